@@ -1,0 +1,80 @@
+//! Time zones. Instants and dates are chrono's; only this module asks jiff for the rules, which it keeps current.
+
+use anyhow::{Result, anyhow};
+use chrono::{DateTime, FixedOffset, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZone, Utc};
+
+use crate::model::{Date, Time};
+
+#[derive(Clone, Debug)]
+pub struct Zone(jiff::tz::TimeZone);
+
+impl Default for Zone {
+    fn default() -> Zone {
+        Zone(jiff::tz::TimeZone::UTC)
+    }
+}
+
+impl Zone {
+    pub fn named(name: &str) -> Result<Zone> {
+        let zone = jiff::tz::TimeZone::get(name).ok().filter(|zone| !zone.is_unknown());
+        zone.map(Zone).ok_or_else(|| anyhow!("`{name}` is not a time zone; use a name such as Europe/Amsterdam"))
+    }
+
+    /// This machine's zone, if it has a name.
+    pub fn system() -> Option<Zone> {
+        Zone::named(jiff::tz::TimeZone::try_system().ok()?.iana_name()?).ok()
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.iana_name().unwrap_or("UTC")
+    }
+
+    /// The same instant as the zone's clocks show it.
+    pub fn local<Z: TimeZone>(&self, at: DateTime<Z>) -> Time {
+        at.with_timezone(&self.offset_at(at.timestamp()))
+    }
+
+    /// The instant of a wall time. One that happens twice is the first; one that is skipped moves forward.
+    pub fn resolve(&self, wall: NaiveDateTime) -> Time {
+        const DAY: i64 = 86_400;
+        let with = |offset: FixedOffset| {
+            let shift = TimeDelta::seconds(offset.local_minus_utc().into());
+            self.local(wall.checked_sub_signed(shift).unwrap_or(wall).and_utc())
+        };
+        let seconds = wall.and_utc().timestamp();
+        let (before, after) = (with(self.offset_at(seconds - DAY)), with(self.offset_at(seconds + DAY)));
+        if before.naive_local() != wall && after.naive_local() == wall { after } else { before }
+    }
+
+    pub fn at(&self, day: Date, time: NaiveTime) -> Time {
+        self.resolve(day.and_time(time))
+    }
+
+    pub fn start_of(&self, day: Date) -> Time {
+        self.at(day, NaiveTime::MIN)
+    }
+
+    pub fn end_of(&self, day: Date) -> Time {
+        self.start_of(crate::model::add_days(day, 1)) - TimeDelta::seconds(1)
+    }
+
+    fn offset_at(&self, seconds: i64) -> FixedOffset {
+        let offset = jiff::Timestamp::from_second(seconds).map_or(0, |at| self.0.to_offset(at).seconds());
+        FixedOffset::east_opt(offset / 60 * 60).unwrap_or(Utc.fix())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wall_times_resolve_across_clock_changes() {
+        let zone = Zone::named("Europe/Amsterdam").unwrap();
+        let resolved = |wall: &str| zone.resolve(wall.parse().unwrap()).to_rfc3339();
+        assert_eq!(resolved("2026-03-29T02:30:00"), "2026-03-29T03:30:00+02:00");
+        assert_eq!(resolved("2026-03-29T08:30:00"), "2026-03-29T08:30:00+02:00");
+        assert_eq!(resolved("2026-10-25T02:30:00"), "2026-10-25T02:30:00+02:00");
+        assert_eq!(resolved("2026-10-25T08:30:00"), "2026-10-25T08:30:00+01:00");
+    }
+}

@@ -1,0 +1,132 @@
+//! Reads `daybook.yaml`, and turns each mistake into a line, a cause and a mend.
+
+use std::{collections::HashSet, path::Path};
+
+use anyhow::{Result, anyhow, bail};
+use serde::{Deserialize, Deserializer};
+
+use super::{Config, Named};
+use crate::{clock::Zone, model::words::nearest, text};
+
+pub const FILE: &str = "daybook.yaml";
+/// The newest vault format that this version opens.
+pub const FORMAT: u32 = 1;
+
+/// A key with nothing after it is the same as no key.
+pub fn or_empty<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(input: D) -> Result<T, D::Error> {
+    Ok(Option::deserialize(input)?.unwrap_or_default())
+}
+
+/// A mistake that YAML itself cannot see: the text to look for its line by, and what is wrong.
+type Fault = (String, String);
+
+impl Config {
+    pub fn load(path: &Path) -> Result<Config> {
+        Config::parse(&text::read(path)?).map_err(|error| anyhow!("{}{error}", path.display()))
+    }
+
+    /// An error starts with `:LINE:` or `:`, to follow the file's name.
+    pub fn parse(source: &str) -> Result<Config> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        // A newer vault has keys that this version would call mistakes, so its format is looked at first.
+        if let Ok(Version { format }) = serde_yaml::from_str(source)
+            && format > FORMAT
+        {
+            bail!(": this vault has format {format}, which is newer than this daybook's {FORMAT}; upgrade daybook");
+        }
+        let parsed: Option<Config> = serde_yaml::from_str(source).or_else(|error| {
+            // YAML is not quite a superset of JSON: it refuses the escaped pairs that JSON writers use for emoji.
+            serde_json::from_str(source).map_err(|_| explain(&error))
+        })?;
+        let mut config = parsed.unwrap_or_default();
+        if let Err((near, cause)) = config.settle() {
+            let lines = source.lines().enumerate().filter(|(_, line)| !line.trim_start().starts_with('#'));
+            let line = lines.filter(|(_, line)| line.replace(['"', '\''], "").contains(&near)).last();
+            bail!("{}: {cause}", line.map_or(String::new(), |(index, _)| format!(":{}", index + 1)));
+        }
+        Ok(config)
+    }
+
+    /// The zone that the file names, if it names one.
+    pub fn has_zone(&self) -> bool {
+        self.timezone.is_some()
+    }
+
+    fn settle(&mut self) -> Result<(), Fault> {
+        if let Some(name) = &self.timezone {
+            self.zone = Zone::named(name).map_err(|error| ("timezone".to_owned(), error.to_string()))?;
+        }
+        if self.format == 0 {
+            return Err(("format".into(), format!("there is no format 0; write `format: {FORMAT}`")));
+        }
+        if self.workdays.is_empty() {
+            return Err(("workdays".into(), "`workdays` is empty; list at least one, such as [mon, tue]".into()));
+        }
+        if let Some((key, cause)) = self.reader.fault() {
+            return Err((key.to_owned(), cause));
+        }
+        distinct("person", self.people.iter().map(Named::id))?;
+        distinct("project", self.projects.iter().map(Named::id))?;
+        distinct("chat", self.chats.iter().map(|chat| chat.id.as_str()))?;
+        for project in &self.projects {
+            let is_safe = |c: char| c.is_alphanumeric() || "-_. ".contains(c);
+            if !project.id.chars().all(is_safe) || project.id.starts_with(['.', '_']) || project.id.len() > 100 {
+                let cause = format!("the project id `{}` names a folder; use letters, digits and hyphens", project.id);
+                return Err((project.id.clone(), cause));
+            }
+            let items = || project.items.iter().map(Named::id);
+            distinct("item", items())?;
+            for needed in project.items.iter().flat_map(|item| &item.needs) {
+                known("needs", needed, &format!("an item of {}", project.id), items())?;
+            }
+        }
+        for project in self.chats.iter().filter_map(|chat| chat.project.as_ref()) {
+            known("project", project, "listed under `projects`", self.projects.iter().map(Named::id))?;
+        }
+        Ok(())
+    }
+}
+
+fn distinct<'a>(what: &str, ids: impl Iterator<Item = &'a str>) -> Result<(), Fault> {
+    let mut seen = HashSet::new();
+    for id in ids {
+        if id.trim().is_empty() {
+            let cause = format!("a {what} has an empty id; write one, in quotes if it starts with #");
+            return Err(("id: #".into(), cause));
+        }
+        if !seen.insert(id) {
+            return Err((format!("id: {id}"), format!("the {what} id `{id}` is used twice; rename or remove one")));
+        }
+    }
+    Ok(())
+}
+
+fn known<'a>(key: &str, id: &str, what: &str, ids: impl Iterator<Item = &'a str> + Clone) -> Result<(), Fault> {
+    if ids.clone().any(|known| known == id) {
+        return Ok(());
+    }
+    let mend = nearest(id, ids).map_or("add it there".to_owned(), |near| format!("did you mean `{near}`?"));
+    Err((if key == "needs" { id.to_owned() } else { format!("{key}: {id}") }, format!("`{id}` is not {what}; {mend}")))
+}
+
+fn explain(error: &serde_yaml::Error) -> anyhow::Error {
+    let line = error.location().map_or(String::new(), |at| format!(":{}", at.line()));
+    let whole = error.to_string();
+    let cause = whole.split(" at line ").next().unwrap_or(&whole);
+    let quoted: Vec<&str> = cause.split('`').skip(1).step_by(2).collect();
+    let what = [("unknown field", "key"), ("unknown variant", "value")].into_iter().find(|(s, _)| cause.contains(s));
+    match (what, quoted.split_first()) {
+        (Some((_, what)), Some((typed, known))) => match nearest(typed, known.iter().copied()) {
+            Some(near) => anyhow!("{line}: unknown {what} `{typed}`; did you mean `{near}`?"),
+            None => anyhow!("{line}: unknown {what} `{typed}`; use one of {}", known.join(", ")),
+        },
+        _ if cause.contains("cannot start any token") => {
+            anyhow!("{line}: {cause}; indent with spaces, and put a value that starts with @, * or % in quotes")
+        }
+        _ if cause.contains("expected a sequence") => anyhow!("{line}: {cause}; write a list, such as [a, b]"),
+        _ => anyhow!("{line}: {cause}; correct that line (docs/configuration.md has examples)"),
+    }
+}

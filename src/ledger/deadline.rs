@@ -1,0 +1,154 @@
+//! A deadline through all its restatements and moves.
+
+use std::sync::Arc;
+
+use super::{Ledger, Shared, State, Thread, View};
+use crate::model::{By, Correction, Date, Entry, Kind, days_between};
+
+#[derive(Clone, Debug)]
+pub struct Deadline {
+    /// Each date in turn, without restatements. Never empty.
+    pub dates: Vec<Dated>,
+    /// Every entry that stated it, restatements too.
+    pub stated: Vec<Shared>,
+    /// The entry that ended it, other than by setting another date.
+    pub ended_by: Option<Shared>,
+    thread: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dated {
+    pub date: Date,
+    pub entry: Shared,
+}
+
+/// Where a deadline stands, worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Marker {
+    Missed,
+    DueToday,
+    Approaching,
+    /// Its day has passed, but its chat was not read that far.
+    NotRead,
+    Later,
+    Lapsed,
+    MetLate,
+    Met,
+    Dropped,
+}
+
+impl Deadline {
+    pub fn first(&self) -> &Dated {
+        &self.dates[0]
+    }
+
+    pub fn current(&self) -> &Dated {
+        &self.dates[self.dates.len() - 1]
+    }
+
+    pub fn project(&self) -> Option<&str> {
+        self.stated.iter().find_map(|entry| entry.project.as_deref())
+    }
+
+    pub fn item(&self) -> Option<&str> {
+        self.stated.iter().find_map(|entry| entry.item.as_deref())
+    }
+
+    /// Each move, as the date before it and the date after it.
+    pub fn moves(&self) -> impl Iterator<Item = (&Dated, &Dated)> {
+        self.dates.iter().zip(&self.dates[1..])
+    }
+
+    /// The dates that passed before they were moved or met.
+    pub fn misses(&self) -> Vec<Date> {
+        let moved_late = self.moves().filter(|(old, new)| new.entry.day() > old.date).map(|(old, _)| old.date);
+        let due = self.current().date;
+        moved_late.chain(self.met().filter(|entry| entry.day() > due).map(|_| due)).collect()
+    }
+
+    /// The entry that met it. A deadline that a decision or a person called off was not met.
+    pub fn met(&self) -> Option<&Entry> {
+        let is_dropped = |entry: &Entry| entry.kinds == [Kind::Decision] || entry.state.as_deref() == Some("dropped");
+        self.ended_by.as_deref().filter(|entry| !is_dropped(entry))
+    }
+
+    /// Days from the first date to the delivery, or else to the later of its current date and `today`.
+    pub fn slip(&self, today: Date) -> i64 {
+        days_between(self.first().date, self.ended_by.as_ref().map_or(self.current().date.max(today), |end| end.day()))
+    }
+
+    fn set(&mut self, date: Date, entry: &Shared) {
+        if self.current().date != date {
+            self.dates.push(Dated { date, entry: entry.clone() });
+        }
+    }
+}
+
+impl Ledger<'_> {
+    pub fn deadline_thread(&self, deadline: &Deadline) -> &Thread {
+        &self.threads[deadline.thread]
+    }
+
+    /// The deadline that a thread states at present.
+    pub fn deadline_of(&self, thread: &Thread) -> Option<&Deadline> {
+        self.deadlines.iter().rev().find(|deadline| std::ptr::eq(self.deadline_thread(deadline), thread))
+    }
+
+    pub(super) fn track_deadlines(&mut self, entry: &Shared, own: Option<usize>, closed: &[usize]) {
+        let mut setting = own.zip(entry.due).filter(|_| entry.is(Kind::Deadline));
+        if setting.is_none() && !closed.iter().any(|&index| self.threads[index].is(Kind::Deadline)) {
+            return;
+        }
+        for deadline in self.deadlines.iter_mut().filter(|d| closed.contains(&d.thread) || Some(d.thread) == own) {
+            match setting.take() {
+                Some((thread, date)) => {
+                    deadline.set(date, entry);
+                    deadline.stated.push(entry.clone());
+                    deadline.thread = thread;
+                }
+                None if Some(deadline.thread) != own => deadline.ended_by = Some(entry.clone()),
+                None => {}
+            }
+        }
+        if let Some((thread, date)) = setting {
+            let dates = vec![Dated { date, entry: entry.clone() }];
+            self.deadlines.push(Deadline { dates, stated: vec![entry.clone()], ended_by: None, thread });
+        }
+    }
+
+    pub(super) fn move_deadline(&mut self, thread: usize, date: Date, by: &Correction) {
+        let Some(deadline) = self.deadlines.iter_mut().find(|deadline| deadline.thread == thread) else { return };
+        let (id, author, text) = (by.id.clone(), by.author.clone(), by.text.clone());
+        let moved = &*deadline.current().entry;
+        let entry = Entry { id, at: by.at, author, text, url: None, by: By::Hand, sure: true, ..moved.clone() };
+        deadline.set(date, &Arc::new(entry));
+        let key = deadline.item().map(|item| (deadline.project().map(str::to_owned), item.to_owned()));
+        if let Some(log) = key.and_then(|key| self.items.get_mut(&key)) {
+            log.add_date(date);
+        }
+    }
+}
+
+impl View<'_> {
+    pub fn marker(&self, deadline: &Deadline) -> Marker {
+        match (&deadline.ended_by, deadline.met()) {
+            (None, _) => self.thread_marker(self.ledger.deadline_thread(deadline)),
+            (_, Some(met)) if met.day() > deadline.current().date => Marker::MetLate,
+            (_, Some(_)) => Marker::Met,
+            (_, None) => Marker::Dropped,
+        }
+    }
+
+    /// The marker of an unclosed thread that has a date.
+    pub fn thread_marker(&self, thread: &Thread) -> Marker {
+        let state = self.standing(thread).state;
+        match thread.due.map(|due| days_between(self.today, due)) {
+            _ if state == State::Lapsed => Marker::Lapsed,
+            _ if state == State::Missed => Marker::Missed,
+            Some(..0) => Marker::NotRead,
+            Some(0) => Marker::DueToday,
+            Some(days) if days <= self.config().approaching_days.into() => Marker::Approaching,
+            _ => Marker::Later,
+        }
+    }
+}

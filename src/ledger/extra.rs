@@ -1,0 +1,329 @@
+//! Work beyond what was agreed, from the asking through the quote to the yes or no.
+
+use std::collections::BTreeSet;
+
+use super::{Ledger, Shared};
+use crate::{
+    config::Named,
+    model::{
+        Audience, Entry, Kind, Money, Side, days_between,
+        words::{has_any, topics},
+    },
+};
+
+#[derive(Clone, Debug)]
+pub struct Extra {
+    /// The asking and everything about it since. Never empty.
+    pub story: Vec<Shared>,
+    pub state: ExtraState,
+    /// The entry that put it in that state.
+    pub since: Shared,
+    pub quote: Option<Shared>,
+    pub amount: Option<Money>,
+    /// Words that belong to this extra rather than to its item or its people.
+    topics: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ExtraState {
+    Asked,
+    Quoted,
+    Approved,
+    Declined,
+    /// Done at the studio's own cost.
+    Absorbed,
+}
+
+const QUOTE: &[&str] = &[
+    "quote",
+    "quotes",
+    "quoted",
+    "quotation",
+    "estimate",
+    "estimates",
+    "overage",
+    "overages",
+    "costing",
+    "costs",
+    "price",
+    "pricing",
+    "change order",
+    "bid",
+    "budget",
+    "invoice",
+    "addendum",
+];
+const PAYING: &[&str] =
+    &["po", "purchase order", "signed", "authorised", "authorized", "authorisation", "authorization"];
+const ON_US: &[&str] = &[
+    "absorb",
+    "absorbing",
+    "absorbed",
+    "no charge",
+    "no extra charge",
+    "no cost",
+    "no extra cost",
+    "on us",
+    "on the house",
+    "for free",
+    "free of charge",
+    "goodwill",
+    "we eat",
+    "well eat",
+    "eat the",
+    "eat it",
+    "waive",
+    "waived",
+    "not charge",
+    "wont charge",
+    "not bill",
+    "wont bill",
+    "throw it in",
+];
+const YES: &[&str] = &[
+    "approved",
+    "approve",
+    "go ahead",
+    "going ahead",
+    "going with",
+    "go for it",
+    "lets do",
+    "do it",
+    "proceed",
+    "yes",
+    "green light",
+    "accepted",
+    "agreed",
+    "confirmed",
+    "well take",
+    "well pay",
+    "were doing",
+];
+const NO: &[&str] = &[
+    "no",
+    "not",
+    "cannot",
+    "cant",
+    "wont",
+    "dont",
+    "drop",
+    "dropping",
+    "dropped",
+    "skip",
+    "skipping",
+    "pass",
+    "disregard",
+    "forget",
+    "cancel",
+    "cancelled",
+    "declined",
+    "decline",
+    "without",
+    "stick with",
+    "sticking with",
+    "stay with",
+    "staying with",
+    "too much",
+    "too expensive",
+    "park",
+    "parked",
+    "scrap",
+    "shelve",
+    "withdrawn",
+    "leave it",
+];
+const REFUSAL: &[&str] = &[
+    "not approved",
+    "not going ahead",
+    "not go ahead",
+    "wont go ahead",
+    "not proceed",
+    "dont do",
+    "not do",
+    "cant approve",
+    "cannot approve",
+    "not signed",
+    "no budget",
+    "no po",
+    "is a no",
+    "its a no",
+    "said no",
+    "says no",
+];
+
+impl ExtraState {
+    pub const ALL: [ExtraState; 5] =
+        [ExtraState::Asked, ExtraState::Quoted, ExtraState::Approved, ExtraState::Declined, ExtraState::Absorbed];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            ExtraState::Asked => "asked",
+            ExtraState::Quoted => "quoted",
+            ExtraState::Approved => "approved",
+            ExtraState::Declined => "declined",
+            ExtraState::Absorbed => "absorbed",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<ExtraState> {
+        ExtraState::ALL.into_iter().find(|state| state.name().eq_ignore_ascii_case(name))
+    }
+
+    pub fn is_undecided(self) -> bool {
+        self <= ExtraState::Quoted
+    }
+}
+
+impl Extra {
+    pub fn first(&self) -> &Entry {
+        &self.story[0]
+    }
+
+    pub fn latest(&self) -> &Entry {
+        &self.story[self.story.len() - 1]
+    }
+
+    fn enter(&mut self, state: ExtraState, entry: &Shared) {
+        (self.state, self.since) = (state, entry.clone());
+        if state == ExtraState::Quoted {
+            self.quote = Some(entry.clone());
+        }
+    }
+}
+
+/// What an entry does to the extra that it is about.
+#[derive(Clone, Copy, PartialEq)]
+enum Step {
+    Mention,
+    Enter(ExtraState),
+}
+
+impl Ledger<'_> {
+    /// Returns whether the entry is paperwork: a quote or the answer to one.
+    pub(super) fn track_extras(&mut self, entry: &Shared, closed: &[usize]) -> bool {
+        let is_quote = entry.is(Kind::Delivery) && self.is_quote(entry);
+        if entry.is(Kind::Scope) || self.extras.iter().any(|extra| extra.first().project == entry.project) {
+            let words = self.own_topics(entry);
+            let step = self.step(entry, is_quote);
+            let mut about = self.extras_meant(entry, step, &words, closed);
+            if about.is_empty() && entry.is(Kind::Scope) {
+                about.push(self.extras.len());
+                let (state, since, topics) = (ExtraState::Asked, entry.clone(), BTreeSet::new());
+                self.extras.push(Extra { story: Vec::new(), state, since, quote: None, amount: None, topics });
+            }
+            for (nth, &index) in about.iter().enumerate() {
+                let extra = &mut self.extras[index];
+                extra.story.push(entry.clone());
+                if entry.is(Kind::Scope) {
+                    extra.topics.extend(words.iter().cloned());
+                }
+                // One price for several extras is counted once.
+                if nth == 0 && entry.amount.is_some() {
+                    extra.amount = entry.amount.clone();
+                }
+                if let Step::Enter(state) = step {
+                    extra.enter(state, entry);
+                }
+            }
+            return is_quote || (!about.is_empty() && entry.is(Kind::Approval) && step != Step::Mention);
+        }
+        is_quote
+    }
+
+    fn is_quote(&self, delivery: &Entry) -> bool {
+        let is_work =
+            |file: &String| !["pdf", "xlsx", "xls", "docx", "csv"].iter().any(|e| file.to_lowercase().ends_with(e));
+        !delivery.files.iter().any(is_work) && (has_any(&delivery.wording(), QUOTE) || delivery.amount.is_some())
+    }
+
+    fn step(&self, entry: &Entry, is_quote: bool) -> Step {
+        if let Some(state) = entry.state.as_deref().and_then(ExtraState::named) {
+            return Step::Enter(state);
+        }
+        let says = |phrases| has_any(&entry.text, phrases);
+        let side = self.author_side(entry);
+        let is_ours = side == Some(Side::Studio);
+        let decides = entry.is(Kind::Decision) || entry.is(Kind::Approval);
+        let to_client =
+            entry.audience != Audience::Internal || !self.config.chats.iter().any(|c| c.audience == Audience::Client);
+        match () {
+            _ if is_ours && says(ON_US) && !says(&["cant", "cannot", "not absorb"]) => {
+                Step::Enter(ExtraState::Absorbed)
+            }
+            _ if decides && says(REFUSAL) => Step::Enter(ExtraState::Declined),
+            _ if decides && (says(YES) || says(PAYING)) && (!is_ours || says(QUOTE) || says(PAYING)) => {
+                Step::Enter(ExtraState::Approved)
+            }
+            _ if entry.is(Kind::Decision) && says(NO) && (!is_ours || to_client) => Step::Enter(ExtraState::Declined),
+            _ if decides && side == Some(Side::Client) && says(QUOTE) => Step::Enter(ExtraState::Approved),
+            _ if side != Some(Side::Client) && to_client && (is_quote || entry.amount.is_some()) => {
+                Step::Enter(ExtraState::Quoted)
+            }
+            _ => Step::Mention,
+        }
+    }
+
+    /// The extras that an entry is about, likeliest first. Only a quote can be about several.
+    fn extras_meant(&self, entry: &Entry, step: Step, words: &BTreeSet<String>, closed: &[usize]) -> Vec<usize> {
+        let talks_money = has_any(&entry.wording(), QUOTE) || has_any(&entry.text, PAYING) || entry.amount.is_some();
+        let mut fits: Vec<(usize, usize, usize)> = Vec::new();
+        for (index, extra) in self.extras.iter().enumerate() {
+            let is_named = |id| extra.story.iter().any(|told| &told.id == id);
+            if entry.id.is_hand() {
+                if entry.answers.iter().chain(&entry.closes).any(|id| *id == extra.first().id) {
+                    return vec![index];
+                }
+                continue;
+            }
+            if extra.first().project != entry.project || !extra.state.is_undecided() {
+                continue;
+            }
+            let shared = extra.topics.intersection(words).count();
+            let same_item = extra.first().shares_item(entry);
+            let may_be_same = same_item || extra.first().item.is_none() || entry.item.is_none();
+            let follows =
+                extra.latest().id.chat() == entry.id.chat() && days_between(extra.latest().day(), entry.day()) <= 1;
+            let linked = entry.answers.iter().any(is_named)
+                || closed.iter().any(|&thread| is_named(&self.threads[thread].first().id));
+            let is_it = if entry.is(Kind::Scope) {
+                // A second ask by the client is another extra; the studio's answer to the first is not.
+                let is_reply = self.author_side(entry) == Some(Side::Studio) && follows;
+                may_be_same && (is_reply || shared >= 2 || (shared == 1 && follows))
+            } else if step == Step::Mention {
+                (linked && entry.is_remark()) || (talks_money && may_be_same && (shared > 0 || (same_item && follows)))
+            } else if entry.is(Kind::Approval) && !entry.is(Kind::Decision) {
+                talks_money && may_be_same
+            } else {
+                linked || (may_be_same && (shared > 0 || follows || (talks_money && same_item)))
+            };
+            if is_it {
+                fits.push((shared + usize::from(linked) + usize::from(same_item), shared, index));
+            }
+        }
+        fits.sort_by_key(|&(score, _, index)| std::cmp::Reverse((score, index)));
+        let mut meant: Vec<usize> = fits.iter().take(1).map(|fit| fit.2).collect();
+        if let (Some(best), Step::Enter(ExtraState::Quoted)) = (meant.first(), step) {
+            // The same quote also covers an unquoted extra that it names in words of its own.
+            let others: BTreeSet<String> = words.difference(&self.extras[*best].topics).cloned().collect();
+            let named = self.extras.iter().enumerate().filter(|(_, extra)| {
+                extra.first().project == entry.project
+                    && extra.state == ExtraState::Asked
+                    && !extra.topics.is_disjoint(&others)
+            });
+            meant.extend(named.map(|(index, _)| index).collect::<Vec<_>>());
+        }
+        meant
+    }
+
+    /// What an entry is about, less the names that any message of its project might use.
+    pub(super) fn own_topics(&self, entry: &Entry) -> BTreeSet<String> {
+        let config = self.config;
+        let project = entry.project.as_deref().and_then(|id| config.project(id));
+        let item = entry.item.as_deref().and_then(|id| config.item(entry.project.as_deref(), id));
+        let mut names: Vec<&str> =
+            config.people.iter().flat_map(Named::spellings).chain(QUOTE.iter().copied()).collect();
+        names.extend(project.iter().flat_map(|project| project.spellings().chain(project.client.as_deref())));
+        names.extend(item.iter().flat_map(|item| item.spellings()));
+        &topics(&entry.wording()) - &topics(&names.join(" "))
+    }
+}

@@ -1,0 +1,211 @@
+//! What happened to each deliverable: its rounds, its state, and whether a client owes an answer on it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Ledger, Shared};
+use crate::model::{Audience, Date, Entry, Kind, Side};
+
+#[derive(Clone, Debug)]
+pub struct ItemLog {
+    /// The first entry about it.
+    pub briefed: Shared,
+    pub rounds: Rounds,
+    pub client_rounds: Rounds,
+    /// Its dates in order, without restatements.
+    pub dates: Vec<Date>,
+    pub state: ItemState,
+    /// The entry that put it in that state.
+    pub state_since: Shared,
+    /// The latest work that was shown, and the latest version number seen on any.
+    pub shown: Option<Shared>,
+    pub version: Option<String>,
+    pub approvals: Vec<Shared>,
+    /// Who a person said has the ball, until the state next changes.
+    pub ball: Option<String>,
+    pub item_type: Option<String>,
+}
+
+/// A round is a revision that has had a delivery since the last round.
+#[derive(Clone, Debug, Default)]
+pub struct Rounds {
+    pub notes: Vec<Shared>,
+    shown: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ItemState {
+    InProgress,
+    InReview,
+    ChangesAsked,
+    Approved,
+    /// Handed over after its approval.
+    Delivered,
+    /// Taken off the trackers by hand.
+    Dropped,
+    /// Whatever else a person typed.
+    Typed(String),
+}
+
+/// Work that a client was shown and has not answered.
+#[derive(Clone, Debug)]
+pub struct Showing {
+    pub entry: Shared,
+    pub last_word: Option<Shared>,
+}
+
+impl Rounds {
+    fn see(&mut self, entry: &Shared) {
+        if entry.is(Kind::Revision) && self.shown {
+            self.notes.push(entry.clone());
+            self.shown = false;
+        }
+        self.shown |= entry.is(Kind::Delivery);
+    }
+
+    pub fn count(&self) -> usize {
+        self.notes.len()
+    }
+}
+
+impl ItemState {
+    pub fn name(&self) -> &str {
+        match self {
+            ItemState::InProgress => "in progress",
+            ItemState::InReview => "in review",
+            ItemState::ChangesAsked => "changes asked",
+            ItemState::Approved => "approved",
+            ItemState::Delivered => "delivered",
+            ItemState::Dropped => "dropped",
+            ItemState::Typed(state) => state,
+        }
+    }
+
+    pub fn typed(state: &str) -> ItemState {
+        use ItemState::*;
+        let known = [InProgress, InReview, ChangesAsked, Approved, Delivered, Dropped];
+        known.into_iter().find(|known| known.name().eq_ignore_ascii_case(state)).unwrap_or(Typed(state.to_owned()))
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self, ItemState::Approved | ItemState::Delivered | ItemState::Dropped)
+    }
+}
+
+impl ItemLog {
+    fn new(entry: &Shared) -> ItemLog {
+        ItemLog {
+            briefed: entry.clone(),
+            rounds: Rounds::default(),
+            client_rounds: Rounds::default(),
+            dates: Vec::new(),
+            state: ItemState::InProgress,
+            state_since: entry.clone(),
+            shown: None,
+            version: None,
+            approvals: Vec::new(),
+            ball: None,
+            item_type: None,
+        }
+    }
+
+    pub(super) fn add_date(&mut self, date: Date) {
+        if self.dates.last() != Some(&date) {
+            self.dates.push(date);
+        }
+    }
+
+    fn enter(&mut self, state: ItemState, entry: &Shared) {
+        (self.state, self.state_since, self.ball) = (state, entry.clone(), None);
+    }
+
+    fn show(&mut self, entry: &Shared) {
+        let version = version(entry);
+        let is_new_work = version.is_some() && version != self.version || version.is_none() && !entry.files.is_empty();
+        let is_handover = matches!(self.state, ItemState::Approved | ItemState::Delivered) && !is_new_work;
+        self.enter(if is_handover { ItemState::Delivered } else { ItemState::InReview }, entry);
+        self.version = version.or(self.version.take());
+        self.shown = Some(entry.clone());
+    }
+}
+
+/// The version that a delivery's file name, or else its text, carries: `v003`, `r2`.
+fn version(entry: &Entry) -> Option<String> {
+    static VERSION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)(?:^|[^a-z0-9])((?:v|r|rev)[0-9]{1,4}(?:\.[0-9]{1,2})?)(?:$|[^a-z0-9])").expect("it is valid")
+    });
+    entry.files.iter().chain([&entry.text]).find_map(|text| Some(VERSION.captures(text)?[1].to_lowercase()))
+}
+
+impl Ledger<'_> {
+    /// `is_paperwork` marks a quote for an extra, or the answer to one, which says nothing about the item itself.
+    pub(super) fn track_item(&mut self, entry: &Shared, is_paperwork: bool) {
+        let side = self.author_side(entry);
+        let counts = !is_paperwork && self.passes_between_studio_and_client(entry);
+        let is_ours = side != Some(Side::Client) && side != Some(Side::Vendor);
+        let is_theirs = entry.id.is_hand() || entry.audience != Audience::Client || side != Some(Side::Studio);
+        let shows = counts && is_ours && entry.is(Kind::Delivery);
+        let judges = counts && is_theirs && (entry.is(Kind::Approval) || entry.is(Kind::Revision));
+        let mut awaits_review = shows && !entry.files.is_empty();
+
+        if let Some(item) = entry.item.as_ref().filter(|_| !entry.is_remark()) {
+            let log = self.items.entry((entry.project.clone(), item.clone())).or_insert_with(|| ItemLog::new(entry));
+            log.rounds.see(entry);
+            if entry.audience == Audience::Client {
+                log.client_rounds.see(entry);
+            }
+            if let Some(due) = entry.due.filter(|_| entry.is(Kind::Deadline)) {
+                log.add_date(due);
+            }
+            if judges && entry.is(Kind::Revision) {
+                log.enter(ItemState::ChangesAsked, entry);
+            } else if judges {
+                log.enter(ItemState::Approved, entry);
+                log.approvals.push(entry.clone());
+            } else if shows {
+                log.show(entry);
+                awaits_review = log.state == ItemState::InReview;
+            }
+            if entry.id.is_hand() && !entry.opens() && !entry.is(Kind::Scope) && entry.closes.is_empty() {
+                if let Some(state) = &entry.state {
+                    log.enter(ItemState::typed(state), entry);
+                }
+                log.ball = entry.to.clone().or(log.ball.take());
+                log.item_type = entry.item_type.clone().or(log.item_type.take());
+            }
+        }
+
+        let settles = judges || shows || (entry.id.is_hand() && entry.state.is_some());
+        let is_client = side == Some(Side::Client);
+        self.showings.retain_mut(|showing| {
+            let shown = &showing.entry;
+            let is_answered = entry.answers.contains(&shown.id);
+            if is_answered {
+                showing.last_word = Some(entry.clone());
+            }
+            let is_over = match shown.item {
+                Some(_) => shown.shares_item(entry) && (settles || (is_client && entry.is(Kind::Decision))),
+                // With no item to go by, any word from the client in that chat may be the answer.
+                None => is_answered || (is_client && shown.id.chat() == entry.id.chat()),
+            };
+            !is_over && !entry.closes.contains(&shown.id)
+        });
+        // What the client asked for and got, such as an answer or a schedule, needs no review unless it is an item.
+        let is_work = entry.item.is_some() || version(entry).is_some() || entry.closes.is_empty();
+        if awaits_review && is_work && entry.audience == Audience::Client {
+            self.showings.push(Showing { entry: entry.clone(), last_word: None });
+        }
+    }
+
+    /// A vendor's sign-off or a draft shown in-house is not the item's. A project with no client chat has only its own.
+    fn passes_between_studio_and_client(&self, entry: &Entry) -> bool {
+        let is_client_chat =
+            |chat: &crate::config::Chat| chat.audience == Audience::Client && chat.project == entry.project;
+        match entry.audience {
+            Audience::Client => true,
+            Audience::Vendor => false,
+            Audience::Internal => entry.id.is_hand() || !self.config.chats.iter().any(is_client_chat),
+        }
+    }
+}

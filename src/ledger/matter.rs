@@ -1,0 +1,150 @@
+//! Threads that a producer thinks of as one thing.
+
+use super::{Extra, Showing, Standing, State, Thread, View};
+use crate::model::{Kind, days_between};
+
+/// A thread together with those that are part of the same story, so that each is told once.
+#[derive(Clone)]
+pub struct Matter<'a> {
+    pub lead: Standing<'a>,
+    /// The blocker that a request has caused.
+    pub stopped: Option<Standing<'a>>,
+    /// What was promised in answer to the request, or towards the deadline.
+    pub promises: Vec<Standing<'a>>,
+    /// The blocked work, and the waits on items that it needs, which hold a deadline up.
+    pub holds: Vec<Matter<'a>>,
+}
+
+impl<'a> Matter<'a> {
+    /// The blocker in it, whether that is the lead or what the lead has caused.
+    pub fn blocker(&self) -> Option<&'a Thread> {
+        Some(self.stopped.unwrap_or(self.lead).thread).filter(|thread| thread.is(Kind::Blocker))
+    }
+
+    /// A promise that falls after the lead is due.
+    pub fn late_promise(&self) -> Option<&'a Thread> {
+        let due = self.lead.thread.due?;
+        self.promises.iter().map(|promise| promise.thread).find(|promise| promise.due.is_some_and(|date| date > due))
+    }
+}
+
+impl<'a> View<'a> {
+    /// The open threads that are sure, grouped.
+    pub fn matters(&self) -> Vec<Matter<'a>> {
+        let sure = self.open().into_iter().filter(|standing| standing.thread.is_sure());
+        let mut matters: Vec<Option<Matter>> =
+            sure.map(|lead| Some(Matter { lead, stopped: None, promises: Vec::new(), holds: Vec::new() })).collect();
+        gather(&mut matters, |request, blocker| self.caused(request, blocker), |to, m| to.stopped = Some(m.lead));
+        gather(&mut matters, |ask, promise| answers(ask, promise), |to, promise| to.promises.push(promise.lead));
+        gather(&mut matters, |due, promise| self.works_towards(due, promise), |to, m| to.promises.push(m.lead));
+        gather(&mut matters, |due, wait| self.holds_up(due, wait), |to, wait| to.holds.push(wait));
+        matters.into_iter().flatten().collect()
+    }
+
+    fn caused(&self, request: &Matter, blocker: &Matter) -> Option<i64> {
+        let is_free = request.stopped.is_none();
+        let (request, blocker) = (request.lead.thread, blocker.lead.thread);
+        let is_pair = request.is(Kind::Request) && !request.is(Kind::Blocker) && blocker.is(Kind::Blocker);
+        is_free.then(|| self.kinship(request, blocker).filter(|_| is_pair)).flatten()
+    }
+
+    /// How likely it is that a request and a blocker wait for the same thing, if they can.
+    pub fn kinship(&self, request: &Thread, blocker: &Thread) -> Option<i64> {
+        let same_person = request.to().is_some() && request.to() == blocker.to();
+        if request.project() != blocker.project() || !(same_person || blocker.to().is_none() || request.to().is_none())
+        {
+            return None;
+        }
+        let topics = |thread: &Thread| self.ledger.own_topics(thread.first());
+        let shared = topics(request).intersection(&topics(blocker)).count() as i64;
+        let evidence = i64::from(same_person) + i64::from(request.shares_item(blocker)) + shared.min(1);
+        (evidence >= 2).then_some(evidence + shared)
+    }
+
+    /// A promise on a deadline's item belongs with it once the deadline presses, or if it falls after the deadline.
+    fn works_towards(&self, deadline: &Matter, promise: &Matter) -> Option<i64> {
+        let (due, promised) = (deadline.lead.thread, promise.lead.thread);
+        let is_pair = due.is(Kind::Deadline) && is_promise(promised) && due.shares_item(promised);
+        (is_pair && (self.presses(deadline) || promised.due > due.due)).then_some(self.soonest(due))
+    }
+
+    fn holds_up(&self, deadline: &Matter, wait: &Matter) -> Option<i64> {
+        let (due, waiting) = (deadline.lead.thread, wait.lead.thread);
+        if !due.is(Kind::Deadline) || !waiting.waits() || waiting.is(Kind::Deadline) || !self.presses(deadline) {
+            return None;
+        }
+        let item = due.item().filter(|_| due.project() == waiting.project())?;
+        let needs = self.needs(due.project(), item);
+        let on_needed =
+            [Some(waiting), wait.blocker()].iter().flatten().any(|t| t.item().is_some_and(|i| needs.contains(&i)));
+        let blocks_it = wait.blocker().is_some_and(|blocker| blocker.item() == Some(item));
+        (on_needed || blocks_it).then_some(self.soonest(due))
+    }
+
+    fn presses(&self, deadline: &Matter) -> bool {
+        let days_left = deadline.lead.thread.due.map(|due| days_between(self.today, due));
+        days_left.is_some_and(|days| days <= self.config().approaching_days.into())
+    }
+
+    fn soonest(&self, deadline: &Thread) -> i64 {
+        deadline.due.map_or(i64::MIN, |due| days_between(due, self.today))
+    }
+
+    /// Every item that one needs, directly or through others.
+    pub fn needs(&self, project: Option<&str>, item: &str) -> Vec<&'a str> {
+        let direct = |item: &str| self.config().item(project, item).into_iter().flat_map(|item| &item.needs);
+        let mut all: Vec<&str> = direct(item).map(String::as_str).collect();
+        let mut next = 0;
+        while let Some(&needed) = all.get(next) {
+            let new: Vec<&str> = direct(needed).map(String::as_str).filter(|id| !all.contains(id)).collect();
+            all.extend(new);
+            next += 1;
+        }
+        all.retain(|needed| *needed != item);
+        all
+    }
+
+    /// Sure work that a client has not answered, with the days that it has waited, as far as they were read.
+    pub fn awaiting_review(&self) -> impl Iterator<Item = (&'a Showing, i64)> {
+        let waits = self.ledger.showings.iter().map(|s| (s, days_between(s.entry.day(), self.horizon(&s.entry))));
+        waits.filter(|(showing, days)| showing.entry.sure && *days < self.config().lapse_days.into())
+    }
+
+    /// Sure extras that have had no yes or no.
+    pub fn undecided_extras(&self) -> impl Iterator<Item = &'a Extra> {
+        self.ledger.extras.iter().filter(|extra| {
+            let untouched = days_between(extra.latest().day(), self.horizon(extra.first()));
+            let is_sure = extra.story.iter().any(|entry| entry.sure && entry.is(Kind::Scope));
+            extra.state.is_undecided() && is_sure && untouched < self.config().lapse_days.into()
+        })
+    }
+}
+
+fn is_promise(thread: &Thread) -> bool {
+    thread.is(Kind::Commitment) && !thread.waits() && !thread.is(Kind::Deadline)
+}
+
+fn answers(ask: &Matter, promise: &Matter) -> Option<i64> {
+    let (request, promised) = (ask.lead.thread, promise.lead.thread);
+    let is_reply = request.chain.iter().any(|asked| promised.first().answers.contains(&asked.id));
+    let is_same_debt = request.shares_item(promised) && request.to() == promised.owner();
+    let is_pair = request.waits() && is_promise(promised) && promised.first().at >= request.first().at;
+    let in_time = promise.lead.state != State::Missed || request.to() == promised.owner();
+    (is_pair && in_time && (is_reply || is_same_debt)).then_some(i64::from(is_reply) + i64::from(is_same_debt))
+}
+
+/// Moves each matter into the other one that `fit` scores highest for it, if any.
+fn gather<'a>(
+    matters: &mut [Option<Matter<'a>>],
+    fit: impl Fn(&Matter<'a>, &Matter<'a>) -> Option<i64>,
+    join: impl Fn(&mut Matter<'a>, Matter<'a>),
+) {
+    for index in 0..matters.len() {
+        let Some(part) = matters[index].take() else { continue };
+        let scored = matters.iter_mut().flatten().filter_map(|whole| Some((fit(whole, &part)?, whole)));
+        match scored.max_by_key(|(score, _)| *score) {
+            Some((_, whole)) => join(whole, part),
+            None => matters[index] = Some(part),
+        }
+    }
+}

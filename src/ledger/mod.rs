@@ -1,0 +1,181 @@
+//! Entries in, threads, deadlines, rounds and extras out. Pure: no clock and no I/O.
+//!
+//! A [`Ledger`] is fed entries in order and holds only facts. A [`View`] of it at some moment adds what depends on
+//! the date: what is late, silent or lapsed.
+
+mod deadline;
+mod extra;
+mod item;
+mod matter;
+mod replay;
+mod thread;
+mod view;
+mod waiting;
+
+pub use deadline::{Dated, Deadline, Marker};
+pub use extra::{Extra, ExtraState};
+pub use item::{ItemLog, ItemState, Showing};
+pub use matter::Matter;
+pub use replay::Replay;
+pub use thread::Thread;
+pub use view::{ChatCoverage, Coverage, Standing, State, View};
+pub use waiting::DaysBySide;
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    sync::Arc,
+};
+
+use crate::{
+    config::Config,
+    model::{Act, Audience, Correction, Date, Entry, Id, Kind, Side},
+};
+
+/// An entry that several parts of the ledger point to.
+pub type Shared = Arc<Entry>;
+/// A project and an item's id.
+pub type ItemKey = (Option<String>, String);
+
+pub struct Ledger<'c> {
+    pub config: &'c Config,
+    /// Everything so far, remarks too.
+    pub entries: Vec<Shared>,
+    pub threads: Vec<Thread>,
+    pub deadlines: Vec<Deadline>,
+    pub items: BTreeMap<ItemKey, ItemLog>,
+    pub extras: Vec<Extra>,
+    /// Work that a client has been shown and has not answered.
+    pub showings: Vec<Showing>,
+    /// Entries that a client may see, with the words to show instead.
+    pub releases: Vec<Correction>,
+    thread_of: HashMap<Id, usize>,
+    unclosed: BTreeSet<usize>,
+    snoozes: HashMap<Id, Date>,
+}
+
+impl<'c> Ledger<'c> {
+    pub fn new(config: &'c Config) -> Ledger<'c> {
+        Ledger {
+            config,
+            entries: Vec::new(),
+            threads: Vec::new(),
+            deadlines: Vec::new(),
+            items: BTreeMap::new(),
+            extras: Vec::new(),
+            showings: Vec::new(),
+            releases: Vec::new(),
+            thread_of: HashMap::new(),
+            unclosed: BTreeSet::new(),
+            snoozes: HashMap::new(),
+        }
+    }
+
+    /// Takes in the next entry.
+    pub fn push(&mut self, entry: Shared) {
+        let closed = self.close_threads(&entry);
+        let own = self.open_or_repeat(&entry);
+        for index in entry.answers.iter().filter_map(|id| self.thread_of.get(id)) {
+            self.threads[*index].last_word = Some(entry.clone());
+        }
+        self.track_deadlines(&entry, own, &closed);
+        let is_paperwork = self.track_extras(&entry, &closed);
+        self.track_item(&entry, is_paperwork);
+        self.entries.push(entry);
+    }
+
+    /// Takes in something that a person did. Fixes and strikes are already part of the entries.
+    pub fn correct(&mut self, correction: &Correction) {
+        let thread = self.thread_of.get(&correction.target).copied();
+        let target = thread.map_or(&correction.target, |index| &self.threads[index].first().id).clone();
+        match (&correction.act, thread) {
+            (Act::Move(date), Some(index)) => {
+                self.threads[index].due = Some(*date);
+                self.threads[index].touched = correction.day();
+                self.move_deadline(index, *date, correction);
+            }
+            (Act::Snooze(until), _) => _ = self.snoozes.insert(target, *until),
+            (Act::Release, _) => {
+                self.releases.retain(|earlier| earlier.target != correction.target);
+                self.releases.push(correction.clone());
+            }
+            _ => {}
+        }
+    }
+
+    fn close_threads(&mut self, entry: &Shared) -> Vec<usize> {
+        let named = entry.closes.iter().filter_map(|id| self.thread_of.get(id).copied());
+        let closed: Vec<usize> = named.filter(|index| self.unclosed.remove(index)).collect();
+        for &index in &closed {
+            self.threads[index].closed_by = Some(entry.clone());
+        }
+        closed
+    }
+
+    fn open_or_repeat(&mut self, entry: &Shared) -> Option<usize> {
+        let repeated = entry.repeats.as_ref().and_then(|id| self.thread_of.get(id).copied());
+        let index = match repeated.filter(|index| self.unclosed.contains(index)) {
+            Some(index) => {
+                self.threads[index].repeat(entry.clone());
+                index
+            }
+            None if entry.opens() => {
+                self.unclosed.insert(self.threads.len());
+                self.threads.push(Thread::open(entry.clone()));
+                self.threads.len() - 1
+            }
+            None => return None,
+        };
+        self.thread_of.insert(entry.id.clone(), index);
+        Some(index)
+    }
+
+    /// The thread that an entry is part of.
+    pub fn thread(&self, id: &Id) -> Option<&Thread> {
+        self.thread_of.get(id).map(|&index| &self.threads[index])
+    }
+
+    /// Threads that nothing has closed, oldest first, lapsed ones too.
+    pub fn unclosed(&self) -> impl DoubleEndedIterator<Item = &Thread> {
+        self.unclosed.iter().map(|&index| &self.threads[index])
+    }
+
+    /// Threads that are neither closed nor lapsed on this day, oldest first.
+    pub fn open_on(&self, day: Date) -> impl DoubleEndedIterator<Item = &Thread> {
+        self.unclosed().filter(move |thread| day < thread.lapses_on(self.config.lapse_days))
+    }
+
+    /// The entries that listings show: all but remarks.
+    pub fn listed(&self) -> impl DoubleEndedIterator<Item = &Shared> {
+        self.entries.iter().filter(|entry| !entry.is_remark())
+    }
+
+    pub fn item(&self, project: Option<&str>, id: &str) -> Option<&ItemLog> {
+        self.items.get(&(project.map(str::to_owned), id.to_owned()))
+    }
+
+    /// The day that a snooze on this wait ends, if it has not yet.
+    pub fn snoozed(&self, id: &Id, day: Date) -> Option<Date> {
+        self.snoozes.get(id).copied().filter(|&until| day < until)
+    }
+
+    /// The side of an entry's author. Someone that the settings do not list is the studio's in an internal chat.
+    pub fn author_side(&self, entry: &Entry) -> Option<Side> {
+        self.config.side(&entry.author).or((entry.audience == Audience::Internal).then_some(Side::Studio))
+    }
+
+    /// The side that must act on a thread, where that can be told.
+    pub fn owing_side(&self, thread: &Thread) -> Option<Side> {
+        let first = thread.first();
+        if !thread.waits() {
+            return if thread.is(Kind::Deadline) { Some(Side::Studio) } else { self.author_side(first) };
+        }
+        if let Some(side) = thread.to().and_then(|person| self.config.side(person)) {
+            return Some(side);
+        }
+        match self.author_side(first)? {
+            // An unaddressed blocker may wait on anyone, or on a broken disk.
+            Side::Studio => thread.is(Kind::Request).then(|| first.audience.counterpart()),
+            _ => Some(Side::Studio),
+        }
+    }
+}

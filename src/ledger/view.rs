@@ -1,0 +1,213 @@
+//! The ledger on a given day.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use super::{Ledger, Thread};
+use crate::{
+    config::{Config, EVENING},
+    model::{By, Date, Entry, Kind, Time, add_days, days_between},
+};
+
+/// What is known about the chats themselves, by chat key.
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    pub chats: BTreeMap<String, ChatCoverage>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ChatCoverage {
+    pub name: String,
+    pub project: Option<String>,
+    /// Nothing is known about what was said after this.
+    pub read_to: Time,
+    /// The days that have a message, in order.
+    pub days: Vec<Date>,
+    /// Why the chat is not being read, if it is not.
+    pub trouble: Option<String>,
+    /// From when the built-in reader could not read its language. Tags are read all the same.
+    pub foreign_since: Option<Time>,
+}
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub ledger: &'a Ledger<'a>,
+    pub coverage: &'a Coverage,
+    pub now: Time,
+    pub today: Date,
+}
+
+/// A thread's state is the first of these that fits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum State {
+    Missed,
+    Blocked,
+    Due,
+    Approaching,
+    Silent,
+    Waiting,
+    Lapsed,
+    Closed,
+}
+
+/// A thread as it stands on the view's day.
+#[derive(Clone, Copy)]
+pub struct Standing<'a> {
+    pub thread: &'a Thread,
+    pub state: State,
+    /// Days since it was opened, until it was closed.
+    pub days: i64,
+    /// Days without a reply, counting only those that were read.
+    pub silent_days: i64,
+    /// Where the reading of its chat stops, if that is before today.
+    pub unread_since: Option<Time>,
+    pub snoozed_until: Option<Date>,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            State::Missed => "missed",
+            State::Blocked => "blocked",
+            State::Due => "due",
+            State::Approaching => "approaching",
+            State::Silent => "silent",
+            State::Waiting => "waiting",
+            State::Lapsed => "lapsed",
+            State::Closed => "closed",
+        }
+    }
+}
+
+impl Coverage {
+    /// The last day that anything is known about. Reading a day to its working end settles it, so the next is known too.
+    fn known_day(read_to: Time) -> Date {
+        add_days(read_to.date_naive(), (read_to.time() >= EVENING).into())
+    }
+
+    /// How far the chats of a project, or all chats, were read: the least and the most.
+    pub fn read_span(&self, project: Option<&str>) -> Option<(Time, Time)> {
+        let chats = self.chats.values().filter(|chat| project.is_none() || chat.project.as_deref() == project);
+        Some((chats.clone().map(|chat| chat.read_to).min()?, chats.map(|chat| chat.read_to).max()?))
+    }
+}
+
+impl<'a> View<'a> {
+    pub fn new(ledger: &'a Ledger<'a>, coverage: &'a Coverage, now: Time) -> View<'a> {
+        View { ledger, coverage, now, today: now.date_naive() }
+    }
+
+    pub fn config(&self) -> &'a Config {
+        self.ledger.config
+    }
+
+    /// Where reading stops for a chat that was not read up to today.
+    pub fn is_behind(&self, read_to: Time) -> bool {
+        Coverage::known_day(read_to) < self.today
+    }
+
+    /// How far an entry's chat was read. What was typed by hand is always known.
+    pub fn read_to(&self, entry: &Entry) -> Time {
+        match self.coverage.chats.get(entry.id.chat()) {
+            Some(chat) => chat.foreign_since.filter(|_| entry.by == By::Builtin).unwrap_or(chat.read_to).max(entry.at),
+            None if entry.id.is_hand() => self.now,
+            None => entry.at,
+        }
+    }
+
+    /// Today, or the last day that is known in an entry's chat. Absence is only judged up to there.
+    pub fn horizon(&self, entry: &Entry) -> Date {
+        Coverage::known_day(self.read_to(entry)).min(self.today)
+    }
+
+    pub fn standing(&self, thread: &'a Thread) -> Standing<'a> {
+        let (config, first) = (self.config(), thread.first());
+        let horizon = self.horizon(first);
+        let silent_days = days_between(thread.unanswered_since(), horizon);
+        let state = match thread.due {
+            _ if thread.closed_by.is_some() => State::Closed,
+            _ if horizon >= thread.lapses_on(config.lapse_days) => State::Lapsed,
+            Some(due) if due < horizon => State::Missed,
+            _ if thread.is(Kind::Blocker) => State::Blocked,
+            Some(due) if due == self.today => State::Due,
+            Some(due) if (1..=config.approaching_days.into()).contains(&days_between(self.today, due)) => {
+                State::Approaching
+            }
+            _ if silent_days >= config.silence_days.into() => State::Silent,
+            _ => State::Waiting,
+        };
+        Standing {
+            thread,
+            state,
+            days: days_between(first.day(), thread.until().unwrap_or(self.today)).max(0),
+            silent_days,
+            unread_since: (horizon < self.today && state != State::Closed).then(|| self.read_to(first)),
+            snoozed_until: self.ledger.snoozed(&first.id, self.today),
+        }
+    }
+
+    /// Open threads, oldest first.
+    pub fn open(&self) -> Vec<Standing<'a>> {
+        self.ledger.unclosed().map(|thread| self.standing(thread)).filter(|s| s.state != State::Lapsed).collect()
+    }
+
+    /// Threads that lapsed after `day`, up to today.
+    pub fn lapsed_since(&self, day: Date) -> Vec<Standing<'a>> {
+        let lately = self.ledger.unclosed().filter(|thread| thread.lapses_on(self.config().lapse_days) > day);
+        lately.map(|thread| self.standing(thread)).filter(|standing| standing.state == State::Lapsed).collect()
+    }
+
+    /// The last day with a message in a project's chats, and the days without one that were read since.
+    pub fn quiet_spell(&self, project: &str) -> Option<(Date, i64)> {
+        let chats = self.coverage.chats.values().filter(|chat| chat.project.as_deref() == Some(project));
+        let in_chats = chats.filter_map(|chat| chat.days[..chat.days.partition_point(|&day| day <= self.today)].last());
+        let about = self.ledger.entries.iter().rev().find(|entry| entry.project.as_deref() == Some(project));
+        let last = in_chats.copied().chain(about.map(|entry| entry.day())).max()?;
+        let read = self.coverage.read_span(Some(project)).or(self.coverage.read_span(None));
+        let horizon = read.map_or(self.today, |(least, _)| Coverage::known_day(least).min(self.today));
+        Some((last, days_between(last, horizon).max(0)))
+    }
+}
+
+/// In JSON a thread is its first entry, with what the whole chain adds.
+impl Serialize for Standing<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            entry: Entry,
+            state: &'a str,
+            days: i64,
+            chases: usize,
+            until: Option<Date>,
+            stopped: Option<Date>,
+            last_word: Option<&'a Entry>,
+            not_read_since: Option<Date>,
+            snoozed_until: Option<Date>,
+        }
+        let thread = self.thread;
+        let owned = |field: Option<&str>| field.map(str::to_owned);
+        let entry = Entry {
+            kinds: thread.kinds.clone(),
+            due: thread.due,
+            project: owned(thread.project()),
+            item: owned(thread.item()),
+            to: owned(thread.to()),
+            sure: thread.is_sure(),
+            ..thread.first().clone()
+        };
+        let json = Json {
+            entry,
+            state: self.state.name(),
+            days: self.days,
+            chases: thread.chain.len() - 1,
+            until: thread.until(),
+            stopped: thread.stopped().map(Entry::day),
+            last_word: thread.last_word.as_deref(),
+            not_read_since: self.unread_since.map(|at| at.date_naive()),
+            snoozed_until: self.snoozed_until,
+        };
+        json.serialize(out)
+    }
+}

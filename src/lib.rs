@@ -1,0 +1,8 @@
+mod clock;
+mod config;
+mod ledger;
+mod model;
+mod reader;
+mod source;
+mod text;
+mod vault;

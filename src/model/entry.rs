@@ -1,0 +1,89 @@
+use serde::Serialize;
+
+use super::{Audience, Date, Id, Kind, Money, Revised, Time};
+
+/// One line of a journal: what a message, or a person's hand, added to the record.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Entry {
+    pub id: Id,
+    pub at: Time,
+    /// The chat's name today.
+    pub chat: String,
+    pub author: String,
+    pub project: Option<String>,
+    pub kinds: Vec<Kind>,
+    pub item: Option<String>,
+    pub due: Option<Date>,
+    pub to: Option<String>,
+    pub closes: Vec<Id>,
+    pub repeats: Option<Id>,
+    pub text: String,
+    pub url: Option<String>,
+    pub by: By,
+    pub sure: bool,
+    pub files: Vec<String>,
+    /// Waits that this replies to without ending them.
+    pub answers: Vec<Id>,
+    pub amount: Option<Money>,
+    /// One line by a language model.
+    pub summary: Option<String>,
+    /// The state that a person gave to the item or extra.
+    pub state: Option<String>,
+    /// The type that a person gave to an item that the settings do not list.
+    #[serde(skip)]
+    pub item_type: Option<String>,
+    pub revised: Option<Revised>,
+    /// Its chat's audience today.
+    #[serde(skip)]
+    pub audience: Audience,
+}
+
+/// Who labelled an entry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum By {
+    Given,
+    Tag,
+    #[default]
+    Builtin,
+    Llm,
+    Hand,
+}
+
+impl Entry {
+    pub fn day(&self) -> Date {
+        self.at.date_naive()
+    }
+
+    pub fn is(&self, kind: Kind) -> bool {
+        self.kinds.contains(&kind)
+    }
+
+    pub fn opens(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.opens())
+    }
+
+    /// A remark is kept only for its words, such as "will look". Listings and counts leave remarks out.
+    pub fn is_remark(&self) -> bool {
+        self.kinds.is_empty() && self.closes.is_empty() && self.repeats.is_none() && !self.id.is_hand()
+    }
+
+    /// Its kinds, or the word for an entry that has none.
+    pub fn label(&self) -> String {
+        match () {
+            _ if !self.kinds.is_empty() => Kind::join(&self.kinds),
+            _ if !self.closes.is_empty() => if self.id.is_hand() { "closed" } else { "answer" }.to_owned(),
+            _ => if self.id.is_hand() { "note" } else { "remark" }.to_owned(),
+        }
+    }
+
+    /// Whether both are about the same named item.
+    pub fn shares_item(&self, other: &Entry) -> bool {
+        self.item.is_some() && self.item == other.item && self.project == other.project
+    }
+
+    /// The quotation and the names of its files.
+    pub fn wording(&self) -> String {
+        self.files.iter().fold(self.text.clone(), |all, file| all + " " + file)
+    }
+}

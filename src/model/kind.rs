@@ -1,0 +1,82 @@
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// What a message means to a producer. docs/reader.md defines each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Request,
+    Commitment,
+    Deadline,
+    Delivery,
+    Approval,
+    Revision,
+    Blocker,
+    Unblocked,
+    Decision,
+    Scope,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 10] = [
+        Kind::Request,
+        Kind::Commitment,
+        Kind::Deadline,
+        Kind::Delivery,
+        Kind::Approval,
+        Kind::Revision,
+        Kind::Blocker,
+        Kind::Unblocked,
+        Kind::Decision,
+        Kind::Scope,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Request => "request",
+            Kind::Commitment => "commitment",
+            Kind::Deadline => "deadline",
+            Kind::Delivery => "delivery",
+            Kind::Approval => "approval",
+            Kind::Revision => "revision",
+            Kind::Blocker => "blocker",
+            Kind::Unblocked => "unblocked",
+            Kind::Decision => "decision",
+            Kind::Scope => "scope",
+        }
+    }
+
+    /// Whether it starts a thread.
+    pub fn opens(self) -> bool {
+        self.is_dated() || self == Kind::Blocker
+    }
+
+    /// Whether it can carry a due date.
+    pub fn is_dated(self) -> bool {
+        matches!(self, Kind::Request | Kind::Commitment | Kind::Deadline)
+    }
+
+    /// Whether it waits on someone other than its author.
+    pub fn waits(self) -> bool {
+        matches!(self, Kind::Request | Kind::Blocker)
+    }
+
+    pub fn join(kinds: &[Kind]) -> String {
+        kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Reads kinds that are separated by commas or spaces.
+    pub fn list(text: &str) -> Result<Vec<Kind>, String> {
+        text.split([',', ' ', '+']).filter(|word| !word.is_empty()).map(str::parse).collect()
+    }
+}
+
+impl FromStr for Kind {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Kind, String> {
+        let known = Kind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(word));
+        known.ok_or_else(|| format!("`{word}` is not a kind; the kinds are {}", Kind::join(&Kind::ALL)))
+    }
+}

@@ -1,0 +1,62 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Date, Id, Kind, Time};
+
+/// One chat message, the same from every platform.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Message {
+    pub id: Id,
+    /// The sender as the platform identifies them.
+    pub account: String,
+    /// The sender as the platform shows them.
+    pub author: String,
+    pub at: Time,
+    pub text: String,
+    pub files: Vec<String>,
+    pub reply_to: Option<Id>,
+    pub url: Option<String>,
+    /// Written by the platform, such as "Ana joined".
+    pub notice: bool,
+    pub bot: bool,
+    pub labels: Option<Labels>,
+    /// Set once a text that daybook had already stored has changed.
+    pub revised: Option<Revised>,
+    pub edition: Option<Edition>,
+}
+
+/// Tells an edit from a change in how a message is shown, such as a new name for someone that it mentions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edition {
+    /// When it was last edited, in seconds since 1970; 0 if never.
+    pub edited_at: i64,
+    /// Stands for the text as the platform stores it.
+    pub digest: u64,
+}
+
+/// What the sender did to a message after daybook first saw it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Revised {
+    Edited,
+    Deleted,
+}
+
+/// What a message means, as another tool gave it or a reader found it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Labels {
+    pub kinds: Vec<Kind>,
+    pub item: Option<String>,
+    pub due: Option<Date>,
+    pub to: Option<String>,
+    pub closes: Vec<Id>,
+    pub repeats: Option<Id>,
+}
+
+impl Labels {
+    /// Whether they make an entry.
+    pub fn say_something(&self) -> bool {
+        !self.kinds.is_empty() || !self.closes.is_empty() || self.repeats.is_some()
+    }
+}

@@ -1,0 +1,112 @@
+use std::{fmt, sync::LazyLock};
+
+use regex::Regex;
+use serde::{Serialize, Serializer};
+
+/// A price. The currency is kept as written and never converted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Money {
+    pub cents: u64,
+    /// A sign or a code; empty for a bare number that someone typed.
+    pub currency: String,
+}
+
+const CURRENCY: &str = r"(?:\b(?:US|CA|AU|NZ|HK|A|C|R|S))?\$|[€£¥₹₽₴₩]|\b(?:USD|EUR|GBP|CAD|AUD|NZD|CHF|SEK|NOK|DKK|PLN|CZK|JPY|INR|AED|ZAR|BRL|MXN|SGD)";
+const NUMBER: &str = r"([0-9]{1,3}(?:[,.' \u{a0}\u{202f}][0-9]{3}\b)+|[0-9]{1,12})(?:[.,]([0-9]{1,2}))?([kK])?";
+
+static SIGN_FIRST: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"({CURRENCY}) ?{NUMBER}\b")));
+static SIGN_LAST: LazyLock<Regex> = LazyLock::new(|| {
+    let code = r"(?i:usd|eur|gbp|chf|pln|euros?|dollars?|pounds|quid|bucks)\b";
+    pattern(&format!(r"\b{NUMBER} ?({code}|[€£$¥₹₽₴₩]|(?:{CURRENCY})\b)"))
+});
+static BARE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{NUMBER}$")));
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is fixed and valid")
+}
+
+impl Money {
+    /// The first price that a text states.
+    pub fn find(text: &str) -> Option<Money> {
+        // "CAD 3" is far more often a drawing than three Canadian dollars, so a code needs a real sum beside it.
+        let is_price = |money: &Money| money.cents >= 5000 || !money.currency.chars().all(char::is_alphabetic);
+        let first = SIGN_FIRST.captures_iter(text).filter_map(|found| Money::read(&found, 2, &found[1]));
+        let last = SIGN_LAST.captures_iter(text).filter_map(|found| Money::read(&found, 1, &found[4]));
+        first.chain(last).find(is_price)
+    }
+
+    /// A price that someone typed, where a bare number will do.
+    pub fn parse(text: &str) -> Option<Money> {
+        let text = text.trim();
+        let signed = || Money::read(&SIGN_FIRST.captures(text)?, 2, &SIGN_FIRST.captures(text)?[1]);
+        BARE.captures(text).and_then(|found| Money::read(&found, 1, "")).or_else(signed).or_else(|| Money::find(text))
+    }
+
+    /// `number` is the index of the first of the three groups in [`NUMBER`].
+    fn read(found: &regex::Captures, number: usize, currency: &str) -> Option<Money> {
+        let whole: u64 = found[number].replace(|c: char| !c.is_ascii_digit(), "").parse().ok()?;
+        let part: u64 = found.get(number + 1).map_or(Ok(0), |part| format!("{:0<2}", part.as_str()).parse()).ok()?;
+        let scale = if found.get(number + 2).is_some() { 1000 } else { 1 };
+        let currency = match currency.to_lowercase().trim_end_matches('s') {
+            "usd" | "dollar" | "buck" => "$".to_owned(),
+            "eur" | "euro" => "€".to_owned(),
+            "gbp" | "pound" | "quid" => "£".to_owned(),
+            _ => currency.to_uppercase(),
+        };
+        let cents = whole.checked_mul(100)?.checked_add(part)?.checked_mul(scale)?;
+        (cents < 10u64.pow(14)).then_some(Money { cents, currency })
+    }
+}
+
+impl fmt::Display for Money {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut number = (self.cents / 100).to_string();
+        for at in (1..number.len()).rev().skip(2).step_by(3).collect::<Vec<_>>() {
+            number.insert(at, ',');
+        }
+        if !self.cents.is_multiple_of(100) {
+            number += &format!(".{:02}", self.cents % 100);
+        }
+        let gap = if self.currency.ends_with(char::is_alphabetic) { " " } else { "" };
+        write!(f, "{}{gap}{number}", self.currency)
+    }
+}
+
+/// In JSON a price is its number.
+impl Serialize for Money {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self.cents % 100 {
+            0 => out.serialize_u64(self.cents / 100),
+            _ => out.serialize_f64(self.cents as f64 / 100.0),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prices_are_found_in_the_ways_people_write_them() {
+        for (text, price) in [
+            ("that would be $2,500.", Some("$2,500")),
+            ("roughly €1.200,50 on top", Some("€1,200.50")),
+            ("4.5k EUR", Some("€4,500")),
+            ("it's 1 800 € plus tax", Some("€1,800")),
+            ("£12k all in", Some("£12,000")),
+            ("CHF 1'400", Some("CHF 1,400")),
+            ("900 euros", Some("€900")),
+            ("A$1,234,567", Some("A$1,234,567")),
+            ("pull a frame at 12k", None),
+            ("the CAD 3 revision", None),
+        ] {
+            assert_eq!(Money::find(text).map(|money| money.to_string()).as_deref(), price, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_typed_amount_needs_no_currency() {
+        assert_eq!(Money::parse(" 4200 "), Some(Money { cents: 420_000, currency: String::new() }));
+        assert_eq!(Money::parse("soon"), None);
+    }
+}

@@ -1,0 +1,98 @@
+//! Words of English text, for telling whether two messages are about the same thing.
+
+use std::{
+    collections::{BTreeSet, HashSet},
+    sync::LazyLock,
+};
+
+const COMMON: &str = "a about after again ago all already also am an and another any anyone anything are as ask at back \
+    be because been before being bit both but by can cant could day days did didnt do does doesnt doing done dont down \
+    end even ever every few file files final first for from get gets getting give go goes going good got great guys had \
+    has have having he hello her here hey hi him his hope how i id if ill im in into is isnt it its ive just know last \
+    let lets like little ll look looking looks lot made make may maybe me might more morning most much must my need needs \
+    new next no nope not now of off oh ok okay on once one only or other our out over please pls possible put quick re \
+    really right same say see send sent shall she should so some someone something soon sorry still sure take team than \
+    thank thanks that thats the their them then there theres these they thing things think this those though through \
+    til till time to today tomorrow too two until up us ve version very want was way we week well were what whats when \
+    where which while who why will with without wont work would yeah yes yet you youll your youre \
+    monday tuesday wednesday thursday friday http https www com org pdf mov mp4 jpg png zip";
+
+static COMMON_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| COMMON.split_whitespace().collect());
+
+pub fn is_common(word: &str) -> bool {
+    COMMON_WORDS.contains(word)
+}
+
+/// Lower-case runs of letters and digits, without apostrophes.
+pub fn split(text: &str) -> Vec<String> {
+    let text = text.to_lowercase().replace(['\'', '’'], "");
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// Cuts the endings that differ between mentions of one thing: plate and plates, render and rendering.
+pub fn stem(word: &str) -> &str {
+    let cut = |word: &'_ str, ending: &str| word.strip_suffix(ending).map(str::len).filter(|&left| left >= 3);
+    let word = &word[..["ing", "ed", "s"].iter().find_map(|ending| cut(word, ending)).unwrap_or(word.len())];
+    &word[..cut(word, "e").unwrap_or(word.len())]
+}
+
+/// The stems of the words that say what a text is about.
+pub fn topics(text: &str) -> BTreeSet<String> {
+    let words = split(text);
+    words.iter().filter(|word| word.len() > 1 && !is_common(word)).map(|word| stem(word).to_owned()).collect()
+}
+
+/// Whether the text holds any of these phrases as whole words.
+pub fn has_any(text: &str, phrases: &[&str]) -> bool {
+    let padded = format!(" {} ", split(text).join(" "));
+    phrases.iter().any(|phrase| padded.contains(&format!(" {phrase} ")))
+}
+
+/// Lower-case letters, digits and hyphens: safe as an id and as a file name.
+pub fn slug(text: &str) -> String {
+    split(text).join("-").chars().take(48).collect::<String>().trim_end_matches('-').to_owned()
+}
+
+/// The text on one line, cut at a word if it is longer than `most` characters.
+pub fn shorten(text: &str, most: usize) -> String {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let Some((end, _)) = line.char_indices().nth(most) else { return line };
+    let cut = line[..end].rfind(' ').filter(|&space| space > end / 2).unwrap_or(end);
+    format!("{}…", line[..cut].trim_end_matches([',', ';', ':', '.', ' ']))
+}
+
+/// Sentences and lines, in order.
+pub fn sentences(text: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    let mut start = 0;
+    let mut chars = text.char_indices().peekable();
+    while let Some((at, c)) = chars.next() {
+        let end = at + c.len_utf8();
+        let is_short_form =
+            || ["e.g.", "i.e.", " vs.", " no.", "Mr.", "Ms.", "Dr."].iter().any(|s| text[..end].ends_with(s));
+        let stops = matches!(c, '.' | '!' | '?') && chars.peek().is_some_and(|(_, next)| next.is_whitespace());
+        if c == '\n' || (stops && !is_short_form()) {
+            found.push(text[start..end].trim());
+            start = end;
+        }
+    }
+    found.push(text[start..].trim());
+    found.retain(|sentence| !sentence.is_empty());
+    found
+}
+
+/// "1 day", "3 days".
+pub fn count(n: impl TryInto<i64>, noun: &str) -> String {
+    match (n.try_into().unwrap_or(i64::MAX), noun.strip_suffix("ry")) {
+        (1, _) => format!("1 {noun}"),
+        (n, Some(stem)) => format!("{n} {stem}ries"),
+        (n, None) => format!("{n} {noun}s"),
+    }
+}
+
+/// The known name that a mistyped one most likely meant.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored =
+        known.into_iter().map(|name| (strsim::jaro_winkler(&typed.to_lowercase(), &name.to_lowercase()), name));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(score, _)| *score > 0.7).map(|(_, name)| name)
+}

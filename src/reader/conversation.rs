@@ -1,0 +1,93 @@
+//! A message together with what was said before it.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::{Arc, OnceLock},
+};
+
+use anyhow::Result;
+
+use super::language;
+use crate::{
+    model::{Id, Message},
+    vault::{Studio, archive::Archive},
+};
+
+/// How many earlier messages of its chat a turn carries.
+const WINDOW: usize = 12;
+
+/// In a turn, each message's `author` is the person's id in the settings, or else their name.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    pub message: Arc<Message>,
+    /// What it replies to.
+    pub parent: Option<Arc<Message>>,
+    /// The last few in its chat, oldest first, without notices.
+    pub earlier: Vec<Arc<Message>>,
+    is_foreign: OnceLock<bool>,
+}
+
+impl Turn {
+    /// Whether it is in another language than English.
+    pub fn is_foreign(&self) -> bool {
+        let earlier = self.earlier.iter().map(|message| message.text.as_str());
+        *self.is_foreign.get_or_init(|| language::is_foreign(&self.message.text, earlier))
+    }
+}
+
+pub struct Conversations<'a> {
+    archive: &'a Archive,
+    studio: &'a Studio,
+    /// By chat key.
+    windows: HashMap<String, VecDeque<Arc<Message>>>,
+}
+
+impl<'a> Conversations<'a> {
+    pub fn new(archive: &'a Archive, studio: &'a Studio) -> Conversations<'a> {
+        Conversations { archive, studio, windows: HashMap::new() }
+    }
+
+    /// The turn of the next message in time.
+    pub fn next(&mut self, message: Message) -> Result<Turn> {
+        let mut window = match self.windows.remove(message.id.chat()) {
+            Some(window) => window,
+            None => self.window_before(&message)?,
+        };
+        let turn = self.turn(message, &window)?;
+        window.push_back(turn.message.clone());
+        window.drain(..window.len().saturating_sub(WINDOW));
+        self.windows.insert(turn.message.id.chat().to_owned(), window);
+        Ok(turn)
+    }
+
+    /// The turn that an earlier message had. A fresh clone has no archive, and so none.
+    pub fn recall(&self, id: &Id) -> Result<Option<Turn>> {
+        let Some(message) = self.archive.get(id)? else { return Ok(None) };
+        let window = self.window_before(&message)?;
+        self.turn(message, &window).map(Some)
+    }
+
+    fn window_before(&self, message: &Message) -> Result<VecDeque<Arc<Message>>> {
+        Ok(self.archive.before(&message.id, WINDOW as u32)?.into_iter().map(|earlier| self.named(earlier)).collect())
+    }
+
+    fn turn(&self, message: Message, window: &VecDeque<Arc<Message>>) -> Result<Turn> {
+        let parent = match &message.reply_to {
+            Some(id) => match window.iter().find(|earlier| earlier.id == *id) {
+                Some(parent) => Some(parent.clone()),
+                None => self.archive.get(id)?.map(|parent| self.named(parent)),
+            },
+            None => None,
+        };
+        Ok(Turn {
+            parent: parent.filter(|parent| parent.at <= message.at && parent.id != message.id),
+            earlier: window.iter().filter(|earlier| !earlier.notice).cloned().collect(),
+            message: self.named(message),
+            is_foreign: OnceLock::new(),
+        })
+    }
+
+    fn named(&self, message: Message) -> Arc<Message> {
+        Arc::new(Message { author: self.studio.author(&message), ..message })
+    }
+}

@@ -1,0 +1,192 @@
+//! Message to entry. A [`Desk`] takes given labels and tags as they are, and puts the rest before a [`Reader`].
+
+mod builtin;
+mod conversation;
+mod dates;
+mod language;
+mod quote;
+mod remark;
+mod tags;
+
+pub use conversation::{Conversations, Turn};
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+
+use crate::{
+    config::ReaderType,
+    ledger::Ledger,
+    model::{By, Date, Entry, Kind, Labels, Message, Money, Revised},
+    vault::{Studio, archive::Archive, cache::Cache, journal::NOT_ENGLISH},
+};
+use tags::Tags;
+
+/// Labels messages. It is shown nothing later in time than the batch, and its answer for a message must not depend on
+/// where a batch begins, so that reading day by day gives the same entries as reading all at once.
+pub trait Reader {
+    /// Is shown the messages that it will next be asked about, in order, for work that is faster in bulk.
+    fn prepare(&mut self, batch: &[&Turn], scene: &Scene) -> Result<()>;
+
+    /// `tagged` holds the kinds that the sender typed, if any: they stand, and the reader fills in the rest.
+    fn read(&mut self, turn: &Turn, tagged: &[Kind], scene: &Scene) -> Result<Reading>;
+
+    fn knows_only_english(&self) -> bool {
+        true
+    }
+
+    /// What it has to say about each chat's day, for those that it has read since it was last asked.
+    fn take_notes(&mut self) -> DayNotes {
+        DayNotes::new()
+    }
+}
+
+/// All that a reader may know beside the message.
+pub struct Scene<'a> {
+    pub studio: &'a Studio,
+    /// Everything up to the message.
+    pub ledger: &'a Ledger<'a>,
+    pub past: &'a Conversations<'a>,
+    pub cache: &'a Cache,
+}
+
+/// What a reader makes of a message. The default makes no entry.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    pub labels: Labels,
+    /// The project that the conversation shows, for a message that neither its item nor its chat places.
+    pub project: Option<String>,
+    pub by: By,
+    pub sure: bool,
+    /// The words that matter, where the reader can tell them better than [`quote`] does.
+    pub quote: Option<String>,
+    pub summary: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DayNote {
+    pub summary: Option<String>,
+    /// Why the day was not read as it should have been.
+    pub caveat: Option<String>,
+}
+
+/// By day and chat key.
+pub type DayNotes = BTreeMap<(Date, String), DayNote>;
+
+pub struct Desk<'a> {
+    studio: &'a Studio,
+    past: Conversations<'a>,
+    cache: &'a Cache,
+    reader: Box<dyn Reader>,
+    /// For each chat's day, how many more of its messages were in another language than were read.
+    unread: BTreeMap<(Date, String), i64>,
+}
+
+/// How a message gets its labels.
+enum Route<'m> {
+    Given(&'m Labels),
+    Tagged(Tags),
+    Reader,
+    Foreign,
+    Skipped,
+}
+
+impl<'a> Desk<'a> {
+    pub fn new(studio: &'a Studio, archive: &'a Archive, cache: &'a Cache) -> Result<Desk<'a>> {
+        let reader = match studio.config.reader.r#type {
+            ReaderType::Builtin => Box::new(builtin::Builtin::full()),
+            ReaderType::Fast => Box::new(builtin::Builtin::fast()),
+        };
+        Ok(Desk { studio, past: Conversations::new(archive, studio), cache, reader, unread: BTreeMap::new() })
+    }
+
+    /// Takes the next messages, in order. Each turn is then to be given to [`Desk::read`].
+    pub fn prepare(&mut self, messages: Vec<Message>, ledger: &Ledger) -> Result<Vec<Turn>> {
+        let turns = messages.into_iter().map(|message| self.past.next(message)).collect::<Result<Vec<_>>>()?;
+        let to_read = turns.iter().filter(|turn| matches!(self.route(turn), Route::Reader | Route::Tagged(_)));
+        let to_read: Vec<&Turn> = to_read.collect();
+        self.reader.prepare(&to_read, &Scene { studio: self.studio, ledger, past: &self.past, cache: self.cache })?;
+        Ok(turns)
+    }
+
+    pub fn read(&mut self, turn: &Turn, ledger: &Ledger) -> Result<Option<Entry>> {
+        let route = self.route(turn);
+        if matches!(route, Route::Reader | Route::Foreign) {
+            let key = (turn.message.at.date_naive(), turn.message.id.chat().to_owned());
+            *self.unread.entry(key).or_default() += if matches!(route, Route::Foreign) { 1 } else { -1 };
+        }
+        let scene = Scene { studio: self.studio, ledger, past: &self.past, cache: self.cache };
+        let reading = match route {
+            Route::Given(labels) => Reading { labels: labels.clone(), by: By::Given, sure: true, ..Reading::default() },
+            Route::Tagged(tags) => tags.apply(self.reader.read(turn, &tags.kinds_to_link(), &scene)?, turn, ledger),
+            Route::Reader => self.reader.read(turn, &[], &scene)?,
+            Route::Foreign | Route::Skipped => return Ok(None),
+        };
+        Ok(self.entry(turn, reading, ledger))
+    }
+
+    pub fn take_notes(&mut self) -> DayNotes {
+        let mut notes = self.reader.take_notes();
+        for (key, lead) in std::mem::take(&mut self.unread) {
+            let note = notes.entry(key).or_default();
+            note.caveat = (lead > 0).then(|| NOT_ENGLISH.to_owned()).or(note.caveat.take());
+        }
+        notes
+    }
+
+    fn route<'m>(&self, turn: &'m Turn) -> Route<'m> {
+        let message = &*turn.message;
+        let reads_bots = || self.studio.chat_settings(message.id.chat()).is_some_and(|chat| chat.bots);
+        if message.revised == Some(Revised::Deleted) {
+            Route::Skipped
+        } else if let Some(labels) = &message.labels {
+            Route::Given(labels)
+        } else if let Some(tags) = Tags::find(message, self.studio) {
+            Route::Tagged(tags)
+        } else if message.notice || (message.bot && !reads_bots()) {
+            Route::Skipped
+        } else if self.reader.knows_only_english() && turn.is_foreign() {
+            Route::Foreign
+        } else {
+            Route::Reader
+        }
+    }
+
+    fn entry(&self, turn: &Turn, reading: Reading, ledger: &Ledger) -> Option<Entry> {
+        let (message, Labels { kinds, item, due, to, closes, repeats }) = (&*turn.message, reading.labels);
+        let in_chat = self.studio.chat_settings(message.id.chat()).and_then(|chat| chat.project.clone());
+        let mut entry = Entry {
+            id: message.id.clone(),
+            at: message.at,
+            author: message.author.clone(),
+            project: in_chat.or(reading.project),
+            url: message.url.as_deref().map(|url| self.studio.config.link(url)),
+            by: reading.by,
+            sure: reading.sure,
+            summary: reading.summary,
+            revised: message.revised,
+            amount: Money::find(&message.text),
+            kinds,
+            item,
+            due,
+            to,
+            closes,
+            repeats,
+            ..Entry::default()
+        };
+        self.studio.settle(&mut entry);
+        // An answer or a chase in a mixed chat belongs where its thread does.
+        let linked = entry.closes.iter().chain(&entry.repeats).filter_map(|id| ledger.thread(id)?.project());
+        entry.project = entry.project.take().or(linked.map(str::to_owned).next());
+        entry.answers = remark::answers(&entry, turn, ledger);
+        if entry.is_remark() {
+            if entry.answers.is_empty() && !remark::must_be_read(&entry, turn, ledger) {
+                return None;
+            }
+            (entry.sure, entry.due, entry.to) = (true, None, None);
+        }
+        entry.files = message.files.clone();
+        entry.text = reading.quote.unwrap_or_else(|| quote::choose(&entry, &message.text, &self.studio.config));
+        Some(entry)
+    }
+}

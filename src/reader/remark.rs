@@ -1,0 +1,61 @@
+//! What has no kind and must still be kept: a reply that does not deliver, a price, a client's words on a bad day.
+
+use super::Turn;
+use crate::{
+    ledger::{Ledger, Thread},
+    model::{Audience, Entry, Id, Kind, Side, days_between},
+};
+
+/// How many words a client's message needs before it says more than "thanks, noted".
+const WORTH_QUOTING: usize = 12;
+
+/// The waits that an entry replies to without ending them.
+pub fn answers(entry: &Entry, turn: &Turn, ledger: &Ledger) -> Vec<Id> {
+    let replies_to = |to: &Entry| turn.message.reply_to.as_ref() == Some(&to.id);
+    // With no reply link, someone's first words after a message that was put to them are their reply.
+    let follows = |to: &Entry| {
+        let mut since_own = turn.earlier.iter().rev().take_while(|earlier| earlier.author != entry.author).take(3);
+        turn.message.reply_to.is_none()
+            && entry.item.as_ref().is_none_or(|item| to.item.as_ref() == Some(item))
+            && since_own.any(|earlier| earlier.id == to.id)
+    };
+    // One remark a day is enough to show that someone has not been silent.
+    let is_news = |last: Option<&Entry>| !entry.is_remark() || last.is_none_or(|last| last.day() < entry.day());
+
+    let is_answered = |thread: &&Thread| {
+        let is_ended =
+            thread.chain.iter().any(|e| entry.closes.contains(&e.id) || entry.repeats.as_ref() == Some(&e.id));
+        let is_reply = match thread.to() {
+            _ if !thread.waits() => false,
+            Some(to) if to == entry.author => thread.chain.iter().any(|e| replies_to(e)) || follows(thread.latest()),
+            _ => thread.chain.iter().all(|e| e.author != entry.author) && thread.chain.iter().any(|e| replies_to(e)),
+        };
+        let last = thread.last_word.as_deref().filter(|last| last.at >= thread.latest().at);
+        is_reply && !is_ended && is_news(last) && (thread.is_sure() || !entry.is_remark())
+    };
+    let mut ids: Vec<Id> = ledger.open_on(entry.day()).filter(is_answered).map(|t| t.first().id.clone()).collect();
+
+    let is_client = ledger.author_side(entry) == Some(Side::Client);
+    let showings = ledger.showings.iter().filter(|showing| is_client && is_news(showing.last_word.as_deref()));
+    ids.extend(showings.filter(|s| replies_to(&s.entry) || follows(&s.entry)).map(|s| s.entry.id.clone()));
+    let extras =
+        ledger.extras.iter().filter(|extra| extra.state.is_undecided() && extra.latest().author != entry.author);
+    ids.extend(extras.filter(|extra| extra.story.iter().any(|told| replies_to(told))).map(|e| e.first().id.clone()));
+    ids.sort();
+    ids.dedup();
+    ids
+}
+
+/// Whether a message of no kind puts a price on an extra, or is a client speaking while a deadline goes by.
+pub fn must_be_read(entry: &Entry, turn: &Turn, ledger: &Ledger) -> bool {
+    let mut extras = ledger.extras.iter().filter(|extra| extra.state.is_undecided());
+    if entry.amount.is_some() && extras.any(|extra| extra.first().project == entry.project) {
+        return true;
+    }
+    let is_client = entry.audience == Audience::Client && ledger.author_side(entry) == Some(Side::Client);
+    let is_going_by = |thread: &Thread| {
+        let is_due = thread.due.is_some_and(|due| (0..=1).contains(&days_between(due, entry.day())));
+        is_due && thread.is(Kind::Deadline) && thread.is_sure() && thread.project() == entry.project.as_deref()
+    };
+    is_client && turn.message.text.split_whitespace().count() >= WORTH_QUOTING && ledger.unclosed().any(is_going_by)
+}

@@ -1,0 +1,146 @@
+//! One of Slack's message records.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Context, Result, ensure};
+use chrono::DateTime;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use crate::{
+    model::{Edition, Id, Message, Revised},
+    source::{Account, Sink},
+};
+
+/// The subtypes that someone wrote. Any other is a notice.
+const SPOKEN: [&str; 7] = [
+    "file_share",
+    "file_comment",
+    "me_message",
+    "thread_broadcast",
+    "reply_broadcast",
+    "bot_message",
+    "message_changed",
+];
+
+/// What the IDs in a record stand for.
+#[derive(Default)]
+pub struct Workspace {
+    pub users: HashMap<String, String>,
+    pub channels: HashMap<String, String>,
+    pub bots: HashSet<String>,
+    pub team: Option<String>,
+}
+
+pub struct Channel {
+    pub key: String,
+    pub id: Option<String>,
+}
+
+impl Workspace {
+    pub fn user<'a>(&'a self, id: &'a str) -> &'a str {
+        self.users.get(id).map_or(id, String::as_str)
+    }
+
+    pub fn message(&mut self, record: &Value, channel: &Channel, sink: &mut dyn Sink) -> Result<Message> {
+        ensure!(record.is_object(), "it is not a message");
+        let subtype = record["subtype"].as_str();
+        let record = if subtype == Some("message_changed") { record.get("message").unwrap_or(record) } else { record };
+        let ts = first_text(record, &["/deleted_ts", "/ts"]).context("it has no `ts`, so it cannot be dated")?;
+        let at = seconds(ts).and_then(|seconds| DateTime::from_timestamp(seconds, 0));
+        let at = at.with_context(|| format!("`ts` is {ts:?}, not a time such as \"1714230840.000200\""))?;
+        ensure!(record["text"].is_string() || record["text"].is_null(), "`text` is not a string");
+
+        let account = first_text(record, &["/user", "/comment/user", "/bot_id", "/username"]).unwrap_or("unknown");
+        self.meet(account, record, sink);
+        let signed = || first_text(record, &["/username", "/bot_profile/name"]);
+        let author = self.users.get(account).map(String::as_str).or_else(signed).unwrap_or(account);
+        let is_deleted = matches!(subtype, Some("tombstone" | "message_deleted"));
+        let written = if is_deleted { String::new() } else { written(record) };
+        let parent = record["thread_ts"].as_str().filter(|parent| *parent != ts && !parent.is_empty());
+        let digest = Sha256::digest(&written)[..8].iter().fold(0, |digest, &byte| digest << 8 | u64::from(byte));
+        let edited_at = record["edited"]["ts"].as_str().and_then(seconds).unwrap_or(0);
+        Ok(Message {
+            id: Id::new(&channel.key, ts),
+            account: account.to_owned(),
+            author: author.to_owned(),
+            at: at.fixed_offset(),
+            text: self.plain(&written),
+            files: files(record),
+            reply_to: parent.map(|parent| Id::new(&channel.key, parent)),
+            url: channel.id.as_deref().map(|id| permalink(id, ts, parent)),
+            notice: subtype.is_some_and(|subtype| !SPOKEN.contains(&subtype)),
+            bot: subtype == Some("bot_message")
+                || self.bots.contains(account)
+                || account == "USLACKBOT"
+                || (record["bot_id"].is_string() && !self.users.contains_key(account)),
+            labels: None,
+            revised: is_deleted.then_some(Revised::Deleted),
+            edition: (!is_deleted).then_some(Edition { edited_at, digest }),
+        })
+    }
+
+    /// Someone from another organisation is not in `users.json`, but their messages carry their profile.
+    fn meet(&mut self, id: &str, record: &Value, sink: &mut dyn Sink) {
+        let name = first_text(record, &["/user_profile/real_name", "/user_profile/display_name", "/user_profile/name"]);
+        let Some(name) = name.filter(|_| !self.users.contains_key(id)) else { return };
+        let team = first_text(record, &["/user_team", "/user_profile/team"]);
+        let is_other_team = team.zip(self.team.as_deref()).is_some_and(|(theirs, ours)| theirs != ours);
+        let is_outside = is_other_team || record["user_profile"]["is_restricted"] == true;
+        self.users.insert(id.to_owned(), name.to_owned());
+        sink.account(Account { id: id.to_owned(), name: name.to_owned(), is_outside, ..Account::default() });
+    }
+}
+
+/// The first of these JSON pointers that leads to some text.
+pub fn first_text<'a>(value: &'a Value, pointers: &[&str]) -> Option<&'a str> {
+    pointers.iter().filter_map(|pointer| value.pointer(pointer)?.as_str()).find(|text| !text.trim().is_empty())
+}
+
+fn seconds(ts: &str) -> Option<i64> {
+    let (whole, part) = ts.split_once('.').unwrap_or((ts, ""));
+    part.bytes().all(|byte| byte.is_ascii_digit()).then(|| whole.parse().ok()).flatten()
+}
+
+fn permalink(channel: &str, ts: &str, parent: Option<&str>) -> String {
+    let thread = parent.map_or(String::new(), |parent| format!("?thread_ts={parent}&cid={channel}"));
+    format!("https://slack.com/archives/{channel}/p{}{thread}", ts.replace('.', ""))
+}
+
+/// What the sender wrote, in Slack's markup. A bot's words may be only in its cards or blocks.
+fn written(record: &Value) -> String {
+    if record["file"].is_object() {
+        // Before 2018 the text was "Ana uploaded a file", and her own words were a comment on it.
+        let comment = first_text(record, &["/comment/comment", "/file/initial_comment/comment"]);
+        let is_generated = record["text"].as_str().is_some_and(|text| text.starts_with("<@") && text.contains("file"));
+        if comment.is_some() || is_generated {
+            return comment.unwrap_or_default().to_owned();
+        }
+    }
+    if let Some(text) = first_text(record, &["/text"]) {
+        return text.to_owned();
+    }
+    let cards = record["attachments"].as_array().into_iter().flatten();
+    let mut parts: Vec<&str> =
+        cards.filter_map(|card| first_text(card, &["/fallback", "/title", "/text", "/pretext"])).collect();
+    texts_within(&record["blocks"], &mut parts);
+    parts.join("\n")
+}
+
+fn texts_within<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
+    match value {
+        Value::Array(members) => members.iter().for_each(|member| texts_within(member, found)),
+        Value::Object(block) => {
+            found.extend(first_text(value, &["/text"]));
+            block.values().for_each(|member| texts_within(member, found));
+        }
+        _ => {}
+    }
+}
+
+/// Only their names: a file's URL carries an access token.
+fn files(record: &Value) -> Vec<String> {
+    let own = record.get("file").filter(|_| record["subtype"] != "file_comment");
+    let files = record["files"].as_array().into_iter().flatten().chain(own);
+    files.filter_map(|file| first_text(file, &["/name", "/title"])).map(str::to_owned).collect()
+}

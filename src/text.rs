@@ -1,0 +1,28 @@
+//! Turns the bytes of a file that someone saved into text.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+/// Reads UTF-8 or UTF-16, with or without a byte-order mark.
+pub fn decode(bytes: Vec<u8>) -> Result<String> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
+    };
+    let text = match bytes[..] {
+        _ if !is_utf16(&bytes) => String::from_utf8(bytes).ok(),
+        [0xfe | 0, ..] => utf16(u16::from_be_bytes),
+        _ => utf16(u16::from_le_bytes),
+    };
+    let text = text.context("it is not UTF-8 or UTF-16 text; save it as UTF-8")?;
+    Ok(if text.starts_with('\u{feff}') { text.trim_start_matches('\u{feff}').to_owned() } else { text })
+}
+
+/// Whether a file that starts so is UTF-16.
+pub fn is_utf16(start: &[u8]) -> bool {
+    matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, ..] | [0, 1..=255, ..])
+}
+
+pub fn read(path: &Path) -> Result<String> {
+    std::fs::read(path).map_err(Into::into).and_then(decode).with_context(|| format!("cannot read {}", path.display()))
+}

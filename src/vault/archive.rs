@@ -1,0 +1,214 @@
+//! The raw messages, in `.daybook/archive.sqlite`. The journals do not depend on it: it serves the reader and `show`.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, params};
+use sha2::{Digest, Sha256};
+
+use super::{ChatRecord, Vault, atomic};
+use crate::{
+    clock::Zone,
+    model::{Id, Message, Revised, Time, in_order},
+};
+
+const FILE: &str = "archive.sqlite";
+const SCHEMA: &str = "
+    CREATE TABLE IF NOT EXISTS messages (
+        id TEXT NOT NULL UNIQUE,
+        chat TEXT NOT NULL,
+        at INTEGER NOT NULL,
+        body TEXT NOT NULL,
+        -- Fingerprints of its former versions, so that an older export does not undo an edit.
+        former TEXT NOT NULL DEFAULT '',
+        -- 1 until the journals have it.
+        unread INTEGER NOT NULL DEFAULT 1
+    );
+    CREATE INDEX IF NOT EXISTS by_time ON messages (at);
+    CREATE INDEX IF NOT EXISTS by_chat ON messages (chat, at);
+    CREATE INDEX IF NOT EXISTS by_unread ON messages (at) WHERE unread;
+    CREATE TABLE IF NOT EXISTS chats (key TEXT PRIMARY KEY, body TEXT NOT NULL);";
+
+/// Where the message with the ID `?2` stands in its chat.
+const PLACE: &str = "(SELECT at, rowid FROM messages WHERE id = ?2)";
+
+pub struct Archive {
+    db: Connection,
+    zone: Zone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stored {
+    New,
+    Changed,
+    Known,
+}
+
+/// Opens a database that waits for other processes and overwrites what it deletes.
+pub(super) fn connect(path: &Path, schema: &str) -> rusqlite::Result<Connection> {
+    let db = Connection::open(path)?;
+    db.busy_timeout(Duration::from_secs(600))?;
+    db.execute_batch(&format!("PRAGMA secure_delete = ON; {schema}"))?;
+    Ok(db)
+}
+
+/// Whether an error means that the archive's file is damaged.
+pub fn is_damage(error: &anyhow::Error) -> bool {
+    error.chain().filter_map(|cause| cause.downcast_ref::<rusqlite::Error>()).any(|cause| {
+        use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType, Utf8Error};
+        matches!(cause.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+            || matches!(cause, FromSqlConversionFailure(..) | InvalidColumnType(..) | Utf8Error(..))
+    })
+}
+
+/// Moves a damaged archive out of the way, and returns where to.
+pub fn set_aside(vault: &Vault) -> Result<PathBuf> {
+    let mut names = (1..).map(|number| vault.private(&format!("damaged/archive-{number}.sqlite")));
+    let aside = names.find(|path| !path.exists()).unwrap_or_default();
+    atomic::rename(&vault.private(FILE), &aside)?;
+    atomic::remove(&vault.private(&format!("{FILE}-journal")))?;
+    Ok(aside)
+}
+
+impl Archive {
+    /// Opens the archive. A vault that has none, such as a fresh clone, gets one only if it is to be written to.
+    pub fn open(vault: &Vault, zone: &Zone, writing: bool) -> Result<Archive> {
+        let path = vault.private(FILE);
+        let db = connect(if writing || path.exists() { &path } else { Path::new(":memory:") }, SCHEMA);
+        Ok(Archive { db: db.with_context(|| format!("cannot open {}", path.display()))?, zone: zone.clone() })
+    }
+
+    /// Does all of `work` or none of it.
+    pub fn all_or_nothing<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let transaction = self.db.unchecked_transaction()?;
+        let result = work()?;
+        transaction.commit().context("cannot write to the archive; check the free space")?;
+        Ok(result)
+    }
+
+    pub fn store(&self, message: &Message) -> Result<Stored> {
+        let id = message.id.as_str();
+        let mut find = self.db.prepare_cached("SELECT body, former FROM messages WHERE id = ?")?;
+        let Some((old, former)) =
+            find.query_row([id], |row| Ok((parse::<Message>(row)?, row.get::<_, String>(1)?))).optional()?
+        else {
+            let mut insert = self.db.prepare_cached("INSERT INTO messages (id, chat, at, body) VALUES (?, ?, ?, ?)")?;
+            insert.execute(params![id, message.id.chat(), message.at.timestamp(), serde_json::to_string(message)?])?;
+            return Ok(Stored::New);
+        };
+        let (was, is) = (fingerprint(&old), fingerprint(message));
+        let is_older = old.edition.zip(message.edition).is_some_and(|(old, new)| new.edited_at < old.edited_at);
+        if was == is || former.contains(&is) || is_older || old.revised == Some(Revised::Deleted) {
+            return Ok(Stored::Known);
+        }
+        let revised = message.revised.or((old.text != message.text).then_some(Revised::Edited)).or(old.revised);
+        // A platform may leave a deleted message without its sender.
+        let (account, author) = match revised {
+            Some(Revised::Deleted) => (old.account, old.author),
+            _ => (message.account.clone(), message.author.clone()),
+        };
+        let body = serde_json::to_string(&Message { revised, account, author, at: old.at, ..message.clone() })?;
+        self.db.execute(
+            "UPDATE messages SET body = ?, former = former || ?, unread = 1 WHERE id = ?",
+            params![body, was, id],
+        )?;
+        Ok(Stored::Changed)
+    }
+
+    pub fn store_chat(&self, chat: &ChatRecord) -> Result<()> {
+        self.db.execute("REPLACE INTO chats VALUES (?, ?)", [&chat.key, &serde_json::to_string(chat)?])?;
+        Ok(())
+    }
+
+    pub fn chats(&self) -> Result<Vec<ChatRecord>> {
+        Ok(self.db.prepare("SELECT body FROM chats ORDER BY key")?.query_map([], parse)?.collect::<Result<_, _>>()?)
+    }
+
+    fn select(&self, condition: &str, values: impl Params) -> Result<Vec<Message>> {
+        let mut query = self.db.prepare_cached(&format!("SELECT body FROM messages WHERE {condition}"))?;
+        let localise = |message: Message| Message { at: self.zone.local(message.at), ..message };
+        Ok(query.query_map(values, |row| parse(row).map(localise))?.collect::<Result<_, _>>()?)
+    }
+
+    pub fn get(&self, id: &Id) -> Result<Option<Message>> {
+        Ok(self.select("id = ?", [id.as_str()])?.pop())
+    }
+
+    /// The messages from one moment up to and including another, in order.
+    pub fn between(&self, from: i64, to: i64) -> Result<Vec<Message>> {
+        let messages = self.select("at BETWEEN ? AND ? ORDER BY at, rowid", [from, to])?;
+        Ok(in_order(messages, |message| (message.at, &message.id)))
+    }
+
+    /// The last few messages in its chat before this one, oldest first.
+    pub fn before(&self, id: &Id, most: u32) -> Result<Vec<Message>> {
+        let condition = format!("chat = ?1 AND (at, rowid) < {PLACE} ORDER BY at DESC, rowid DESC LIMIT ?3");
+        Ok(self.select(&condition, params![id.chat(), id.as_str(), most])?.into_iter().rev().collect())
+    }
+
+    /// The next few messages in its chat after this one.
+    pub fn after(&self, id: &Id, most: u32) -> Result<Vec<Message>> {
+        let condition = format!("chat = ?1 AND (at, rowid) > {PLACE} ORDER BY at, rowid LIMIT ?3");
+        self.select(&condition, params![id.chat(), id.as_str(), most])
+    }
+
+    /// The time of the first message from a moment on; with `unread`, of the first that the journals do not have.
+    pub fn first_from(&self, from: i64, unread: bool) -> Result<Option<Time>> {
+        let condition = if unread { "unread AND at >= ? ORDER BY at LIMIT 1" } else { "at >= ? ORDER BY at LIMIT 1" };
+        Ok(self.select(condition, [from])?.pop().map(|message| message.at))
+    }
+
+    pub fn count_from(&self, from: i64) -> Result<u64> {
+        Ok(self.db.query_row("SELECT count(*) FROM messages WHERE at >= ?", [from], |row| row.get::<_, i64>(0))? as u64)
+    }
+
+    /// The number of messages in each chat between two moments.
+    pub fn counts(&self, from: Time, to: Time) -> Result<BTreeMap<String, usize>> {
+        let mut query =
+            self.db.prepare_cached("SELECT chat, count(*) FROM messages WHERE at BETWEEN ? AND ? GROUP BY chat")?;
+        let rows = query
+            .query_map([from.timestamp(), to.timestamp()], |row| Ok((row.get(0)?, row.get::<_, u32>(1)? as usize)))?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// The IDs that end with this text.
+    pub fn ids_ending(&self, ending: &str) -> Result<Vec<Id>> {
+        let mut query = self.db.prepare("SELECT id FROM messages WHERE substr(id, -length(?1)) = ?1")?;
+        let ids: Vec<String> = query.query_map([ending], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        Ok(ids.iter().filter_map(|id| Id::parse(id)).collect())
+    }
+
+    pub fn mark_read(&self) -> Result<()> {
+        self.db.execute("UPDATE messages SET unread = 0 WHERE unread", [])?;
+        Ok(())
+    }
+
+    /// Removes a message or a whole chat, leaving no trace in the file. Returns how many messages that was.
+    pub fn forget(&self, target: &Id) -> Result<usize> {
+        let removed = match target.key() {
+            "*" => self.db.execute("DELETE FROM messages WHERE chat = ?", [target.chat()])?,
+            _ => self.db.execute("DELETE FROM messages WHERE id = ?", [target.as_str()])?,
+        };
+        if removed > 0 {
+            self.db.execute_batch("VACUUM")?;
+        }
+        Ok(removed)
+    }
+}
+
+fn parse<T: serde::de::DeserializeOwned>(row: &rusqlite::Row) -> rusqlite::Result<T> {
+    let damaged = |cause| rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, Box::new(cause));
+    serde_json::from_str(&row.get::<_, String>(0)?).map_err(damaged)
+}
+
+/// Stands for what a sender or labeller can change. File names are left out: Slack hides those of old messages.
+fn fingerprint(message: &Message) -> String {
+    let is_deleted = message.revised == Some(Revised::Deleted);
+    let text = message.edition.map(|edition| edition.digest).ok_or(&message.text);
+    let content = serde_json::to_vec(&(text, &message.labels, is_deleted)).unwrap_or_default();
+    Sha256::digest(content)[..8].iter().map(|byte| format!("{byte:02x}")).collect::<String>() + " "
+}

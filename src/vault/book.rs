@@ -1,0 +1,172 @@
+//! Everything that the journals record, in memory.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    sync::Arc,
+};
+
+use rayon::prelude::*;
+
+use super::{
+    Document, Studio,
+    journal::{Journal, NOT_ENGLISH, Stage, Tally},
+    line::Record,
+};
+use crate::{
+    ledger::{ChatCoverage, Coverage, Ledger, Replay, Shared},
+    model::{Act, By, Correction, Date, Entry, Id, Time, in_order},
+};
+
+#[derive(Clone, Default)]
+pub struct Book {
+    /// In order, each as its line shows it: with its fixes, but not its moves.
+    pub entries: Vec<Shared>,
+    /// In order.
+    pub corrections: Vec<Correction>,
+    /// By day, then chat key.
+    pub tallies: BTreeMap<Date, BTreeMap<String, Tally>>,
+    /// The days that daybook has written a journal for.
+    pub stages: BTreeMap<Date, Stage>,
+    /// Whether some journal was written in another zone than the settings now name.
+    pub has_other_zone: bool,
+}
+
+impl Book {
+    pub fn read(journals: &[(Date, Document)], studio: &Studio) -> Book {
+        let parsed: Vec<Journal> =
+            journals.par_iter().map(|(day, document)| Journal::parse(document, *day, studio)).collect();
+        let mut book = Book::default();
+        let mut seen = HashSet::new();
+        for ((day, document), journal) in journals.iter().zip(parsed) {
+            book.has_other_zone |=
+                document.front.text("timezone").is_some_and(|zone| zone != studio.config.zone.name());
+            book.stages.extend(document.front.get("pass").ok().flatten().map(|stage| (*day, stage)));
+            book.tallies.insert(*day, journal.tallies);
+            for (_, record) in journal.records.into_iter().filter(|(_, record)| seen.insert(record.id().clone())) {
+                match record {
+                    Record::Entry(entry) => book.entries.push(Arc::from(entry)),
+                    Record::Correction(correction) => book.corrections.push(correction),
+                }
+            }
+        }
+        let removed = book.removed();
+        book.entries.retain(|entry| !removed.covers(&entry.id));
+        book.corrections.retain(|correction| !removed.covers(&correction.id));
+        book.sort();
+        book
+    }
+
+    pub fn sort(&mut self) {
+        self.entries = in_order(std::mem::take(&mut self.entries), |entry| (entry.at, &entry.id));
+        self.corrections.sort_by_key(|correction| correction.at);
+    }
+
+    pub fn entry(&self, id: &Id) -> Option<&Shared> {
+        self.entries.iter().rev().find(|entry| entry.id == *id)
+    }
+
+    /// What was struck or forgotten.
+    pub fn removed(&self) -> Targets {
+        Targets(self.corrections.iter().filter(|c| c.removes()).map(|c| c.target.clone()).collect())
+    }
+
+    pub fn forgotten(&self) -> Targets {
+        Targets(self.corrections.iter().filter(|c| c.act == Act::Forget).map(|c| c.target.clone()).collect())
+    }
+
+    /// The next free ID for something done by hand. One that was struck is never used again.
+    pub fn next_hand_id(&self, day: Date) -> Id {
+        let corrections = self.corrections.iter().flat_map(|correction| [&correction.id, &correction.target]);
+        let of_day = Id::hand(day, 0);
+        let used =
+            self.entries.iter().map(|entry| &entry.id).chain(corrections).filter(|id| id.chat() == of_day.chat());
+        Id::hand(day, used.filter_map(|id| id.key().parse::<u32>().ok()).max().unwrap_or(0) as usize + 1)
+    }
+
+    /// The entries as they were known at a moment: later fixes are taken back, and earlier ones show in `by`.
+    pub fn known_at(&self, moment: Option<Time>, studio: &Studio) -> Vec<Shared> {
+        let mut by_target: HashMap<&Id, Vec<&Correction>> = HashMap::new();
+        for correction in self.corrections.iter().filter(|c| matches!(c.act, Act::Fix(_))) {
+            by_target.entry(&correction.target).or_default().push(correction);
+        }
+        let fold = |entry: &Shared| {
+            let Some(fixes) = by_target.get(&entry.id) else { return entry.clone() };
+            let mut entry = Entry::clone(entry);
+            for fix in fixes.iter().rev() {
+                match moment {
+                    Some(moment) if fix.at > moment => fix.revert(&mut entry),
+                    _ => entry.by = By::Hand,
+                }
+            }
+            studio.settle(&mut entry);
+            Arc::new(entry)
+        };
+        self.entries.iter().map(fold).collect()
+    }
+
+    /// The entries that listings show, with every correction folded in.
+    pub fn listing(&self, studio: &Studio) -> Vec<Entry> {
+        let moved = |c: &Correction| if let Act::Move(date) = c.act { Some((c.target.clone(), date)) } else { None };
+        let moves: HashMap<Id, Date> = self.corrections.iter().filter_map(moved).collect();
+        let entries = self.known_at(None, studio).into_iter().filter(|entry| !entry.is_remark());
+        let fold = |entry: Shared| match (moves.get(&entry.id), Arc::unwrap_or_clone(entry)) {
+            (Some(date), entry) => Entry { due: Some(*date), by: By::Hand, sure: true, ..entry },
+            (None, entry) => entry,
+        };
+        entries.map(fold).collect()
+    }
+
+    /// All of it, with every fix, ready to be replayed.
+    pub fn replay<'s>(&self, studio: &'s Studio) -> Replay<'s> {
+        Replay::new(&studio.config, self.known_at(None, studio), self.corrections.clone())
+    }
+
+    /// The ledger without anything that came after `moment`.
+    pub fn ledger<'s>(&self, studio: &'s Studio, moment: Time) -> Ledger<'s> {
+        Replay::new(&studio.config, self.known_at(Some(moment), studio), self.corrections.clone()).finish(moment)
+    }
+
+    pub fn coverage(&self, studio: &Studio) -> Coverage {
+        let mut coverage = Coverage::default();
+        for chat in studio.directory().chats.iter().filter(|chat| !studio.is_ignored(&chat.key)) {
+            let project = studio.chat_settings(&chat.key).and_then(|chat| chat.project.clone());
+            let (name, read_to, trouble) = (chat.name.clone(), chat.read_to, chat.trouble.clone());
+            coverage
+                .chats
+                .insert(chat.key.clone(), ChatCoverage { name, project, read_to, trouble, ..ChatCoverage::default() });
+        }
+        for (day, tallies) in &self.tallies {
+            for (key, tally) in tallies {
+                let Some(chat) = coverage.chats.get_mut(key) else { continue };
+                chat.days.push(*day);
+                let since = chat.foreign_since.unwrap_or_else(|| studio.config.zone.start_of(*day));
+                chat.foreign_since = (tally.caveat.as_deref() == Some(NOT_ENGLISH)).then_some(since);
+            }
+        }
+        coverage
+    }
+
+    /// The days that have a message, an entry or a correction.
+    pub fn busy_days(&self) -> BTreeSet<Date> {
+        let counted = self.tallies.iter().filter(|(_, chats)| !chats.is_empty()).map(|(day, _)| *day);
+        counted
+            .chain(self.entries.iter().map(|entry| entry.day()))
+            .chain(self.corrections.iter().map(Correction::day))
+            .collect()
+    }
+
+    /// The entries of one day.
+    pub fn on(&self, day: Date) -> &[Shared] {
+        let start = self.entries.partition_point(|entry| entry.day() < day);
+        &self.entries[start..start + self.entries[start..].partition_point(|entry| entry.day() == day)]
+    }
+}
+
+/// The messages, or whole chats, that some corrections name.
+pub struct Targets(HashSet<Id>);
+
+impl Targets {
+    pub fn covers(&self, id: &Id) -> bool {
+        !self.0.is_empty() && (self.0.contains(id) || self.0.contains(&Id::whole_chat(id.chat())))
+    }
+}

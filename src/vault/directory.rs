@@ -1,0 +1,120 @@
+//! `memory/_all/directory.md`: each chat's key and how far it was read, and what the names in the journals stand for.
+//! It is why a rename orphans nothing, and why a fresh clone knows what was not read.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Document,
+    markdown::{DOT, escape, unescape},
+    table::{self, Table},
+};
+use crate::model::Time;
+
+pub const DIRECTORY: &str = "memory/_all/directory.md";
+const CHAT_COLUMNS: [&str; 5] = ["Key", "Chat", "Also known as", "Read to", "Trouble"];
+const NAME_COLUMNS: [&str; 4] = ["Name", "Is", "Id", "Project"];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Directory {
+    pub chats: Vec<ChatRecord>,
+    pub names: Vec<Name>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ChatRecord {
+    /// With its platform, as in a message's ID. Fixed at first sight.
+    pub key: String,
+    pub name: String,
+    /// Its other names and IDs.
+    pub aliases: Vec<String>,
+    pub read_to: Time,
+    /// Why it is not being read.
+    pub trouble: Option<String>,
+}
+
+/// A name that a journal may hold. No two things of a sort share one, and it is never taken back.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Name {
+    pub shown: String,
+    pub sort: Sort,
+    /// Its id in the settings, or the account of a person that they do not list.
+    pub id: String,
+    /// An item's project.
+    pub project: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sort {
+    Person,
+    Project,
+    Item,
+}
+
+const SORTS: [(Sort, &str); 3] = [(Sort::Person, "person"), (Sort::Project, "project"), (Sort::Item, "item")];
+
+impl ChatRecord {
+    pub fn platform(&self) -> &str {
+        self.key.split_once(':').map_or("", |(platform, _)| platform)
+    }
+
+    /// Its key, with and without the platform, its name and its aliases.
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        let bare = self.key.split_once(':').map_or("", |(_, bare)| bare);
+        [&self.key, bare, &self.name].into_iter().chain(self.aliases.iter().map(String::as_str))
+    }
+
+    /// Takes in another record of the same chat. The one that was read further has the current name.
+    pub fn absorb(&mut self, other: &ChatRecord) {
+        let former = self.name.clone();
+        if other.read_to >= self.read_to {
+            (self.name, self.read_to) = (other.name.clone(), other.read_to);
+        }
+        for alias in other.aliases.iter().chain([&other.name, &former]) {
+            if !self.spellings().any(|known| known == alias) {
+                self.aliases.push(alias.clone());
+            }
+        }
+    }
+}
+
+impl Directory {
+    pub fn parse(document: &Document) -> Directory {
+        let mut directory = Directory::default();
+        for table in Table::all(document) {
+            for row in 0..table.rows.len() {
+                let cell = |column: &str| table.cell(row, column).filter(|cell| !cell.is_empty()).map(unescape);
+                let [key, name, aliases, read_to, trouble] = CHAT_COLUMNS;
+                let read_to = cell(read_to).and_then(|at| Time::parse_from_rfc3339(&at).ok());
+                if let (Some(key), Some(name), Some(read_to)) = (cell(key), cell(name), read_to) {
+                    let aliases = table.cell(row, aliases).unwrap_or_default().split(DOT);
+                    let aliases = aliases.filter(|alias| !alias.is_empty()).map(unescape).collect();
+                    directory.chats.push(ChatRecord { key, name, aliases, read_to, trouble: cell(trouble) });
+                }
+                let [shown, sort, id, project] = NAME_COLUMNS.map(cell);
+                let sort = SORTS.iter().find(|(_, word)| Some(*word) == sort.as_deref());
+                if let (Some(shown), Some(&(sort, _)), Some(id)) = (shown, sort, id) {
+                    directory.names.push(Name { shown, sort, id, project });
+                }
+            }
+        }
+        directory
+    }
+
+    pub fn print(&self) -> String {
+        let chat = |chat: &ChatRecord| {
+            let aliases = chat.aliases.iter().map(|alias| escape(alias)).collect::<Vec<_>>().join(DOT);
+            let trouble = escape(chat.trouble.as_deref().unwrap_or_default());
+            vec![escape(&chat.key), escape(&chat.name), aliases, chat.read_to.to_rfc3339(), trouble]
+        };
+        let name = |name: &Name| {
+            let project = name.project.as_deref().unwrap_or_default();
+            [&name.shown, SORTS[name.sort as usize].1, &name.id, project].map(escape).to_vec()
+        };
+        let chats = table::print(&CHAT_COLUMNS, &self.chats.iter().map(chat).collect::<Vec<_>>());
+        let names = table::print(&NAME_COLUMNS, &self.names.iter().map(name).collect::<Vec<_>>());
+        format!(
+            "# Directory\n\ndaybook keeps this file so that renaming a chat, person or item orphans no entry. \
+             Make such changes in `daybook.yaml`.\n\n## Chats\n\n{chats}\n\n## Names\n\n{names}\n"
+        )
+    }
+}

@@ -1,0 +1,159 @@
+//! A Markdown file as lines, each known to be either drawn by daybook or typed by a person.
+
+use std::{collections::BTreeSet, ops::Range};
+
+use super::{front::Front, markdown::gist};
+
+/// The front matter key that lists what a person typed: `owner`, lines of the body (`12`, `15-18`) and cells (`20:3`).
+/// The numbers are only ever read from the file as daybook wrote it, so editing the file does not make them wrong.
+const TYPED: &str = "typed";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    pub front: Front,
+    pub lines: Vec<Line>,
+    /// Whether a person changed the owner.
+    pub owner_typed: bool,
+    pub crlf: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Line {
+    /// Without its line end.
+    pub text: String,
+    pub typed: bool,
+    /// The typed cells of a drawn table row, from 0.
+    pub typed_cells: BTreeSet<usize>,
+    pub(super) crlf: bool,
+}
+
+/// The lines from one drawn `##` heading to the next.
+#[derive(Clone, Debug)]
+pub struct Section {
+    /// Its number if it has one, else its heading. What comes before the first heading has an empty key.
+    pub key: String,
+    pub lines: Range<usize>,
+}
+
+impl Line {
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    pub fn section_key(&self) -> Option<String> {
+        let title = self.text.strip_prefix("## ")?.trim();
+        let number = title.split_once(['.', '\\']).map(|(number, _)| number).filter(|n| n.parse::<u8>().is_ok());
+        Some(number.map_or_else(|| gist(title), str::to_owned))
+    }
+}
+
+impl Document {
+    /// Reads a file as it is on disk. Which lines are typed is not yet known.
+    pub fn parse(text: &str) -> Document {
+        let split = |raw: &str| {
+            let text = raw.strip_suffix('\n').unwrap_or(raw);
+            Line {
+                text: text.strip_suffix('\r').unwrap_or(text).to_owned(),
+                crlf: text.ends_with('\r'),
+                ..Line::default()
+            }
+        };
+        let mut lines: Vec<Line> = text.split_inclusive('\n').map(split).collect();
+        let crlf = lines.iter().filter(|line| line.crlf).count() * 2 > lines.len();
+        let is_fence = |line: &Line| line.text.trim_end() == "---";
+        let end = lines.iter().skip(1).position(is_fence).filter(|_| is_fence(&lines[0]));
+        let head: Vec<Line> = lines.drain(..end.map_or(0, |end| end + 2)).collect();
+        let front = Front::parse(head.iter().skip(1).take(end.unwrap_or(0)).map(|line| line.text.as_str()));
+        Document { front, lines, owner_typed: false, crlf }
+    }
+
+    /// Reads a file exactly as daybook wrote it, whose front matter says what is typed.
+    pub fn parse_written(text: &str) -> Document {
+        let mut document = Document::parse(text);
+        let number = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);
+        for part in document.front.text(TYPED).unwrap_or_default().split(", ") {
+            document.owner_typed |= part == "owner";
+            let (lines, cell) = part.split_once(':').map_or((part, None), |(lines, cell)| (lines, number(cell)));
+            let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
+            let Some((first, last)) = number(first).zip(number(last)) else { continue };
+            for line in document.lines.iter_mut().take(last + 1).skip(first) {
+                line.typed |= cell.is_none();
+                line.typed_cells.extend(cell);
+            }
+        }
+        document
+    }
+
+    pub fn print(&self) -> String {
+        let mut front = self.front.clone();
+        front.remove(TYPED);
+        let typed = self.typed_list();
+        if !typed.is_empty() {
+            front.set(TYPED, typed.join(", "));
+        }
+        let end = |crlf| if crlf { "\r\n" } else { "\n" };
+        let mut text = String::new();
+        if front.lines().next().is_some() {
+            text.extend(
+                ["---"].into_iter().chain(front.lines()).chain(["---"]).flat_map(|line| [line, end(self.crlf)]),
+            );
+        }
+        for line in &self.lines {
+            text.extend([&line.text, end(if line.typed { line.crlf } else { self.crlf })]);
+        }
+        text
+    }
+
+    fn typed_list(&self) -> Vec<String> {
+        let mut parts: Vec<String> = self.owner_typed.then(|| "owner".to_owned()).into_iter().collect();
+        let mut number = 1;
+        for run in self.lines.chunk_by(|a, b| a.typed && b.typed) {
+            match (run[0].typed, run.len()) {
+                (true, 1) => parts.push(number.to_string()),
+                (true, length) => parts.push(format!("{number}-{}", number + length - 1)),
+                (false, _) => parts.extend(run[0].typed_cells.iter().map(|cell| format!("{number}:{}", cell + 1))),
+            }
+            number += run.len();
+        }
+        parts
+    }
+
+    /// The body alone.
+    pub fn body(&self) -> String {
+        let text: String = self.lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
+        text.trim_start_matches('\n').to_owned()
+    }
+
+    /// The number that an editor shows for a line of the body.
+    pub fn line_number(&self, index: usize) -> usize {
+        let front = self.front.lines().count();
+        index + 1 + if front > 0 { front + 2 } else { 0 }
+    }
+
+    pub fn sections(&self) -> Vec<Section> {
+        let mut sections = vec![Section { key: String::new(), lines: 0..0 }];
+        for (index, line) in self.lines.iter().enumerate() {
+            match (line.section_key().filter(|_| !line.typed), sections.last_mut()) {
+                (None, Some(section)) => section.lines.end = index + 1,
+                (key, _) => sections.push(Section { key: key.unwrap_or_default(), lines: index..index + 1 }),
+            }
+        }
+        sections
+    }
+
+    /// The lines of a section, with its heading.
+    pub fn section(&self, key: &str) -> Option<Range<usize>> {
+        self.sections().into_iter().find(|section| section.key == key).map(|section| section.lines)
+    }
+
+    /// The index of the first marker that git left in a conflict.
+    pub fn conflict(&self) -> Option<usize> {
+        self.lines.iter().position(|line| line.text.starts_with("<<<<<<< ") || line.text.starts_with(">>>>>>> "))
+    }
+}
+
+impl From<String> for Line {
+    fn from(text: String) -> Line {
+        Line { text, ..Line::default() }
+    }
+}

@@ -1,0 +1,173 @@
+//! Tells what a person did to a file, by comparing it with what daybook last wrote there.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{
+    Document,
+    markdown::{cited, gist, list_item},
+    table::{self, Table},
+};
+
+/// The differences that a person made. Padding, line ends and other formatting are not among them.
+#[derive(Debug, Default)]
+pub struct Edits {
+    /// Indices of the lines that were typed or changed since.
+    pub added: Vec<usize>,
+    /// Drawn lines that are gone or changed, with the key of their section.
+    pub removed: Vec<(String, String)>,
+    pub rows: Vec<RowEdit>,
+}
+
+/// A table row's cells by the name of their column.
+pub type Cells = Vec<(String, String)>;
+
+#[derive(Debug)]
+pub enum RowEdit {
+    Changed { line: usize, index: usize, column: String, value: String, was: Cells },
+    Added { line: usize, cells: Cells, source: Option<usize> },
+    Deleted { was: Cells },
+}
+
+impl Edits {
+    /// Marks the typed lines and cells of `now`, and lists what is new among them.
+    pub fn find(before: &Document, now: &mut Document) -> Edits {
+        let mut edits = Edits::default();
+        now.owner_typed = before.owner_typed || now.front.text("owner") != before.front.text("owner");
+        now.lines.iter_mut().for_each(|line| line.typed = true);
+
+        let (mut old_rows, mut new_rows) = (HashSet::new(), HashSet::new());
+        let mut tables = Table::all(now);
+        for old in Table::all(before).iter().filter(|old| !before.lines[old.start].typed) {
+            let own = &before.lines[old.start].typed_cells;
+            let drawn: Vec<&String> =
+                (0..old.header.len()).filter(|i| !own.contains(i)).map(|i| &old.header[i]).collect();
+            if let Some(new) = Table::take_like(&mut tables, &drawn) {
+                old_rows.extend(old.start..old.end());
+                new_rows.extend(new.start..new.end());
+                edits.compare_tables((before, old), (now, &new), &drawn);
+            }
+        }
+
+        // A line counts as drawn only in its own section, so one that a person moved elsewhere stays there.
+        let headings: HashSet<String> = now.lines.iter().map(|line| gist(&line.text)).collect();
+        let (mut drawn, mut typed) = (HashMap::<(String, String), Vec<usize>>::new(), HashMap::<String, usize>::new());
+        let (mut home, mut starts) = (String::new(), HashMap::new());
+        for section in before.sections() {
+            let heading = before.lines.get(section.lines.start).map(|line| gist(&line.text)).unwrap_or_default();
+            if !section.key.is_empty() && headings.contains(&heading) {
+                home = section.key.clone();
+                starts.insert(heading, home.clone());
+            }
+            for index in section.lines.filter(|index| !old_rows.contains(index) && !before.lines[*index].is_blank()) {
+                let line = &before.lines[index];
+                match line.typed {
+                    true => *typed.entry(gist(&line.text)).or_default() += 1,
+                    false => drawn.entry((home.clone(), gist(&line.text))).or_default().push(index),
+                }
+            }
+        }
+        home.clear();
+        for (index, line) in now.lines.iter_mut().enumerate().filter(|(index, _)| !new_rows.contains(index)) {
+            let text = gist(&line.text);
+            home = starts.remove(&text).unwrap_or(home);
+            line.typed = !text.is_empty() && drawn.get_mut(&(home.clone(), text.clone())).and_then(Vec::pop).is_none();
+            match typed.get_mut(&text).filter(|left| **left > 0) {
+                _ if !line.typed => {}
+                Some(left) => *left -= 1,
+                None => edits.added.push(index),
+            }
+        }
+        let gone: HashSet<usize> = drawn.into_values().flatten().collect();
+        for section in before.sections() {
+            let lines = section.lines.filter(|index| gone.contains(index));
+            edits.removed.extend(lines.map(|index| (section.key.clone(), before.lines[index].text.clone())));
+        }
+        edits
+    }
+
+    fn compare_tables(
+        &mut self,
+        (before, old): (&Document, &Table),
+        (now, new): (&mut Document, &Table),
+        drawn: &[&String],
+    ) {
+        let is_drawn = |index: &usize| drawn.iter().any(|name| new.column(name) == Some(*index));
+        now.lines[new.start].typed = false;
+        now.lines[new.start].typed_cells = (0..new.header.len()).filter(|index| !is_drawn(index)).collect();
+        now.lines[new.start + 1].typed = false;
+        let named = |table: &Table, row: usize| -> Cells {
+            drawn.iter().filter_map(|name| Some(((*name).clone(), table.cell(row, name)?.to_owned()))).collect()
+        };
+        let (mut left, typed): (Vec<usize>, Vec<usize>) =
+            (0..old.rows.len()).partition(|&row| !before.lines[old.line_of(row)].typed);
+
+        // A row is known by its key; failing that by what it cites, since a person may have changed the key itself.
+        let names: [&dyn Fn(&Table, usize) -> String; 2] = [&|table, row| table.key(row, drawn[0]), &|table, row| {
+            cited(&table::row(&table.rows[row])).first().map(ToString::to_string).unwrap_or_default()
+        }];
+        let mut unmatched: Vec<usize> = (0..new.rows.len()).collect();
+        let same_cells =
+            |row: usize, old_row: usize| gist(&new.rows[row].concat()) == gist(&old.rows[old_row].concat());
+        unmatched.retain(|&row| !typed.iter().any(|&old_row| same_cells(row, old_row)));
+        for name in names {
+            let mut known: Vec<(String, usize)> = left.iter().map(|&row| (name(old, row), row)).collect();
+            unmatched.retain(|&row| {
+                let key = name(new, row);
+                let Some(found) = known.iter().position(|(known, _)| *known == key && !key.is_empty()) else {
+                    return true;
+                };
+                let (_, old_row) = known.remove(found);
+                let line = &mut now.lines[new.line_of(row)];
+                line.typed = false;
+                line.typed_cells.extend(new.header.len()..new.rows[row].len());
+                for (column, value) in named(new, row) {
+                    let (Some(index), Some(old_index)) = (new.column(&column), old.column(&column)) else { continue };
+                    let is_changed = old.cell(old_row, &column).map(gist) != Some(gist(&value));
+                    if is_changed || before.lines[old.line_of(old_row)].typed_cells.contains(&old_index) {
+                        line.typed_cells.extend((!value.is_empty()).then_some(index));
+                    }
+                    if is_changed {
+                        let was = named(old, old_row);
+                        self.rows.push(RowEdit::Changed { line: new.line_of(row), index, column, value, was });
+                    }
+                }
+                false
+            });
+            left = known.into_iter().map(|(_, row)| row).collect();
+        }
+        let source = new.column(table::SOURCE);
+        let added =
+            unmatched.iter().map(|&row| RowEdit::Added { line: new.line_of(row), cells: named(new, row), source });
+        self.rows.extend(added.chain(left.iter().map(|&row| RowEdit::Deleted { was: named(old, row) })));
+    }
+
+    /// Marks what is typed in a file that git has no record of daybook writing, such as one in a vault that was copied
+    /// without its history. Only what `drawn` has too, or what cites a source, is taken to be daybook's.
+    pub fn guess(drawn: &Document, now: &mut Document) {
+        let known: HashSet<String> = drawn.lines.iter().map(|line| gist(&line.text)).collect();
+        let was_drawn = now.front.has("as_of");
+        now.owner_typed = now.front.has("owner") && now.front.text("owner") != drawn.front.text("owner");
+        for line in &mut now.lines {
+            let is_sourced =
+                (list_item(&line.text).is_some() || table::is_row(&line.text)) && !cited(&line.text).is_empty();
+            let is_heading = line.text.starts_with("### ") && line.text.contains(" message");
+            let is_ours = was_drawn && (is_sourced || is_heading || super::line::own_id(&line.text).is_some());
+            line.typed = !line.is_blank() && !is_ours && !known.contains(&gist(&line.text));
+        }
+        let mut tables = Table::all(now);
+        for table in Table::all(drawn) {
+            let Some(theirs) = Table::take_like(&mut tables, &table.header.iter().collect::<Vec<_>>()) else {
+                continue;
+            };
+            let keys: HashSet<String> = (0..table.rows.len()).map(|row| table.key(row, &table.header[0])).collect();
+            now.lines[theirs.start..theirs.start + 2].iter_mut().for_each(|line| line.typed = false);
+            now.lines[theirs.start].typed_cells =
+                (0..theirs.header.len()).filter(|&index| table.column(&theirs.header[index]).is_none()).collect();
+            for row in
+                (0..theirs.rows.len()).filter(|&row| was_drawn && keys.contains(&theirs.key(row, &table.header[0])))
+            {
+                now.lines[theirs.line_of(row)].typed = false;
+            }
+        }
+    }
+}

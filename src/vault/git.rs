@@ -1,0 +1,289 @@
+//! The `git` program. Commits are built apart from the user's index, so nothing else that they staged gets in.
+
+use std::{
+    fs::File,
+    io::{Seek, Write},
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+    time::{Duration, SystemTime},
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::{MEMORY, Texts, Vault, atomic};
+use crate::{model::Time, text};
+
+/// The trailer of daybook's own commits. It names the tree of `memory/` as daybook wrote it, which an amend or a rebase
+/// of the commit does not change.
+pub(super) const TRAILER: &str = "Daybook-Tree: ";
+/// All that daybook ever commits.
+const OWN_FILES: [&str; 5] =
+    [":(glob)memory/**/*.md", "daybook.yaml", "suggestions.yaml", ":(glob)templates/*.md", ":(glob)schedules/*.yaml"];
+
+pub struct Git {
+    vault: Vault,
+    git_dir: PathBuf,
+    /// The vault's path within the repository: empty, or ending in a slash.
+    pub(super) prefix: String,
+    /// Whether this process holds the vault's lock.
+    writing: bool,
+}
+
+impl Git {
+    /// The repository that tracks the vault, if one does.
+    pub fn find(vault: &Vault) -> Result<Option<Git>> {
+        let vault = Vault { root: std::path::absolute(&vault.root)? };
+        let mut git = Git { vault, git_dir: PathBuf::new(), prefix: String::new(), writing: false };
+        let found = git.output(git.command().args(["rev-parse", "--absolute-git-dir", "--show-prefix"]), b"")?;
+        if !found.status.success() {
+            let cause = String::from_utf8_lossy(&found.stderr);
+            if git.vault.path(".git").exists() {
+                bail!("git cannot open the repository in {}: {}", git.vault.root.display(), cause.trim());
+            }
+            return Ok(None);
+        }
+        let found = String::from_utf8_lossy(&found.stdout);
+        let (git_dir, prefix) = found.trim_end_matches('\n').split_once('\n').unwrap_or((found.trim_end(), ""));
+        (git.git_dir, git.prefix) = (git_dir.into(), prefix.to_owned());
+        let is_ignored = !prefix.is_empty() && git.try_run(&["check-ignore", "-q", "memory/any.md"])?.is_some();
+        Ok((!is_ignored).then_some(git))
+    }
+
+    /// The vault's repository, made if need be. The caller holds the lock.
+    pub fn open(vault: &Vault) -> Result<Git> {
+        if Git::find(vault)?.is_none() {
+            // Made aside and moved in, so that a run that dies here leaves no half repository.
+            let aside = Vault { root: std::path::absolute(vault.private("init"))? };
+            atomic::remove(&aside.root)?;
+            std::fs::create_dir_all(&aside.root)?;
+            let git = Git { vault: aside.clone(), git_dir: PathBuf::new(), prefix: String::new(), writing: false };
+            git.run(&["-c", "init.defaultBranch=main", "init", "-q"])?;
+            atomic::rename(&aside.path(".git"), &vault.path(".git"))?;
+            atomic::remove(&aside.root)?;
+        }
+        let git = Git::find(vault)?.context("git does not see the repository that it has just made")?;
+        Ok(Git { writing: true, ..git })
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new("git");
+        command.current_dir(&self.vault.root).env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0");
+        // Set when daybook is called from a git hook, and meant for that repository.
+        for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+            command.env_remove(variable);
+        }
+        command
+    }
+
+    /// While writing, git's input is a locked file. A git that outlives a killed daybook keeps it locked, and so the
+    /// next run waits for that git to finish.
+    fn output(&self, command: &mut Command, input: &[u8]) -> Result<Output> {
+        if self.writing {
+            let path = self.vault.private("git-input");
+            let prepare = || -> std::io::Result<File> {
+                let mut file = File::options().create(true).truncate(false).read(true).write(true).open(&path)?;
+                file.lock()?;
+                file.set_len(0)?;
+                file.write_all(input)?;
+                file.rewind()?;
+                Ok(file)
+            };
+            command.stdin(prepare().with_context(|| format!("cannot write {}; check the free space", path.display()))?);
+        }
+        let output = command.output();
+        command.stdin(Stdio::null());
+        output.map_err(|cause| {
+            anyhow!("cannot run git ({cause}); daybook keeps its files in git, so install it and put it on PATH")
+        })
+    }
+
+    fn checked(&self, command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
+        let output = self.output(command, input)?;
+        if !output.status.success() {
+            bail!("git failed in {}: {}", self.vault.root.display(), String::from_utf8_lossy(&output.stderr).trim());
+        }
+        Ok(output.stdout)
+    }
+
+    pub(super) fn run(&self, words: &[&str]) -> Result<String> {
+        self.checked(self.command().args(words), b"").map(trimmed)
+    }
+
+    /// What a command prints, or `None` if it answers no.
+    pub(super) fn try_run(&self, words: &[&str]) -> Result<Option<String>> {
+        let output = self.output(self.command().args(words), b"")?;
+        Ok(output.status.success().then(|| trimmed(output.stdout)))
+    }
+
+    pub fn head(&self) -> Result<Option<String>> {
+        self.try_run(&["rev-parse", "-q", "--verify", "HEAD"])
+    }
+
+    pub(super) fn is_ancestor(&self, older: &str, newer: &str) -> Result<bool> {
+        Ok(self.try_run(&["merge-base", "--is-ancestor", older, newer])?.is_some())
+    }
+
+    /// Removes the lock files that a git killed with its daybook has left, once it is clear that no live one holds them.
+    pub(super) fn clear_locks(&self, since: SystemTime) -> Result<()> {
+        let branch = self.try_run(&["symbolic-ref", "-q", "HEAD"])?.unwrap_or_default();
+        for name in ["index", "HEAD", "ORIG_HEAD", &branch] {
+            let path = self.vault.root.join(self.run(&["rev-parse", "--git-path", &format!("{name}.lock")])?);
+            let made = || path.metadata().and_then(|about| about.modified()).ok().filter(|&made| made >= since);
+            if let Some(age) = made().and_then(|made| made.elapsed().ok()) {
+                std::thread::sleep(Duration::from_millis(300).saturating_sub(age));
+                atomic::remove(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn refuse_if_merging(&self) -> Result<()> {
+        if ["MERGE_HEAD", "rebase-merge", "rebase-apply"].iter().any(|name| self.git_dir.join(name).exists()) {
+            bail!(
+                "a git merge or rebase is under way in {}; finish or abort it, then run again",
+                self.vault.root.display()
+            );
+        }
+        Ok(())
+    }
+
+    /// The vault's own files that differ from the last commit.
+    pub(super) fn uncommitted(&self) -> Result<Vec<String>> {
+        let words = ["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--"];
+        let listing = self.checked(self.command().args(words).args(OWN_FILES), b"")?;
+        let listing = String::from_utf8_lossy(&listing);
+        Ok(listing.split('\0').filter_map(|row| row.get(3..)?.strip_prefix(&self.prefix)).map(str::to_owned).collect())
+    }
+
+    /// The tree of `base` with these files taken from `folder`, which is laid out as the repository is. Without a
+    /// folder they are taken from the vault.
+    pub(super) fn tree_with(&self, base: Option<&str>, paths: &[String], folder: Option<&Path>) -> Result<String> {
+        self.with_index(base, |command| {
+            if let Some(folder) = folder {
+                command
+                    .env("GIT_DIR", &self.git_dir)
+                    .env("GIT_WORK_TREE", folder)
+                    .current_dir(folder.join(&self.prefix));
+            }
+            self.checked(command.args(["update-index", "--add", "--remove", "-z", "--stdin"]), &nul_separated(paths))
+        })
+    }
+
+    /// The tree of `base` with these files as they are in `commit`.
+    pub(super) fn tree_overlaid(&self, base: &str, paths: &[String], commit: &str) -> Result<String> {
+        self.with_index(Some(base), |command| {
+            let words = ["--literal-pathspecs", "reset", "-q", commit, "--pathspec-from-file=-", "--pathspec-file-nul"];
+            self.checked(command.args(words), &nul_separated(paths))
+        })
+    }
+
+    fn with_index(&self, base: Option<&str>, change: impl FnOnce(&mut Command) -> Result<Vec<u8>>) -> Result<String> {
+        let index = self.vault.private("index");
+        atomic::remove(&index)?;
+        atomic::remove(&index.with_extension("lock"))?;
+        let command = || {
+            let mut command = self.command();
+            command.env("GIT_INDEX_FILE", &index);
+            command
+        };
+        self.checked(command().args(["read-tree", base.unwrap_or("--empty")]), b"")?;
+        change(&mut command())?;
+        self.checked(command().arg("write-tree"), b"").map(trimmed)
+    }
+
+    /// Makes a commit that no branch points to yet. It is signed if the user's settings say so.
+    pub(super) fn commit(&self, tree: &str, parents: &[&str], message: &str, at: Time) -> Result<String> {
+        let settings =
+            self.try_run(&["config", "--get-regexp", r"^(user\.(name|email)|commit\.gpgsign)$"])?.unwrap_or_default();
+        let mut command = self.command();
+        for (key, value) in [("user.name", "daybook"), ("user.email", "daybook@localhost")] {
+            if !settings.contains(key) {
+                command.args(["-c", &format!("{key}={value}")]);
+            }
+        }
+        command.args(["commit-tree", tree]).args(parents.iter().flat_map(|parent| ["-p", parent]));
+        command.args(settings.contains("commit.gpgsign true").then_some("-S"));
+        let date = format!("@{} {}", at.timestamp(), at.format("%z"));
+        self.checked(command.env("GIT_AUTHOR_DATE", &date).env("GIT_COMMITTER_DATE", &date), message.as_bytes())
+            .map(trimmed)
+    }
+
+    /// Moves the branch, unless someone else has moved it meanwhile.
+    pub(super) fn advance(&self, from: Option<&str>, to: &str) -> Result<()> {
+        self.run(&["update-ref", "-m", "daybook", "HEAD", to, from.unwrap_or("")]).map(drop)
+    }
+
+    /// Brings the user's index up to date with these files, so that `git status` does not show them.
+    pub(super) fn refresh(&self, paths: &[String]) -> Result<()> {
+        self.checked(self.command().args(["update-index", "--add", "--remove", "-z", "--stdin"]), &nul_separated(paths))
+            .map(drop)
+    }
+
+    pub(super) fn memory_tree(&self, tree: &str) -> Result<Option<String>> {
+        self.try_run(&["rev-parse", "-q", "--verify", &format!("{tree}:{}{MEMORY}", self.prefix)])
+    }
+
+    /// The Markdown files under `memory/` as daybook last wrote them.
+    pub(super) fn last_written(&self) -> Result<Texts> {
+        let grep = format!("--grep=^{TRAILER}");
+        let log =
+            self.try_run(&["log", "-1", "--full-history", "--no-show-signature", "--format=%B", &grep, "--", "."])?;
+        let tree = log.as_deref().and_then(|message| message.lines().rev().find_map(|line| line.strip_prefix(TRAILER)));
+        let Some(tree) = tree.filter(|tree| tree.bytes().all(|b| b.is_ascii_hexdigit())) else {
+            return Ok(Texts::new());
+        };
+        let listing = self.try_run(&["ls-tree", "-r", "-z", "--full-tree", tree])?.unwrap_or_default();
+        let files = listing.split('\0').filter_map(|row| row.split_once('\t'));
+        let files: Vec<(&str, &str)> =
+            files.filter(|(about, path)| about.starts_with("100") && path.ends_with(".md")).collect();
+        let objects: String =
+            files.iter().flat_map(|(about, _)| [about.rsplit(' ').next().unwrap_or_default(), "\n"]).collect();
+        let contents = self.checked(self.command().args(["cat-file", "--batch=%(objectsize)"]), objects.as_bytes())?;
+
+        let mut rest = &contents[..];
+        let mut texts = Texts::new();
+        for (_, path) in files {
+            let mut next = || {
+                let end = rest.iter().position(|&byte| byte == b'\n')?;
+                let size: usize = std::str::from_utf8(&rest[..end]).ok()?.parse().ok()?;
+                let content = rest.get(end + 1..end + 1 + size)?;
+                rest = rest.get(end + 2 + size..)?;
+                Some(content.to_vec())
+            };
+            let content =
+                next().with_context(|| format!("git has lost {MEMORY}/{path}; run `git fsck` in the vault"))?;
+            texts.extend(text::decode(content).ok().map(|content| (format!("{MEMORY}/{path}"), content)));
+        }
+        Ok(texts)
+    }
+
+    /// The last commit that was made by this moment.
+    pub fn commit_at(&self, moment: Time) -> Result<Option<String>> {
+        let before = format!("--min-age={}", moment.timestamp());
+        Ok(self.try_run(&["rev-list", "-1", "--first-parent", &before, "HEAD"])?.filter(|commit| !commit.is_empty()))
+    }
+
+    /// One of the vault's files as it was in a commit.
+    pub fn file_at(&self, commit: &str, path: &str) -> Result<Option<String>> {
+        Ok(self.try_run(&["cat-file", "blob", &format!("{commit}:./{path}")])?.map(|text| text + "\n"))
+    }
+
+    /// The names in `memory/` in a commit.
+    pub fn listing_at(&self, commit: &str) -> Result<Vec<String>> {
+        let listing = self.run(&["ls-tree", "-z", "--name-only", commit, "memory/"])?;
+        Ok(listing.split('\0').map(str::to_owned).collect())
+    }
+
+    /// How many commits added or removed this text in the vault.
+    pub fn commits_touching(&self, text: &str) -> Result<usize> {
+        Ok(self.try_run(&["log", "--format=%h", "-S", text, "--", "."])?.map_or(0, |log| log.lines().count()))
+    }
+}
+
+fn trimmed(output: Vec<u8>) -> String {
+    String::from_utf8_lossy(&output).trim_end().to_owned()
+}
+
+fn nul_separated(paths: &[String]) -> Vec<u8> {
+    paths.iter().flat_map(|path| path.bytes().chain([0])).collect()
+}

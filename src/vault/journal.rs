@@ -1,0 +1,148 @@
+//! One day's journal: its path, its five sections, and what its second section records.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Document, MEMORY, Studio,
+    line::{self, Record},
+    markdown::{DOT, escape, unescape},
+};
+use crate::{
+    clock::Zone,
+    model::{Date, Time, is_writable, words::count},
+};
+
+pub const SECTIONS: [&str; 5] =
+    ["1. Plan for today", "2. What happened", "3. Status", "4. Problems", "5. For tomorrow"];
+/// Keys of the sections, as [`Document::section`] takes them.
+pub const PLAN: &str = "1";
+pub const HAPPENED: &str = "2";
+pub const STATUS: &str = "3";
+pub const PROBLEMS: &str = "4";
+pub const TOMORROW: &str = "5";
+
+/// The latest pass that a day has had.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    /// Make the plan for today
+    Morning,
+    /// Add what is new
+    Update,
+    /// Write the list for tomorrow
+    Evening,
+}
+
+/// What a journal says about one chat beside its entries.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub messages: usize,
+    /// A language model's line about the chat's day.
+    pub summary: Option<String>,
+    /// Why some of the day was not read as it should have been.
+    pub caveat: Option<String>,
+}
+
+/// The caveat of a chat's day that the built-in reader could not read.
+pub const NOT_ENGLISH: &str = "not read, because the built-in reader knows only English. Tag the messages that matter, or set up a language model.";
+const SUMMARY: &str = "In short: ";
+const CAVEAT: &str = "**Note:** ";
+
+/// What can be read back from a journal.
+#[derive(Debug, Default)]
+pub struct Journal {
+    /// Each with the index of its line.
+    pub records: Vec<(usize, Record)>,
+    /// By chat key.
+    pub tallies: BTreeMap<String, Tally>,
+    /// Lines that start as entries do and do not parse, with the cause.
+    pub faults: Vec<(usize, String)>,
+}
+
+pub fn path(day: Date) -> String {
+    format!("{MEMORY}/{day}.md")
+}
+
+/// The day whose journal a path is.
+pub fn day_of(path: &str) -> Option<Date> {
+    let day: Date = path.strip_prefix(MEMORY)?.strip_prefix('/')?.strip_suffix(".md")?.parse().ok()?;
+    (is_writable(day) && self::path(day) == path).then_some(day)
+}
+
+/// The zone that a journal's times are in.
+pub fn zone(document: &Document, studio: &Studio) -> Zone {
+    let named = document.front.text("timezone").filter(|name| name != studio.config.zone.name());
+    named.and_then(|name| Zone::named(&name).ok()).unwrap_or_else(|| studio.config.zone.clone())
+}
+
+impl Tally {
+    /// The heading of the chat's part of the day. Its key is added where its name alone could mean another chat.
+    pub fn heading(&self, key: &str, studio: &Studio) -> String {
+        let name = studio.chat_name(key);
+        let is_shared =
+            studio.directory().chats.iter().any(|other| other.key != key && other.spellings().any(|s| s == name));
+        let key = if is_shared || studio.chat(key).is_none() { format!("{DOT}{}", escape(key)) } else { String::new() };
+        format!("### {}{DOT}{}{key}", escape(name), count(self.messages, "message"))
+    }
+
+    /// The paragraphs under the heading.
+    pub fn notes(&self) -> Vec<String> {
+        let notes = [(SUMMARY, &self.summary), (CAVEAT, &self.caveat)];
+        notes.iter().filter_map(|(start, text)| Some(format!("{start}{}", escape(text.as_ref()?)))).collect()
+    }
+}
+
+impl Journal {
+    /// Lines that are known to be typed are left out.
+    pub fn parse(document: &Document, day: Date, studio: &Studio) -> Journal {
+        let mut journal = Journal::default();
+        let zone = zone(document, studio);
+        let (mut chat, mut section) = (None, HAPPENED.to_owned());
+        for (index, text) in
+            document.lines.iter().enumerate().filter(|(_, line)| !line.typed).map(|(i, line)| (i, &line.text))
+        {
+            // Only the other numbered sections end this one, so a lost or added heading costs no entry.
+            let numbered = document.lines[index].section_key().filter(|key| key.parse::<u8>().is_ok());
+            section = numbered.unwrap_or(section);
+            if let Some(heading) = text.strip_prefix("### ") {
+                chat = parse_heading(heading, studio).map(|(key, messages)| {
+                    journal.tallies.insert(key.clone(), Tally { messages, ..Tally::default() });
+                    key
+                });
+            } else if line::looks_like_entry(text) && (section == HAPPENED || document.section(HAPPENED).is_none()) {
+                match line::parse(text, day, &zone, studio, None) {
+                    Ok(record) => journal.records.push((index, record)),
+                    Err(cause) => journal.faults.push((index, cause.to_string())),
+                }
+            } else if let Some(tally) =
+                chat.as_ref().and_then(|key| journal.tallies.get_mut(key)).filter(|_| section == HAPPENED)
+            {
+                tally.summary = text.strip_prefix(SUMMARY).map(unescape).or(tally.summary.take());
+                tally.caveat = text.strip_prefix(CAVEAT).map(unescape).or(tally.caveat.take());
+            }
+        }
+        journal.drop_annotated_copies();
+        journal
+    }
+
+    /// Words typed after an entry's ID read as a longer ID. Such a line is the person's, and no second entry.
+    fn drop_annotated_copies(&mut self) {
+        if self.records.iter().any(|(_, record)| record.id().key().contains(' ')) {
+            let starts: Vec<(Time, String)> =
+                self.records.iter().map(|(_, r)| (r.at(), format!("{} ", r.id()))).collect();
+            let is_copy =
+                |r: &Record| starts.iter().any(|(at, start)| *at == r.at() && r.id().as_str().starts_with(start));
+            self.records.retain(|(_, record)| !is_copy(record));
+        }
+    }
+}
+
+fn parse_heading(heading: &str, studio: &Studio) -> Option<(String, usize)> {
+    let mut fields = heading.trim().split(DOT);
+    let (name, messages) = (unescape(fields.next()?), fields.next()?.split(' ').next()?.parse().ok()?);
+    let first_called =
+        || studio.directory().chats.iter().find(|chat| chat.spellings().any(|spelling| spelling == name));
+    Some((fields.next().map(unescape).or_else(|| first_called().map(|chat| chat.key.clone()))?, messages))
+}

@@ -1,0 +1,47 @@
+use std::{
+    fs::{File, TryLockError},
+    path::PathBuf,
+    time::SystemTime,
+};
+
+use anyhow::{Context, Result};
+
+use super::{Vault, atomic};
+
+/// The right to write to a vault. The system releases it when its holder ends, however that happens.
+pub struct Lock {
+    _file: File,
+    /// Exists while a run is under way, so the next one can tell that it died.
+    marker: PathBuf,
+    /// When the run before started, if it never finished.
+    pub died_after: Option<SystemTime>,
+}
+
+impl Lock {
+    /// Waits for its turn, and calls `waiting` if it has to.
+    pub fn take(vault: &Vault, waiting: impl FnOnce()) -> Result<Lock> {
+        let path = vault.private("lock");
+        let cannot = || format!("cannot write to {}; check its permissions and the free space", vault.root.display());
+        std::fs::create_dir_all(vault.private("")).with_context(cannot)?;
+        let file = File::options().create(true).append(true).open(&path).with_context(cannot)?;
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            waiting();
+        }
+        file.lock().with_context(|| format!("cannot lock {}", path.display()))?;
+        if atomic::read(&vault.private(".gitignore"))?.is_none_or(|rules| rules != b"*\n") {
+            atomic::create(&vault.private(".gitignore"), b"*\n")?;
+        }
+        let marker = vault.private("running");
+        let died_after = marker.metadata().and_then(|about| about.modified()).ok();
+        if died_after.is_none() {
+            File::create(&marker).with_context(cannot)?;
+        }
+        Ok(Lock { _file: file, marker, died_after })
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        _ = std::fs::remove_file(&self.marker);
+    }
+}

@@ -1,0 +1,220 @@
+//! Puts what a person typed into a file's new drawing, each part where it was.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::{
+    Document, Line, line,
+    markdown::{DOT, cited, gist, task},
+    table::{self, Table},
+};
+
+/// Front matter that daybook only fills in. Once there, these keys are the person's to change.
+const DEFAULTS: [&str; 4] = ["lists", "type", "kinds", "columns"];
+
+impl Document {
+    /// `drawn`, with everything typed in this document. The sections to `keep` stay exactly as they are.
+    pub fn redraw(&self, mut drawn: Document, keep: &[&str]) -> Document {
+        let mut old = self.clone();
+        merge_tables(&mut old, &mut drawn);
+        let (old_names, new_names) = (names(&old), names(&drawn));
+        let old_sections = old.sections();
+        let new_sections = drawn.sections();
+
+        let mut lines: Vec<Line> = Vec::new();
+        let mut taken = vec![false; old_sections.len()];
+        for section in &new_sections {
+            let found = (0..taken.len()).find(|&index| !taken[index] && old_sections[index].key == section.key);
+            let mut merged =
+                Merged { lines: &drawn.lines[section.lines.clone()], blocks: BTreeMap::new(), twins: HashSet::new() };
+            let Some(first) = found else {
+                append(&mut lines, merged.lines.to_vec());
+                continue;
+            };
+            let mut is_kept = false;
+            // What was typed under a heading that is no longer drawn goes to the end of the section before it.
+            let is_gone = |index: &usize| !new_sections.iter().any(|new| new.key == old_sections[*index].key);
+            for index in std::iter::once(first).chain((first + 1..taken.len()).take_while(is_gone)) {
+                taken[index] = true;
+                let range = old_sections[index].lines.clone();
+                if index == first && keep.contains(&section.key.as_str()) {
+                    append(&mut lines, self.lines[range].to_vec());
+                    (merged.lines, is_kept) = (&[], true);
+                } else {
+                    let names = if is_kept { &[] } else { &new_names[section.lines.clone()] };
+                    merged.place(&old.lines[range.clone()], &old_names[range], names);
+                }
+            }
+            append(&mut lines, merged.finish());
+        }
+        for (section, _) in old_sections.iter().zip(taken).filter(|(_, taken)| !taken) {
+            let mut rest = Merged { lines: &[], blocks: BTreeMap::new(), twins: HashSet::new() };
+            rest.place(&old.lines[section.lines.clone()], &old_names[section.lines.clone()], &[]);
+            append(&mut lines, rest.finish());
+        }
+        while lines.pop_if(|line| line.is_blank()).is_some() {}
+
+        old.front.update(&drawn.front, |key| DEFAULTS.contains(&key) || (key == "owner" && self.owner_typed));
+        Document { lines, ..old }
+    }
+}
+
+/// Adds a section, with a blank line before it.
+fn append(lines: &mut Vec<Line>, section: Vec<Line>) {
+    if lines.last().is_some_and(|last| !last.is_blank()) && section.first().is_some_and(|first| !first.is_blank()) {
+        lines.push(Line::default());
+    }
+    lines.extend(section);
+}
+
+/// What each line is known by across redraws, in which its wording may change.
+fn names(document: &Document) -> Vec<String> {
+    let name = |text: &str| match line::own_id(text).or_else(|| cited(text).into_iter().next()) {
+        Some(id) => id.to_string(),
+        None if text.starts_with("### ") => gist(text.split(DOT).next().unwrap_or(text)),
+        None => gist(text),
+    };
+    let mut names: Vec<String> = document.lines.iter().map(|line| name(&line.text)).collect();
+    for table in Table::all(document) {
+        let own = &document.lines[table.start].typed_cells;
+        let first = (0..table.header.len()).find(|index| !own.contains(index)).map_or("", |index| &table.header[index]);
+        names[table.start] = format!("header {}", gist(first));
+        names[table.start + 1] = format!("rule {}", gist(first));
+        (0..table.rows.len()).for_each(|row| names[table.line_of(row)] = format!("row {}", table.key(row, first)));
+    }
+    names
+}
+
+/// One newly drawn section, and the typed blocks to put before each of its lines.
+struct Merged<'a> {
+    lines: &'a [Line],
+    blocks: BTreeMap<usize, Vec<Line>>,
+    /// Drawn tasks that a person has ticked or reworded.
+    twins: HashSet<usize>,
+}
+
+impl Merged<'_> {
+    fn place(&mut self, old: &[Line], old_names: &[String], new_names: &[String]) {
+        let positions: HashMap<&String, usize> = new_names.iter().zip(0..new_names.len()).rev().collect();
+        let is_drawn = |line: &Line| !line.typed && !line.is_blank();
+        let end = self.lines.iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1);
+        let mut after = if new_names.is_empty() || old.first().is_some_and(is_drawn) { end.min(1) } else { 0 };
+        let mut index = 0;
+        while index < old.len() {
+            if is_drawn(&old[index]) {
+                after = positions.get(&old_names[index]).map_or(after, |position| position + 1);
+                index += 1;
+                continue;
+            }
+            let length = old[index..].iter().take_while(|line| !is_drawn(line)).count();
+            let (start, run) = (index, &old[index..index + length]);
+            index += length;
+            let Some((first, last)) = run.iter().position(|l| l.typed).zip(run.iter().rposition(|l| l.typed)) else {
+                continue;
+            };
+            let twins = (start..index).filter(|&i| task(&old[i].text).is_some() && !cited(&old[i].text).is_empty());
+            self.twins.extend(twins.filter_map(|i| positions.get(&old_names[i])));
+
+            // Rows that touch a table stay in it. A note on one line stays under that line, and anything else that
+            // ended its section still does.
+            let rows = if first == 0 { run.iter().take_while(|line| table::is_row(&line.text)).count() } else { 0 };
+            let in_table = after > 0 && table::is_row(&self.lines[after - 1].text);
+            let rows = if in_table { rows } else { 0 };
+            self.blocks.entry(after).or_default().extend(run[..rows].iter().cloned());
+            if rows > last {
+                continue;
+            }
+            let is_note = first == 0 && run[0].text.starts_with([' ', '\t']);
+            let rest_of_table =
+                self.lines[after..].iter().take_while(|line| in_table && table::is_row(&line.text)).count();
+            let at = if index == old.len() && !is_note { end } else { after + rest_of_table };
+            let block = &run[first.saturating_sub(1).max(rows)..run.len().min(last + 2)];
+            let typed = block.iter().enumerate().map(|(nth, line)| {
+                let is_edge = nth == 0 || nth + 1 == block.len();
+                Line { typed: line.typed || !is_edge, ..line.clone() }
+            });
+            self.blocks.entry(at).or_default().extend(typed);
+        }
+    }
+
+    fn finish(mut self) -> Vec<Line> {
+        let has_typed = self.blocks.values().any(|block| !block.is_empty());
+        // A line in italics only holds the place of an empty section.
+        let is_placeholder =
+            |line: &Line| line.text.len() > 2 && line.text.starts_with('_') && line.text.ends_with('_');
+        let mut lines: Vec<Line> = Vec::new();
+        for index in 0..=self.lines.len() {
+            let drawn = self
+                .lines
+                .get(index)
+                .filter(|line| !self.twins.contains(&index) && !(has_typed && is_placeholder(line)));
+            for line in self.blocks.remove(&index).unwrap_or_default().into_iter().chain(drawn.cloned()) {
+                if line.typed || !line.is_blank() || lines.last().is_none_or(|last| !last.is_blank()) {
+                    lines.push(line);
+                }
+            }
+        }
+        lines
+    }
+}
+
+/// Copies typed columns and cells into the new tables. An old row that holds any and is no longer drawn becomes typed.
+fn merge_tables(old: &mut Document, drawn: &mut Document) {
+    let mut old_tables = Table::all(old);
+    old_tables.retain(|table| !old.lines[table.start].typed);
+    let mut kept_rows = HashSet::new();
+    let mut matched = Vec::new();
+    for table in Table::all(drawn) {
+        let Some(theirs) = Table::take_like(&mut old_tables, &table.header.iter().collect::<Vec<_>>()) else {
+            continue;
+        };
+        // Each column of the result, as its index in the new table and in the old.
+        let mut columns: Vec<(Option<usize>, Option<usize>)> =
+            table.header.iter().enumerate().map(|(index, name)| (Some(index), theirs.column(name))).collect();
+        for &own in &old.lines[theirs.start].typed_cells {
+            let left = columns.iter().position(|column| column.1.is_some() && column.1 == own.checked_sub(1));
+            columns.retain(|column| column.1 != Some(own));
+            let at = if own == 0 { 0 } else { left.map_or(columns.len(), |left| left + 1) };
+            columns.insert(at.min(columns.len()), (None, Some(own)));
+        }
+        let mut rows: HashMap<String, Vec<usize>> = HashMap::new();
+        for row in (0..theirs.rows.len()).rev().filter(|&row| !old.lines[theirs.line_of(row)].typed) {
+            rows.entry(theirs.key(row, &table.header[0])).or_default().push(row);
+        }
+
+        let fill = |line: &mut Line, cells: &[String], old_row: Option<(&Line, &Vec<String>)>| {
+            let mut merged = Vec::new();
+            for (index, &(new, was)) in columns.iter().enumerate() {
+                let is_typed = was.is_some_and(|was| old_row.is_some_and(|(line, _)| line.typed_cells.contains(&was)));
+                let old_cell = old_row.zip(was).and_then(|((_, cells), was)| cells.get(was));
+                merged.push(if is_typed || new.is_none() { old_cell } else { new.and_then(|new| cells.get(new)) });
+                line.typed_cells.extend(is_typed.then_some(index));
+            }
+            // Cells beyond the header are not shown, but someone typed them.
+            merged.extend(old_row.iter().flat_map(|(_, cells)| cells.iter().skip(theirs.header.len())).map(Some));
+            line.typed_cells.extend(columns.len()..merged.len());
+            line.text = table::row(&merged.iter().map(|cell| cell.map_or("", String::as_str)).collect::<Vec<_>>());
+        };
+        fill(&mut drawn.lines[table.start], &table.header, Some((&old.lines[theirs.start], &theirs.header)));
+        drawn.lines[table.start + 1].text = table::rule(columns.len());
+        for (row, cells) in table.rows.iter().enumerate() {
+            let old_row = rows.get_mut(&table.key(row, &table.header[0])).and_then(Vec::pop);
+            kept_rows.extend(old_row.map(|row| theirs.line_of(row)));
+            let old_row = old_row.map(|row| (&old.lines[theirs.line_of(row)], &theirs.rows[row]));
+            fill(&mut drawn.lines[table.line_of(row)], cells, old_row);
+        }
+        matched.push(theirs);
+    }
+    for (table, is_drawn) in
+        matched.iter().map(|table| (table, true)).chain(old_tables.iter().map(|table| (table, false)))
+    {
+        let own = old.lines[table.start].typed_cells.clone();
+        for (row, cells) in table.rows.iter().enumerate().filter(|(row, _)| !kept_rows.contains(&table.line_of(*row))) {
+            let line = &mut old.lines[table.line_of(row)];
+            let has_own = own.iter().any(|&index| cells.get(index).is_some_and(|cell| !cell.is_empty()));
+            line.typed |= has_own || !line.typed_cells.is_empty();
+        }
+        if !is_drawn && old.lines[table.start..table.end()].iter().any(|line| line.typed) {
+            old.lines[table.start..table.start + 2].iter_mut().for_each(|line| line.typed = true);
+        }
+    }
+}

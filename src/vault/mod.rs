@@ -1,0 +1,115 @@
+//! The files: how they are spelt, merged with what people typed, written safely and committed.
+
+pub mod archive;
+pub mod atomic;
+mod book;
+pub mod cache;
+mod directory;
+mod document;
+mod edits;
+mod front;
+mod git;
+pub mod journal;
+pub mod line;
+mod lock;
+pub mod markdown;
+mod merge;
+mod store;
+mod studio;
+mod sync;
+pub mod table;
+
+pub use book::Book;
+pub use directory::{ChatRecord, DIRECTORY, Directory};
+pub use document::{Document, Line};
+pub use edits::{Edits, RowEdit};
+pub use git::Git;
+pub use store::{Snapshot, Store, Write};
+pub use studio::Studio;
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail};
+
+use crate::{
+    config::{self, Config},
+    text,
+};
+
+/// The folder of journals and trackers.
+pub const MEMORY: &str = "memory";
+/// The folder in it for what belongs to no one project.
+pub const ALL: &str = "_all";
+
+/// Markdown files by their path from the vault's root, with forward slashes.
+pub type Texts = BTreeMap<String, String>;
+
+/// A folder with a `daybook.yaml`, or one that is about to get it.
+#[derive(Clone, Debug)]
+pub struct Vault {
+    pub root: PathBuf,
+}
+
+impl Vault {
+    /// The given folder, else the nearest one above with a `daybook.yaml`, else `./daybook`.
+    pub fn find(given: Option<PathBuf>) -> Result<Vault> {
+        if let Some(root) = given {
+            return Ok(Vault { root });
+        }
+        let here = std::env::current_dir().context("cannot tell the current folder; name the vault with --vault")?;
+        let above = here.ancestors().find(|folder| folder.join(config::FILE).is_file());
+        Ok(Vault { root: above.map_or(PathBuf::from("daybook"), Path::to_owned) })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.path(config::FILE).exists()
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.root.join(relative)
+    }
+
+    /// A path in `.daybook`, which git does not see.
+    pub fn private(&self, name: &str) -> PathBuf {
+        self.root.join(".daybook").join(name)
+    }
+
+    pub fn config(&self) -> Result<Config> {
+        if !self.exists() {
+            bail!(
+                "there is no vault at {}; make one with `daybook import EXPORT`, or name yours with --vault",
+                self.root.display()
+            );
+        }
+        Config::load(&self.path(config::FILE))
+    }
+
+    /// Every Markdown file under `memory/`, and the paths of those that are not text.
+    pub fn texts(&self) -> Result<(Texts, Vec<String>)> {
+        let (mut texts, mut unreadable) = (Texts::new(), Vec::new());
+        let mut folders = if self.path(MEMORY).exists() { vec![MEMORY.to_owned()] } else { Vec::new() };
+        while let Some(folder) = folders.pop() {
+            let listing = std::fs::read_dir(self.path(&folder)).and_then(|list| list.collect::<Result<Vec<_>, _>>());
+            for found in listing.with_context(|| format!("cannot list {}", self.path(&folder).display()))? {
+                let Some(name) = found.file_name().to_str().filter(|name| !name.starts_with('.')).map(str::to_owned)
+                else {
+                    continue;
+                };
+                let (path, kind) = (format!("{folder}/{name}"), found.file_type()?);
+                if kind.is_dir() {
+                    folders.push(path);
+                } else if kind.is_file() && name.ends_with(".md") {
+                    match atomic::read(&found.path())?.map(text::decode) {
+                        Some(Ok(content)) => _ = texts.insert(path, content),
+                        Some(Err(_)) => unreadable.push(path),
+                        None => {}
+                    }
+                }
+            }
+        }
+        Ok((texts, unreadable))
+    }
+}

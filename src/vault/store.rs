@@ -1,0 +1,183 @@
+//! Writes a set of files and their commit so that a run may die at any moment.
+//!
+//! The new files and their commit are first made aside, in `.daybook/pending`. Writing the manifest there is the point
+//! of no return: before it, nothing has happened; after it, this run or the next moves the files in and the branch on.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Git, Texts, Vault, atomic, git::TRAILER, journal, lock::Lock};
+use crate::{model::Time, text};
+
+/// A vault, locked for writing.
+pub struct Store {
+    pub vault: Vault,
+    pub git: Git,
+    _lock: Lock,
+}
+
+/// The Markdown files at the start of a pass.
+pub struct Snapshot {
+    /// As they are on disk.
+    pub disk: Texts,
+    /// As daybook last wrote them.
+    pub written: Texts,
+    /// For a file that a person saved during a pass, which that pass therefore left alone: the text that they edited.
+    pub overtaken: Texts,
+    head: Option<String>,
+}
+
+/// A file's new text.
+pub struct Write {
+    pub path: String,
+    pub text: String,
+    /// The text that it replaces, with what is typed in it marked, in case a person saves over that meanwhile.
+    pub replaces: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    commit: String,
+    parent: Option<String>,
+    at: Time,
+    paths: Vec<String>,
+}
+
+impl Store {
+    /// Waits for the lock, then finishes whatever a dead run left.
+    pub fn open(vault: &Vault, waiting: impl FnOnce()) -> Result<Store> {
+        let lock = Lock::take(vault, waiting)?;
+        let git = Git::open(vault)?;
+        if let Some(since) = lock.died_after {
+            git.clear_locks(since)?;
+        }
+        git.refuse_if_merging()?;
+        let store = Store { vault: vault.clone(), git, _lock: lock };
+        store.finish()?;
+        Ok(store)
+    }
+
+    /// Writes a file that is the person's from then on, unless it exists.
+    pub fn create(&self, path: &str, text: &str) -> Result<()> {
+        let target = self.vault.path(path);
+        if target.exists() { Ok(()) } else { atomic::replace(&target, text.as_bytes(), &self.vault.private("scratch")) }
+    }
+
+    /// Commits what a person has changed and not committed.
+    pub fn commit_theirs(&self, at: Time) -> Result<()> {
+        let paths = self.git.uncommitted()?;
+        if paths.is_empty() {
+            return Ok(());
+        }
+        let head = self.git.head()?;
+        let tree = self.git.tree_with(head.as_deref(), &paths, None)?;
+        if self.git.try_run(&["rev-parse", "-q", "--verify", "HEAD^{tree}"])?.as_ref() != Some(&tree) {
+            let subject = match &paths[..] {
+                [path] if head.is_none() => format!("Add {path}"),
+                [path] => format!("Edit {path} by hand"),
+                _ => format!("Edit {} files by hand\n\n{}", paths.len(), paths.join("\n")),
+            };
+            let commit = self.git.commit(&tree, head.as_deref().as_slice(), &subject, at)?;
+            self.git.advance(head.as_deref(), &commit)?;
+        }
+        self.git.refresh(&paths)
+    }
+
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        let (head, written) = (self.git.head()?, self.git.last_written()?);
+        let (disk, unreadable) = self.vault.texts()?;
+        if let Some(path) =
+            unreadable.iter().find(|path| written.contains_key(*path) || journal::day_of(path).is_some())
+        {
+            bail!("{} is not UTF-8 or UTF-16 text; save it as UTF-8", self.vault.path(path).display());
+        }
+        let overtaken = Vault { root: self.vault.private("overtaken") }.texts()?.0;
+        Ok(Snapshot { disk, written, overtaken, head })
+    }
+
+    /// Writes and commits. Returns whether every file went in: one that a person saved meanwhile is left as it is.
+    pub fn write(&self, snapshot: &Snapshot, writes: &[Write], message: &str, at: Time) -> Result<bool> {
+        if writes.is_empty() {
+            return Ok(true);
+        }
+        writes.par_iter().try_for_each(|write| {
+            atomic::create(&self.new_file(&write.path), write.text.as_bytes())?;
+            for (folder, text) in [("read", snapshot.disk.get(&write.path)), ("marked", write.replaces.as_ref())] {
+                text.map_or(Ok(()), |text| atomic::create(&self.pending(folder).join(&write.path), text.as_bytes()))?;
+            }
+            anyhow::Ok(())
+        })?;
+        let paths: Vec<String> = writes.iter().map(|write| write.path.clone()).collect();
+        let parent = snapshot.head.clone();
+        let tree = self.git.tree_with(parent.as_deref(), &paths, Some(&std::path::absolute(self.pending("new"))?))?;
+        let trailer = self.git.memory_tree(&tree)?.map_or(String::new(), |tree| format!("\n\n{TRAILER}{tree}"));
+        let commit = self.git.commit(&tree, parent.as_deref().as_slice(), &format!("{message}{trailer}\n"), at)?;
+        let manifest = serde_json::to_vec(&Manifest { commit, parent, at, paths })?;
+        atomic::replace(&self.pending("manifest.json"), &manifest, &self.pending("scratch"))?;
+        self.finish()
+    }
+
+    fn pending(&self, name: &str) -> PathBuf {
+        self.vault.private("pending").join(name)
+    }
+
+    fn new_file(&self, path: &str) -> PathBuf {
+        self.pending("new").join(&self.git.prefix).join(path)
+    }
+
+    /// Carries out the manifest, if there is one. Every step can be repeated.
+    fn finish(&self) -> Result<bool> {
+        let mut all_placed = true;
+        let manifest = atomic::read(&self.pending("manifest.json"))?;
+        if let Some(manifest) = manifest.and_then(|json| serde_json::from_slice::<Manifest>(&json).ok()) {
+            for path in &manifest.paths {
+                all_placed &= self.place(path)?;
+            }
+            self.land(&manifest)?;
+            self.git.refresh(&manifest.paths)?;
+            atomic::remove(&self.pending("manifest.json"))?;
+        }
+        atomic::remove(&self.pending(""))?;
+        Ok(all_placed)
+    }
+
+    fn place(&self, path: &str) -> Result<bool> {
+        let (new, target) = (self.new_file(path), self.vault.path(path));
+        if !new.exists() {
+            return Ok(true);
+        }
+        let overtaken = self.vault.private("overtaken").join(path);
+        let text_of =
+            |path: &std::path::Path| atomic::read(path).map(|bytes| bytes.map(|bytes| text::decode(bytes).ok()));
+        let is_untouched = text_of(&target)? == text_of(&self.pending("read").join(path))?;
+        if is_untouched {
+            atomic::remove(&overtaken)?;
+            atomic::rename(&new, &target)?;
+        } else {
+            let marked = atomic::read(&self.pending("marked").join(path))?.unwrap_or_default();
+            atomic::replace(&overtaken, &marked, &self.pending("scratch"))?;
+            atomic::remove(&new)?;
+        }
+        Ok(is_untouched)
+    }
+
+    /// Moves the branch to the commit. If a person has committed meanwhile, a merge joins the two, so that daybook's
+    /// own commit still holds nothing that it has not read.
+    fn land(&self, manifest: &Manifest) -> Result<()> {
+        match self.git.head()? {
+            Some(head) if Some(&head) != manifest.parent.as_ref() => {
+                if !self.git.is_ancestor(&manifest.commit, &head)? {
+                    let tree = self.git.tree_overlaid(&head, &manifest.paths, &manifest.commit)?;
+                    let merge =
+                        self.git.commit(&tree, &[&head, &manifest.commit], "Join an interrupted pass", manifest.at)?;
+                    self.git.advance(Some(&head), &merge)?;
+                }
+                Ok(())
+            }
+            head => self.git.advance(head.as_deref(), &manifest.commit),
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! The settings and the directory together: who, what and where a name in a message or a journal is.
+
+use std::collections::HashMap;
+
+use super::directory::{ChatRecord, Directory, Name, Sort};
+use crate::{
+    config::{self, Config, Named, called},
+    model::{Entry, Id, Message},
+};
+
+pub struct Studio {
+    pub config: Config,
+    directory: Directory,
+    /// Indices into the directory's names, by what is shown.
+    by_shown: HashMap<(Sort, String), Vec<usize>>,
+    /// The name in use for each thing in the settings, by its project (for an item) and id.
+    by_id: HashMap<(Sort, Option<String>, String), String>,
+    /// Indices into the directory's chats and the settings' chats, by key.
+    chats: HashMap<String, (usize, Option<usize>)>,
+}
+
+impl Studio {
+    pub fn new(config: Config, directory: Directory) -> Studio {
+        let mut studio = Studio {
+            config,
+            directory: Directory::default(),
+            by_shown: HashMap::new(),
+            by_id: HashMap::new(),
+            chats: HashMap::new(),
+        };
+        directory.names.into_iter().for_each(|name| studio.add_name(name));
+        directory.chats.iter().for_each(|chat| studio.learn_chat(chat));
+        let config = studio.config.clone();
+        config.people.iter().for_each(|person| studio.claim(Sort::Person, None, person));
+        for project in &config.projects {
+            studio.claim(Sort::Project, None, project);
+            project.items.iter().for_each(|item| studio.claim(Sort::Item, Some(&project.id), item));
+        }
+        studio
+    }
+
+    pub fn directory(&self) -> &Directory {
+        &self.directory
+    }
+
+    fn add_name(&mut self, name: Name) {
+        self.by_shown.entry((name.sort, name.shown.clone())).or_default().push(self.directory.names.len());
+        self.directory.names.push(name);
+    }
+
+    fn named(&self, sort: Sort, shown: &str) -> impl Iterator<Item = (usize, &Name)> + use<'_> {
+        let indices = self.by_shown.get(&(sort, shown.to_owned())).into_iter().flatten();
+        indices.map(|&index| (index, &self.directory.names[index]))
+    }
+
+    /// Gives something in the settings its name, or its name and id where another thing there has had that name.
+    fn claim(&mut self, sort: Sort, project: Option<&String>, thing: &impl Named) {
+        let mut shown = thing.name().to_owned();
+        loop {
+            let Some((index, holder)) = self.named(sort, &shown).find(|(_, name)| name.project.as_ref() == project)
+            else {
+                self.add_name(Name {
+                    shown: shown.clone(),
+                    sort,
+                    id: thing.id().to_owned(),
+                    project: project.cloned(),
+                });
+                break;
+            };
+            let holder = match sort {
+                Sort::Person => self.listed_person(&holder.id),
+                Sort::Project => self.config.project(&holder.id).map(Named::id),
+                Sort::Item => self.config.item(project.map(String::as_str), &holder.id).map(Named::id),
+            };
+            if holder.is_none_or(|holder| holder == thing.id()) {
+                self.directory.names[index].id = thing.id().to_owned();
+                break;
+            }
+            shown = format!("{shown} ({})", thing.id());
+        }
+        self.by_id.insert((sort, project.cloned(), thing.id().to_owned()), shown);
+    }
+
+    fn listed_person(&self, id_or_account: &str) -> Option<&str> {
+        self.config.person(id_or_account).or_else(|| self.config.person_with_account(id_or_account)).map(Named::id)
+    }
+
+    fn shown(&self, sort: Sort, project: Option<&str>, id: &str) -> String {
+        self.by_id.get(&(sort, project.map(str::to_owned), id.to_owned())).map_or(id, String::as_str).to_owned()
+    }
+
+    pub fn shown_person(&self, id: &str) -> String {
+        self.shown(Sort::Person, None, id)
+    }
+
+    pub fn shown_project(&self, id: &str) -> String {
+        self.shown(Sort::Project, None, id)
+    }
+
+    pub fn shown_item(&self, project: Option<&str>, id: &str) -> String {
+        self.shown(Sort::Item, project, id)
+    }
+
+    /// The id of the person with this name. Someone that the settings do not list is known by the name itself.
+    pub fn person_shown_as(&self, shown: &str) -> String {
+        let known = self.named(Sort::Person, shown).find_map(|(_, name)| self.listed_person(&name.id));
+        known.or_else(|| called(&self.config.people, shown).map(Named::id)).unwrap_or(shown).to_owned()
+    }
+
+    pub fn project_shown_as(&self, shown: &str) -> Option<String> {
+        let known = self.named(Sort::Project, shown).find_map(|(_, name)| self.config.project(&name.id));
+        known.or_else(|| called(&self.config.projects, shown)).map(|project| project.id.clone())
+    }
+
+    /// An entry's project and item: the item's project, else the one given, else its chat's.
+    pub fn place(&self, id: &Id, project: Option<&str>, item: Option<&str>) -> (Option<String>, Option<String>) {
+        let project = project.or_else(|| self.chat_settings(id.chat())?.project.as_deref());
+        let listed = item.and_then(|shown| {
+            let own = self.named(Sort::Item, shown).find(|(_, name)| name.project.as_deref() == project);
+            let by_name = |(_, name): (usize, &Name)| self.config.item_called(name.project.as_deref(), &name.id);
+            own.and_then(by_name).or_else(|| self.config.item_called(project, shown)).or_else(|| {
+                let mut elsewhere = self.named(Sort::Item, shown).filter_map(by_name);
+                elsewhere.next().filter(|_| elsewhere.next().is_none())
+            })
+        });
+        match listed {
+            Some((project, item)) => (Some(project.id.clone()), Some(item.id.clone())),
+            None => (project.map(str::to_owned), item.map(str::to_owned)),
+        }
+    }
+
+    /// Makes an entry's names what reading its line back would give, and fills in what follows from its chat.
+    pub fn settle(&self, entry: &mut Entry) {
+        let person = |name: &str| self.listed_person(name).map_or_else(|| self.person_shown_as(name), str::to_owned);
+        entry.author = person(&entry.author);
+        entry.to = entry.to.as_deref().map(person);
+        let project = entry.project.as_deref().and_then(|id| self.config.project(id)).map(Named::id);
+        let home = project.or_else(|| self.chat_settings(entry.id.chat())?.project.as_deref());
+        let item = entry.item.as_deref().map(|item| self.shown_item(home, item));
+        (entry.project, entry.item) = self.place(&entry.id, project, item.as_deref());
+        self.fill_chat(entry);
+    }
+
+    pub(super) fn fill_chat(&self, entry: &mut Entry) {
+        entry.chat = if entry.id.is_hand() { "hand" } else { self.chat_name(entry.id.chat()) }.to_owned();
+        entry.audience = self.chat_settings(entry.id.chat()).map(|chat| chat.audience).unwrap_or_default();
+    }
+
+    /// The id of a message's sender, else their name.
+    pub fn author(&self, message: &Message) -> String {
+        self.listed_person(&message.account).map_or_else(|| self.person_shown_as(&message.author), str::to_owned)
+    }
+
+    /// Remembers an unlisted sender's account, so that listing it later finds their entries under any name.
+    pub fn learn_author(&mut self, shown: &str, account: &str) {
+        if shown != account && self.listed_person(account).is_none() && self.named(Sort::Person, shown).next().is_none()
+        {
+            self.add_name(Name { shown: shown.to_owned(), sort: Sort::Person, id: account.to_owned(), project: None });
+        }
+    }
+
+    pub fn learn_chat(&mut self, record: &ChatRecord) {
+        let index = self.chats.get(&record.key).map_or(self.directory.chats.len(), |(index, _)| *index);
+        match self.directory.chats.get_mut(index) {
+            Some(known) => known.absorb(record),
+            None => self.directory.chats.push(record.clone()),
+        }
+        let chat = &mut self.directory.chats[index];
+        chat.read_to = self.config.zone.local(chat.read_to);
+        self.chats.insert(record.key.clone(), (index, settings_index(&self.config, chat)));
+    }
+
+    pub fn set_trouble(&mut self, key: &str, trouble: Option<String>) {
+        if let Some((index, _)) = self.chats.get(key) {
+            self.directory.chats[*index].trouble = trouble;
+        }
+    }
+
+    pub fn chat(&self, key: &str) -> Option<&ChatRecord> {
+        self.chats.get(key).map(|(index, _)| &self.directory.chats[*index])
+    }
+
+    pub fn chat_name<'a>(&'a self, key: &'a str) -> &'a str {
+        self.chat(key).map_or(key.split_once(':').map_or(key, |(_, bare)| bare), |chat| &chat.name)
+    }
+
+    pub fn chat_settings(&self, key: &str) -> Option<&config::Chat> {
+        match self.chats.get(key) {
+            Some((_, listed)) => listed.map(|index| &self.config.chats[index]),
+            None => self.settings_for(&ChatRecord { key: key.to_owned(), ..ChatRecord::default() }),
+        }
+    }
+
+    /// The settings of a chat that may not be in the directory yet.
+    pub fn settings_for(&self, chat: &ChatRecord) -> Option<&config::Chat> {
+        settings_index(&self.config, chat).map(|index| &self.config.chats[index])
+    }
+
+    pub fn is_ignored(&self, key: &str) -> bool {
+        self.chat_settings(key).is_some_and(|chat| chat.ignore)
+    }
+}
+
+/// A key in the settings wins over a name, and a name over a former one.
+fn settings_index(config: &Config, chat: &ChatRecord) -> Option<usize> {
+    chat.spellings()
+        .find_map(|spelling| config.chats.iter().position(|listed| listed.id.trim_start_matches('#') == spelling))
+}
