@@ -1,8 +1,18 @@
+//! daybook reads a studio's work chats and keeps the producer's records as Markdown in git.
+//!
+//! Its interface is the `daybook` command, so [`main`] is all that the library offers.
+
+mod action;
+mod cli;
 mod clock;
 mod config;
 mod ledger;
 mod model;
+mod pass;
 mod reader;
+mod report;
 mod source;
 mod text;
 mod vault;
+
+pub use cli::main;

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use crate::{
     clock::Zone,
-    model::{Audience, Date, Side, add_days},
+    model::{Audience, Date, Side, Time, add_days},
 };
 
 /// When the plan is made, on days that daybook writes afterwards.
@@ -37,6 +37,8 @@ pub struct Config {
     slack_workspace: Option<String>,
     /// The git remote that passes pull from and push to.
     pub remote: Option<String>,
+    /// In the demo's vault, the moment at which its clock stands.
+    pub demo_at: Option<Time>,
     #[serde(deserialize_with = "load::or_empty")]
     pub people: Vec<Person>,
     #[serde(deserialize_with = "load::or_empty")]
@@ -68,6 +70,7 @@ impl Default for Config {
             quiet_days: 7,
             slack_workspace: None,
             remote: None,
+            demo_at: None,
             people: Vec::new(),
             projects: Vec::new(),
             chats: Vec::new(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Ledger, Shared, State, Thread, View};
-use crate::model::{By, Correction, Date, Entry, Kind, days_between};
+use crate::model::{By, Correction, Date, Entry, Id, Kind, days_between};
 
 #[derive(Clone, Debug)]
 pub struct Deadline {
@@ -92,6 +92,11 @@ impl Ledger<'_> {
     /// The deadline that a thread states at present.
     pub fn deadline_of(&self, thread: &Thread) -> Option<&Deadline> {
         self.deadlines.iter().rev().find(|deadline| std::ptr::eq(self.deadline_thread(deadline), thread))
+    }
+
+    /// The deadline that an entry set, restated or moved.
+    pub fn deadline_through(&self, id: &Id) -> Option<&Deadline> {
+        self.deadlines.iter().find(|deadline| deadline.stated.iter().any(|entry| entry.id == *id))
     }
 
     pub(super) fn track_deadlines(&mut self, entry: &Shared, own: Option<usize>, closed: &[usize]) {

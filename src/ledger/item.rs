@@ -52,6 +52,7 @@ pub enum ItemState {
 #[derive(Clone, Debug)]
 pub struct Showing {
     pub entry: Shared,
+    pub version: Option<String>,
     pub last_word: Option<Shared>,
 }
 
@@ -194,7 +195,7 @@ impl Ledger<'_> {
         // What the client asked for and got, such as an answer or a schedule, needs no review unless it is an item.
         let is_work = entry.item.is_some() || version(entry).is_some() || entry.closes.is_empty();
         if awaits_review && is_work && entry.audience == Audience::Client {
-            self.showings.push(Showing { entry: entry.clone(), last_word: None });
+            self.showings.push(Showing { entry: entry.clone(), version: version(entry), last_word: None });
         }
     }
 

@@ -46,8 +46,6 @@ pub struct Ledger<'c> {
     pub extras: Vec<Extra>,
     /// Work that a client has been shown and has not answered.
     pub showings: Vec<Showing>,
-    /// Entries that a client may see, with the words to show instead.
-    pub releases: Vec<Correction>,
     thread_of: HashMap<Id, usize>,
     unclosed: BTreeSet<usize>,
     snoozes: HashMap<Id, Date>,
@@ -63,7 +61,6 @@ impl<'c> Ledger<'c> {
             items: BTreeMap::new(),
             extras: Vec::new(),
             showings: Vec::new(),
-            releases: Vec::new(),
             thread_of: HashMap::new(),
             unclosed: BTreeSet::new(),
             snoozes: HashMap::new(),
@@ -94,10 +91,6 @@ impl<'c> Ledger<'c> {
                 self.move_deadline(index, *date, correction);
             }
             (Act::Snooze(until), _) => _ = self.snoozes.insert(target, *until),
-            (Act::Release, _) => {
-                self.releases.retain(|earlier| earlier.target != correction.target);
-                self.releases.push(correction.clone());
-            }
             _ => {}
         }
     }

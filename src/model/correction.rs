@@ -59,6 +59,21 @@ pub enum Field {
     Sure,
 }
 
+impl Act {
+    /// The label of its line.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Act::Fix(_) => "fixed",
+            Act::Move(_) => "moved",
+            Act::Strike => "struck",
+            Act::Snooze(_) => "snoozed",
+            Act::Skip(_) => "unplanned",
+            Act::Release => "released",
+            Act::Forget => "forgotten",
+        }
+    }
+}
+
 impl Field {
     pub const NAMES: [(Field, &str); 16] = [
         (Field::Kinds, "kinds"),

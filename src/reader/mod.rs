@@ -9,6 +9,7 @@ mod remark;
 mod tags;
 
 pub use conversation::{Conversations, Turn};
+pub use tags::typed_date;
 
 use std::collections::BTreeMap;
 

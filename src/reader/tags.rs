@@ -2,13 +2,15 @@
 
 use std::sync::LazyLock;
 
+use anyhow::Result;
 use regex::Regex;
 
 use super::{Reading, Turn, dates};
 use crate::{
+    config::Config,
     ledger::{Ledger, Thread},
-    model::{By, Date, Id, Kind, Message},
-    vault::Studio,
+    model::{By, Date, Id, Kind, Message, Time, is_writable},
+    vault::{Studio, line::parse_date},
 };
 
 /// Other words for kinds, as meeting bots have taught people to type them.
@@ -83,6 +85,18 @@ impl Tags {
             || has(Kind::Delivery)
             || (has(Kind::Unblocked) && thread.is(Kind::Blocker))
             || (has(Kind::Deadline) && thread.is(Kind::Deadline))
+    }
+}
+
+/// A date that a person typed by itself: 2026-05-13, or words such as "friday" or "14 May".
+pub fn typed_date(text: &str, now: Time, config: &Config) -> Result<Date> {
+    if text.trim().bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
+        return parse_date(text.trim());
+    }
+    let mentions = dates::mentions(&format!("due {text}"), now.naive_local(), config.day_first());
+    match &mentions[..] {
+        [only] if is_writable(only.date) => Ok(only.date),
+        _ => parse_date(text),
     }
 }
 

@@ -175,6 +175,13 @@ impl Archive {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
+    /// How many of a chat's messages after one moment and up to another the journals do not have.
+    pub fn count_unread(&self, chat: &str, after: i64, to: Time) -> Result<usize> {
+        let mut query =
+            self.db.prepare_cached("SELECT count(*) FROM messages WHERE unread AND chat = ? AND at > ? AND at <= ?")?;
+        Ok(query.query_row(params![chat, after, to.timestamp()], |row| row.get::<_, u32>(0))? as usize)
+    }
+
     /// The IDs that end with this text.
     pub fn ids_ending(&self, ending: &str) -> Result<Vec<Id>> {
         let mut query = self.db.prepare("SELECT id FROM messages WHERE substr(id, -length(?1)) = ?1")?;

@@ -32,7 +32,7 @@ pub struct Book {
 }
 
 impl Book {
-    pub fn read(journals: &[(Date, Document)], studio: &Studio) -> Book {
+    pub fn read(journals: &[(Date, &Document)], studio: &Studio) -> Book {
         let parsed: Vec<Journal> =
             journals.par_iter().map(|(day, document)| Journal::parse(document, *day, studio)).collect();
         let mut book = Book::default();

@@ -2,11 +2,16 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
+use sha2::{Digest, Sha256};
+
 use super::{front::Front, markdown::gist};
 
 /// The front matter key that lists what a person typed: `owner`, lines of the body (`12`, `15-18`) and cells (`20:3`).
 /// The numbers are only ever read from the file as daybook wrote it, so editing the file does not make them wrong.
 const TYPED: &str = "typed";
+/// The front matter key that names the drawing by its content. It tells an untouched file from an edited one, and
+/// which drawing an edit was made to, even if that was in an editor that had not seen the latest.
+const DRAWING: &str = "drawing";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
@@ -91,6 +96,9 @@ impl Document {
         if !typed.is_empty() {
             front.set(TYPED, typed.join(", "));
         }
+        if front.has(DRAWING) {
+            front.set(DRAWING, self.digest());
+        }
         let end = |crlf| if crlf { "\r\n" } else { "\n" };
         let mut text = String::new();
         if front.lines().next().is_some() {
@@ -102,6 +110,25 @@ impl Document {
             text.extend([&line.text, end(if line.typed { line.crlf } else { self.crlf })]);
         }
         text
+    }
+
+    /// The name of the drawing that it is, or was edited from. A file that daybook did not draw has none.
+    pub fn drawing(&self) -> Option<String> {
+        self.front.text(DRAWING)
+    }
+
+    pub fn mark_drawn(&mut self) {
+        self.front.set(DRAWING, "");
+    }
+
+    /// Whether a file read by [`Document::parse_written`] is just as daybook drew it.
+    pub fn is_intact(&self) -> bool {
+        self.drawing().is_some_and(|name| name == self.digest())
+    }
+
+    fn digest(&self) -> String {
+        let content = format!("{:?}{:?}{}", self.front.text("owner"), self.typed_list(), self.body().trim_end());
+        Sha256::digest(content)[..5].iter().fold("d".to_owned(), |name, byte| format!("{name}{byte:02x}"))
     }
 
     fn typed_list(&self) -> Vec<String> {

@@ -145,7 +145,7 @@ impl Edits {
     /// without its history. Only what `drawn` has too, or what cites a source, is taken to be daybook's.
     pub fn guess(drawn: &Document, now: &mut Document) {
         let known: HashSet<String> = drawn.lines.iter().map(|line| gist(&line.text)).collect();
-        let was_drawn = now.front.has("as_of");
+        let was_drawn = now.drawing().is_some();
         now.owner_typed = now.front.has("owner") && now.front.text("owner") != drawn.front.text("owner");
         for line in &mut now.lines {
             let is_sourced =

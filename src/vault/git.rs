@@ -268,6 +268,13 @@ impl Git {
         Ok(self.try_run(&["cat-file", "blob", &format!("{commit}:./{path}")])?.map(|text| text + "\n"))
     }
 
+    /// The versions of a file in which this text came or went, newest first.
+    pub fn versions_around(&self, path: &str, text: &str) -> Result<Vec<String>> {
+        let words = ["--literal-pathspecs", "log", "--full-history", "--format=%H", "-S", text, "--", path];
+        let commits = self.try_run(&words)?.unwrap_or_default();
+        commits.lines().filter_map(|commit| self.file_at(commit, path).transpose()).collect()
+    }
+
     /// The names in `memory/` in a commit.
     pub fn listing_at(&self, commit: &str) -> Result<Vec<String>> {
         let listing = self.run(&["ls-tree", "-z", "--name-only", commit, "memory/"])?;

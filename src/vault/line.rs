@@ -78,15 +78,14 @@ fn print_entry(entry: &Entry, studio: &Studio) -> String {
 fn print_correction(correction: &Correction, studio: &Studio) -> String {
     let value = |text: &str| if text.is_empty() { "none".to_owned() } else { quote(text).replace('→', "&#8594;") };
     let change = |change: &Change| format!("{} {} → {}", change.field.name(), value(&change.from), value(&change.to));
-    let (label, details) = match &correction.act {
-        Act::Fix(changes) => ("fixed", changes.iter().map(change).collect()),
-        Act::Move(date) => ("moved", vec![format!("to {date}")]),
-        Act::Snooze(date) => ("snoozed", vec![format!("until {date}")]),
-        Act::Skip(date) => ("unplanned", vec![format!("for {date}")]),
-        Act::Strike => ("struck", Vec::new()),
-        Act::Release => ("released", Vec::new()),
-        Act::Forget => ("forgotten", Vec::new()),
+    let details = match &correction.act {
+        Act::Fix(changes) => changes.iter().map(change).collect(),
+        Act::Move(date) => vec![format!("to {date}")],
+        Act::Snooze(date) => vec![format!("until {date}")],
+        Act::Skip(date) => vec![format!("for {date}")],
+        Act::Strike | Act::Release | Act::Forget => Vec::new(),
     };
+    let label = correction.act.name();
     let mut fields = vec![escape(correction.target.as_str())];
     fields.extend(details);
     fields.push(format!("by {}", escape(&studio.shown_person(&correction.author))));
@@ -122,6 +121,11 @@ fn split(line: &str) -> Option<(&str, &str, &str)> {
 /// Whether a line is meant as an entry, whether or not it parses.
 pub fn looks_like_entry(line: &str) -> bool {
     split(line).is_some()
+}
+
+/// Whether a list item ends with an ID, as an entry does whose start is broken.
+pub fn ends_like_entry(line: &str) -> bool {
+    list_item(line).and_then(|item| parse_source(item.rsplit_once(DOT)?.1)).is_some()
 }
 
 /// The ID that an entry's line ends with.

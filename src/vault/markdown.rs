@@ -110,6 +110,15 @@ pub fn cited(line: &str) -> Vec<Id> {
         .collect()
 }
 
+/// For text that leaves the vault: a citation that led to a journal becomes the ID itself.
+pub fn with_ids(text: &str) -> String {
+    let replace = |found: &regex::Captures| match cited(&found[0]).first() {
+        Some(id) if !found[0].contains("](http") => escape(id.as_str()),
+        _ => found[0].to_owned(),
+    };
+    CITATION.replace_all(text, replace).into_owned()
+}
+
 /// A line for a terminal: no markup, and each citation as its ID.
 pub fn for_terminal(line: &str) -> String {
     let ids = |found: &regex::Captures| cited(&found[0]).first().map_or(String::new(), |id| escape(id.as_str()));

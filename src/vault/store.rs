@@ -27,7 +27,20 @@ pub struct Snapshot {
     pub written: Texts,
     /// For a file that a person saved during a pass, which that pass therefore left alone: the text that they edited.
     pub overtaken: Texts,
-    head: Option<String>,
+}
+
+impl Snapshot {
+    pub fn take(vault: &Vault, git: Option<&Git>) -> Result<Snapshot> {
+        let written = git.map_or(Ok(Texts::new()), Git::last_written)?;
+        let (disk, unreadable) = vault.texts()?;
+        if let Some(path) =
+            unreadable.iter().find(|path| written.contains_key(*path) || journal::day_of(path).is_some())
+        {
+            bail!("{} is not UTF-8 or UTF-16 text; save it as UTF-8", vault.path(path).display());
+        }
+        let overtaken = Vault { root: vault.private("overtaken") }.texts()?.0;
+        Ok(Snapshot { disk, written, overtaken })
+    }
 }
 
 /// A file's new text.
@@ -86,18 +99,6 @@ impl Store {
         self.git.refresh(&paths)
     }
 
-    pub fn snapshot(&self) -> Result<Snapshot> {
-        let (head, written) = (self.git.head()?, self.git.last_written()?);
-        let (disk, unreadable) = self.vault.texts()?;
-        if let Some(path) =
-            unreadable.iter().find(|path| written.contains_key(*path) || journal::day_of(path).is_some())
-        {
-            bail!("{} is not UTF-8 or UTF-16 text; save it as UTF-8", self.vault.path(path).display());
-        }
-        let overtaken = Vault { root: self.vault.private("overtaken") }.texts()?.0;
-        Ok(Snapshot { disk, written, overtaken, head })
-    }
-
     /// Writes and commits. Returns whether every file went in: one that a person saved meanwhile is left as it is.
     pub fn write(&self, snapshot: &Snapshot, writes: &[Write], message: &str, at: Time) -> Result<bool> {
         if writes.is_empty() {
@@ -111,7 +112,7 @@ impl Store {
             anyhow::Ok(())
         })?;
         let paths: Vec<String> = writes.iter().map(|write| write.path.clone()).collect();
-        let parent = snapshot.head.clone();
+        let parent = self.git.head()?;
         let tree = self.git.tree_with(parent.as_deref(), &paths, Some(&std::path::absolute(self.pending("new"))?))?;
         let trailer = self.git.memory_tree(&tree)?.map_or(String::new(), |tree| format!("\n\n{TRAILER}{tree}"));
         let commit = self.git.commit(&tree, parent.as_deref().as_slice(), &format!("{message}{trailer}\n"), at)?;

@@ -1,0 +1,252 @@
+//! Verifies the files, and changes nothing.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::{
+    model::{Date, Id, Time},
+    report::{
+        Templates,
+        tracker::{self, Tracker},
+    },
+    vault::{
+        Book, Document, Files, Git, Snapshot, Studio, Vault,
+        archive::Archive,
+        journal::{self, HAPPENED, Journal, SECTIONS},
+        line::{self, Record},
+        markdown,
+        table::{self, Table},
+    },
+};
+
+/// Front matter keys for the day by which a person should look at a file again.
+const REVIEW_KEYS: [&str; 5] = ["review_by", "review-by", "review", "review_date", "review-date"];
+
+#[derive(Serialize)]
+pub struct Fault {
+    pub path: String,
+    pub line: usize,
+    pub cause: String,
+    pub mend: String,
+}
+
+/// The checks of one file.
+struct Checker<'a> {
+    path: &'a str,
+    document: &'a Document,
+    faults: &'a mut Vec<Fault>,
+}
+
+pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
+    let config = vault.config()?;
+    Templates::load(vault)?;
+    let (git, today) = (Git::find(vault)?, config.zone.local(now).date_naive());
+    let snapshot = Snapshot::take(vault, git.as_ref())?;
+    let mut files = Files::load(&snapshot, git.as_ref())?;
+    let studio = files.studio(config);
+    let book = files.book(&studio);
+    let archive = Archive::open(vault, &studio.config.zone, false).ok();
+    let known: HashSet<&Id> =
+        book.entries.iter().map(|entry| &entry.id).chain(book.corrections.iter().map(|c| &c.id)).collect();
+    let is_archived =
+        |id: &Id| archive.as_ref().is_some_and(|archive| archive.get(id).is_ok_and(|found| found.is_some()));
+    let removed = Book::removed(&book);
+    let exists = |id: &Id| known.contains(id) || removed.covers(id) || is_archived(id);
+
+    let mut faults = Vec::new();
+    for (path, file) in files.0.iter_mut().filter(|(_, file)| !file.is_deleted) {
+        let was_edited = file.edits().is_some();
+        let mut checker = Checker { path, document: &file.now, faults: &mut faults };
+        checker.front(today);
+        checker.tables(was_edited);
+        checker.links(vault, &snapshot.disk[path], &exists);
+        if let Some(index) = file.now.conflict() {
+            checker.at(
+                index,
+                "git left a conflict here".into(),
+                "keep the lines that you want, and delete the markers",
+            );
+        }
+        if let Some(day) = journal::day_of(path) {
+            checker.sections();
+            checker.entries(day, &studio, &exists);
+        }
+    }
+    faults.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+    Ok(faults)
+}
+
+impl Checker<'_> {
+    fn on_line(&mut self, line: usize, cause: String, mend: &str) {
+        self.faults.push(Fault { path: self.path.to_owned(), line, cause, mend: mend.to_owned() });
+    }
+
+    fn at(&mut self, index: usize, cause: String, mend: &str) {
+        self.on_line(self.document.line_number(index), cause, mend);
+    }
+
+    fn front(&mut self, today: Date) {
+        let front = &self.document.front;
+        if let Err(cause) = serde_yaml::from_str::<serde_yaml::Value>(&front.lines().collect::<Vec<_>>().join("\n")) {
+            let line = cause.location().map_or(1, |at| at.line() + 1);
+            return self.on_line(
+                line,
+                "the front matter is not valid YAML".into(),
+                "write `key: value`, with the value in quotes if need be",
+            );
+        }
+        if front.get::<serde_yaml::Value>("owner").is_ok_and(|owner| owner.is_none_or(|owner| owner == "")) {
+            self.on_line(
+                front.line_of("owner").unwrap_or(1),
+                "the file has no owner".into(),
+                "add `owner: NAME` to its front matter",
+            );
+        }
+        for (key, line) in REVIEW_KEYS.iter().filter_map(|key| Some((key, front.line_of(key)?))) {
+            match front.text(key).and_then(|text| text.parse::<Date>().ok()) {
+                Some(date) if date < today => self.on_line(
+                    line,
+                    format!("the file was due for review on {date}"),
+                    "read it, and set a later date",
+                ),
+                Some(_) => {}
+                None => self.on_line(line, format!("`{key}` is not a date"), "write one such as 2026-05-13"),
+            }
+        }
+    }
+
+    /// Cells that daybook could not take in are known only once a pass has seen them.
+    fn tables(&mut self, was_edited: bool) {
+        let tables = Table::all(self.document);
+        for (table, row) in tables.iter().flat_map(|table| (0..table.rows.len()).map(move |row| (table, row))) {
+            let (has, wants) = (table.rows[row].len(), table.header.len());
+            if has != wants {
+                self.at(
+                    table.line_of(row),
+                    format!("the row has {has} cells, and its table {wants} columns"),
+                    "add or remove a `|`; in text, write `\\|`",
+                );
+            }
+        }
+        let tracker = match Tracker::read(self.document, self.path) {
+            Ok(Some(tracker)) => tracker,
+            Ok(None) => return,
+            Err(fault) => {
+                return self.on_line(fault.line, fault.cause, "correct that key (docs/vault.md has examples)");
+            }
+        };
+        let columns_line = self.document.front.line_of("columns").unwrap_or(1);
+        for (name, meant) in tracker.columns.iter().filter_map(|name| Some((name, tracker.list.meant(name)?))) {
+            self.on_line(
+                columns_line,
+                format!("daybook fills no column `{name}`"),
+                &format!("write `{meant}`, if that is what you meant"),
+            );
+        }
+        let Some(table) = tables
+            .iter()
+            .find(|table| !self.document.lines[table.start].typed)
+            .or(tables.first().filter(|_| was_edited))
+        else {
+            return;
+        };
+        for missing in tracker.columns.iter().filter(|name| table.column(&markdown::escape(name)).is_none()) {
+            self.at(
+                table.start,
+                format!("the table has no column `{missing}`"),
+                "put it back, or take it out of `columns`",
+            );
+        }
+        let is_filled =
+            |name: &str| tracker.list.column(name).is_some_and(|name| ![tracker::WHAT, table::SOURCE].contains(&name));
+        for index in (0..table.rows.len()).map(|row| table.line_of(row)).filter(|_| !was_edited) {
+            let line = &self.document.lines[index];
+            for name in
+                line.typed_cells.iter().filter_map(|&cell| table.header.get(cell)).filter(|name| is_filled(name))
+            {
+                self.at(
+                    index,
+                    format!("the typed `{name}` is not in the journals"),
+                    "correct it, or empty the cell to have daybook's value back",
+                );
+            }
+        }
+    }
+
+    fn links(&mut self, vault: &Vault, text: &str, exists: &dyn Fn(&Id) -> bool) {
+        let file = vault.path(self.path);
+        for (target, line) in
+            markdown::links(text).into_iter().filter(|(target, _)| !target.contains(':') && !target.starts_with('/'))
+        {
+            let target = target.split('#').next().unwrap_or_default().replace("%20", " ");
+            if !target.is_empty() && !file.with_file_name(&target).exists() {
+                self.on_line(
+                    line,
+                    format!("the link to {target} leads nowhere"),
+                    "correct it, or run `daybook rebuild` if daybook drew it",
+                );
+            }
+        }
+        for (index, line) in self.document.lines.iter().enumerate() {
+            for id in markdown::cited(&line.text).into_iter().filter(|id| !exists(id)) {
+                self.at(index, format!("no entry or message is {id}"), "correct the ID, or run `daybook rebuild`");
+            }
+        }
+    }
+
+    fn sections(&mut self) {
+        let mut from = 0;
+        for title in SECTIONS {
+            let is_it = |line: &crate::vault::Line| {
+                line.text.strip_prefix("## ").is_some_and(|own| markdown::gist(own) == markdown::gist(title))
+            };
+            match self.document.lines[from..].iter().position(is_it) {
+                Some(index) => from += index,
+                None => self.at(
+                    from,
+                    format!("the section `## {title}` is missing or out of order"),
+                    "put its heading back, or run `daybook rebuild`",
+                ),
+            }
+        }
+    }
+
+    fn entries(&mut self, day: Date, studio: &Studio, exists: &dyn Fn(&Id) -> bool) {
+        let journal = Journal::parse(self.document, day, studio);
+        let (mut records, mut faults) = (journal.records, journal.faults);
+        for index in self.document.section(HAPPENED).unwrap_or_default() {
+            let line = &self.document.lines[index];
+            if line.typed
+                && (line::looks_like_entry(&line.text) || line::ends_like_entry(&line.text))
+                && !line.text.contains("~~")
+            {
+                match line::parse(&line.text, day, &studio.config.zone, studio, Some(Id::hand(day, 0))) {
+                    Ok(record) => records.push((index, record)),
+                    Err(cause) => faults.push((index, cause.to_string())),
+                }
+            }
+        }
+        for (index, cause) in faults {
+            self.at(
+                index,
+                format!("the entry does not parse: {cause}"),
+                "correct the line or delete it (docs/vault.md has the grammar)",
+            );
+        }
+        for (index, record) in &records {
+            let named: Vec<&Id> = match record {
+                Record::Entry(entry) => entry.closes.iter().chain(&entry.repeats).chain(&entry.answers).collect(),
+                Record::Correction(correction) => vec![&correction.target],
+            };
+            for id in named.into_iter().filter(|id| !exists(id)) {
+                self.at(
+                    *index,
+                    format!("it refers to {id}, which is no entry or message"),
+                    "import the history that has it, or correct the ID",
+                );
+            }
+        }
+    }
+}

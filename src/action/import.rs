@@ -1,0 +1,53 @@
+//! Exports in, and the vault made if need be.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::{
+    pass::{
+        self, Intake, Outcome, Scope, Setting,
+        setup::{self, SUGGESTIONS, Survey},
+    },
+    source::{self, Export},
+};
+
+pub struct Imported {
+    pub intake: Intake,
+    pub made_vault: bool,
+    pub has_suggestions: bool,
+}
+
+/// Nothing is written unless every path is an export.
+pub fn import(setting: Setting, paths: &[PathBuf], with_private: bool) -> Result<Outcome<Imported>> {
+    let exports = paths.iter().map(|path| source::open(path)).collect::<Result<Vec<_>>>()?;
+    take_in(setting, &exports.into_iter().flatten().collect::<Vec<_>>(), with_private, None)
+}
+
+/// `settings` is for a vault that has none; without it they are guessed.
+pub(super) fn take_in(
+    setting: Setting,
+    exports: &[Box<dyn Export>],
+    with_private: bool,
+    settings: Option<&str>,
+) -> Result<Outcome<Imported>> {
+    pass::run(setting, Scope::Import, "Import", |pass| {
+        let made_vault = !setting.vault.exists();
+        let intake = pass.take_in(exports, with_private)?;
+        if made_vault {
+            pass.start_with(&settings.map_or_else(|| setup::starter(&intake.survey), str::to_owned))?;
+        }
+        pass.read(false)?;
+        let suggestions = setup::suggestions(&intake.survey, &pass.studio, &pass.book);
+        let has_suggestions = suggestions.is_some();
+        let cleared =
+            setting.vault.path(SUGGESTIONS).exists().then(|| "# The last import had nothing to suggest.\n".to_owned());
+        suggestions.or(cleared).into_iter().for_each(|text| pass.put_beside(SUGGESTIONS, text));
+        Ok(Imported { intake, made_vault, has_suggestions })
+    })
+}
+
+/// Makes an empty vault.
+pub fn init(setting: Setting) -> Result<Outcome<()>> {
+    pass::run(setting, Scope::Change, "Start the vault", |pass| pass.start_with(&setup::starter(&Survey::default())))
+}

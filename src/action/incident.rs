@@ -1,0 +1,159 @@
+//! Writes an incident review.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::{find_item, find_project};
+use crate::{
+    config::Project,
+    ledger::{Coverage, Ledger, Replay, View},
+    model::{Act, Audience, By, Correction, Date, Entry, Id, Time, words::slug},
+    pass::{self, Outcome, Pass, Scope, Setting},
+    report::{Page, review::Review},
+    vault::{Book, MEMORY, Studio},
+};
+
+#[derive(Default)]
+pub struct Request {
+    pub project: String,
+    pub item: Option<String>,
+    pub since: Option<Date>,
+    pub until: Option<Date>,
+    pub audience: Audience,
+}
+
+pub struct Written {
+    /// From the vault's root.
+    pub path: String,
+    pub json: serde_json::Value,
+}
+
+pub fn write(setting: Setting, request: &Request) -> Result<Outcome<Written>> {
+    find_project(&setting.vault.config()?, &request.project)?;
+    ensure!(
+        request.since.zip(request.until).is_none_or(|(since, until)| since <= until),
+        "--since is after --until; swap them"
+    );
+    pass::run(setting, Scope::Change, "Incident review", |pass| {
+        pass.read(false)?;
+        draw(pass, request)
+    })
+}
+
+fn draw(pass: &mut Pass, request: &Request) -> Result<Written> {
+    let (studio, book, config) = (&pass.studio, &pass.book, &pass.studio.config);
+    let project = find_project(config, &request.project)?;
+    let item = request.item.as_deref().map(|name| find_item(config, book, Some(&project.id), name)).transpose()?;
+    let moment = request.until.map_or(pass.now, |until| config.zone.end_of(until).min(pass.now));
+    let parts = [
+        Some(moment.date_naive().to_string()),
+        item.as_deref().map(slug),
+        request.since.map(|since| format!("since-{since}")),
+        (request.audience == Audience::Client).then(|| "client".to_owned()),
+    ];
+    let path =
+        format!("{MEMORY}/{}/incidents/{}.md", project.id, parts.into_iter().flatten().collect::<Vec<_>>().join("-"));
+
+    let (mut coverage, mut entries) = (book.coverage(studio), book.listing(studio));
+    let (ledger, released) = match request.audience {
+        Audience::Internal => (book.ledger(studio, moment), Vec::new()),
+        Audience::Client => {
+            let shared = Shared::new(studio, project, &mut coverage)?;
+            entries = entries
+                .into_iter()
+                .filter(|entry| !entry.id.is_hand())
+                .filter_map(|entry| shared.entry(entry))
+                .collect();
+            entries.retain(|entry| !entry.is_remark());
+            (shared.ledger(book, moment), released(book, studio))
+        }
+        Audience::Vendor => bail!("a review is internal or for the client"),
+    };
+    let view = View::new(&ledger, &coverage, moment);
+    let page = if request.audience == Audience::Client { Page::outside(view) } else { Page::at(view, &path) };
+    let review = Review {
+        page,
+        project,
+        item: item.as_deref(),
+        since: request.since,
+        audience: request.audience,
+        entries,
+        released,
+    };
+    let (document, mut json) = (review.draw(&pass.templates)?, serde_json::to_value(review.json())?);
+    json["path"] = path.clone().into();
+    pass.files.redraw(&path, document, &[]);
+    Ok(Written { path, json })
+}
+
+/// What a project's client may see: their own chats with the studio, and what a person did about those, without words.
+struct Shared<'s> {
+    studio: &'s Studio,
+    project: &'s str,
+}
+
+impl<'s> Shared<'s> {
+    /// Also cuts `coverage` down to those chats.
+    fn new(studio: &'s Studio, project: &'s Project, coverage: &mut Coverage) -> Result<Shared<'s>> {
+        let shared = Shared { studio, project: &project.id };
+        coverage.chats.retain(|key, _| shared.has_chat(key));
+        let is_theirs = |chat: &crate::config::Chat| {
+            chat.audience == Audience::Client && chat.project.as_ref() == Some(&project.id)
+        };
+        ensure!(
+            studio.config.chats.iter().any(is_theirs),
+            "{} has no client chat; give one `audience: client` in daybook.yaml",
+            project.id
+        );
+        Ok(shared)
+    }
+
+    fn has_chat(&self, key: &str) -> bool {
+        let chat = self.studio.chat_settings(key).filter(|chat| chat.audience == Audience::Client);
+        chat.is_some_and(|chat| chat.project.as_deref() == Some(self.project))
+    }
+
+    /// A guess keeps only what it closes, so that the client is not told that they owe what they have given.
+    fn entry(&self, mut entry: Entry) -> Option<Entry> {
+        let is_shared = |id: &Id| self.has_chat(id.chat());
+        entry.closes.retain(is_shared);
+        entry.answers.retain(is_shared);
+        entry.repeats = entry.repeats.filter(is_shared);
+        entry.summary = None;
+        if entry.id.is_hand() {
+            let is_about_shared = !entry.closes.is_empty() || !entry.answers.is_empty();
+            (entry.text, entry.files) = Default::default();
+            return is_about_shared.then_some(entry);
+        }
+        if !entry.sure {
+            (entry.kinds, entry.due, entry.to, entry.repeats) = Default::default();
+        }
+        (is_shared(&entry.id) && entry.project.as_deref() == Some(self.project)).then_some(entry)
+    }
+
+    fn ledger(&self, book: &Book, moment: Time) -> Ledger<'s> {
+        let entries = book
+            .known_at(Some(moment), self.studio)
+            .into_iter()
+            .filter_map(|entry| self.entry(Arc::unwrap_or_clone(entry)));
+        let moves = book.corrections.iter().filter(|c| matches!(c.act, Act::Move(_)) && self.has_chat(c.target.chat()));
+        let moves = moves.map(|moved| Correction { text: String::new(), ..moved.clone() });
+        Replay::new(&self.studio.config, entries.map(Arc::new).collect(), moves.collect()).finish(moment)
+    }
+}
+
+/// Each released entry's time, project and item, with the releaser's words and nothing else of it.
+fn released(book: &Book, studio: &Studio) -> Vec<Entry> {
+    let releases = book.corrections.iter().filter(|correction| correction.act == Act::Release);
+    let latest: std::collections::BTreeMap<&Id, &Correction> =
+        releases.map(|release| (&release.target, release)).collect();
+    let entry = |release: &Correction| {
+        let Entry { at, project, item, .. } = Entry::clone(book.entry(&release.target)?);
+        let Correction { id, author, text, .. } = release.clone();
+        let mut entry = Entry { id, at, author, project, item, text, by: By::Hand, sure: true, ..Entry::default() };
+        studio.settle(&mut entry);
+        Some(entry)
+    };
+    latest.into_values().filter_map(entry).collect()
+}

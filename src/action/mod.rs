@@ -1,0 +1,13 @@
+//! The verbs that every way in shares. They print nothing.
+
+pub mod check;
+pub mod correct;
+pub mod demo;
+pub mod forget;
+pub mod import;
+pub mod incident;
+mod names;
+mod opened;
+
+pub use names::{find_id, find_item, find_project};
+pub use opened::{MessageJson, Opened};

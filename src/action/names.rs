@@ -1,0 +1,58 @@
+//! Finds what someone means by a name or the ending of an ID.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, bail};
+
+use crate::{
+    config::{Config, Named, Project, called},
+    model::{Id, words::nearest},
+    vault::{Book, archive::Archive},
+};
+
+/// The one ID with this ending. A message's whole key wins over a longer key that ends the same.
+pub fn find_id(ending: &str, book: &Book, archive: &Archive) -> Result<Id> {
+    let corrections = book.corrections.iter().flat_map(|correction| [&correction.id, &correction.target]);
+    let written = book.entries.iter().map(|entry| &entry.id).chain(corrections);
+    let mut fits: BTreeSet<Id> = written.filter(|id| id.as_str().ends_with(ending)).cloned().collect();
+    // The journals can do without the archive.
+    fits.extend(archive.ids_ending(ending).unwrap_or_default());
+    let is_whole = |id: &Id| id.as_str() == ending || id.key() == ending;
+    if fits.iter().any(is_whole) {
+        fits.retain(is_whole);
+    }
+    let named: Vec<&str> = fits.iter().take(4).map(Id::as_str).collect();
+    match fits.first() {
+        Some(id) if fits.len() == 1 && !ending.is_empty() => Ok(id.clone()),
+        Some(_) => {
+            bail!("`{ending}` is the ending of {} IDs, such as {}; give more of it", fits.len(), named.join(", "))
+        }
+        None => bail!("no entry or message has an ID that ends with `{ending}`; `daybook entries` lists them"),
+    }
+}
+
+pub fn find_project<'c>(config: &'c Config, name: &str) -> Result<&'c Project> {
+    let ids = config.projects.iter().map(Named::id);
+    called(&config.projects, name)
+        .with_context(|| format!("there is no project `{name}`; {}", mend(name, ids, "projects")))
+}
+
+/// The id of an item that the settings list or an entry names.
+pub fn find_item(config: &Config, book: &Book, project: Option<&str>, name: &str) -> Result<String> {
+    let is_within = |of: Option<&str>| project.is_none() || of == project;
+    let listed =
+        config.item_called(project, name).filter(|(of, _)| is_within(Some(of.id()))).map(|(_, item)| item.id());
+    let named =
+        book.entries.iter().any(|entry| is_within(entry.project.as_deref()) && entry.item.as_deref() == Some(name));
+    let ids = config.projects.iter().filter(|of| is_within(Some(of.id()))).flat_map(|of| &of.items).map(Named::id);
+    let found = listed.or(named.then_some(name)).map(str::to_owned);
+    found.with_context(|| format!("there is no item `{name}`; {}", mend(name, ids, "items")))
+}
+
+fn mend<'a>(typed: &str, ids: impl Iterator<Item = &'a str> + Clone, key: &str) -> String {
+    match (nearest(typed, ids.clone()), ids.take(30).collect::<Vec<_>>().join(", ")) {
+        (Some(near), _) => format!("did you mean `{near}`?"),
+        (None, all) if all.is_empty() => format!("list it under `{key}` in daybook.yaml"),
+        (None, all) => format!("daybook.yaml lists {all}"),
+    }
+}

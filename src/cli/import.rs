@@ -1,0 +1,119 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::{Context, Status, terminal::tame};
+use crate::{
+    action::import::{Imported, import},
+    config::{self, Config, Named},
+    model::{Side, commonest, words::count},
+    pass::{Intake, Totals, Voice, setup::SUGGESTIONS},
+    vault::journal,
+};
+
+/// How many damaged records, or names in a list, fit a screen.
+const SHOWN: usize = 8;
+
+/// Read chat exports into the vault, making it if need be
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  daybook import \"Northlight Slack export.zip\"\n  daybook import messages.jsonl")]
+pub struct Args {
+    /// A Slack export (zip or folder), or JSON Lines
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Also read private channels and direct messages that daybook.yaml does not list
+    #[arg(long)]
+    private: bool,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Status> {
+        let is_demo = !context.is_vault_named && context.vault.config().is_ok_and(|config| config.demo_at.is_some());
+        ensure!(
+            !is_demo,
+            "{} is the demo; delete it, or name a folder of your own with --vault",
+            context.vault.root.display()
+        );
+        let outcome = import(context.setting(), &self.paths, self.private)?;
+        let (imported, intake) = (&outcome.value, &outcome.value.intake);
+        warn(context, intake);
+        let totals = Totals { is_partial: outcome.totals.is_partial || !intake.damage.is_empty(), ..outcome.totals };
+        let value = json!({"records": intake.records, "new": intake.new, "skipped": intake.damage.len(), "entries": totals.new_entries});
+        let text = if context.json { String::new() } else { summary(context, imported, totals)? };
+        context.finish(totals, &value, || tame(&text))
+    }
+}
+
+fn warn(context: &Context, intake: &Intake) {
+    let voice = &context.terminal;
+    for (place, cause) in intake.damage.iter().take(100) {
+        voice.warn(&format!("{place}: skipped, because {cause}"));
+    }
+    if intake.damage.len() > 100 {
+        voice.warn(&format!("and {} more; mend those above and import again", intake.damage.len() - 100));
+    }
+    if !intake.private.is_empty() {
+        voice.warn(&format!(
+            "private, so not read: {}; list them under `chats` in daybook.yaml, or add --private",
+            intake.private.join(", ")
+        ));
+    }
+    if let Some(latest) = intake.latest.filter(|&latest| latest > context.now) {
+        voice.warn(&format!(
+            "messages run to {}, which is in the future; until then they count only in their own journals",
+            latest.date_naive()
+        ));
+    }
+}
+
+fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<String> {
+    let (intake, opened) = (&imported.intake, context.open()?);
+    let mut text = format!("Read {}: {} new", count(intake.records, "message"), intake.new);
+    text.extend((intake.changed > 0).then(|| format!(", {} edited or deleted", intake.changed)));
+    text.extend(
+        (!intake.damage.is_empty()).then(|| format!(", {} skipped", count(intake.damage.len(), "damaged record"))),
+    );
+    text += &format!(", {}.\n", count(totals.new_entries, "new entry"));
+    if totals.files_written == 0 {
+        return Ok(text + "Nothing changed.");
+    }
+    if imported.made_vault {
+        text += &guesses(&opened.studio.config);
+        text += &format!("To correct these, edit {} and run `daybook rebuild --reread`.\n", context.path(config::FILE));
+    }
+    if imported.has_suggestions {
+        text += &format!("{} has more for daybook.yaml, ready to paste.\n", context.path(SUGGESTIONS));
+    }
+    let last = opened.book.stages.keys().next_back().map(|&day| context.path(&journal::path(day)));
+    text.extend(last.map(|path| format!("\nOpen\n  {path}    the latest journal\n")));
+    if let Some(project) = commonest(opened.book.entries.iter().filter_map(|entry| Some((entry.project.as_ref()?, 1))))
+    {
+        let vault =
+            if context.is_vault_named { format!(" --vault {}", context.vault.root.display()) } else { String::new() };
+        text += &format!("  {}    the busiest project\n", context.path(&format!("memory/{project}/overview.md")));
+        text += &format!("For its review: daybook{vault} incident {project}");
+    }
+    Ok(text)
+}
+
+fn guesses(config: &Config) -> String {
+    let some = |names: Vec<String>| match names.len() {
+        0 => "none".to_owned(),
+        ..=SHOWN => names.join(", "),
+        all => format!("{} and {} more", names[..SHOWN - 2].join(", "), all + 2 - SHOWN),
+    };
+    let chats = |id: &String| config.chats.iter().filter(|chat| chat.project.as_ref() == Some(id)).count();
+    let projects =
+        config.projects.iter().map(|project| format!("{} ({})", project.id, count(chats(&project.id), "chat")));
+    let side =
+        |side| some(config.people.iter().filter(|p| p.side == Some(side)).map(|p| p.name().to_owned()).collect());
+    format!(
+        "\nGuessed\n  time zone  {}\n  projects   {}\n  studio     {}\n  clients    {}\n  vendors    {}\n",
+        config.zone.name(),
+        some(projects.collect()),
+        side(Side::Studio),
+        side(Side::Client),
+        side(Side::Vendor)
+    )
+}

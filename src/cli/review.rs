@@ -1,0 +1,88 @@
+use std::io::{IsTerminal, Read};
+
+use anyhow::Result;
+use console::{Key, Term, style};
+
+use super::{Context, Status, messages, terminal::gist};
+use crate::{
+    action::{
+        Opened,
+        correct::{Verdict, correct},
+        find_project,
+    },
+    model::{Entry, words::count},
+};
+
+/// Step through the unsure entries, with one key for each
+#[derive(clap::Args)]
+#[command(after_help = "Keys: y it is right, n it is no entry, d it is right and done, s skip, q save and quit.\n\
+    With --json, the entries are only listed.\n\nExample:\n  daybook review --project harbor")]
+pub struct Args {
+    /// Only this project's
+    #[arg(long)]
+    project: Option<String>,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Status> {
+        let opened = context.open()?;
+        let project = self.project.map(|name| find_project(&opened.studio.config, &name)).transpose()?;
+        let unsure = opened.book.listing(&opened.studio).into_iter().rev().filter(|entry| !entry.sure);
+        let unsure = unsure.filter(|entry| project.is_none_or(|project| entry.project.as_ref() == Some(&project.id)));
+        // Those that would be problems if they were sure come first, and the newest of each.
+        let open: Vec<_> =
+            opened.as_at(opened.now, |page| page.view.open().iter().map(|s| s.thread.first().id.clone()).collect());
+        let mut unsure: Vec<Entry> = unsure.collect();
+        unsure.sort_by_key(|entry| !open.contains(&entry.id));
+        if context.json || unsure.is_empty() {
+            return context.print(&unsure, || "No entry is unsure.".to_owned());
+        }
+
+        let mut verdicts = Vec::new();
+        for (nth, entry) in unsure.iter().enumerate() {
+            context.terminal.print(&question(&opened, entry, nth + 1, unsure.len()))?;
+            let these = match key()? {
+                'y' => vec![Verdict::Confirm],
+                'n' => vec![Verdict::Strike],
+                'd' => [Verdict::Confirm].into_iter().chain(entry.opens().then_some(Verdict::Close)).collect(),
+                's' => Vec::new(),
+                _ => break,
+            };
+            verdicts.extend(these.into_iter().map(|verdict| (entry.id.to_string(), verdict, String::new())));
+        }
+        if verdicts.is_empty() {
+            return context.print(&(), || "\nNothing changed.".to_owned());
+        }
+        let outcome = correct(context.setting(), "Review unsure entries", &verdicts)?;
+        context.finish(outcome.totals, &(), || format!("\nSaved {}.", count(outcome.totals.hand_edits, "hand edit")))
+    }
+}
+
+fn question(opened: &Opened, entry: &Entry, nth: usize, of: usize) -> String {
+    let config = &opened.studio.config;
+    let talk = opened.archived(|archive| {
+        Ok([archive.before(&entry.id, 2)?, archive.get(&entry.id)?.into_iter().collect()].concat())
+    });
+    let talk = talk.unwrap_or_default().into_iter().map(|message| messages::line(&opened.message(message), config));
+    let talk: String = talk.map(|line| format!("  {}\n", style(line).dim())).collect();
+    let keys = "[y] right  [n] no entry  [d] right and done  [s] skip  [q] save and quit";
+    format!("\n{nth} of {of}\n{talk}{} {}\n{keys}", style(entry.label()).bold(), gist(entry, config))
+}
+
+/// The next key that means something. The end of the input, Escape and Ctrl-C all quit.
+fn key() -> Result<char> {
+    loop {
+        let key = if std::io::stdin().is_terminal() && Term::stderr().is_term() {
+            match Term::stderr().read_key_raw()? {
+                Key::Char(key) => key,
+                Key::Escape | Key::CtrlC => 'q',
+                _ => continue,
+            }
+        } else {
+            std::io::stdin().lock().bytes().next().transpose()?.map_or('q', char::from)
+        };
+        if "yndsq".contains(key.to_ascii_lowercase()) {
+            return Ok(key.to_ascii_lowercase());
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Edits to a journal: entries that were corrected, struck, deleted or added, and tasks that were ticked or deleted.
+
+use anyhow::Result;
+
+use super::Puzzles;
+use crate::{
+    model::{Act, Date, Entry, Id},
+    pass::Hand,
+    vault::{
+        Document, Edits, RowEdit,
+        journal::{self, HAPPENED, PLAN, PROBLEMS, STATUS, TOMORROW},
+        line::{self, Record},
+        markdown::{DOT, cited, gist, plain, task, unescape},
+    },
+};
+
+/// The words on the line that a tick leaves.
+const TICKED: &str = "ticked off";
+
+struct Edited<'e, 'h> {
+    hand: &'e mut Hand<'h>,
+    day: Date,
+    base: &'e Document,
+    now: &'e mut Document,
+    added: Vec<usize>,
+    puzzles: Puzzles,
+}
+
+pub fn absorb(hand: &mut Hand, day: Date, base: &Document, now: &mut Document, edits: Edits) -> Result<Puzzles> {
+    // A file that was emptied or cut short is an accident, not a hundred decisions.
+    let is_whole =
+        now.section(HAPPENED).is_some() && [STATUS, PROBLEMS, TOMORROW].iter().any(|key| now.section(key).is_some());
+    let mut edited = Edited { hand, day, base, now, added: edits.added, puzzles: Puzzles::new() };
+    for (section, text) in edits.removed.iter().filter(|_| is_whole) {
+        match section.as_str() {
+            HAPPENED => edited.line_changed(text)?,
+            PLAN => edited.task_changed(text, day),
+            TOMORROW => edited.task_changed(text, edited.hand.studio.config.next_workday(day)),
+            _ => {}
+        }
+    }
+    if !is_whole {
+        edited
+            .puzzles
+            .push((None, "its sections were deleted and are restored; to remove an entry, delete its line".into()));
+    }
+    for index in std::mem::take(&mut edited.added) {
+        let within = |key| edited.now.section(key).is_some_and(|lines| lines.contains(&index));
+        if within(PLAN) || within(TOMORROW) {
+            edited.task_added(index)?;
+        } else if within(HAPPENED) && line::looks_like_entry(&edited.now.lines[index].text) {
+            edited.line_added(index)?;
+        }
+    }
+    for edit in edits.rows {
+        if let RowEdit::Changed { line, column, .. } = edit {
+            edited.puzzles.push((
+                Some(line),
+                format!("your `{column}` is kept, but changes nothing else; edit the project's trackers"),
+            ));
+        }
+    }
+    Ok(edited.puzzles)
+}
+
+impl Edited<'_, '_> {
+    fn parse(&self, text: &str, or_id: Option<Id>) -> Result<Record> {
+        line::parse(text.trim_end(), self.day, &journal::zone(self.base, self.hand.studio), self.hand.studio, or_id)
+    }
+
+    /// A drawn line of "What happened" is gone, or is no longer the same.
+    fn line_changed(&mut self, was: &str) -> Result<()> {
+        let Ok(old) = self.parse(was, None) else { return Ok(()) };
+        let id = old.id();
+        let said = |text: &str| {
+            text.split_once('“').map(|(_, said)| gist(said.split('”').next().unwrap_or(said))).filter(|s| !s.is_empty())
+        };
+        let typed = || (0..self.now.lines.len()).filter(|&index| self.now.lines[index].typed);
+        let text = |index: usize| self.now.lines[index].text.replace("~~", "");
+        let ending = gist(was.rsplit(DOT).next().unwrap_or(was));
+        let ends_the_same = |index: &usize| {
+            line::ends_like_entry(&text(*index)) && gist(&text(*index)).ends_with(&format!("·{ending}"))
+        };
+        let same_id = typed().find(|index| line::own_id(&text(*index)).as_ref() == Some(id) || ends_the_same(index));
+        let is_annotated = |index: &usize| {
+            unescape(&text(*index)).contains(id.as_str()) && gist(&text(*index)).starts_with(&gist(was))
+        };
+        let is_reworded = |index: &usize| {
+            line::own_id(&text(*index)).is_none() && said(was).is_some() && said(&text(*index)) == said(was)
+        };
+        let found =
+            same_id.or_else(|| typed().find(is_annotated)).or_else(|| self.added.iter().copied().find(is_reworded));
+        self.added.retain(|&index| Some(index) != found);
+
+        let Some(index) = found.filter(|&index| !self.now.lines[index].text.contains("~~")) else {
+            match &old {
+                Record::Correction(correction) if correction.removes() || !correction.changes().is_empty() => {
+                    self.puzzles.push((
+                        None,
+                        format!(
+                            "the line of {id} is restored, since it records a correction; correct the entry itself"
+                        ),
+                    ));
+                }
+                _ => _ = self.hand.strike(id, ""),
+            }
+            return Ok(());
+        };
+        match (self.parse(&self.now.lines[index].text, Some(id.clone())), old.clone()) {
+            (Ok(Record::Entry(new)), Record::Entry(old)) if new.id == old.id && self.hand.book.entry(id).is_some() => {
+                // Only what the person changed is taken, since the entry may have moved on from the line that they saw.
+                let changes = crate::model::Change::between(&old, &new);
+                self.hand.fix(id, "", |entry| changes.iter().for_each(|change| change.field.set(entry, &change.to)))?;
+                self.now.lines[index].typed = false;
+            }
+            (Err(cause), _) => self
+                .puzzles
+                .push((Some(index), format!("your line is kept beside the entry, which is unchanged: {cause}"))),
+            _ => self.puzzles.push((
+                Some(index),
+                format!("your line is kept beside {id}, which is unchanged; put a note on a line of its own"),
+            )),
+        }
+        Ok(())
+    }
+
+    fn line_added(&mut self, index: usize) -> Result<()> {
+        let typed = self.now.lines[index].text.clone();
+        let unnamed = Id::hand(self.day, 0);
+        let book = &self.hand.book;
+        let is_known = |id: &Id| {
+            book.entry(id).is_some() || book.corrections.iter().any(|c| c.id == *id) || book.removed().covers(id)
+        };
+        match self.parse(&typed, Some(unnamed.clone())) {
+            // A line that was copied and changed still ends with the ID of the one that it was copied from.
+            Ok(Record::Entry(entry)) if entry.id == unnamed || is_known(&entry.id) => {
+                if book.entry(&entry.id).is_some_and(|known| known.text == entry.text)
+                    || book.removed().covers(&entry.id)
+                {
+                    self.puzzles.push((
+                        Some(index),
+                        format!("your line is kept, but adds no entry; take {} off its end to add one", entry.id),
+                    ));
+                    return Ok(());
+                }
+                let id = self.hand.add_at(Entry { url: None, ..*entry })?;
+                // The drawn line takes its place only if it holds all that was typed.
+                let drawn = self
+                    .hand
+                    .book
+                    .entry(&id)
+                    .map(|entry| Record::Entry(Box::new(Entry::clone(entry))).print(self.hand.studio));
+                self.now.lines[index].typed = !drawn.is_some_and(|drawn| drawn.starts_with(typed.trim_end()));
+            }
+            Ok(record) if *record.id() != unnamed && !is_known(record.id()) => {
+                self.hand.adopt(record);
+                self.now.lines[index].typed = false;
+            }
+            Ok(_) => self
+                .puzzles
+                .push((Some(index), "your line is kept, but corrects nothing; edit the entry's own line".into())),
+            Err(cause) => {
+                self.puzzles.push((Some(index), format!("your line is kept as a note, and is no entry: {cause}")))
+            }
+        }
+        Ok(())
+    }
+
+    /// A drawn task is gone. Unless it was ticked or reworded, it is left out of that day's plan.
+    fn task_changed(&mut self, was: &str, day: Date) {
+        let Some(id) = task(was).and_then(|_| cited(was).into_iter().next()) else { return };
+        let remains = self.now.lines.iter().any(|line| line.typed && cited(&line.text).first() == Some(&id));
+        if !remains && day >= self.hand.now.date_naive() {
+            self.hand.correct(&id, Act::Skip(day), "");
+        }
+    }
+
+    fn task_added(&mut self, index: usize) -> Result<()> {
+        let line = self.now.lines[index].text.clone();
+        let Some((is_ticked, words)) = task(&line) else { return Ok(()) };
+        let about = cited(&line).into_iter().next();
+        let is_same_task =
+            |other: &str| gist(other) == gist(words) || (about.is_some() && cited(other).first() == about.as_ref());
+        let was_ticked = self
+            .base
+            .lines
+            .iter()
+            .filter_map(|line| task(&line.text))
+            .any(|(ticked, other)| ticked && is_same_task(other));
+        match about {
+            _ if is_ticked == was_ticked => {}
+            Some(id) if is_ticked => _ = self.hand.close(&id, Entry { text: TICKED.to_owned(), ..Entry::default() })?,
+            None if is_ticked => {
+                _ = self.hand.add(Entry { text: format!("{TICKED}: {}", plain(words)), ..Entry::default() })?
+            }
+            Some(id) => {
+                let is_tick = |entry: &&crate::ledger::Shared| {
+                    entry.id.is_hand() && entry.text == TICKED && entry.closes.contains(&id)
+                };
+                if let Some(tick) = self.hand.book.entries.iter().rev().find(is_tick).map(|tick| tick.id.clone()) {
+                    self.hand.strike(&tick, "unticked");
+                }
+            }
+            None => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,314 @@
+//! Edits to a tracker's table: a changed cell, an added row, a deleted row.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::Puzzles;
+use crate::{
+    ledger::{ExtraState, Thread},
+    model::{Act, Entry, Id, Kind, Money, words::has_any},
+    pass::Hand,
+    reader::typed_date,
+    report::tracker::{AMOUNT, BALL, DUE, ITEM, KIND, List, OWNER, PROJECT, STATE, Tracker, WHAT, WHO},
+    vault::{
+        Cells, Document, Edits, Line, RowEdit,
+        markdown::{citation, cited, plain},
+        table::{self, SOURCE},
+    },
+};
+
+const DONE: &[&str] = &[
+    "done",
+    "met",
+    "closed",
+    "delivered",
+    "resolved",
+    "answered",
+    "unblocked",
+    "received",
+    "complete",
+    "completed",
+    "sent",
+];
+const DROPPED: &[&str] = &["dropped", "cancelled", "canceled", "off", "withdrawn"];
+
+/// One row, and the tracker that it is in.
+struct Row<'r, 'h> {
+    hand: &'r mut Hand<'h>,
+    tracker: Tracker,
+    cells: &'r Cells,
+}
+
+/// `tracker` gives the tracker of a table, by whether that has a source column.
+pub fn absorb(hand: &mut Hand, now: &mut Document, edits: Edits, tracker: impl Fn(bool) -> Tracker) -> Result<Puzzles> {
+    let mut puzzles = Puzzles::new();
+    if edits.removed.iter().any(|(_, text)| table::is_row(text) && !cited(text).is_empty()) {
+        puzzles
+            .push((None, "its table was deleted or renamed and is restored; to remove rows, leave its header".into()));
+    }
+    for edit in &edits.rows {
+        let (RowEdit::Changed { was: cells, .. } | RowEdit::Added { cells, .. } | RowEdit::Deleted { was: cells }) =
+            edit;
+        let mut row = Row { hand, tracker: tracker(cells.iter().any(|(column, _)| column == SOURCE)), cells };
+        let (line, taken) = match edit {
+            RowEdit::Changed { line, index, column, value, .. } => {
+                let Some(column) = row.tracker.list.column(&plain(column)) else { continue };
+                let taken = row.change(column, &plain(value)).map(|()| _ = now.lines[*line].typed_cells.remove(index));
+                (Some(*line), taken.with_context(|| format!("your `{column}` is kept, but changes nothing else")))
+            }
+            RowEdit::Added { line, source, .. } => {
+                (Some(*line), row.add(&mut now.lines[*line], *source).context("your row is kept, but adds no entry"))
+            }
+            RowEdit::Deleted { .. } => (None, row.delete().context("a deleted row is restored")),
+        };
+        puzzles.extend(taken.err().map(|cause| (line, format!("{cause:#}"))));
+    }
+    Ok(puzzles)
+}
+
+impl Row<'_, '_> {
+    fn source(&self, column: &str) -> Option<&str> {
+        self.cells
+            .iter()
+            .find(|(name, _)| self.tracker.list.column(name) == Some(column))
+            .map(|(_, cell)| cell.as_str())
+    }
+
+    fn cell(&self, column: &str) -> Option<String> {
+        self.source(column).map(plain).filter(|cell| !cell.is_empty())
+    }
+
+    fn id(&self) -> Result<Id> {
+        self.source(SOURCE).and_then(|cell| cited(cell).into_iter().next()).context("the row has no source")
+    }
+
+    fn person(&self, name: &str) -> Option<String> {
+        let listed = self.hand.studio.config.person_called(name).map(|person| person.id.clone());
+        listed.or((!name.is_empty()).then(|| name.to_owned()))
+    }
+
+    fn date(&self, text: &str) -> Result<crate::model::Date> {
+        typed_date(text, self.hand.now, &self.hand.studio.config)
+    }
+
+    /// An entry in the row's project, about its item.
+    fn entry(&self) -> Entry {
+        let project = self.cell(PROJECT).and_then(|name| self.hand.studio.project_shown_as(&name));
+        Entry { project: project.or(self.tracker.project.clone()), item: self.cell(ITEM), ..Entry::default() }
+    }
+
+    /// The thread that the row stands for today: a deadline's row is named for its first date.
+    fn thread(&self) -> Result<Option<Thread>> {
+        let (ledger, id) = (self.hand.ledger(), self.id()?);
+        Ok(ledger
+            .deadline_through(&id)
+            .map(|deadline| ledger.deadline_thread(deadline))
+            .or(ledger.thread(&id))
+            .cloned())
+    }
+
+    fn change(&mut self, column: &str, value: &str) -> Result<()> {
+        if self.tracker.list == List::Items {
+            return self.change_item(column, value);
+        }
+        let (id, list) = (self.id()?, self.tracker.list);
+        if value.is_empty() && ![DUE, OWNER, ITEM].contains(&column) {
+            return Ok(());
+        }
+        let some = (!value.is_empty()).then(|| value.to_owned());
+        let (person, current) =
+            (self.person(value), self.thread()?.map_or(id.clone(), |thread| thread.first().id.clone()));
+        match (column, list) {
+            (STATE | AMOUNT, List::Extras) => {
+                let known = self.hand.book.entry(&id).context("the extra is gone")?;
+                let entry = Entry { project: known.project.clone(), answers: vec![id], ..Entry::default() };
+                self.hand.add(if column == STATE { with_state(entry, value)? } else { with_amount(entry, value)? })?;
+            }
+            (STATE, _) => self.change_state(&current, value)?,
+            (DUE, _) if list == List::Entries || (list == List::Threads && value.is_empty()) => {
+                let due = some.map(|text| self.date(&text)).transpose()?;
+                self.hand.fix(&id, "", |entry| entry.due = due)?;
+            }
+            (DUE, _) => _ = self.hand.move_to(&current, self.date(value)?, "")?,
+            (OWNER, _) => _ = self.hand.fix(&current, "", |entry| entry.to = person)?,
+            (WHO, _) => {
+                let person = person.context("it needs a name")?;
+                self.hand.fix(&id, "", |entry| entry.author = person)?;
+            }
+            (KIND, _) => {
+                let kinds = Kind::list(value).map_err(|cause| anyhow!(cause))?;
+                self.hand.fix(&id, "", |entry| entry.kinds = kinds)?;
+            }
+            (ITEM, _) => _ = self.hand.fix(&id, "", |entry| entry.item = some)?,
+            (PROJECT, _) => {
+                let project = self.hand.studio.project_shown_as(value).context("daybook.yaml lists no such project")?;
+                self.hand.fix(&id, "", |entry| entry.project = Some(project))?;
+            }
+            (WHAT, _) => _ = self.hand.fix(&id, "", |entry| entry.text = value.trim_matches(['“', '”']).to_owned())?,
+            _ => bail!("daybook works it out from the journals; empty the cell to have that back"),
+        }
+        Ok(())
+    }
+
+    fn change_state(&mut self, id: &Id, state: &str) -> Result<()> {
+        let says = |words| has_any(state, words) && !has_any(state, &["not"]);
+        let outcome = |kinds: &[Kind]| Entry { kinds: kinds.to_vec(), text: state.to_owned(), ..Entry::default() };
+        let closer = self.thread()?.and_then(|thread| thread.closed_by);
+        match closer {
+            Some(closer) if has_any(state, &["open", "reopened", "missed", "waiting", "blocked", "not"]) => {
+                self.hand.fix(&closer.id, "", |entry| entry.closes.retain(|closed| closed != id))?;
+            }
+            _ if says(&["snoozed", "snooze"]) => _ = self.hand.correct(id, Act::Snooze(self.date(state)?), ""),
+            _ if says(DROPPED) => _ = self.hand.close(id, Entry { state: Some("dropped".into()), ..outcome(&[]) })?,
+            _ if says(&["approved", "signed"]) => _ = self.hand.close(id, outcome(&[Kind::Approval]))?,
+            _ if says(&["changes", "notes", "revision"]) => _ = self.hand.close(id, outcome(&[Kind::Revision]))?,
+            _ if says(DONE) || state.starts_with(['✅', '✓', '✔']) => _ = self.hand.close(id, outcome(&[]))?,
+            _ => bail!(
+                "the states that it takes are done, dropped, approved, changes asked, open, and snoozed until DATE"
+            ),
+        }
+        Ok(())
+    }
+
+    fn change_item(&mut self, column: &str, value: &str) -> Result<()> {
+        let mut entry = self.entry();
+        self.hand.studio.settle(&mut entry);
+        let text = format!("{}: {value}", column.to_lowercase());
+        match column {
+            _ if value.is_empty() => {}
+            STATE => {
+                _ = self.hand.add(Entry {
+                    state: Some(value.trim_end_matches(", blocked").to_owned()),
+                    text,
+                    ..entry
+                })?
+            }
+            BALL => _ = self.hand.add(Entry { to: self.person(value), text, ..entry })?,
+            DUE => {
+                let (date, ledger) = (self.date(value)?, self.hand.ledger());
+                let open =
+                    ledger.unclosed().filter(|t| t.is(Kind::Deadline) && t.project() == entry.project.as_deref());
+                match open
+                    .filter(|thread| thread.item() == entry.item.as_deref() && thread.is_sure())
+                    .min_by_key(|thread| thread.due)
+                {
+                    Some(thread) => _ = self.hand.move_to(&thread.first().id, date, "")?,
+                    None => _ = self.hand.add(Entry { kinds: vec![Kind::Deadline], due: Some(date), text, ..entry })?,
+                }
+            }
+            ITEM => bail!("rename the item in daybook.yaml"),
+            _ => bail!("daybook works it out from the journals; empty the cell to have that back"),
+        }
+        Ok(())
+    }
+
+    /// Makes an entry of a typed row, and the row daybook's to draw. Cells that the entry does not hold stay typed.
+    fn add(&mut self, line: &mut Line, source: Option<usize>) -> Result<()> {
+        if self.cells.iter().all(|(_, cell)| cell.is_empty()) {
+            return Ok(());
+        }
+        let (list, mut cells) = (self.tracker.list, table::cells(&line.text));
+        let mut entry = self.entry();
+        let mut held = vec![ITEM, PROJECT, WHO, KIND, DUE, OWNER];
+        if list == List::Items {
+            ensure!(entry.item.is_some(), "it names no item");
+            let item_type = self.tracker.item_type.map(|item_type| item_type.name().to_owned());
+            self.hand.add(Entry { item_type, text: "added to a tracker".to_owned(), ..entry })?;
+            held.extend([STATE, BALL]);
+            for column in [STATE, BALL, DUE] {
+                self.change_item(column, &self.cell(column).unwrap_or_default())?;
+            }
+        } else {
+            let source = source.context("the table has no Source column")?;
+            entry.text = self
+                .cell(WHAT)
+                .or(self.cell(ITEM))
+                .context("fill in What or Item")?
+                .trim_matches(['“', '”'])
+                .to_owned();
+            entry.author = self.cell(WHO).and_then(|name| self.person(&name)).unwrap_or_default();
+            entry.to = self.cell(OWNER).and_then(|name| self.person(&name));
+            entry.due = self.cell(DUE).map(|text| self.date(&text)).transpose()?;
+            entry.kinds = self.kinds()?;
+            ensure!(list != List::Deadlines || entry.due.is_some(), "fill in Due");
+            if list == List::Extras {
+                entry = self.cell(STATE).into_iter().try_fold(entry, |entry, state| with_state(entry, &state))?;
+                entry = self.cell(AMOUNT).into_iter().try_fold(entry, |entry, amount| with_amount(entry, &amount))?;
+                held.extend([AMOUNT]);
+            }
+            let id = self.hand.add(entry)?;
+            // A state that is not an ending is one that daybook works out for itself.
+            if self.cell(STATE).is_some_and(|state| list != List::Extras && has_any(&state, DONE)) {
+                self.hand.close(&id, Entry::default())?;
+            }
+            held.push(STATE);
+            cells.resize(cells.len().max(source + 1), String::new());
+            line.typed_cells.extend((!cells[source].is_empty()).then_some(source));
+            let journal = format!("../{}.md", self.hand.now.date_naive());
+            cells[source] = format!("{} {}", citation("by hand", &journal, &id), cells[source]).trim_end().to_owned();
+        }
+        let is_held = |cell: &String| held.iter().any(|column| self.source(column) == Some(cell));
+        let typed = cells
+            .iter()
+            .enumerate()
+            .filter(|(index, cell)| Some(*index) != source && !cell.is_empty() && !is_held(cell));
+        line.typed_cells.extend(typed.map(|(index, _)| index));
+        (line.text, line.typed) = (table::row(&cells), false);
+        Ok(())
+    }
+
+    fn kinds(&self) -> Result<Vec<Kind>> {
+        let typed = self
+            .cell(KIND)
+            .filter(|kinds| kinds != "note")
+            .map(|kinds| Kind::list(&kinds).map_err(|cause| anyhow!(cause)));
+        Ok(match self.tracker.list {
+            List::Deadlines => vec![Kind::Deadline],
+            List::Approvals => vec![Kind::Approval],
+            List::Extras => vec![Kind::Scope],
+            list => {
+                let usual = self.tracker.kinds.first().copied().or((list == List::Threads).then_some(Kind::Request));
+                typed.transpose()?.unwrap_or_else(|| usual.into_iter().collect())
+            }
+        })
+    }
+
+    fn delete(&mut self) -> Result<()> {
+        if self.tracker.list == List::Items {
+            return self.change_item(STATE, "dropped");
+        }
+        let (id, ledger) = (self.id()?, self.hand.ledger());
+        let ids = |entries: &[crate::ledger::Shared], kind: Option<Kind>| -> Vec<Id> {
+            entries
+                .iter()
+                .filter(|entry| kind.is_none_or(|kind| entry.is(kind)))
+                .map(|entry| entry.id.clone())
+                .collect()
+        };
+        let extra = ledger.extras.iter().find(|extra| extra.first().id == id);
+        let is_showing = ledger.showings.iter().any(|showing| showing.entry.id == id);
+        match (self.tracker.list, ledger.deadline_through(&id), ledger.thread(&id), extra) {
+            (List::Deadlines, Some(deadline), ..) => {
+                self.hand.unlabel(&ids(&deadline.stated, None), |kind| kind == Kind::Deadline)
+            }
+            (List::Threads, _, Some(thread), _) => self.hand.unlabel(&ids(&thread.chain, None), Kind::opens),
+            (List::Extras, .., Some(extra)) => {
+                self.hand.unlabel(&ids(&extra.story, Some(Kind::Scope)), |kind| kind == Kind::Scope)
+            }
+            (List::Threads | List::Approvals, ..) if is_showing => self.hand.close(&id, Entry::default()).map(drop),
+            (List::Approvals, ..) => self.hand.unlabel(&[id], |kind| kind == Kind::Approval),
+            (List::Entries, ..) => self.hand.unlabel(&[id], |_| true),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn with_state(mut entry: Entry, state: &str) -> Result<Entry> {
+    let known = ExtraState::named(state).context("an extra is asked, quoted, approved, declined or absorbed")?;
+    entry.state = Some(known.name().to_owned());
+    Ok(entry)
+}
+
+fn with_amount(mut entry: Entry, amount: &str) -> Result<Entry> {
+    entry.amount = Some(Money::parse(amount).with_context(|| format!("`{amount}` is not an amount such as $1,200"))?);
+    Ok(entry)
+}

@@ -1,0 +1,199 @@
+//! What a person can do to the record, from a file or from the command line. Each act becomes a dated `hand:` line.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::Changes;
+use crate::{
+    ledger::Ledger,
+    model::{Act, By, Change, Correction, Date, Entry, Id, Kind, Time},
+    source::secrets,
+    vault::{
+        Book, Studio,
+        line::{self, Record},
+    },
+};
+
+/// An act that would change nothing returns `None` and leaves no line.
+pub struct Hand<'a> {
+    pub book: &'a mut Book,
+    changes: &'a mut Changes,
+    pub studio: &'a Studio,
+    pub now: Time,
+}
+
+/// An entry just as its line will read back, so that a fresh clone holds the same.
+pub(super) fn as_written(entry: Entry, studio: &Studio) -> Result<Entry> {
+    let (day, id) = (entry.day(), entry.id.clone());
+    let text = Record::Entry(Box::new(entry)).print(studio);
+    match line::parse(&text, day, &studio.config.zone, studio, None)
+        .with_context(|| format!("cannot write {id} as a line"))?
+    {
+        Record::Entry(entry) => Ok(*entry),
+        Record::Correction(_) => bail!("cannot write {id} as a line"),
+    }
+}
+
+impl<'a> Hand<'a> {
+    pub(super) fn new(book: &'a mut Book, changes: &'a mut Changes, studio: &'a Studio, now: Time) -> Hand<'a> {
+        Hand { book, changes, studio, now }
+    }
+
+    /// With everything that the journals hold.
+    pub fn ledger(&self) -> Ledger<'a> {
+        self.book.replay(self.studio).finish(chrono::DateTime::<chrono::Utc>::MAX_UTC.fixed_offset())
+    }
+
+    /// Now, unless what the act refers to is dated later.
+    fn moment<'i>(&self, targets: impl IntoIterator<Item = &'i Id>) -> Time {
+        targets.into_iter().filter_map(|id| Some(self.book.entry(id)?.at)).fold(self.now, Time::max)
+    }
+
+    /// Adds an entry now, in the owner's name unless it has an author. The same entry twice in a day is one.
+    pub fn add(&mut self, entry: Entry) -> Result<Id> {
+        let at = self.moment(entry.closes.iter().chain(&entry.answers));
+        self.add_at(Entry { at, ..entry })
+    }
+
+    pub fn add_at(&mut self, mut entry: Entry) -> Result<Id> {
+        if entry.author.is_empty() {
+            entry.author = self.studio.config.owner_id().to_owned();
+        }
+        (entry.id, entry.by, entry.sure) = (self.book.next_hand_id(entry.day()), By::Hand, true);
+        entry.text = secrets::mask(&entry.text);
+        self.studio.settle(&mut entry);
+        let entry = as_written(entry, self.studio)?;
+        let is_like = |other: &Entry| other.id.is_hand() && other.item == entry.item && other.answers == entry.answers;
+        let is_same = |other: &Entry| Entry { id: entry.id.clone(), at: entry.at, ..other.clone() } == entry;
+        let mut earlier = self.book.on(entry.day()).iter().rev().filter(|other| is_like(other));
+        // A state can be set back to what it was, so only the latest of those counts as the same.
+        let is_setting =
+            entry.kinds.is_empty() && (entry.state.is_some() || entry.amount.is_some() || entry.to.is_some());
+        if let Some(twin) =
+            if is_setting { earlier.next().filter(|e| is_same(e)) } else { earlier.find(|e| is_same(e)) }
+        {
+            return Ok(twin.id.clone());
+        }
+        let id = entry.id.clone();
+        self.changes.by_hand.push(format!("{id}: {}", entry.label()));
+        self.adopt(Record::Entry(Box::new(entry)));
+        Ok(id)
+    }
+
+    /// Gives a line to a message that has none.
+    pub fn keep(&mut self, mut entry: Entry) -> Result<()> {
+        self.studio.settle(&mut entry);
+        self.adopt(Record::Entry(Box::new(as_written(entry, self.studio)?)));
+        Ok(())
+    }
+
+    /// Takes in a finished line.
+    pub(super) fn adopt(&mut self, record: Record) {
+        self.changes.days.insert(record.at().date_naive());
+        match record {
+            Record::Entry(entry) => self.book.entries.push(Arc::from(entry)),
+            Record::Correction(correction) => self.book.corrections.push(correction),
+        }
+        self.book.sort();
+    }
+
+    pub fn correct(&mut self, target: &Id, act: Act, text: &str) -> Option<Id> {
+        let mut earlier = self.book.corrections.iter().rev().filter(|earlier| earlier.target == *target);
+        let like = earlier.find(|earlier| std::mem::discriminant(&earlier.act) == std::mem::discriminant(&act));
+        let text = secrets::mask(text);
+        if like.is_some_and(|like| like.act == act && like.text == text && !matches!(act, Act::Fix(_))) {
+            return None;
+        }
+        let at = self.moment([target]);
+        let (id, author) = (self.book.next_hand_id(at.date_naive()), self.studio.config.owner_id());
+        let author = self.studio.person_shown_as(&self.studio.shown_person(author));
+        self.changes.by_hand.push(format!("{id}: {} {target}", act.name()));
+        self.adopt(Record::Correction(Correction { id: id.clone(), at, author, target: target.clone(), act, text }));
+        Some(id)
+    }
+
+    /// Corrects a misread entry.
+    pub fn fix(&mut self, id: &Id, why: &str, change: impl FnOnce(&mut Entry)) -> Result<Option<Id>> {
+        let old = self.book.entry(id).with_context(|| format!("{id} is not an entry"))?.clone();
+        let mut new = Entry::clone(&old);
+        change(&mut new);
+        new.text = secrets::mask(&new.text);
+        self.studio.settle(&mut new);
+        let changes = Change::between(&old, &as_written(new.clone(), self.studio)?);
+        if changes.is_empty() {
+            return Ok(None);
+        }
+        changes.iter().for_each(|change| change.field.set(&mut new, &change.to));
+        let new = as_written(Entry { by: old.by, url: old.url.clone(), revised: old.revised, ..new }, self.studio)?;
+        self.changes.days.extend([old.day(), new.day()]);
+        self.book.entries.iter_mut().filter(|entry| entry.id == *id).for_each(|entry| *entry = Arc::new(new.clone()));
+        Ok(self.correct(id, Act::Fix(changes), why))
+    }
+
+    /// Takes an entry, or a correction, out of the record for good.
+    pub fn strike(&mut self, id: &Id, why: &str) -> Option<Id> {
+        self.remove(id, Act::Strike, why)
+    }
+
+    /// `act` is a strike or a forgetting.
+    pub fn remove(&mut self, target: &Id, act: Act, why: &str) -> Option<Id> {
+        let done = self.correct(target, act, why);
+        let days = &mut self.changes.days;
+        days.extend(self.book.entries.extract_if(.., |entry| target.covers(&entry.id)).map(|entry| entry.day()));
+        // A fix holds the words that it changed.
+        let is_void = |c: &mut Correction| c.id == *target || (target.covers(&c.target) && !c.removes());
+        days.extend(self.book.corrections.extract_if(.., is_void).map(|correction| correction.day()));
+        done
+    }
+
+    /// Ends a thread, or the wait for a review. `outcome` may carry kinds, a state and the person's words.
+    pub fn close(&mut self, id: &Id, outcome: Entry) -> Result<Option<Id>> {
+        let ledger = self.ledger();
+        let (first, project, item) = match ledger.thread(id) {
+            Some(thread) if thread.closed_by.is_some() => return Ok(None),
+            Some(thread) => (thread.first(), thread.project(), thread.item()),
+            None => {
+                let shown = ledger.showings.iter().map(|showing| &*showing.entry);
+                let mut others = shown.chain(ledger.extras.iter().map(|extra| extra.first()));
+                let Some(entry) = others.find(|entry| entry.id == *id) else { return Ok(None) };
+                (entry, entry.project.as_deref(), entry.item.as_deref())
+            }
+        };
+        let (project, item) = (project.map(str::to_owned), item.map(str::to_owned));
+        self.add(Entry { closes: vec![first.id.clone()], project, item, ..outcome }).map(Some)
+    }
+
+    /// Moves an open thread's date, which keeps the old one in its history. A guess that is moved is no guess.
+    pub fn move_to(&mut self, id: &Id, date: Date, why: &str) -> Result<Option<Id>> {
+        let ledger = self.ledger();
+        let thread = ledger.thread(id).with_context(|| format!("{id} opened no thread, so it has no date to move"))?;
+        let thread = ledger.deadline_through(id).map_or(thread, |deadline| ledger.deadline_thread(deadline));
+        let first = &thread.first().id;
+        match thread.due {
+            Some(due) if due == date => Ok(None),
+            Some(_) if thread.closed_by.is_none() => {
+                self.fix(first, "", |entry| entry.sure = true)?;
+                Ok(self.correct(first, Act::Move(date), why))
+            }
+            _ => self.fix(first, why, |entry| entry.due = Some(date)),
+        }
+    }
+
+    /// Takes some kinds off entries that belong together. One that is left saying nothing is struck.
+    pub fn unlabel(&mut self, ids: &[Id], is_gone: impl Fn(Kind) -> bool) -> Result<()> {
+        for id in ids {
+            let Some(mut entry) = self.book.entry(id).map(|entry| Entry::clone(entry)) else { continue };
+            entry.kinds.retain(|&kind| !is_gone(kind));
+            entry.closes.retain(|closed| !ids.contains(closed));
+            entry.repeats = entry.repeats.filter(|first| !ids.contains(first));
+            entry.due = entry.due.filter(|_| entry.kinds.iter().any(|kind| kind.is_dated()));
+            if entry.kinds.is_empty() && entry.closes.is_empty() {
+                self.strike(id, "");
+            } else {
+                self.fix(id, "", |old| *old = entry)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! Takes an export's messages into the archive, and notes what the export says about the studio.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    hash::{BuildHasher, RandomState},
+};
+
+use anyhow::Result;
+use chrono::SubsecRound;
+
+use super::{
+    Pass, Voice,
+    setup::{Seen, Survey},
+};
+use crate::{
+    clock::Zone,
+    model::{Message, Time, is_writable},
+    source::{self, Account, Export, Sink, secrets},
+    vault::{
+        ChatRecord, Studio, Targets,
+        archive::{Archive, Stored},
+    },
+};
+
+/// The most characters of one message that are kept. Slack allows 40,000.
+const LONGEST: usize = 100_000;
+
+/// What an import has taken in.
+#[derive(Default)]
+pub struct Intake {
+    /// Distinct messages, also those left out.
+    pub records: usize,
+    pub new: usize,
+    pub changed: usize,
+    /// Each damaged record's place and cause.
+    pub damage: Vec<(String, String)>,
+    /// The private chats that were left out.
+    pub private: Vec<String>,
+    pub latest: Option<Time>,
+    pub survey: Survey,
+}
+
+struct Hopper<'a> {
+    intake: &'a mut Intake,
+    studio: &'a mut Studio,
+    archive: &'a Archive,
+    voice: &'a dyn Voice,
+    forgotten: Targets,
+    with_private: bool,
+    /// The present export's chats by key, each with whether it is read, and the time of its last message.
+    chats: BTreeMap<String, (ChatRecord, bool)>,
+    end: Option<Time>,
+    /// Hashes of IDs, which take far less room than the IDs.
+    seen: (RandomState, HashSet<u64>),
+}
+
+impl Pass<'_> {
+    pub fn take_in(&mut self, exports: &[Box<dyn Export>], with_private: bool) -> Result<Intake> {
+        let mut intake = Intake::default();
+        let mut hopper = Hopper {
+            intake: &mut intake,
+            studio: &mut self.studio,
+            archive: &self.archive,
+            voice: self.setting.voice,
+            forgotten: self.book.forgotten(),
+            with_private,
+            chats: BTreeMap::new(),
+            end: None,
+            seen: Default::default(),
+        };
+        self.archive.all_or_nothing(|| {
+            exports.iter().try_for_each(|export| export.read(&mut hopper).and_then(|()| hopper.close()))
+        })?;
+        Ok(intake)
+    }
+}
+
+impl Hopper<'_> {
+    /// An export shows all that was said in its chats up to its last message, in whichever chat that is.
+    fn close(&mut self) -> Result<()> {
+        let end = self.end.take();
+        self.intake.latest = self.intake.latest.max(end);
+        for ((chat, _), read_to) in
+            std::mem::take(&mut self.chats).into_values().filter(|(_, is_read)| *is_read).zip(end.into_iter().cycle())
+        {
+            self.studio.learn_chat(&ChatRecord { read_to, ..chat.clone() });
+            self.studio.chat(&chat.key).map_or(Ok(()), |chat| self.archive.store_chat(chat))?;
+        }
+        Ok(())
+    }
+
+    /// The key that a chat was given at first sight. Its name finds it only where one of the two sightings has no ID.
+    fn key_of(&self, chat: &source::Chat) -> String {
+        let by_name = format!("{}:{}", chat.platform, chat.name);
+        let known = || self.studio.directory().chats.iter().filter(|known| known.platform() == chat.platform);
+        let called = |name: &str| known().find(|known| known.spellings().any(|spelling| spelling == name));
+        let found = match &chat.id {
+            Some(id) => called(id).or_else(|| known().find(|known| known.key == by_name)),
+            None => {
+                known().find(|known| known.key == by_name || known.name == chat.name).or_else(|| called(&chat.name))
+            }
+        };
+        found
+            .map(|known| known.key.clone())
+            .or(chat.id.as_ref().map(|id| format!("{}:{id}", chat.platform)))
+            .unwrap_or(by_name)
+    }
+}
+
+impl Sink for Hopper<'_> {
+    fn chat(&mut self, chat: source::Chat) -> Result<String> {
+        let key = self.key_of(&chat);
+        let aliases = chat.id.iter().filter(|id| !key.ends_with(&format!(":{id}"))).cloned().collect();
+        let record = ChatRecord { key: key.clone(), name: chat.name, aliases, ..ChatRecord::default() };
+        let listed = self.studio.chat_settings(&key).or(self.studio.settings_for(&record));
+        let is_shut = chat.private && !self.with_private && listed.is_none();
+        let is_read = !is_shut
+            && !listed.is_some_and(|chat| chat.ignore)
+            && !self.forgotten.covers(&crate::model::Id::whole_chat(&key));
+        self.intake.private.extend(is_shut.then(|| record.name.clone()));
+        if is_read {
+            self.intake
+                .survey
+                .chats
+                .entry(key.clone())
+                .or_insert_with(|| Seen { name: record.name.clone(), ..Seen::default() });
+        }
+        self.chats.insert(key.clone(), (record, is_read));
+        Ok(key)
+    }
+
+    fn account(&mut self, account: Account) {
+        self.intake.survey.accounts.insert(account.id.clone(), account);
+    }
+
+    fn message(&mut self, mut message: Message) -> Result<()> {
+        if !is_writable(message.at.date_naive()) || message.at.timestamp() < 86_400 {
+            self.damage(message.id.to_string(), format!("its time, {}, cannot be right", message.at));
+            return Ok(());
+        }
+        message.at = message.at.trunc_subsecs(0);
+        self.end = self.end.max(Some(message.at));
+        let is_first = self.seen.1.insert(self.seen.0.hash_one(&message.id));
+        self.intake.records += usize::from(is_first);
+        if self.intake.records.is_multiple_of(256) {
+            self.voice.progress("Importing", self.intake.records as u64, 0);
+        }
+        if !self.chats.get(message.id.chat()).is_some_and(|(_, is_read)| *is_read) || self.forgotten.covers(&message.id)
+        {
+            return Ok(());
+        }
+        message.text.truncate(message.text.char_indices().nth(LONGEST).map_or(message.text.len(), |(end, _)| end));
+        message.text = secrets::mask(&message.text);
+        message.files = message.files.iter().filter(|file| !file.is_empty()).map(|file| secrets::mask(file)).collect();
+        let is_web = |url: &String| url.starts_with("https://") || url.starts_with("http://");
+        message.url = message.url.filter(is_web).map(|url| secrets::mask(&url));
+        self.intake.survey.see(&message);
+        match self.archive.store(&message)? {
+            Stored::New => self.intake.new += 1,
+            Stored::Changed => self.intake.changed += 1,
+            Stored::Known => {}
+        }
+        Ok(())
+    }
+
+    fn damage(&mut self, place: String, cause: String) {
+        self.intake.damage.push((place, secrets::mask(&cause)));
+    }
+
+    fn zone(&self) -> Option<&Zone> {
+        self.studio.config.has_zone().then_some(&self.studio.config.zone)
+    }
+}

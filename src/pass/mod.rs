@@ -1,0 +1,248 @@
+//! The one pipeline that every writing command shares: take in hand edits, do the command's work, read what is new,
+//! draw, and make one commit.
+
+mod absorb;
+mod draw;
+mod hand;
+mod intake;
+mod read;
+pub mod setup;
+
+pub use hand::Hand;
+pub use intake::Intake;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use crate::{
+    config::Config,
+    model::{Date, Time, words::count},
+    report::Templates,
+    vault::{
+        Book, Files, Snapshot, Store, Studio, Vault, Write,
+        archive::{self, Archive},
+        cache::Cache,
+        journal::Stage,
+    },
+};
+
+/// How often a pass starts again for a file that was saved under it, before it leaves the file to the next.
+const TRIES: usize = 3;
+
+/// How a pass talks to whoever started it.
+pub trait Voice {
+    fn warn(&self, text: &str);
+    /// `total` is 0 where it is not known.
+    fn progress(&self, what: &str, done: u64, total: u64);
+}
+
+/// Where and when a command runs.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub vault: &'a Vault,
+    pub now: Time,
+    pub voice: &'a dyn Voice,
+}
+
+/// What a pass draws beside today and the journals whose lines have changed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    /// Nothing more.
+    Change,
+    /// The days that were missed.
+    Run(Stage),
+    /// Every day that the new messages bear on; with none, nothing at all.
+    Import,
+    /// Every day.
+    Rebuild { reread: bool },
+}
+
+pub struct Pass<'a> {
+    pub setting: Setting<'a>,
+    /// In the studio's zone, in whole seconds.
+    pub now: Time,
+    pub studio: Studio,
+    pub templates: Templates,
+    pub files: Files,
+    pub book: Book,
+    pub archive: Archive,
+    pub cache: Cache,
+    store: &'a Store,
+    snapshot: Snapshot,
+    changes: Changes,
+    /// How far the journals had each chat when the pass began.
+    read_to: BTreeMap<String, Time>,
+    /// Files beside `memory/` to write, by path.
+    beside: BTreeMap<String, String>,
+}
+
+#[derive(Default)]
+struct Changes {
+    /// The days whose lines or counts have changed.
+    days: BTreeSet<Date>,
+    /// The first day that newly read messages bear on.
+    news_from: Option<Date>,
+    new_entries: usize,
+    /// What was done by hand, without anyone's words.
+    by_hand: Vec<String>,
+    has_read: bool,
+}
+
+impl Changes {
+    fn news(&mut self, day: Date) {
+        self.days.insert(day);
+        self.news_from = Some(self.news_from.map_or(day, |from| from.min(day)));
+    }
+}
+
+pub struct Outcome<T> {
+    pub value: T,
+    pub totals: Totals,
+}
+
+#[derive(Clone, Copy)]
+pub struct Totals {
+    pub new_entries: usize,
+    pub hand_edits: usize,
+    pub files_written: usize,
+    /// Whether something was reported that makes the command done only in part.
+    pub is_partial: bool,
+}
+
+/// Runs `work` within a pass. `subject` starts the commit's message. The vault's settings need not exist yet.
+pub fn run<T>(
+    setting: Setting,
+    scope: Scope,
+    subject: &str,
+    mut work: impl FnMut(&mut Pass) -> Result<T>,
+) -> Result<Outcome<T>> {
+    let Setting { vault, voice, .. } = setting;
+    // Mistakes in the settings and templates are found before anything is written.
+    let (config, _) = (settings(vault)?, Templates::load(vault)?);
+    let now = config.zone.local(setting.now);
+    let store = Store::open(vault, || voice.warn("another daybook is writing to this vault; waiting for it"))?;
+    let sync = |result: Result<()>| {
+        result.inspect_err(|cause| voice.warn(&format!("not synced with the remote: {cause:#}"))).is_ok()
+    };
+    let mut is_synced = true;
+    if let Some(remote) = &config.remote {
+        store.commit_theirs(now)?;
+        is_synced = sync(store.git.pull(remote, now));
+    }
+
+    let mut attempt =
+        || Pass::load(setting, &store).and_then(|mut pass| Ok((work(&mut pass)?, pass.finish(scope, subject)?)));
+    let mut result = attempt();
+    let is_damaged = result.as_ref().is_err_and(archive::is_damage);
+    if is_damaged {
+        let aside = archive::set_aside(vault)?;
+        voice.warn(&format!("the archive was damaged and is now {}; the journals are whole, and importing your exports again refills it", aside.display()));
+        result = attempt();
+    }
+    let (value, (totals, mut all_placed)) = result?;
+    for _ in 0..TRIES {
+        let scope = if scope == Scope::Import { Scope::Change } else { scope };
+        all_placed =
+            all_placed || Pass::load(setting, &store)?.finish(scope, "Take in an edit that was saved during a pass")?.1;
+    }
+    if let Some(remote) = config.remote.as_ref().filter(|_| is_synced) {
+        is_synced = sync(store.git.push(remote));
+    }
+    Ok(Outcome { value, totals: Totals { is_partial: is_damaged || !is_synced, ..totals } })
+}
+
+fn settings(vault: &Vault) -> Result<Config> {
+    if vault.exists() { vault.config() } else { Ok(Config::default()) }
+}
+
+impl<'a> Pass<'a> {
+    fn load(setting: Setting<'a>, store: &'a Store) -> Result<Pass<'a>> {
+        let snapshot = Snapshot::take(setting.vault, Some(&store.git))?;
+        let files = Files::load(&snapshot, Some(&store.git))?;
+        let mut studio = files.studio(settings(setting.vault)?);
+        let read_to = studio.directory().chats.iter().map(|chat| (chat.key.clone(), chat.read_to)).collect();
+        let archive = Archive::open(setting.vault, &studio.config.zone, true)?;
+        let book = files.book(&studio);
+        archive.chats()?.iter().for_each(|chat| studio.learn_chat(chat));
+        let mut pass = Pass {
+            now: studio.config.zone.local(chrono::SubsecRound::trunc_subsecs(setting.now, 0)),
+            templates: Templates::load(setting.vault)?,
+            cache: Cache::new(setting.vault),
+            changes: Changes::default(),
+            beside: BTreeMap::new(),
+            setting,
+            studio,
+            files,
+            book,
+            archive,
+            store,
+            snapshot,
+            read_to,
+        };
+        pass.absorb()?;
+        Ok(pass)
+    }
+
+    /// Writes the vault's first `daybook.yaml`, and goes on under it.
+    pub fn start_with(&mut self, settings: &str) -> Result<()> {
+        self.store.create(crate::config::FILE, settings)?;
+        *self = Pass::load(self.setting, self.store)?;
+        Ok(())
+    }
+
+    /// Writes a file of daybook's own beside `memory/`, in the pass's commit.
+    pub fn put_beside(&mut self, path: &str, text: String) {
+        self.snapshot
+            .disk
+            .extend(crate::text::read(&self.setting.vault.path(path)).ok().map(|old| (path.to_owned(), old)));
+        self.beside.insert(path.to_owned(), text);
+    }
+
+    pub fn hand(&mut self) -> Hand<'_> {
+        Hand::new(&mut self.book, &mut self.changes, &self.studio, self.now)
+    }
+
+    /// Also returns whether every file went in.
+    fn finish(mut self, scope: Scope, subject: &str) -> Result<(Totals, bool)> {
+        self.read(scope == Scope::Rebuild { reread: true })?;
+        let stale = self.files.0.iter().filter(|(_, file)| file.is_stale && file.is_marked);
+        let before: BTreeMap<String, String> = stale.map(|(path, file)| (path.clone(), file.now.print())).collect();
+        let has_news = self.changes.news_from.is_some() || !self.changes.days.is_empty() || !before.is_empty();
+        if has_news || scope != Scope::Import {
+            self.draw(scope)?;
+        } else {
+            self.beside.clear();
+        }
+
+        let drawn = self.files.0.iter().filter(|(_, file)| file.is_stale && file.is_marked);
+        let texts = drawn.map(|(path, file)| (path.clone(), file.now.print())).chain(std::mem::take(&mut self.beside));
+        let Snapshot { disk, written, overtaken } = &self.snapshot;
+        let is_due = |path: &String, text: &String| {
+            let is_unrecorded =
+                path.ends_with(".md") && written.get(path).is_none_or(|known| !known.lines().eq(text.lines()));
+            disk.get(path) != Some(text) || is_unrecorded || overtaken.contains_key(path)
+        };
+        let write = |(path, text): (String, String)| Write {
+            replaces: before.get(&path).or(disk.get(&path)).cloned(),
+            path,
+            text,
+        };
+        let writes: Vec<Write> = texts.filter(|(path, text)| is_due(path, text)).map(write).collect();
+
+        self.setting.voice.progress("Writing", 0, 0);
+        self.store.commit_theirs(self.now)?;
+        let all_placed = self.store.write(&self.snapshot, &writes, &self.message(subject), self.now)?;
+        self.archive.mark_read()?;
+        let (new_entries, hand_edits) = (self.changes.new_entries, self.changes.by_hand.len());
+        Ok((Totals { new_entries, hand_edits, files_written: writes.len(), is_partial: false }, all_placed))
+    }
+
+    fn message(&self, subject: &str) -> String {
+        let Changes { new_entries, by_hand, .. } = &self.changes;
+        let counts = [(*new_entries, "new entry"), (by_hand.len(), "hand edit")].into_iter().filter(|(n, _)| *n > 0);
+        let counts: String = counts.map(|(n, noun)| format!(", {}", count(n, noun))).collect();
+        let body: String = by_hand.iter().map(|done| format!("\n{}", done.replace(char::is_control, " "))).collect();
+        format!("{subject}, {}{counts}\n{body}", self.now.format("%a %-d %b %Y")).trim_end().to_owned()
+    }
+}

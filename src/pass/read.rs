@@ -1,0 +1,171 @@
+//! Puts the archive's new messages before the reader, and with them all that came later, which they may relink.
+
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    sync::Arc,
+};
+
+use anyhow::Result;
+
+use super::{Pass, hand::as_written};
+use crate::{
+    ledger::{Replay, Shared},
+    model::{Date, Entry, Id, Message, Revised, Time, words::shorten},
+    reader::{DayNotes, Desk},
+    vault::{Book, Studio},
+};
+
+/// A batch is whole days, and at least this many messages where there are so many.
+const BATCH: usize = 256;
+
+/// What reading from some moment on has given.
+#[derive(Default)]
+struct Read {
+    entries: Vec<Shared>,
+    /// The messages that were read, whose old entries are replaced.
+    replaced: HashMap<Id, Shared>,
+    days: BTreeSet<Date>,
+    notes: DayNotes,
+    /// The name and account of each entry's sender.
+    senders: BTreeSet<(String, String)>,
+}
+
+impl Pass<'_> {
+    /// With `again`, from the archive's first message. Reading twice in a pass reads nothing the second time.
+    pub fn read(&mut self, again: bool) -> Result<()> {
+        let from = self.archive.first_from(i64::MIN, !again)?;
+        if let Some(from) = from.filter(|_| again || !self.changes.has_read) {
+            let read = self.read_from(from)?;
+            self.count(&read)?;
+            self.take(read);
+            self.changes.has_read = true;
+        }
+        // What was "not read since" is now known, also where nothing was said.
+        let chats = self.studio.directory().chats.iter();
+        let advanced = chats.filter_map(|chat| self.read_to.get(&chat.key).filter(|was| **was < chat.read_to));
+        self.changes.news_from = advanced.map(Time::date_naive).chain(self.changes.news_from).min();
+        Ok(())
+    }
+
+    fn read_from(&self, from: Time) -> Result<Read> {
+        let mut read = Read::default();
+        // An entry whose message the archive does not have, as in a fresh clone, stays as it is.
+        for entry in self.book.entries.iter().filter(|entry| !entry.id.is_hand()) {
+            let is_later = entry.at >= from || self.book.corrections.iter().any(|c| c.target == entry.id);
+            if is_later && self.archive.get(&entry.id)?.is_some_and(|message| message.at >= from) {
+                read.replaced.insert(entry.id.clone(), entry.clone());
+            }
+        }
+        let mut kept = self.book.known_at(None, &self.studio);
+        kept.retain(|entry| !read.replaced.contains_key(&entry.id));
+        let mut replay = Replay::new(&self.studio.config, kept, self.book.corrections.clone());
+        let mut desk = Desk::new(&self.studio, &self.archive, &self.cache)?;
+        let (removed, touched) = (self.book.removed(), touched_by_hand(&self.book));
+
+        let (total, mut done, mut next) = (self.archive.count_from(from.timestamp())?, 0, Some(from));
+        while let Some(start) = next {
+            self.setting.voice.progress("Reading", done, total);
+            let mut batch: Vec<Message> = Vec::new();
+            while let Some(at) = next.filter(|_| batch.len() < BATCH) {
+                let end = self.studio.config.zone.end_of(at.date_naive()).max(at).timestamp();
+                batch.extend(self.archive.between(at.timestamp(), end)?);
+                read.days.insert(at.date_naive());
+                next = self.archive.first_from(end + 1, false)?;
+            }
+            done += batch.len() as u64;
+            batch.retain(|message| !self.studio.is_ignored(message.id.chat()));
+            for turn in desk.prepare(batch, replay.to(start))? {
+                let message = &*turn.message;
+                let fresh = desk.read(&turn, replay.to(message.at))?.filter(|_| !removed.covers(&message.id));
+                let old = read.replaced.get(&message.id);
+                let Some(entry) = reconcile(fresh, old, message, touched.contains(&message.id)) else { continue };
+                let entry = Arc::new(with_fixes(entry, &self.book, &self.studio)?);
+                replay.ledger.push(entry.clone());
+                read.senders.insert((message.author.clone(), message.account.clone()));
+                read.entries.push(entry);
+            }
+            read.notes.extend(desk.take_notes());
+        }
+        Ok(read)
+    }
+
+    /// A journal's count never falls, since the archive may hold only part of what it counted.
+    fn count(&mut self, read: &Read) -> Result<()> {
+        let zone = &self.studio.config.zone;
+        for &day in &read.days {
+            let (start, end) = (zone.start_of(day), zone.end_of(day));
+            let tallies = self.book.tallies.entry(day).or_default();
+            let before = tallies.clone();
+            tallies.retain(|chat, _| !self.studio.is_ignored(chat));
+            for (chat, archived) in
+                self.archive.counts(start, end)?.into_iter().filter(|(chat, _)| !self.studio.is_ignored(chat))
+            {
+                let after = self.read_to.get(&chat).map_or(i64::MIN, Time::timestamp).max(start.timestamp() - 1);
+                let unseen = self.archive.count_unread(&chat, after, end)?;
+                let note = read.notes.get(&(day, chat.clone()));
+                let tally = tallies.entry(chat).or_default();
+                tally.messages =
+                    if self.book.has_other_zone { archived } else { archived.max(tally.messages + unseen) };
+                if let Some(note) = note {
+                    tally.summary = note.summary.clone().or(tally.summary.take());
+                    tally.caveat.clone_from(&note.caveat);
+                }
+            }
+            if *tallies != before {
+                self.changes.news(day);
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, mut read: Read) {
+        self.book.entries.retain(|entry| !read.replaced.contains_key(&entry.id));
+        for entry in read.entries {
+            let old = read.replaced.remove(&entry.id);
+            self.changes.new_entries +=
+                usize::from(!entry.is_remark() && old.as_ref().is_none_or(|old| old.is_remark()));
+            if old.as_ref() != Some(&entry) {
+                old.iter().chain([&entry]).for_each(|entry| self.changes.news(entry.day()));
+            }
+            self.book.entries.push(entry);
+        }
+        read.replaced.values().for_each(|gone| self.changes.news(gone.day()));
+        self.book.sort();
+        read.senders.iter().for_each(|(name, account)| self.studio.learn_author(name, account));
+    }
+}
+
+/// The entries that a person has corrected, closed or built on.
+fn touched_by_hand(book: &Book) -> HashSet<Id> {
+    let by_hand = book.entries.iter().filter(|entry| entry.id.is_hand());
+    let named = by_hand.flat_map(|entry| entry.closes.iter().chain(&entry.answers).chain(&entry.repeats));
+    named.chain(book.corrections.iter().map(|correction| &correction.target)).cloned().collect()
+}
+
+/// What stands for a message now. One that was edited or deleted out of being an entry keeps a line that says so.
+fn reconcile(fresh: Option<Entry>, old: Option<&Shared>, message: &Message, is_touched: bool) -> Option<Entry> {
+    let Some(old) = old.map(|old| &**old) else { return fresh };
+    let is_no_entry = fresh.as_ref().is_none_or(Entry::is_remark);
+    let remark = |text: String| {
+        let Entry { id, at, author, project, url, by, .. } = old.clone();
+        Entry { id, at, author, project, url, by, text, sure: true, revised: message.revised, ..Entry::default() }
+    };
+    match message.revised {
+        Some(Revised::Deleted) => Some(remark(String::new())),
+        _ if is_no_entry && is_touched => Some(Entry { revised: message.revised, ..old.clone() }),
+        Some(Revised::Edited) if fresh.is_none() => Some(remark(shorten(&message.text, 170))),
+        _ => fresh,
+    }
+}
+
+fn with_fixes(mut entry: Entry, book: &Book, studio: &Studio) -> Result<Entry> {
+    if entry.revised != Some(Revised::Deleted) {
+        let id = entry.id.clone();
+        for fix in book.corrections.iter().filter(|c| c.target == id && !c.changes().is_empty()) {
+            fix.apply(&mut entry);
+            entry.sure = true;
+        }
+    }
+    studio.settle(&mut entry);
+    as_written(entry, studio)
+}

@@ -1,0 +1,44 @@
+//! Guesses a studio's settings from its export: for the first `daybook.yaml`, and later for `suggestions.yaml`.
+
+mod guess;
+mod items;
+mod yaml;
+
+pub use yaml::{SUGGESTIONS, starter, suggestions};
+
+use std::collections::BTreeMap;
+
+use crate::{
+    model::{Date, Message, Time},
+    source::Account,
+};
+
+/// What an export shows about who talks where.
+#[derive(Default)]
+pub struct Survey {
+    /// By key.
+    pub chats: BTreeMap<String, Seen>,
+    /// By ID.
+    pub accounts: BTreeMap<String, Account>,
+    /// One time from each day, with the offset that the export gave it.
+    times: BTreeMap<Date, Time>,
+}
+
+#[derive(Default)]
+pub struct Seen {
+    pub name: String,
+    /// How many messages each person's account sent.
+    pub senders: BTreeMap<String, usize>,
+}
+
+impl Survey {
+    pub(super) fn see(&mut self, message: &Message) {
+        self.times.entry(message.at.date_naive()).or_insert(message.at);
+        let Some(chat) = self.chats.get_mut(message.id.chat()).filter(|_| !message.notice && !message.bot) else {
+            return;
+        };
+        *chat.senders.entry(message.account.clone()).or_default() += 1;
+        let unlisted = || Account { id: message.account.clone(), name: message.author.clone(), ..Account::default() };
+        self.accounts.entry(message.account.clone()).or_insert_with(unlisted);
+    }
+}

@@ -1,0 +1,34 @@
+# daybook's settings. The first values are guesses; daybook never rewrites this file.
+# After a change, `daybook rebuild --reread` brings the journals up to date.
+format: {format}
+# studio: Northlight
+timezone: {zone}
+# Whose name goes on the files and on what is done by hand.
+{owner}
+# The name in https://NAME.slack.com, so that links open in the right workspace.
+# slack_workspace: northlight
+
+# workdays: [mon, tue, wed, thu, fri]
+# approaching_days: 3   # a date this near is approaching
+# silence_days: 3       # a request with no reply for this long is a problem
+# lapse_days: 30        # a thread untouched for this long is no longer listed
+
+# A project can also have:
+#     client: Tern Foods
+#     scope: [one 30-second film]
+#     rounds_included: 2
+#     items:   # its deliverables: video, model, image, document or other
+#       - {{id: sc040, name: Scene 040, type: video, aliases: [sc40]}}
+projects:
+{projects}
+
+# audience is internal, client or vendor. `project: null` is a chat that mixes projects; `ignore: true` leaves one out.
+chats:
+{chats}
+
+# side is studio, client or vendor. Add `away: 2026-05-08..2026-05-17` to stop useless chasing.
+people:
+{people}
+
+# builtin works offline and reads English. docs/reader.md tells how to use a language model.
+reader: {{type: builtin}}

@@ -1,0 +1,191 @@
+//! A day's journal.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+use super::{Page, Templates, freshness, problems, status, tasks};
+use crate::{
+    model::{Act, Date, Id},
+    vault::{
+        Book, Document, Studio,
+        journal::{Journal, PLAN, SECTIONS, Stage, TOMORROW, Tally},
+        line::Record,
+        markdown::{cited, gist, task},
+    },
+};
+
+/// The front matter key for the last day that had a pass, in the first journal after a gap.
+pub const RESUMED_AFTER: &str = "resumed_after";
+
+/// What a journal is drawn from, beside the ledger.
+pub struct Day<'a> {
+    pub date: Date,
+    pub stage: Stage,
+    pub book: &'a Book,
+    pub studio: &'a Studio,
+    /// The journal as it stands, if there is one, and the one before it.
+    pub existing: Option<&'a Document>,
+    pub previous: Option<(Date, &'a Document)>,
+    pub resumed_after: Option<Date>,
+}
+
+#[derive(Serialize)]
+struct Variables {
+    title: String,
+    date: Date,
+    pass: Stage,
+    notices: Vec<String>,
+    plan: Vec<String>,
+    chats: Vec<Chat>,
+    status: String,
+    problems: Vec<String>,
+    tomorrow: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Chat {
+    heading: String,
+    notes: Vec<String>,
+    entries: Vec<String>,
+}
+
+/// What is wrong on the page's day, without the wording. A day with no message is worth a journal if this has changed.
+pub fn mood(page: &Page) -> Vec<(Id, u8)> {
+    let mut mood: Vec<(Id, u8)> =
+        problems::find(page).into_iter().map(|problem| (problem.id, problem.rank as u8)).collect();
+    mood.sort();
+    mood
+}
+
+impl Day<'_> {
+    /// The last journal's "For tomorrow" as it stands, brought up to the moment of `page`.
+    pub fn plan(&self, page: &Page) -> Vec<String> {
+        let before = self.previous.map_or(Vec::new(), |(_, journal)| lines_of(journal, TOMORROW));
+        let settled: Vec<Id> =
+            before.iter().filter(|(_, typed)| *typed).flat_map(|(line, _)| cited(line).into_iter().take(1)).collect();
+        let is_own = |(line, typed): &(&str, bool)| match task(line) {
+            Some((ticked, _)) => !ticked && (*typed || cited(line).is_empty()),
+            None => *typed,
+        };
+        let carried = before.into_iter().filter(is_own).map(|(line, _)| line);
+        self.list(page, self.date, PLAN, carried, &settled)
+    }
+
+    fn tomorrow(&self, page: &Page, plan: &[String]) -> Vec<String> {
+        let standing = self.existing.map_or(Vec::new(), |journal| lines_of(journal, PLAN));
+        let standing = standing.into_iter().filter(|(_, typed)| *typed || plan.is_empty()).map(|(line, _)| line);
+        let undone = plan.iter().map(String::as_str).chain(standing);
+        let undone = undone.filter(|line| task(line).is_some_and(|(ticked, _)| !ticked) && cited(line).is_empty());
+        self.list(page, page.config().next_workday(self.date), TOMORROW, undone, &[])
+    }
+
+    /// The tasks for `day` and the carried lines, less what a person has taken out of the section or typed into it.
+    fn list<'l>(
+        &self,
+        page: &Page,
+        day: Date,
+        key: &str,
+        carried: impl Iterator<Item = &'l str>,
+        settled: &[Id],
+    ) -> Vec<String> {
+        let is_skipped = |id: &Id| self.book.corrections.iter().any(|c| c.act == Act::Skip(day) && c.target == *id);
+        let mut tasks = tasks::for_day(page, day);
+        tasks.retain(|task| !is_skipped(&task.id) && !settled.contains(&task.id));
+        let words = |line: &str| gist(task(line).map_or(line, |(_, text)| text));
+        let here = self.existing.map_or(Vec::new(), |journal| lines_of(journal, key));
+        let typed: Vec<String> = here.iter().filter(|(_, typed)| *typed).map(|(line, _)| words(line)).collect();
+        tasks::section(page, &tasks, carried.filter(|line| !typed.contains(&words(line))).map(str::to_owned).collect())
+    }
+
+    /// `plan` is empty where the journal keeps the one that it has.
+    pub fn draw(&self, templates: &Templates, page: &Page, plan: Vec<String>) -> Result<Document> {
+        let problems = problems::find(page);
+        let since = self.previous.map_or(crate::model::add_days(self.date, -1), |(date, _)| date);
+        let resumed_after = self.resumed_after.or_else(|| self.existing?.front.get(RESUMED_AFTER).ok()?);
+        let resumed = resumed_after
+            .map(|last| format!("**Passes had stopped** after {}; the days since were made up today.", page.day(last)));
+        let (records, tallies) = self.records();
+        let variables = Variables {
+            title: self.date.format("%A %-d %B %Y").to_string(),
+            date: self.date,
+            pass: self.stage,
+            notices: resumed.into_iter().chain(freshness::notices(page, None)).collect(),
+            tomorrow: if self.stage == Stage::Evening { self.tomorrow(page, &plan) } else { Vec::new() },
+            plan,
+            chats: self.chats(&records, &tallies),
+            status: status::table(page, &problems),
+            problems: problems::section(page, &problems, since),
+        };
+        let mut document = Document::parse(&templates.render("journal.md", &variables)?);
+        freshness::stamp(&mut document, page, |key, chat| {
+            tallies.contains_key(key) || page.view.is_behind(chat.read_to)
+        });
+        document.front.set("timezone", page.config().zone.name());
+        document.front.set("pass", self.stage);
+        resumed_after.into_iter().for_each(|last| document.front.set(RESUMED_AFTER, last));
+        self.verify(&document, records, &tallies)?;
+        Ok(document)
+    }
+
+    /// The day's lines in order, and a tally for each chat that has a message or a line.
+    fn records(&self) -> (Vec<Record>, BTreeMap<String, Tally>) {
+        let entries = self.book.on(self.date);
+        let mut tallies = self.book.tallies.get(&self.date).cloned().unwrap_or_default();
+        for entry in entries.iter().filter(|entry| !entry.id.is_hand()) {
+            tallies.entry(entry.id.chat().to_owned()).or_insert(Tally { messages: 1, ..Tally::default() });
+        }
+        let corrections = self.book.corrections.iter().filter(|correction| correction.day() == self.date);
+        let mut records: Vec<Record> = entries.iter().map(|entry| Record::Entry(Box::new((**entry).clone()))).collect();
+        records.extend(corrections.cloned().map(Record::Correction));
+        records
+            .sort_by_key(|record| (record.at(), record.id().is_hand().then(|| record.id().key().parse::<u32>().ok())));
+        (records, tallies)
+    }
+
+    /// Chats with entries first, then what was done by hand, then chats with chatter alone.
+    fn chats(&self, records: &[Record], tallies: &BTreeMap<String, Tally>) -> Vec<Chat> {
+        let lines = |is_its: &dyn Fn(&Id) -> bool| {
+            records.iter().filter(|r| is_its(r.id())).map(|r| r.print(self.studio)).collect()
+        };
+        let chat = |(key, tally): (&String, &Tally)| Chat {
+            heading: tally.heading(key, self.studio),
+            notes: tally.notes(),
+            entries: lines(&|id| id.chat() == key),
+        };
+        let mut chats: Vec<Chat> = tallies.iter().map(chat).collect();
+        chats.sort_by(|a, b| a.heading.cmp(&b.heading));
+        let by_hand = Chat { heading: "### By hand".to_owned(), notes: Vec::new(), entries: lines(&Id::is_hand) };
+        chats.extend((!by_hand.entries.is_empty()).then_some(by_hand));
+        chats.sort_by_key(|chat| chat.entries.is_empty());
+        chats
+    }
+
+    /// The journals are the only record, so a drawing that would lose any of it is refused.
+    fn verify(&self, document: &Document, mut records: Vec<Record>, tallies: &BTreeMap<String, Tally>) -> Result<()> {
+        let broken = "templates/journal.md is broken, so nothing was written";
+        let headings = document.lines.iter().filter_map(|line| line.text.strip_prefix("## "));
+        ensure!(headings.map(str::trim).eq(SECTIONS), "{broken}; its `##` headings must be: {}", SECTIONS.join(", "));
+        let journal = Journal::parse(document, self.date, self.studio);
+        let mut read: Vec<Record> = journal.records.into_iter().map(|(_, record)| record).collect();
+        for list in [&mut read, &mut records] {
+            list.sort_by_cached_key(|record| (record.id().chat().to_owned(), record.at()));
+        }
+        ensure!(
+            read == records && journal.tallies == *tallies,
+            "{broken}; the journal for {} would not read back the same. Under `## {}`, print each chat's `heading`, \
+             `notes` and `entries` unchanged, each on its own line",
+            self.date,
+            SECTIONS[1]
+        );
+        Ok(())
+    }
+}
+
+/// The lines of a section up to any heading that a person added, each with whether it is typed.
+fn lines_of<'d>(journal: &'d Document, key: &str) -> Vec<(&'d str, bool)> {
+    let lines = journal.lines[journal.section(key).unwrap_or_default()].iter().skip(1);
+    let lines = lines.take_while(|line| !line.text.starts_with("## ")).filter(|line| !line.is_blank());
+    lines.map(|line| (line.text.as_str(), line.typed)).collect()
+}

@@ -1,0 +1,20 @@
+//! The ledger as text. Sentences, rows and entry lines are finished here; templates only lay them out.
+
+mod brief;
+mod deadlines;
+pub mod freshness;
+pub mod handoff;
+pub mod journal;
+pub mod overview;
+mod page;
+mod problems;
+pub mod review;
+mod status;
+mod tasks;
+mod templates;
+pub mod tracker;
+mod waits;
+pub mod week;
+
+pub use page::Page;
+pub use templates::Templates;

@@ -1,0 +1,204 @@
+//! The words that every report shares: names, days, quotations and citations.
+
+use chrono::Datelike;
+
+use crate::{
+    config::Config,
+    ledger::{Ledger, Thread, View},
+    model::{
+        Date, Entry, Id, Side, days_between,
+        words::{count, shorten},
+    },
+    vault::{
+        MEMORY,
+        markdown::{DOT, citation, escape, quote},
+    },
+};
+
+/// How much of a quotation a one-line report has room for.
+const BRIEF: usize = 110;
+
+/// A view of the ledger, and the place that it is written to.
+#[derive(Clone, Copy)]
+pub struct Page<'a> {
+    pub view: View<'a>,
+    /// How many folders below `memory/` the file is, or `None` for a copy that leaves the vault.
+    depth: Option<usize>,
+}
+
+/// Collects the sources of one line. Quoting through it is what lets `forget` find every copy of a message's words.
+pub struct Sources<'a> {
+    page: Page<'a>,
+    links: Vec<(Id, String)>,
+}
+
+impl<'a> Page<'a> {
+    /// For the file at this path in the vault.
+    pub fn at(view: View<'a>, path: &str) -> Page<'a> {
+        Page { view, depth: Some(path.trim_start_matches(MEMORY).matches('/').count().saturating_sub(1)) }
+    }
+
+    /// For a reader who has no vault, so nothing links into it.
+    pub fn outside(view: View<'a>) -> Page<'a> {
+        Page { view, depth: None }
+    }
+
+    pub fn config(&self) -> &'a Config {
+        self.view.config()
+    }
+
+    pub fn ledger(&self) -> &'a Ledger<'a> {
+        self.view.ledger
+    }
+
+    pub fn sources(&self) -> Sources<'a> {
+        Sources { page: *self, links: Vec::new() }
+    }
+
+    /// A link's target for a file under `memory/`.
+    pub fn target(&self, file: &str) -> String {
+        self.depth.map_or("#".to_owned(), |depth| "../".repeat(depth) + &file.replace(' ', "%20"))
+    }
+
+    /// Leads to the message where its platform has links, and else to its line in the journal.
+    pub fn cite(&self, entry: &Entry) -> String {
+        let label = match entry.id.is_hand() {
+            true => format!("by hand, {}", self.short_day(entry.day())),
+            false => format!("{} {}", self.short_day(entry.day()), entry.at.format("%H:%M")),
+        };
+        citation(&label, &entry.url.clone().unwrap_or_else(|| self.target(&format!("{}.md", entry.day()))), &entry.id)
+    }
+
+    pub fn person(&self, id: &str) -> String {
+        escape(self.config().person_name(id))
+    }
+
+    pub fn item(&self, project: Option<&str>, id: &str) -> String {
+        escape(self.config().item_name(project, id))
+    }
+
+    /// The name of an entry's item, or nothing.
+    pub fn item_of(&self, entry: &Entry) -> String {
+        entry.item.as_deref().map_or(String::new(), |item| self.item(entry.project.as_deref(), item))
+    }
+
+    /// A project's name, or for what belongs to none, its chat's.
+    pub fn home(&self, project: Option<&str>, entry: &Entry) -> String {
+        escape(project.map_or(&entry.chat, |project| self.config().project_name(project)))
+    }
+
+    pub fn side(&self, side: Side, project: Option<&str>) -> String {
+        let named = match side {
+            Side::Client => project.and_then(|id| self.config().project(id)?.client.as_deref()),
+            Side::Studio => self.config().studio.as_deref(),
+            Side::Vendor => None,
+        };
+        named.map_or_else(|| format!("the {}", side.name()), escape)
+    }
+
+    /// Who must act on a thread: the person, else the side if that is not the one that asked.
+    pub fn owner(&self, thread: &Thread) -> Option<String> {
+        let side =
+            self.ledger().owing_side(thread).filter(|&side| Some(side) != self.ledger().author_side(thread.first()));
+        thread.owner().map(|id| self.person(id)).or_else(|| Some(self.side(side?, thread.project())))
+    }
+
+    /// "13 May", with the year if it is not this one.
+    pub fn short_day(&self, day: Date) -> String {
+        day.format(if day.year() == self.view.today.year() { "%-d %b" } else { "%-d %b %Y" }).to_string()
+    }
+
+    /// "Wed 13 May".
+    pub fn day(&self, day: Date) -> String {
+        format!("{} {}", day.format("%a"), self.short_day(day))
+    }
+
+    /// "today", "yesterday" or "on Wed 13 May".
+    pub fn on(&self, day: Date) -> String {
+        match days_between(self.view.today, day) {
+            0 => "today".to_owned(),
+            -1 => "yesterday".to_owned(),
+            _ => format!("on {}", self.day(day)),
+        }
+    }
+
+    /// Days from an entry to today, or to the last day that its chat was read.
+    pub fn age(&self, entry: &Entry) -> i64 {
+        days_between(entry.day(), self.view.horizon(entry)).max(0)
+    }
+
+    /// What to add to a statement about an entry whose chat was not read up to today.
+    pub fn unread_note(&self, entry: &Entry) -> String {
+        match self.view.horizon(entry) < self.view.today {
+            true => format!(" (not read since {})", self.short_day(self.view.read_to(entry).date_naive())),
+            false => String::new(),
+        }
+    }
+}
+
+impl Sources<'_> {
+    pub fn add(&mut self, entry: &Entry) {
+        if !self.links.iter().any(|(id, _)| *id == entry.id) {
+            self.links.push((entry.id.clone(), self.page.cite(entry)));
+        }
+    }
+
+    /// An entry's words, cut to fit a line.
+    pub fn quote(&mut self, entry: &Entry) -> String {
+        self.quote_within(entry, BRIEF)
+    }
+
+    pub fn quote_whole(&mut self, entry: &Entry) -> String {
+        self.quote_within(entry, usize::MAX)
+    }
+
+    fn quote_within(&mut self, entry: &Entry, most: usize) -> String {
+        self.add(entry);
+        match (&entry.summary, shorten(&entry.text, most)) {
+            (Some(summary), _) if most == BRIEF => escape(summary),
+            (_, text) if text.is_empty() => escape(&entry.files.join(", ")),
+            (_, text) => quote(&text),
+        }
+    }
+
+    /// What a thread is about: its item, or else its own words.
+    pub fn subject(&mut self, thread: &Thread) -> String {
+        self.add(thread.first());
+        thread.item().map(|item| self.page.item(thread.project(), item)).unwrap_or_else(|| self.quote(thread.first()))
+    }
+
+    pub fn links(&self) -> String {
+        self.links.iter().map(|(_, link)| link.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The text, and then its sources.
+    pub fn line(&self, text: &str) -> String {
+        format!("{text}{DOT}{}", self.links())
+    }
+}
+
+pub fn days(n: i64) -> String {
+    count(n, "day")
+}
+
+/// "once", "twice", "3 times".
+pub fn times(n: usize) -> String {
+    match n {
+        1 => "once".to_owned(),
+        2 => "twice".to_owned(),
+        n => format!("{n} times"),
+    }
+}
+
+/// "a, b and c".
+pub fn listed(parts: &[String]) -> String {
+    match parts.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
+pub fn capital(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}

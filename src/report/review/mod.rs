@@ -1,0 +1,161 @@
+//! An incident review: what happened in a project, from its entries alone. It states facts and blames nobody.
+
+mod lateness;
+mod text;
+
+use serde::Serialize;
+
+use super::Page;
+use crate::{
+    config::{Named, Project},
+    ledger::{DaysBySide, Deadline, Extra, ItemLog, Standing, Thread},
+    model::{Audience, Date, Entry, Id, Kind, Money},
+};
+
+pub struct Review<'a> {
+    /// On the review's last day. For a client it holds only what they may see.
+    pub page: Page<'a>,
+    pub project: &'a Project,
+    pub item: Option<&'a str>,
+    pub since: Option<Date>,
+    pub audience: Audience,
+    /// The entries that it may list, with their corrections, in order.
+    pub entries: Vec<Entry>,
+    /// What the producer has released to a client, in their own words.
+    pub released: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+pub struct Json<'a> {
+    project: &'a str,
+    audience: Audience,
+    chronology: Vec<&'a Entry>,
+    blockers: Vec<Standing<'a>>,
+    scope: Vec<&'a Entry>,
+    extras: Vec<ExtraJson<'a>>,
+    waiting_days: DaysBySide,
+    stopped_days: DaysBySide,
+    items: Vec<ItemJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ExtraJson<'a> {
+    id: &'a Id,
+    state: &'a str,
+    amount: Option<&'a Money>,
+    currency: Option<&'a str>,
+    since: Date,
+}
+
+#[derive(Serialize)]
+struct ItemJson<'a> {
+    id: &'a str,
+    briefed: &'a Id,
+    state: &'a str,
+    rounds: usize,
+    client_rounds: usize,
+    deadlines: &'a [Date],
+    misses: Vec<Date>,
+}
+
+impl<'a> Review<'a> {
+    fn covers(&self, project: Option<&str>, item: Option<&str>) -> bool {
+        project == Some(self.project.id()) && self.item.is_none_or(|wanted| item == Some(wanted))
+    }
+
+    /// As [`Review::covers`], but a wait on something that the item needs is a wait on the item.
+    fn is_held_by(&self, thread: &Thread) -> bool {
+        let needs = self.item.map_or(Vec::new(), |item| self.page.view.needs(thread.project(), item));
+        let is_needed =
+            thread.project() == Some(self.project.id()) && thread.item().is_some_and(|item| needs.contains(&item));
+        is_needed || self.covers(thread.project(), thread.item())
+    }
+
+    fn reaches(&self, day: Date) -> bool {
+        self.since.is_none_or(|since| day >= since)
+    }
+
+    fn chronology(&self) -> Vec<&Entry> {
+        let all = self
+            .entries
+            .iter()
+            .chain(&self.released)
+            .filter(|entry| self.reaches(entry.day()) && entry.at <= self.page.view.now);
+        let mut entries: Vec<&Entry> =
+            all.filter(|entry| self.covers(entry.project.as_deref(), entry.item.as_deref())).collect();
+        entries.sort_by_key(|entry| entry.at);
+        entries
+    }
+
+    /// The requests and blockers that were open at some time in the period.
+    fn waits(&self) -> impl Iterator<Item = &'a Thread> {
+        let waits = self.page.ledger().threads.iter().filter(|thread| thread.waits() && self.is_held_by(thread));
+        waits.filter(|thread| self.reaches(self.page.view.waited_until(thread)))
+    }
+
+    fn blockers(&self) -> impl Iterator<Item = &'a Thread> {
+        self.waits().filter(|thread| thread.is(Kind::Blocker))
+    }
+
+    fn extras(&self) -> Vec<&'a Extra> {
+        let is_ours =
+            |extra: &&Extra| extra.story.iter().any(|told| self.covers(told.project.as_deref(), told.item.as_deref()));
+        let extras = self.page.ledger().extras.iter().filter(is_ours);
+        extras.filter(|extra| extra.state.is_undecided() || self.reaches(extra.latest().day())).collect()
+    }
+
+    /// In the order in which they were briefed.
+    fn items(&self) -> Vec<(&'a str, &'a ItemLog)> {
+        let items =
+            self.page.ledger().items.iter().filter(|((project, id), _)| self.covers(project.as_deref(), Some(id)));
+        let mut items: Vec<(&str, &ItemLog)> = items.map(|((_, id), log)| (id.as_str(), log)).collect();
+        items.sort_by_key(|(_, log)| log.briefed.at);
+        items
+    }
+
+    fn deadlines(&self) -> impl Iterator<Item = &'a Deadline> {
+        let ours =
+            self.page.ledger().deadlines.iter().filter(|deadline| self.covers(deadline.project(), deadline.item()));
+        ours.filter(|deadline| deadline.ended_by.as_ref().is_none_or(|end| self.reaches(end.day())))
+    }
+
+    /// The days on which something that was asked for waited on each side, and those on which work stood still for it.
+    fn days_waited(&self) -> (DaysBySide, DaysBySide) {
+        let from = |day: Date| self.since.map_or(day, |since| since.max(day));
+        let sure = || self.waits().filter(|thread| thread.is_sure());
+        let asked = sure().map(|thread| (thread, from(thread.first().day())));
+        let stopped = sure().filter_map(|thread| Some((thread, from(thread.stopped()?.day()))));
+        (self.page.view.days_by_side(asked), self.page.view.days_by_side(stopped))
+    }
+
+    pub fn json(&self) -> Json<'_> {
+        let (chronology, (waiting_days, stopped_days)) = (self.chronology(), self.days_waited());
+        let extra = |extra: &'a Extra| ExtraJson {
+            id: &extra.first().id,
+            state: extra.state.name(),
+            amount: extra.amount.as_ref(),
+            currency: extra.amount.as_ref().map(|amount| amount.currency.as_str()),
+            since: extra.since.day(),
+        };
+        let item = |(id, log): (&'a str, &'a ItemLog)| ItemJson {
+            id,
+            briefed: &log.briefed.id,
+            state: log.state.name(),
+            rounds: log.rounds.count(),
+            client_rounds: log.client_rounds.count(),
+            deadlines: &log.dates,
+            misses: self.deadlines().filter(|d| d.item() == Some(id)).flat_map(|d| self.misses(d)).collect(),
+        };
+        Json {
+            project: self.project.id(),
+            audience: self.audience,
+            blockers: self.blockers().map(|thread| self.page.view.standing(thread)).collect(),
+            scope: chronology.iter().copied().filter(|entry| entry.is(Kind::Scope)).collect(),
+            extras: self.extras().into_iter().map(extra).collect(),
+            items: self.items().into_iter().map(item).collect(),
+            chronology,
+            waiting_days,
+            stopped_days,
+        }
+    }
+}
