@@ -6,6 +6,7 @@ mod action;
 mod cli;
 mod clock;
 mod config;
+mod http;
 mod ledger;
 mod model;
 mod pass;

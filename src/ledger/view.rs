@@ -58,8 +58,6 @@ pub struct Standing<'a> {
     pub state: State,
     /// Days since it was opened, until it was closed.
     pub days: i64,
-    /// Days without a reply, counting only those that were read.
-    pub silent_days: i64,
     /// Where the reading of its chat stops, if that is before today.
     pub unread_since: Option<Time>,
     pub snoozed_until: Option<Date>,
@@ -141,7 +139,6 @@ impl<'a> View<'a> {
             thread,
             state,
             days: days_between(first.day(), thread.until().unwrap_or(self.today)).max(0),
-            silent_days,
             unread_since: (horizon < self.today && state != State::Closed).then(|| self.read_to(first)),
             snoozed_until: self.ledger.snoozed(&first.id, self.today),
         }

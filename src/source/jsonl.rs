@@ -172,6 +172,10 @@ fn reference(chat: &str, id: &str) -> Id {
 
 fn time(text: &str, sink: &dyn Sink) -> Result<Time> {
     let wall = || text.replacen(' ', "T", 1).parse::<NaiveDateTime>().ok().filter(|wall| is_writable(wall.date()));
-    let at = text.parse::<Time>().ok().or_else(|| Some(sink.zone()?.resolve(wall()?)));
+    let at = text
+        .parse::<Time>()
+        .ok()
+        .or_else(|| Some(sink.zone()?.resolve(wall()?)))
+        .filter(|at| is_writable(at.date_naive()));
     at.with_context(|| format!("`at` is {text:?}, not a time with its offset such as 2026-05-13T09:14:00+02:00"))
 }

@@ -78,10 +78,11 @@ impl Git {
     /// While writing, git's input is a locked file. A git that outlives a killed daybook keeps it locked, and so the
     /// next run waits for that git to finish.
     fn output(&self, command: &mut Command, input: &[u8]) -> Result<Output> {
-        if self.writing {
+        if self.writing || !input.is_empty() {
             let path = self.vault.private("git-input");
             let prepare = || -> std::io::Result<File> {
-                let mut file = File::options().create(true).truncate(false).read(true).write(true).open(&path)?;
+                let shared = || File::options().create(true).truncate(false).read(true).write(true).open(&path);
+                let mut file = if self.writing { shared() } else { tempfile::tempfile() }?;
                 file.lock()?;
                 file.set_len(0)?;
                 file.write_all(input)?;

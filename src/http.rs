@@ -1,0 +1,171 @@
+//! The one HTTP client. It retries what is safe to retry, and no secret gets into what it reports.
+
+use std::{fmt, io::Read, path::Path, time::Duration};
+
+use anyhow::{Context, Result, bail, ensure};
+use reqwest::{
+    Method, Url,
+    blocking::{RequestBuilder, Response},
+    header::HeaderMap,
+    redirect::Policy,
+};
+
+use crate::text;
+
+const TRIES: u32 = 3;
+/// A service that asks for a longer wait is left for the next pass.
+const LONGEST_WAIT: Duration = Duration::from_secs(65);
+const LARGEST_REPLY: u64 = 64 << 20;
+
+/// A token, key or password. It cannot be printed by accident.
+#[derive(Clone)]
+pub struct Secret(String);
+
+pub struct Client {
+    inner: reqwest::blocking::Client,
+    secrets: Vec<Secret>,
+}
+
+/// Any answer, whatever its status.
+pub struct Reply {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+/// A request that got no answer.
+#[derive(Debug)]
+pub struct Unanswered {
+    /// Whether the service may have acted on it all the same.
+    pub may_have_arrived: bool,
+    cause: String,
+}
+
+/// Whether doing a request twice is as good as doing it once.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repeat {
+    Harmless,
+    /// It is tried again only if it surely did nothing.
+    Harmful,
+}
+
+impl Secret {
+    /// The value of a `NAME_env` or `NAME_file` setting, if either is set. A file is found from `folder`.
+    pub fn named(env: Option<&str>, file: Option<&str>, folder: &Path) -> Result<Option<Secret>> {
+        let (value, place) = match (env, file) {
+            (Some(name), _) => (std::env::var(name).unwrap_or_default(), format!("the environment variable {name}")),
+            (_, Some(path)) => (text::read(&folder.join(path))?, path.to_owned()),
+            _ => return Ok(None),
+        };
+        ensure!(!value.trim().is_empty(), "{place} is not set or is empty; put the secret there");
+        Ok(Some(Secret(value.trim().to_owned())))
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+
+    /// The text without this secret.
+    pub fn redact(&self, text: &str) -> String {
+        text.replace(&self.0, "(masked)")
+    }
+}
+
+impl Client {
+    /// For one service. `secrets` are kept out of its errors. A service on this machine is never reached by proxy.
+    pub fn new(base_url: &str, secrets: &[Secret], timeout: Duration) -> Result<Client> {
+        let Some(url) = Url::parse(base_url).ok().filter(|url| ["http", "https"].contains(&url.scheme())) else {
+            bail!("its address is not a URL; write one that starts with https://");
+        };
+        _ = rustls::crypto::ring::default_provider().install_default();
+        // A redirect elsewhere would take the key along.
+        let same_origin = Policy::custom(|attempt| match attempt.previous() {
+            [first, rest @ ..] if rest.len() < 5 && first.origin() == attempt.url().origin() => attempt.follow(),
+            _ => attempt.stop(),
+        });
+        let builder = reqwest::blocking::Client::builder().redirect(same_origin).referer(false).timeout(timeout);
+        let builder =
+            builder.connect_timeout(Duration::from_secs(10)).user_agent(concat!("daybook/", env!("CARGO_PKG_VERSION")));
+        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        let is_local =
+            host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback());
+        let inner = if is_local { builder.no_proxy() } else { builder }.build().context("cannot set up HTTP")?;
+        Ok(Client { inner, secrets: secrets.to_vec() })
+    }
+
+    pub fn request(&self, method: Method, url: &str) -> RequestBuilder {
+        self.inner.request(method, url)
+    }
+
+    /// Waits as long as the service asks, within reason. The last answer is returned even if it is a 429 or a 5xx.
+    pub fn send(&self, request: RequestBuilder, repeat: Repeat) -> Result<Reply, Unanswered> {
+        for tries in 1..TRIES {
+            let Some(copy) = request.try_clone() else { break };
+            let result = self.once(copy);
+            let backoff = Duration::from_millis(200 << tries);
+            let wait = match &result {
+                Ok(reply) if reply.status == 429 => Some(reply.retry_after().unwrap_or(backoff)),
+                Ok(reply) if reply.status == 408 || reply.status >= 500 => {
+                    (repeat == Repeat::Harmless).then(|| reply.retry_after().unwrap_or(backoff))
+                }
+                Ok(_) => None,
+                Err(failure) => (!failure.may_have_arrived).then_some(backoff),
+            };
+            match wait.filter(|wait| *wait <= LONGEST_WAIT) {
+                Some(wait) => std::thread::sleep(wait),
+                None => return result,
+            }
+        }
+        self.once(request)
+    }
+
+    /// The text without any of this service's secrets.
+    pub fn redact(&self, text: &str) -> String {
+        self.secrets.iter().fold(text.to_owned(), |text, secret| secret.redact(&text))
+    }
+
+    fn once(&self, request: RequestBuilder) -> Result<Reply, Unanswered> {
+        let failed = |may_have_arrived, cause: anyhow::Error| Unanswered {
+            may_have_arrived,
+            cause: self.redact(&cause.root_cause().to_string()),
+        };
+        let response = request
+            .send()
+            .map_err(|cause| failed(!cause.is_connect() && !cause.is_builder(), cause.without_url().into()))?;
+        Reply::read(response).map_err(|cause| failed(true, cause))
+    }
+}
+
+impl Reply {
+    fn read(response: Response) -> Result<Reply> {
+        let (status, headers, mut body) = (response.status().as_u16(), response.headers().clone(), Vec::new());
+        response.take(LARGEST_REPLY + 1).read_to_end(&mut body)?;
+        ensure!(body.len() as u64 <= LARGEST_REPLY, "its answer is larger than {} MB", LARGEST_REPLY >> 20);
+        Ok(Reply { status, headers, body })
+    }
+
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    /// Null if the body is not JSON.
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_slice(&self.body).unwrap_or_default()
+    }
+
+    /// From the header, or from the body as Discord, Telegram and Matrix put it there.
+    pub fn retry_after(&self) -> Option<Duration> {
+        let (header, body) =
+            (self.headers.get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok()), self.json());
+        let in_body = body["retry_after"].as_f64().or(body["parameters"]["retry_after"].as_f64());
+        Duration::try_from_secs_f64(header.or(in_body).or(body["retry_after_ms"].as_f64().map(|ms| ms / 1000.0))?).ok()
+    }
+}
+
+impl fmt::Display for Unanswered {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "it did not answer: {}", self.cause)
+    }
+}
+
+impl std::error::Error for Unanswered {}
