@@ -2,6 +2,7 @@
 
 mod files;
 mod jsonl;
+pub mod mail;
 pub mod secrets;
 mod slack;
 

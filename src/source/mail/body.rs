@@ -1,0 +1,77 @@
+//! A mail's MIME parts, as plain text and the names of files.
+
+use std::sync::LazyLock;
+
+use mail_parser::{Message as Mail, MessagePart, MimeHeaders, PartType, decoders::html::html_to_text};
+use regex::{Captures, Regex};
+
+/// With Unix line endings, and each quoted line starting with `>`.
+pub fn text(mail: &Mail, is_forward: bool) -> String {
+    let plain = |part: &MessagePart| match &part.body {
+        PartType::Text(text) => Some(unflow(text, part)),
+        PartType::Html(html) => Some(from_html(html, is_forward)),
+        _ => None,
+    };
+    let join = |parts: Vec<String>| Some(parts.join("\n")).filter(|text| !text.trim().is_empty());
+    join(mail.text_bodies().filter_map(plain).collect())
+        .or_else(|| join(mail.html_bodies().filter_map(plain).collect()))
+        .unwrap_or_default()
+}
+
+/// Leaves out cryptographic signatures, and the pictures that the HTML shows, which are mostly logos.
+pub fn files(mail: &Mail) -> Vec<String> {
+    let is_sent = |part: &&MessagePart| {
+        let subtype = part.content_type().and_then(|kind| kind.subtype()).unwrap_or_default();
+        let is_attached = part.content_disposition().is_some_and(|how| how.is_attachment());
+        let is_picture = part.content_type().is_some_and(|kind| kind.ctype() == "image");
+        !subtype.ends_with("-signature") && (is_attached || !is_picture || part.content_id().is_none())
+    };
+    mail.attachments().filter(is_sent).filter_map(|part| part.attachment_name()).map(str::to_owned).collect()
+}
+
+/// Joins the lines that `format=flowed` (RFC 3676) broke.
+fn unflow(text: &str, part: &MessagePart) -> String {
+    let says = |name: &str, value: &str| {
+        part.content_type().and_then(|kind| kind.attribute(name)).is_some_and(|said| said.eq_ignore_ascii_case(value))
+    };
+    let (is_flowed, drops_space) = (says("format", "flowed"), says("delsp", "yes"));
+    let mut whole = String::with_capacity(text.len());
+    let mut lines = text.lines().peekable();
+    while let Some(line) = lines.next() {
+        let goes_on = is_flowed && line.ends_with(' ') && line != "-- " && !line.starts_with('>');
+        let line = if is_flowed { line.strip_prefix(' ').unwrap_or(line) } else { line };
+        match lines.peek() {
+            Some(next) if goes_on && !next.starts_with('>') && *next != "-- " => {
+                whole += if drops_space { line.strip_suffix(' ').unwrap_or(line) } else { line }
+            }
+            _ => whole.extend([line, "\n"]),
+        }
+    }
+    whole
+}
+
+fn from_html(html: &str, is_forward: bool) -> String {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)<(/?)(blockquote|div|li|tr|h[1-6]|hr)\b([^<>]*)>").expect("the pattern is valid")
+    });
+    // Private-use characters carry the quotations' bounds through the conversion.
+    const OPEN: &str = "\u{f8f0}";
+    const CLOSE: &str = "\u{f8f1}";
+    let marked = TAG.replace_all(html, |tag: &Captures| match (&tag[1], &*tag[2].to_lowercase()) {
+        ("", "blockquote") if !is_forward => format!("<br>{OPEN}<br>"),
+        (_, "blockquote") if !is_forward => format!("<br>{CLOSE}<br>"),
+        ("", _) if tag[3].contains("gmail_signature") || tag[3].contains("\"Signature\"") => "<br>--<br>".to_owned(),
+        ("", _) => "<br>".to_owned(),
+        _ => String::new(),
+    });
+    let mut depth = 0_usize;
+    let mut text = String::new();
+    for line in html_to_text(&marked).lines().map(str::trim) {
+        match line {
+            OPEN => depth += 1,
+            CLOSE => depth = depth.saturating_sub(1),
+            _ => text.extend([if depth > 0 { "> " } else { "" }, line, "\n"]),
+        }
+    }
+    text
+}

@@ -1,0 +1,8 @@
+//! Mail. One message gives the same chat and ID from an mbox, an .eml file and IMAP, since both come from its headers.
+
+mod body;
+mod letter;
+mod parties;
+mod quoting;
+
+pub use letter::parse;
