@@ -77,7 +77,9 @@ impl Client {
         let Some(url) = Url::parse(base_url).ok().filter(|url| ["http", "https"].contains(&url.scheme())) else {
             bail!("its address is not a URL; write one that starts with https://");
         };
-        _ = rustls::crypto::ring::default_provider().install_default();
+        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but its successor is a long C build")]
+        let provider = rustls::crypto::ring::default_provider();
+        _ = provider.install_default();
         // A redirect elsewhere would take the key along.
         let same_origin = Policy::custom(|attempt| match attempt.previous() {
             [first, rest @ ..] if rest.len() < 5 && first.origin() == attempt.url().origin() => attempt.follow(),

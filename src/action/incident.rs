@@ -72,6 +72,7 @@ fn draw(pass: &mut Pass, request: &Request) -> Result<Written> {
     };
     let view = View::new(&ledger, &coverage, moment);
     let page = if request.audience == Audience::Client { Page::outside(view) } else { Page::at(view, &path) };
+    let page = page.lasting();
     let review = Review {
         page,
         project,

@@ -17,7 +17,7 @@ pub fn find_id(ending: &str, book: &Book, archive: &Archive) -> Result<Id> {
     let mut fits: BTreeSet<Id> = written.filter(|id| id.as_str().ends_with(ending)).cloned().collect();
     // The journals can do without the archive.
     fits.extend(archive.ids_ending(ending).unwrap_or_default());
-    let is_whole = |id: &Id| id.as_str() == ending || id.key() == ending;
+    let is_whole = |id: &Id| id.as_str() == ending || (id.key() == ending && !id.is_hand());
     if fits.iter().any(is_whole) {
         fits.retain(is_whole);
     }

@@ -316,7 +316,7 @@ impl Ledger<'_> {
     }
 
     /// What an entry is about, less the names that any message of its project might use.
-    pub(super) fn own_topics(&self, entry: &Entry) -> BTreeSet<String> {
+    pub fn own_topics(&self, entry: &Entry) -> BTreeSet<String> {
         let config = self.config;
         let project = entry.project.as_deref().and_then(|id| config.project(id));
         let item = entry.item.as_deref().and_then(|id| config.item(entry.project.as_deref(), id));

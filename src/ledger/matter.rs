@@ -55,6 +55,9 @@ impl<'a> View<'a> {
         {
             return None;
         }
+        if self.ledger.author_side(request.first()) != self.ledger.author_side(blocker.first()) {
+            return None;
+        }
         let topics = |thread: &Thread| self.ledger.own_topics(thread.first());
         let shared = topics(request).intersection(&topics(blocker)).count() as i64;
         let evidence = i64::from(same_person) + i64::from(request.shares_item(blocker)) + shared.min(1);

@@ -205,7 +205,7 @@ impl Pass<'_> {
             files.redraw(&path, overview::draw(&self.templates, &Page::at(view, &path), project)?, &[]);
         }
         let mut directory = Document::parse(&studio.directory().print());
-        freshness::stamp(&mut directory, &Page::at(view, DIRECTORY), |_, _| true);
+        freshness::stamp(&mut directory, &Page::at(view, DIRECTORY), |_| true);
         files.redraw(DIRECTORY, directory, &[]);
         Ok(())
     }

@@ -140,7 +140,7 @@ pub fn run<T>(
         voice.warn(&format!("the archive was damaged and is now {}; the journals are whole, and importing your exports again refills it", aside.display()));
         result = attempt();
     }
-    let (value, (totals, mut all_placed)) = result?;
+    let (value, (totals, mut all_placed)) = result.map_err(archive::explain)?;
     for _ in 0..TRIES {
         let scope = if scope == Scope::Import { Scope::Change } else { scope };
         all_placed =
@@ -163,8 +163,8 @@ impl<'a> Pass<'a> {
         let mut studio = files.studio(settings(setting.vault)?);
         let read_to = studio.directory().chats.iter().map(|chat| (chat.key.clone(), chat.read_to)).collect();
         let archive = Archive::open(setting.vault, &studio.config.zone, true)?;
-        let book = files.book(&studio);
         archive.chats()?.iter().for_each(|chat| studio.learn_chat(chat));
+        let book = files.book(&studio);
         let mut pass = Pass {
             now: studio.config.zone.local(chrono::SubsecRound::trunc_subsecs(setting.now, 0)),
             templates: Templates::load(setting.vault)?,

@@ -33,6 +33,12 @@ struct Read {
 impl Pass<'_> {
     /// With `again`, from the archive's first message. Reading twice in a pass reads nothing the second time.
     pub fn read(&mut self, again: bool) -> Result<()> {
+        // A chat may have come back under another name.
+        for entry in self.book.entries.iter_mut().filter(|entry| !entry.id.is_hand()) {
+            if entry.chat != self.studio.chat_name(entry.id.chat()) {
+                self.studio.settle(Arc::make_mut(entry));
+            }
+        }
         let from = self.archive.first_from(i64::MIN, !again)?;
         if let Some(from) = from.filter(|_| again || !self.changes.has_read) {
             let read = self.read_from(from)?;

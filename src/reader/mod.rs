@@ -180,14 +180,18 @@ impl<'a> Desk<'a> {
         let linked = entry.closes.iter().chain(&entry.repeats).filter_map(|id| ledger.thread(id)?.project());
         entry.project = entry.project.take().or(linked.map(str::to_owned).next());
         entry.answers = remark::answers(&entry, turn, ledger);
+        let mut quoted = reading.quote;
         if entry.is_remark() {
-            if entry.answers.is_empty() && !remark::must_be_read(&entry, turn, ledger) {
+            if remark::is_client_on_bad_day(&entry, turn, ledger) {
+                quoted = Some(quote::at_length(&message.text));
+                entry.answers.retain(|id| ledger.thread(id).is_some());
+            } else if entry.answers.is_empty() && !remark::is_price(&entry, ledger) {
                 return None;
             }
             (entry.sure, entry.due, entry.to) = (true, None, None);
         }
         entry.files = message.files.clone();
-        entry.text = reading.quote.unwrap_or_else(|| quote::choose(&entry, &message.text, &self.studio.config));
+        entry.text = quoted.unwrap_or_else(|| quote::choose(&entry, &message.text, &self.studio.config));
         Some(entry)
     }
 }

@@ -81,18 +81,12 @@ fn cues(kind: Kind) -> &'static [&'static str] {
 
 /// A short message whole; of a longer one the sentence that best shows its kinds, with what fits around it.
 pub fn choose(entry: &Entry, text: &str, config: &Config) -> String {
-    let room = if entry.is(Kind::Scope) || entry.is_remark() { ROOM_FOR_SCOPE } else { ROOM };
+    let room = if entry.is(Kind::Scope) { ROOM_FOR_SCOPE } else { ROOM };
     let whole = shorten(text, room);
     let prose = text.split("```").step_by(2).collect::<Vec<_>>().join("\n");
     let all = sentences(&prose);
     if all.len() < 2 || !whole.ends_with('…') {
         return whole;
-    }
-    // A complaint opens with what is wrong and ends with what is wanted.
-    if let (true, [first, .., last]) =
-        (entry.is_remark() && entry.answers.is_empty() && entry.amount.is_none(), &all[..])
-    {
-        return format!("{} … {}", shorten(first, room / 2), shorten(last, room / 2));
     }
     let scores: Vec<usize> = all.iter().take(200).map(|sentence| score(entry, sentence, config)).collect();
     let best = (0..scores.len()).rev().max_by_key(|&index| scores[index]).unwrap_or(0);
@@ -107,6 +101,15 @@ pub fn choose(entry: &Entry, text: &str, config: &Config) -> String {
         } else {
             return shorten(&all[start..end].join(" "), room + room / 3);
         }
+    }
+}
+
+/// A client's words, nearly whole. A complaint opens with what is wrong and ends with what is wanted.
+pub fn at_length(text: &str) -> String {
+    let whole = shorten(text, 3 * ROOM);
+    match sentences(text)[..] {
+        [first, .., last] if whole.ends_with('…') => format!("{} … {}", shorten(first, ROOM), shorten(last, ROOM)),
+        _ => whole,
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Turn;
 use crate::{
     ledger::{Ledger, Thread},
-    model::{Audience, Entry, Id, Kind, Side, days_between},
+    model::{Audience, Entry, Id, Kind, Side, days_between, words::topics},
 };
 
 /// How many words a client's message needs before it says more than "thanks, noted".
@@ -12,12 +12,13 @@ const WORTH_QUOTING: usize = 12;
 /// The waits that an entry replies to without ending them.
 pub fn answers(entry: &Entry, turn: &Turn, ledger: &Ledger) -> Vec<Id> {
     let replies_to = |to: &Entry| turn.message.reply_to.as_ref() == Some(&to.id);
-    // With no reply link, someone's first words after a message that was put to them are their reply.
+    // With no reply link, someone's first words after a message are their reply, if they come soon or are about it.
     let follows = |to: &Entry| {
         let mut since_own = turn.earlier.iter().rev().take_while(|earlier| earlier.author != entry.author).take(3);
-        turn.message.reply_to.is_none()
-            && entry.item.as_ref().is_none_or(|item| to.item.as_ref() == Some(item))
-            && since_own.any(|earlier| earlier.id == to.id)
+        let is_next = turn.earlier.last().is_some_and(|last| last.id == to.id);
+        let is_soon = to.day() == entry.day() && (is_next || entry.item.is_none() || entry.shares_item(to));
+        let is_about = || !topics(&turn.message.text).is_disjoint(&ledger.own_topics(to));
+        turn.message.reply_to.is_none() && since_own.any(|earlier| earlier.id == to.id) && (is_soon || is_about())
     };
     // One remark a day is enough to show that someone has not been silent.
     let is_news = |last: Option<&Entry>| !entry.is_remark() || last.is_none_or(|last| last.day() < entry.day());
@@ -46,12 +47,14 @@ pub fn answers(entry: &Entry, turn: &Turn, ledger: &Ledger) -> Vec<Id> {
     ids
 }
 
-/// Whether a message of no kind puts a price on an extra, or is a client speaking while a deadline goes by.
-pub fn must_be_read(entry: &Entry, turn: &Turn, ledger: &Ledger) -> bool {
+/// Whether a message of no kind may put a price on an extra.
+pub fn is_price(entry: &Entry, ledger: &Ledger) -> bool {
     let mut extras = ledger.extras.iter().filter(|extra| extra.state.is_undecided());
-    if entry.amount.is_some() && extras.any(|extra| extra.first().project == entry.project) {
-        return true;
-    }
+    entry.amount.is_some() && extras.any(|extra| extra.first().project == entry.project)
+}
+
+/// Whether it is a client speaking while a deadline goes by.
+pub fn is_client_on_bad_day(entry: &Entry, turn: &Turn, ledger: &Ledger) -> bool {
     let is_client = entry.audience == Audience::Client && ledger.author_side(entry) == Some(Side::Client);
     let is_going_by = |thread: &Thread| {
         let is_due = thread.due.is_some_and(|due| (0..=1).contains(&days_between(due, entry.day())));

@@ -59,9 +59,13 @@ fn undelivered(page: &Page, thread: &Thread, sources: &mut Sources) -> String {
     }
 }
 
-/// How far along something is that is due today, unless it only needs sending.
+/// How far along something is that is due today, unless it has gone out.
 fn progress(page: &Page, thread: &Thread, sources: &mut Sources) -> Option<String> {
     match log(page, thread) {
+        Some(log) if log.state == ItemState::Approved => {
+            sources.add(&log.state_since);
+            Some(format!("has not gone out since its approval {}", page.on(log.state_since.day())))
+        }
         Some(log) if log.state.is_finished() => None,
         Some(log) if log.state == ItemState::InReview => Some(shown(page, log, sources)),
         Some(log) if log.state == ItemState::ChangesAsked => {
@@ -74,10 +78,8 @@ fn progress(page: &Page, thread: &Thread, sources: &mut Sources) -> Option<Strin
 
 fn shown(page: &Page, log: &ItemLog, sources: &mut Sources) -> String {
     sources.add(&log.state_since);
-    let version = log.version.as_deref().unwrap_or("what");
-    let verb = if log.version.is_some() { "," } else { " was" };
-    let comma = if log.version.is_some() { "," } else { "" };
-    format!("{version}{verb} shown {}{comma} has had no notes or approval", page.on(log.state_since.day()))
+    let version = log.version.as_deref().unwrap_or("version");
+    format!("the {version} shown {} has had no notes or approval", page.on(log.state_since.day()))
 }
 
 /// The first date and the moves since, so that a new date does not hide the lateness.
@@ -110,8 +112,7 @@ fn client_words(page: &Page, thread: &Thread) -> Option<String> {
         since.filter(|entry| entry.project.as_deref() == thread.project() && days_between(due, entry.day()) <= 1);
     let theirs =
         theirs.filter(|entry| entry.audience == Audience::Client && ledger.author_side(entry) == Some(Side::Client));
-    let said =
-        theirs.filter(|entry| entry.is_remark() && entry.answers.is_empty()).max_by_key(|entry| entry.text.len())?;
+    let said = theirs.filter(|entry| entry.is_remark()).max_by_key(|entry| entry.text.len())?;
     let mut sources = page.sources();
     let words = sources.quote_whole(said);
     Some(sources.line(&format!("{} wrote {}: {words}", page.person(&said.author), page.on(said.day()))))

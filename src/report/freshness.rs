@@ -10,13 +10,15 @@ use crate::{
 };
 
 /// Sets who owns a file, its day, and how far each chat that it draws on was read by then.
-pub fn stamp(document: &mut Document, page: &Page, draws_on: impl Fn(&str, &ChatCoverage) -> bool) {
-    let chats = page.view.coverage.chats.iter().filter(|(key, chat)| draws_on(key, chat) && is_in_use(page, chat));
+pub fn stamp(document: &mut Document, page: &Page, draws_on: impl Fn(&ChatCoverage) -> bool) {
+    let chats = page.view.coverage.chats.values().filter(|chat| draws_on(chat) && is_in_use(page, chat));
     let day_end = page.config().zone.end_of(page.view.today);
     let read_to =
         |chat: &ChatCoverage| chat.foreign_since.unwrap_or(chat.read_to).min(day_end).format("%Y-%m-%d %H:%M");
-    let sources: BTreeMap<&str, String> =
-        chats.map(|(_, chat)| (&*chat.name, format!("read to {}", read_to(chat)))).collect();
+    let mut names: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    chats.for_each(|chat| names.entry(format!("read to {}", read_to(chat))).or_default().push(&chat.name));
+    let sources: BTreeMap<String, String> =
+        names.into_iter().map(|(read_to, names)| (read_to, names.join(", "))).collect();
     document.front.set("owner", page.config().owner_id());
     document.front.set("as_of", page.view.today);
     document.front.set("sources", sources);

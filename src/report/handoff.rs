@@ -23,7 +23,7 @@ use crate::{
 const WRITTEN: [&str; 3] = ["Context", "Team", "How to talk to this client"];
 
 pub fn write(templates: &Templates, page: &Page, files: &Files, project: Option<&str>) -> Result<String> {
-    let (config, today) = (page.config(), page.view.today);
+    let (page, config, today) = (&page.lasting(), page.config(), page.view.today);
     let is_wanted = |of: Option<&str>| project.is_none() || of == project;
     let day = config.next_workday(today);
     let name = project.map_or(String::new(), |id| format!(" of {}", escape(config.project_name(id))));

@@ -119,9 +119,7 @@ impl Day<'_> {
             problems: problems::section(page, &problems, since),
         };
         let mut document = Document::parse(&templates.render("journal.md", &variables)?);
-        freshness::stamp(&mut document, page, |key, chat| {
-            tallies.contains_key(key) || page.view.is_behind(chat.read_to)
-        });
+        freshness::stamp(&mut document, page, |_| true);
         document.front.set("timezone", page.config().zone.name());
         document.front.set("pass", self.stage);
         resumed_after.into_iter().for_each(|last| document.front.set(RESUMED_AFTER, last));

@@ -46,6 +46,6 @@ pub fn draw(templates: &Templates, page: &Page, project: &Project) -> Result<Doc
         open: Tracker::of(List::Threads, id).table(page),
     };
     let mut document = Document::parse(&templates.render(FILE, &variables)?);
-    freshness::stamp(&mut document, page, |_, chat| chat.project.is_none() || chat.project.as_deref() == id);
+    freshness::stamp(&mut document, page, |chat| chat.project.is_none() || chat.project.as_deref() == id);
     Ok(document)
 }

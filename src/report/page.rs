@@ -4,10 +4,10 @@ use chrono::Datelike;
 
 use crate::{
     config::Config,
-    ledger::{Ledger, Thread, View},
+    ledger::{ItemLog, ItemState, Ledger, Thread, View},
     model::{
-        Date, Entry, Id, Side, days_between,
-        words::{count, shorten},
+        Date, Entry, Id, Kind, Side, days_between,
+        words::{count, sentences, shorten},
     },
     vault::{
         MEMORY,
@@ -24,6 +24,8 @@ pub struct Page<'a> {
     pub view: View<'a>,
     /// How many folders below `memory/` the file is, or `None` for a copy that leaves the vault.
     depth: Option<usize>,
+    /// Whether it will be read on other days than its own, so that it cannot say "yesterday".
+    is_lasting: bool,
 }
 
 /// Collects the sources of one line. Quoting through it is what lets `forget` find every copy of a message's words.
@@ -35,12 +37,20 @@ pub struct Sources<'a> {
 impl<'a> Page<'a> {
     /// For the file at this path in the vault.
     pub fn at(view: View<'a>, path: &str) -> Page<'a> {
-        Page { view, depth: Some(path.trim_start_matches(MEMORY).matches('/').count().saturating_sub(1)) }
+        Page {
+            view,
+            depth: Some(path.trim_start_matches(MEMORY).matches('/').count().saturating_sub(1)),
+            is_lasting: false,
+        }
     }
 
     /// For a reader who has no vault, so nothing links into it.
     pub fn outside(view: View<'a>) -> Page<'a> {
-        Page { view, depth: None }
+        Page { view, depth: None, is_lasting: false }
+    }
+
+    pub fn lasting(self) -> Page<'a> {
+        Page { is_lasting: true, ..self }
     }
 
     pub fn config(&self) -> &'a Config {
@@ -82,6 +92,15 @@ impl<'a> Page<'a> {
         entry.item.as_deref().map_or(String::new(), |item| self.item(entry.project.as_deref(), item))
     }
 
+    /// An approval on the way is not the end of an item that is still due.
+    pub fn item_state(&self, log: &ItemLog) -> String {
+        let is_due =
+            |thread: &Thread| thread.is(Kind::Deadline) && thread.is_sure() && thread.first().shares_item(&log.briefed);
+        let is_interim = log.state == ItemState::Approved && !log.state_since.id.is_hand();
+        escape(log.state.name())
+            + if is_interim && self.ledger().open_on(self.view.today).any(is_due) { " so far" } else { "" }
+    }
+
     /// A project's name, or for what belongs to none, its chat's.
     pub fn home(&self, project: Option<&str>, entry: &Entry) -> String {
         escape(project.map_or(&entry.chat, |project| self.config().project_name(project)))
@@ -96,11 +115,15 @@ impl<'a> Page<'a> {
         named.map_or_else(|| format!("the {}", side.name()), escape)
     }
 
-    /// Who must act on a thread: the person, else the side if that is not the one that asked.
+    /// Who must act on a thread: the person, else the side, if that is not the one that waits.
     pub fn owner(&self, thread: &Thread) -> Option<String> {
         let side =
             self.ledger().owing_side(thread).filter(|&side| Some(side) != self.ledger().author_side(thread.first()));
-        thread.owner().map(|id| self.person(id)).or_else(|| Some(self.side(side?, thread.project())))
+        match thread.owner() {
+            Some(id) if thread.waits() && id == thread.first().author => None,
+            Some(id) => Some(self.person(id)),
+            None => Some(self.side(side?, thread.project())),
+        }
     }
 
     /// "13 May", with the year if it is not this one.
@@ -116,8 +139,8 @@ impl<'a> Page<'a> {
     /// "today", "yesterday" or "on Wed 13 May".
     pub fn on(&self, day: Date) -> String {
         match days_between(self.view.today, day) {
-            0 => "today".to_owned(),
-            -1 => "yesterday".to_owned(),
+            0 if !self.is_lasting => "today".to_owned(),
+            -1 if !self.is_lasting => "yesterday".to_owned(),
             _ => format!("on {}", self.day(day)),
         }
     }
@@ -154,7 +177,7 @@ impl Sources<'_> {
 
     fn quote_within(&mut self, entry: &Entry, most: usize) -> String {
         self.add(entry);
-        match (&entry.summary, shorten(&entry.text, most)) {
+        match (&entry.summary, shorten(&to_the_point(entry, most), most)) {
             (Some(summary), _) if most == BRIEF => escape(summary),
             (_, text) if text.is_empty() => escape(&entry.files.join(", ")),
             (_, text) => quote(&text),
@@ -174,6 +197,17 @@ impl Sources<'_> {
     /// The text, and then its sources.
     pub fn line(&self, text: &str) -> String {
         format!("{text}{DOT}{}", self.links())
+    }
+}
+
+/// Where a question would be cut off, the sentences that lead up to it go instead.
+fn to_the_point(entry: &Entry, most: usize) -> String {
+    let all = sentences(&entry.text);
+    let Some(question) = all.iter().position(|sentence| sentence.ends_with('?')) else { return entry.text.clone() };
+    let fits = |start: &usize| all[*start..=question].join(" ").chars().count() < most;
+    match (0..=question).find(fits).filter(|&start| all[start..=question].concat().len() > most / 2) {
+        Some(0) | None => entry.text.clone(),
+        Some(start) => format!("…{}", all[start..].join(" ")),
     }
 }
 

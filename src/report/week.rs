@@ -11,7 +11,7 @@ use crate::model::{Audience, Date, Entry, Kind, add_days};
 
 /// `page` is at the week's end, or now if that is sooner.
 pub fn write(templates: &Templates, page: &Page, monday: Date) -> Result<String> {
-    let ledger = page.ledger();
+    let (page, ledger) = (&page.lasting(), page.ledger());
     let title = format!("Week of {}", monday.format("%A %-d %B %Y"));
     let mut brief = Brief { title, notices: freshness::notices(page, None), sections: Vec::new() };
     let problems = problems::find(page);

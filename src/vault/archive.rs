@@ -65,6 +65,17 @@ pub fn is_damage(error: &anyhow::Error) -> bool {
     })
 }
 
+/// Adds the mend to an error that the disk caused.
+pub fn explain(error: anyhow::Error) -> anyhow::Error {
+    let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
+    match code {
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure | ErrorCode::ReadOnly | ErrorCode::CannotOpen) => {
+            error.context(format!("cannot write .daybook/{FILE}; check its permissions and the free space"))
+        }
+        _ => error,
+    }
+}
+
 /// Moves a damaged archive out of the way, and returns where to.
 pub fn set_aside(vault: &Vault) -> Result<PathBuf> {
     let mut names = (1..).map(|number| vault.private(&format!("damaged/archive-{number}.sqlite")));
@@ -86,7 +97,7 @@ impl Archive {
     pub fn all_or_nothing<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let transaction = self.db.unchecked_transaction()?;
         let result = work()?;
-        transaction.commit().context("cannot write to the archive; check the free space")?;
+        transaction.commit()?;
         Ok(result)
     }
 

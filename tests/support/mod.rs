@@ -3,7 +3,7 @@
 pub mod double;
 mod log;
 
-pub use log::{Log, Said};
+pub use log::Log;
 
 use std::{
     cell::RefCell,

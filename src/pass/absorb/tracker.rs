@@ -143,7 +143,9 @@ impl Row<'_, '_> {
                 let project = self.hand.studio.project_shown_as(value).context("daybook.yaml lists no such project")?;
                 self.hand.fix(&id, "", |entry| entry.project = Some(project))?;
             }
-            (WHAT, _) => _ = self.hand.fix(&id, "", |entry| entry.text = value.trim_matches(['“', '”']).to_owned())?,
+            (WHAT, _) => {
+                _ = self.hand.fix(&current, "", |entry| entry.text = value.trim_matches(['“', '”']).to_owned())?
+            }
             _ => bail!("daybook works it out from the journals; empty the cell to have that back"),
         }
         Ok(())
@@ -177,7 +179,7 @@ impl Row<'_, '_> {
             _ if value.is_empty() => {}
             STATE => {
                 _ = self.hand.add(Entry {
-                    state: Some(value.trim_end_matches(", blocked").to_owned()),
+                    state: Some(value.trim_end_matches(", blocked").trim_end_matches(" so far").to_owned()),
                     text,
                     ..entry
                 })?

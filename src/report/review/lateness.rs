@@ -119,6 +119,8 @@ impl Review<'_> {
             is_ours && thread.first().at < moved.at && (is_open || had_just_ended)
         };
         let mut open: Vec<&Thread> = page.ledger().threads.iter().filter(was_open).collect();
+        let causes: Vec<&Thread> = open.iter().filter_map(|thread| self.cause_of(thread)).collect();
+        open.retain(|thread| !causes.iter().any(|cause| std::ptr::eq(*cause, *thread)));
         open.sort_by_key(|thread| (!is_related(thread), !thread.is(Kind::Blocker), Reverse(waited(thread))));
         let mut lines: Vec<String> = open.iter().take(BESIDE).map(|thread| self.wait_at_move(thread, new)).collect();
         if open.len() > BESIDE {
@@ -144,11 +146,13 @@ impl Review<'_> {
         let said = sources.quote(thread.first());
         let ended = thread.closed_by.as_ref().filter(|end| end.at <= new.entry.at).inspect(|end| sources.add(end));
         let what = if thread.first().is(Kind::Blocker) { "Work stopped" } else { "Asked" };
+        let cause = self.cause_of(thread).inspect(|cause| sources.add(cause.first()));
+        let asked = cause.map_or(String::new(), |cause| format!(", asked {}", page.short_day(cause.first().day())));
+        let chased = if ended.is_some() { waits::chased(cause.unwrap_or(thread)) } else { String::new() };
         let item = thread.item().map_or(String::new(), |item| format!(" ({})", page.item(thread.project(), item)));
         let on = page.owner(thread).map_or(String::new(), |owner| format!(", waiting on {owner}"));
-        let until = ended.map_or(", still open then".to_owned(), |end| {
-            format!("{}, ended {}", waits::chased(thread), page.short_day(end.day()))
-        });
-        sources.line(&format!("{what} {}{item}{on}{until}: {said}", page.short_day(thread.first().day())))
+        let until = ended
+            .map_or(", still open then".to_owned(), |end| format!("{chased}, ended {}", page.short_day(end.day())));
+        sources.line(&format!("{what} {}{item}{on}{asked}{until}: {said}", page.short_day(thread.first().day())))
     }
 }

@@ -97,6 +97,18 @@ impl<'a> Review<'a> {
         self.waits().filter(|thread| thread.is(Kind::Blocker))
     }
 
+    /// The request, open when work stopped, that a blocker most likely follows from.
+    fn cause_of(&self, blocker: &Thread) -> Option<&'a Thread> {
+        let stopped = blocker.stopped()?.at;
+        let was_open = |request: &&Thread| {
+            let is_plain = request.is(Kind::Request) && !request.is(Kind::Blocker);
+            is_plain && request.first().at < stopped && request.closed_by.as_ref().is_none_or(|end| end.at > stopped)
+        };
+        let requests = self.page.ledger().threads.iter().filter(was_open);
+        let related = requests.filter_map(|request| Some((self.page.view.kinship(request, blocker)?, request)));
+        related.max_by_key(|(score, _)| *score).map(|(_, request)| request)
+    }
+
     fn extras(&self) -> Vec<&'a Extra> {
         let is_ours =
             |extra: &&Extra| extra.story.iter().any(|told| self.covers(told.project.as_deref(), told.item.as_deref()));

@@ -76,7 +76,7 @@ impl Review<'_> {
             ),
         };
         let mut document = Document::parse(&templates.render("incident.md", &variables)?);
-        freshness::stamp(&mut document, page, |_, chat| chat.project.is_none() || chat.project.as_deref() == id);
+        freshness::stamp(&mut document, page, |chat| chat.project.is_none() || chat.project.as_deref() == id);
         document.front.set("audience", self.audience);
         Ok(document)
     }
@@ -120,7 +120,10 @@ impl Review<'_> {
         items.sort_by_key(|(_, log)| std::cmp::Reverse(log.client_rounds.count()));
         let rounds: Vec<String> =
             items.iter().filter_map(|(_, log)| problems::rounds_beyond(&self.page, log)).collect();
-        let extras: Vec<String> = extra_totals(self.extras().into_iter()).into_iter().collect();
+        let mut sources = self.page.sources();
+        self.extras().iter().for_each(|extra| sources.add(extra.first()));
+        let extras: Vec<String> =
+            extra_totals(self.extras().into_iter()).iter().map(|totals| sources.line(totals)).collect();
         [
             part("Late", &self.late(), Some("nothing")),
             part("Extras", &extras, None),
@@ -187,7 +190,7 @@ impl Review<'_> {
             row.extend((!self.is_for_client()).then(|| log.rounds.count().to_string()));
             row.push(client_rounds.trim_end_matches(": ").to_owned());
             row.push(dates.collect::<Vec<_>>().join("; "));
-            row.push(format!("{} ({})", escape(log.state.name()), page.cite(&log.state_since)));
+            row.push(format!("{} ({})", page.item_state(log), page.cite(&log.state_since)));
             row
         };
         let mut header = vec!["Item", "First briefed", "Rounds", "Client rounds", "Dates", "State"];
@@ -199,15 +202,7 @@ impl Review<'_> {
     fn blocker_row(&self, thread: &Thread) -> Option<Vec<String>> {
         let (page, stopped, mut sources) = (&self.page, thread.stopped()?, self.page.sources());
         sources.add(thread.first());
-        let was_open = |request: &&Thread| {
-            let is_plain = request.is(Kind::Request) && !request.is(Kind::Blocker);
-            is_plain
-                && request.first().at < stopped.at
-                && request.closed_by.as_ref().is_none_or(|end| end.at > stopped.at)
-        };
-        let related =
-            self.waits().filter(was_open).filter_map(|request| Some((page.view.kinship(request, thread)?, request)));
-        let request = related.max_by_key(|(score, _)| *score).map_or(thread, |(_, request)| request);
+        let request = self.cause_of(thread).unwrap_or(thread);
         let asked = request.chain.iter().find(|entry| entry.is(Kind::Request)).inspect(|asked| sources.add(asked));
         let item = thread.item().map_or(String::new(), |item| format!("{}: ", page.item(thread.project(), item)));
         let said = sources.quote_whole(stopped);

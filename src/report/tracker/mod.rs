@@ -185,7 +185,7 @@ impl Tracker {
         let is_own = templates.has(file) && !["journal.md", "incident.md", "handoff.md", "week.md"].contains(&file);
         let mut document = Document::parse(&templates.render(if is_own { file } else { "tracker.md" }, &variables)?);
         document.lines.retain(|line| !(has_title && line.text.starts_with("# ")));
-        freshness::stamp(&mut document, page, |_, chat| chat.project.is_none() || self.covers(chat.project.as_deref()));
+        freshness::stamp(&mut document, page, |chat| chat.project.is_none() || self.covers(chat.project.as_deref()));
         document.front.set(LISTS, self.list);
         self.item_type.into_iter().for_each(|item_type| document.front.set("type", item_type.name()));
         if self.columns == Tracker::of(self.list, project).columns {

@@ -177,12 +177,13 @@ fn deadlines<'d>(page: &Page, all: impl Iterator<Item = &'d Deadline>) -> Vec<Ro
         let step =
             |date: Date| page.short_day(date) + if misses.contains(&date) && date != due { " (missed)" } else { "" };
         let steps: Vec<String> = deadline.dates.iter().map(|dated| step(dated.date)).collect();
+        let worded = deadline.dates.iter().rfind(|dated| !dated.entry.text.is_empty());
         let owner = page.ledger().deadline_thread(deadline).to();
         let own = vec![
             (STATE, marker_text(page, deadline, Some(due) == next)),
             (DUE, due.to_string()),
             (ITEM, deadline.item().map_or(String::new(), |item| page.item(deadline.project(), item))),
-            (WHAT, page.sources().quote(&deadline.first().entry)),
+            (WHAT, page.sources().quote(&worded.unwrap_or(deadline.first()).entry)),
             (OWNER, owner.map_or(String::new(), |owner| page.person(owner))),
             ("History", if steps.len() > 1 { steps.join(" → ") } else { String::new() }),
         ];
@@ -235,11 +236,12 @@ fn item(page: &Page, log: &ItemLog) -> Row {
         .filter(|t| t.is_sure() && t.project() == project && t.item() == log.briefed.item.as_deref());
     let open: Vec<_> = open.collect();
     let blocker = open.iter().find(|thread| thread.is(Kind::Blocker));
+    let due = open.iter().filter(|thread| thread.is(Kind::Deadline)).filter_map(|thread| thread.due).min();
     let is_with_client = ledger.showings.iter().any(|showing| showing.entry.shares_item(&log.briefed));
     let ball = match (&log.ball, blocker.and_then(|blocker| page.owner(blocker))) {
         (Some(ball), _) => page.person(ball),
         (_, Some(owner)) => owner,
-        _ if log.state.is_finished() => String::new(),
+        _ if log.state.is_finished() && due.is_none() => String::new(),
         _ => page.side(if is_with_client { Side::Client } else { Side::Studio }, project),
     };
     let mut news: Sources = page.sources();
@@ -251,11 +253,11 @@ fn item(page: &Page, log: &ItemLog) -> Row {
         (had, None) => had.to_string(),
     };
     vec![
-        (STATE, escape(log.state.name()) + if blocker.is_some() { ", blocked" } else { "" }),
+        (STATE, page.item_state(log) + if blocker.is_some() { ", blocked" } else { "" }),
         ("Version", log.version.clone().unwrap_or_default()),
         ("Rounds", log.rounds.count().to_string()),
         ("Client rounds", client_rounds),
-        (DUE, date(open.iter().filter(|thread| thread.is(Kind::Deadline)).filter_map(|thread| thread.due).min())),
+        (DUE, date(due)),
         (BALL, ball),
         ("Briefed", page.cite(&log.briefed)),
         ("Last news", news.links()),
