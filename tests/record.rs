@@ -167,7 +167,9 @@ fn a_vault_of_format_1_opens_whole() {
             }
         }
         assert_eq!(studio.ok(&["check"]), "No faults.\n");
-        assert_eq!(studio.files_with("Typed by Mara").len(), 3);
+        for file in ["2026-05-08", "harbor/deadlines", "harbor/overview"] {
+            assert_has(&studio.read(&format!("memory/{file}.md")), &["\nTyped by Mara.\n"]);
+        }
         studio.ok(&["rebuild"]);
     }
 }

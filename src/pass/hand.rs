@@ -61,7 +61,10 @@ impl<'a> Hand<'a> {
             entry.author = self.studio.config.owner_id().to_owned();
         }
         (entry.id, entry.by, entry.sure) = (self.book.next_hand_id(entry.day()), By::Hand, true);
-        entry.text = secrets::mask(&entry.text);
+        entry.text = match entry.text.as_str() {
+            "" => if entry.closes.is_empty() { "updated" } else { "settled" }.to_owned(),
+            text => secrets::mask(text),
+        };
         self.studio.settle(&mut entry);
         let entry = as_written(entry, self.studio)?;
         let is_like = |other: &Entry| other.id.is_hand() && other.item == entry.item && other.answers == entry.answers;
