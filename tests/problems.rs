@@ -105,6 +105,19 @@ fn work_that_a_client_has_not_answered_is_awaiting_their_review() {
 }
 
 #[test]
+fn the_final_of_an_approved_item_and_a_chase_for_a_quote_are_no_problems_of_their_own() {
+    let studio = read_to(
+        12,
+        "1 | 4 09:00 | client | jon  | - | deadline item=boat due=6 | by Wednesday
+         2 | 4 10:00 | client | jon  | - | approval item=boat | Lovely
+         3 | 6 09:00 | client | mara | - | delivery item=boat closes=1 | Full size [file: boat_v03.fbx]
+         4 | 6 10:00 | client | jon  | - | scope item=sc040 | Could we get a vertical version?
+         5 | 8 10:00 | client | mara | - | request item=sc040 to=jon | Do you still want the vertical one?",
+    );
+    assert!(line_with(&studio.section(12, 4), "- **").starts_with("- **Extra**"));
+}
+
+#[test]
 fn a_snooze_and_an_absence_stop_useless_chasing() {
     let asked = "1 | 4 09:00 | client | mara | - | request to=jon | Could you send the plates?";
     let studio = read_to(8, asked);

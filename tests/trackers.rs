@@ -82,6 +82,15 @@ fn an_edit_is_found_after_a_commit_and_a_formatter() {
 }
 
 #[test]
+fn a_row_whose_source_was_mangled_is_not_taken_for_a_deleted_one() {
+    for mangled in [".md\u{a0}\"jsonl", ".md jsonl"] {
+        let studio = week();
+        studio.edit(DEADLINES, ".md \"jsonl", mangled);
+        assert_eq!(studio.json(&["run", "update"])["hand_edits"], 0);
+    }
+}
+
+#[test]
 fn a_state_or_an_owner_can_be_typed() {
     let studio = week();
     studio.edit(DEADLINES, "🟡 approaching", "done");

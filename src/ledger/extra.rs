@@ -290,7 +290,12 @@ impl Ledger<'_> {
                 let is_reply = self.author_side(entry) == Some(Side::Studio) && follows;
                 may_be_same && (is_reply || shared >= 2 || (shared == 1 && follows))
             } else if step == Step::Mention {
-                (linked && entry.is_remark()) || (talks_money && may_be_same && (shared > 0 || (same_item && follows)))
+                let is_chase = entry.is(Kind::Request)
+                    && self.author_side(entry) == Some(Side::Studio)
+                    && entry.audience == Audience::Client;
+                (linked && entry.is_remark())
+                    || (is_chase && same_item && shared > 0)
+                    || (talks_money && may_be_same && (shared > 0 || (same_item && follows)))
             } else if entry.is(Kind::Approval) && !entry.is(Kind::Decision) {
                 talks_money && may_be_same
             } else {

@@ -121,10 +121,12 @@ impl ItemLog {
         (self.state, self.state_since, self.ball) = (state, entry.clone(), None);
     }
 
-    fn show(&mut self, entry: &Shared) {
+    /// After an approval, the same version again, or whatever meets the deadline, is the handover.
+    fn show(&mut self, entry: &Shared, meets_deadline: bool) {
         let version = version(entry);
         let is_new_work = version.is_some() && version != self.version || version.is_none() && !entry.files.is_empty();
-        let is_handover = matches!(self.state, ItemState::Approved | ItemState::Delivered) && !is_new_work;
+        let is_handover =
+            matches!(self.state, ItemState::Approved | ItemState::Delivered) && (meets_deadline || !is_new_work);
         self.enter(if is_handover { ItemState::Delivered } else { ItemState::InReview }, entry);
         self.version = version.or(self.version.take());
         self.shown = Some(entry.clone());
@@ -148,6 +150,8 @@ impl Ledger<'_> {
         let is_theirs = entry.id.is_hand() || entry.audience != Audience::Client || side != Some(Side::Studio);
         let shows = counts && is_ours && entry.is(Kind::Delivery);
         let judges = counts && is_theirs && (entry.is(Kind::Approval) || entry.is(Kind::Revision));
+        let meets_deadline =
+            entry.closes.iter().filter_map(|id| self.thread(id)).any(|thread| thread.is(Kind::Deadline));
         let mut awaits_review = shows && !entry.files.is_empty();
 
         if let Some(item) = entry.item.as_ref().filter(|_| !entry.is_remark()) {
@@ -165,7 +169,7 @@ impl Ledger<'_> {
                 log.enter(ItemState::Approved, entry);
                 log.approvals.push(entry.clone());
             } else if shows {
-                log.show(entry);
+                log.show(entry, meets_deadline);
                 awaits_review = log.state == ItemState::InReview;
             }
             if entry.id.is_hand() && !entry.opens() && !entry.is(Kind::Scope) && entry.closes.is_empty() {

@@ -57,6 +57,22 @@ pub fn line(page: &Page, matter: &Matter) -> String {
     sources.line(text.trim_end_matches('.'))
 }
 
+/// The same with no word of reproach, for the client's own eyes.
+pub fn polite_line(page: &Page, thread: &Thread) -> String {
+    let (first, mut sources) = (thread.first(), page.sources());
+    let said = sources.quote(first);
+    sources.add(thread.latest());
+    let from = page.owner(thread).map_or("open".to_owned(), |owner| format!("from {owner}"));
+    let about = thread.item().map_or(String::new(), |item| format!(", for {}", page.item(thread.project(), item)));
+    let verb = if thread.waits() { "asked" } else { "promised" };
+    let due = thread.due.map_or(String::new(), |due| format!(", due {}", page.day(due)));
+    sources.line(&format!(
+        "{from}{about}; {verb} {} ({}){due}: {said}",
+        page.short_day(first.day()),
+        days(page.age(first))
+    ))
+}
+
 fn last_word<'a>(matter: &Matter<'a>) -> Option<&'a Entry> {
     let replies =
         [Some(matter.lead), matter.stopped].into_iter().flatten().filter_map(|s| s.thread.last_word.as_deref());

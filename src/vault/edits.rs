@@ -101,10 +101,14 @@ impl Edits {
         let (mut left, typed): (Vec<usize>, Vec<usize>) =
             (0..old.rows.len()).partition(|&row| !before.lines[old.line_of(row)].typed);
 
-        // A row is known by its key; failing that by what it cites, since a person may have changed the key itself.
-        let names: [&dyn Fn(&Table, usize) -> String; 2] = [&|table, row| table.key(row, drawn[0]), &|table, row| {
-            cited(&table::row(&table.rows[row])).first().map(ToString::to_string).unwrap_or_default()
-        }];
+        // A row is known by its key; failing that by what it cites or quotes, since a person may have changed the key.
+        let names: [&dyn Fn(&Table, usize) -> String; 3] = [
+            &|table, row| table.key(row, drawn[0]),
+            &|table, row| cited(&table::row(&table.rows[row])).first().map(ToString::to_string).unwrap_or_default(),
+            &|table, row| {
+                table.rows[row].iter().find(|cell| cell.starts_with('“')).map(|cell| gist(cell)).unwrap_or_default()
+            },
+        ];
         let mut unmatched: Vec<usize> = (0..new.rows.len()).collect();
         let same_cells =
             |row: usize, old_row: usize| gist(&new.rows[row].concat()) == gist(&old.rows[old_row].concat());

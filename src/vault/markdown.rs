@@ -98,7 +98,7 @@ pub fn citation(label: &str, url: &str, id: &Id) -> String {
 }
 
 static CITATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"\[[^\[\]\\]*\]\((?:<[^<>]*>|[^\s()]*) (?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')\)"#)
+    Regex::new(r#"\[[^\[\]\\]*\]\((?:<[^<>]*>|[^\s()]*)\s+(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')\)"#)
         .expect("it is valid")
 });
 

@@ -143,7 +143,10 @@ impl Review<'_> {
             flat.filter(|m| is_owed(m.lead.thread) && self.is_held_by(m.lead.thread)).cloned().collect();
         let order =
             |matter: &Matter| (matter.blocker().is_none(), !matter.lead.thread.waits(), matter.lead.thread.first().at);
-        let mut owed: Vec<_> = matters.iter().map(|matter| (order(matter), waits::line(page, matter))).collect();
+        let line = |m: &Matter| {
+            if self.is_for_client() { waits::polite_line(page, m.lead.thread) } else { waits::line(page, m) }
+        };
+        let mut owed: Vec<_> = matters.iter().map(|matter| (order(matter), line(matter))).collect();
         for (showing, waited) in waits::reviews(page, &matters) {
             if self.covers(showing.entry.project.as_deref(), showing.entry.item.as_deref()) {
                 owed.push(((true, false, showing.entry.at), waits::review_line(page, showing, waited)));
