@@ -1,6 +1,7 @@
 //! Every test here runs the real binary on a vault of its own.
 
 mod edits;
+mod exports;
 mod faults;
 mod import;
 mod interleaving;

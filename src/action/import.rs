@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::{
     pass::{
-        self, Intake, Outcome, Scope, Setting,
+        self, Choices, Intake, Outcome, Scope, Setting,
         setup::{self, SUGGESTIONS, Survey},
     },
     source::{self, Export},
@@ -19,21 +19,25 @@ pub struct Imported {
 }
 
 /// Nothing is written unless every path is an export.
-pub fn import(setting: Setting, paths: &[PathBuf], with_private: bool) -> Result<Outcome<Imported>> {
+pub fn import(setting: Setting, paths: &[PathBuf], choices: Choices) -> Result<Outcome<Imported>> {
     let exports = paths.iter().map(|path| source::open(path)).collect::<Result<Vec<_>>>()?;
-    take_in(setting, &exports.into_iter().flatten().collect::<Vec<_>>(), with_private, None)
+    let mut exports: Vec<_> = exports.into_iter().flatten().collect();
+    exports.sort_by_key(|export| export.turn());
+    let settled = setting.vault.exists().then(|| setting.vault.config()).transpose()?.and_then(|config| config.dates);
+    exports.iter().try_for_each(|export| export.check(choices.dates.or(settled)))?;
+    take_in(setting, &exports, choices, None)
 }
 
 /// `settings` is for a vault that has none; without it they are guessed.
 pub(super) fn take_in(
     setting: Setting,
     exports: &[Box<dyn Export>],
-    with_private: bool,
+    choices: Choices,
     settings: Option<&str>,
 ) -> Result<Outcome<Imported>> {
     pass::run(setting, Scope::Import, "Import", |pass| {
         let made_vault = !setting.vault.exists();
-        let intake = pass.take_in(exports, with_private)?;
+        let intake = pass.take_in(exports, choices)?;
         if made_vault {
             pass.start_with(&settings.map_or_else(|| setup::starter(&intake.survey), str::to_owned))?;
         }

@@ -6,9 +6,9 @@ use serde_json::json;
 use super::{Context, Status, terminal::tame};
 use crate::{
     action::import::{Imported, import},
-    config::{self, Config, Named},
+    config::{self, Config, DateOrder, Named},
     model::{Side, commonest, words::count},
-    pass::{Intake, Totals, Voice, setup::SUGGESTIONS},
+    pass::{Choices, Intake, Totals, Voice, setup::SUGGESTIONS},
     vault::journal,
 };
 
@@ -17,14 +17,19 @@ const SHOWN: usize = 8;
 
 /// Read chat exports into the vault, making it if need be
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  daybook import \"Northlight Slack export.zip\"\n  daybook import messages.jsonl")]
+#[command(
+    after_help = "Examples:\n  daybook import \"Northlight Slack export.zip\"\n  daybook import \"WhatsApp Chat with Harbor.txt\" --dates day-first\n  daybook import exports/"
+)]
 pub struct Args {
-    /// A Slack export (zip or folder), or JSON Lines
+    /// An export from Slack, Telegram, WhatsApp or Discord, mail (mbox, .eml) or JSON Lines: a file, folder or zip
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Also read private channels and direct messages that daybook.yaml does not list
     #[arg(long)]
     private: bool,
+    /// How to read 3/4/26 in a WhatsApp export whose other dates do not show it
+    #[arg(long, value_name = "ORDER")]
+    dates: Option<DateOrder>,
 }
 
 impl Args {
@@ -35,7 +40,8 @@ impl Args {
             "{} is the demo; delete it, or name a folder of your own with --vault",
             context.vault.root.display()
         );
-        let outcome = import(context.setting(), &self.paths, self.private)?;
+        let outcome =
+            import(context.setting(), &self.paths, Choices { with_private: self.private, dates: self.dates })?;
         let (imported, intake) = (&outcome.value, &outcome.value.intake);
         warn(context, intake);
         let totals = Totals { is_partial: outcome.totals.is_partial || !intake.damage.is_empty(), ..outcome.totals };
@@ -57,6 +63,13 @@ fn warn(context: &Context, intake: &Intake) {
         voice.warn(&format!(
             "private, so not read: {}; list them under `chats` in daybook.yaml, or add --private",
             intake.private.join(", ")
+        ));
+    }
+    if let Some(zone) = &intake.survey.wall_zone {
+        voice.warn(&format!(
+            "some times have no zone and were read as {}; if that is wrong, delete the new vault, run `daybook init`, \
+             set `timezone` and import again",
+            zone.name()
         ));
     }
     if let Some(latest) = intake.latest.filter(|&latest| latest > context.now) {

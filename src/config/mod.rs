@@ -29,7 +29,7 @@ pub struct Config {
     timezone: Option<String>,
     pub owner: Option<String>,
     workdays: Vec<Weekday>,
-    dates: Option<DateOrder>,
+    pub dates: Option<DateOrder>,
     pub approaching_days: u32,
     pub silence_days: u32,
     pub lapse_days: u32,
@@ -82,9 +82,9 @@ impl Default for Config {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-enum DateOrder {
+pub enum DateOrder {
     DayFirst,
     MonthFirst,
 }
@@ -227,9 +227,13 @@ impl Config {
         self.people.iter().find(|person| person.id == id)
     }
 
+    /// A phone number may be listed with spaces, a mail address in any case, and any account after its platform.
     pub fn person_with_account(&self, account: &str) -> Option<&Person> {
-        let is_theirs =
-            |theirs: &String| theirs == account || theirs.split_once(':').is_some_and(|(_, a)| a == account);
+        let is_it = |listed: &str| match listed.as_bytes() {
+            [b'+', ..] => listed.chars().filter(|c| !" -().".contains(*c)).eq(account.chars()) || listed == account,
+            _ => listed == account || (account.contains('@') && listed.eq_ignore_ascii_case(account)),
+        };
+        let is_theirs = |theirs: &String| is_it(theirs) || theirs.split_once(':').is_some_and(|(_, bare)| is_it(bare));
         self.people.iter().find(|person| person.accounts.iter().any(is_theirs))
     }
 

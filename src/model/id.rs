@@ -35,6 +35,10 @@ impl Id {
         &self.0
     }
 
+    pub fn platform(&self) -> &str {
+        self.0.split_once(':').map_or("", |(platform, _)| platform)
+    }
+
     /// The platform and chat key.
     pub fn chat(&self) -> &str {
         self.0.rsplit_once('/').map_or("", |(chat, _)| chat)

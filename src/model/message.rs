@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::{Date, Id, Kind, Time};
 
@@ -32,6 +33,13 @@ pub struct Edition {
     pub edited_at: i64,
     /// Stands for the text as the platform stores it.
     pub digest: u64,
+}
+
+impl Edition {
+    pub fn of(stored_text: &str, edited_at: i64) -> Edition {
+        let digest = Sha256::digest(stored_text)[..8].iter().fold(0, |digest, &byte| digest << 8 | u64::from(byte));
+        Edition { edited_at, digest }
+    }
 }
 
 /// What the sender did to a message after daybook first saw it.

@@ -10,12 +10,14 @@ use chrono::SubsecRound;
 
 use super::{
     Pass, Voice,
+    matching::{self, Matcher},
     setup::{Seen, Survey},
 };
 use crate::{
     clock::Zone,
+    config::DateOrder,
     model::{Message, Time, is_writable},
-    source::{self, Account, Export, Sink, secrets},
+    source::{self, Account, Export, Sample, Sink, secrets},
     vault::{
         ChatRecord, Studio, Targets,
         archive::{Archive, Stored},
@@ -24,6 +26,13 @@ use crate::{
 
 /// The most characters of one message that are kept. Slack allows 40,000.
 const LONGEST: usize = 100_000;
+
+/// What `import` was told beside its paths.
+#[derive(Clone, Copy, Default)]
+pub struct Choices {
+    pub with_private: bool,
+    pub dates: Option<DateOrder>,
+}
 
 /// What an import has taken in.
 #[derive(Default)]
@@ -46,7 +55,11 @@ struct Hopper<'a> {
     archive: &'a Archive,
     voice: &'a dyn Voice,
     forgotten: Targets,
-    with_private: bool,
+    choices: Choices,
+    /// Whether the vault has no settings yet.
+    is_new: bool,
+    matcher: Matcher,
+    unread_after: Option<Time>,
     /// The present export's chats by key, each with whether it is read, and the time of its last message.
     chats: BTreeMap<String, (ChatRecord, bool)>,
     end: Option<Time>,
@@ -55,7 +68,7 @@ struct Hopper<'a> {
 }
 
 impl Pass<'_> {
-    pub fn take_in(&mut self, exports: &[Box<dyn Export>], with_private: bool) -> Result<Intake> {
+    pub fn take_in(&mut self, exports: &[Box<dyn Export>], choices: Choices) -> Result<Intake> {
         let mut intake = Intake::default();
         let mut hopper = Hopper {
             intake: &mut intake,
@@ -63,7 +76,10 @@ impl Pass<'_> {
             archive: &self.archive,
             voice: self.setting.voice,
             forgotten: self.book.forgotten(),
-            with_private,
+            choices,
+            is_new: !self.setting.vault.exists(),
+            matcher: Matcher::default(),
+            unread_after: None,
             chats: BTreeMap::new(),
             end: None,
             seen: Default::default(),
@@ -80,11 +96,55 @@ impl Hopper<'_> {
     fn close(&mut self) -> Result<()> {
         let end = self.end.take();
         self.intake.latest = self.intake.latest.max(end);
+        let end = self.unread_after.take().or(end);
+        self.matcher = Matcher::default();
         for ((chat, _), read_to) in
             std::mem::take(&mut self.chats).into_values().filter(|(_, is_read)| *is_read).zip(end.into_iter().cycle())
         {
             self.studio.learn_chat(&ChatRecord { read_to, ..chat.clone() });
             self.studio.chat(&chat.key).map_or(Ok(()), |chat| self.archive.store_chat(chat))?;
+        }
+        Ok(())
+    }
+
+    /// Whether a message is to be stored. If so, makes it fit to be.
+    fn admit(&mut self, message: &mut Message) -> bool {
+        if !is_writable(message.at.date_naive()) || message.at.timestamp() < 86_400 {
+            self.damage(message.id.to_string(), format!("its time, {}, cannot be right", message.at));
+            return false;
+        }
+        message.at = message.at.trunc_subsecs(0);
+        self.end = self.end.max(Some(message.at));
+        if !self.chats.get(message.id.chat()).is_some_and(|(_, is_read)| *is_read) {
+            self.count(message);
+            return false;
+        }
+        message.text.truncate(message.text.char_indices().nth(LONGEST).map_or(message.text.len(), |(end, _)| end));
+        message.text = secrets::mask(&message.text);
+        message.files = message.files.iter().filter(|file| !file.is_empty()).map(|file| secrets::mask(file)).collect();
+        let is_web = |url: &String| url.starts_with("https://") || url.starts_with("http://");
+        message.url = message.url.take().filter(is_web).map(|url| secrets::mask(&url));
+        true
+    }
+
+    fn count(&mut self, message: &Message) {
+        let is_first = self.seen.1.insert(self.seen.0.hash_one(&message.id));
+        self.intake.records += usize::from(is_first);
+        if self.intake.records.is_multiple_of(256) {
+            self.voice.progress("Importing", self.intake.records as u64, 0);
+        }
+    }
+
+    fn store(&mut self, message: &Message) -> Result<()> {
+        self.count(message);
+        if self.forgotten.covers(&message.id) {
+            return Ok(());
+        }
+        self.intake.survey.see(message);
+        match self.archive.store(message)? {
+            Stored::New => self.intake.new += 1,
+            Stored::Changed => self.intake.changed += 1,
+            Stored::Known => {}
         }
         Ok(())
     }
@@ -109,11 +169,17 @@ impl Hopper<'_> {
 
 impl Sink for Hopper<'_> {
     fn chat(&mut self, chat: source::Chat) -> Result<String> {
+        // Every mail names its chat anew.
+        if let Some(key) = chat.id.as_ref().map(|id| format!("{}:{id}", chat.platform))
+            && self.chats.get(&key).is_some_and(|(known, is_read)| *is_read && known.name == chat.name && !chat.private)
+        {
+            return Ok(key);
+        }
         let key = self.key_of(&chat);
         let aliases = chat.id.iter().filter(|id| !key.ends_with(&format!(":{id}"))).cloned().collect();
         let record = ChatRecord { key: key.clone(), name: chat.name, aliases, ..ChatRecord::default() };
         let listed = self.studio.chat_settings(&key).or(self.studio.settings_for(&record));
-        let is_shut = chat.private && !self.with_private && listed.is_none();
+        let is_shut = chat.private && !self.choices.with_private && listed.is_none();
         let is_read = !is_shut
             && !listed.is_some_and(|chat| chat.ignore)
             && !self.forgotten.covers(&crate::model::Id::whole_chat(&key));
@@ -133,34 +199,40 @@ impl Sink for Hopper<'_> {
         self.intake.survey.accounts.insert(account.id.clone(), account);
     }
 
-    fn message(&mut self, mut message: Message) -> Result<()> {
-        if !is_writable(message.at.date_naive()) || message.at.timestamp() < 86_400 {
-            self.damage(message.id.to_string(), format!("its time, {}, cannot be right", message.at));
-            return Ok(());
+    fn message(&mut self, message: Message) -> Result<()> {
+        self.minute(vec![message])
+    }
+
+    fn minute(&mut self, mut messages: Vec<Message>) -> Result<()> {
+        messages.retain_mut(|message| self.admit(message));
+        self.matcher.settle(&mut messages, self.archive)?;
+        messages.iter().try_for_each(|message| self.store(message))
+    }
+
+    fn recognise(&mut self, chat: source::Chat, is_named: bool, samples: &[Sample]) -> Result<source::Chat> {
+        if is_named && self.studio.chat(&self.key_of(&chat)).is_some() {
+            return Ok(chat);
         }
-        message.at = message.at.trunc_subsecs(0);
-        self.end = self.end.max(Some(message.at));
-        let is_first = self.seen.1.insert(self.seen.0.hash_one(&message.id));
-        self.intake.records += usize::from(is_first);
-        if self.intake.records.is_multiple_of(256) {
-            self.voice.progress("Importing", self.intake.records as u64, 0);
+        for known in self.studio.directory().chats.iter().filter(|known| known.platform() == chat.platform) {
+            if matching::is_of_chat(samples, &known.key, if is_named { 2 } else { 1 }, self.archive)? {
+                let name = if is_named { chat.name } else { known.name.clone() };
+                return Ok(source::Chat { id: known.key.split_once(':').map(|(_, id)| id.to_owned()), name, ..chat });
+            }
         }
-        if !self.chats.get(message.id.chat()).is_some_and(|(_, is_read)| *is_read) || self.forgotten.covers(&message.id)
-        {
-            return Ok(());
-        }
-        message.text.truncate(message.text.char_indices().nth(LONGEST).map_or(message.text.len(), |(end, _)| end));
-        message.text = secrets::mask(&message.text);
-        message.files = message.files.iter().filter(|file| !file.is_empty()).map(|file| secrets::mask(file)).collect();
-        let is_web = |url: &String| url.starts_with("https://") || url.starts_with("http://");
-        message.url = message.url.filter(is_web).map(|url| secrets::mask(&url));
-        self.intake.survey.see(&message);
-        match self.archive.store(&message)? {
-            Stored::New => self.intake.new += 1,
-            Stored::Changed => self.intake.changed += 1,
-            Stored::Known => {}
-        }
-        Ok(())
+        Ok(chat)
+    }
+
+    fn unread_after(&mut self, at: Time) {
+        self.unread_after.get_or_insert(at.trunc_subsecs(0));
+    }
+
+    /// In a new vault, the zone that its settings are about to name.
+    fn wall_zone(&mut self) -> Zone {
+        if self.is_new { self.intake.survey.settle_zone() } else { self.studio.config.zone.clone() }
+    }
+
+    fn dates(&self) -> Option<DateOrder> {
+        self.choices.dates.or(self.studio.config.dates)
     }
 
     fn damage(&mut self, place: String, cause: String) {

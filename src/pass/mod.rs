@@ -5,11 +5,12 @@ mod absorb;
 mod draw;
 mod hand;
 mod intake;
+mod matching;
 mod read;
 pub mod setup;
 
 pub use hand::Hand;
-pub use intake::Intake;
+pub use intake::{Choices, Intake};
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -75,7 +75,7 @@ impl<'a> Conversations<'a> {
         let parent = match &message.reply_to {
             Some(id) => match window.iter().find(|earlier| earlier.id == *id) {
                 Some(parent) => Some(parent.clone()),
-                None => self.archive.get(id)?.map(|parent| self.named(parent)),
+                None => self.archive.get_anywhere(id)?.map(|parent| self.named(parent)),
             },
             None => None,
         };

@@ -142,7 +142,7 @@ impl<'a> Desk<'a> {
             Route::Skipped
         } else if let Some(labels) = &message.labels {
             Route::Given(labels)
-        } else if let Some(tags) = Tags::find(message, self.studio) {
+        } else if let Some(tags) = Tags::find(message, self.studio).filter(|_| !message.notice) {
             Route::Tagged(tags)
         } else if message.notice || (message.bot && !reads_bots()) {
             Route::Skipped

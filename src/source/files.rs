@@ -4,12 +4,14 @@ use std::{
     cell::RefCell,
     collections::BTreeMap,
     fs::File,
-    io::{BufRead, BufReader, Cursor, Read, Seek},
+    io::{BufRead, BufReader, Read, Seek},
     path::{Path, PathBuf},
     rc::Rc,
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
@@ -18,28 +20,35 @@ use crate::text;
 /// The most that is held in memory at once. The largest real day of Slack is a thousandth of it.
 const LARGEST: u64 = 256 << 20;
 const DEEPEST: usize = 8;
+/// How many zips may be around a file.
+const MOST_ZIPS: usize = 2;
+/// How many times its own size a zip may unpack to, once that is more than the bytes beside it.
+const EXPANSION: (u64, u64) = (200, 32 << 20);
 
 #[derive(Clone)]
 pub struct Files(Rc<Inner>);
 
+#[derive(Default)]
 struct Inner {
     path: PathBuf,
     /// By name, with forward slashes.
     files: BTreeMap<String, Place>,
     zip: Option<RefCell<ZipArchive<BufReader<File>>>>,
+    /// How many other zips it is inside.
+    zips: usize,
 }
 
 enum Place {
     Disk(PathBuf),
     Zip(usize),
-    Memory(String),
+    Memory(Vec<u8>),
 }
 
 impl Files {
     pub fn open(path: &Path) -> Result<Files> {
         ensure!(path.exists(), "there is no {}; check the path", path.display());
         let cannot = || format!("cannot read {}", path.display());
-        let mut inner = Inner { path: path.to_owned(), files: BTreeMap::new(), zip: None };
+        let mut inner = Inner { path: path.to_owned(), ..Inner::default() };
         if path.is_dir() {
             inner.walk(path, "", 0).with_context(cannot)?;
             return Ok(Files(Rc::new(inner)));
@@ -47,24 +56,41 @@ impl Files {
         let mut file = File::open(path).with_context(cannot)?;
         if !path.is_file() {
             // A pipe can be read only once.
-            let content = text::decode(bounded(file)?).with_context(cannot)?;
-            return Ok(Files::in_memory(&path.display().to_string(), content));
+            return Ok(Files::in_memory(&path.display().to_string(), bounded(file).with_context(cannot)?));
         }
         let mut start = Vec::new();
         (&mut file).take(4).read_to_end(&mut start).and_then(|_| file.rewind()).with_context(cannot)?;
         match &start[..] {
             [] => bail!("{} is empty; export it again", path.display()),
-            b"PK\x03\x04" | b"PK\x05\x06" => inner
-                .list_zip(file)
-                .with_context(|| format!("{} is a damaged or unfinished zip; download it again", path.display()))?,
+            _ if is_zip(&start) => inner.list_zip(file).with_context(|| format!("cannot import {}", path.display()))?,
             _ => _ = inner.files.insert(String::new(), Place::Disk(path.to_owned())),
         }
         Ok(Files(Rc::new(inner)))
     }
 
-    pub fn in_memory(name: &str, content: String) -> Files {
-        let files = BTreeMap::from([(String::new(), Place::Memory(content))]);
-        Files(Rc::new(Inner { path: name.into(), files, zip: None }))
+    /// A zip that is one of these files.
+    pub fn open_zip(&self, name: &str) -> Result<Files> {
+        let zips = self.0.zips + usize::from(self.0.zip.is_some());
+        ensure!(zips < MOST_ZIPS, "it is a zip inside {MOST_ZIPS} others; unpack it first");
+        let file = match self.0.files.get(name) {
+            Some(Place::Disk(path)) => File::open(path)?,
+            _ => self.stream(name, |input| {
+                let mut copy = tempfile::tempfile()?;
+                Ok(std::io::copy(input, &mut copy).map(|_| copy)?)
+            })?,
+        };
+        let mut inner = Inner { path: self.shown(name).into(), zips, ..Inner::default() };
+        inner.list_zip(file)?;
+        // Office's documents are zips too.
+        if inner.files.contains_key("[Content_Types].xml") {
+            inner.files.clear();
+        }
+        Ok(Files(Rc::new(inner)))
+    }
+
+    pub fn in_memory(name: &str, content: impl Into<Vec<u8>>) -> Files {
+        let files = BTreeMap::from([(String::new(), Place::Memory(content.into()))]);
+        Files(Rc::new(Inner { path: name.into(), files, ..Inner::default() }))
     }
 
     /// In order. A file that was given by itself has the empty name.
@@ -83,6 +109,17 @@ impl Files {
         name.unwrap_or_default().to_string_lossy().nfc().collect()
     }
 
+    /// A file's own name, and that of the folder or zip that it is in.
+    pub fn own_names(&self, name: &str) -> (String, String) {
+        let around =
+            || self.0.path.canonicalize().ok()?.parent()?.file_name()?.to_str().map(|name| name.nfc().collect());
+        let mut parts = name.rsplit('/').map(str::to_owned);
+        match name {
+            "" => (self.own_name(), around().unwrap_or_default()),
+            _ => (parts.next().unwrap_or_default(), parts.next().unwrap_or_else(|| self.own_name())),
+        }
+    }
+
     /// A file's path, for a message to the user.
     pub fn shown(&self, name: &str) -> String {
         if name.is_empty() { self.0.path.clone() } else { self.0.path.join(name) }.display().to_string()
@@ -94,18 +131,29 @@ impl Files {
 
     /// Hands a file's bytes to `read`, as UTF-8 with no byte-order mark if they are UTF-16 or have one.
     pub fn stream<T>(&self, name: &str, read: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {
-        let decoded = |input: &mut dyn BufRead| match input.fill_buf()? {
-            [0xef, 0xbb, 0xbf, ..] => {
-                input.consume(3);
-                read(input)
-            }
-            start if text::is_utf16(start) => read(&mut Cursor::new(text::decode(bounded(input)?)?)),
-            _ => read(input),
+        let decoded = |input: &mut dyn BufRead| {
+            let encoding = match input.fill_buf()? {
+                start if !text::is_utf16(start) => {
+                    while input.fill_buf()?.starts_with("\u{feff}".as_bytes()) {
+                        input.consume(3);
+                    }
+                    return read(input);
+                }
+                [0xfe | 0, ..] => UTF_16BE,
+                _ => UTF_16LE,
+            };
+            read(&mut BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input)))
         };
         match (self.0.files.get(name), &self.0.zip) {
             (Some(Place::Disk(path)), _) => decoded(&mut BufReader::new(File::open(path)?)),
-            (Some(Place::Memory(content)), _) => decoded(&mut content.as_bytes()),
-            (Some(Place::Zip(index)), Some(zip)) => decoded(&mut BufReader::new(zip.borrow_mut().by_index(*index)?)),
+            (Some(Place::Memory(content)), _) => decoded(&mut &content[..]),
+            (Some(Place::Zip(index)), Some(zip)) => {
+                let mut zip = zip.borrow_mut();
+                let entry = zip.by_index(*index)?;
+                // One byte more than it should hold, so that the reader gets to the end and compares the checksum.
+                let size = entry.size().saturating_add(1);
+                decoded(&mut BufReader::new(entry.take(size)))
+            }
             _ => bail!("there is no such file"),
         }
     }
@@ -127,9 +175,14 @@ impl Inner {
     }
 
     fn list_zip(&mut self, file: File) -> Result<()> {
-        let mut zip = ZipArchive::new(BufReader::new(file))?;
+        let damaged = "it is a damaged or unfinished zip; download it again";
+        let mut room = file.metadata()?.len().saturating_mul(EXPANSION.0).max(EXPANSION.1);
+        let mut zip = ZipArchive::new(BufReader::new(file)).context(damaged)?;
         for index in 0..zip.len() {
-            let entry = zip.by_index_raw(index)?;
+            let entry = zip.by_index_raw(index).context(damaged)?;
+            room = room.checked_sub(entry.size()).with_context(|| {
+                format!("it unpacks to more than {} times its size; if you trust it, unpack it first", EXPANSION.0)
+            })?;
             // Slack writes UTF-8 names without the flag that says so.
             let name: String = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/").nfc().collect();
             let name = name.trim_start_matches("./");
@@ -140,6 +193,15 @@ impl Inner {
         self.zip = Some(RefCell::new(zip));
         Ok(())
     }
+}
+
+pub fn is_zip(start: &[u8]) -> bool {
+    start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06")
+}
+
+/// The start of a name, up to and including its last slash.
+pub fn folder_of(name: &str) -> &str {
+    &name[..name.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 fn is_hidden(name: &str) -> bool {

@@ -5,15 +5,15 @@ use std::{
     io::{BufRead, Read},
 };
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use chrono::NaiveDateTime;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use super::{Chat, Export, Files, Sink};
+use super::{Chat, Export, Files, Sink, lines};
 use crate::model::{Date, Id, Kind, Labels, Message, Revised, Time, is_writable};
 
-const LONGEST_LINE: u64 = 16 << 20;
+const LONGEST_LINE: u64 = lines::LONGEST as u64;
 const KEYS: [&str; 5] = ["id", "chat", "author", "at", "text"];
 
 type Object = Map<String, Value>;
@@ -23,30 +23,18 @@ struct Lines {
     name: String,
 }
 
-/// The files in which some early line has most of a message's keys.
-pub fn find(files: &Files) -> Result<Vec<Box<dyn Export>>> {
+/// Whether some early line has most of a message's keys.
+pub fn is_lines(input: &mut dyn BufRead) -> Result<bool> {
     let is_message = |line: &[u8]| {
         serde_json::from_slice::<Object>(line)
             .is_ok_and(|line| KEYS.iter().filter(|key| line.contains_key(**key)).count() >= 4)
     };
-    let is_lines = |input: &mut dyn BufRead| {
-        let might_be = !matches!(input.fill_buf()?.trim_ascii_start(), [b'[', b'\n' | b'\r' | b'{', ..]);
-        Ok(might_be
-            && input.take(LONGEST_LINE).split(b'\n').take(100).map_while(Result::ok).any(|line| is_message(&line)))
-    };
-    let mut found: Vec<Box<dyn Export>> = Vec::new();
-    for name in files.names() {
-        match files.stream(name, is_lines) {
-            Ok(true) => found.push(Box::new(Lines { files: files.clone(), name: name.to_owned() })),
-            Err(cause) if name.is_empty() => bail!("cannot read {}: {cause}", files.shown(name)),
-            _ => {}
-        }
-    }
-    Ok(found)
+    let might_be = !matches!(input.fill_buf()?.trim_ascii_start(), [b'[', b'\n' | b'\r' | b'{', ..]);
+    Ok(might_be && input.take(LONGEST_LINE).split(b'\n').take(100).map_while(Result::ok).any(|line| is_message(&line)))
 }
 
-pub fn whole(files: Files) -> Box<dyn Export> {
-    Box::new(Lines { files, name: String::new() })
+pub fn export(files: Files, name: &str) -> Box<dyn Export> {
+    Box::new(Lines { files, name: name.to_owned() })
 }
 
 impl Export for Lines {

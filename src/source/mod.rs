@@ -1,21 +1,56 @@
 //! Messages in. An [`Export`] is told by its content and pours what it holds into a [`Sink`].
 
+mod discord;
 mod files;
+mod find;
+mod json;
 mod jsonl;
+mod lines;
 pub mod mail;
+mod minute;
 pub mod secrets;
 mod slack;
+mod telegram;
+mod whatsapp;
 
-use std::path::Path;
+pub use find::open;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use crate::{clock::Zone, model::Message};
+use crate::{
+    clock::Zone,
+    config::DateOrder,
+    model::{Message, Time},
+};
 use files::Files;
+
+/// A regular expression in parts, compiled when it is first used.
+macro_rules! pattern {
+    ($name:ident, $($part:literal),+) => {
+        static $name: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new(concat!($($part),+)).expect("the pattern is valid"));
+    };
+}
+use pattern;
 
 pub trait Export {
     /// Fails only if nothing more can be read; a damaged record goes to [`Sink::damage`].
     fn read(&self, sink: &mut dyn Sink) -> Result<()>;
+
+    /// Fails if reading would, for want of the order of day and month.
+    fn check(&self, _dates: Option<DateOrder>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether another file of the same folder or zip is a part of it, such as an attachment.
+    fn owns(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Exports that are imported together are read in rising turns.
+    fn turn(&self) -> u8 {
+        0
+    }
 }
 
 pub trait Sink {
@@ -27,6 +62,30 @@ pub trait Sink {
     fn damage(&mut self, place: String, cause: String);
     /// The studio's zone, if the settings name one.
     fn zone(&self) -> Option<&Zone>;
+
+    /// The zone for an export whose times have none.
+    fn wall_zone(&mut self) -> Zone {
+        self.zone().cloned().unwrap_or_default()
+    }
+
+    /// The order of day and month for an export that leaves it open.
+    fn dates(&self) -> Option<DateOrder> {
+        None
+    }
+
+    /// Messages from one minute of one chat. Seen together, an edited one can be told from its neighbours.
+    fn minute(&mut self, messages: Vec<Message>) -> Result<()> {
+        messages.into_iter().try_for_each(|message| self.message(message))
+    }
+
+    /// A chat without an ID, as the known chat that holds the same messages if there is one.
+    /// `is_named` says that its name is the platform's own, and no guess.
+    fn recognise(&mut self, chat: Chat, _is_named: bool, _samples: &[Sample]) -> Result<Chat> {
+        Ok(chat)
+    }
+
+    /// The export does not show all that was said after this moment.
+    fn unread_after(&mut self, _at: Time) {}
 }
 
 /// A chat as an export describes it.
@@ -50,22 +109,16 @@ pub struct Account {
     pub is_outside: bool,
 }
 
-/// The exports in a file, folder or zip. There is at least one.
-pub fn open(path: &Path) -> Result<Vec<Box<dyn Export>>> {
-    let files = Files::open(path)?;
-    let mut exports = slack::find(&files);
-    exports.extend(jsonl::find(&files)?);
-    if exports.is_empty() {
-        bail!(
-            "{} is not an export that daybook reads; give it a Slack export (the zip or its folder), or JSON Lines \
-             with id, chat, author, at and text on each line",
-            path.display()
-        );
-    }
-    Ok(exports)
+/// A message that helps to know its chat again.
+pub struct Sample {
+    pub key: String,
+    pub at: Time,
+    pub account: String,
+    /// Among all of its export's messages.
+    pub position: usize,
 }
 
 /// JSON Lines that are part of the program.
 pub fn embedded(name: &str, lines: String) -> Box<dyn Export> {
-    jsonl::whole(Files::in_memory(name, lines))
+    jsonl::export(Files::in_memory(name, lines), "")
 }

@@ -31,6 +31,8 @@ const SCHEMA: &str = "
     CREATE INDEX IF NOT EXISTS by_time ON messages (at);
     CREATE INDEX IF NOT EXISTS by_chat ON messages (chat, at);
     CREATE INDEX IF NOT EXISTS by_unread ON messages (at) WHERE unread;
+    CREATE INDEX IF NOT EXISTS by_key ON messages (substr(id, length(chat) + 2))
+        WHERE chat GLOB 'mail:*' OR chat GLOB 'discord:*';
     CREATE TABLE IF NOT EXISTS chats (key TEXT PRIMARY KEY, body TEXT NOT NULL);";
 
 /// Where the message with the ID `?2` stands in its chat.
@@ -147,6 +149,32 @@ impl Archive {
 
     pub fn get(&self, id: &Id) -> Result<Option<Message>> {
         Ok(self.select("id = ?", [id.as_str()])?.pop())
+    }
+
+    /// Also finds a mail or a Discord message by its key alone, which no other chat of its platform uses.
+    pub fn get_anywhere(&self, id: &Id) -> Result<Option<Message>> {
+        let condition = "(chat GLOB 'mail:*' OR chat GLOB 'discord:*') AND substr(id, length(chat) + 2) = ? LIMIT 9";
+        let is_own = |message: &Message| message.id.platform() == id.platform();
+        self.get(id)?
+            .map_or_else(|| Ok(self.select(condition, [id.key()])?.into_iter().find(is_own)), |it| Ok(Some(it)))
+    }
+
+    /// Rows are numbered in the order in which they were stored.
+    pub fn last_row(&self) -> Result<i64> {
+        Ok(self.db.query_row("SELECT coalesce(max(rowid), 0) FROM messages", [], |row| row.get(0))?)
+    }
+
+    /// The first thousand messages in all chats from the minute of `at`, up to a row.
+    pub fn in_minute(&self, at: Time, last_row: i64) -> Result<Vec<Message>> {
+        let start = at.timestamp() - at.timestamp().rem_euclid(60);
+        let condition = "?3 > 0 AND at BETWEEN ?1 AND ?2 AND +rowid <= ?3 ORDER BY at, rowid LIMIT 1000";
+        self.select(condition, [start, start + 59, last_row])
+    }
+
+    /// The number of messages in one chat between two moments.
+    pub fn count_in(&self, chat: &str, from: i64, to: i64) -> Result<usize> {
+        let query = "SELECT count(*) FROM messages WHERE chat = ? AND at BETWEEN ? AND ?";
+        Ok(self.db.query_row(query, params![chat, from, to], |row| row.get::<_, u32>(0))? as usize)
     }
 
     /// The messages from one moment up to and including another, in order.

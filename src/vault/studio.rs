@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::directory::{ChatRecord, Directory, Name, Sort};
 use crate::{
     config::{self, Config, Named, called},
-    model::{Entry, Id, Message},
+    model::{Audience, Entry, Id, Message},
 };
 
 pub struct Studio {
@@ -201,8 +201,17 @@ impl Studio {
     }
 }
 
-/// A key in the settings wins over a name, and a name over a former one.
+/// A key in the settings wins over a name, and a name over a former one. Failing those, a Discord thread has its
+/// channel's settings, and mail those of a client or vendor who is on it.
 fn settings_index(config: &Config, chat: &ChatRecord) -> Option<usize> {
-    chat.spellings()
-        .find_map(|spelling| config.chats.iter().position(|listed| listed.id.trim_start_matches('#') == spelling))
+    let listed = |spelling: &str| config.chats.iter().position(|listed| listed.id.trim_start_matches('#') == spelling);
+    chat.spellings().find_map(listed).or_else(|| match chat.key.split_once(':')? {
+        ("discord", _) => listed(chat.name.split_once('/')?.0),
+        ("mail", parties) => {
+            let all = || parties.split('+').filter_map(listed).map(|index| (index, config.chats[index].audience));
+            let of = |audience| all().find(|(_, theirs)| *theirs == audience).map(|(index, _)| index);
+            of(Audience::Client).or_else(|| of(Audience::Vendor))
+        }
+        _ => None,
+    })
 }

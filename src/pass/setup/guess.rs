@@ -1,6 +1,6 @@
 //! The zone, the projects and the sides.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Seen, Survey};
 use crate::{
@@ -71,6 +71,8 @@ pub struct GuessedChat<'s> {
 pub struct GuessedPerson<'s> {
     pub id: String,
     pub account: &'s Account,
+    /// Theirs on other platforms.
+    pub other_accounts: Vec<&'s str>,
     pub side: Side,
     pub messages: usize,
 }
@@ -86,13 +88,15 @@ impl Survey {
             let has_offsets = self.times.values().any(|at| at.offset().local_minus_utc() != 0);
             zones.rev().max_by_key(fits).filter(|zone| has_offsets && fits(zone) > 0)
         };
-        named.and_then(|name| Zone::named(name).ok()).or_else(by_offsets).or_else(Zone::system).unwrap_or_default()
+        let named = self.wall_zone.clone().or(named.and_then(|name| Zone::named(name).ok()));
+        named.or_else(by_offsets).or_else(Zone::system).unwrap_or_default()
     }
 
     /// Chats whose names start alike are one project. Where none do, each chat with a name of its own is a project.
     pub(super) fn chats(&self) -> Vec<GuessedChat<'_>> {
         let mut groups: BTreeMap<String, Vec<Vec<String>>> = BTreeMap::new();
-        for stem in self.chats.values().filter(|chat| !chat.senders.is_empty()).map(|chat| stem(&chat.name)) {
+        let named = self.chats.iter().filter(|(key, chat)| !chat.senders.is_empty() && parties(key).is_none());
+        for stem in named.map(|(_, chat)| stem(&chat.name)) {
             groups.entry(head(&stem)).or_default().push(stem);
         }
         groups.remove("");
@@ -117,7 +121,10 @@ impl Survey {
             };
             (project, audience)
         };
-        let chats = self.chats.iter().map(|(key, chat)| (key, chat, guess(chat)));
+        // Mail with another organisation may be about any project.
+        let of_mail =
+            |parties: Vec<&str>| (None, if parties.len() > 1 { Audience::Client } else { Audience::Internal });
+        let chats = self.chats.iter().map(|(key, chat)| (key, chat, parties(key).map_or_else(|| guess(chat), of_mail)));
         let mut chats: Vec<GuessedChat> = chats
             .map(|(key, chat, (project, audience))| GuessedChat { key, name: &chat.name, project, audience })
             .collect();
@@ -130,7 +137,7 @@ impl Survey {
     pub(super) fn people(&self, chats: &[GuessedChat]) -> Vec<GuessedPerson<'_>> {
         let has_internal = chats.iter().any(|chat| chat.audience == Audience::Internal);
         let has_guests = self.accounts.values().any(|account| account.is_outside);
-        let mut people: Vec<GuessedPerson> = Vec::new();
+        let (mut people, home): (Vec<GuessedPerson>, _) = (Vec::new(), self.home());
         for account in self.accounts.values() {
             let spoke = || {
                 chats.iter().filter_map(|chat| Some((chat.audience, *self.chats[chat.key].senders.get(&account.id)?)))
@@ -140,21 +147,69 @@ impl Survey {
             );
             let only_outside =
                 has_internal && !has_guests && spoke().all(|(audience, _)| audience != Audience::Internal);
-            let side = if account.is_outside || only_outside { outside.unwrap_or(Side::Client) } else { Side::Studio };
-            people.push(GuessedPerson { id: String::new(), account, side, messages: spoke().map(|(_, n)| n).sum() });
+            let domain = account.id.rsplit_once('@').filter(|(user, _)| !user.is_empty()).map(|(_, domain)| domain);
+            let is_outside = match domain.zip(home) {
+                Some((domain, home)) => domain != home && account.id != home,
+                None => account.is_outside || only_outside,
+            };
+            let side = if is_outside { outside.unwrap_or(Side::Client) } else { Side::Studio };
+            let messages = spoke().map(|(_, n)| n).sum();
+            people.push(GuessedPerson { id: String::new(), account, other_accounts: Vec::new(), side, messages });
         }
         people.retain(|person| person.messages > 0);
+        let mut people = self.join_namesakes(people);
         people.sort_by_key(|person| (person.side, std::cmp::Reverse(person.messages)));
         let mut taken: std::collections::HashSet<String> =
             people.iter().map(|person| person.account.id.clone()).collect();
         for person in &mut people {
             let Account { id, name, .. } = person.account;
             let names = [words::slug(name.split(' ').next().unwrap_or(name)), words::slug(name)];
-            let free = names.into_iter().find(|slug| id != name && !slug.is_empty() && taken.insert(slug.clone()));
+            let free = names
+                .into_iter()
+                .find(|slug| id != name && slug.contains(char::is_alphabetic) && taken.insert(slug.clone()));
             person.id = free.unwrap_or_else(|| id.clone());
         }
         people
     }
+
+    /// The studio's own mail domain: the party to the most mail chats, if one stands out.
+    fn home(&self) -> Option<&str> {
+        let all: Vec<&str> = self.chats.keys().filter_map(|key| parties(key)).flatten().collect();
+        let home = commonest(all.iter().map(|party| (*party, 1)))?;
+        let times = |party: &str| all.iter().filter(|other| **other == party).count();
+        let next = commonest(all.iter().filter(|party| **party != home).map(|party| (*party, 1)));
+        next.is_none_or(|next| times(next) < times(home)).then_some(home)
+    }
+
+    /// One name on several platforms is one person. Two accounts of that name on one platform are two people.
+    fn join_namesakes<'s>(&self, mut people: Vec<GuessedPerson<'s>>) -> Vec<GuessedPerson<'s>> {
+        let platforms = |account: &str| {
+            let keys = self.chats.iter().filter(|(_, chat)| chat.senders.contains_key(account)).map(|(key, _)| key);
+            keys.filter_map(|key| Some(key.split_once(':')?.0)).collect::<BTreeSet<_>>()
+        };
+        people.sort_by_key(|person| (person.account.zone.is_none(), std::cmp::Reverse(person.messages)));
+        let mut by_name: BTreeMap<String, Vec<(GuessedPerson, BTreeSet<&str>)>> = BTreeMap::new();
+        for person in people {
+            let (namesakes, own) =
+                (by_name.entry(person.account.name.to_lowercase()).or_default(), platforms(&person.account.id));
+            match namesakes.iter_mut().find(|(_, theirs)| theirs.is_disjoint(&own)) {
+                Some((first, theirs)) => {
+                    first.other_accounts.push(&person.account.id);
+                    first.messages += person.messages;
+                    theirs.extend(own);
+                }
+                None => namesakes.push((person, own)),
+            }
+        }
+        let mut people: Vec<GuessedPerson> = by_name.into_values().flatten().map(|(person, _)| person).collect();
+        people.sort_by_key(|person| &person.account.id);
+        people
+    }
+}
+
+/// Those on a mail chat.
+fn parties(key: &str) -> Option<Vec<&str>> {
+    Some(key.strip_prefix("mail:")?.split('+').collect())
 }
 
 /// The words of a chat's name that could be a project's.

@@ -9,6 +9,7 @@ pub use yaml::{SUGGESTIONS, starter, suggestions};
 use std::collections::BTreeMap;
 
 use crate::{
+    clock::Zone,
     model::{Date, Message, Time},
     source::Account,
 };
@@ -22,6 +23,8 @@ pub struct Survey {
     pub accounts: BTreeMap<String, Account>,
     /// One time from each day, with the offset that the export gave it.
     times: BTreeMap<Date, Time>,
+    /// The guess that times without a zone were read in, and that the settings must therefore name.
+    pub wall_zone: Option<Zone>,
 }
 
 #[derive(Default)]
@@ -32,6 +35,11 @@ pub struct Seen {
 }
 
 impl Survey {
+    pub(super) fn settle_zone(&mut self) -> Zone {
+        let zone = self.wall_zone.clone().unwrap_or_else(|| self.zone(&self.people(&self.chats())));
+        self.wall_zone.insert(zone).clone()
+    }
+
     pub(super) fn see(&mut self, message: &Message) {
         self.times.entry(message.at.date_naive()).or_insert(message.at);
         let Some(chat) = self.chats.get_mut(message.id.chat()).filter(|_| !message.notice && !message.bot) else {

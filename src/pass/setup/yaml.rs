@@ -96,7 +96,9 @@ fn person_line(person: &GuessedPerson) -> String {
     fields.extend((account.name != person.id).then(|| format!("name: {}", scalar(&account.name))));
     fields.push(format!("side: {}", person.side.name()));
     fields.extend(account.role.as_deref().map(|role| format!("role: {}", scalar(role))));
-    fields.extend((account.id != person.id).then(|| format!("accounts: [{}]", scalar(&account.id))));
+    let accounts = [&*account.id].into_iter().chain(person.other_accounts.iter().copied());
+    let accounts: Vec<String> = accounts.filter(|id| *id != person.id).map(scalar).collect();
+    fields.extend((!accounts.is_empty()).then(|| format!("accounts: [{}]", accounts.join(", "))));
     format!("  - {{{}}}", fields.join(", "))
 }
 

@@ -36,7 +36,7 @@ pub fn parse(raw: &[u8], received: Option<Time>) -> Result<(Chat, Message)> {
     let message = Message {
         id: Id::new(&chat, &key),
         bot: is_automatic(&mail, &account),
-        notice: mail.is_content_type("multipart", "report"),
+        notice: mail.is_content_type("multipart", "report") || is_unsent_or_spam(&mail),
         account,
         author,
         at,
@@ -106,6 +106,12 @@ fn is_automatic(mail: &Mail, account: &str) -> bool {
         || ["noreply", "donotreply", "mailerdaemon"].iter().any(|word| user.contains(word))
 }
 
+/// Google Takeout puts these in the same mbox as the rest.
+fn is_unsent_or_spam(mail: &Mail) -> bool {
+    let mut labels = mail.header_raw("X-Gmail-Labels").unwrap_or_default().split(',');
+    labels.any(|label| ["Draft", "Drafts", "Spam"].contains(&label.trim()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -143,6 +149,14 @@ mod tests {
         ] {
             assert_eq!(read(headers, "hi").id.chat(), chat);
         }
+    }
+
+    #[test]
+    fn automatic_mail_is_a_bots() {
+        for headers in ["From: a@x.example\nAuto-Submitted: auto-replied", "From: no-reply@x.example"] {
+            assert!(read(headers, "away").bot);
+        }
+        assert!(!read("From: a@x.example\nAuto-Submitted: no\nPrecedence: bulk", "hi").bot);
     }
 
     #[test]

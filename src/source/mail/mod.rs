@@ -2,7 +2,9 @@
 
 mod body;
 mod letter;
+mod mailbox;
 mod parties;
 mod quoting;
 
 pub use letter::parse;
+pub use mailbox::{Letters, Mbox, is_letter, is_mbox};

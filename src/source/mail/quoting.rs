@@ -1,17 +1,9 @@
 //! Separates what a mail's sender wrote from the history that they quoted and from their signature.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use crate::source::pattern;
 
 /// The most lines under "Best regards" that are taken for a signature, and the most words in each.
 const SIGNATURE: (usize, usize) = (10, 10);
-
-macro_rules! pattern {
-    ($name:ident, $($part:literal),+) => {
-        static $name: LazyLock<Regex> = LazyLock::new(|| Regex::new(concat!($($part),+)).expect("the pattern is valid"));
-    };
-}
 
 pattern!(
     WROTE,
@@ -96,7 +88,18 @@ fn unquoted(lines: &[&str]) -> String {
         rest = &rest[if leads_quote { length } else { 1 }..];
     }
     while kept.pop_if(|line| line.chars().all(|c| "-_ ".contains(c))).is_some() {}
-    kept[..farewell(&kept)].join("\n").trim().to_owned()
+    unwrapped(&kept[..farewell(&kept)]).trim().to_owned()
+}
+
+/// Joins the lines that a mail program broke in mid-sentence, at 70 to 80 columns.
+fn unwrapped(lines: &[&str]) -> String {
+    let is_broken = |line: &str, next: &str| {
+        let (width, word) = (line.chars().count(), next.split(' ').next().unwrap_or_default());
+        let is_full = width <= 80 && width + word.chars().count() >= 68;
+        is_full && !line.ends_with(['.', '!', '?', ':']) && word.starts_with(char::is_alphabetic)
+    };
+    let nexts = lines.iter().skip(1).chain([&""]);
+    lines.iter().zip(nexts).flat_map(|(line, next)| [*line, if is_broken(line, next) { " " } else { "\n" }]).collect()
 }
 
 fn is_list_footer(lines: &[&str]) -> bool {
@@ -141,6 +144,13 @@ mod tests {
         ] {
             assert_eq!(own_words(body, false), own, "{body}");
         }
+    }
+
+    #[test]
+    fn a_sentence_that_was_wrapped_is_whole_again_and_a_list_stays_a_list() {
+        let full = "We looked at the cut again this morning and would need the new grade by";
+        assert_eq!(own_words(&format!("{full}\nFriday\nJon"), false), format!("{full} Friday\nJon"));
+        assert_eq!(own_words(&format!("{full}\n- Friday"), false), format!("{full}\n- Friday"));
     }
 
     #[test]

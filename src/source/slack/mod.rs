@@ -1,7 +1,10 @@
 //! A Slack export: `users.json`, lists of channels, and a folder of day files for each channel.
 
+mod dump;
 mod markup;
 mod record;
+
+pub use dump::Dump;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -45,17 +48,7 @@ pub fn find(files: &Files) -> Vec<Box<dyn Export>> {
 
 impl Export for Slack {
     fn read(&self, sink: &mut dyn Sink) -> Result<()> {
-        let mut workspace = Workspace::default();
-        let users = [self.list("users.json", sink), self.list("org_users.json", sink)].concat();
-        let home = commonest(users.iter().filter_map(|user| Some((user["team_id"].as_str()?, 1))));
-        for user in &users {
-            let Some(account) = account(user, home) else { continue };
-            workspace.bots.extend((user["is_bot"] == true).then(|| account.id.clone()));
-            workspace.users.insert(account.id.clone(), account.name.clone());
-            sink.account(account);
-        }
-        workspace.team = home.map(str::to_owned);
-
+        let mut workspace = self.workspace(sink);
         let mut listed: HashMap<String, Chat> = HashMap::new();
         for (file, private) in LISTS {
             for record in self.list(file, sink) {
@@ -92,9 +85,33 @@ impl Export for Slack {
         }
         Ok(())
     }
+
+    /// slackdump saves the channels' files too.
+    fn owns(&self, name: &str) -> bool {
+        let within = name.strip_prefix(&self.root).map(|rest| rest.split_once('/').map_or("", |(folder, _)| folder));
+        let is_upload = within == Some("__uploads") || name.contains("/attachments/");
+        let days = within.and_then(|folder| self.folders.get(folder));
+        (is_upload && within.is_some())
+            || days.is_some_and(|days| days.binary_search_by(|day| (**day).cmp(name)).is_ok())
+    }
 }
 
 impl Slack {
+    /// Reads the users.
+    fn workspace(&self, sink: &mut dyn Sink) -> Workspace {
+        let mut workspace = Workspace::default();
+        let users = [self.list("users.json", sink), self.list("org_users.json", sink)].concat();
+        let home = commonest(users.iter().filter_map(|user| Some((user["team_id"].as_str()?, 1))));
+        for user in &users {
+            let Some(account) = account(user, home) else { continue };
+            workspace.bots.extend((user["is_bot"] == true).then(|| account.id.clone()));
+            workspace.users.insert(account.id.clone(), account.name.clone());
+            sink.account(account);
+        }
+        workspace.team = home.map(str::to_owned);
+        workspace
+    }
+
     /// Files that are named for days are Slack's if its lists are beside them, or if they hold its timestamps.
     fn is_slack(&self) -> bool {
         let has_ts = |name: &String| self.files.text(name).is_ok_and(|text| text.contains("\"ts\""));
@@ -115,7 +132,8 @@ impl Slack {
                 return Vec::new();
             }
         };
-        serde_json::from_str(&text).unwrap_or_else(|cause| {
+        // slackdump writes an empty list as `null`.
+        serde_json::from_str(&text).map(Option::unwrap_or_default).unwrap_or_else(|cause| {
             let what =
                 if cause.is_data() { "it is not a list of records" } else { "it is not valid JSON from there on" };
             sink.damage(format!("{}:{}:{}", self.files.shown(name), cause.line(), cause.column()), what.to_owned());

@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result, ensure};
 use chrono::DateTime;
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use crate::{
     model::{Edition, Id, Message, Revised},
@@ -58,7 +57,6 @@ impl Workspace {
         let is_deleted = matches!(subtype, Some("tombstone" | "message_deleted"));
         let written = if is_deleted { String::new() } else { written(record) };
         let parent = record["thread_ts"].as_str().filter(|parent| *parent != ts && !parent.is_empty());
-        let digest = Sha256::digest(&written)[..8].iter().fold(0, |digest, &byte| digest << 8 | u64::from(byte));
         let edited_at = record["edited"]["ts"].as_str().and_then(seconds).unwrap_or(0);
         Ok(Message {
             id: Id::new(&channel.key, ts),
@@ -76,7 +74,7 @@ impl Workspace {
                 || (record["bot_id"].is_string() && !self.users.contains_key(account)),
             labels: None,
             revised: is_deleted.then_some(Revised::Deleted),
-            edition: (!is_deleted).then_some(Edition { edited_at, digest }),
+            edition: (!is_deleted).then(|| Edition::of(&written, edited_at)),
         })
     }
 

@@ -1,0 +1,171 @@
+//! Knows a message, or a chat, again where two exports give it different IDs.
+//!
+//! - In Telegram's basic groups and personal chats every account numbers the messages itself.
+//! - A WhatsApp key stands for a message's words, which an edit changes, and a chat has only its file's name.
+//! - One mail can come with two sets of recipients, and a Discord thread repeats the message that it hangs from.
+
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::Result;
+
+use crate::{
+    model::{Id, Message},
+    source::Sample,
+    vault::archive::Archive,
+};
+
+/// Whether a stored message and a new one are the same.
+type Rule = fn(&Message, &Message) -> bool;
+
+/// In each list, surer rules come first. A stored message is paired once, which is what counts occurrences.
+const TELEGRAM: [Rule; 5] = [
+    |old, new| old.id == new.id && is_same_turn(old, new) && has_same_words(old, new),
+    |old, new| is_same_turn(old, new) && has_same_words(old, new),
+    |old, new| old.id == new.id && is_same_turn(old, new),
+    |old, new| is_same_turn(old, new) && (edited_at(old) > 0 || edited_at(new) > 0),
+    // An old export has only wall times, in a zone that it does not name.
+    |old, new| {
+        let is_near = (old.at - new.at).num_hours().abs() <= 26;
+        old.id == new.id && old.account == new.account && is_near && has_same_words(old, new)
+    },
+];
+const WHATSAPP: [Rule; 2] = [
+    |old, new| old.id == new.id,
+    |old, new| old.account == new.account && !old.notice && (edited_at(old) > 1 || edited_at(new) > 1),
+];
+
+fn is_same_turn(old: &Message, new: &Message) -> bool {
+    old.at == new.at && old.account == new.account && old.notice == new.notice
+}
+
+fn has_same_words(old: &Message, new: &Message) -> bool {
+    old.text == new.text
+        || old.notice
+        || old.edition.zip(new.edition).is_some_and(|(old, new)| old.digest == new.digest)
+}
+
+fn edited_at(message: &Message) -> i64 {
+    message.edition.map_or(0, |edition| edition.edited_at)
+}
+
+/// What one export's messages have turned out to be.
+#[derive(Default)]
+pub struct Matcher {
+    /// The archive's last row before this export, whose own messages must not be taken for each other.
+    last_row: Option<i64>,
+    /// The IDs that the export gave, and the ones that stand.
+    moved: HashMap<Id, Id>,
+    /// The WhatsApp senders that had another name in an earlier export.
+    renamed: HashMap<String, String>,
+}
+
+impl Matcher {
+    /// Gives messages from one minute of one chat the IDs that they already have in the archive.
+    pub fn settle(&mut self, messages: &mut [Message], archive: &Archive) -> Result<()> {
+        let Some(first) = messages.first() else { return Ok(()) };
+        match first.id.platform() {
+            "mail" | "discord" => messages.iter_mut().try_for_each(|message| by_key(message, archive)),
+            // Supergroups and channels have one numbering, and so links.
+            "telegram" if messages.iter().any(|message| message.url.is_none()) => self.telegram(messages, archive),
+            "whatsapp" => self.whatsapp(messages, archive),
+            _ => Ok(()),
+        }
+    }
+
+    fn telegram(&mut self, messages: &mut [Message], archive: &Archive) -> Result<()> {
+        // A group that became a supergroup has its earlier messages there too, under negative numbers.
+        let is_moved = |id: &Id| id.key().starts_with('-');
+        let (chat, has_moved) = (messages[0].id.chat().to_owned(), messages.iter().any(|it| is_moved(&it.id)));
+        let is_rival = |id: &Id| id.chat() == chat || (id.platform() == "telegram" && (has_moved || is_moved(id)));
+        let stored = self.stored(messages, archive, is_rival)?;
+        let pairs = pair(&stored, messages, &TELEGRAM);
+        for (message, old) in messages.iter_mut().zip(pairs).filter(|(message, _)| message.url.is_none()) {
+            let id = match old {
+                Some(old) => old.id.clone(),
+                None if stored.iter().any(|other| other.id == message.id) => {
+                    Id::new(&chat, &format!("{}-{}", message.id.key(), message.at.timestamp()))
+                }
+                None => message.id.clone(),
+            };
+            if id != message.id {
+                self.moved.insert(std::mem::replace(&mut message.id, id.clone()), id);
+            }
+            message.reply_to = message.reply_to.take().map(|parent| self.moved.get(&parent).cloned().unwrap_or(parent));
+        }
+        Ok(())
+    }
+
+    /// A renamed contact keeps the account that they were first seen under, and so stays one person.
+    fn whatsapp(&mut self, messages: &mut [Message], archive: &Archive) -> Result<()> {
+        let chat = messages[0].id.chat().to_owned();
+        let stored = self.stored(messages, archive, |id| id.chat() == chat)?;
+        for message in messages.iter().filter(|message| !message.notice && message.files.is_empty()) {
+            let mut alike = stored.iter().filter(|old| old.text == message.text && !old.text.is_empty());
+            if let (Some(old), None) = (alike.next().filter(|old| old.id == message.id), alike.next()) {
+                self.renamed.insert(message.account.clone(), old.account.clone());
+            }
+        }
+        for message in messages.iter_mut() {
+            self.renamed.get(&message.account).into_iter().for_each(|first| message.account.clone_from(first));
+        }
+        let pairs = pair(&stored, messages, &WHATSAPP);
+        messages.iter_mut().zip(pairs).for_each(|(new, old)| old.iter().for_each(|old| new.id.clone_from(&old.id)));
+        Ok(())
+    }
+
+    /// The stored messages that have the same IDs, and the rivals from the same minute.
+    fn stored(
+        &mut self,
+        messages: &[Message],
+        archive: &Archive,
+        is_rival: impl Fn(&Id) -> bool,
+    ) -> Result<Vec<Message>> {
+        let last_row = self.last_row.map_or_else(|| archive.last_row(), Ok)?;
+        self.last_row = Some(last_row);
+        let mut stored = archive.in_minute(messages[0].at, last_row)?;
+        stored.retain(|old| is_rival(&old.id));
+        for message in messages {
+            if stored.iter().all(|old| old.id != message.id) {
+                stored.extend(archive.get(&message.id)?);
+            }
+        }
+        Ok(stored)
+    }
+}
+
+/// For each new message, the stored one that it is.
+fn pair<'s>(stored: &'s [Message], new: &[Message], rules: &[Rule]) -> Vec<Option<&'s Message>> {
+    let (mut free, mut pairs) = (stored.iter().collect::<Vec<_>>(), vec![None; new.len()]);
+    for rule in rules {
+        for (message, pair) in new.iter().zip(&mut pairs).filter(|(_, pair)| pair.is_none()) {
+            *pair = free.iter().position(|old| rule(old, message)).map(|index| free.remove(index));
+        }
+    }
+    pairs
+}
+
+/// A Message-ID or a snowflake is unique beyond its chat.
+fn by_key(message: &mut Message, archive: &Archive) -> Result<()> {
+    let is_same = |old: &Message| message.id.platform() == "mail" || old.at == message.at;
+    if let Some(old) = archive.get_anywhere(&message.id)?.filter(is_same) {
+        message.id = old.id;
+    }
+    if let Some(parent) = message.reply_to.as_ref().map(|id| archive.get_anywhere(id)).transpose()?.flatten() {
+        message.reply_to = Some(parent.id);
+    }
+    Ok(())
+}
+
+/// Whether an export is of this chat: where the two overlap in time, they hold mostly the same messages.
+/// One announcement sent to two chats does not make them one, so `least` counts different turns to speak.
+pub fn is_of_chat(samples: &[Sample], chat: &str, least: usize, archive: &Archive) -> Result<bool> {
+    let mut shared: Vec<(&Sample, i64)> = Vec::new();
+    for sample in samples {
+        shared.extend(archive.get(&Id::new(chat, &sample.key))?.map(|old| (sample, old.at.timestamp())));
+    }
+    let turns: BTreeSet<_> = shared.iter().map(|(sample, _)| (sample.at.timestamp() / 60, &sample.account)).collect();
+    let (Some((first, from)), Some((last, to))) = (shared.first(), shared.last()) else { return Ok(false) };
+    let between = samples.iter().filter(|sample| (first.position..=last.position).contains(&sample.position)).count();
+    let exported = last.position - first.position + 1;
+    Ok(turns.len() >= least && shared.len() * 2 > between && archive.count_in(chat, *from, *to)? <= exported * 2)
+}

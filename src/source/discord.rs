@@ -1,0 +1,202 @@
+//! DiscordChatExporter's JSON: one file for each channel or thread.
+
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, ensure};
+use chrono::TimeDelta;
+use regex::{Captures, Regex};
+use serde_json::Value;
+
+use super::{
+    Chat, Export, Sink,
+    json::{Document, Head, Records, members, word},
+};
+use crate::model::{Edition, Id, Message, Time};
+
+/// So many empty messages in a row mean that Discord withheld their content.
+const WITHHELD: usize = 20;
+/// The types that someone wrote, by name and by number. Any other is a notice.
+const SPOKEN: [&str; 8] = ["Default", "Reply", "ChatInputCommand", "ContextMenuCommand", "0", "19", "20", "23"];
+const OPENER: [&str; 2] = ["ThreadStarterMessage", "21"];
+
+pub struct Discord {
+    pub document: Document,
+    pub is_thread: bool,
+}
+
+struct Channel {
+    key: String,
+    id: Option<String>,
+    guild: String,
+    /// The message that a thread hangs from.
+    opener: Option<Id>,
+}
+
+/// The empty messages since the last that said something, and where the first of them is.
+#[derive(Default)]
+struct Blanks(Vec<Message>, String);
+
+pub fn wrote(head: &Head, first: &Value) -> bool {
+    (head.fields["channel"].is_object() && head.fields["guild"].is_object())
+        || (first["timestamp"].is_string() && first["author"]["id"].is_string() && first["content"].is_string())
+}
+
+pub fn is_thread(head: &Head) -> bool {
+    word(&head.fields["channel"]["type"])
+        .is_some_and(|sort| sort.ends_with("Thread") || ["10", "11", "12"].contains(&&*sort))
+}
+
+impl Export for Discord {
+    fn read(&self, sink: &mut dyn Sink) -> Result<()> {
+        self.document.read(sink, |head, records, sink| {
+            let (mut channel, mut blanks) = (Channel::enter(head, sink)?, Blanks::default());
+            let read = channel.read(records, &mut blanks, sink);
+            blanks.end(sink).and(read)
+        })
+    }
+
+    fn owns(&self, name: &str) -> bool {
+        name.strip_prefix(&self.document.name).is_some_and(|rest| rest.starts_with("_Files/"))
+    }
+
+    /// A thread repeats the message that it hangs from, whose home is the channel.
+    fn turn(&self) -> u8 {
+        u8::from(self.is_thread)
+    }
+}
+
+impl Channel {
+    fn enter(head: &Head, sink: &mut dyn Sink) -> Result<Channel> {
+        let channel = &head.fields["channel"];
+        let id = word(&channel["id"]);
+        let own = word(&channel["name"]).or(id.clone()).unwrap_or("unnamed".to_owned());
+        let parent = word(&channel["category"]).filter(|_| is_thread(head));
+        let name = parent.map_or(own.clone(), |parent| format!("{parent}/{own}"));
+        let guild = word(&head.fields["guild"]["id"]).filter(|id| id != "0").unwrap_or("@me".to_owned());
+        let key = sink.chat(Chat { platform: "discord", id: id.clone(), name, ..Chat::default() })?;
+        Ok(Channel { key, id, guild, opener: None })
+    }
+
+    fn read(&mut self, records: &mut Records, blanks: &mut Blanks, sink: &mut dyn Sink) -> Result<()> {
+        while let Some(record) = records.next(sink)? {
+            match self.message(&record) {
+                Ok(message) if message.notice || message.bot => sink.message(message)?,
+                Ok(message) if is_blank(&record, &message) => blanks.push(message, records),
+                Ok(message) => blanks.end(sink).and_then(|()| sink.message(message))?,
+                Err(cause) => sink.damage(records.place(), cause.to_string()),
+            }
+        }
+        Ok(())
+    }
+
+    fn message(&mut self, record: &Value) -> Result<Message> {
+        let sort = word(&record["type"]).unwrap_or("Default".to_owned());
+        let (reference, original) = (&record["reference"], &record["referencedMessage"]);
+        let chat = word(&reference["channelId"]).filter(|id| Some(id) != self.id.as_ref());
+        let chat = chat.map_or(self.key.clone(), |id| format!("discord:{id}"));
+        let referred = word(&reference["messageId"]).map(|id| Id::new(&chat, &id));
+        let mut message = self.bare(record)?;
+        if OPENER.contains(&&*sort) {
+            // It stands for the message that it refers to, which the sink knows again if the channel has it too.
+            self.opener.clone_from(&referred);
+            if let Ok(original) = self.bare(original) {
+                return Ok(original);
+            }
+            (message.text, message.files) = content(original);
+            message.id =
+                referred.filter(|_| !message.text.is_empty()).map_or(message.id, |id| Id::new(&self.key, id.key()));
+            return Ok(Message { notice: message.text.is_empty(), ..message });
+        }
+        message.notice = !SPOKEN.contains(&&*sort);
+        let is_forward = reference["type"] == "Forward" || record["forwardedMessage"].is_object();
+        if is_forward {
+            let (text, files) = content(record.get("forwardedMessage").unwrap_or(original));
+            if text != message.text {
+                message.text = format!("{}\n\n{text}", message.text).trim().to_owned();
+            }
+            message.files.extend(files);
+        }
+        message.reply_to = referred.filter(|_| !is_forward).or(self.opener.clone()).filter(|_| !message.notice);
+        Ok(message)
+    }
+
+    /// A record by itself, without what it refers to.
+    fn bare(&self, record: &Value) -> Result<Message> {
+        let key = word(&record["id"]).context("it has no `id`")?;
+        let time = |key: &str| record[key].as_str().and_then(|at| at.parse::<Time>().ok());
+        let at = time("timestamp").context("it has no `timestamp` such as 2026-05-13T09:14:00+02:00")?;
+        ensure!(record["content"].is_string() || record["content"].is_null(), "`content` is not a string");
+        let account = word(&record["author"]["id"]).or(name(&record["author"])).unwrap_or("unknown".to_owned());
+        let (text, files) = content(record);
+        // The exporter writes mentions with today's nicknames, so only Discord's own time of editing tells an edit.
+        let edited_at = time("timestampEdited").map_or(0, |at| at.timestamp());
+        Ok(Message {
+            id: Id::new(&self.key, &key),
+            author: name(&record["author"]).unwrap_or(account.clone()),
+            account,
+            at,
+            text,
+            files,
+            url: self.id.as_ref().map(|id| format!("https://discord.com/channels/{}/{id}/{key}", self.guild)),
+            bot: record["author"]["isBot"] == true,
+            edition: Some(Edition { edited_at, digest: edited_at.unsigned_abs() }),
+            ..Message::default()
+        })
+    }
+}
+
+impl Blanks {
+    fn push(&mut self, message: Message, records: &Records) {
+        if self.0.is_empty() {
+            self.1 = records.place();
+        }
+        // Older than any edition, so that an export with the content replaces it.
+        let edition = Some(Edition { edited_at: -1, digest: u64::MAX });
+        self.0.extend((self.0.len() < WITHHELD).then_some(Message { edition, ..message }));
+    }
+
+    /// A few are polls and the like. Many are not messages at all, and the channel was not read from there on.
+    fn end(&mut self, sink: &mut dyn Sink) -> Result<()> {
+        let Blanks(messages, place) = std::mem::take(self);
+        if messages.len() < WITHHELD {
+            return messages.into_iter().try_for_each(|message| sink.message(message));
+        }
+        sink.unread_after(messages[0].at.checked_sub_signed(TimeDelta::seconds(1)).unwrap_or(messages[0].at));
+        let cause = format!(
+            "from there {WITHHELD} or more messages in a row are empty, so the bot lacks the message content intent; \
+             switch on Message Content Intent under Bot in Discord's developer portal, and export again"
+        );
+        sink.damage(place, cause);
+        Ok(())
+    }
+}
+
+fn is_blank(record: &Value, message: &Message) -> bool {
+    let has_none = |key: &&str| members(&record[key]).next().is_none();
+    message.text.is_empty() && message.files.is_empty() && ["stickers", "embeds"].iter().all(has_none)
+}
+
+fn name(user: &Value) -> Option<String> {
+    word(&user["nickname"]).or(word(&user["name"]))
+}
+
+/// The text, else that of the cards, and the names of the files.
+fn content(record: &Value) -> (String, Vec<String>) {
+    static MARKUP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"<@!?([0-9]+)>|<a?(:[A-Za-z0-9_]+:)[0-9]+>").expect("the pattern is valid"));
+    let cards = || {
+        let parts = members(&record["embeds"]).flat_map(|card| [&card["title"], &card["description"]]);
+        parts.filter_map(word).collect::<Vec<_>>().join("\n")
+    };
+    let written = word(&record["content"]).unwrap_or_else(cards);
+    let text = MARKUP.replace_all(&written, |found: &Captures| match found.get(1).map(|id| id.as_str()) {
+        Some(id) => {
+            let mentioned = members(&record["mentions"]).find(|user| user["id"] == id);
+            format!("@{}", mentioned.and_then(name).unwrap_or(id.to_owned()))
+        }
+        None => found[2].to_owned(),
+    });
+    let from_url = |file: &Value| Some(file["url"].as_str()?.split('?').next()?.rsplit(['/', '\\']).next()?.to_owned());
+    let files = members(&record["attachments"]).filter_map(|file| word(&file["fileName"]).or_else(|| from_url(file)));
+    (text.into_owned(), files.collect())
+}
