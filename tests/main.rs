@@ -5,6 +5,7 @@ mod exports;
 mod faults;
 mod import;
 mod interleaving;
+mod llm;
 mod passes;
 mod problems;
 mod record;

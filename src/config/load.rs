@@ -47,6 +47,9 @@ impl Config {
             let line = lines.filter(|(_, line)| line.replace(['"', '\''], "").contains(&near)).last();
             bail!("{}: {cause}", line.map_or(String::new(), |(index, _)| format!(":{}", index + 1)));
         }
+        if let Some((key, cause)) = config.reader.fault() {
+            bail!("{}: {cause}", line_under(source, "reader", key).map_or(String::new(), |line| format!(":{line}")));
+        }
         Ok(config)
     }
 
@@ -64,9 +67,6 @@ impl Config {
         }
         if self.workdays.is_empty() {
             return Err(("workdays".into(), "`workdays` is empty; list at least one, such as [mon, tue]".into()));
-        }
-        if let Some((key, cause)) = self.reader.fault() {
-            return Err((key.to_owned(), cause));
         }
         distinct("person", self.people.iter().map(Named::id))?;
         distinct("project", self.projects.iter().map(Named::id))?;
@@ -88,6 +88,21 @@ impl Config {
         }
         Ok(())
     }
+}
+
+/// The line of a key under a top-level one, which other sections may use too; if it is missing, the section's own.
+fn line_under(source: &str, section: &str, key: &str) -> Option<usize> {
+    let lines: Vec<String> = source.lines().map(|line| line.replace(['"', '\'', ' '], "")).collect();
+    let find = |key: &str, from: usize| {
+        let has_it = |line: &String| {
+            line.split('#')
+                .next()
+                .is_some_and(|code| code.split(['{', ',']).any(|part| part.starts_with(&format!("{key}:"))))
+        };
+        lines[from..].iter().position(has_it).map(|offset| from + offset)
+    };
+    let start = find(section, 0)?;
+    Some(find(key, start).unwrap_or(start) + 1)
 }
 
 fn distinct<'a>(what: &str, ids: impl Iterator<Item = &'a str>) -> Result<(), Fault> {

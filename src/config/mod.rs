@@ -6,7 +6,7 @@ mod reader;
 
 pub use away::Away;
 pub use load::{FILE, FORMAT};
-pub use reader::{ReaderSettings, ReaderType};
+pub use reader::{LimitField, ReaderSettings, ReaderType};
 
 use chrono::{Datelike, NaiveTime, Weekday};
 use serde::Deserialize;

@@ -1,3 +1,4 @@
+use reqwest::Url;
 use serde::Deserialize;
 
 /// Which reader labels messages. One flat struct serves every type, because errors inside a tagged enum lose their line.
@@ -5,6 +6,18 @@ use serde::Deserialize;
 #[serde(default, deny_unknown_fields)]
 pub struct ReaderSettings {
     pub r#type: ReaderType,
+    pub base_url: Option<String>,
+    pub model: Option<String>,
+    pub key_env: Option<String>,
+    pub key_file: Option<String>,
+    /// A program and its arguments.
+    pub run: Option<Vec<String>>,
+    daily_tokens: Option<u64>,
+    timeout_seconds: Option<u32>,
+    context_tokens: Option<u32>,
+    /// Whether the service is told to hold its answer to a JSON schema.
+    schema: Option<bool>,
+    limit_field: Option<LimitField>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -13,11 +26,162 @@ pub enum ReaderType {
     #[default]
     Builtin,
     Fast,
+    OpenAi,
+    Anthropic,
+    Command,
+}
+
+/// What an OpenAI-compatible service calls the limit on an answer's length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LimitField {
+    MaxTokens,
+    MaxCompletionTokens,
+}
+
+/// The key at fault and what is wrong with it.
+type Fault = (&'static str, String);
+
+impl ReaderType {
+    pub fn name(self) -> &'static str {
+        match self {
+            ReaderType::Builtin => "builtin",
+            ReaderType::Fast => "fast",
+            ReaderType::OpenAi => "openai",
+            ReaderType::Anthropic => "anthropic",
+            ReaderType::Command => "command",
+        }
+    }
 }
 
 impl ReaderSettings {
-    /// The key at fault and what is wrong with it.
-    pub(super) fn fault(&self) -> Option<(&'static str, String)> {
-        None
+    /// The least that holds the instructions, a few messages and the answer.
+    pub const LEAST_CONTEXT: usize = 4096;
+
+    pub fn daily_tokens(&self) -> u64 {
+        self.daily_tokens.unwrap_or(1_000_000)
+    }
+
+    pub fn timeout(&self) -> std::time::Duration {
+        std::time::Duration::from_secs(self.timeout_seconds.unwrap_or(300).into())
+    }
+
+    /// Ollama cuts a prompt that is too long without saying so, so on its port the default is its own.
+    pub fn context_tokens(&self) -> usize {
+        let is_ollama = self.url().is_some_and(|url| url.port() == Some(11434));
+        self.context_tokens.map_or(if is_ollama { Self::LEAST_CONTEXT } else { 16_384 }, |tokens| tokens as usize)
+    }
+
+    pub fn sends_schema(&self) -> bool {
+        self.schema.unwrap_or(true)
+    }
+
+    /// OpenAI's reasoning models refuse the older name, and Ollama ignores the newer.
+    pub fn limit_field(&self) -> LimitField {
+        let is_openai = self.url().is_none_or(|url| url.domain().is_some_and(|host| host.ends_with(".openai.com")));
+        self.limit_field.unwrap_or(if is_openai { LimitField::MaxCompletionTokens } else { LimitField::MaxTokens })
+    }
+
+    pub fn url(&self) -> Option<Url> {
+        Url::parse(self.base_url.as_ref()?).ok().filter(|url| ["http", "https"].contains(&url.scheme()))
+    }
+
+    /// No fault repeats a value, which may be a secret in the wrong place.
+    pub(super) fn fault(&self) -> Option<Fault> {
+        self.stray_key().or_else(|| self.bad_value()).or_else(|| self.missing_key())
+    }
+
+    fn stray_key(&self) -> Option<Fault> {
+        use ReaderType::{Anthropic, Command, OpenAi};
+        let (services, models) = (&[OpenAi, Anthropic][..], &[OpenAi, Anthropic, Command][..]);
+        let keys = [
+            ("base_url", self.base_url.is_some(), services),
+            ("model", self.model.is_some(), models),
+            ("key_env", self.key_env.is_some(), services),
+            ("key_file", self.key_file.is_some(), services),
+            ("run", self.run.is_some(), &[Command]),
+            ("daily_tokens", self.daily_tokens.is_some(), models),
+            ("timeout_seconds", self.timeout_seconds.is_some(), models),
+            ("context_tokens", self.context_tokens.is_some(), models),
+            ("schema", self.schema.is_some(), services),
+            ("limit_field", self.limit_field.is_some(), &[OpenAi]),
+        ];
+        let (key, _, types) = keys.into_iter().find(|(_, is_set, types)| *is_set && !types.contains(&self.r#type))?;
+        let (own, types) = (self.r#type.name(), types.iter().map(|one| one.name()).collect::<Vec<_>>().join(" or "));
+        Some((key, format!("the {own} reader has no use for `{key}`; remove it, or set `type` to {types}")))
+    }
+
+    fn bad_value(&self) -> Option<Fault> {
+        let is_variable =
+            |name: &String| !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+        // Some services' keys are letters, digits and underscores too, but long and in mixed case.
+        let is_key = |name: &String| name.len() > 30 && name.bytes().any(|b| b.is_ascii_lowercase());
+        first_fault([
+            (
+                "base_url",
+                self.base_url.is_some() && self.url().is_none(),
+                "`base_url` is not a URL; write one such as http://localhost:11434",
+            ),
+            (
+                "base_url",
+                self.url().is_some_and(|url| !url.username().is_empty() || url.password().is_some()),
+                "`base_url` holds a login, and this file goes into git; name the key with `key_env` or `key_file`",
+            ),
+            (
+                "key_env",
+                self.key_env.as_ref().is_some_and(|name| !is_variable(name) || is_key(name)),
+                "`key_env` takes the name of an environment variable, such as MODEL_KEY, and never the key itself",
+            ),
+            ("key_file", self.key_env.is_some() && self.key_file.is_some(), "`key_env` is set too; keep one of them"),
+            ("timeout_seconds", self.timeout_seconds == Some(0), "`timeout_seconds` is 0; write 1 or more"),
+            (
+                "context_tokens",
+                self.context_tokens() < Self::LEAST_CONTEXT,
+                "`context_tokens` is too small to hold a question and its answer; write 4096 or more",
+            ),
+        ])
+    }
+
+    fn missing_key(&self) -> Option<Fault> {
+        let is_service = matches!(self.r#type, ReaderType::OpenAi | ReaderType::Anthropic);
+        let is_blank = |text: Option<&String>| text.is_none_or(|text| text.trim().is_empty());
+        first_fault([
+            (
+                "type",
+                self.r#type == ReaderType::Command && is_blank(self.run.iter().flatten().next()),
+                "the command reader needs `run`: the program and its arguments, such as [ollama, run, qwen3]",
+            ),
+            (
+                "type",
+                is_service && is_blank(self.model.as_ref()),
+                "the reader needs `model`: the name that the service knows the model by",
+            ),
+            (
+                "type",
+                is_service && self.base_url.is_none() && self.key_env.is_none() && self.key_file.is_none(),
+                "the reader needs a key; name it with `key_env` or `key_file`, or set `base_url` to your own server",
+            ),
+        ])
+    }
+}
+
+fn first_fault<const N: usize>(checks: [(&'static str, bool, &str); N]) -> Option<Fault> {
+    checks.into_iter().find(|(_, is_wrong, _)| *is_wrong).map(|(key, _, cause)| (key, cause.to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn defaults_suit_the_service() {
+        let defaults = |base_url: Option<&str>| {
+            let settings = ReaderSettings { base_url: base_url.map(str::to_owned), ..ReaderSettings::default() };
+            (settings.limit_field(), settings.context_tokens())
+        };
+        assert_eq!(defaults(None), (LimitField::MaxCompletionTokens, 16_384));
+        assert_eq!(defaults(Some("https://api.openai.com/v1")), (LimitField::MaxCompletionTokens, 16_384));
+        assert_eq!(defaults(Some("http://localhost:11434")), (LimitField::MaxTokens, 4096));
+        assert_eq!(defaults(Some("http://localhost:8080")), (LimitField::MaxTokens, 16_384));
     }
 }

@@ -10,9 +10,10 @@ use anyhow::Result;
 use super::{Pass, hand::as_written};
 use crate::{
     ledger::{Replay, Shared},
-    model::{Date, Entry, Id, Message, Revised, Time, words::shorten},
-    reader::{DayNotes, Desk},
-    vault::{Book, Studio},
+    model::{By, Date, Entry, Id, Message, Revised, Time, words::shorten},
+    reader::{DayNotes, Desk, Occasion},
+    source::secrets,
+    vault::{Book, Studio, journal::NOT_ENGLISH},
 };
 
 /// A batch is whole days, and at least this many messages where there are so many.
@@ -41,8 +42,8 @@ impl Pass<'_> {
         }
         let from = self.archive.first_from(i64::MIN, !again)?;
         if let Some(from) = from.filter(|_| again || !self.changes.has_read) {
-            let read = self.read_from(from)?;
-            self.count(&read)?;
+            let read = self.read_from(from, again)?;
+            self.count(&read, from, again)?;
             self.take(read);
             self.changes.has_read = true;
         }
@@ -53,7 +54,7 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn read_from(&self, from: Time) -> Result<Read> {
+    fn read_from(&self, from: Time, again: bool) -> Result<Read> {
         let mut read = Read::default();
         // An entry whose message the archive does not have, as in a fresh clone, stays as it is.
         for entry in self.book.entries.iter().filter(|entry| !entry.id.is_hand()) {
@@ -65,7 +66,8 @@ impl Pass<'_> {
         let mut kept = self.book.known_at(None, &self.studio);
         kept.retain(|entry| !read.replaced.contains_key(&entry.id));
         let mut replay = Replay::new(&self.studio.config, kept, self.book.corrections.clone());
-        let mut desk = Desk::new(&self.studio, &self.archive, &self.cache)?;
+        let occasion = Occasion { vault: self.setting.vault, today: self.now.date_naive(), rereads: again };
+        let mut desk = Desk::new(&self.studio, &self.archive, &self.cache, occasion)?;
         let (removed, touched) = (self.book.removed(), touched_by_hand(&self.book));
 
         let (total, mut done, mut next) = (self.archive.count_from(from.timestamp())?, 0, Some(from));
@@ -92,14 +94,19 @@ impl Pass<'_> {
             }
             read.notes.extend(desk.take_notes());
         }
+        desk.warning().iter().for_each(|warning| self.setting.voice.warn(&secrets::mask(warning)));
         Ok(read)
     }
 
     /// A journal's count never falls, since the archive may hold only part of what it counted.
-    fn count(&mut self, read: &Read) -> Result<()> {
+    fn count(&mut self, read: &Read, from: Time, again: bool) -> Result<()> {
         let zone = &self.studio.config.zone;
         for &day in &read.days {
             let (start, end) = (zone.start_of(day), zone.end_of(day));
+            let read_now = self.archive.counts(start.max(from), end)?;
+            let standing =
+                self.book.on(day).iter().filter(|e| e.by == By::Builtin && !read.replaced.contains_key(&e.id));
+            let standing: HashSet<String> = standing.map(|entry| entry.id.chat().to_owned()).collect();
             let tallies = self.book.tallies.entry(day).or_default();
             let before = tallies.clone();
             tallies.retain(|chat, _| !self.studio.is_ignored(chat));
@@ -109,12 +116,15 @@ impl Pass<'_> {
                 let after = self.read_to.get(&chat).map_or(i64::MIN, Time::timestamp).max(start.timestamp() - 1);
                 let unseen = self.archive.count_unread(&chat, after, end)?;
                 let note = read.notes.get(&(day, chat.clone()));
-                let tally = tallies.entry(chat).or_default();
+                let tally = tallies.entry(chat.clone()).or_default();
                 tally.messages =
                     if self.book.has_other_zone { archived } else { archived.max(tally.messages + unseen) };
                 if let Some(note) = note {
                     tally.summary = note.summary.clone().or(tally.summary.take());
-                    tally.caveat.clone_from(&note.caveat);
+                    // That the built-in reader stood in for a model stays true until the whole day is read again.
+                    let is_whole = !standing.contains(&chat) && (again || read_now.get(&chat) >= Some(&tally.messages));
+                    let old = tally.caveat.take().filter(|old| !is_whole && old != NOT_ENGLISH);
+                    tally.caveat = note.caveat.clone().or(old);
                 }
             }
             if *tallies != before {

@@ -4,6 +4,7 @@ mod builtin;
 mod conversation;
 mod dates;
 mod language;
+mod llm;
 mod quote;
 mod remark;
 mod tags;
@@ -19,7 +20,7 @@ use crate::{
     config::ReaderType,
     ledger::Ledger,
     model::{By, Date, Entry, Kind, Labels, Message, Money, Revised},
-    vault::{Studio, archive::Archive, cache::Cache, journal::NOT_ENGLISH},
+    vault::{Studio, Vault, archive::Archive, cache::Cache, journal::NOT_ENGLISH},
 };
 use tags::Tags;
 
@@ -40,6 +41,20 @@ pub trait Reader {
     fn take_notes(&mut self) -> DayNotes {
         DayNotes::new()
     }
+
+    /// What whoever started the pass should be told, once all is read.
+    fn warning(&self) -> Option<String> {
+        None
+    }
+}
+
+/// The pass that a reader works for.
+#[derive(Clone, Copy)]
+pub struct Occasion<'a> {
+    pub vault: &'a Vault,
+    pub today: Date,
+    /// Whether the whole archive is being read again.
+    pub rereads: bool,
 }
 
 /// All that a reader may know beside the message.
@@ -93,10 +108,13 @@ enum Route<'m> {
 }
 
 impl<'a> Desk<'a> {
-    pub fn new(studio: &'a Studio, archive: &'a Archive, cache: &'a Cache) -> Result<Desk<'a>> {
-        let reader = match studio.config.reader.r#type {
+    pub fn new(studio: &'a Studio, archive: &'a Archive, cache: &'a Cache, occasion: Occasion) -> Result<Desk<'a>> {
+        let reader: Box<dyn Reader> = match studio.config.reader.r#type {
             ReaderType::Builtin => Box::new(builtin::Builtin::full()),
             ReaderType::Fast => Box::new(builtin::Builtin::fast()),
+            ReaderType::OpenAi | ReaderType::Anthropic | ReaderType::Command => {
+                Box::new(llm::Llm::new(&studio.config, occasion))
+            }
         };
         Ok(Desk { studio, past: Conversations::new(archive, studio), cache, reader, unread: BTreeMap::new() })
     }
@@ -133,6 +151,10 @@ impl<'a> Desk<'a> {
             note.caveat = (lead > 0).then(|| NOT_ENGLISH.to_owned()).or(note.caveat.take());
         }
         notes
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        self.reader.warning()
     }
 
     fn route<'m>(&self, turn: &'m Turn) -> Route<'m> {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::{
     Document, Studio,
-    journal::{Journal, NOT_ENGLISH, Stage, Tally},
+    journal::{Journal, ONLY_ENGLISH, Stage, Tally},
     line::Record,
 };
 use crate::{
@@ -140,7 +140,8 @@ impl Book {
                 let Some(chat) = coverage.chats.get_mut(key) else { continue };
                 chat.days.push(*day);
                 let since = chat.foreign_since.unwrap_or_else(|| studio.config.zone.start_of(*day));
-                chat.foreign_since = (tally.caveat.as_deref() == Some(NOT_ENGLISH)).then_some(since);
+                chat.foreign_since =
+                    tally.caveat.as_ref().is_some_and(|why| why.contains(ONLY_ENGLISH)).then_some(since);
             }
         }
         coverage

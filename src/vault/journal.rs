@@ -47,6 +47,8 @@ pub struct Tally {
 
 /// The caveat of a chat's day that the built-in reader could not read.
 pub const NOT_ENGLISH: &str = "not read, because the built-in reader knows only English. Tag the messages that matter, or set up a language model.";
+/// These words are in every caveat of a day that was not read for its language.
+pub const ONLY_ENGLISH: &str = "the built-in reader knows only English";
 const SUMMARY: &str = "In short: ";
 const CAVEAT: &str = "**Note:** ";
 

@@ -30,5 +30,5 @@ chats:
 people:
 {people}
 
-# builtin works offline and reads English. docs/reader.md tells how to use a language model.
+# builtin works offline and reads English. docs/language-models.md tells how to use a language model.
 reader: {{type: builtin}}

@@ -1,0 +1,128 @@
+//! Asks the configured language model for text, within the day's cap on tokens. It knows nothing of chats.
+
+mod budget;
+mod command;
+mod service;
+
+use std::path::PathBuf;
+
+use crate::{
+    config::{ReaderSettings, ReaderType},
+    model::Date,
+    vault::Vault,
+};
+use budget::Budget;
+use service::Service;
+
+/// With room for less of an answer than this, a question is not worth its cost.
+const LEAST_ANSWER: u64 = 300;
+
+/// A JSON Schema. A model writes fields in the order of its schema, which this type keeps and JSON's own does not.
+pub type Schema = serde_yaml::Value;
+
+pub struct Model {
+    settings: ReaderSettings,
+    folder: PathBuf,
+    budget: Budget,
+    /// Set up at the first question, so that a pass with none needs no key.
+    service: Option<Service>,
+}
+
+pub struct Question<'a> {
+    pub instructions: &'a str,
+    /// What the instructions are about. Other people wrote it.
+    pub input: &'a str,
+    /// The JSON to answer in. Not every service holds to it, so the instructions must describe it too.
+    pub schema: Option<&'a Schema>,
+    /// In tokens.
+    pub longest_answer: usize,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// A clause to follow "because". It holds no secret and none of the model's words, so it may be committed.
+    pub why: String,
+    /// What the service or the command said, for the terminal alone.
+    pub detail: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FailureKind {
+    /// The question did not fit the model's context.
+    QuestionTooLong,
+    AnswerCutOff,
+    /// A smaller question would fare no better.
+    Final,
+}
+
+/// How a question went.
+struct Outcome {
+    text: Result<String, Failure>,
+    /// What it cost, where that is known.
+    tokens: Option<u64>,
+}
+
+/// Errs on the high side for English, and is about right for JSON and for other scripts.
+pub fn estimate_tokens(text: &str) -> usize {
+    text.len().div_ceil(3)
+}
+
+impl Model {
+    /// `today` is the day whose cap the questions count towards.
+    pub fn new(settings: &ReaderSettings, vault: &Vault, today: Date) -> Model {
+        let budget = Budget::new(vault, today, settings.daily_tokens());
+        Model { settings: settings.clone(), folder: vault.root.clone(), budget, service: None }
+    }
+
+    /// Tells this model's answers from another's. Moving it to another address changes nothing.
+    pub fn identity(&self) -> String {
+        serde_json::json!([self.settings.r#type.name(), self.settings.model, self.settings.run]).to_string()
+    }
+
+    /// The caller holds the vault's lock, which also guards the count of tokens.
+    pub fn ask(&mut self, question: &Question) -> Result<String, Failure> {
+        let asking = (estimate_tokens(question.instructions) + estimate_tokens(question.input)) as u64;
+        let room = self.budget.left()?.saturating_sub(asking);
+        if room < LEAST_ANSWER {
+            let cap = self.settings.daily_tokens();
+            return Err(Failure::new(format!("the language model's daily cap of {cap} tokens was reached")));
+        }
+        let question = Question { longest_answer: room.min(question.longest_answer as u64) as usize, ..*question };
+        // Counted beforehand, so that a pass that is killed while it waits has still paid.
+        self.budget.amend(0, asking)?;
+        let Outcome { text, tokens } = self.send(&question).unwrap_or_else(|cause| Outcome::free(cause.into()));
+        let estimate = asking + text.as_deref().map_or(0, estimate_tokens) as u64;
+        self.budget.amend(asking, tokens.unwrap_or(estimate))?;
+        text
+    }
+
+    /// An error means that nothing was asked.
+    fn send(&mut self, question: &Question) -> anyhow::Result<Outcome> {
+        if self.settings.r#type == ReaderType::Command {
+            return command::ask(&self.settings, &self.folder, question);
+        }
+        let service = self.service.take().map_or_else(|| Service::new(&self.settings, &self.folder), Ok)?;
+        Ok(self.service.insert(service).ask(&self.settings, question))
+    }
+}
+
+impl Outcome {
+    fn free(failure: Failure) -> Outcome {
+        Outcome { text: Err(failure), tokens: Some(0) }
+    }
+}
+
+impl Failure {
+    pub fn new(why: impl Into<String>) -> Failure {
+        Failure { kind: FailureKind::Final, why: why.into(), detail: None }
+    }
+}
+
+/// The causes below the first may name this machine's paths, which have no place in a journal.
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Failure {
+        let causes: Vec<String> = error.chain().skip(1).map(ToString::to_string).collect();
+        Failure { detail: (!causes.is_empty()).then(|| causes.join(": ")), ..Failure::new(error.to_string()) }
+    }
+}

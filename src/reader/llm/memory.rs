@@ -1,0 +1,97 @@
+//! What the model has already said about each message and each chat's day.
+//!
+//! An answer is filed under its message, the model and the settings, and not under the question that it came from: that
+//! depends on where a pass happened to begin.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{ChatDay, check::Claim, prompt, reach::Reach};
+use crate::{
+    config::Config,
+    model::Id,
+    reader::{Scene, Turn},
+};
+
+pub struct Memory {
+    model: String,
+    /// Stands for the instructions, and for all that the model is told of the settings.
+    briefing: String,
+    rereads: bool,
+    /// What this batch has added to the cache, which may be unable to keep it.
+    fresh: HashMap<String, Vec<u8>>,
+}
+
+/// A claim, and the key of the threads and messages that could be known when it was made.
+type Filed = (Claim, String);
+
+impl Memory {
+    pub fn new(model: String, config: &Config, rereads: bool) -> Memory {
+        let briefing = digest(&json!([prompt::INSTRUCTIONS, prompt::settings(config)]));
+        Memory { model, briefing, rereads, fresh: HashMap::new() }
+    }
+
+    pub fn start_batch(&mut self) {
+        self.fresh.clear();
+    }
+
+    pub fn recall(&self, turn: &Turn, scene: &Scene) -> Option<Claim> {
+        self.get::<Filed>(&self.message_key(turn, scene), scene).map(|(claim, _)| claim)
+    }
+
+    /// The claim, unless a thread is open that the model could not know of, and so could not close. An earlier pass's
+    /// claim is doubted only in a rereading, so that one late message does not cost a month of questions.
+    pub fn current(&self, turn: &Turn, scene: &Scene) -> Option<Claim> {
+        let key = self.message_key(turn, scene);
+        let (claim, known): Filed = self.get(&key, scene)?;
+        if !self.rereads && !self.fresh.contains_key(&key) {
+            return Some(claim);
+        }
+        let (known, reach): (BTreeSet<Id>, _) = (self.get(&known, scene)?, Reach::of(turn, scene));
+        let mut open = scene.ledger.open_on(turn.message.at.date_naive()).filter(|thread| reach.has_thread(thread));
+        open.all(|thread| known.contains(&thread.first().id)).then_some(claim)
+    }
+
+    /// The latest, which was written with the one before it in view.
+    pub fn summary(&self, chat: &ChatDay, scene: &Scene) -> Option<String> {
+        self.get(&self.summary_key(chat), scene)
+    }
+
+    pub fn keep<'p>(
+        &mut self,
+        claims: impl Iterator<Item = (&'p Turn, Claim)>,
+        summaries: impl Iterator<Item = (&'p ChatDay, String)>,
+        known: &BTreeSet<Id>,
+        scene: &Scene,
+    ) {
+        let known_key = digest(&json!(["llm known", known]));
+        let claims = claims.map(|(turn, claim)| (self.message_key(turn, scene), json!([claim, known_key])));
+        let summaries = summaries.map(|(chat, summary)| (self.summary_key(chat), summary.into()));
+        let all = claims.chain(summaries).chain([(known_key.clone(), json!(known))]);
+        let all: Vec<(String, Vec<u8>)> = all.map(|(key, value)| (key, value.to_string().into_bytes())).collect();
+        scene.cache.put(&all);
+        self.fresh.extend(all);
+    }
+
+    fn get<T: DeserializeOwned>(&self, key: &str, scene: &Scene) -> Option<T> {
+        serde_json::from_slice(&self.fresh.get(key).cloned().or_else(|| scene.cache.get(key))?).ok()
+    }
+
+    fn message_key(&self, turn: &Turn, scene: &Scene) -> String {
+        let (message, Reach { home, audience, .. }) = (&turn.message, Reach::of(turn, scene));
+        let parent = turn.parent.as_ref().map(|parent| &parent.id);
+        let said = json!([message.id, message.author, message.at, message.text, message.files, parent]);
+        json!(["llm message", self.model, self.briefing, home, audience, said]).to_string()
+    }
+
+    fn summary_key(&self, chat: &ChatDay) -> String {
+        json!(["llm day", self.model, chat]).to_string()
+    }
+}
+
+fn digest(value: &Value) -> String {
+    Sha256::digest(value.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
+}

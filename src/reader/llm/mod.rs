@@ -1,0 +1,157 @@
+//! The readers that ask a language model.
+//!
+//! A message that [`memory`] has no answer for is put to the model with the next few of its day, in a [`prompt`]. Of the
+//! [`answer`], only what passes the [`check`] is kept. Once [`ask`] has failed, the [`fallback`] reads what is left.
+
+mod answer;
+pub mod ask;
+mod check;
+mod fallback;
+mod memory;
+mod prompt;
+mod reach;
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+
+use super::{DayNote, DayNotes, Occasion, Reader, Reading, Scene, Turn};
+use crate::{
+    config::{Config, ReaderSettings},
+    model::{Date, Kind},
+};
+use answer::Answer;
+use ask::{Failure, FailureKind, Model, Question};
+use fallback::Fallback;
+use memory::Memory;
+use prompt::{Chunk, INSTRUCTIONS, Prompt};
+
+/// More messages than this in one question, and models begin to skip some.
+const MOST_MESSAGES: usize = 40;
+
+/// A day and a chat's key.
+type ChatDay = (Date, String);
+
+pub struct Llm {
+    model: Model,
+    memory: Memory,
+    /// What is left of the batch, from the turn that is being read.
+    ahead: VecDeque<Turn>,
+    /// The size of a question, in tokens and in messages. Both shrink if the model turns out to need that.
+    context: usize,
+    most_messages: usize,
+    fallback: Option<Fallback>,
+    notes: DayNotes,
+}
+
+fn chat_day(turn: &Turn) -> ChatDay {
+    (turn.message.at.date_naive(), turn.message.id.chat().to_owned())
+}
+
+impl Llm {
+    pub fn new(config: &Config, occasion: Occasion) -> Llm {
+        let model = Model::new(&config.reader, occasion.vault, occasion.today);
+        Llm {
+            memory: Memory::new(model.identity(), config, occasion.rereads),
+            model,
+            ahead: VecDeque::new(),
+            context: config.reader.context_tokens(),
+            most_messages: MOST_MESSAGES,
+            fallback: None,
+            notes: DayNotes::new(),
+        }
+    }
+
+    /// Gets answers for the first turn ahead and for as many after it as the model can take.
+    fn consult(&mut self, scene: &Scene) -> Result<(), Failure> {
+        loop {
+            let prompt = Prompt::new(self.chunk(scene), self.context, &self.memory, scene);
+            let (schema, asked) = (answer::schema(prompt.asked.len(), prompt.chats.len()), prompt.asked.len());
+            let longest_answer = prompt::answer_room(self.context);
+            let question =
+                Question { instructions: INSTRUCTIONS, input: &prompt.input, schema: Some(&schema), longest_answer };
+            match self.model.ask(&question) {
+                Ok(text) => return self.keep(&text, prompt, scene),
+                Err(failure)
+                    if failure.kind == FailureKind::QuestionTooLong && self.context > ReaderSettings::LEAST_CONTEXT =>
+                {
+                    self.context = (self.context / 2).max(ReaderSettings::LEAST_CONTEXT);
+                }
+                Err(failure) if failure.kind != FailureKind::Final && asked > 1 => self.most_messages = asked / 2,
+                Err(failure) => return Err(failure),
+            }
+        }
+    }
+
+    /// It ends with the day, so that no journal is written with the hindsight of the next.
+    fn chunk(&self, scene: &Scene) -> Chunk {
+        let mut chunk = Chunk::default();
+        let day = self.ahead.front().map(|turn| turn.message.at.date_naive());
+        for turn in self.ahead.iter().take_while(|turn| Some(turn.message.at.date_naive()) == day) {
+            match self.memory.current(turn, scene).filter(|_| !chunk.asked.is_empty()) {
+                Some(claim) => chunk.answered.push((turn.clone(), claim.labels)),
+                None if chunk.asked.len() < self.most_messages => chunk.asked.push(turn.clone()),
+                None => break,
+            }
+        }
+        chunk
+    }
+
+    fn keep(&mut self, text: &str, prompt: Prompt, scene: &Scene) -> Result<(), Failure> {
+        let answer = Answer::find(text)
+            .ok_or_else(|| Failure::new("the language model's answer is not the JSON that was asked for"))?;
+        let claims = prompt.asked.iter().map(|turn| (turn, check::claim(&answer, turn, &prompt, scene)));
+        let summaries = prompt.chats.iter().enumerate().filter_map(|(index, chat)| {
+            let names = [&prompt::chat_label(index), scene.studio.chat_name(&chat.1)];
+            Some((chat, names.into_iter().find_map(|name| check::one_line(answer.summary(name)?, check::DAY_SUMMARY))?))
+        });
+        self.memory.keep(claims, summaries, &prompt.known, scene);
+        Ok(())
+    }
+}
+
+impl Reader for Llm {
+    fn prepare(&mut self, batch: &[&Turn], _: &Scene) -> Result<()> {
+        self.ahead = batch.iter().map(|&turn| turn.clone()).collect();
+        self.memory.start_batch();
+        self.fallback.iter_mut().for_each(Fallback::start_batch);
+        Ok(())
+    }
+
+    fn read(&mut self, turn: &Turn, tagged: &[Kind], scene: &Scene) -> Result<Reading> {
+        match self.ahead.iter().position(|ahead| ahead.message.id == turn.message.id) {
+            Some(passed) => _ = self.ahead.drain(..passed),
+            None => self.ahead.push_front(turn.clone()),
+        }
+        let mut claim = self.memory.current(turn, scene);
+        if claim.is_none() && self.fallback.is_none() {
+            self.fallback = self.consult(scene).err().map(Fallback::new);
+        }
+        // What the model said before it failed is still its reading.
+        claim = claim.or_else(|| self.memory.recall(turn, scene));
+        let summary = self.memory.summary(&chat_day(turn), scene);
+        self.notes.insert(chat_day(turn), DayNote { summary, caveat: None });
+        match (claim, &mut self.fallback) {
+            (None, Some(fallback)) => {
+                let unanswered = self.ahead.iter().filter(|ahead| self.memory.recall(ahead, scene).is_none());
+                fallback.read(turn, tagged, unanswered, scene)
+            }
+            (claim, _) => Ok(check::reading(claim.unwrap_or_default(), turn, scene)),
+        }
+    }
+
+    fn knows_only_english(&self) -> bool {
+        false
+    }
+
+    fn take_notes(&mut self) -> DayNotes {
+        for (key, caveat) in self.fallback.iter_mut().flat_map(Fallback::take_caveats) {
+            self.notes.entry(key).or_default().caveat = Some(caveat);
+        }
+        std::mem::take(&mut self.notes)
+    }
+
+    fn warning(&self) -> Option<String> {
+        self.fallback.as_ref().map(Fallback::warning)
+    }
+}

@@ -1,0 +1,205 @@
+//! Writes the question about a chunk of turns, to fit the model's context.
+//!
+//! The input is one JSON value, so nothing that people wrote can pass for its structure. Where the threads, items or
+//! people do not all fit, those that the messages touch go first.
+
+mod describe;
+mod labels;
+mod threads;
+
+pub use describe::settings;
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::{ChatDay, ask::estimate_tokens, chat_day, memory::Memory, reach::Reach};
+use crate::{
+    config::{Config, Named, Person, Project},
+    model::{
+        self, By, Id, Revised,
+        words::{shorten, topics},
+    },
+    reader::{Scene, Turn, tags::Tags},
+};
+use describe::{item, lean, person, project, said, with};
+use labels::Labels;
+
+pub const INSTRUCTIONS: &str = include_str!("instructions.txt");
+
+/// In characters: a message to label, and anything that is only context.
+const MESSAGE: usize = 6000;
+const CONTEXT: usize = 240;
+
+/// The turns of one day, from the one that is being read.
+#[derive(Default)]
+pub struct Chunk {
+    /// Never empty.
+    pub asked: Vec<Turn>,
+    /// Those among them that have their labels, and are not in the ledger yet.
+    pub answered: Vec<(Turn, model::Labels)>,
+}
+
+#[derive(Default)]
+pub struct Prompt {
+    pub input: String,
+    /// As many of the chunk's turns as fit.
+    pub asked: Vec<Turn>,
+    pub chats: Vec<ChatDay>,
+    pub labels: Labels,
+    pub speakers: BTreeSet<String>,
+    /// Every thread and message that was shown, or left out only for want of room.
+    pub known: BTreeSet<Id>,
+}
+
+/// The tokens that are left for the input.
+struct Room(usize);
+
+pub fn answer_room(context: usize) -> usize {
+    context / 4
+}
+
+pub fn chat_label(index: usize) -> String {
+    format!("c{}", index + 1)
+}
+
+impl Prompt {
+    pub fn new(chunk: Chunk, context: usize, memory: &Memory, scene: &Scene) -> Prompt {
+        let mut room = Room(context.saturating_sub(answer_room(context) + estimate_tokens(INSTRUCTIONS) + 100));
+        let mut prompt = Prompt::default();
+        let longest = MESSAGE.min(room.0 / 2);
+        let fitting = room.take(1, 4, chunk.asked.iter().map(|turn| said(&turn.message, longest)), 20).len();
+        prompt.asked = chunk.asked.into_iter().take(fitting.max(1)).collect();
+        for turn in &prompt.asked {
+            prompt.labels.give('m', &turn.message.id);
+            prompt.chats.extend(Some(chat_day(turn)).filter(|chat| !prompt.chats.contains(chat)));
+        }
+        let day = prompt.chats.first().map(|(day, _)| *day).unwrap_or_default();
+        let text = prompt.asked.iter().map(|turn| format!("{} {}", turn.message.text, turn.message.files.join(" ")));
+        let about = topics(&text.collect::<Vec<_>>().join(" "));
+
+        let chats = prompt.chats(&mut room, memory, scene);
+        let threads = prompt.threads(&mut room, day, &chunk.answered, &about, scene);
+        let (projects, items) = prompt.projects(&mut room, &about, scene);
+        let earlier = prompt.earlier(&mut room);
+        let messages: Vec<Value> = prompt.asked.iter().map(|turn| prompt.to_label(turn, longest, scene)).collect();
+        let names = [&threads, &earlier, &messages].into_iter().flatten().flat_map(|one| [&one["from"], &one["to"]]);
+        prompt.speakers = names.filter_map(Value::as_str).map(str::to_owned).collect();
+        let people = room.take(1, 1, prompt.people(&about, &scene.studio.config), 0);
+
+        let order = if scene.studio.config.day_first() { "day/month" } else { "month/day" };
+        let parts = [
+            ("day", json!(day.format("%A %Y-%m-%d").to_string())),
+            ("date_order", order.into()),
+            ("people", people.into()),
+            ("projects", projects.into()),
+            ("items", items.into()),
+            ("chats", chats.into()),
+            ("threads", threads.into()),
+            ("earlier", earlier.into()),
+            ("messages", messages.into()),
+        ];
+        let lines = parts.map(|(name, value)| format!("\"{name}\":{value}"));
+        // Local servers take `<|im_end|>` and its like for the end of the input, wherever they stand.
+        prompt.input = format!("{{{}}}", lines.join(",\n")).replace('<', "\\u003c");
+        prompt
+    }
+
+    fn reaches<'s>(&self, scene: &Scene<'s>) -> Vec<Reach<'s>> {
+        self.asked.iter().map(|turn| Reach::of(turn, scene)).collect()
+    }
+
+    fn chat_label(&self, id: &Id) -> Option<String> {
+        self.chats.iter().position(|(_, key)| key == id.chat()).map(chat_label)
+    }
+
+    /// Each with what its day has held so far. The entries stand in where the last summary is lost, or never saw them.
+    fn chats(&self, room: &mut Room, memory: &Memory, scene: &Scene) -> Vec<Value> {
+        let describe = |(index, chat): (usize, &ChatDay)| {
+            let ((day, key), summary) = (chat, memory.summary(chat, scene));
+            let entries = scene.ledger.listed().rev().take_while(|entry| entry.day() == *day);
+            let unseen = entries.filter(|entry| entry.id.chat() == key && (summary.is_none() || entry.by != By::Llm));
+            let noted = unseen.map(|entry| {
+                let words = shorten(entry.summary.as_ref().unwrap_or(&entry.text), CONTEXT / 2);
+                json!(format!("{}, {}: {words}", entry.author, entry.label()))
+            });
+            let noted: Vec<Value> = room.take(1, 4 * self.chats.len(), noted, 0).into_iter().rev().collect();
+            let settings = scene.studio.chat_settings(key);
+            let chat = lean(json!({
+                "id": chat_label(index), "name": scene.studio.chat_name(key),
+                "project": settings.map(|chat| &chat.project), "audience": settings.map(|chat| chat.audience),
+                "summary_so_far": summary,
+            }));
+            room.0 = room.0.saturating_sub(estimate_tokens(&chat.to_string()));
+            with(chat, json!({"noted_so_far": noted}))
+        };
+        self.chats.iter().enumerate().map(describe).collect()
+    }
+
+    fn projects(&self, room: &mut Room, about: &BTreeSet<String>, scene: &Scene) -> (Vec<Value>, Vec<Value>) {
+        let reaches = self.reaches(scene);
+        let is_home = |project: &Project| reaches.iter().any(|reach| reach.home == Some(&project.id));
+        let mut projects: Vec<&Project> = scene.studio.config.projects.iter().collect();
+        projects.retain(|project| reaches.iter().any(|reach| reach.has_project(Some(&project.id))));
+        projects.sort_by_key(|&project| Reverse((is_home(project), is_named(project, about))));
+        let mut items: Vec<_> =
+            projects.iter().flat_map(|&project| project.items.iter().map(move |item| (project, item))).collect();
+        items.sort_by_cached_key(|&(_, item)| !is_named(item, about));
+        (
+            room.take(1, 4, projects.into_iter().map(project), 0),
+            room.take(1, 2, items.into_iter().map(|(of, one)| item(of, one)), 0),
+        )
+    }
+
+    /// What the messages reply to, and then what was said last before them.
+    fn earlier(&mut self, room: &mut Room) -> Vec<Value> {
+        let recent = self.asked.iter().flat_map(|turn| turn.earlier.iter().rev().enumerate());
+        let mut ranked: Vec<_> =
+            self.asked.iter().flat_map(|turn| &turn.parent).map(|parent| (0, parent)).chain(recent).collect();
+        ranked.sort_by_key(|(distance, _)| *distance);
+        let mut seen: BTreeSet<&Id> = self.asked.iter().map(|turn| &turn.message.id).collect();
+        ranked.retain(|(_, message)| !message.text.is_empty() && seen.insert(&message.id));
+        ranked.truncate(room.take(2, 3, ranked.iter().map(|(_, message)| said(message, CONTEXT)), 15).len());
+        ranked.sort_by_key(|&(distance, message)| (message.at, Reverse(distance)));
+        let mut all = Vec::new();
+        for (_, message) in ranked {
+            let (id, chat) = (self.labels.give('e', &message.id), self.chat_label(&message.id));
+            let at = message.at.format("%a %-d %b %H:%M").to_string();
+            all.push(with(said(message, CONTEXT), json!({"id": id, "chat": chat, "at": at})));
+        }
+        all
+    }
+
+    fn to_label(&self, turn: &Turn, longest: usize, scene: &Scene) -> Value {
+        let message = &*turn.message;
+        let fields = json!({
+            "id": self.labels.of(&message.id), "chat": self.chat_label(&message.id),
+            "reply_to": message.reply_to.as_ref().and_then(|parent| self.labels.of(parent)),
+            "tagged": Tags::find(message, scene.studio).map(|tags| tags.kinds_to_link()),
+            "edited": (message.revised == Some(Revised::Edited)).then_some(true),
+        });
+        with(said(message, longest), fields)
+    }
+
+    fn people(&self, about: &BTreeSet<String>, config: &Config) -> Vec<Value> {
+        let mut people: Vec<&Person> = config.people.iter().collect();
+        people.sort_by_cached_key(|&person| !self.speakers.contains(&person.id) && !is_named(person, about));
+        people.into_iter().map(person).collect()
+    }
+}
+
+impl Room {
+    /// The first values that fit in a share of what is left. Each will grow by `extra` tokens.
+    fn take(&mut self, parts: usize, of: usize, values: impl IntoIterator<Item = Value>, extra: usize) -> Vec<Value> {
+        let floor = self.0 - self.0 * parts / of;
+        let fits = |value: &Value| {
+            let left = self.0.checked_sub(estimate_tokens(&value.to_string()) + extra);
+            left.filter(|&left| left >= floor).inspect(|&left| self.0 = left).is_some()
+        };
+        values.into_iter().take_while(fits).collect()
+    }
+}
+
+fn is_named(thing: &impl Named, about: &BTreeSet<String>) -> bool {
+    thing.spellings().map(topics).any(|words| !words.is_empty() && words.is_subset(about))
+}
