@@ -37,7 +37,7 @@ pub(super) fn take_in(
 ) -> Result<Outcome<Imported>> {
     pass::run(setting, Scope::Import, "Import", |pass| {
         let made_vault = !setting.vault.exists();
-        let intake = pass.take_in(exports, choices)?;
+        let intake = pass.take_in(exports, choices.clone())?;
         if made_vault {
             pass.start_with(&settings.map_or_else(|| setup::starter(&intake.survey), str::to_owned))?;
         }

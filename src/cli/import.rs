@@ -6,6 +6,7 @@ use serde_json::json;
 use super::{Context, Status, terminal::tame};
 use crate::{
     action::import::{Imported, import},
+    clock::Zone,
     config::{self, Config, DateOrder, Named},
     model::{Side, commonest, words::count},
     pass::{Choices, Intake, Totals, Voice, setup::SUGGESTIONS},
@@ -30,6 +31,9 @@ pub struct Args {
     /// How to read 3/4/26 in a WhatsApp export whose other dates do not show it
     #[arg(long, value_name = "ORDER")]
     dates: Option<DateOrder>,
+    /// The time zone of the phone or computer that made a WhatsApp or old Telegram export [default: the studio's]
+    #[arg(long, value_name = "NAME", value_parser = Zone::named)]
+    zone: Option<Zone>,
 }
 
 impl Args {
@@ -40,10 +44,20 @@ impl Args {
             "{} is the demo; delete it, or name a folder of your own with --vault",
             context.vault.root.display()
         );
-        let outcome =
-            import(context.setting(), &self.paths, Choices { with_private: self.private, dates: self.dates })?;
+        let outcome = import(
+            context.setting(),
+            &self.paths,
+            Choices { with_private: self.private, dates: self.dates, zone: self.zone.clone() },
+        )?;
         let (imported, intake) = (&outcome.value, &outcome.value.intake);
         warn(context, intake);
+        if let Some(zone) = intake.survey.wall_zone.as_ref().filter(|_| self.zone.is_none()) {
+            context.terminal.warn(&format!(
+                "some times have no zone and were read as {}; if that is wrong, delete the new vault, \
+                 run `daybook init`, set `timezone` and import again",
+                zone.name()
+            ));
+        }
         let totals = Totals { is_partial: outcome.totals.is_partial || !intake.damage.is_empty(), ..outcome.totals };
         let value = json!({"records": intake.records, "new": intake.new, "skipped": intake.damage.len(), "entries": totals.new_entries});
         let text = if context.json { String::new() } else { summary(context, imported, totals)? };
@@ -63,13 +77,6 @@ fn warn(context: &Context, intake: &Intake) {
         voice.warn(&format!(
             "private, so not read: {}; list them under `chats` in daybook.yaml, or add --private",
             intake.private.join(", ")
-        ));
-    }
-    if let Some(zone) = &intake.survey.wall_zone {
-        voice.warn(&format!(
-            "some times have no zone and were read as {}; if that is wrong, delete the new vault, run `daybook init`, \
-             set `timezone` and import again",
-            zone.name()
         ));
     }
     if let Some(latest) = intake.latest.filter(|&latest| latest > context.now) {

@@ -28,10 +28,12 @@ use crate::{
 const LONGEST: usize = 100_000;
 
 /// What `import` was told beside its paths.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Choices {
     pub with_private: bool,
     pub dates: Option<DateOrder>,
+    /// Of the times that have none, if it is not the studio's.
+    pub zone: Option<Zone>,
 }
 
 /// What an import has taken in.
@@ -210,15 +212,16 @@ impl Sink for Hopper<'_> {
     }
 
     fn recognise(&mut self, chat: source::Chat, is_named: bool, samples: &[Sample]) -> Result<source::Chat> {
-        if is_named && self.studio.chat(&self.key_of(&chat)).is_some() {
-            return Ok(chat);
-        }
-        for known in self.studio.directory().chats.iter().filter(|known| known.platform() == chat.platform) {
+        let named = self.studio.chat(&self.key_of(&chat)).filter(|_| is_named);
+        let all = self.studio.directory().chats.iter().filter(|known| known.platform() == chat.platform);
+        let rivals: Vec<&ChatRecord> = named.map_or_else(|| all.collect(), |named| vec![named]);
+        for known in &rivals {
             if matching::is_of_chat(samples, &known.key, if is_named { 2 } else { 1 }, self.archive)? {
                 let name = if is_named { chat.name } else { known.name.clone() };
                 return Ok(source::Chat { id: known.key.split_once(':').map(|(_, id)| id.to_owned()), name, ..chat });
             }
         }
+        rivals.iter().try_for_each(|known| matching::refuse_shifted(samples, known, self.archive))?;
         Ok(chat)
     }
 
@@ -226,9 +229,10 @@ impl Sink for Hopper<'_> {
         self.unread_after.get_or_insert(at.trunc_subsecs(0));
     }
 
-    /// In a new vault, the zone that its settings are about to name.
-    fn wall_zone(&mut self) -> Zone {
-        if self.is_new { self.intake.survey.settle_zone() } else { self.studio.config.zone.clone() }
+    /// In a new vault, the studio's is the one that its settings are about to name.
+    fn wall_zones(&mut self) -> [Zone; 2] {
+        let studio = if self.is_new { self.intake.survey.settle_zone() } else { self.studio.config.zone.clone() };
+        [self.choices.zone.clone().unwrap_or(studio.clone()), studio]
     }
 
     fn dates(&self) -> Option<DateOrder> {

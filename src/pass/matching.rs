@@ -4,14 +4,14 @@
 //! - A WhatsApp key stands for a message's words, which an edit changes, and a chat has only its file's name.
 //! - One mail can come with two sets of recipients, and a Discord thread repeats the message that it hangs from.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::{
     model::{Id, Message},
     source::Sample,
-    vault::archive::Archive,
+    vault::{ChatRecord, archive::Archive},
 };
 
 /// Whether a stored message and a new one are the same.
@@ -168,4 +168,27 @@ pub fn is_of_chat(samples: &[Sample], chat: &str, least: usize, archive: &Archiv
     let between = samples.iter().filter(|sample| (first.position..=last.position).contains(&sample.position)).count();
     let exported = last.position - first.position + 1;
     Ok(turns.len() >= least && shared.len() * 2 > between && archive.count_in(chat, *from, *to)? <= exported * 2)
+}
+
+/// Fails if an export has this chat's messages at other times, as from a phone in another zone: it would double them.
+pub fn refuse_shifted(samples: &[Sample], chat: &ChatRecord, archive: &Archive) -> Result<()> {
+    const WIDEST: i64 = 23 * 3600;
+    let mut shifts: BTreeMap<i64, BTreeSet<i64>> = BTreeMap::new();
+    for sample in samples.iter().filter(|sample| sample.is_long) {
+        let (at, words) = (sample.at.timestamp(), sample.key.split_once('-').map_or("", |(_, words)| words));
+        for stored in archive.ending_between(&chat.key, words, at - WIDEST, at + WIDEST)? {
+            shifts.entry(at / 60 - stored.at.timestamp() / 60).or_default().insert(at / 60);
+        }
+    }
+    let is_zones = |shift: i64| shift != 0 && shift % 15 == 0;
+    match shifts.iter().max_by_key(|(_, minutes)| minutes.len()) {
+        Some((&shift, minutes)) if is_zones(shift) && minutes.len() >= 2 => bail!(
+            "it has the messages of {} {} hours {}, so the phone was in another time zone; \
+             name that zone, as in --zone Asia/Tokyo",
+            chat.name,
+            shift.abs() as f64 / 60.0,
+            if shift > 0 { "later" } else { "earlier" }
+        ),
+        _ => Ok(()),
+    }
 }

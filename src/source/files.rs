@@ -10,11 +10,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::{UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
+use super::lines::plain;
 use crate::text;
 
 /// The most that is held in memory at once. The largest real day of Slack is a thousandth of it.
@@ -129,21 +128,9 @@ impl Files {
         self.stream(name, |input| text::decode(bounded(input)?))
     }
 
-    /// Hands a file's bytes to `read`, as UTF-8 with no byte-order mark if they are UTF-16 or have one.
+    /// Hands a file's bytes to `read`, made [`plain`].
     pub fn stream<T>(&self, name: &str, read: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {
-        let decoded = |input: &mut dyn BufRead| {
-            let encoding = match input.fill_buf()? {
-                start if !text::is_utf16(start) => {
-                    while input.fill_buf()?.starts_with("\u{feff}".as_bytes()) {
-                        input.consume(3);
-                    }
-                    return read(input);
-                }
-                [0xfe | 0, ..] => UTF_16BE,
-                _ => UTF_16LE,
-            };
-            read(&mut BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input)))
-        };
+        let decoded = |input: &mut dyn BufRead| read(&mut *plain(input)?);
         match (self.0.files.get(name), &self.0.zip) {
             (Some(Place::Disk(path)), _) => decoded(&mut BufReader::new(File::open(path)?)),
             (Some(Place::Memory(content)), _) => decoded(&mut &content[..]),

@@ -63,9 +63,10 @@ pub trait Sink {
     /// The studio's zone, if the settings name one.
     fn zone(&self) -> Option<&Zone>;
 
-    /// The zone for an export whose times have none.
-    fn wall_zone(&mut self) -> Zone {
-        self.zone().cloned().unwrap_or_default()
+    /// For an export whose times have no zone: the zone that they are in, and the studio's.
+    fn wall_zones(&mut self) -> [Zone; 2] {
+        let studio = self.zone().cloned().unwrap_or_default();
+        [studio.clone(), studio]
     }
 
     /// The order of day and month for an export that leaves it open.
@@ -79,7 +80,7 @@ pub trait Sink {
     }
 
     /// A chat without an ID, as the known chat that holds the same messages if there is one.
-    /// `is_named` says that its name is the platform's own, and no guess.
+    /// `is_named` says that its name is the platform's own, and no guess. Fails if they are there at other times.
     fn recognise(&mut self, chat: Chat, _is_named: bool, _samples: &[Sample]) -> Result<Chat> {
         Ok(chat)
     }
@@ -114,6 +115,8 @@ pub struct Sample {
     pub key: String,
     pub at: Time,
     pub account: String,
+    /// Whether it is long enough not to be said twice by chance.
+    pub is_long: bool,
     /// Among all of its export's messages.
     pub position: usize,
 }

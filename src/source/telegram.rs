@@ -16,7 +16,7 @@ use crate::model::{Edition, Id, Message, Time, is_writable};
 
 /// The folders beside `result.json` that hold what people sent.
 const MEDIA: [&str; 9] = [
-    "chats/",
+    "chats/chat_",
     "files/",
     "photos/",
     "video_files/",
@@ -133,7 +133,7 @@ fn time(record: &Value, key: &str, sink: &mut dyn Sink) -> Option<Time> {
     let wall = record[key].as_str().and_then(|wall| wall.parse::<NaiveDateTime>().ok());
     let wall = wall.filter(|wall| is_writable(wall.date()));
     let exact = word(&record[format!("{key}_unixtime")]).and_then(|at| DateTime::from_timestamp(at.parse().ok()?, 0));
-    let Some(exact) = exact else { return wall.map(|wall| sink.wall_zone().resolve(wall)) };
+    let Some(exact) = exact else { return wall.map(|wall| sink.wall_zones()[0].resolve(wall)) };
     let east = wall.and_then(|wall| i32::try_from((wall - exact.naive_utc()).num_seconds()).ok());
     let offset = east.filter(|east| east % 900 == 0).and_then(FixedOffset::east_opt);
     Some(offset.map_or(exact.fixed_offset(), |offset| exact.with_timezone(&offset)))

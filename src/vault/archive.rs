@@ -171,6 +171,14 @@ impl Archive {
         self.select(condition, [start, start + 59, last_row])
     }
 
+    /// The messages in one chat between two moments whose IDs end with this text.
+    pub fn ending_between(&self, chat: &str, ending: &str, from: i64, to: i64) -> Result<Vec<Message>> {
+        self.select(
+            "chat = ?1 AND at BETWEEN ?2 AND ?3 AND substr(id, -length(?4)) = ?4",
+            params![chat, from, to, ending],
+        )
+    }
+
     /// The number of messages in one chat between two moments.
     pub fn count_in(&self, chat: &str, from: i64, to: i64) -> Result<usize> {
         let query = "SELECT count(*) FROM messages WHERE chat = ? AND at BETWEEN ? AND ?";

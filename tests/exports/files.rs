@@ -21,6 +21,7 @@ fn marks_line_endings_utf16_and_names_change_nothing() {
         let expected = read("clean", clean.clone().into_bytes());
         assert_eq!(read("a.zip", windows.clone().into_bytes()), expected);
         assert_eq!(read("b.json", windows.encode_utf16().flat_map(u16::to_le_bytes).collect()), expected);
+        assert_eq!(read("mac", clean.replace('\n', "\r").into_bytes()), expected);
         let big_endian: Vec<u8> = clean.encode_utf16().flat_map(u16::to_be_bytes).collect();
         assert_eq!(read("c.txt", zipped(&[("in/here.bin", &big_endian)])), expected);
     }
@@ -52,6 +53,7 @@ fn a_format_that_is_not_read_is_named_with_its_mend() {
     let studio = Studio::bare();
     for (content, mend) in [
         (&b"AuthorID,Author,Date,Content,Attachments,Reactions\n"[..], "format JSON"),
+        (b"[2026-05-13 09:14:00] INFO: started\n", "is not an export"),
         (b"SQLite format 3\0", "slackdump convert"),
         (b"\x1f\x8b\x08\0", "gzip"),
         (b"{\"name\": \"package\", \"messages\": [\"hello\"]}", "is not an export"),

@@ -133,3 +133,13 @@ fn a_line_that_cannot_be_read_is_named_and_the_rest_is_imported() {
     assert_eq!((ran.status, counts(&serde_json::from_str(&ran.out).unwrap())), (3, (5, 5)));
     assert_has(&ran.err, &["client.txt:9", "not in the calendar", "client.txt:10", "UTF-8"]);
 }
+
+#[test]
+fn a_phone_in_another_zone_is_noticed_and_can_be_named() {
+    let studio = Studio::new();
+    studio.take(FILE, TALK);
+    let path = studio.export(FILE, TALK.replace(", 09:", ", 16:") + "14/05/2026, 06:00 - Mara Ilic: landed\n");
+    assert_has(&studio.fails(&["import", &path]), &["client.txt", "7 hours later", "--zone"]);
+    assert_eq!(counts(&studio.json(&["import", &path, "--zone", "Asia/Tokyo"])), (6, 1));
+    assert_eq!(studio.column("at")[5], "2026-05-13T23:00:00+02:00");
+}

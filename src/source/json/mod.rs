@@ -151,7 +151,7 @@ fn walk_list(scanner: &mut Scanner, heads: &mut Vec<Head>, visit: Visit) -> Resu
 pub fn word(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
-        Value::Number(number) => Some(number.to_string()),
+        Value::Number(number) => Some(number.to_string().trim_end_matches(".0").to_owned()),
         _ => None,
     }
 }

@@ -35,6 +35,13 @@ pub struct WhatsApp {
     outline: Outline,
 }
 
+/// How to read a file's stamps.
+struct Clock {
+    order: Order,
+    /// The phone's and the studio's.
+    zones: [Zone; 2],
+}
+
 /// A line with a stamp, and the lines under it.
 struct Record {
     line: usize,
@@ -47,7 +54,10 @@ struct Record {
 pub fn is_chat(start: &[u8]) -> bool {
     let start = String::from_utf8_lossy(start);
     let lines = start.lines().filter(|line| !line.trim().is_empty()).take(3).enumerate();
-    let has_sender = || start.lines().filter_map(Stamp::split).any(|(_, rest)| Body::parse(rest).sender.is_some());
+    // A program's log has much the same shape.
+    let is_person = |name: String| !["DEBUG", "INFO", "WARN", "ERROR"].iter().any(|level| name.contains(level));
+    let has_sender =
+        || start.lines().filter_map(Stamp::split).filter_map(|(_, rest)| Body::parse(rest).sender).any(is_person);
     let is_start = |(index, line): (usize, &str)| {
         Stamp::split(line).is_some_and(|(_, rest)| has_sender() || (index == 0 && rest.contains("WhatsApp")))
     };
@@ -82,11 +92,11 @@ impl WhatsApp {
                 let style = open.as_ref().map(|record| record.stamp.style);
                 match Stamp::split(line).filter(|(stamp, _)| style.is_none_or(|style| style == stamp.style)) {
                     Some((stamp, rest)) => {
-                        let record = Record { line: number, stamp, written: rest.to_owned(), is_text };
+                        let record = Record { line: number, stamp, written: rest.trim_end().to_owned(), is_text };
                         open.replace(record).map_or(Ok(()), &mut *each)?;
                     }
                     None => open.iter_mut().filter(|record| record.written.len() < LONGEST).for_each(|record| {
-                        record.written.extend(["\n", line]);
+                        record.written.extend(["\n", line.trim_end()]);
                         record.is_text &= is_text;
                     }),
                 }
@@ -99,18 +109,19 @@ impl WhatsApp {
     fn messages(
         &self,
         chat: &str,
-        (order, zone): (Order, &Zone),
+        Clock { order, zones: [phone, studio] }: &Clock,
         each: &mut dyn FnMut(usize, Result<Message>) -> Result<()>,
     ) -> Result<()> {
         let mut occurrences = Occurrences::default();
         self.records(&mut |record| {
             let wall = match record.is_text {
-                true => record.stamp.wall(order),
+                true => record.stamp.wall(*order),
                 false => Err(anyhow!("it is not UTF-8 or UTF-16 text; import the file as WhatsApp wrote it")),
             };
             let message = |wall| {
                 let (message, essence) = self.message(&record);
-                Message { id: Id::new(chat, &occurrences.key(wall, &essence)), at: zone.resolve(wall), ..message }
+                let at = studio.local(phone.resolve(wall));
+                Message { id: Id::new(chat, &occurrences.key(at.naive_local(), &essence)), at, ..message }
             };
             each(record.line, wall.map(message))
         })
@@ -148,7 +159,7 @@ impl WhatsApp {
     }
 
     /// Typed messages from the start and the end, and evenly from between.
-    fn samples(&self, clock: (Order, &Zone)) -> Result<Vec<Sample>> {
+    fn samples(&self, clock: &Clock) -> Result<Vec<Sample>> {
         let (mut samples, mut position, mut stride) = (Vec::<Sample>::new(), 0, 1);
         self.messages("whatsapp:", clock, &mut |_, message| {
             position += 1;
@@ -156,6 +167,7 @@ impl WhatsApp {
             samples.extend(typed.map(|it| Sample {
                 key: it.id.key().to_owned(),
                 at: it.at,
+                is_long: it.text.len() >= 20,
                 account: it.account,
                 position,
             }));
@@ -175,11 +187,12 @@ impl WhatsApp {
 
 impl Export for WhatsApp {
     fn read(&self, sink: &mut dyn Sink) -> Result<()> {
-        let (zone, (file, folder)) = (sink.wall_zone(), self.files.own_names(&self.name));
-        let clock = (self.order(sink.dates())?, &zone);
+        let clock = &Clock { order: self.order(sink.dates())?, zones: sink.wall_zones() };
+        let (file, folder) = self.files.own_names(&self.name);
         let (name, is_named) = self.outline.name(&file, &folder);
         let chat = Chat { platform: "whatsapp", name: name.replace("//", "/"), ..Chat::default() };
-        let chat = sink.recognise(chat, is_named, &self.samples(clock)?)?;
+        let chat = sink.recognise(chat, is_named, &self.samples(clock)?);
+        let chat = chat.with_context(|| format!("cannot import {}", self.files.shown(&self.name)))?;
         let (key, mut minute) = (sink.chat(chat)?, Minute::default());
         self.messages(&key, clock, &mut |line, message| match message {
             Ok(message) => minute.push(message, sink),

@@ -59,7 +59,8 @@ impl Outline {
         if self.records == 1 && is_generated {
             self.title.clone_from(&body.sender);
         } else if self.records <= 3 && self.title.is_none() && body.sender.is_none() {
-            self.title = CREATED.captures(&body.text).map(|found| found[1].to_owned());
+            self.title =
+                CREATED.captures(&body.text.replace(char::is_whitespace, " ")).map(|found| found[1].to_owned());
         }
         self.people.extend(body.sender.filter(|_| !is_generated));
         self.attached.extend(body.file);
