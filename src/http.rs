@@ -71,15 +71,20 @@ impl Secret {
     }
 }
 
+/// Must come before any use of rustls.
+pub fn prepare_tls() {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but its successor is a long C build")]
+    let provider = rustls::crypto::ring::default_provider();
+    _ = provider.install_default();
+}
+
 impl Client {
     /// For one service. `secrets` are kept out of its errors. A service on this machine is never reached by proxy.
     pub fn new(base_url: &str, secrets: &[Secret], timeout: Duration) -> Result<Client> {
         let Some(url) = Url::parse(base_url).ok().filter(|url| ["http", "https"].contains(&url.scheme())) else {
             bail!("its address is not a URL; write one that starts with https://");
         };
-        #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but its successor is a long C build")]
-        let provider = rustls::crypto::ring::default_provider();
-        _ = provider.install_default();
+        prepare_tls();
         // A redirect elsewhere would take the key along.
         let same_origin = Policy::custom(|attempt| match attempt.previous() {
             [first, rest @ ..] if rest.len() < 5 && first.origin() == attempt.url().origin() => attempt.follow(),

@@ -5,6 +5,7 @@ mod exports;
 mod faults;
 mod import;
 mod interleaving;
+mod live;
 mod llm;
 mod passes;
 mod problems;

@@ -99,6 +99,7 @@ impl<'s> Shared<'s> {
     fn new(studio: &'s Studio, project: &'s Project, coverage: &mut Coverage) -> Result<Shared<'s>> {
         let shared = Shared { studio, project: &project.id };
         coverage.chats.retain(|key, _| shared.has_chat(key));
+        coverage.outages.clear();
         let is_theirs = |chat: &crate::config::Chat| {
             chat.audience == Audience::Client && chat.project.as_ref() == Some(&project.id)
         };

@@ -3,6 +3,7 @@
 mod check;
 mod close;
 mod demo;
+mod doctor;
 mod entries;
 mod fix;
 mod forget;
@@ -73,6 +74,7 @@ enum Verb {
     Forget(forget::Args),
     Rebuild(rebuild::Args),
     Check(check::Args),
+    Doctor(doctor::Args),
 }
 
 /// How a command ended, as its exit status. Wrong usage, which is 2, never gets this far.
@@ -123,6 +125,7 @@ impl Verb {
             Verb::Forget(args) => args.run(context),
             Verb::Rebuild(args) => args.run(context),
             Verb::Check(args) => args.run(context),
+            Verb::Doctor(args) => args.run(context),
         }
     }
 }

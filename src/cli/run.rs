@@ -8,7 +8,7 @@ use crate::{
     vault::journal::{self, Stage},
 };
 
-/// Do one pass: take in hand edits, and redraw today's journal and the trackers
+/// Do one pass: read the sources, take in hand edits, and redraw today's journal and the trackers
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  daybook run morning")]
 pub struct Args {
@@ -18,10 +18,8 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let config = context.vault.config()?;
-        for service in config.sources.iter().chain(&config.outputs) {
-            context
-                .terminal
-                .warn(&format!("`{}` is not used: this version reads only exports, and sends nothing", service.name));
+        for service in &config.outputs {
+            context.terminal.warn(&format!("`{}` is not used: this version sends nothing", service.name));
         }
         let subject = match self.pass {
             Stage::Morning => "Morning pass",

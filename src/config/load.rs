@@ -71,6 +71,12 @@ impl Config {
         distinct("person", self.people.iter().map(Named::id))?;
         distinct("project", self.projects.iter().map(Named::id))?;
         distinct("chat", self.chats.iter().map(|chat| chat.id.as_str()))?;
+        for (index, source) in self.sources.iter().enumerate() {
+            let is_taken = self.sources[..index].iter().any(|other| other.name == source.name);
+            let clash =
+                (is_taken || source.name.trim().is_empty()).then(|| "give each source a name of its own".into());
+            clash.or_else(|| source.fault()).map_or(Ok(()), |cause| Err((format!("name: {}", source.name), cause)))?;
+        }
         for project in &self.projects {
             let is_safe = |c: char| c.is_alphanumeric() || "-_. ".contains(c);
             if !project.id.chars().all(is_safe) || project.id.starts_with(['.', '_']) || project.id.len() > 100 {

@@ -3,10 +3,12 @@
 mod away;
 mod load;
 mod reader;
+mod source;
 
 pub use away::Away;
 pub use load::{FILE, FORMAT};
 pub use reader::{LimitField, ReaderSettings, ReaderType};
+pub use source::{SourceSettings, SourceType};
 
 use chrono::{Datelike, NaiveTime, Weekday};
 use serde::Deserialize;
@@ -48,7 +50,7 @@ pub struct Config {
     #[serde(deserialize_with = "load::or_empty")]
     pub reader: ReaderSettings,
     #[serde(deserialize_with = "load::or_empty")]
-    pub sources: Vec<Service>,
+    pub sources: Vec<SourceSettings>,
     #[serde(deserialize_with = "load::or_empty")]
     pub outputs: Vec<Service>,
     #[serde(skip)]
@@ -157,7 +159,7 @@ pub struct Chat {
     pub bots: bool,
 }
 
-/// A live source or an output. This version connects to neither, and says so.
+/// An output. This version sends to none, and says so.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Service {
     pub name: String,

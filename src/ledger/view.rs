@@ -7,13 +7,14 @@ use serde::{Serialize, Serializer};
 use super::{Ledger, Thread};
 use crate::{
     config::{Config, EVENING},
-    model::{By, Date, Entry, Kind, Time, add_days, days_between},
+    model::{By, Date, Entry, Kind, Outage, Time, add_days, days_between},
 };
 
 /// What is known about the chats themselves, by chat key.
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     pub chats: BTreeMap<String, ChatCoverage>,
+    pub outages: Vec<Outage>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +25,8 @@ pub struct ChatCoverage {
     pub read_to: Time,
     /// The days that have a message, in order.
     pub days: Vec<Date>,
+    /// Whether a live source reads it.
+    pub is_live: bool,
     /// Why the chat is not being read, if it is not.
     pub trouble: Option<String>,
     /// From when the built-in reader could not read its language. Tags are read all the same.

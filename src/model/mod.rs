@@ -7,6 +7,7 @@ mod kind;
 mod message;
 mod money;
 mod order;
+mod outage;
 pub mod words;
 
 pub use correction::{Act, Change, Correction, Field};
@@ -16,6 +17,7 @@ pub use kind::Kind;
 pub use message::{Edition, Labels, Message, Revised};
 pub use money::Money;
 pub use order::in_order;
+pub use outage::Outage;
 
 use serde::{Deserialize, Serialize};
 

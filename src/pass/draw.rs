@@ -49,7 +49,7 @@ impl Pass<'_> {
             _ if self.book.has_other_zone => Some((known().min()?, last?)),
             Scope::Rebuild { .. } => Some((known().min()?, last?)),
             Scope::Import => Some((self.changes.news_from?, last?)),
-            Scope::Change | Scope::Run(_) => None,
+            Scope::Change | Scope::Run(_) | Scope::Poll => None,
         }
     }
 
@@ -62,7 +62,7 @@ impl Pass<'_> {
             .range(..=today)
             .next_back()
             .map(|(&day, _)| day)
-            .filter(|_| matches!(scope, Scope::Run(_)));
+            .filter(|_| matches!(scope, Scope::Run(_) | Scope::Poll));
         let edited =
             self.files.0.iter().filter(|(_, file)| file.is_stale).filter_map(|(path, _)| journal::day_of(path));
         let changed: BTreeSet<Date> = edited.chain(self.changes.days.iter().copied()).collect();

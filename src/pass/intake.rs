@@ -19,7 +19,7 @@ use crate::{
     model::{Message, Time, is_writable},
     source::{self, Account, Export, Sample, Sink, secrets},
     vault::{
-        ChatRecord, Studio, Targets,
+        Book, ChatRecord, Studio, Targets,
         archive::{Archive, Stored},
     },
 };
@@ -51,10 +51,10 @@ pub struct Intake {
     pub survey: Survey,
 }
 
-struct Hopper<'a> {
-    intake: &'a mut Intake,
-    studio: &'a mut Studio,
-    archive: &'a Archive,
+pub(super) struct Hopper<'a> {
+    pub intake: &'a mut Intake,
+    pub studio: &'a mut Studio,
+    pub archive: &'a Archive,
     voice: &'a dyn Voice,
     forgotten: Targets,
     choices: Choices,
@@ -72,28 +72,48 @@ struct Hopper<'a> {
 impl Pass<'_> {
     pub fn take_in(&mut self, exports: &[Box<dyn Export>], choices: Choices) -> Result<Intake> {
         let mut intake = Intake::default();
-        let mut hopper = Hopper {
-            intake: &mut intake,
-            studio: &mut self.studio,
-            archive: &self.archive,
-            voice: self.setting.voice,
-            forgotten: self.book.forgotten(),
-            choices,
-            is_new: !self.setting.vault.exists(),
+        let hopper = Hopper::new(&mut intake, &mut self.studio, &self.archive, self.setting.voice, &self.book);
+        let mut hopper = Hopper { choices, is_new: !self.setting.vault.exists(), ..hopper };
+        self.archive.all_or_nothing(|| exports.iter().try_for_each(|export| hopper.pour(&**export)))?;
+        Ok(intake)
+    }
+}
+
+impl<'a> Hopper<'a> {
+    pub fn new(
+        intake: &'a mut Intake,
+        studio: &'a mut Studio,
+        archive: &'a Archive,
+        voice: &'a dyn Voice,
+        book: &Book,
+    ) -> Hopper<'a> {
+        Hopper {
+            intake,
+            studio,
+            archive,
+            voice,
+            forgotten: book.forgotten(),
+            choices: Choices::default(),
+            is_new: false,
             matcher: Matcher::default(),
             unread_after: None,
             chats: BTreeMap::new(),
             end: None,
             seen: Default::default(),
-        };
-        self.archive.all_or_nothing(|| {
-            exports.iter().try_for_each(|export| export.read(&mut hopper).and_then(|()| hopper.close()))
-        })?;
-        Ok(intake)
+        }
     }
-}
 
-impl Hopper<'_> {
+    pub fn pour(&mut self, export: &dyn Export) -> Result<()> {
+        // The one before may have failed half way.
+        (self.chats, self.end, self.unread_after, self.matcher) = Default::default();
+        export.read(self).and_then(|()| self.close())
+    }
+
+    /// A chat that the sink was given, unless it is left out.
+    pub fn to_read(&self, key: &str) -> Option<&ChatRecord> {
+        self.chats.get(key).filter(|(_, is_read)| *is_read).map(|(record, _)| record)
+    }
+
     /// An export shows all that was said in its chats up to its last message, in whichever chat that is.
     fn close(&mut self) -> Result<()> {
         let end = self.end.take();

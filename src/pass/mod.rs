@@ -6,11 +6,13 @@ mod draw;
 mod hand;
 mod intake;
 mod matching;
+mod poll;
 mod read;
 pub mod setup;
 
 pub use hand::Hand;
 pub use intake::{Choices, Intake};
+pub use poll::try_source;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -53,6 +55,8 @@ pub enum Scope {
     Change,
     /// The days that were missed.
     Run(Stage),
+    /// The same, but with nothing new from the live sources, nothing at all.
+    Poll,
     /// Every day that the new messages bear on; with none, nothing at all.
     Import,
     /// Every day.
@@ -88,6 +92,10 @@ struct Changes {
     /// What was done by hand, without anyone's words.
     by_hand: Vec<String>,
     has_read: bool,
+    /// Whether the live sources gave a message, or changed what the directory says.
+    has_polled_news: bool,
+    /// Whether a live source was down or gave damaged records.
+    is_partial: bool,
 }
 
 impl Changes {
@@ -132,8 +140,13 @@ pub fn run<T>(
         is_synced = sync(store.git.pull(remote, now));
     }
 
-    let mut attempt =
-        || Pass::load(setting, &store).and_then(|mut pass| Ok((work(&mut pass)?, pass.finish(scope, subject)?)));
+    let mut attempt = || {
+        let mut pass = Pass::load(setting, &store)?;
+        if matches!(scope, Scope::Run(_) | Scope::Poll) {
+            pass.poll(scope)?;
+        }
+        anyhow::Ok((work(&mut pass)?, pass.finish(scope, subject)?))
+    };
     let mut result = attempt();
     let is_damaged = result.as_ref().is_err_and(archive::is_damage);
     if is_damaged {
@@ -150,7 +163,7 @@ pub fn run<T>(
     if let Some(remote) = config.remote.as_ref().filter(|_| is_synced) {
         is_synced = sync(store.git.push(remote));
     }
-    Ok(Outcome { value, totals: Totals { is_partial: is_damaged || !is_synced, ..totals } })
+    Ok(Outcome { value, totals: Totals { is_partial: totals.is_partial || is_damaged || !is_synced, ..totals } })
 }
 
 fn settings(vault: &Vault) -> Result<Config> {
@@ -210,7 +223,7 @@ impl<'a> Pass<'a> {
         let stale = self.files.0.iter().filter(|(_, file)| file.is_stale && file.is_marked);
         let before: BTreeMap<String, String> = stale.map(|(path, file)| (path.clone(), file.now.print())).collect();
         let has_news = self.changes.news_from.is_some() || !self.changes.days.is_empty() || !before.is_empty();
-        if has_news || scope != Scope::Import {
+        if has_news || self.changes.has_polled_news || !matches!(scope, Scope::Import | Scope::Poll) {
             self.draw(scope)?;
         } else {
             self.beside.clear();
@@ -236,7 +249,10 @@ impl<'a> Pass<'a> {
         let all_placed = self.store.write(&self.snapshot, &writes, &self.message(subject), self.now)?;
         self.archive.mark_read()?;
         let (new_entries, hand_edits) = (self.changes.new_entries, self.changes.by_hand.len());
-        Ok((Totals { new_entries, hand_edits, files_written: writes.len(), is_partial: false }, all_placed))
+        Ok((
+            Totals { new_entries, hand_edits, files_written: writes.len(), is_partial: self.changes.is_partial },
+            all_placed,
+        ))
     }
 
     fn message(&self, subject: &str) -> String {

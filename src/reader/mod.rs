@@ -4,7 +4,7 @@ mod builtin;
 mod conversation;
 mod dates;
 mod language;
-mod llm;
+pub mod llm;
 mod quote;
 mod remark;
 mod tags;

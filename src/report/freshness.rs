@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Page, page::listed};
 use crate::{
     ledger::ChatCoverage,
-    model::{Time, days_between, words::count},
+    model::{Outage, Time, days_between, words::count},
     vault::{Document, markdown::escape},
 };
 
@@ -42,19 +42,43 @@ pub fn notices(page: &Page, project: Option<&str>) -> Vec<String> {
         let (since, why) = match (chat.foreign_since.filter(|&since| since <= page.view.now), &chat.trouble) {
             (Some(since), _) => (since, "the built-in reader knows only English, so use tags or a language model"),
             (_, Some(trouble)) if chat.read_to < page.view.now => (chat.read_to, trouble.as_str()),
-            _ if page.view.is_behind(chat.read_to) => (chat.read_to, "import a newer export to catch up"),
-            _ => continue,
+            _ if !page.view.is_behind(chat.read_to) => continue,
+            _ if chat.is_live => (chat.read_to, "the next pass catches up"),
+            _ => (chat.read_to, "import a newer export to catch up"),
         };
         groups.entry((since, why)).or_default().push(escape(&chat.name));
     }
     let notice = |((since, why), names): ((Time, &str), Vec<String>)| {
         let chats = if names.len() > 4 { count(names.len(), "chat") } else { listed(&names) };
-        format!(
-            "**Not read since {} {}:** {chats}; {}.",
-            page.day(since.date_naive()),
-            since.format("%H:%M"),
-            escape(why)
-        )
+        format!("**Not read since {}:** {chats}; {}.", moment(page, since), escape(why))
     };
-    groups.into_iter().map(notice).collect()
+    let outages = page.view.coverage.outages.iter().filter_map(|outage| outage_notice(page, outage));
+    groups.into_iter().map(notice).chain(outages).collect()
+}
+
+/// A source's outage, unless it is told with the chats that it affects. A lost stretch is told until it was noticed.
+fn outage_notice(page: &Page, outage: &Outage) -> Option<String> {
+    let (trouble, now) = (outage.trouble(), page.view.now);
+    let tells_it = |chat: &ChatCoverage| {
+        chat.trouble.as_ref() == Some(&trouble)
+            && chat.read_to < now
+            && chat.foreign_since.is_none()
+            && is_in_use(page, chat)
+    };
+    let when = match (outage.from, outage.until) {
+        (Some(from), Some(until)) if from < now && page.view.today <= outage.noticed.date_naive() => {
+            format!("from {} to {}", moment(page, from), moment(page, until))
+        }
+        (_, Some(_)) => return None,
+        (from, None) if now < from.unwrap_or(outage.noticed) || page.view.coverage.chats.values().any(tells_it) => {
+            return None;
+        }
+        (Some(from), None) => format!("since {}", moment(page, from)),
+        (None, None) => "yet".to_owned(),
+    };
+    Some(format!("**Not read {when}:** {}.", escape(&trouble)))
+}
+
+fn moment(page: &Page, at: Time) -> String {
+    format!("{} {}", page.day(at.date_naive()), at.format("%H:%M"))
 }

@@ -6,6 +6,7 @@ mod find;
 mod json;
 mod jsonl;
 mod lines;
+pub mod live;
 pub mod mail;
 mod minute;
 pub mod secrets;

@@ -33,7 +33,8 @@ const SCHEMA: &str = "
     CREATE INDEX IF NOT EXISTS by_unread ON messages (at) WHERE unread;
     CREATE INDEX IF NOT EXISTS by_key ON messages (substr(id, length(chat) + 2))
         WHERE chat GLOB 'mail:*' OR chat GLOB 'discord:*';
-    CREATE TABLE IF NOT EXISTS chats (key TEXT PRIMARY KEY, body TEXT NOT NULL);";
+    CREATE TABLE IF NOT EXISTS chats (key TEXT PRIMARY KEY, body TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS places (source TEXT PRIMARY KEY, body TEXT NOT NULL);";
 
 /// Where the message with the ID `?2` stands in its chat.
 const PLACE: &str = "(SELECT at, rowid FROM messages WHERE id = ?2)";
@@ -115,7 +116,9 @@ impl Archive {
         };
         let (was, is) = (fingerprint(&old), fingerprint(message));
         let is_older = old.edition.zip(message.edition).is_some_and(|(old, new)| new.edited_at < old.edited_at);
-        if was == is || former.contains(&is) || is_older || old.revised == Some(Revised::Deleted) {
+        // An edit may well go back to an earlier text.
+        let is_newer = old.edition.zip(message.edition).is_some_and(|(old, new)| new.edited_at > old.edited_at);
+        if was == is || (former.contains(&is) && !is_newer) || is_older || old.revised == Some(Revised::Deleted) {
             return Ok(Stored::Known);
         }
         let revised = message.revised.or((old.text != message.text).then_some(Revised::Edited)).or(old.revised);
@@ -139,6 +142,16 @@ impl Archive {
 
     pub fn chats(&self) -> Result<Vec<ChatRecord>> {
         Ok(self.db.prepare("SELECT body FROM chats ORDER BY key")?.query_map([], parse)?.collect::<Result<_, _>>()?)
+    }
+
+    /// Where a live source has got to, in a form of its own.
+    pub fn place(&self, source: &str) -> Result<Option<String>> {
+        Ok(self.db.query_row("SELECT body FROM places WHERE source = ?", [source], |row| row.get(0)).optional()?)
+    }
+
+    pub fn store_place(&self, source: &str, place: &str) -> Result<()> {
+        self.db.execute("REPLACE INTO places VALUES (?, ?)", [source, place])?;
+        Ok(())
     }
 
     fn select(&self, condition: &str, values: impl Params) -> Result<Vec<Message>> {
@@ -187,8 +200,15 @@ impl Archive {
 
     /// The messages from one moment up to and including another, in order.
     pub fn between(&self, from: i64, to: i64) -> Result<Vec<Message>> {
-        let messages = self.select("at BETWEEN ? AND ? ORDER BY at, rowid", [from, to])?;
+        // Slack's history comes newest first, but its keys tell the order within a second.
+        let order = "at, iif(chat GLOB 'slack:*', id, ''), rowid";
+        let messages = self.select(&format!("at BETWEEN ? AND ? ORDER BY {order}"), [from, to])?;
         Ok(in_order(messages, |message| (message.at, &message.id)))
+    }
+
+    /// A chat's messages from a moment on, oldest first.
+    pub fn in_chat_from(&self, chat: &str, from: i64) -> Result<Vec<Message>> {
+        self.select("chat = ? AND at >= ? ORDER BY at, rowid", params![chat, from])
     }
 
     /// The last few messages in its chat before this one, oldest first.

@@ -127,13 +127,13 @@ impl Book {
     }
 
     pub fn coverage(&self, studio: &Studio) -> Coverage {
-        let mut coverage = Coverage::default();
+        let mut coverage = Coverage { outages: studio.directory().outages.clone(), ..Coverage::default() };
         for chat in studio.directory().chats.iter().filter(|chat| !studio.is_ignored(&chat.key)) {
             let project = studio.chat_settings(&chat.key).and_then(|chat| chat.project.clone());
             let (name, read_to, trouble) = (chat.name.clone(), chat.read_to, chat.trouble.clone());
-            coverage
-                .chats
-                .insert(chat.key.clone(), ChatCoverage { name, project, read_to, trouble, ..ChatCoverage::default() });
+            let is_live = !chat.sources.is_empty();
+            let covered = ChatCoverage { name, project, read_to, is_live, trouble, ..ChatCoverage::default() };
+            coverage.chats.insert(chat.key.clone(), covered);
         }
         for (day, tallies) in &self.tallies {
             for (key, tally) in tallies {

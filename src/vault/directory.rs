@@ -8,16 +8,18 @@ use super::{
     markdown::{DOT, escape, unescape},
     table::{self, Table},
 };
-use crate::model::Time;
+use crate::model::{Outage, Time};
 
 pub const DIRECTORY: &str = "memory/_all/directory.md";
-const CHAT_COLUMNS: [&str; 5] = ["Key", "Chat", "Also known as", "Read to", "Trouble"];
+const CHAT_COLUMNS: [&str; 6] = ["Key", "Chat", "Also known as", "Read to", "Read by", "Trouble"];
+const OUTAGE_COLUMNS: [&str; 5] = ["Read by", "From", "Until", "Noticed", "Cause"];
 const NAME_COLUMNS: [&str; 4] = ["Name", "Is", "Id", "Project"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Directory {
     pub chats: Vec<ChatRecord>,
     pub names: Vec<Name>,
+    pub outages: Vec<Outage>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +30,9 @@ pub struct ChatRecord {
     /// Its other names and IDs.
     pub aliases: Vec<String>,
     pub read_to: Time,
+    /// The names of the live sources that read it.
+    #[serde(default)]
+    pub sources: Vec<String>,
     /// Why it is not being read.
     pub trouble: Option<String>,
 }
@@ -83,12 +88,19 @@ impl Directory {
         for table in Table::all(document) {
             for row in 0..table.rows.len() {
                 let cell = |column: &str| table.cell(row, column).filter(|cell| !cell.is_empty()).map(unescape);
-                let [key, name, aliases, read_to, trouble] = CHAT_COLUMNS;
-                let read_to = cell(read_to).and_then(|at| Time::parse_from_rfc3339(&at).ok());
-                if let (Some(key), Some(name), Some(read_to)) = (cell(key), cell(name), read_to) {
-                    let aliases = table.cell(row, aliases).unwrap_or_default().split(DOT);
-                    let aliases = aliases.filter(|alias| !alias.is_empty()).map(unescape).collect();
-                    directory.chats.push(ChatRecord { key, name, aliases, read_to, trouble: cell(trouble) });
+                let time = |column: &str| cell(column).and_then(|at| Time::parse_from_rfc3339(&at).ok());
+                let list = |column: &str| {
+                    let members = table.cell(row, column).unwrap_or_default().split(DOT);
+                    members.filter(|member| !member.is_empty()).map(unescape).collect()
+                };
+                let [key, name, aliases, read_to, sources, trouble] = CHAT_COLUMNS;
+                if let (Some(key), Some(name), Some(read_to)) = (cell(key), cell(name), time(read_to)) {
+                    let (aliases, sources, trouble) = (list(aliases), list(sources), cell(trouble));
+                    directory.chats.push(ChatRecord { key, name, aliases, read_to, sources, trouble });
+                }
+                let [source, from, until, noticed, cause] = OUTAGE_COLUMNS;
+                if let (Some(source), Some(noticed), Some(cause)) = (cell(source), time(noticed), cell(cause)) {
+                    directory.outages.push(Outage { source, from: time(from), until: time(until), noticed, cause });
                 }
                 let [shown, sort, id, project] = NAME_COLUMNS.map(cell);
                 let sort = SORTS.iter().find(|(_, word)| Some(*word) == sort.as_deref());
@@ -102,19 +114,30 @@ impl Directory {
 
     pub fn print(&self) -> String {
         let chat = |chat: &ChatRecord| {
-            let aliases = chat.aliases.iter().map(|alias| escape(alias)).collect::<Vec<_>>().join(DOT);
+            let list = |members: &[String]| members.iter().map(|member| escape(member)).collect::<Vec<_>>().join(DOT);
+            let (aliases, sources) = (list(&chat.aliases), list(&chat.sources));
             let trouble = escape(chat.trouble.as_deref().unwrap_or_default());
-            vec![escape(&chat.key), escape(&chat.name), aliases, chat.read_to.to_rfc3339(), trouble]
+            vec![escape(&chat.key), escape(&chat.name), aliases, chat.read_to.to_rfc3339(), sources, trouble]
+        };
+        let outage = |outage: &Outage| {
+            let times = [outage.from, outage.until, Some(outage.noticed)];
+            let [from, until, noticed] = times.map(|at| at.map_or(String::new(), |at| at.to_rfc3339()));
+            vec![escape(&outage.source), from, until, noticed, escape(&outage.cause)]
         };
         let name = |name: &Name| {
             let project = name.project.as_deref().unwrap_or_default();
             [&name.shown, SORTS[name.sort as usize].1, &name.id, project].map(escape).to_vec()
         };
-        let chats = table::print(&CHAT_COLUMNS, &self.chats.iter().map(chat).collect::<Vec<_>>());
-        let names = table::print(&NAME_COLUMNS, &self.names.iter().map(name).collect::<Vec<_>>());
+        let tables = [
+            ("Chats", table::print(&CHAT_COLUMNS, &self.chats.iter().map(chat).collect::<Vec<_>>())),
+            ("Not read", table::print(&OUTAGE_COLUMNS, &self.outages.iter().map(outage).collect::<Vec<_>>())),
+            ("Names", table::print(&NAME_COLUMNS, &self.names.iter().map(name).collect::<Vec<_>>())),
+        ];
+        let filled = tables.iter().filter(|(_, table)| !table.is_empty());
+        let sections: String = filled.map(|(title, table)| format!("\n## {title}\n\n{table}\n")).collect();
         format!(
             "# Directory\n\ndaybook keeps this file so that renaming a chat, person or item orphans no entry. \
-             Make such changes in `daybook.yaml`.\n\n## Chats\n\n{chats}\n\n## Names\n\n{names}\n"
+             Make such changes in `daybook.yaml`.\n{sections}"
         )
     }
 }

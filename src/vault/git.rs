@@ -138,7 +138,7 @@ impl Git {
         Ok(())
     }
 
-    pub(super) fn refuse_if_merging(&self) -> Result<()> {
+    pub fn refuse_if_merging(&self) -> Result<()> {
         if ["MERGE_HEAD", "rebase-merge", "rebase-apply"].iter().any(|name| self.git_dir.join(name).exists()) {
             bail!(
                 "a git merge or rebase is under way in {}; finish or abort it, then run again",

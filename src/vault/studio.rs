@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::directory::{ChatRecord, Directory, Name, Sort};
 use crate::{
     config::{self, Config, Named, called},
-    model::{Audience, Entry, Id, Message},
+    model::{Audience, Entry, Id, Message, Outage},
 };
 
 pub struct Studio {
@@ -23,7 +23,7 @@ impl Studio {
     pub fn new(config: Config, directory: Directory) -> Studio {
         let mut studio = Studio {
             config,
-            directory: Directory::default(),
+            directory: Directory { outages: directory.outages, ..Directory::default() },
             by_shown: HashMap::new(),
             by_id: HashMap::new(),
             chats: HashMap::new(),
@@ -174,6 +174,19 @@ impl Studio {
         if let Some((index, _)) = self.chats.get(key) {
             self.directory.chats[*index].trouble = trouble;
         }
+    }
+
+    pub fn set_source(&mut self, key: &str, source: &str, is_read_by_it: bool) {
+        if let Some((index, _)) = self.chats.get(key) {
+            let sources = &mut self.directory.chats[*index].sources;
+            sources.retain(|known| known != source);
+            sources.extend(is_read_by_it.then(|| source.to_owned()));
+            sources.sort();
+        }
+    }
+
+    pub fn set_outages(&mut self, outages: Vec<Outage>) {
+        self.directory.outages = outages;
     }
 
     pub fn chat(&self, key: &str) -> Option<&ChatRecord> {

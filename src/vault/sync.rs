@@ -16,6 +16,11 @@ impl Git {
         self.try_run(&["symbolic-ref", "-q", "HEAD"])?.context("no branch is checked out; run `git switch main`")
     }
 
+    /// Whether a pass could pull from it. Nothing is fetched.
+    pub fn try_remote(&self, remote: &str) -> Result<()> {
+        self.run(&["ls-remote", remote, &self.branch_for(remote)?]).map(drop)
+    }
+
     pub fn pull(&self, remote: &str, at: Time) -> Result<()> {
         let branch = self.branch_for(remote)?;
         if self.run(&["ls-remote", remote, &branch])?.is_empty() {

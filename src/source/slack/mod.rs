@@ -2,7 +2,7 @@
 
 mod dump;
 mod markup;
-mod record;
+pub(super) mod record;
 
 pub use dump::Dump;
 
@@ -153,7 +153,7 @@ fn salvage(array: &str) -> Vec<Value> {
     }
 }
 
-fn account(user: &Value, home: Option<&str>) -> Option<Account> {
+pub(super) fn account(user: &Value, home: Option<&str>) -> Option<Account> {
     let is_guest = ["is_restricted", "is_ultra_restricted", "is_stranger"].iter().any(|flag| user[flag] == true);
     let id = user["id"].as_str()?;
     Some(Account {

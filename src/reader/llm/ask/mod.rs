@@ -97,6 +97,16 @@ impl Model {
         text
     }
 
+    /// Asks a question of a few words, none from a chat. It needs no lock, since it does not count towards the cap.
+    pub fn try_out(&mut self) -> Result<(), Failure> {
+        let question =
+            Question { instructions: "Answer in one word.", input: "Ready?", schema: None, longest_answer: 64 };
+        match self.send(&question)?.text {
+            Err(failure) if failure.kind != FailureKind::AnswerCutOff => Err(failure),
+            _ => Ok(()),
+        }
+    }
+
     /// An error means that nothing was asked.
     fn send(&mut self, question: &Question) -> anyhow::Result<Outcome> {
         if self.settings.r#type == ReaderType::Command {

@@ -1,0 +1,126 @@
+//! Tries the set-up: git, the settings, the reader and each source. It commits nothing and moves no source's place.
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+use super::Opened;
+use crate::{
+    config::{self, ReaderType, SourceSettings},
+    model::words::count,
+    pass::{self, Setting},
+    reader::{Desk, Occasion, llm::ask::Model},
+    report::Templates,
+    source::secrets,
+    vault::{Git, archive::Archive, cache::Cache},
+};
+
+/// How many chats a finding names.
+const NAMED: usize = 8;
+
+#[derive(Serialize)]
+pub struct Finding {
+    /// What was looked at, such as `git` or `source work`.
+    pub subject: String,
+    pub level: Level,
+    /// What was found and, unless all is well, the mend.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Ok,
+    Warning,
+    Fault,
+}
+
+impl Finding {
+    pub fn new(subject: &str, level: Level, text: impl Into<String>) -> Finding {
+        Finding { subject: subject.to_owned(), level, text: text.into() }
+    }
+
+    /// An error is a fault.
+    pub fn of(subject: &str, result: Result<String>) -> Finding {
+        match result {
+            Ok(text) => Finding::new(subject, Level::Ok, text),
+            Err(cause) => Finding::new(subject, Level::Fault, format!("{cause:#}")),
+        }
+    }
+}
+
+pub fn doctor(setting: Setting) -> Vec<Finding> {
+    let opened = Templates::load(setting.vault).and_then(|_| Opened::open(setting.vault, setting.now));
+    let mut opened = match opened {
+        Ok(opened) => opened,
+        Err(cause) => return vec![Finding::of("settings", Err(cause))],
+    };
+    let mut findings = settings(&opened);
+    findings.push(Finding::of("git", git(&opened)));
+    findings.push(Finding::of("reader", reader(&opened)));
+    for settings in opened.studio.config.sources.clone() {
+        findings.extend(source(setting, &mut opened, &settings));
+    }
+    findings
+}
+
+fn settings(opened: &Opened) -> Vec<Finding> {
+    let config = &opened.studio.config;
+    let counts = [(config.projects.len(), "project"), (config.chats.len(), "chat"), (config.sources.len(), "source")];
+    let valid = format!("{} is valid: {}", config::FILE, counts.map(|(n, noun)| count(n, noun)).join(", "));
+    let mut findings = vec![Finding::new("settings", Level::Ok, valid)];
+    if !config.has_zone() {
+        let text = "no `timezone` is set, so days end at midnight UTC; add one, such as Europe/Amsterdam";
+        findings.push(Finding::new("settings", Level::Warning, text));
+    }
+    findings
+}
+
+fn git(opened: &Opened) -> Result<String> {
+    let Some(git) = Git::find(&opened.vault)? else {
+        return Ok("it is installed; the first pass makes the repository".to_owned());
+    };
+    git.refuse_if_merging()?;
+    match &opened.studio.config.remote {
+        Some(remote) => git.try_remote(remote).map(|()| format!("the repository opens, and {remote} answers")),
+        None => Ok("the repository opens".to_owned()),
+    }
+}
+
+fn reader(opened: &Opened) -> Result<String> {
+    let settings = &opened.studio.config.reader;
+    if matches!(settings.r#type, ReaderType::Builtin | ReaderType::Fast) {
+        let occasion = Occasion { vault: &opened.vault, today: opened.today(), rereads: false };
+        opened.archived(|archive| Desk::new(&opened.studio, archive, &Cache::default(), occasion).map(drop))?;
+        return Ok(format!("{} is ready, and reads English", settings.r#type.name()));
+    }
+    Model::new(settings, &opened.vault, opened.today()).try_out().map_err(|failure| {
+        let detail = failure.detail.map_or(String::new(), |detail| format!(" ({})", secrets::mask(&detail)));
+        anyhow!("{}{detail}; until it is mended, the built-in reader stands in", failure.why)
+    })?;
+    Ok(format!("{} answers", settings.model.as_deref().unwrap_or("the command")))
+}
+
+fn source(setting: Setting, opened: &mut Opened, settings: &SourceSettings) -> Vec<Finding> {
+    let subject = format!("source {}", settings.name);
+    let report = Archive::open(setting.vault, &opened.studio.config.zone, false)
+        .and_then(|archive| pass::try_source(setting, settings, &mut opened.studio, &opened.book, &archive));
+    let report = match report {
+        Ok(report) => report,
+        Err(cause) => return vec![Finding::of(&subject, Err(cause))],
+    };
+    let mut faults: Vec<String> = report.troubles.into_values().chain(report.faults).collect();
+    faults.sort();
+    faults.dedup();
+    let mut names: Vec<String> = report.read.into_values().collect();
+    names.sort();
+    let works = match names.len() {
+        0 => (faults.is_empty() && report.failure.is_none()).then(|| "it can be read".to_owned()),
+        1..=NAMED => Some(format!("it reads {}", names.join(", "))),
+        all => Some(format!("it reads {} and {} more", names[..NAMED].join(", "), all - NAMED)),
+    };
+    let found = works.into_iter().map(|text| (Level::Ok, text));
+    let found = found.chain(report.failure.into_iter().chain(faults).map(|text| (Level::Fault, text)));
+    let advice = report.advice.into_iter().chain(report.gaps.into_iter().map(|gap| gap.cause));
+    let found = found.chain(advice.map(|text| (Level::Warning, text)));
+    found.map(|(level, text)| Finding::new(&subject, level, text)).collect()
+}

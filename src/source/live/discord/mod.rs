@@ -1,0 +1,208 @@
+//! Discord's REST API: the text channels and threads of each server that the bot is in.
+
+mod record;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{DAY, Inbox, OpenChat, api::Api, each, text};
+use crate::{config::SourceSettings, http::Secret, model::Time};
+use record::{Guild, is_blank, snowflake, snowflake_at};
+
+/// The types of channel that hold messages: text and announcements.
+const WITH_MESSAGES: [u64; 2] = [0, 5];
+/// Forums and media channels hold only threads.
+const FORUMS: [u64; 2] = [15, 16];
+/// The application flags that stand for the Message Content intent.
+const CONTENT_INTENT: u64 = 1 << 18 | 1 << 19;
+/// So many blank messages in a row mean that their content is being withheld.
+const BLANKS: usize = 20;
+/// An edit shows only on reading again, which is done for this many seconds.
+const REREAD: i64 = 2 * DAY;
+const NO_INTENT: &str = "messages come without their text, because the bot lacks the Message Content intent; turn it \
+                         on under Bot in the Discord developer portal";
+
+#[derive(Default, Serialize, Deserialize)]
+struct Place {
+    /// For each channel and thread, the ID after which the next reading starts.
+    after: BTreeMap<String, u64>,
+    /// For each channel, the second up to which its archived threads were read.
+    archived_to: BTreeMap<String, i64>,
+    /// For each channel, the keys of its threads.
+    threads: BTreeMap<String, BTreeMap<String, String>>,
+}
+
+struct Discord<'a> {
+    api: Api,
+    inbox: &'a mut dyn Inbox,
+    place: Place,
+    own_id: String,
+}
+
+pub fn read(settings: &SourceSettings, token: &Secret, inbox: &mut dyn Inbox) -> Result<()> {
+    let api = Api::new(settings, token, "https://discord.com/api/v10", "")?
+        .with("authorization", format!("Bot {}", token.expose()))
+        .with("user-agent", concat!("DiscordBot (daybook, ", env!("CARGO_PKG_VERSION"), ")").to_owned());
+    let mut discord = Discord { api, place: inbox.place(), inbox, own_id: String::new() };
+    discord.own_id = text(&discord.get("users/@me", &[])?.unwrap_or_default()["id"]).to_owned();
+    ensure!(!discord.inbox.is_trial() || !discord.lacks_intent()?, NO_INTENT);
+    let guilds = discord.get("users/@me/guilds", &[])?.unwrap_or_default();
+    ensure!(each(&guilds).len() > 0, "the bot is in no server; invite it with the developer portal's OAuth2 link");
+    each(&guilds).try_for_each(|guild| discord.read_guild(text(&guild["id"])))
+}
+
+impl Discord<'_> {
+    /// `None` if the bot may not see it, or it is gone.
+    fn get(&self, path: &str, query: &[(&str, &str)]) -> Result<Option<Value>> {
+        let answer = self.api.get(path, query)?;
+        match answer.status {
+            200..300 => Ok(Some(answer.body)),
+            401 => bail!("Discord refuses the token; reset it under Bot in the developer portal, and use the new one"),
+            403 | 404 => Ok(None),
+            status => bail!(
+                "Discord answers {status}, {}; the next pass tries again",
+                self.api.quote(&answer.body["message"])
+            ),
+        }
+    }
+
+    fn lacks_intent(&self) -> Result<bool> {
+        let flags = self.get("applications/@me", &[])?.and_then(|application| application["flags"].as_u64());
+        Ok(flags.is_some_and(|flags| flags & CONTENT_INTENT == 0))
+    }
+
+    fn read_guild(&mut self, id: &str) -> Result<()> {
+        let channels = self.get(&format!("guilds/{id}/channels"), &[])?.unwrap_or_default();
+        let active = self.get(&format!("guilds/{id}/threads/active"), &[])?.unwrap_or_default();
+        let guild = Guild::new(id, each(&channels).chain(each(&active["threads"])));
+        // Those that have waited longest come first, so that a rate limit starves none.
+        let mut channels: Vec<&Value> = each(&channels).collect();
+        channels.sort_by_key(|channel| self.place.archived_to.get(text(&channel["id"])));
+        for channel in channels {
+            let kind = channel["type"].as_u64().unwrap_or_default();
+            let is_forum = FORUMS.contains(&kind);
+            if !is_forum && !WITH_MESSAGES.contains(&kind) {
+                continue;
+            }
+            let Some(chat) = self.inbox.open(record::chat(channel, None))? else { continue };
+            if is_forum || self.read_messages(&guild, channel, &chat)? {
+                let active = each(&active["threads"]).filter(|thread| thread["parent_id"] == channel["id"]);
+                self.read_threads(&guild, channel, &chat, active.cloned().collect())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_threads(&mut self, guild: &Guild, channel: &Value, chat: &OpenChat, mut threads: Vec<Value>) -> Result<()> {
+        let id = text(&channel["id"]);
+        let since = self.place.archived_to.get(id).map_or(chat.start.timestamp(), |to| to - REREAD);
+        let Some(archived) = self.archived(id, since)?.or((channel["type"].as_u64() < Some(FORUMS[0])).then(Vec::new))
+        else {
+            self.shut_out(chat);
+            return Ok(());
+        };
+        threads.extend(archived);
+        let mut is_whole = true;
+        for thread in &threads {
+            let Some(mut own) = self.inbox.open_thread(record::chat(thread, Some(channel)))? else { continue };
+            own.start = own.start.min(chat.start);
+            self.place
+                .threads
+                .entry(id.to_owned())
+                .or_default()
+                .insert(text(&thread["id"]).to_owned(), own.key.clone());
+            is_whole &= self.read_messages(guild, thread, &own)?;
+        }
+        // Writing in an archived thread makes it active again, so nothing was said in the others.
+        let is_unlisted = |(id, _): &(&String, &String)| !threads.iter().any(|thread| thread["id"] == **id);
+        for (_, key) in self.place.threads.get(id).into_iter().flatten().filter(is_unlisted) {
+            self.inbox.caught_up(key);
+        }
+        if is_whole {
+            self.place.archived_to.insert(id.to_owned(), self.inbox.now().timestamp());
+        }
+        self.inbox.save(&self.place)
+    }
+
+    /// The public threads of a channel that were archived after a moment.
+    fn archived(&self, channel: &str, since: i64) -> Result<Option<Vec<Value>>> {
+        let archived_at = |thread: &Value| text(&thread["thread_metadata"]["archive_timestamp"]).to_owned();
+        let is_recent = |thread: &&Value| archived_at(thread).parse::<Time>().is_ok_and(|at| at.timestamp() >= since);
+        let mut threads: Vec<Value> = Vec::new();
+        loop {
+            let before = threads.last().map(archived_at);
+            let query: Vec<_> = before.iter().map(|before| ("before", &**before)).chain([("limit", "100")]).collect();
+            let Some(page) = self.get(&format!("channels/{channel}/threads/archived/public"), &query)? else {
+                return Ok(None);
+            };
+            threads.extend(each(&page["threads"]).filter(is_recent).cloned());
+            if page["has_more"] != true || !each(&page["threads"]).next_back().is_some_and(|last| is_recent(&last)) {
+                return Ok(Some(threads));
+            }
+        }
+    }
+
+    /// Returns whether the channel could be read.
+    fn read_messages(&mut self, guild: &Guild, channel: &Value, chat: &OpenChat) -> Result<bool> {
+        let (id, now) = (text(&channel["id"]), self.inbox.now().timestamp());
+        let path = format!("channels/{id}/messages");
+        let first = self.place.after.get(id).copied().unwrap_or(snowflake_at(chat.start.timestamp() - 1));
+        let mut after = first;
+        loop {
+            let Some(page) = self.get(&path, &[("after", &after.to_string()), ("limit", "100")])? else {
+                self.shut_out(chat);
+                return Ok(false);
+            };
+            let mut records: Vec<&Value> = each(&page).filter(|record| snowflake(&record["id"]) > after).collect();
+            records.sort_by_key(|record| snowflake(&record["id"]));
+            let Some(last) = records.last() else { break };
+            after = snowflake(&last["id"]);
+            self.take(guild, channel, chat, &records)?;
+            self.place.after.insert(id.to_owned(), after);
+            self.inbox.save(&self.place)?;
+            if self.inbox.is_trial() {
+                break;
+            }
+        }
+        // Without the permission to read history, the list is simply empty.
+        let should_have_some = snowflake(&channel["last_message_id"]) > if self.inbox.is_trial() { 0 } else { first };
+        if after == first
+            && should_have_some
+            && each(&self.get(&path, &[("limit", "1")])?.unwrap_or_default()).len() == 0
+        {
+            let cause = format!("the bot gets no history from {}; give it Read Message History there", chat.name);
+            self.inbox.trouble(&chat.key, cause);
+            return Ok(false);
+        }
+        let floor = snowflake_at(self.inbox.first_moment().timestamp()).min(first);
+        self.place.after.insert(id.to_owned(), snowflake_at(now - REREAD).max(floor));
+        self.inbox.save(&self.place)?;
+        self.inbox.caught_up(&chat.key);
+        Ok(true)
+    }
+
+    /// A page whose content is withheld is not taken, so that it is read whole once the intent is on.
+    fn take(&mut self, guild: &Guild, channel: &Value, chat: &OpenChat, records: &[&Value]) -> Result<()> {
+        let blanks = records.split(|record| !is_blank(record)).map(<[_]>::len).max().unwrap_or(0);
+        ensure!(blanks == 0 || (blanks < BLANKS && !self.lacks_intent()?), NO_INTENT);
+        for record in records.iter().filter(|record| record["author"]["id"] != self.own_id) {
+            match guild.message(record, channel, &chat.key) {
+                Ok(message) => self.inbox.message(message)?,
+                Err(cause) => self.inbox.damage(format!("a message in {}", chat.name), cause.to_string()),
+            }
+        }
+        Ok(())
+    }
+
+    /// A server has many channels that a bot is not meant to see. Only one that the settings name is a fault.
+    fn shut_out(&mut self, chat: &OpenChat) {
+        if chat.is_listed {
+            let cause =
+                format!("the bot may not see {}; give it View Channel and Read Message History there", chat.name);
+            self.inbox.trouble(&chat.key, cause);
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! The few IMAP commands that reading needs, over a blocking connection. imap-proto parses the answers.
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::{TcpStream, ToSocketAddrs},
+    sync::Arc,
+};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use imap_proto::{AttributeValue, MailboxDatum, Response, ResponseCode, Status};
+use reqwest::Url;
+use rustls::{ClientConfig, ClientConnection, StreamOwned, pki_types::ServerName};
+use rustls_platform_verifier::ConfigVerifierExt;
+
+use crate::{
+    http::{self, Secret},
+    model::{Date, Time, words::shorten},
+    source::live::api::TIMEOUT,
+};
+
+/// How much of a mail is fetched. Its words come first; what is cut off is attachments.
+const FETCHED: usize = 32 << 20;
+const LARGEST_ANSWER: u64 = 64 << 20;
+const BROKE: &str = "the connection to the mail server broke; the next pass goes on from there";
+
+trait Stream: Read + Write {}
+impl<T: Read + Write> Stream for T {}
+
+pub struct Session {
+    stream: BufReader<Box<dyn Stream>>,
+    password: Secret,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Mailbox {
+    pub validity: u32,
+    pub next_uid: u32,
+}
+
+pub struct Fetched<'a> {
+    pub uid: u32,
+    pub raw: &'a [u8],
+    pub received: Option<Time>,
+}
+
+/// The server's words, if it refused a command.
+type Refusal = Option<String>;
+
+impl Session {
+    /// The password is sent only over TLS, or to this machine.
+    pub fn open(address: &str, user: &str, password: &Secret) -> Result<Session> {
+        let url =
+            Url::parse(address).context("its `base_url` is no address; write one such as imaps://mail.example.org")?;
+        let (host, has_tls) = (url.host_str().unwrap_or_default().trim_matches(['[', ']']), url.scheme() == "imaps");
+        let socket = connect(host, url.port().unwrap_or(if has_tls { 993 } else { 143 }))
+            .map_err(|cause| anyhow!("it did not answer: {cause}; check the network and `base_url`"))?;
+        let first: Box<dyn Stream> = if has_tls { secure(host, &socket)? } else { Box::new(socket.try_clone()?) };
+        let mut session = Session { stream: BufReader::new(first), password: password.clone() };
+        let is_greeted = session.answer().is_ok_and(|greeting| greeting.starts_with(b"* OK"));
+        ensure!(is_greeted, "no mail server greets it at `base_url`; port 993 takes imaps:// and port 143 imap://");
+        if !has_tls && !socket.peer_addr()?.ip().is_loopback() {
+            let refusal = session.run(&["STARTTLS"], |_| Ok(()))?;
+            ensure!(refusal.is_none(), "the server offers no encryption, so the password was not sent; use imaps://");
+            session.stream = BufReader::new(secure(host, &socket)?);
+        }
+        session.log_in(user)?;
+        Ok(session)
+    }
+
+    fn log_in(&mut self, user: &str) -> Result<()> {
+        // As literals, which can hold any character.
+        let password = self.password.clone();
+        let (name, rest) = (format!("LOGIN {{{}}}", user.len()), format!("{user} {{{}}}", password.expose().len()));
+        match self.run(&[&name, &rest, password.expose()], |_| Ok(()))? {
+            Some(said) => {
+                bail!("the server refuses the login ({said}); check `user`, and use an app password if it has them")
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// `None` if there is no such mailbox.
+    pub fn examine(&mut self, name: &str) -> Result<Option<Mailbox>> {
+        let mut mailbox = Mailbox::default();
+        let refusal = self.run(&[&format!("EXAMINE {}", mailbox_name(name))], |response| {
+            let Response::Data { outcome, .. } = response else { return Ok(()) };
+            match outcome.code {
+                Some(ResponseCode::UidValidity(validity)) => mailbox.validity = validity,
+                Some(ResponseCode::UidNext(uid)) => mailbox.next_uid = uid,
+                _ => {}
+            }
+            Ok(())
+        })?;
+        Ok(refusal.is_none().then_some(mailbox))
+    }
+
+    /// In order.
+    pub fn search(&mut self, after: u32, since: Option<Date>) -> Result<Vec<u32>> {
+        let since = since.map_or(String::new(), |day| format!(" SINCE {}", day.format("%d-%b-%Y")));
+        let mut uids = Vec::new();
+        self.demand(&format!("UID SEARCH UID {}:*{since}", after.saturating_add(1)), |response| {
+            if let Response::MailboxData(MailboxDatum::Search(found)) = response {
+                // `n:*` takes in the last mail even if its UID is below n.
+                uids.extend(found.into_iter().filter(|&uid| uid > after));
+            }
+            Ok(())
+        })?;
+        uids.sort_unstable();
+        Ok(uids)
+    }
+
+    pub fn fetch(&mut self, uids: &[u32], mut take: impl FnMut(Fetched) -> Result<()>) -> Result<()> {
+        let set = uids.iter().map(u32::to_string).collect::<Vec<_>>().join(",");
+        self.demand(&format!("UID FETCH {set} (UID INTERNALDATE BODY.PEEK[]<0.{FETCHED}>)"), |response| {
+            let Response::Fetch(_, attributes) = response else { return Ok(()) };
+            let (mut uid, mut raw, mut received) = (0, None, None);
+            for attribute in &attributes {
+                match attribute {
+                    AttributeValue::Uid(own) => uid = *own,
+                    AttributeValue::BodySection { data, .. } => raw = data.as_deref(),
+                    AttributeValue::InternalDate(at) => {
+                        received = Time::parse_from_str(at.trim(), "%d-%b-%Y %T %z").ok()
+                    }
+                    _ => {}
+                }
+            }
+            raw.map_or(Ok(()), |raw| take(Fetched { uid, raw, received }))
+        })
+    }
+
+    pub fn close(mut self) {
+        _ = self.run(&["LOGOUT"], |_| Ok(()));
+    }
+
+    fn demand(&mut self, command: &str, each: impl FnMut(Response) -> Result<()>) -> Result<()> {
+        match self.run(&[command], each)? {
+            Some(said) => bail!("the mail server answers “{said}”; the next pass tries again"),
+            None => Ok(()),
+        }
+    }
+
+    /// Sends a command, each later part when the server asks for it, and hands on what the server says meanwhile.
+    fn run(&mut self, parts: &[&str], mut each: impl FnMut(Response) -> Result<()>) -> Result<Refusal> {
+        let mut parts = parts.iter();
+        self.send(&format!("d {}", parts.next().unwrap_or(&"NOOP")))?;
+        loop {
+            let answer = self.answer().map_err(|_| anyhow!(BROKE))?;
+            match Response::parse(&answer).map(|(_, response)| response) {
+                _ if answer.starts_with(b"+") => self.send(parts.next().unwrap_or(&""))?,
+                Ok(Response::Done { status: Status::Ok, .. }) => return Ok(None),
+                _ if answer.starts_with(b"d ") => return Ok(Some(self.quote(&answer))),
+                Ok(response) => each(response)?,
+                // Servers volunteer much that is of no use here, but a mail or a search must not be passed over.
+                Err(_) => {
+                    let is_data =
+                        answer.split(|&byte| byte == b' ').take(3).any(|word| word == b"FETCH" || word == b"SEARCH");
+                    ensure!(
+                        !is_data,
+                        "the mail server's answer is not IMAP that daybook knows; import an mbox instead"
+                    );
+                }
+            }
+        }
+    }
+
+    fn send(&mut self, line: &str) -> Result<()> {
+        let stream = self.stream.get_mut();
+        stream.write_all(format!("{line}\r\n").as_bytes()).and_then(|()| stream.flush()).map_err(|_| anyhow!(BROKE))
+    }
+
+    /// One whole response: a line, and where that ends in `{n}`, n bytes and a further line.
+    fn answer(&mut self) -> Result<Vec<u8>> {
+        let (mut answer, mut input) = (Vec::new(), (&mut self.stream).take(LARGEST_ANSWER));
+        loop {
+            let start = answer.len();
+            input.read_until(b'\n', &mut answer)?;
+            ensure!(answer[start..].ends_with(b"\n"), BROKE);
+            let line = String::from_utf8_lossy(&answer[start..]);
+            let size = line.trim_end().strip_suffix('}').and_then(|line| line.rsplit_once('{')?.1.parse().ok());
+            let Some(size) = size else { return Ok(answer) };
+            (&mut input).take(size).read_to_end(&mut answer)?;
+        }
+    }
+
+    /// The words of a refusal, without the timing that some servers add in brackets.
+    fn quote(&self, answer: &[u8]) -> String {
+        let line = self.password.redact(&String::from_utf8_lossy(answer));
+        let words = line.splitn(3, ' ').last().unwrap_or_default();
+        let timed = words.rsplit_once(" (").filter(|(_, rest)| rest.contains("secs)"));
+        shorten(timed.map_or(words, |(words, _)| words), 200).trim_end_matches('.').to_owned()
+    }
+}
+
+fn connect(host: &str, port: u16) -> std::io::Result<TcpStream> {
+    let mut result = Err(std::io::ErrorKind::NotFound.into());
+    for address in (host, port).to_socket_addrs()? {
+        result = result.or_else(|_| TcpStream::connect_timeout(&address, TIMEOUT));
+    }
+    let socket = result?;
+    socket.set_read_timeout(Some(TIMEOUT))?;
+    socket.set_write_timeout(Some(TIMEOUT))?;
+    Ok(socket)
+}
+
+fn secure(host: &str, socket: &TcpStream) -> Result<Box<dyn Stream>> {
+    http::prepare_tls();
+    let shake_hands = || -> Result<Box<dyn Stream>> {
+        let config = Arc::new(ClientConfig::with_platform_verifier()?);
+        let mut connection = ClientConnection::new(config, ServerName::try_from(host.to_owned())?)?;
+        let mut socket = socket.try_clone()?;
+        connection.complete_io(&mut socket)?;
+        Ok(Box::new(StreamOwned::new(connection, socket)))
+    };
+    shake_hands().map_err(|cause| {
+        anyhow!("TLS failed: {cause}; check the host and port in `base_url`, and the server's certificate")
+    })
+}
+
+/// In quotes, and in IMAP's own form of UTF-7.
+fn mailbox_name(name: &str) -> String {
+    let is_plain = |c: &char| (' '..='~').contains(c);
+    let chars: Vec<char> = name.chars().collect();
+    let runs = chars.chunk_by(|a, b| is_plain(a) == is_plain(b)).map(|run| {
+        let text: String = run.iter().collect();
+        if run.iter().all(is_plain) {
+            return text.replace('\\', r"\\").replace('"', "\\\"").replace('&', "&-");
+        }
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        format!("&{}-", STANDARD_NO_PAD.encode(bytes).replace('/', ","))
+    });
+    format!("\"{}\"", runs.collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mailbox_names_are_encoded_as_in_rfc_3501() {
+        assert_eq!(mailbox_name("~peter/mail/台北/日本語"), r#""~peter/mail/&U,BTFw-/&ZeVnLIqe-""#);
+        assert_eq!(mailbox_name("R&D \"old\"\r\n"), r#""R&-D \"old\"&AA0ACg-""#);
+    }
+}

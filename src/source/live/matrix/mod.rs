@@ -1,0 +1,182 @@
+//! Matrix's client-server API: the timeline of each room that the account has joined. No receipt is sent.
+
+mod event;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{DAY, Inbox, OpenChat, api::Api, each, text};
+use crate::{
+    config::SourceSettings,
+    http::Secret,
+    model::{Id, Message, Revised},
+};
+use event::{Room, seconds};
+
+/// For how many seconds it is remembered what an edit changed, in case the edit is withdrawn.
+const EDITS_KEPT: i64 = 30 * DAY;
+const ONLY_INVITES: &str =
+    r#"{"presence":{"types":[]},"account_data":{"types":[]},"room":{"timeline":{"limit":1},"state":{"types":[]}}}"#;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Place {
+    /// A position in the timeline; without one, its end while seeking and its start after.
+    token: Option<String>,
+    /// Whether the first moment to read has been found, by going backwards. From there on reading goes forwards, so
+    /// that each edit comes after its original.
+    is_found: bool,
+    /// Nothing before this second is kept.
+    floor: i64,
+    /// For each edit, its original and its time.
+    edits: BTreeMap<String, (String, i64)>,
+}
+
+struct Matrix<'a> {
+    api: Api,
+    inbox: &'a mut dyn Inbox,
+    /// By room ID.
+    places: BTreeMap<String, Place>,
+}
+
+pub fn read(settings: &SourceSettings, token: &Secret, inbox: &mut dyn Inbox) -> Result<()> {
+    let api = Api::new(settings, token, "", "/_matrix/client/v3")?;
+    let api = api.with("authorization", format!("Bearer {}", token.expose()));
+    let mut matrix = Matrix { api, places: inbox.place(), inbox };
+    let Some(joined) = matrix.get("joined_rooms", &[])? else {
+        bail!("there is no homeserver at `base_url`; copy its address from your Matrix client's settings");
+    };
+    if matrix.inbox.is_trial() {
+        matrix.name_invitations()?;
+    }
+    if each(&joined["joined_rooms"]).len() == 0 {
+        matrix.inbox.advise("its account is in no room; sign in as it and join those that it should read".to_owned());
+    }
+    each(&joined["joined_rooms"]).try_for_each(|room| matrix.read_room(text(room)))
+}
+
+/// An ID as part of a path.
+fn encoded(id: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+    id.bytes().map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+}
+
+impl Matrix<'_> {
+    /// `None` if the account may not see it, or there is no such thing.
+    fn get(&self, path: &str, query: &[(&str, &str)]) -> Result<Option<Value>> {
+        let answer = self.api.get(path, query)?;
+        match answer.status {
+            200..300 => Ok(Some(answer.body)),
+            401 => bail!("the homeserver refuses the token; log in again, and do not log that session out"),
+            403 | 404 => Ok(None),
+            status => {
+                bail!(
+                    "the homeserver answers {status}, {}; the next pass tries again",
+                    self.api.quote(&answer.body["error"])
+                )
+            }
+        }
+    }
+
+    fn name_invitations(&mut self) -> Result<()> {
+        let query = [("filter", ONLY_INVITES), ("timeout", "0"), ("set_presence", "offline")];
+        let sync = self.get("sync", &query)?.unwrap_or_default();
+        for (id, invitation) in sync["rooms"]["invite"].as_object().into_iter().flatten() {
+            let name = Room::new(id, &invitation["invite_state"]["events"]).chat().name;
+            self.inbox.advise(format!("its account is invited to {name} but has not joined; sign in as it and accept"));
+        }
+        Ok(())
+    }
+
+    fn read_room(&mut self, id: &str) -> Result<()> {
+        let Some(state) = self.get(&format!("rooms/{}/state", encoded(id)), &[])? else { return Ok(()) };
+        let room = Room::new(id, &state);
+        if room.is_space {
+            return Ok(());
+        }
+        let Some(chat) = self.inbox.open(room.chat())? else { return Ok(()) };
+        if room.is_encrypted {
+            let cause = format!(
+                "{} is end-to-end encrypted, which daybook cannot read; use a room without encryption, or list this \
+                 one under `chats` with `ignore: true`",
+                chat.name
+            );
+            self.inbox.trouble(&chat.key, cause);
+            return Ok(());
+        }
+        self.places.entry(id.to_owned()).or_insert(Place { floor: chat.start.timestamp(), ..Place::default() });
+        while !self.read_page(&room, &chat)? && !self.inbox.is_trial() {}
+        self.inbox.caught_up(&chat.key);
+        Ok(())
+    }
+
+    fn place(&mut self, room: &Room) -> &mut Place {
+        self.places.entry(room.id.clone()).or_default()
+    }
+
+    /// Returns whether that was the last.
+    fn read_page(&mut self, room: &Room, chat: &OpenChat) -> Result<bool> {
+        let (token, is_found) = (self.place(room).token.clone(), self.place(room).is_found);
+        let mut query = vec![("dir", if is_found { "f" } else { "b" }), ("limit", "200")];
+        query.extend(token.as_deref().map(|token| ("from", token)));
+        let Some(page) = self.get(&format!("rooms/{}/messages", encoded(&room.id)), &query)? else {
+            bail!("its account may not read {}; join the room again, or set `ignore: true` for it", chat.name);
+        };
+        let end = page["end"].as_str().map(str::to_owned).filter(|end| Some(end) != token.as_ref());
+        let is_last = is_found && end.is_none();
+        if is_found {
+            each(&page["chunk"]).try_for_each(|event| self.take(room, chat, event))?;
+        }
+        let (oldest_edit, place) = (self.inbox.now().timestamp() - EDITS_KEPT, self.place(room));
+        place.is_found |=
+            end.is_none() || each(&page["chunk"]).next_back().is_some_and(|event| seconds(event) < place.floor);
+        place.token = if is_last { token } else { end };
+        place.edits.retain(|_, (_, at)| *at > oldest_edit);
+        self.inbox.save(&self.places)?;
+        Ok(is_last)
+    }
+
+    fn take(&mut self, room: &Room, chat: &OpenChat, event: &Value) -> Result<()> {
+        let relation = &event["content"]["m.relates_to"];
+        let message = match text(&event["type"]) {
+            "m.room.redaction" => self.redacted(
+                room,
+                chat,
+                event["content"]["redacts"].as_str().unwrap_or(text(&event["redacts"])),
+                event,
+            )?,
+            "m.room.message" if relation["rel_type"] == "m.replace" => {
+                let (own, original) = (text(&event["event_id"]).to_owned(), text(&relation["event_id"]).to_owned());
+                let edited =
+                    self.inbox.stored(&Id::new(&chat.key, &original))?.and_then(|old| event::edited(old, event));
+                self.place(room).edits.extend(edited.as_ref().map(|_| (own, (original, seconds(event)))));
+                edited
+            }
+            _ if seconds(event) < self.place(room).floor => None,
+            _ => room.message(event, &chat.key),
+        };
+        message.map_or(Ok(()), |message| self.inbox.message(message))
+    }
+
+    /// What a redaction leaves: a deleted message or, if it takes back an edit, the text before that.
+    fn redacted(&mut self, room: &Room, chat: &OpenChat, target: &str, event: &Value) -> Result<Option<Message>> {
+        let Some((original, _)) = self.place(room).edits.remove(target) else {
+            let deleted = |old| Message {
+                text: String::new(),
+                files: Vec::new(),
+                revised: Some(Revised::Deleted),
+                edition: None,
+                ..old
+            };
+            return Ok(self.inbox.stored(&Id::new(&chat.key, target))?.map(deleted));
+        };
+        let served =
+            self.get(&format!("rooms/{}/event/{}", encoded(&room.id), encoded(&original)), &[])?.unwrap_or_default();
+        let latest = &served["unsigned"]["m.relations"]["m.replace"];
+        let restored =
+            room.message(&served, &chat.key).map(|first| event::edited(first.clone(), latest).unwrap_or(first));
+        Ok(restored.map(|message| event::dated(message, event)))
+    }
+}

@@ -1,0 +1,152 @@
+//! Telegram's Bot API. It has no history: it holds each update for a day, or until it is asked for a later one.
+//!
+//! So the service keeps the place. Each reading starts without an offset, at the oldest update that is not confirmed,
+//! and an offset is sent only once all before it is stored.
+
+mod record;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail};
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Inbox, api::Api, each, text};
+use crate::{config::SourceSettings, http::Secret, model::Time};
+
+const KEPT_FOR: TimeDelta = TimeDelta::hours(24);
+const UPDATES: &str = r#"["message","edited_message","channel_post","edited_channel_post","my_chat_member"]"#;
+const PRIVACY_MEND: &str =
+    "make the bot an admin there, or turn Group Privacy off with @BotFather and add the bot to the group again";
+
+/// By chat key.
+type Place = BTreeMap<String, Member>;
+
+/// The bot's standing in a chat.
+#[derive(Default, Serialize, Deserialize)]
+struct Member {
+    name: String,
+    /// The Bot API's ID, if it is a group that can still be written in.
+    group: Option<i64>,
+    is_removed: bool,
+    /// From when privacy mode has been hiding the group's messages.
+    deaf_since: Option<Time>,
+}
+
+struct Telegram<'a> {
+    api: Api,
+    inbox: &'a mut dyn Inbox,
+    place: Place,
+    own_id: String,
+}
+
+pub fn read(settings: &SourceSettings, token: &Secret, inbox: &mut dyn Inbox) -> Result<()> {
+    let api = Api::new(settings, token, "https://api.telegram.org", &format!("/bot{}", token.expose()))?;
+    let own_id = token.expose().split(':').next().unwrap_or_default().to_owned();
+    let mut telegram = Telegram { api, place: inbox.place(), inbox, own_id };
+    telegram.drain()?;
+    telegram.settle_chats()?;
+    let forgotten = inbox.now() - KEPT_FOR;
+    if let Some(last) = inbox.last_read().filter(|&last| last < forgotten) {
+        let cause = "Telegram keeps messages for only 24 hours, so any from then are lost; import a Telegram Desktop \
+                     export of those days, and keep `daybook daemon` running";
+        inbox.gap(last, forgotten, cause.to_owned());
+    }
+    Ok(())
+}
+
+impl Telegram<'_> {
+    fn call(&self, method: &str, query: &[(&str, &str)]) -> Result<Value> {
+        let mut answer = self.api.get(method, query)?;
+        let said = self.api.quote(&answer.body["description"]);
+        match answer.status {
+            _ if answer.body["ok"] == true => Ok(answer.body["result"].take()),
+            401 | 404 => bail!("Telegram refuses the token; get the bot's present one from @BotFather"),
+            409 if said.contains("webhook") => {
+                bail!("the bot has a webhook, which takes all its messages; give daybook a bot of its own")
+            }
+            409 => bail!("another program is reading this bot's messages; give daybook a bot of its own"),
+            status => bail!("Telegram answers {status}, {said}; the next pass tries again"),
+        }
+    }
+
+    fn drain(&mut self) -> Result<()> {
+        let mut offset: Option<String> = None;
+        loop {
+            let mut query = vec![("limit", "100"), ("timeout", "0"), ("allowed_updates", UPDATES)];
+            query.extend(offset.as_deref().map(|offset| ("offset", offset)));
+            let updates = self.call("getUpdates", &query)?;
+            let last = each(&updates).filter_map(|update| update["update_id"].as_i64()).next_back();
+            let next = last.map(|last| last.saturating_add(1).to_string());
+            if next.is_none() || next == offset {
+                return Ok(());
+            }
+            each(&updates).try_for_each(|update| self.take(update))?;
+            self.inbox.save(&self.place)?;
+            if self.inbox.is_trial() {
+                return Ok(());
+            }
+            offset = next;
+        }
+    }
+
+    fn take(&mut self, update: &Value) -> Result<()> {
+        let kinds = ["message", "edited_message", "channel_post", "edited_channel_post", "my_chat_member"];
+        let Some((kind, record)) = kinds.into_iter().find_map(|kind| Some((kind, update.get(kind)?))) else {
+            return Ok(());
+        };
+        let Some(chat) = record::chat(&record["chat"]) else { return Ok(()) };
+        let Some(chat) = self.inbox.open(chat)? else { return Ok(()) };
+        let member = self.place.entry(chat.key.clone()).or_default();
+        let is_group = text(&record["chat"]["type"]).ends_with("group") && record["migrate_to_chat_id"].is_null();
+        (member.name, member.group) = (chat.name.clone(), record["chat"]["id"].as_i64().filter(|_| is_group));
+        if kind == "my_chat_member" {
+            member.is_removed = ["left", "kicked"].contains(&text(&record["new_chat_member"]["status"]));
+            return Ok(());
+        }
+        member.is_removed &= record["left_chat_member"].is_object();
+        match record::message(record, &chat.key) {
+            Ok(message) if message.account == self.own_id => {}
+            // An export has put the notice into words.
+            Ok(message) if message.notice && self.inbox.stored(&message.id)?.is_some() => {}
+            Ok(message) => self.inbox.message(message)?,
+            Err(cause) => self.inbox.damage(format!("a message in {}", chat.name), cause.to_string()),
+        }
+        Ok(())
+    }
+
+    /// A chat with no update had no message, unless the bot cannot hear it.
+    fn settle_chats(&mut self) -> Result<()> {
+        let is_private = self.call("getMe", &[])?["can_read_all_group_messages"] == false;
+        let (chats, now) = (self.inbox.own_chats(), self.inbox.now());
+        if is_private && !self.place.values().any(|member| member.group.is_some()) {
+            self.inbox.advise(format!("privacy mode is on, so the bot will hear little in a group; {PRIVACY_MEND}"));
+        } else if chats.is_empty() {
+            self.inbox.advise("it has heard from no chat yet; add the bot to a group and write there".to_owned());
+        }
+        for key in chats {
+            let group = self.place.get(&key).and_then(|member| member.group).filter(|_| is_private);
+            let is_deaf = group.map_or(Ok(false), |group| self.is_admin(group).map(|is_admin| !is_admin))?;
+            let member = self.place.entry(key.clone()).or_default();
+            let name = &member.name;
+            if member.is_removed {
+                continue;
+            } else if is_deaf {
+                member.deaf_since.get_or_insert(self.inbox.last_read().unwrap_or(now));
+                self.inbox.trouble(&key, format!("privacy mode hides most of {name} from the bot; {PRIVACY_MEND}"));
+                continue;
+            } else if let Some(since) = member.deaf_since.take() {
+                let cause = format!("privacy mode hid most of {name}; import a Telegram Desktop export of those days");
+                self.inbox.gap(since, now, cause);
+            }
+            self.inbox.caught_up(&key);
+        }
+        self.inbox.save(&self.place)
+    }
+
+    fn is_admin(&self, group: i64) -> Result<bool> {
+        let answer = self.api.get("getChatMember", &[("chat_id", &group.to_string()), ("user_id", &self.own_id)])?;
+        Ok(answer.body["result"]["status"] == "administrator")
+    }
+}

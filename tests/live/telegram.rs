@@ -1,0 +1,127 @@
+use serde_json::json;
+
+use super::{
+    TOKEN,
+    fake::{Fake, telegram::Telegram},
+    seconds, source, studio_with,
+};
+use crate::support::{Studio, assert_has, assert_lacks, line_with};
+
+pub fn start() -> (Fake<Telegram>, Studio) {
+    let telegram = Fake::start(Telegram::default());
+    let studio = studio_with(&[source("phone", "telegram", &telegram.double.url)]);
+    (telegram, studio)
+}
+
+#[test]
+fn messages_have_the_ids_of_an_export() {
+    let (telegram, studio) = start();
+    studio.edit("daybook.yaml", "name: Vera Maas,", "name: Vera Maas, accounts: ['77'],");
+    let mut state = telegram.state();
+    let link = json!([{"type": "text_link", "offset": 16, "length": 3, "url": "https://cuts.example/4"}]);
+    state.say("11 09:00", "#blocker 🎬 the cut is late")["entities"] = link;
+    let file = state.say("11 09:05", "");
+    (file["text"], file["caption"], file["document"]) =
+        (json!(null), json!("here"), json!({"file_name": "sc040_v2.mov"}));
+    file["reply_to_message"] = json!({"message_id": 1});
+    state.say("11 09:10", "in a basic group")["chat"] = json!({"id": -300, "type": "group", "title": "team"});
+    state.say("11 09:15", "in private")["chat"] = json!({"id": 77, "type": "private", "first_name": "Jon"});
+    state.say("11 09:20", "#blocker from the digest")["from"] =
+        json!({"id": 4242, "is_bot": true, "first_name": "daybook"});
+    drop(state);
+
+    assert_has(&studio.update("11 10:00", 0), &["private", "Jon"]);
+    assert_eq!(studio.each_message("id"), ["telegram:5000000001/1", "telegram:5000000001/2", "telegram:300/3"]);
+    assert_eq!(studio.each_message("text")[..2], ["#blocker 🎬 the cut (https://cuts.example/4) is late", "here"]);
+    assert_eq!(studio.each_message("url")[1..], ["https://t.me/c/5000000001/2", "null"]);
+    assert_eq!(studio.each_message("files")[1], r#"["sc040_v2.mov"]"#);
+    assert_eq!(studio.each_message("reply_to")[1], "telegram:5000000001/1");
+    assert_eq!(studio.entry("1")["author"], "vera");
+}
+
+#[test]
+fn an_update_is_confirmed_only_after_it_is_stored() {
+    let (telegram, studio) = start();
+    (0..130).for_each(|n| _ = telegram.state().say("11 09:00", &format!("take {n}")));
+    studio.at("11 10:00").ends(0, &["doctor"]);
+    assert_eq!(telegram.count("offset"), 0);
+
+    telegram.state().limits_offsets = true;
+    assert_has(&studio.update("11 10:00", 3), &["not caught up"]);
+    assert_eq!((studio.each_message("id").len(), telegram.state().updates.len()), (100, 130));
+    telegram.state().limits_offsets = false;
+    studio.update("11 10:05", 0);
+    assert_eq!((studio.each_message("id").len(), telegram.state().updates.len()), (130, 0));
+
+    // After a quiet week, updates are numbered from anywhere.
+    telegram.state().last_update = 3;
+    telegram.state().say("11 10:10", "a lower number");
+    studio.update("11 10:15", 0);
+    assert_eq!(studio.each_message("text").last().unwrap(), "a lower number");
+}
+
+#[test]
+fn only_an_edit_that_changes_the_text_is_one() {
+    let (telegram, studio) = start();
+    let mut message = telegram.state().say("11 09:00", "#blocker no plates").clone();
+    studio.update("11 10:00", 0);
+    for (now, text, is_edit) in [("11 10:30", "#blocker no plates", false), ("11 11:00", "#blocker no rig", true)] {
+        (message["text"], message["edit_date"]) = (text.into(), seconds(now).into());
+        telegram.state().push("edited_message", message.clone());
+        studio.update(now, 0);
+        assert_eq!(line_with(&studio.section(11, 2), &text[9..]).contains("edited"), is_edit);
+    }
+}
+
+#[test]
+fn more_than_a_day_between_passes_is_a_gap() {
+    let (telegram, studio) = start();
+    telegram.state().say("8 09:00", "hello");
+    studio.update("8 18:00", 0);
+    assert_has(&studio.update("11 08:30", 0), &["phone", "24 hours"]);
+    let head = studio.head();
+    assert_eq!(studio.update("11 09:00", 0), "");
+    assert_eq!(studio.head(), head);
+    assert_has(line_with(&studio.journal_of(11), "24 hours"), &["Not read from Fri 8 May 18:00 to Sun 10 May 08:30"]);
+    studio.update("12 08:30", 0);
+    assert_lacks(&studio.journal_of(12), &["Not read"]);
+}
+
+#[test]
+fn privacy_mode_is_not_a_quiet_day() {
+    let (telegram, studio) = start();
+    telegram.state().has_privacy_mode = true;
+    assert_has(&studio.ends(0, &["doctor"]).out, &["privacy mode", "@BotFather"]);
+    telegram.state().say("11 09:00", "/start");
+    assert_has(&studio.update("11 10:00", 3), &["privacy mode", "client"]);
+    assert_has(line_with(&studio.ends(1, &["doctor"]).out, "fault"), &["privacy mode", "admin"]);
+    telegram.state().is_admin = true;
+    studio.update("11 12:00", 0);
+    assert_has(line_with(&studio.journal_of(11), "privacy mode"), &["from Mon 11 May 10:00 to Mon 11 May 12:00"]);
+}
+
+#[test]
+fn a_chat_that_the_bot_was_removed_from_is_not_read() {
+    let (telegram, studio) = start();
+    telegram.state().say("11 09:00", "hello");
+    studio.update("11 10:00", 0);
+    telegram.state().push("my_chat_member", json!({"chat": Telegram::chat(), "new_chat_member": {"status": "kicked"}}));
+    studio.update("12 09:00", 0);
+    assert_has(line_with(&studio.journal_of(12), "no longer sees"), &["Not read since Mon 11 May 10:00", "client"]);
+}
+
+#[test]
+fn each_refusal_has_its_mend_and_none_has_the_token() {
+    let (telegram, studio) = start();
+    for (status, description, mend) in [
+        (401, "Unauthorized", "@BotFather"),
+        (409, "Conflict: can't use getUpdates method while webhook is active", "has a webhook"),
+        (409, "Conflict: terminated by other getUpdates request", "another program"),
+        (400, &*format!("Bad Request: /bot{TOKEN}/getUpdates"), "Bad Request"),
+    ] {
+        telegram.state().error = Some((status, description.to_owned()));
+        assert_has(&studio.update("11 10:00", 3), &[mend]);
+        assert_has(&studio.ends(1, &["doctor"]).out, &[mend]);
+    }
+    assert_eq!(telegram.count("Webhook"), 0);
+}
