@@ -6,6 +6,7 @@ mod action;
 mod cli;
 mod clock;
 mod config;
+mod encoder;
 mod http;
 mod ledger;
 mod model;
@@ -17,3 +18,5 @@ mod text;
 mod vault;
 
 pub use cli::main;
+#[cfg(feature = "training")]
+pub use reader::replay;

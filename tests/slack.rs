@@ -51,7 +51,8 @@ fn a_workspace_imports_with_no_settings() {
         with(said(0, "U1", "<@U2> could you send the plates? #request"), json!({"reply_count": 1, "thread_ts": ts(0)})),
         with(said(5, "U2", "<@U2> has joined the channel"), json!({"subtype": "channel_join"})),
         json!({"ts": ts(30), "user": "U2", "thread_ts": ts(0), "files": [file], "text": "#done"}),
-        with(said(40, "U9", "a reply whose parent is gone"), json!({"thread_ts": "1.000100"})),
+        // A reply whose parent is gone.
+        with(said(40, "U9", "haha, same here"), json!({"thread_ts": "1.000100"})),
     ]);
     let team = json!([
         said(0, "U1", "sh291_comp_v001 is up #delivery"),

@@ -9,6 +9,8 @@ mod quote;
 mod remark;
 mod tags;
 
+#[cfg(feature = "training")]
+pub use builtin::training::main as replay;
 pub use conversation::{Conversations, Turn};
 pub use tags::typed_date;
 

@@ -1,0 +1,90 @@
+//! Reads stories for `training/train.py` and writes down every question that the scorers are asked, so that each
+//! feature is written once. Only the `training` feature builds this.
+
+use std::{
+    fs::{self, File},
+    io::{BufWriter, Write},
+    path::{Path, PathBuf},
+    sync::{Mutex, OnceLock},
+};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::scorer::Question;
+use crate::{
+    config::Config,
+    ledger::Ledger,
+    model::{Date, Message},
+    reader::{Desk, Occasion},
+    vault::{Directory, Studio, Vault, archive::Archive, cache::Cache},
+};
+
+static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+static NOTES: Mutex<Notes> = Mutex::new(Notes { questions: Vec::new(), values: Vec::new() });
+
+struct Notes {
+    questions: Vec<serde_json::Value>,
+    values: Vec<u8>,
+}
+
+#[derive(Deserialize)]
+struct Job {
+    /// Where to write, without an ending.
+    output: PathBuf,
+    config: String,
+    /// One that has labels is read without them, but it is its labels that go into the ledger.
+    messages: Vec<Message>,
+}
+
+/// Takes a folder of weights, and does the job on each line of standard input.
+pub fn main() -> Result<()> {
+    let folder = std::env::args_os().nth(1).context("name a folder of weights")?;
+    let cache = Cache::new(&Vault { root: FOLDER.get_or_init(|| folder.into()).clone() });
+    std::io::stdin().lines().try_for_each(|line| run(serde_json::from_str(&line?)?, &cache))
+}
+
+/// A file that has not been made yet is empty.
+pub fn weights(file: &str) -> Vec<u8> {
+    fs::read(FOLDER.get().map_or(Path::new("weights"), PathBuf::as_path).join(file)).unwrap_or_default()
+}
+
+/// Whether a job is under way, and so has noted the question.
+pub fn record(question: &Question) -> Result<bool> {
+    let Ok(mut notes) = NOTES.lock() else { return Ok(false) };
+    let Question { scorer, message, shared, options } = question;
+    let is_first = !notes.questions.iter().any(|earlier| earlier["scorer"] == *scorer);
+    let names = is_first.then(|| [&shared.names, &options[0].1.names]);
+    let keys: Vec<&str> = options.iter().map(|(key, _)| *key).collect();
+    notes.questions.push(json!({"scorer": scorer, "message": message, "options": keys, "names": names}));
+    let values = shared.values.iter().chain(options.iter().flat_map(|(_, features)| &features.values));
+    notes.values.extend(values.flat_map(|value| value.to_le_bytes()));
+    Ok(FOLDER.get().is_some())
+}
+
+fn run(Job { output, config, messages }: Job, cache: &Cache) -> Result<()> {
+    let studio = Studio::new(Config::parse(&config)?, Directory::default());
+    let occasion = Occasion { vault: &Vault { root: output.clone() }, today: Date::default(), rereads: false };
+    let archive = Archive::open(occasion.vault, &studio.config.zone, false)?;
+    let (mut desk, mut ledger) = (Desk::new(&studio, &archive, cache, occasion)?, Ledger::new(&studio.config));
+    let unlabelled: Vec<Message> = messages.iter().map(|message| Message { labels: None, ..message.clone() }).collect();
+    unlabelled.iter().try_for_each(|message| archive.store(message).map(drop))?;
+    for (mut turn, message) in desk.prepare(unlabelled, &ledger)?.into_iter().zip(messages) {
+        let mut entry = desk.read(&turn, &ledger)?;
+        if message.labels.is_some() {
+            turn.message = message.into();
+            entry = desk.read(&turn, &ledger)?;
+        }
+        entry.into_iter().for_each(|entry| ledger.push(entry.into()));
+    }
+
+    let mut notes = NOTES.lock().ok().context("an earlier job panicked")?;
+    let mut file = BufWriter::new(File::create(output.with_extension("json"))?);
+    serde_json::to_writer(
+        &mut file,
+        &json!({"entries": ledger.entries, "questions": std::mem::take(&mut notes.questions)}),
+    )?;
+    file.flush()?;
+    Ok(fs::write(output.with_extension("f32"), std::mem::take(&mut notes.values))?)
+}

@@ -1,0 +1,76 @@
+//! Turns chances into labels, and says whether they are sure.
+
+use anyhow::Result;
+
+use super::{
+    context::Context,
+    items::{self, ItemChances},
+    kinds::KindChances,
+    links::Link,
+    names::ItemName,
+    people,
+    scorer::{best, most},
+};
+use crate::{
+    model::{By, Date, Kind, Labels},
+    reader::Reading,
+};
+
+/// The least chance of a message's first kind, and of its second.
+const KINDS: [f32; 2] = [0.45, 0.65];
+const ITEM: f32 = 0.35;
+/// These two are low because a thread that is never closed, or is listed twice, misleads on every later day.
+const CLOSES: f32 = 0.35;
+const REPEATS: f32 = 0.2;
+/// The least chance of a sure entry, where the settings list clients or vendors and where they do not.
+const SURE_WITH_OUTSIDERS: f32 = 0.75;
+const SURE_WITHOUT: f32 = 0.85;
+
+pub fn reach(context: &Context, chances: &KindChances, items: &ItemChances, links: &[Link]) -> Result<Reading> {
+    let kinds = likeliest(chances);
+    let waits = kinds.iter().any(|kind| kind.waits());
+    let repeated = links.iter().filter(|link| waits && link.repeats > link.closes).map(|link| (link, link.repeats));
+    let is_closed = |link: &&Link| link.closes >= CLOSES && link.closes >= link.repeats;
+    let closed: Vec<&Link> = links.iter().rev().filter(is_closed).collect();
+
+    // A plain answer is about what it answers, and as sure as that it answers it.
+    let is_answer = kinds.is_empty() && !closed.is_empty();
+    let is_answered = |item: &&ItemName| closed.iter().any(|link| item.is(link.thread.project(), link.thread.item()));
+    let item = items.best(ITEM).filter(|item| !is_answer || is_answered(item));
+    let confidence = if is_answer { most(closed.iter().map(|link| link.closes)) } else { most(*chances) };
+
+    let labels = Labels {
+        item: item.map(|item| item.id.clone()),
+        due: due(context, &kinds),
+        to: if waits { people::who_must_act(context, items, links)?.map(str::to_owned) } else { None },
+        closes: closed.iter().map(|link| link.thread.first().id.clone()).collect(),
+        repeats: best(repeated, REPEATS).map(|link| link.thread.first().id.clone()),
+        kinds,
+    };
+    let project = item.map(|item| item.project.as_str()).or_else(|| items::project(context, items));
+    Ok(Reading {
+        labels,
+        project: project.map(str::to_owned),
+        by: By::Builtin,
+        sure: confidence >= if context.has_outsiders() { SURE_WITH_OUTSIDERS } else { SURE_WITHOUT },
+        ..Reading::default()
+    })
+}
+
+fn likeliest(chances: &KindChances) -> Vec<Kind> {
+    let mut ranked = Kind::ALL;
+    ranked.sort_by(|&a, &b| chances[b as usize].total_cmp(&chances[a as usize]));
+    let kept = ranked.into_iter().zip(KINDS).filter(|&(kind, least)| chances[kind as usize] >= least);
+    let mut kinds: Vec<Kind> = kept.map(|(kind, _)| kind).collect();
+    kinds.sort();
+    kinds
+}
+
+/// A promise with no date of its own takes the date of the request that it answers.
+fn due(context: &Context, kinds: &[Kind]) -> Option<Date> {
+    let asked = || {
+        let before = context.previous()?.entry.filter(|entry| entry.is(Kind::Request) && !context.is_own(entry))?;
+        before.due.filter(|&due| kinds == [Kind::Commitment] && due >= context.message.at.date_naive())
+    };
+    context.due.filter(|_| kinds.iter().any(|kind| kind.is_dated())).or_else(asked)
+}

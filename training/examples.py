@@ -1,0 +1,114 @@
+"""The corpus as examples for the two text models."""
+
+import dataclasses
+import pathlib
+import random
+import re
+
+import story
+import tokens
+
+HERE = pathlib.Path(__file__).parent
+OUTPUTS = [*story.KINDS, "closes", "repeats"]
+ATTACHMENT = re.compile(r"\[file: ([^\]]+)\]")
+FOLDS = 2
+SNAPSHOTS = [
+    "image.png",
+    "Screenshot 2023-{m:02}-{d:02} at {d}.{m}.png",
+    "Screen Shot 2021-{m:02}-{d:02} at {m}.{d} PM.png",
+    "Screenshot from 2022-{m:02}-{d:02}.png",
+    "IMG_{n}.jpg",
+    "PXL_2024{m:02}{d:02}_{n}.jpg",
+    "2023{m:02}{d:02}_{n}.jpg",
+    "Image from iOS.jpg",
+]
+
+
+@dataclasses.dataclass
+class Example:
+    story: str
+    n: int
+    ids: list[int]
+    hints: list[bool]
+    # One for each of OUTPUTS, or for the kinds alone where there is no conversation to close or repeat anything in.
+    targets: list[bool]
+    links: list[int] = dataclasses.field(default_factory=list)
+
+    @property
+    def opens(self) -> bool:
+        return any(self.targets[OUTPUTS.index(kind)] for kind in story.OPENERS)
+
+
+def folders() -> list[pathlib.Path]:
+    return sorted(path.parent for path in (HERE / "corpus").glob("*/studio.json"))
+
+
+def fold(folder: pathlib.Path) -> int:
+    return folders().index(folder) % FOLDS
+
+
+def split(text: str) -> tuple[str, list[str]]:
+    """A story's text as the message's words and its files."""
+    return ATTACHMENT.sub("", text).strip(), ATTACHMENT.findall(text)
+
+
+def hints(side: str, audience: str, reply: bool, files: list[str]) -> list[bool]:
+    return [side == "client", side == "vendor", audience == "client", audience == "vendor", reply, bool(files)]
+
+
+def cluttered(written: str, is_chatter: bool, names: list[str], chance: random.Random) -> str:
+    """In the stories nearly every file and link is a delivery, and nearly every mention a request. Not so in life."""
+    draw = chance.random()
+    if "@" not in written and chance.random() < (0.4 if is_chatter and "?" in written else 0.08):
+        written = f"@{chance.choice(names)} {written}"
+    if is_chatter and draw < 0.06:
+        name = chance.choice(SNAPSHOTS).format(m=chance.randint(1, 12), d=chance.randint(1, 28), n=int(draw * 1e5))
+        return f"{written if draw > 0.01 else ''} [file: {name}]"
+    if is_chatter and draw > 0.9:
+        return written.rstrip(".") + chance.choice([" ", ": ", "\n", ", see "]) + "https://a.example"
+    return written
+
+
+def of_story(folder: pathlib.Path) -> list[Example]:
+    studio, messages = story.load(folder)
+    sides = {person["id"]: person["side"] for person in studio["people"]}
+    audiences = {chat["id"]: chat["audience"] for chat in studio["chats"]}
+    names, chance = [person["name"] for person in studio["people"]], random.Random(folder.name)
+    found = []
+    for m in messages:
+        text, files = split(cluttered(m.text, not m.kinds and not m.closes, names, chance))
+        known = hints(sides[m.author], audiences[m.chat], m.reply_to is not None, files)
+        targets = [kind in m.kinds for kind in story.KINDS] + [bool(m.closes), m.repeats is not None]
+        links = m.closes + ([m.repeats] if m.repeats else [])
+        found.append(Example(folder.name, m.n, tokens.token_ids(text, files), known, targets, links))
+    return found
+
+
+def of_singles(path: pathlib.Path) -> list[Example]:
+    """Messages with no conversation. `# KINDS` heads a group, and a line is `WHERE TEXT`: see README.md."""
+    places = {
+        "i": ("studio", "internal"),
+        "r": ("studio", "internal"),
+        "s": ("studio", "client"),
+        "c": ("client", "client"),
+        "v": ("vendor", "vendor"),
+    }
+    found: list[Example] = []
+    kinds: list[str] = []
+    for n, line in enumerate(path.read_text().splitlines(), 1):
+        if line.startswith("#"):
+            kinds = line.split()[1:]
+            if not set(kinds) <= {*story.KINDS, "none"}:
+                raise SystemExit(f"{path.name}:{n}: unknown kind")
+        elif line:
+            where, written = line.split(" ", 1)
+            text, files = split(written.replace("\\n", "\n"))
+            known = hints(*places[where], where == "r", files)
+            targets = [kind in kinds for kind in story.KINDS]
+            found.append(Example(f"singles {n % 8}", n, tokens.token_ids(text, files), known, targets))
+    return found
+
+
+def load(without_fold: int | None = None) -> list[Example]:
+    told = [example for folder in folders() if fold(folder) != without_fold for example in of_story(folder)]
+    return told + [example for path in sorted((HERE / "singles").glob("*.txt")) for example in of_singles(path)]

@@ -1,0 +1,96 @@
+"""Fits the small networks that src/reader/builtin/scorer.rs runs."""
+
+import logging
+from typing import Any
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from readings import Lesson
+
+HIDDEN, SECOND = 64, 32
+BATCH, RATE, DECAY, DROPOUT = 128, 6e-3, 0.6, 0.2
+EPOCHS = 10
+# The others choose one option or none.
+INDEPENDENT = {"kinds", "link at first sight", "link"}
+
+
+class Scorer(nn.Module):
+    def __init__(self, shared: int, own: int, outputs: int) -> None:
+        super().__init__()
+        self.shared, self.own = nn.Linear(shared, HIDDEN + outputs, bias=False), nn.Linear(own, HIDDEN + outputs)
+        self.rivals, self.second = nn.Linear(HIDDEN, SECOND, bias=False), nn.Linear(HIDDEN, SECOND)
+        self.last = nn.Linear(SECOND, outputs)
+        for layer in [self.shared, self.own]:
+            layer.weight.data[HIDDEN:] = 0
+
+    def forward(self, shared: Tensor, options: Tensor, question: Tensor) -> Tensor:
+        """`question` has the row of `shared` that each option belongs to."""
+        first = self.shared(shared)[question] + self.own(options)
+        hidden = first[:, :HIDDEN].relu()
+        index = question[:, None].expand_as(hidden)
+        strongest = torch.zeros(len(shared), HIDDEN).scatter_reduce(0, index, hidden, "amax")
+        second = self.rivals(F.dropout(strongest, DROPOUT))[question] + self.second(F.dropout(hidden, DROPOUT))
+        logits: Tensor = self.last(second.relu()) + first[:, HIDDEN:]
+        return logits
+
+
+def starting_point(name: str, features: list[str], outputs: int) -> Tensor:
+    """Weights that are added to the learned ones: the kinds start as the mean of the two text models' logits."""
+    weights = torch.zeros(len(features), outputs)
+    for model in ["n-grams", "encoder"] if name == "kinds" else []:
+        weights[features.index(model) :][:outputs] = torch.eye(outputs) / 2
+    return weights
+
+
+def loss(name: str, logits: Tensor, answers: Tensor, question: Tensor) -> Tensor:
+    if name in INDEPENDENT:
+        return F.binary_cross_entropy_with_logits(logits, answers, reduction="none")[answers >= 0].sum()
+    totals = torch.ones(BATCH).index_add(0, question, logits[:, 0].clamp(max=60).exp())
+    return totals.log().sum() - (logits * answers).sum()
+
+
+def fit(name: str, names: list[list[str]], lessons: list[Lesson], seed: int) -> dict[str, Any]:
+    torch.manual_seed(seed)
+    shared = torch.tensor(np.stack([lesson.shared for lesson in lessons]))
+    options = torch.tensor(np.concatenate([lesson.options for lesson in lessons]))
+    answers = torch.tensor(np.concatenate([lesson.answers for lesson in lessons]))
+    sizes = torch.tensor([len(lesson.options) for lesson in lessons])
+    rows = torch.arange(len(options)).split(sizes.tolist())
+    start = starting_point(name, names[1], answers.shape[1])
+    offsets = options @ start
+
+    # A feature that never varied gets no weight.
+    mean, spread = torch.cat([shared.mean(0), options.mean(0)]), torch.cat([shared.std(0), options.std(0)])
+    scale = (spread > 1e-4) / spread.clamp(min=0.3)
+    split = shared.shape[1]
+    shared, options = (shared - mean[:split]) * scale[:split], (options - mean[split:]) * scale[split:]
+
+    model = Scorer(split, options.shape[1], answers.shape[1])
+    steps = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(lessons)).split(BATCH)]
+    optimiser = torch.optim.AdamW(model.parameters(), RATE, weight_decay=DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 20, 1 - n / len(steps)))
+    for batch in steps:
+        taken, question = torch.cat([rows[n] for n in batch.tolist()]), torch.repeat_interleave(sizes[batch])
+        logits = model(shared[batch], options[taken], question) + offsets[taken]
+        optimiser.zero_grad()
+        (loss(name, logits, answers[taken], question) / BATCH).backward()
+        optimiser.step()
+        schedule.step()
+    logging.info("fitted %s to %d questions", name, len(lessons))
+
+    first = torch.cat([model.shared.weight, model.own.weight], 1).T * scale[:, None]
+    bias = model.own.bias - mean @ first
+    first[split:, HIDDEN:] += start
+    return {
+        "features": names[0] + names[1],
+        "first": layer(first, bias),
+        "second": layer(torch.cat([model.rivals.weight, model.second.weight], 1).T, model.second.bias),
+        "last": layer(model.last.weight.T, model.last.bias),
+    }
+
+
+def layer(weights: Tensor, bias: Tensor) -> dict[str, Any]:
+    return {name: value.double().round(decimals=3).tolist() for name, value in [("weights", weights), ("bias", bias)]}
