@@ -26,7 +26,7 @@ certify() {
 }
 certify authority
 certify server -CA "$data/authority.pem" -CAkey "$data/authority.key" \
-    -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1
+    -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1,DNS:localhost
 
 read -r plain secure < <(free_ports 2)
 cat >"$data/dovecot.conf" <<CONF
@@ -44,6 +44,13 @@ default_internal_group = nogroup
 default_login_user = nobody
 first_valid_uid = 1
 mail_location = maildir:~/Maildir
+namespace inbox {
+  inbox = yes
+  mailbox Verzonden {
+    auto = create
+    special_use = \Sent
+  }
+}
 passdb {
   driver = static
   args = password=secret

@@ -102,3 +102,21 @@ fn missing_permissions_and_a_reset_token_are_named() {
     studio.set_env("TOKEN", "stale");
     assert_has(&studio.update("11 12:00", 3), &["refuses the token"]);
 }
+
+#[test]
+fn an_export_and_the_source_double_nothing() {
+    let (discord, studio) = start();
+    let id = discord.state().say("11", "11 09:00", "#blocker ask <@5>")["id"].clone();
+    let message = json!({
+        "id": id, "type": "Default", "timestamp": time("11 09:00"), "content": "#blocker ask @Tommy",
+        "author": {"id": "77", "name": "jon"},
+    });
+    let export = json!({"guild": {"id": "1"}, "channel": {"id": "11", "name": "client"}, "messages": [message]});
+    let import = ["import", &studio.export("client.json", export.to_string())];
+    studio.at("11 09:30").ok(&import);
+    discord.state().say("11", "11 09:45", "still none");
+    studio.update("11 10:00", 0);
+    assert_eq!(studio.json(&import)["new"], 0);
+    assert_eq!(studio.each_message("text"), ["#blocker ask @Tommy", "still none"]);
+    assert_lacks(&studio.section(11, 2), &["edited"]);
+}

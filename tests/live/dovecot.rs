@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{real_server, studio_with};
-use crate::support::{Studio, assert_has, assert_lacks, line_with};
+use crate::support::{Ran, Studio, assert_has, assert_lacks, line_with};
 
 struct Account(BufReader<TcpStream>);
 
@@ -82,6 +82,15 @@ fn a_mailbox_that_is_made_anew_is_read_again_and_doubles_nothing() {
 }
 
 #[test]
+fn sent_mail_is_read_whatever_its_mailbox_is_called_and_a_party_can_be_chosen() {
+    let Some((mut account, studio)) = start(", chats: [tern.example]") else { return };
+    account.deliver("Verzonden", 1, "Subject: Sent\n", "");
+    account.deliver("INBOX", 2, "Subject: A list\nList-Id: <news.example>\n", "");
+    studio.update("11 10:00", 0);
+    assert_eq!(studio.each_message("text"), ["Sent"]);
+}
+
+#[test]
 fn a_first_reading_starts_at_since() {
     let Some((mut account, studio)) = start(", since: 2026-05-20") else { return };
     account.deliver("INBOX", 1, "Subject: Old\n", "before it");
@@ -104,10 +113,14 @@ fn tls_works_only_with_a_certificate_that_is_trusted() {
     let [plain, secure, authority] =
         ["IMAP", "IMAPS", "IMAP_CA"].map(|name| real_server(&format!("DAYBOOK_TEST_{name}")));
     let (Some(plain), Some(secure), Some(authority)) = (plain, secure, authority) else { return };
-    account.deliver("INBOX", 1, "Subject: Plates\n", "here");
-    studio.edit("daybook.yaml", &plain, &secure);
-    assert_has(&studio.update("11 10:00", 3), &["TLS failed", "certificate"]);
-    studio.set_env("SSL_CERT_FILE", &authority);
-    studio.update("11 11:00", 0);
-    assert_eq!(studio.each_message("text"), ["Plates\n\nhere"]);
+    let settings = studio.read("daybook.yaml");
+    // A server that is named, not numbered, is asked for STARTTLS.
+    for (id, address) in [(1, secure), (2, plain.replace("127.0.0.1", "localhost"))] {
+        account.deliver("INBOX", id, "Subject: Plates\n", "here");
+        studio.write("daybook.yaml", settings.replace(&plain, &address));
+        assert_has(&studio.update("11 10:00", 3), &["TLS failed", "certificate"]);
+        let trusting = Ran::of(studio.command(&["run", "update"]).env("SSL_CERT_FILE", &authority));
+        assert_eq!(trusting.status, 0, "{}", trusting.err);
+        assert_eq!(studio.each_message("id").len(), id);
+    }
 }

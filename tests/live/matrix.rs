@@ -51,6 +51,10 @@ impl Service for Homeserver {
     }
 }
 
+fn edit(original: &str, text: &str) -> Value {
+    json!({"m.new_content": {"body": text}, "m.relates_to": {"rel_type": "m.replace", "event_id": original}})
+}
+
 #[test]
 fn a_room_is_read_from_a_month_back_through_empty_pages_and_a_rate_limit() {
     let server = Fake::start(Homeserver { limited_at: Some(10), ..Homeserver::default() });
@@ -60,10 +64,8 @@ fn a_room_is_read_from_a_month_back_through_empty_pages_and_a_rate_limit() {
     (0..2).for_each(|_| state.say("@unseen:a", "11 08:00", json!({"body": "hidden"})));
     state.say("@jon:a", "11 09:00", json!({"body": "first"}));
     state.say("@jon:a", "11 09:01", json!({"body": "#blocker the digest", "daybook.digest": true}));
-    let edit =
-        |text| json!({"m.new_content": {"body": text}, "m.relates_to": {"rel_type": "m.replace", "event_id": "$8"}});
-    state.say("@jon:a", "11 09:02", edit("edited"));
-    state.say("@tom:a", "11 09:03", edit("not his to edit"));
+    state.say("@jon:a", "11 09:02", edit("$8", "edited"));
+    state.say("@tom:a", "11 09:03", edit("$8", "not his to edit"));
     drop(state);
 
     assert_has(&studio.update("11 10:00", 3), &["not caught up"]);
@@ -73,4 +75,16 @@ fn a_room_is_read_from_a_month_back_through_empty_pages_and_a_rate_limit() {
     assert_eq!(studio.each_message("text"), ["edited"]);
     assert_eq!(studio.each_message("id"), ["matrix:!r/$8"]);
     assert_eq!((server.count("dir=b"), server.count("from=8")), (4, 2));
+}
+
+#[test]
+fn an_edit_that_is_undone_within_a_second_leaves_the_first_text() {
+    let server = Fake::start(Homeserver::default());
+    let studio = studio_with(&[source("home", "matrix", &server.double.url)]);
+    server.state().say("@jon:a", "11 09:00", json!({"body": "first"}));
+    for text in ["second", "first"] {
+        server.state().say("@jon:a", "11 09:00", edit("$0", text));
+        studio.update("11 10:00", 0);
+        assert_eq!(studio.each_message("text"), [text]);
+    }
 }

@@ -149,3 +149,15 @@ fn doctor_changes_nothing() {
     }
     assert_eq!(studio.files(), before);
 }
+
+#[test]
+fn a_server_that_hangs_up_is_an_outage_whose_error_has_no_token() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || listener.incoming().for_each(drop));
+    let mail = format!("{{name: post, type: imap, base_url: 'imap://{address}', user: mara, password_env: TOKEN}}");
+    let studio = studio_with(&[source("phone", "telegram", &format!("http://{address}")), mail]);
+    let warned = studio.update("11 10:00", 3);
+    assert_has(line_with(&warned, "phone"), &["did not answer"]);
+    assert_has(line_with(&warned, "post"), &["no mail server"]);
+}

@@ -1,5 +1,11 @@
+use serde_json::json;
+
 use super::{settings_with, studio_with};
-use crate::support::{Studio, assert_has, assert_lacks, line_with};
+use crate::support::{
+    Studio, assert_has, assert_lacks,
+    double::{Answer, Double},
+    line_with,
+};
 
 #[test]
 fn a_mistake_in_a_source_names_its_line_and_never_a_secret() {
@@ -46,4 +52,16 @@ fn doctor_names_faults_in_the_settings_and_in_git() {
     assert_has(line_with(&studio.ends(1, &["doctor"]).out, "fault"), &["git remote add origin"]);
     studio.set_env("PATH", "/nonexistent");
     assert_has(&studio.ends(1, &["doctor"]).out, &["install it"]);
+}
+
+#[test]
+fn doctor_asks_a_language_model_one_small_question() {
+    let answer = json!({"choices": [{"finish_reason": "stop", "message": {"content": "Yes"}}]});
+    for (status, body, ends, finding) in [(200, answer, 0, "small answers"), (401, json!({}), 1, "stands in")] {
+        let model = Double::start(move |_| Answer::json(status, body.clone()));
+        let studio =
+            Studio::with_settings(&format!("reader: {{type: openai, base_url: '{}', model: small}}", model.url));
+        assert_has(line_with(&studio.ends(ends, &["doctor"]).out, "reader:"), &[finding]);
+        assert_eq!(model.asked().len(), 1);
+    }
 }

@@ -125,3 +125,24 @@ fn each_refusal_has_its_mend_and_none_has_the_token() {
     }
     assert_eq!(telegram.count("Webhook"), 0);
 }
+
+#[test]
+fn an_export_and_then_the_source_double_nothing_even_where_numbers_differ() {
+    for (sort, bot_id, exported_number) in
+        [("private_supergroup", -1_000_000_000_300_i64, 1), ("private_group", -300, 9001)]
+    {
+        let (telegram, studio) = start();
+        let chat = json!({"id": bot_id, "type": sort.trim_start_matches("private_"), "title": "team"});
+        let message = json!({
+            "id": exported_number, "type": "message", "date": "2026-05-11T09:00:00", "from": "Jon", "from_id": "user77",
+            "date_unixtime": seconds("11 09:00").to_string(), "text": "#blocker no plates",
+        });
+        let export = json!({"name": "team", "type": sort, "id": 300, "messages": [message]});
+        studio.at("11 09:30").ok(&["import", &studio.export("result.json", export.to_string())]);
+        telegram.state().say("11 09:00", "#blocker no plates")["chat"] = chat.clone();
+        telegram.state().say("11 09:45", "still none")["chat"] = chat;
+        studio.update("11 10:00", 0);
+        assert_eq!(studio.each_message("id"), [format!("telegram:300/{exported_number}"), "telegram:300/2".to_owned()]);
+        assert_lacks(&studio.section(11, 2), &["edited"]);
+    }
+}

@@ -30,5 +30,10 @@ chats:
 people:
 {people}
 
+# Live chats, read by every pass: slack, telegram, discord, matrix, imap or folder. See docs/sources.md.
+# sources:
+#   - {{name: work, type: slack, token_env: SLACK_TOKEN}}
+#   - {{name: drop, type: folder, path: inbox}}
+
 # builtin works offline and reads English. docs/language-models.md tells how to use a language model.
 reader: {{type: builtin}}

@@ -1,6 +1,7 @@
 //! Mailboxes over IMAP. They are opened read-only and fetched with PEEK, so nothing is marked as read.
 
 mod session;
+mod socket;
 
 use std::{collections::BTreeMap, time::Instant};
 
@@ -13,7 +14,7 @@ use super::{
     api::{OUT_OF_TIME, TURN},
 };
 use crate::{config::SourceSettings, http::Secret, source::mail};
-use session::{Fetched, Session};
+use session::{Fetched, Session, mailbox_name};
 
 /// How many mails are fetched and stored at a time.
 const BATCH: usize = 20;
@@ -30,11 +31,17 @@ struct Place {
 pub fn read(settings: &SourceSettings, password: &Secret, inbox: &mut dyn Inbox) -> Result<()> {
     let (address, user) = (settings.base_url.as_deref().unwrap_or_default(), settings.user.as_deref());
     let mut session = Session::open(address, user.unwrap_or_default(), password)?;
-    let (usual, deadline) = (["INBOX".to_owned()], Instant::now() + TURN);
-    let mailboxes = if settings.mailboxes.is_empty() { &usual[..] } else { &settings.mailboxes };
+    let deadline = Instant::now() + TURN;
+    let mut mailboxes: Vec<_> = settings.mailboxes.iter().map(|name| (name.clone(), mailbox_name(name))).collect();
+    if mailboxes.is_empty() {
+        mailboxes.extend(session.usual_mailboxes()?.into_iter().map(|name| (name.clone(), name)));
+        if mailboxes.len() == 1 {
+            inbox.advise("the server marks no mailbox as Sent, so replies are not read; name it in `mailboxes`".into());
+        }
+    }
     let mut missing = Vec::new();
-    for name in mailboxes {
-        match session.examine(name)? {
+    for (name, spelt) in &mailboxes {
+        match session.examine(spelt)? {
             Some(mailbox) => read_mailbox(&mut session, name, mailbox, deadline, inbox)?,
             None => missing.push(name.as_str()),
         }

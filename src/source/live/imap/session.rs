@@ -2,30 +2,24 @@
 
 use std::{
     io::{BufRead, BufReader, Read, Write},
-    net::{TcpStream, ToSocketAddrs},
-    sync::Arc,
+    net::IpAddr,
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
-use imap_proto::{AttributeValue, MailboxDatum, Response, ResponseCode, Status};
+use imap_proto::{AttributeValue, MailboxDatum, NameAttribute, Response, ResponseCode, Status};
 use reqwest::Url;
-use rustls::{ClientConfig, ClientConnection, StreamOwned, pki_types::ServerName};
-use rustls_platform_verifier::ConfigVerifierExt;
 
+use super::socket::{Stream, connect, secure};
 use crate::{
-    http::{self, Secret},
+    http::Secret,
     model::{Date, Time, words::shorten},
-    source::live::api::TIMEOUT,
 };
 
 /// How much of a mail is fetched. Its words come first; what is cut off is attachments.
 const FETCHED: usize = 32 << 20;
 const LARGEST_ANSWER: u64 = 64 << 20;
 const BROKE: &str = "the connection to the mail server broke; the next pass goes on from there";
-
-trait Stream: Read + Write {}
-impl<T: Read + Write> Stream for T {}
 
 pub struct Session {
     stream: BufReader<Box<dyn Stream>>,
@@ -59,10 +53,13 @@ impl Session {
         let mut session = Session { stream: BufReader::new(first), password: password.clone() };
         let is_greeted = session.answer().is_ok_and(|greeting| greeting.starts_with(b"* OK"));
         ensure!(is_greeted, "no mail server greets it at `base_url`; port 993 takes imaps:// and port 143 imap://");
-        if !has_tls && !socket.peer_addr()?.ip().is_loopback() {
-            let refusal = session.run(&["STARTTLS"], |_| Ok(()))?;
-            ensure!(refusal.is_none(), "the server offers no encryption, so the password was not sent; use imaps://");
-            session.stream = BufReader::new(secure(host, &socket)?);
+        // A bridge on this machine is named by its number, and has no certificate that anyone vouches for.
+        if !has_tls && !host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback()) {
+            match session.run(&["STARTTLS"], |_| Ok(()))? {
+                None => session.stream = BufReader::new(secure(host, &socket)?),
+                Some(_) if socket.peer_addr()?.ip().is_loopback() => {}
+                Some(_) => bail!("the server offers no encryption, so the password was not sent; use imaps://"),
+            }
         }
         session.log_in(user)?;
         Ok(session)
@@ -80,10 +77,22 @@ impl Session {
         }
     }
 
-    /// `None` if there is no such mailbox.
+    /// The inbox and the mailbox for sent mail, without which the studio would never be seen to answer.
+    pub fn usual_mailboxes(&mut self) -> Result<Vec<String>> {
+        let mut names = vec!["INBOX".to_owned()];
+        self.demand(r#"LIST "" "*""#, |response| {
+            if let Response::MailboxData(MailboxDatum::List(listed)) = response {
+                names.extend(listed.name_attributes.contains(&NameAttribute::Sent).then(|| listed.name.into_owned()));
+            }
+            Ok(())
+        })?;
+        Ok(names)
+    }
+
+    /// `name` is as the server spells it. `None` if there is no such mailbox.
     pub fn examine(&mut self, name: &str) -> Result<Option<Mailbox>> {
         let mut mailbox = Mailbox::default();
-        let refusal = self.run(&[&format!("EXAMINE {}", mailbox_name(name))], |response| {
+        let refusal = self.run(&[&format!("EXAMINE \"{name}\"")], |response| {
             let Response::Data { outcome, .. } = response else { return Ok(()) };
             match outcome.code {
                 Some(ResponseCode::UidValidity(validity)) => mailbox.validity = validity,
@@ -192,33 +201,8 @@ impl Session {
     }
 }
 
-fn connect(host: &str, port: u16) -> std::io::Result<TcpStream> {
-    let mut result = Err(std::io::ErrorKind::NotFound.into());
-    for address in (host, port).to_socket_addrs()? {
-        result = result.or_else(|_| TcpStream::connect_timeout(&address, TIMEOUT));
-    }
-    let socket = result?;
-    socket.set_read_timeout(Some(TIMEOUT))?;
-    socket.set_write_timeout(Some(TIMEOUT))?;
-    Ok(socket)
-}
-
-fn secure(host: &str, socket: &TcpStream) -> Result<Box<dyn Stream>> {
-    http::prepare_tls();
-    let shake_hands = || -> Result<Box<dyn Stream>> {
-        let config = Arc::new(ClientConfig::with_platform_verifier()?);
-        let mut connection = ClientConnection::new(config, ServerName::try_from(host.to_owned())?)?;
-        let mut socket = socket.try_clone()?;
-        connection.complete_io(&mut socket)?;
-        Ok(Box::new(StreamOwned::new(connection, socket)))
-    };
-    shake_hands().map_err(|cause| {
-        anyhow!("TLS failed: {cause}; check the host and port in `base_url`, and the server's certificate")
-    })
-}
-
-/// In quotes, and in IMAP's own form of UTF-7.
-fn mailbox_name(name: &str) -> String {
+/// In IMAP's own form of UTF-7, and fit to stand in quotes.
+pub fn mailbox_name(name: &str) -> String {
     let is_plain = |c: &char| (' '..='~').contains(c);
     let chars: Vec<char> = name.chars().collect();
     let runs = chars.chunk_by(|a, b| is_plain(a) == is_plain(b)).map(|run| {
@@ -229,7 +213,7 @@ fn mailbox_name(name: &str) -> String {
         let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         format!("&{}-", STANDARD_NO_PAD.encode(bytes).replace('/', ","))
     });
-    format!("\"{}\"", runs.collect::<String>())
+    runs.collect()
 }
 
 #[cfg(test)]
@@ -238,7 +222,7 @@ mod tests {
 
     #[test]
     fn mailbox_names_are_encoded_as_in_rfc_3501() {
-        assert_eq!(mailbox_name("~peter/mail/台北/日本語"), r#""~peter/mail/&U,BTFw-/&ZeVnLIqe-""#);
-        assert_eq!(mailbox_name("R&D \"old\"\r\n"), r#""R&-D \"old\"&AA0ACg-""#);
+        assert_eq!(mailbox_name("~peter/mail/台北/日本語"), "~peter/mail/&U,BTFw-/&ZeVnLIqe-");
+        assert_eq!(mailbox_name("R&D \"old\"\r\n"), r#"R&-D \"old\"&AA0ACg-"#);
     }
 }

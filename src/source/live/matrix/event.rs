@@ -94,9 +94,10 @@ pub fn edited(old: Message, edit: &Value) -> Option<Message> {
     Some(dated(Message { text, files, ..old }, edit))
 }
 
-/// A message as an event has left it.
+/// A message as an event has left it, which is later than it was before even within one second.
 pub fn dated(message: Message, event: &Value) -> Message {
-    Message { edition: Some(Edition::of(&message.text, seconds(event))), ..message }
+    let edited_at = seconds(event).max(message.edition.map_or(0, |before| before.edited_at + 1));
+    Message { edition: Some(Edition::of(&message.text, edited_at)), ..message }
 }
 
 /// The words and the files.

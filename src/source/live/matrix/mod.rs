@@ -177,6 +177,7 @@ impl Matrix<'_> {
         let latest = &served["unsigned"]["m.relations"]["m.replace"];
         let restored =
             room.message(&served, &chat.key).map(|first| event::edited(first.clone(), latest).unwrap_or(first));
-        Ok(restored.map(|message| event::dated(message, event)))
+        let edition = self.inbox.stored(&Id::new(&chat.key, &original))?.and_then(|stored| stored.edition);
+        Ok(restored.map(|message| event::dated(Message { edition, ..message }, event)))
     }
 }
