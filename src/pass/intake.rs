@@ -135,6 +135,10 @@ impl<'a> Hopper<'a> {
             self.damage(message.id.to_string(), format!("its time, {}, cannot be right", message.at));
             return false;
         }
+        if crate::model::Id::parse(message.id.as_str()).is_none() {
+            self.damage(message.id.to_string(), "its chat's ID or its own cannot be right".to_owned());
+            return false;
+        }
         message.at = message.at.trunc_subsecs(0);
         self.end = self.end.max(Some(message.at));
         if !self.chats.get(message.id.chat()).is_some_and(|(_, is_read)| *is_read) {

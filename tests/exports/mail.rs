@@ -103,3 +103,13 @@ fn a_draft_makes_no_entry() {
     assert_eq!(studio.take("a.mbox", mbox(&[&draft])), (1, 1));
     assert!(studio.list(&["entries"]).is_empty());
 }
+
+#[test]
+fn mails_attached_to_mails_are_files_however_deep() {
+    let nested = "Content-Type: Message/RFC822\n\n".repeat(50_000);
+    let parts = format!("--b\n\nSee this\n--b\nContent-Disposition: attachment; filename=old.eml\n{nested}\n--b--\n");
+    let headers = ASKED.split_once("\n\n").unwrap().0;
+    let studio = Studio::new();
+    studio.take("a.eml", format!("{headers}\nContent-Type: multipart/mixed; boundary=b\n\n{parts}"));
+    assert_eq!(["text", "files"].map(|field| studio.column(field).concat()), ["Plates\n\nSee this", "[\"old.eml\"]"]);
+}

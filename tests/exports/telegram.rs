@@ -150,6 +150,14 @@ fn in_a_whole_account_private_chats_are_named_and_left_out() {
 }
 
 #[test]
+fn an_id_that_no_journal_could_hold_is_damage() {
+    let studio = Studio::new();
+    let export = chat("private_group", 7, &[said(1, 0, "Jon", "#blocker rig")]).replace("\"id\": 7", "\"id\": \"//\"");
+    let ran = studio.run(&["import", &studio.export("result.json", export)]);
+    assert_eq!((ran.status, studio.column("id").len()), (3, 0));
+}
+
+#[test]
 fn damage_costs_only_the_damaged_records() {
     let studio = Studio::new();
     let records: Vec<String> = (1..=6).map(|n| format!("{:#}", said(n, n, "Jon", &format!("word{n}")))).collect();

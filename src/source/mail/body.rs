@@ -1,9 +1,23 @@
 //! A mail's MIME parts, as plain text and the names of files.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use mail_parser::{Message as Mail, MessagePart, MimeHeaders, PartType, decoders::html::html_to_text};
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, bytes};
+
+/// Renames the types of attached mails, so that the parser takes them for files. They are not read, and it would
+/// recurse into them without limit.
+pub fn flatten(raw: &[u8]) -> Cow<'_, [u8]> {
+    static PATTERNS: LazyLock<[bytes::Regex; 2]> = LazyLock::new(|| {
+        // The parser ignores white space anywhere in a header's name.
+        let name: String = "content-type".chars().map(|letter| format!(r"{letter}[^\S\n]*")).collect();
+        let header = format!(r"(?im-u)^(?:[^\S\n]|:)*{name}:.*(?:\n[ \t].*)*");
+        [&*header, r"(?i-u)([/)\s])(rfc822|global|digest)([^\w.]|$)"]
+            .map(|it| bytes::Regex::new(it).expect("the pattern is valid"))
+    });
+    let [header, subtype] = &*PATTERNS;
+    header.replace_all(raw, |header: &bytes::Captures| subtype.replace_all(&header[0], b"${1}x-$2$3").into_owned())
+}
 
 /// With Unix line endings, and each quoted line starting with `>`.
 pub fn text(mail: &Mail, is_forward: bool) -> String {

@@ -17,7 +17,8 @@ use crate::{
 /// The chat and the message in a mail's bytes. Give the chat to the sink first; its key is the one in the message's ID.
 /// `received` dates a mail whose headers do not. An error says why this mail is damaged, for `Sink::damage`.
 pub fn parse(raw: &[u8], received: Option<Time>) -> Result<(Chat, Message)> {
-    let mail = MessageParser::default().parse(raw).context("it is not a mail message")?;
+    let raw = body::flatten(raw);
+    let mail = MessageParser::default().parse(&*raw).context("it is not a mail message")?;
     let has = |header: &'static str| mail.header_raw(header).is_some();
     ensure!(["From", "Message-ID", "Date", "Subject"].into_iter().any(has), "it has no mail headers");
     let relayed = || mail.received_all().find_map(|hop| time(hop.date.as_ref()?));

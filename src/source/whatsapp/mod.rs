@@ -190,7 +190,7 @@ impl Export for WhatsApp {
         let clock = &Clock { order: self.order(sink.dates())?, zones: sink.wall_zones() };
         let (file, folder) = self.files.own_names(&self.name);
         let (name, is_named) = self.outline.name(&file, &folder);
-        let chat = Chat { platform: "whatsapp", name: name.replace("//", "/"), ..Chat::default() };
+        let chat = Chat { platform: "whatsapp", name: name.replace("//", "/%2F"), ..Chat::default() };
         let chat = sink.recognise(chat, is_named, &self.samples(clock)?);
         let chat = chat.with_context(|| format!("cannot import {}", self.files.shown(&self.name)))?;
         let (key, mut minute) = (sink.chat(chat)?, Minute::default());
