@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 use serde::Deserialize;
 
 use super::load::or_empty;
-use crate::model::Date;
+use crate::model::{Date, is_writable};
 
 /// One flat struct serves every type, because errors inside a tagged enum lose their line.
 #[derive(Clone, Debug, Deserialize)]
@@ -25,7 +25,7 @@ pub struct SourceSettings {
     #[serde(default, deserialize_with = "or_empty")]
     pub mailboxes: Vec<String>,
     /// The day on which the first reading of a chat starts.
-    pub since: Option<Date>,
+    since: Option<String>,
     /// How long a Slack message is watched for replies and edits.
     pub thread_days: Option<u16>,
     pub path: Option<String>,
@@ -43,6 +43,10 @@ pub enum SourceType {
 }
 
 impl SourceSettings {
+    pub fn since(&self) -> Option<Date> {
+        self.since.as_ref()?.parse().ok().filter(|&day| is_writable(day))
+    }
+
     /// What is wrong with it. A value is never repeated, since it may be a secret in the wrong place.
     pub(super) fn fault(&self) -> Option<String> {
         let fault = self.stray_key().or_else(|| self.missing_key()).or_else(|| self.bad_value())?;
@@ -101,6 +105,8 @@ impl SourceSettings {
             Some("has a login in its `base_url`; leave it out, since this file goes into git".into())
         } else if self.chats.iter().chain(&self.mailboxes).any(|name| name.trim().is_empty()) {
             Some("lists an empty name; put a name in quotes if it starts with #".into())
+        } else if self.since.is_some() && self.since().is_none() {
+            Some("has a `since` that is no date; write it year first, as in 2026-05-01".into())
         } else if self.path.as_deref().is_some_and(is_vaults_own) {
             Some("cannot use a folder that holds the vault's own files; give it a `path` such as inbox".into())
         } else {

@@ -45,7 +45,7 @@ fn real_server(variable: &str) -> Option<String> {
     let address = std::env::var(variable).ok();
     if address.is_none() {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "skipped {test}: {variable} names no server; .ci/run starts one").unwrap();
+        _ = writeln!(std::io::stderr(), "skipped {test}: {variable} names no server; .ci/run starts one");
     }
     address
 }

@@ -16,6 +16,7 @@ fn a_mistake_in_a_source_names_its_line_and_never_a_secret() {
         ("type: slack, base_url: 'http://127.0.0.1', token_env: xoxb-s3cret", "must name an environment variable"),
         ("type: slack, base_url: 'http://127.0.0.1'", "either `token_env` or `token_file`"),
         ("type: slack, base_url: 'http://127.0.0.1', token_env: T, path: inbox", "no use for `path`"),
+        ("type: slack, base_url: 'http://127.0.0.1', token_env: T, since: 1/5/2026", "year first"),
         ("type: matrix, token_env: T", "needs `base_url`"),
         ("type: imap, base_url: 'http://127.0.0.1', user: a, password_env: P", "starts with imaps://"),
         ("type: imap, base_url: 'imaps://a:s3cret@127.0.0.1', user: a, password_env: P", "has a login"),

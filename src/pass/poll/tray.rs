@@ -205,8 +205,8 @@ impl Inbox for Tray<'_, '_> {
 
     fn first_moment(&self) -> Time {
         let zone = &self.hopper.studio.config.zone;
-        let day = self.settings.since.unwrap_or((self.now - TimeDelta::days(FIRST_DAYS)).date_naive());
-        zone.start_of(day.max(chrono::DateTime::UNIX_EPOCH.date_naive()).min(self.now.date_naive()))
+        let day = self.settings.since().unwrap_or((self.now - TimeDelta::days(FIRST_DAYS)).date_naive());
+        zone.start_of(day.min(self.now.date_naive()))
     }
 
     fn last_read(&self) -> Option<Time> {

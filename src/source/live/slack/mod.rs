@@ -61,7 +61,7 @@ pub fn read(settings: &SourceSettings, token: &Secret, inbox: &mut dyn Inbox) ->
         workspace: Workspace { team: me["team_id"].as_str().map(str::to_owned), ..Workspace::default() },
         places: inbox.place(),
         look_back: i64::from(settings.thread_days.unwrap_or(THREAD_DAYS)).max(1) * super::DAY,
-        floor: settings.since.map_or(0, |_| inbox.first_moment().timestamp()),
+        floor: settings.since().map_or(0, |_| inbox.first_moment().timestamp()),
         client,
         inbox,
     };
