@@ -45,7 +45,7 @@ impl<'a> View<'a> {
         let is_free = request.stopped.is_none();
         let (request, blocker) = (request.lead.thread, blocker.lead.thread);
         let is_pair = request.is(Kind::Request) && !request.is(Kind::Blocker) && blocker.is(Kind::Blocker);
-        is_free.then(|| self.kinship(request, blocker).filter(|_| is_pair)).flatten()
+        (is_free && is_pair).then(|| self.kinship(request, blocker)).flatten()
     }
 
     /// How likely it is that a request and a blocker wait for the same thing, if they can.
