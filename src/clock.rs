@@ -58,6 +58,13 @@ impl Zone {
         self.start_of(crate::model::add_days(day, 1)) - TimeDelta::seconds(1)
     }
 
+    /// The first instant after this one at which the zone's clocks match a cron line.
+    pub fn next_match(&self, cron: &croner::Cron, after: Time) -> Option<Time> {
+        let start = jiff::Timestamp::from_second(after.timestamp()).ok()?.to_zoned_datetime(self.0.clone());
+        let next = cron.find_next_occurrence(&start, false).ok()?;
+        DateTime::from_timestamp(next.timestamp().as_second(), 0).map(|at| self.local(at))
+    }
+
     fn offset_at(&self, seconds: i64) -> FixedOffset {
         let offset = jiff::Timestamp::from_second(seconds).map_or(0, |at| self.0.to_offset(at).seconds());
         FixedOffset::east_opt(offset / 60 * 60).unwrap_or(Utc.fix())

@@ -1,5 +1,8 @@
 //! Every test here runs the real binary on a vault of its own.
 
+mod alerts;
+mod daemon;
+mod digests;
 mod edits;
 mod exports;
 mod faults;
@@ -7,11 +10,14 @@ mod import;
 mod interleaving;
 mod live;
 mod llm;
+mod outputs;
 mod passes;
 mod problems;
 mod record;
 mod review;
+mod schedules;
 mod slack;
 mod support;
 mod tags;
 mod trackers;
+mod updates;

@@ -25,7 +25,7 @@ pub fn import(setting: Setting, paths: &[PathBuf], choices: Choices) -> Result<O
     exports.sort_by_key(|export| export.turn());
     let settled = setting.vault.exists().then(|| setting.vault.config()).transpose()?.and_then(|config| config.dates);
     exports.iter().try_for_each(|export| export.check(choices.dates.or(settled)))?;
-    take_in(setting, &exports, choices, None)
+    super::alert::hushed(setting, || take_in(setting, &exports, choices, None))
 }
 
 /// `settings` is for a vault that has none; without it they are guessed.

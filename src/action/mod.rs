@@ -1,5 +1,6 @@
 //! The verbs that every way in shares. They print nothing.
 
+pub mod alert;
 pub mod check;
 pub mod correct;
 pub mod demo;
@@ -7,9 +8,14 @@ pub mod doctor;
 pub mod forget;
 pub mod import;
 pub mod incident;
+pub mod letter;
 mod names;
 mod opened;
 pub mod poll;
+pub mod send;
+pub mod sender;
+mod shared;
+pub mod update;
 
 pub use names::{find_id, find_item, find_project};
 pub use opened::{MessageJson, Opened};

@@ -76,16 +76,24 @@ impl Opened {
 
     /// What a reader must know before trusting the files today: that passes or a source have stopped.
     pub fn warnings(&self) -> Vec<String> {
-        let last =
-            self.book.stages.keys().next_back().filter(|&&last| self.studio.config.next_workday(last) < self.today());
-        self.as_at(self.now, |page| {
-            let stopped = last.map(|&last| {
-                format!(
-                    "**Passes have stopped:** the last journal is for {}; run `daybook run update`.",
-                    page.day(last)
-                )
-            });
-            stopped.into_iter().chain(freshness::notices(page, None)).collect()
-        })
+        self.as_at(self.now, |page| self.warnings_on(page))
+    }
+
+    /// The same, of the chats that a page draws on.
+    pub fn warnings_on(&self, page: &Page) -> Vec<String> {
+        let stopped = self.stopped_after().map(|last| {
+            format!("**Passes have stopped:** the last journal is for {}; run `daybook run update`.", page.day(last))
+        });
+        stopped.into_iter().chain(freshness::notices(page, None)).collect()
+    }
+
+    /// The day of the last journal, if a whole workday has gone by since.
+    pub fn stopped_after(&self) -> Option<Date> {
+        self.book
+            .stages
+            .keys()
+            .next_back()
+            .copied()
+            .filter(|&last| self.studio.config.next_workday(last) < self.today())
     }
 }

@@ -32,7 +32,7 @@ mod tests {
     #[test]
     fn only_news_is_written() {
         let folder = tempfile::tempdir().unwrap();
-        let vault = Vault { root: folder.path().to_owned() };
+        let vault = Vault::at(folder.path().to_owned());
         let save = |path: &str, text: &str| std::fs::write(vault.path(path), text).unwrap();
         let poll_on = |day: u32| {
             let now = format!("2026-05-{day}T10:00:00Z").parse().unwrap();

@@ -2,16 +2,20 @@ use anyhow::Result;
 use console::style;
 
 use super::{Context, Status, terminal::tame};
-use crate::action::doctor::{Finding, Level, doctor};
+use crate::{
+    action::doctor::{Finding, Level, doctor},
+    schedule::health,
+};
 
-/// Try git, the settings, the reader and each source, and say how to mend what fails
+/// Try git, the settings, the reader, each source and output and the schedules, and say how to mend what fails
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  daybook doctor")]
 pub struct Args {}
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let findings = doctor(context.setting());
+        let mut findings = doctor(context.setting());
+        findings.extend(health::findings(context.setting()));
         let line = |finding: &Finding| {
             let level = match finding.level {
                 Level::Ok => style("ok").green(),

@@ -2,8 +2,10 @@
 
 mod check;
 mod close;
+mod daemon;
 mod demo;
 mod doctor;
+mod due;
 mod entries;
 mod fix;
 mod forget;
@@ -18,13 +20,17 @@ mod rebuild;
 mod release;
 mod review;
 mod run;
+mod schedule;
+mod send;
 mod show;
 mod snooze;
 mod terminal;
+mod update;
 
 use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
+use chrono::{TimeDelta, Utc};
 use clap::{Parser, Subcommand};
 use serde::Serialize;
 
@@ -65,6 +71,10 @@ enum Verb {
     Messages(messages::Args),
     Incident(incident::Args),
     Handoff(handoff::Args),
+    Update(update::Args),
+    Send(send::Args),
+    Daemon(daemon::Args),
+    Schedule(schedule::Args),
     Fix(fix::Args),
     Close(close::Args),
     Snooze(snooze::Args),
@@ -91,6 +101,8 @@ struct Context {
     /// Whether the user named the vault, rather than leaving it to be found.
     is_vault_named: bool,
     now: Time,
+    /// How far that is from the machine's clock.
+    shift: TimeDelta,
     json: bool,
     terminal: Terminal,
 }
@@ -116,6 +128,10 @@ impl Verb {
             Verb::Messages(args) => args.run(context),
             Verb::Incident(args) => args.run(context),
             Verb::Handoff(args) => args.run(context),
+            Verb::Update(args) => args.run(context),
+            Verb::Send(args) => args.run(context),
+            Verb::Daemon(args) => args.run(context),
+            Verb::Schedule(args) => args.run(context),
             Verb::Fix(args) => args.run(context),
             Verb::Close(args) => args.run(context),
             Verb::Snooze(args) => args.run(context),
@@ -133,8 +149,9 @@ impl Verb {
 impl Context {
     fn new(named: Option<PathBuf>, now: Option<Time>, json: bool) -> Result<Context> {
         let (is_vault_named, vault) = (named.is_some(), Vault::find(named)?);
-        let now = now.or_else(|| vault.config().ok()?.demo_at).unwrap_or_else(|| chrono::Utc::now().fixed_offset());
-        Ok(Context { vault, is_vault_named, now, json, terminal: Terminal::new() })
+        let real = Utc::now().fixed_offset();
+        let now = now.or_else(|| vault.config().ok()?.demo_at).unwrap_or(real);
+        Ok(Context { vault, is_vault_named, now, shift: now - real, json, terminal: Terminal::new() })
     }
 
     fn setting(&self) -> Setting<'_> {

@@ -1,39 +1,84 @@
 use anyhow::Result;
+use clap::{CommandFactory, ValueEnum, error::ErrorKind};
 use serde_json::json;
 
-use super::{Context, Status};
+use super::{
+    Cli, Context, Status, due,
+    send::{self, Manner},
+};
 use crate::{
+    action::letter,
+    deliver::outbox::Topic,
     model::words::count,
-    pass::{self, Scope, Voice},
+    pass::{self, Scope, Totals, Voice},
     vault::journal::{self, Stage},
 };
 
 /// Do one pass: read the sources, take in hand edits, and redraw today's journal and the trackers
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  daybook run morning")]
+#[command(after_help = "Examples:\n  daybook run morning --send producers\n  daybook run due")]
 pub struct Args {
-    pass: Stage,
+    pass: Which,
+    /// Then send the digest to this output, or to `all`
+    #[arg(long, value_name = "OUTPUT", value_delimiter = ',')]
+    send: Vec<String>,
+    #[arg(long, hide = true)]
+    for_daemon: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Which {
+    /// Make the plan for today
+    Morning,
+    /// Add what is new
+    Update,
+    /// Write the list for tomorrow
+    Evening,
+    /// Do whatever the schedules owe, and print nothing unless something is wrong
+    Due,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let config = context.vault.config()?;
-        for service in &config.outputs {
-            context.terminal.warn(&format!("`{}` is not used: this version sends nothing", service.name));
+        match self.pass {
+            Which::Morning => self.pass(context, Stage::Morning),
+            Which::Update => self.pass(context, Stage::Update),
+            Which::Evening => self.pass(context, Stage::Evening),
+            Which::Due if !self.send.is_empty() => Cli::command()
+                .error(ErrorKind::ArgumentConflict, "`run due` sends what its jobs say; leave out --send")
+                .exit(),
+            Which::Due if self.for_daemon => due::run_for_daemon(context),
+            Which::Due => due::run(context),
         }
-        let subject = match self.pass {
-            Stage::Morning => "Morning pass",
-            Stage::Update => "Update",
-            Stage::Evening => "Evening pass",
+    }
+
+    fn pass(&self, context: &Context, stage: Stage) -> Result<Status> {
+        letter::outputs(&context.vault.config()?, &self.send, &Topic::Digest)?;
+        let outcome =
+            pass::run(context.setting(), Scope::Run(stage), stage.subject(), |pass| Ok(pass.now.date_naive()))?;
+        let sent = if self.send.is_empty() {
+            Ok(Vec::new())
+        } else {
+            Manner::default().send(context, &self.send, Topic::Digest)
         };
-        let outcome = pass::run(context.setting(), Scope::Run(self.pass), subject, |pass| Ok(pass.now.date_naive()))?;
-        let (path, totals) = (context.path(&journal::path(outcome.value)), outcome.totals);
-        let value = json!({"date": outcome.value, "path": path, "entries": totals.new_entries, "hand_edits": totals.hand_edits});
-        context.finish(totals, &value, || match totals.files_written {
-            0 => format!("{path} is up to date"),
-            _ => {
-                format!("{path}: {}, {}", count(totals.new_entries, "new entry"), count(totals.hand_edits, "hand edit"))
-            }
+        let sent = sent.inspect_err(|cause| context.terminal.warn(&format!("nothing was sent: {cause:#}")));
+        let has_failed = !sent.as_ref().is_ok_and(|sent| send::failures(sent).next().is_none());
+
+        let totals = Totals { is_partial: outcome.totals.is_partial || has_failed, ..outcome.totals };
+        let (path, sent) = (context.path(&journal::path(outcome.value)), sent.unwrap_or_default());
+        let value = json!({
+            "date": outcome.value, "path": path, "entries": totals.new_entries, "hand_edits": totals.hand_edits, "sent": sent,
+        });
+        context.finish(totals, &value, || {
+            let done = match totals.files_written {
+                0 => format!("{path} is up to date"),
+                _ => format!(
+                    "{path}: {}, {}",
+                    count(totals.new_entries, "new entry"),
+                    count(totals.hand_edits, "hand edit")
+                ),
+            };
+            format!("{done}\n{}", send::told(&sent))
         })
     }
 }

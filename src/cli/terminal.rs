@@ -6,11 +6,13 @@ use std::{
     time::Duration,
 };
 
+use chrono::{TimeDelta, Utc};
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Status;
 use crate::{
+    clock::Zone,
     config::Config,
     model::{Entry, words::shorten},
     pass::Voice,
@@ -64,6 +66,25 @@ impl Voice for Terminal {
         }
         bar.iter().for_each(|bar| bar.set_position(done));
     }
+}
+
+/// The daemon's voice: each line on standard error, with the studio's time.
+pub struct Log {
+    pub zone: Zone,
+    pub shift: TimeDelta,
+}
+
+impl Voice for Log {
+    fn warn(&self, text: &str) {
+        self.note(&format!("warning: {text}"));
+    }
+
+    fn note(&self, text: &str) {
+        let now = self.zone.local(Utc::now() + self.shift);
+        _ = writeln!(io::stderr(), "{} {}", now.format("%Y-%m-%d %H:%M:%S"), tame(text));
+    }
+
+    fn progress(&self, _: &str, _: u64, _: u64) {}
 }
 
 /// A reader that has closed its end of a pipe has all that it wants.

@@ -3,7 +3,7 @@ use serde_yaml::Value;
 
 use crate::model::Date;
 
-/// Days on which someone cannot answer, both ends included.
+/// Days on which someone cannot answer, or the studio is shut, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Away {
     pub from: Date,
@@ -17,7 +17,7 @@ pub fn one_or_many<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<Away>, D::
         Value::Sequence(spans) => spans,
         span => vec![span],
     };
-    let expected = "`away` takes days such as 2026-05-08, or spans such as {from: 2026-05-08, until: 2026-05-17}";
+    let expected = "write days such as 2026-05-08, or spans such as {from: 2026-05-08, until: 2026-05-17}";
     spans.iter().map(|span| read(span).ok_or_else(|| D::Error::custom(expected))).collect()
 }
 

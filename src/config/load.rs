@@ -3,7 +3,8 @@
 use std::{collections::HashSet, path::Path};
 
 use anyhow::{Result, anyhow, bail};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, de::Error};
+use serde_yaml::Value;
 
 use super::{Config, Named};
 use crate::{clock::Zone, model::words::nearest, text};
@@ -17,12 +18,31 @@ pub fn or_empty<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(input:
     Ok(Option::deserialize(input)?.unwrap_or_default())
 }
 
+/// A list of one needs no brackets.
+pub fn one_or_list<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    let word = |value: Value| match value {
+        Value::String(word) => Ok(word),
+        Value::Number(number) => Ok(number.to_string()),
+        _ => Err(D::Error::custom("expected a name, or a list such as [a, b]")),
+    };
+    match Value::deserialize(input)? {
+        Value::Null => Ok(Vec::new()),
+        Value::Sequence(values) => values.into_iter().map(word).collect(),
+        value => Ok(vec![word(value)?]),
+    }
+}
+
 /// A mistake that YAML itself cannot see: the text to look for its line by, and what is wrong.
-type Fault = (String, String);
+pub(super) type Fault = (String, String);
 
 impl Config {
     pub fn load(path: &Path) -> Result<Config> {
-        Config::parse(&text::read(path)?).map_err(|error| anyhow!("{}{error}", path.display()))
+        Config::read(path, &text::read(path)?)
+    }
+
+    /// `source` is what the file at `path` holds.
+    pub fn read(path: &Path, source: &str) -> Result<Config> {
+        Config::parse(source).map_err(|error| anyhow!("{}{error}", path.display()))
     }
 
     /// An error starts with `:LINE:` or `:`, to follow the file's name.
@@ -92,7 +112,7 @@ impl Config {
         for project in self.chats.iter().filter_map(|chat| chat.project.as_ref()) {
             known("project", project, "listed under `projects`", self.projects.iter().map(Named::id))?;
         }
-        Ok(())
+        self.check_outputs()
     }
 }
 
@@ -125,15 +145,24 @@ fn distinct<'a>(what: &str, ids: impl Iterator<Item = &'a str>) -> Result<(), Fa
     Ok(())
 }
 
-fn known<'a>(key: &str, id: &str, what: &str, ids: impl Iterator<Item = &'a str> + Clone) -> Result<(), Fault> {
+pub(super) fn known<'a>(
+    key: &str,
+    id: &str,
+    what: &str,
+    ids: impl Iterator<Item = &'a str> + Clone,
+) -> Result<(), Fault> {
     if ids.clone().any(|known| known == id) {
         return Ok(());
     }
     let mend = nearest(id, ids).map_or("add it there".to_owned(), |near| format!("did you mean `{near}`?"));
-    Err((if key == "needs" { id.to_owned() } else { format!("{key}: {id}") }, format!("`{id}` is not {what}; {mend}")))
+    Err((
+        if ["needs", "projects"].contains(&key) { id.to_owned() } else { format!("{key}: {id}") },
+        format!("`{id}` is not {what}; {mend}"),
+    ))
 }
 
-fn explain(error: &serde_yaml::Error) -> anyhow::Error {
+/// An error starts with `:LINE:` or `:`, to follow the file's name.
+pub fn explain(error: &serde_yaml::Error) -> anyhow::Error {
     let line = error.location().map_or(String::new(), |at| format!(":{}", at.line()));
     let whole = error.to_string();
     let cause = whole.split(" at line ").next().unwrap_or(&whole);

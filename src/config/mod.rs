@@ -2,13 +2,17 @@
 
 mod away;
 mod load;
+mod output;
 mod reader;
 mod source;
 
 pub use away::Away;
-pub use load::{FILE, FORMAT};
+pub use load::{FILE, FORMAT, explain, one_or_list, or_empty};
+pub use output::{ALL_OUTPUTS, Output, OutputType};
 pub use reader::{LimitField, ReaderSettings, ReaderType};
 pub use source::{SourceSettings, SourceType};
+
+use std::num::NonZeroU32;
 
 use chrono::{Datelike, NaiveTime, Weekday};
 use serde::Deserialize;
@@ -31,6 +35,8 @@ pub struct Config {
     timezone: Option<String>,
     pub owner: Option<String>,
     workdays: Vec<Weekday>,
+    #[serde(deserialize_with = "away::one_or_many")]
+    holidays: Vec<Away>,
     pub dates: Option<DateOrder>,
     pub approaching_days: u32,
     pub silence_days: u32,
@@ -52,7 +58,11 @@ pub struct Config {
     #[serde(deserialize_with = "load::or_empty")]
     pub sources: Vec<SourceSettings>,
     #[serde(deserialize_with = "load::or_empty")]
-    pub outputs: Vec<Service>,
+    pub outputs: Vec<Output>,
+    /// How often the sources are read between passes.
+    pub poll_seconds: NonZeroU32,
+    pub ping_url_env: Option<String>,
+    pub ping_url_file: Option<String>,
     #[serde(skip)]
     pub zone: Zone,
 }
@@ -65,6 +75,7 @@ impl Default for Config {
             timezone: None,
             owner: None,
             workdays: vec![Weekday::Mon, Weekday::Tue, Weekday::Wed, Weekday::Thu, Weekday::Fri],
+            holidays: Vec::new(),
             dates: None,
             approaching_days: 3,
             silence_days: 3,
@@ -79,6 +90,9 @@ impl Default for Config {
             reader: ReaderSettings::default(),
             sources: Vec::new(),
             outputs: Vec::new(),
+            poll_seconds: const { NonZeroU32::new(300).unwrap() },
+            ping_url_env: None,
+            ping_url_file: None,
             zone: Zone::default(),
         }
     }
@@ -157,12 +171,6 @@ pub struct Chat {
     /// Whether bots' messages are read like anyone's.
     #[serde(default)]
     pub bots: bool,
-}
-
-/// An output. This version sends to none, and says so.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Service {
-    pub name: String,
 }
 
 impl ItemType {
@@ -303,7 +311,7 @@ impl Config {
     }
 
     pub fn is_workday(&self, day: Date) -> bool {
-        self.workdays.contains(&day.weekday())
+        self.workdays.contains(&day.weekday()) && !self.holidays.iter().any(|off| (off.from..=off.until).contains(&day))
     }
 
     pub fn next_workday(&self, day: Date) -> Date {
@@ -315,7 +323,7 @@ impl Config {
     }
 
     fn workday_towards(&self, day: Date, step: i64) -> Date {
-        (1..=7).map(|n| add_days(day, n * step)).find(|&day| self.is_workday(day)).unwrap_or(add_days(day, step))
+        (1..=366).map(|n| add_days(day, n * step)).find(|&day| self.is_workday(day)).unwrap_or(add_days(day, step))
     }
 
     /// Whether 3/4 is the third of April. Unless set, that is so everywhere but in North America.

@@ -62,6 +62,16 @@ pub struct Labels {
     pub repeats: Option<Id>,
 }
 
+impl Message {
+    /// The last line of everything that daybook posts.
+    pub const SIGNATURE: &str = "Sent by daybook";
+
+    /// An export may show a bot's post as a person's, so only its text can tell.
+    pub fn is_own_post(&self) -> bool {
+        self.text.trim_end().lines().next_back() == Some(Message::SIGNATURE)
+    }
+}
+
 impl Labels {
     /// Whether they make an entry.
     pub fn say_something(&self) -> bool {

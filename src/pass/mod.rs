@@ -36,6 +36,8 @@ const TRIES: usize = 3;
 /// How a pass talks to whoever started it.
 pub trait Voice {
     fn warn(&self, text: &str);
+    /// What only a log has a place for.
+    fn note(&self, _text: &str) {}
     /// `total` is 0 where it is not known.
     fn progress(&self, what: &str, done: u64, total: u64);
 }
@@ -200,6 +202,9 @@ impl<'a> Pass<'a> {
 
     /// Writes the vault's first `daybook.yaml`, and goes on under it.
     pub fn start_with(&mut self, settings: &str) -> Result<()> {
+        if !self.setting.vault.path("schedules").exists() {
+            self.store.create("schedules/default.yaml", include_str!("../../schedules/default.yaml"))?;
+        }
         self.store.create(crate::config::FILE, settings)?;
         *self = Pass::load(self.setting, self.store)?;
         Ok(())

@@ -162,7 +162,7 @@ impl<'a> Desk<'a> {
     fn route<'m>(&self, turn: &'m Turn) -> Route<'m> {
         let message = &*turn.message;
         let reads_bots = || self.studio.chat_settings(message.id.chat()).is_some_and(|chat| chat.bots);
-        if message.revised == Some(Revised::Deleted) {
+        if message.revised == Some(Revised::Deleted) || message.is_own_post() {
             Route::Skipped
         } else if let Some(labels) = &message.labels {
             Route::Given(labels)

@@ -1,7 +1,9 @@
 //! The ledger as text. Sentences, rows and entry lines are finished here; templates only lay them out.
 
+pub mod alert;
 mod brief;
 mod deadlines;
+pub mod digest;
 pub mod freshness;
 pub mod handoff;
 pub mod journal;
@@ -9,10 +11,12 @@ pub mod overview;
 mod page;
 mod problems;
 pub mod review;
+mod screen;
 mod status;
 mod tasks;
 mod templates;
 pub mod tracker;
+pub mod update;
 mod waits;
 pub mod week;
 

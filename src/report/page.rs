@@ -26,6 +26,8 @@ pub struct Page<'a> {
     depth: Option<usize>,
     /// Whether it will be read on other days than its own, so that it cannot say "yesterday".
     is_lasting: bool,
+    /// How much of a quotation a line has room for.
+    room: usize,
 }
 
 /// Collects the sources of one line. Quoting through it is what lets `forget` find every copy of a message's words.
@@ -41,12 +43,18 @@ impl<'a> Page<'a> {
             view,
             depth: Some(path.trim_start_matches(MEMORY).matches('/').count().saturating_sub(1)),
             is_lasting: false,
+            room: BRIEF,
         }
     }
 
     /// For a reader who has no vault, so nothing links into it.
     pub fn outside(view: View<'a>) -> Page<'a> {
-        Page { view, depth: None, is_lasting: false }
+        Page { view, depth: None, is_lasting: false, room: BRIEF }
+    }
+
+    /// With shorter quotations.
+    pub fn for_phone(self) -> Page<'a> {
+        Page { room: BRIEF / 2, ..self }
     }
 
     pub fn lasting(self) -> Page<'a> {
@@ -168,7 +176,7 @@ impl Sources<'_> {
 
     /// An entry's words, cut to fit a line.
     pub fn quote(&mut self, entry: &Entry) -> String {
-        self.quote_within(entry, BRIEF)
+        self.quote_within(entry, self.page.room)
     }
 
     pub fn quote_whole(&mut self, entry: &Entry) -> String {
@@ -178,7 +186,7 @@ impl Sources<'_> {
     fn quote_within(&mut self, entry: &Entry, most: usize) -> String {
         self.add(entry);
         match (&entry.summary, shorten(&to_the_point(entry, most), most)) {
-            (Some(summary), _) if most == BRIEF => escape(summary),
+            (Some(summary), _) if most == self.page.room => escape(summary),
             (_, text) if text.is_empty() => escape(&entry.files.join(", ")),
             (_, text) => quote(&text),
         }

@@ -18,7 +18,17 @@ pub struct Templates {
 
 impl Templates {
     pub fn load(vault: &Vault) -> Result<Templates> {
-        let embedded = embedded!["journal.md", "tracker.md", "overview.md", "incident.md", "handoff.md", "week.md"];
+        let embedded = embedded![
+            "journal.md",
+            "tracker.md",
+            "overview.md",
+            "incident.md",
+            "handoff.md",
+            "week.md",
+            "digest.md",
+            "alert.md",
+            "update.md"
+        ];
         let mut sources: Vec<(String, String)> = embedded.map(|(name, text)| (name.to_owned(), text.to_owned())).into();
         for found in std::fs::read_dir(vault.path(FOLDER)).into_iter().flatten().flatten() {
             let name = found.file_name().to_string_lossy().into_owned();

@@ -17,8 +17,15 @@ use crate::{model::Time, text};
 /// of the commit does not change.
 pub(super) const TRAILER: &str = "Daybook-Tree: ";
 /// All that daybook ever commits.
-const OWN_FILES: [&str; 5] =
-    [":(glob)memory/**/*.md", "daybook.yaml", "suggestions.yaml", ":(glob)templates/*.md", ":(glob)schedules/*.yaml"];
+const OWN_FILES: [&str; 7] = [
+    ":(glob)memory/**/*.md",
+    "daybook.yaml",
+    "suggestions.yaml",
+    ":(glob)templates/*.md",
+    ":(glob)schedules/*.yaml",
+    ":(glob)schedules/*.yml",
+    super::sender::FILE,
+];
 
 pub struct Git {
     vault: Vault,
@@ -32,7 +39,7 @@ pub struct Git {
 impl Git {
     /// The repository that tracks the vault, if one does.
     pub fn find(vault: &Vault) -> Result<Option<Git>> {
-        let vault = Vault { root: std::path::absolute(&vault.root)? };
+        let vault = Vault::at(std::path::absolute(&vault.root)?);
         let mut git = Git { vault, git_dir: PathBuf::new(), prefix: String::new(), writing: false };
         let found = git.output(git.command().args(["rev-parse", "--absolute-git-dir", "--show-prefix"]), b"")?;
         if !found.status.success() {
@@ -53,7 +60,7 @@ impl Git {
     pub fn open(vault: &Vault) -> Result<Git> {
         if Git::find(vault)?.is_none() {
             // Made aside and moved in, so that a run that dies here leaves no half repository.
-            let aside = Vault { root: std::path::absolute(vault.private("init"))? };
+            let aside = Vault::at(std::path::absolute(vault.private("init"))?);
             atomic::remove(&aside.root)?;
             std::fs::create_dir_all(&aside.root)?;
             let git = Git { vault: aside.clone(), git_dir: PathBuf::new(), prefix: String::new(), writing: false };

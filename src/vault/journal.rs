@@ -24,7 +24,7 @@ pub const PROBLEMS: &str = "4";
 pub const TOMORROW: &str = "5";
 
 /// The latest pass that a day has had.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Stage {
     /// Make the plan for today
@@ -33,6 +33,17 @@ pub enum Stage {
     Update,
     /// Write the list for tomorrow
     Evening,
+}
+
+impl Stage {
+    /// What its commit is called.
+    pub fn subject(self) -> &'static str {
+        match self {
+            Stage::Morning => "Morning pass",
+            Stage::Update => "Update",
+            Stage::Evening => "Evening pass",
+        }
+    }
 }
 
 /// What a journal says about one chat beside its entries.

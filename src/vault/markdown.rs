@@ -113,7 +113,7 @@ pub fn cited(line: &str) -> Vec<Id> {
 /// For text that leaves the vault: a citation that led to a journal becomes the ID itself.
 pub fn with_ids(text: &str) -> String {
     let replace = |found: &regex::Captures| match cited(&found[0]).first() {
-        Some(id) if !found[0].contains("](http") => escape(id.as_str()),
+        Some(id) if !found[0].contains("](http") && !found[0].contains("](<http") => escape(id.as_str()),
         _ => found[0].to_owned(),
     };
     CITATION.replace_all(text, replace).into_owned()
@@ -152,7 +152,7 @@ pub fn links(document: &str) -> Vec<(String, usize)> {
     nodes.filter_map(link).collect()
 }
 
-fn options() -> comrak::Options<'static> {
+pub fn options() -> comrak::Options<'static> {
     let mut options = comrak::Options::default();
     options.extension.table = true;
     options.extension.strikethrough = true;

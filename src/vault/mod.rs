@@ -15,6 +15,8 @@ pub mod line;
 mod lock;
 pub mod markdown;
 mod merge;
+pub mod sender;
+pub mod state;
 mod store;
 mod studio;
 mod sync;
@@ -32,6 +34,7 @@ pub use studio::Studio;
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, bail};
@@ -53,17 +56,23 @@ pub type Texts = BTreeMap<String, String>;
 #[derive(Clone, Debug)]
 pub struct Vault {
     pub root: PathBuf,
+    /// The settings to go on with while `daybook.yaml` is broken.
+    pub last_good: Option<Arc<Config>>,
 }
 
 impl Vault {
+    pub fn at(root: PathBuf) -> Vault {
+        Vault { root, last_good: None }
+    }
+
     /// The given folder, else the nearest one above with a `daybook.yaml`, else `./daybook`.
     pub fn find(given: Option<PathBuf>) -> Result<Vault> {
         if let Some(root) = given {
-            return Ok(Vault { root });
+            return Ok(Vault::at(root));
         }
         let here = std::env::current_dir().context("cannot tell the current folder; name the vault with --vault")?;
         let above = here.ancestors().find(|folder| folder.join(config::FILE).is_file());
-        Ok(Vault { root: above.map_or(PathBuf::from("daybook"), Path::to_owned) })
+        Ok(Vault::at(above.map_or(PathBuf::from("daybook"), Path::to_owned)))
     }
 
     pub fn exists(&self) -> bool {
@@ -86,7 +95,7 @@ impl Vault {
                 self.root.display()
             );
         }
-        Config::load(&self.path(config::FILE))
+        Config::load(&self.path(config::FILE)).or_else(|cause| self.last_good.as_deref().cloned().ok_or(cause))
     }
 
     /// Every Markdown file under `memory/`, and the paths of those that are not text.

@@ -38,7 +38,7 @@ impl Snapshot {
         {
             bail!("{} is not UTF-8 or UTF-16 text; save it as UTF-8", vault.path(path).display());
         }
-        let overtaken = Vault { root: vault.private("overtaken") }.texts()?.0;
+        let overtaken = Vault::at(vault.private("overtaken")).texts()?.0;
         Ok(Snapshot { disk, written, overtaken })
     }
 }
@@ -89,7 +89,7 @@ impl Store {
         let tree = self.git.tree_with(head.as_deref(), &paths, None)?;
         if self.git.try_run(&["rev-parse", "-q", "--verify", "HEAD^{tree}"])?.as_ref() != Some(&tree) {
             let subject = match &paths[..] {
-                [path] if head.is_none() => format!("Add {path}"),
+                [_] | [_, _] if head.is_none() => format!("Add {}", paths.join(" and ")),
                 [path] => format!("Edit {path} by hand"),
                 _ => format!("Edit {} files by hand\n\n{}", paths.len(), paths.join("\n")),
             };

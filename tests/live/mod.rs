@@ -41,7 +41,7 @@ fn seconds(short: &str) -> i64 {
 }
 
 /// A real server's address. The word of a skip goes round the test runner, which would hide it.
-fn real_server(variable: &str) -> Option<String> {
+pub fn real_server(variable: &str) -> Option<String> {
     let address = std::env::var(variable).ok();
     if address.is_none() {
         let test = std::thread::current().name().unwrap_or_default().to_owned();

@@ -1,6 +1,7 @@
 //! A studio in a temporary folder, with its own home, clock and git settings.
 
 pub mod double;
+pub mod hook;
 mod log;
 
 pub use log::Log;

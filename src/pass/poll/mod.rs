@@ -17,13 +17,20 @@ use crate::{
         self,
         live::{self, Inbox, folder},
     },
-    vault::{Book, Studio, archive::Archive},
+    vault::{Book, Studio, archive::Archive, sender},
 };
 use tray::Tray;
 
 impl Pass<'_> {
     pub(super) fn poll(&mut self, scope: Scope) -> Result<()> {
         let (before, voice) = (self.studio.directory().clone(), self.setting.voice);
+        // Telegram hands each message out once, so a second reader would take it from the first.
+        if let Some(cause) =
+            sender::refuse_if_elsewhere(self.setting.vault).err().filter(|_| !self.studio.config.sources.is_empty())
+        {
+            voice.warn(&format!("no source was read: {cause:#}"));
+            return Ok(());
+        }
         let mut reports = Vec::new();
         for settings in self.studio.config.sources.clone() {
             voice.progress("Fetching", 0, 0);

@@ -9,6 +9,7 @@ timezone: {zone}
 # slack_workspace: northlight
 
 # workdays: [mon, tue, wed, thu, fri]
+# holidays: [2026-12-25, 2026-12-28..2026-12-31]
 # approaching_days: 3   # a date this near is approaching
 # silence_days: 3       # a request with no reply for this long is a problem
 # lapse_days: 30        # a thread untouched for this long is no longer listed
@@ -37,3 +38,7 @@ people:
 
 # builtin works offline and reads English. docs/language-models.md tells how to use a language model.
 reader: {{type: builtin}}
+
+# Where digests go: slack, telegram, discord, matrix, mail or webhook. See docs/digests.md.
+# outputs:
+#   - {{name: producers, type: slack, url_env: DIGEST_URL, alerts: true}}

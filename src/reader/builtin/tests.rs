@@ -64,7 +64,7 @@ fn messages(lines: &[Line]) -> Vec<Message> {
 fn read_in_batches(settings: &str, batches: &[&[Message]], remembers: bool) -> Vec<Entry> {
     let studio = Studio::new(Config::parse(settings).unwrap(), Directory::default());
     let folder = tempfile::tempdir().unwrap();
-    let vault = Vault { root: folder.path().into() };
+    let vault = Vault::at(folder.path().into());
     std::fs::create_dir_all(vault.private("")).unwrap();
     let (mut ledger, cache) = (Ledger::new(&studio.config), Cache::new(&vault));
     for batch in batches {

@@ -41,7 +41,7 @@ struct Job {
 /// Takes a folder of weights, and does the job on each line of standard input.
 pub fn main() -> Result<()> {
     let folder = std::env::args_os().nth(1).context("name a folder of weights")?;
-    let cache = Cache::new(&Vault { root: FOLDER.get_or_init(|| folder.into()).clone() });
+    let cache = Cache::new(&Vault::at(FOLDER.get_or_init(|| folder.into()).clone()));
     std::io::stdin().lines().try_for_each(|line| run(serde_json::from_str(&line?)?, &cache))
 }
 
@@ -65,7 +65,7 @@ pub fn record(question: &Question) -> Result<bool> {
 
 fn run(Job { output, config, messages }: Job, cache: &Cache) -> Result<()> {
     let studio = Studio::new(Config::parse(&config)?, Directory::default());
-    let occasion = Occasion { vault: &Vault { root: output.clone() }, today: Date::default(), rereads: false };
+    let occasion = Occasion { vault: &Vault::at(output.clone()), today: Date::default(), rereads: false };
     let archive = Archive::open(occasion.vault, &studio.config.zone, false)?;
     let (mut desk, mut ledger) = (Desk::new(&studio, &archive, cache, occasion)?, Ledger::new(&studio.config));
     let unlabelled: Vec<Message> = messages.iter().map(|message| Message { labels: None, ..message.clone() }).collect();

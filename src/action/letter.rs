@@ -1,0 +1,170 @@
+//! Which output may get what, and what a letter says when it goes.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use chrono::{Datelike, TimeDelta};
+
+use super::{Opened, find_project, update};
+use crate::{
+    config::{ALL_OUTPUTS, Config, Output},
+    deliver::{
+        Post, fingerprint,
+        outbox::{Topic, Tray},
+    },
+    ledger::{Replay, View},
+    model::{Date, Entry, Time, add_days, words::nearest},
+    report::{
+        Page, Templates,
+        alert::{self, Alarm},
+        digest::{Digest, Told},
+        week,
+    },
+    vault::{Vault, journal::Stage},
+};
+
+/// What is older than this is left to the digest.
+const ALERTS_WITHIN: TimeDelta = TimeDelta::hours(24);
+const DRAFT: &str = "**Draft.** The client has not been sent this.\n\n";
+
+pub struct Writer {
+    pub opened: Opened,
+    templates: Templates,
+}
+
+pub struct Draft {
+    pub post: Post,
+    pub told: Told,
+    /// The marks of the alarms that need no alert once it has gone.
+    pub settles: Vec<String>,
+}
+
+pub fn week_of(day: Date) -> Topic {
+    Topic::Week(add_days(day, -i64::from(day.weekday().num_days_from_monday())))
+}
+
+/// The outputs with these names. `all` is those of the studio's own that take the topic, and never a client's.
+pub fn outputs<'c>(config: &'c Config, names: &[String], topic: &Topic) -> Result<Vec<&'c Output>> {
+    for name in names.iter().filter(|name| *name != ALL_OUTPUTS) {
+        may_get(find_output(config, name)?, topic)?;
+    }
+    let is_in_all = |output: &Output| {
+        names.iter().any(|name| name == ALL_OUTPUTS) && !output.is_for_client() && may_get(output, topic).is_ok()
+    };
+    Ok(config.outputs.iter().filter(|output| names.contains(&output.name) || is_in_all(output)).collect())
+}
+
+pub fn find_output<'c>(config: &'c Config, name: &str) -> Result<&'c Output> {
+    config.outputs.iter().find(|output| output.name == name).with_context(|| {
+        let near = nearest(name, config.outputs.iter().map(|output| output.name.as_str()));
+        let mend =
+            near.map_or("list it under `outputs` in daybook.yaml".to_owned(), |near| format!("did you mean `{near}`?"));
+        format!("there is no output `{name}`; {mend}")
+    })
+}
+
+pub fn may_get(output: &Output, topic: &Topic) -> Result<()> {
+    let (name, what) = (&output.name, topic.name());
+    match topic {
+        Topic::Update(project) => {
+            ensure!(
+                output.takes(Some(project)),
+                "`{name}` takes only {}, so it cannot get the {what}",
+                output.projects.join(", ")
+            );
+        }
+        _ if output.is_for_client() => {
+            bail!("`{name}` is a client's output, and the {what} is internal; send it to one of your own")
+        }
+        _ => {}
+    }
+    let is_for_all = matches!(topic, Topic::Week(_) | Topic::Update(_));
+    ensure!(
+        !is_for_all || output.person.is_none(),
+        "`{name}` takes only one person's items, so it cannot get the {what}"
+    );
+    Ok(())
+}
+
+impl Writer {
+    pub fn open(vault: &Vault, now: Time) -> Result<Writer> {
+        Ok(Writer { opened: Opened::open(vault, now)?, templates: Templates::load(vault)? })
+    }
+
+    /// `None` if the output has been told all that it would say.
+    pub fn write(&self, output: &Output, topic: &Topic, tray: &Tray) -> Result<Option<Draft>> {
+        may_get(output, topic)?;
+        let (opened, last) = (&self.opened, tray.told.get(&topic.name()));
+        let draft = match topic {
+            Topic::Digest => self.digest(Some(output), last)?,
+            Topic::Alert => return self.alert(output, tray),
+            Topic::Week(monday) => {
+                let end = opened.studio.config.zone.end_of(add_days(*monday, 6)).min(opened.now);
+                self.whole(&self.narrowed(&output.projects, end, |page| week::write(&self.templates, page, *monday))?)
+            }
+            Topic::Update(project) => {
+                let text =
+                    update::write(opened, &self.templates, find_project(&opened.studio.config, project)?, None)?.text;
+                self.whole(&if output.is_for_client() { text } else { DRAFT.to_owned() + &text })
+            }
+        };
+        Ok(last.is_none_or(|last| !last.covers(&draft.told)).then_some(draft))
+    }
+
+    /// With no output, of everything.
+    pub fn digest(&self, output: Option<&Output>, last: Option<&Told>) -> Result<Draft> {
+        let (opened, person) = (&self.opened, output.and_then(|output| output.person.as_deref()));
+        self.narrowed(output.map_or(&[], |output| &output.projects), opened.now, |page| {
+            let is_evening = opened.book.stages.get(&opened.today()) == Some(&Stage::Evening);
+            let digest = Digest { page: *page, person, last, is_evening, warnings: &opened.warnings_on(page) };
+            let (text, told) = digest.write(&self.templates)?;
+            let settles = alert::alarms(page, person).into_iter().map(|alarm| alarm.mark).collect();
+            Ok(Draft { post: Post::parse(&text), told, settles })
+        })
+    }
+
+    fn alert(&self, output: &Output, tray: &Tray) -> Result<Option<Draft>> {
+        let now = self.opened.now;
+        let Some(since) = tray.watched_since.filter(|_| output.alerts) else { return Ok(None) };
+        self.narrowed(&output.projects, now, |page| {
+            let mut alarms: Vec<Alarm> = alert::alarms(page, output.person.as_deref());
+            alarms
+                .retain(|alarm| alarm.at >= since.max(now - ALERTS_WITHIN) && !tray.settled.contains_key(&alarm.mark));
+            if alarms.is_empty() {
+                return Ok(None);
+            }
+            let draft = self.whole(&alert::write(&self.templates, page, &alarms)?);
+            Ok(Some(Draft { settles: alarms.into_iter().map(|alarm| alarm.mark).collect(), ..draft }))
+        })
+    }
+
+    /// A post in which any change is news.
+    fn whole(&self, text: &str) -> Draft {
+        let told = Told { day: self.opened.today(), standing: [fingerprint(text)].into(), ..Told::default() };
+        Draft { post: Post::parse(text), told, settles: Vec::new() }
+    }
+
+    /// Looks at a ledger of only these projects, or of all if none is named.
+    fn narrowed<T>(&self, projects: &[String], moment: Time, look: impl FnOnce(&Page) -> T) -> T {
+        let Opened { book, studio, .. } = &self.opened;
+        if projects.is_empty() {
+            return self.opened.as_at(moment, look);
+        }
+        let is_taken = |project: Option<&str>| projects.iter().any(|taken| Some(taken.as_str()) == project);
+        let (whole, mut config, mut coverage) =
+            (book.ledger(studio, moment), studio.config.clone(), book.coverage(studio));
+        config.projects.retain(|project| is_taken(Some(&project.id)));
+        coverage.chats.retain(|_, chat| chat.project.is_none() || is_taken(chat.project.as_deref()));
+        // An entry from elsewhere still ends what it closes.
+        let kept = whole.entries.iter().filter_map(|entry| {
+            let Entry { id, at, closes, .. } = &**entry;
+            match is_taken(entry.project.as_deref().or_else(|| whole.thread(id)?.project())) {
+                true => Some(entry.clone()),
+                false if closes.is_empty() => None,
+                false => Some(Arc::new(Entry { id: id.clone(), at: *at, closes: closes.clone(), ..Entry::default() })),
+            }
+        });
+        let ledger = Replay::new(&config, kept.collect(), book.corrections.clone()).finish(moment);
+        look(&Page::outside(View::new(&ledger, &coverage, moment)))
+    }
+}

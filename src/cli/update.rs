@@ -1,0 +1,38 @@
+use anyhow::Result;
+
+use super::{Context, Status, date, send::Manner, terminal::laid_out};
+use crate::{
+    action::{find_project, update},
+    deliver::outbox::Topic,
+    model::Date,
+    report::Templates,
+};
+
+/// Print a status update for a project's client, from that client's chats alone
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  daybook update harbor\n  daybook update harbor --send tern --dry-run")]
+#[command(mut_arg("dry_run", |arg| arg.requires("send")), mut_arg("again", |arg| arg.requires("send")))]
+pub struct Args {
+    /// The project's id or name
+    project: String,
+    /// List all that was delivered and approved from this day on [default: the latest six of each]
+    #[arg(long, value_name = "DATE", value_parser = date, conflicts_with = "send")]
+    since: Option<Date>,
+    /// Send it: as it is to an output with `audience: client`, and as a draft to any other
+    #[arg(long, value_name = "OUTPUT", value_delimiter = ',')]
+    send: Vec<String>,
+    #[command(flatten)]
+    manner: Manner,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Status> {
+        let opened = context.open()?;
+        let project = find_project(&opened.studio.config, &self.project)?;
+        let written = update::write(&opened, &Templates::load(&context.vault)?, project, self.since)?;
+        if !self.send.is_empty() {
+            return self.manner.send_and_print(context, &self.send, Topic::Update(project.id.clone()));
+        }
+        context.print(&written, || laid_out(&written.text))
+    }
+}

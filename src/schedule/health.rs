@@ -1,0 +1,97 @@
+//! What `doctor` says about the schedules and the outputs. Nothing is posted and nothing is pinged.
+
+use anyhow::{Result, anyhow};
+use chrono::TimeDelta;
+
+use super::{Agenda, Job, Schedules};
+use crate::{
+    action::{
+        Opened,
+        doctor::{Finding, Level},
+    },
+    config::Output,
+    deliver::{self, Address, outbox::Outbox, ping},
+    model::{Time, words::count},
+    pass::Setting,
+    vault::sender::{self, Sender},
+};
+
+/// A job may be this late before it is overdue.
+const GRACE: TimeDelta = TimeDelta::minutes(30);
+const START: &str = "start `daybook daemon`, or call `daybook run due` from a timer";
+
+/// Nothing if the vault does not open, which is a finding already.
+pub fn findings(setting: Setting) -> Vec<Finding> {
+    let Ok(opened) = Opened::open(setting.vault, setting.now) else { return Vec::new() };
+    let (vault, config) = (&opened.vault, &opened.studio.config);
+    let mut findings = schedules(&opened).unwrap_or_else(|cause| vec![Finding::of("schedules", Err(cause))]);
+    if let Err(cause) = sender::refuse_if_elsewhere(vault) {
+        let level = if Sender::of(vault).is_ok() { Level::Warning } else { Level::Fault };
+        findings.push(Finding::new("sender", level, format!("{cause:#}")));
+        return findings;
+    }
+    findings.extend(config.outputs.iter().map(|to| Finding::of(&format!("output {}", to.name), output(&opened, to))));
+    findings.extend(waiting(&opened).unwrap_or_else(|cause| vec![Finding::of("outbox", Err(cause))]));
+    let url = ping::url(config, &vault.root).transpose();
+    findings.extend(url.map(|url| Finding::of("ping", url.map(|_| "its URL is set".to_owned()))));
+    findings
+}
+
+fn when(at: Time) -> String {
+    at.format("%a %-d %b at %H:%M").to_string()
+}
+
+fn schedules(opened: &Opened) -> Result<Vec<Finding>> {
+    let (config, now) = (&opened.studio.config, opened.now);
+    let (jobs, agenda) = (Schedules { vault: &opened.vault, config, now }.load()?, Agenda::peek(&opened.vault)?);
+    let next = jobs.iter().filter_map(|job| Some((job.next_slot(config, now)?, &job.name))).min();
+    let mut findings = vec![match next {
+        Some((slot, name)) => {
+            let text = format!("{}; the next is `{name}` on {}", count(jobs.len(), "job"), when(slot));
+            Finding::new("schedules", Level::Ok, text)
+        }
+        None => Finding::new("schedules", Level::Ok, "there is none; `daybook schedule add` has ready ones"),
+    }];
+    let faults = jobs.iter().filter_map(|job| Some((job, fault(opened, &agenda, job)?)));
+    findings.extend(faults.map(|(job, text)| Finding::new(&format!("job {}", job.name), Level::Fault, text)));
+    if jobs.iter().all(|job| job.run.stage().is_none()) {
+        let text = |last| format!("a pass is overdue: the last journal is for {last}; run `daybook run update`");
+        findings.extend(opened.stopped_after().map(|last| Finding::new("passes", Level::Fault, text(last))));
+    }
+    Ok(findings)
+}
+
+/// Where this copy has never run the job, as in a clone, the journals tell whether some copy has.
+fn fault(opened: &Opened, agenda: &Agenda, job: &Job) -> Option<String> {
+    let (config, late) = (&opened.studio.config, opened.now - GRACE);
+    let record = agenda.record(job).filter(|_| sender::refuse_if_elsewhere(&opened.vault).is_ok());
+    let slot = match record {
+        Some(record) if record.trouble.is_some() => return Some(format!("it fails: {}", record.trouble.as_ref()?)),
+        Some(_) => agenda.owed_since(job, config, opened.now).filter(|&slot| slot <= late)?,
+        None => {
+            let (&day, &reached) = opened.book.stages.last_key_value()?;
+            let done_to = if reached >= job.run.stage()? { config.zone.end_of(day) } else { config.zone.start_of(day) };
+            job.next_slot(config, done_to).filter(|&slot| slot <= late)?
+        }
+    };
+    Some(format!("it is overdue since {}; {START}", when(slot)))
+}
+
+fn output(opened: &Opened, output: &Output) -> Result<String> {
+    let tried = deliver::platform(output).probe(Address { output, folder: &opened.vault.root });
+    tried.map(str::to_owned).map_err(|failure| anyhow!(failure.cause))
+}
+
+fn waiting(opened: &Opened) -> Result<Vec<Finding>> {
+    let (config, mut outbox) = (&opened.studio.config, Outbox::peek(&opened.vault)?);
+    let mut findings = Vec::new();
+    for output in &config.outputs {
+        for letter in &outbox.tray(&output.name).waiting {
+            let Some(trouble) = &letter.trouble else { continue };
+            let since = when(config.zone.local(letter.since));
+            let text = format!("the {} has waited since {since}: {trouble}", letter.topic.name());
+            findings.push(Finding::new(&format!("output {}", output.name), Level::Fault, text));
+        }
+    }
+    Ok(findings)
+}

@@ -1,0 +1,53 @@
+//! Runs jobs on time with nobody watching: from the daemon, or whenever the system's own timer calls.
+
+mod agenda;
+pub mod daemon;
+pub mod export;
+pub mod health;
+mod job;
+mod load;
+pub mod round;
+
+pub use agenda::Agenda;
+pub use job::{Job, Work};
+pub use load::{Schedules, Texts};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{
+    action::sender,
+    pass::{self, Outcome, Scope, Setting},
+    vault::atomic,
+};
+
+macro_rules! ready {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../schedules/", $name, ".yaml")))),*] };
+}
+
+/// The schedules that come with daybook, by name.
+pub const READY: [(&str, &str); 4] = ready!["default", "weekly", "client-updates", "crunch"];
+
+/// Copies a ready schedule into the vault, and returns its path there.
+pub fn add(setting: Setting, name: &str) -> Result<Outcome<String>> {
+    let (vault, path) = (setting.vault, format!("{}/{name}.yaml", load::FOLDER));
+    vault.config()?;
+    let (_, text) = READY.iter().find(|(known, _)| *known == name).context("there is no such ready schedule")?;
+    let is_free = atomic::read(&vault.path(&path))?.is_none_or(|theirs| theirs == text.as_bytes());
+    ensure!(is_free, "{} exists and has been changed; rename or delete it first", vault.path(&path).display());
+    pass::run(setting, Scope::Change, &format!("Add the schedule {name}"), |pass| {
+        pass.put_beside(&path, (*text).to_owned());
+        Ok(path.clone())
+    })
+}
+
+/// Makes this copy the one that polls and sends. The slots up to now count as the other copy's.
+pub fn take_over(setting: Setting) -> Result<Outcome<bool>> {
+    setting.vault.config()?;
+    let mut agenda = Agenda::hold(setting.vault)?;
+    let outcome = sender::take_over(setting)?;
+    if outcome.value {
+        agenda.start_at(setting.now);
+        agenda.save()?;
+    }
+    Ok(outcome)
+}

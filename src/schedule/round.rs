@@ -1,0 +1,157 @@
+//! One look at the clock: run what is owed, poll, and deliver. The daemon and `run due` both do just this.
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+use super::{Agenda, Job, job::Work};
+use crate::{
+    action::{
+        alert, incident, letter,
+        poll::poll,
+        send::{self, Fate, Receipt},
+        sender,
+    },
+    config::{ALL_OUTPUTS, Config},
+    deliver::ping::Ping,
+    model::Time,
+    pass::{self, Scope, Setting},
+    vault::{journal::Stage, state::State},
+};
+
+#[derive(Default, Serialize)]
+pub struct Report {
+    pub ran: Vec<Ran>,
+    pub sent: Vec<Receipt>,
+    /// Whether a source or the remote was down, or something waits in the outbox.
+    #[serde(skip)]
+    pub is_partial: bool,
+}
+
+#[derive(Serialize)]
+pub struct Ran {
+    pub job: String,
+    /// The latest slot that this run stands for.
+    pub slot: Time,
+    pub error: Option<String>,
+}
+
+struct Round<'a> {
+    setting: Setting<'a>,
+    config: &'a Config,
+    agenda: State<Agenda>,
+    report: Report,
+    /// Whether the sources have been read in this round.
+    has_read: bool,
+}
+
+impl Report {
+    pub fn has_failed(&self) -> bool {
+        self.ran.iter().any(|ran| ran.error.is_some())
+    }
+}
+
+/// Fails if there could never be anything to do.
+pub fn require_work(jobs: &[Job], config: &Config) -> Result<()> {
+    let has_work = !jobs.is_empty() || !config.sources.is_empty() || !config.outputs.is_empty();
+    ensure!(has_work, "the vault has no schedule; add one with `daybook schedule add default`");
+    Ok(())
+}
+
+/// Holding the agenda is what keeps jobs from overlapping.
+pub fn run(setting: Setting, config: &Config, jobs: &[Job], agenda: State<Agenda>) -> Result<Report> {
+    if !config.sources.is_empty() || !config.outputs.is_empty() {
+        sender::claim(setting)?;
+    }
+    let mut round = Round { setting, config, agenda, report: Report::default(), has_read: false };
+    let owed = round.agenda.owed(jobs, config, setting.now);
+    if owed.is_empty() {
+        return round.work(&owed).map(|()| round.report);
+    }
+    round.ping(Ping::Start);
+    let worked = round.work(&owed);
+    let is_well = worked.is_ok() && !round.report.has_failed() && !round.report.is_partial;
+    round.ping(if is_well { Ping::Success } else { Ping::Failure });
+    worked.map(|()| round.report)
+}
+
+impl Round<'_> {
+    /// Letters wait until every job has run, so that a long sleep ends in one current digest.
+    fn work(&mut self, owed: &[(&Job, Time)]) -> Result<()> {
+        let Setting { now, voice, .. } = self.setting;
+        let is_poll_due = self.agenda.take_poll(self.config, now);
+        self.agenda.save()?;
+        for &(job, slot) in owed {
+            let done = self.do_job(job, slot);
+            // Also after a failure: a digest then says how far the chats were read, and silence would say nothing.
+            let error = done.and(self.queue(job, slot)).err().map(|cause| format!("{cause:#}"));
+            self.agenda.ran(job, now, error.clone());
+            self.agenda.save()?;
+            error
+                .iter()
+                .for_each(|cause| voice.warn(&format!("the job `{}` failed, and stays owed: {cause}", job.name)));
+            self.report.ran.push(Ran { job: job.name.clone(), slot, error });
+        }
+        if is_poll_due {
+            self.read_sources();
+        }
+        if is_poll_due || self.has_read {
+            alert::queue(self.setting, self.config)?;
+        }
+        self.report.sent = send::flush(self.setting)?;
+        for receipt in self.report.sent.iter().filter(|receipt| receipt.state == Fate::Failed) {
+            voice.warn(&receipt.sentence());
+            self.report.is_partial = true;
+        }
+        Ok(())
+    }
+
+    fn do_job(&mut self, job: &Job, slot: Time) -> Result<()> {
+        if let Some(stage) = job.run.stage() {
+            // Any pass makes up the days before it. Last night's evening pass must not close today.
+            let is_todays = slot.date_naive() == self.config.zone.local(self.setting.now).date_naive();
+            let stage = if is_todays { stage } else { Stage::Update };
+            let outcome = pass::run(self.setting, Scope::Run(stage), stage.subject(), |_| Ok(()))?;
+            self.report.is_partial |= outcome.totals.is_partial;
+            self.has_read = true;
+            return Ok(());
+        }
+        self.read_sources();
+        for project in job.projects(self.config).into_iter().filter(|_| job.run == Work::Incident) {
+            let request = incident::Request { project: project.id.clone(), ..incident::Request::default() };
+            self.report.is_partial |= incident::write(self.setting, &request)?.totals.is_partial;
+        }
+        Ok(())
+    }
+
+    fn queue(&self, job: &Job, slot: Time) -> Result<()> {
+        for topic in job.topics(self.config, slot) {
+            let may_get = |name: &&String| {
+                letter::find_output(self.config, name).is_ok_and(|to| letter::may_get(to, &topic).is_ok())
+            };
+            let names: Vec<String> =
+                job.send.iter().filter(|name| *name == ALL_OUTPUTS || may_get(name)).cloned().collect();
+            send::queue(self.setting, &letter::outputs(self.config, &names, &topic)?, &topic)?;
+        }
+        job.send
+            .iter()
+            .filter(|name| *name != ALL_OUTPUTS)
+            .try_for_each(|name| letter::find_output(self.config, name).map(drop))
+    }
+
+    /// What cannot be read stops nothing else.
+    fn read_sources(&mut self) {
+        if self.has_read || self.config.sources.is_empty() {
+            return;
+        }
+        self.has_read = true;
+        let polled = poll(self.setting)
+            .inspect_err(|cause| self.setting.voice.warn(&format!("the sources were not read: {cause:#}")));
+        self.report.is_partial |= polled.map_or(true, |outcome| outcome.totals.is_partial);
+    }
+
+    fn ping(&self, ping: Ping) {
+        if let Err(cause) = ping.send(self.config, &self.setting.vault.root) {
+            self.setting.voice.warn(&format!("the ping did not get through: {cause:#}"));
+        }
+    }
+}
