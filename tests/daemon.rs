@@ -4,7 +4,7 @@
 use std::{
     io::{BufRead, BufReader},
     process::{Child, Command, Stdio},
-    sync::mpsc::{Receiver, channel},
+    sync::mpsc::{Receiver, Sender, channel},
     time::Duration,
 };
 
@@ -146,22 +146,39 @@ fn it_takes_in_changes_and_outlives_broken_files_and_failed_jobs() {
     daemon.stop();
 }
 
-#[test]
-fn a_signal_lets_the_round_under_way_finish() {
+/// A daemon that has been told to stop in the middle of a post. The post is answered once the sender is dropped.
+fn stopping(studio: &Studio) -> (Daemon, Sender<()>, Double) {
     let ((arrive, arrived), (release, released)) = (channel(), channel());
     let slow = Double::start(move |_| {
         arrive.send(()).unwrap();
         _ = released.recv_timeout(PATIENCE);
         Answer::json(200, json!({}))
     });
-    let hook = Hook::start();
-    let studio = ticking(&hook);
     studio.set_env("URL_us", &slow.url);
-    let mut daemon = Daemon::start(&studio);
+    let mut daemon = Daemon::start(studio);
     arrived.recv_timeout(PATIENCE).unwrap();
     daemon.terminate();
     daemon.until("Stopping after this round");
-    release.send(()).unwrap();
+    (daemon, release, slow)
+}
+
+#[test]
+fn a_signal_lets_the_round_under_way_finish() {
+    let studio = ticking(&Hook::start());
+    let (mut daemon, release, _slow) = stopping(&studio);
+    drop(release);
     daemon.until("Sent the digest to us");
     daemon.ends_cleanly();
+}
+
+#[test]
+fn a_second_signal_ends_the_round_and_the_digest_stays_owed() {
+    let hook = Hook::start();
+    let studio = ticking(&hook);
+    let (daemon, release, _slow) = stopping(&studio);
+    daemon.stop();
+    drop(release);
+    hook.connect(&studio, "us");
+    studio.at("14 08:59").ok(&["run", "due"]);
+    hook.only_post("us");
 }

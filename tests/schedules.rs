@@ -78,6 +78,13 @@ fn weekends_and_holidays_have_no_slots() {
 }
 
 #[test]
+fn the_list_lines_up_in_any_script() {
+    let studio = Studio::new();
+    studio.write("schedules/a.yaml", r#"jobs: [{name: 朝の会, cron: "0 9 * * *", run: morning}]"#);
+    assert_has(&studio.ok(&["schedule", "list"]), &["  Job     Cron", "  朝の会  0 9"]);
+}
+
+#[test]
 fn a_job_can_send_the_week_and_refresh_a_review() {
     let hook = Hook::start();
     let studio = hook.studio("", &[("us", "")]);

@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
+use console::{Alignment, measure_text_width, pad_str};
 use serde::Serialize;
 use serde_json::json;
 
@@ -118,9 +119,10 @@ fn table(jobs: &[Listed]) -> String {
     };
     let heading = ["Next run", "Job", "Cron", "Sends to", "Last run"].map(str::to_owned);
     let rows: Vec<[String; 5]> = [heading].into_iter().chain(jobs.iter().map(row)).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
     let line = |row: &[String; 5]| {
-        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}  ", width(column)));
+        let cells =
+            row.iter().enumerate().map(|(column, cell)| pad_str(cell, width(column) + 2, Alignment::Left, None));
         cells.collect::<String>().trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
