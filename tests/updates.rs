@@ -72,6 +72,26 @@ fn a_note_cannot_bring_in_another_projects_item() {
 }
 
 #[test]
+fn the_client_is_not_asked_for_an_answer_that_they_may_have_given() {
+    let studio = Studio::new();
+    let extra = "
+        10 | 12 09:00 | client | jon  | - | scope    | Could you add a fisherman?
+        11 | 12 10:00 | client | mara | - | delivery | Our quote for the fisherman is €1,800
+        12 | 13 10:00 | client | jon  | - | approval | The quote for the fisherman is approved";
+    let log = Log::parse(&format!("{JOB}{extra}"));
+    studio.at("14 09:00").import(&log.only(|said| said["id"] != "12"));
+    assert_has(
+        &studio.ok(&["update", "harbor"]),
+        &["a yes or no on our quote of €1,800, for “Could you add a fisherman?”"],
+    );
+
+    studio.import(&log);
+    studio.edit("memory/2026-05-13.md", " · given · jsonl:client/12", " · unsure · jsonl:client/12");
+    assert_eq!(studio.entry("12")["sure"], false);
+    assert_lacks(&studio.ok(&["update", "harbor"]), &["fisherman"]);
+}
+
+#[test]
 fn a_project_with_no_client_chat_has_no_update() {
     let studio = Studio::with_settings(&SETTINGS.replace(", audience: client", ""));
     assert_has(&studio.fails(&["update", "harbor"]), &["audience: client"]);

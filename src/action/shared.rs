@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::{
     config::Project,
     ledger::{Coverage, Ledger, Replay},
-    model::{Act, Audience, Correction, Entry, Id, Time},
+    model::{Act, Audience, Correction, Entry, Id, Kind, Time},
     vault::{Book, Studio},
 };
 
@@ -15,12 +15,14 @@ use crate::{
 pub struct Shared<'s> {
     studio: &'s Studio,
     project: &'s str,
+    /// The kinds that a guess keeps.
+    trusted: &'s [Kind],
 }
 
 impl<'s> Shared<'s> {
     /// Also cuts `coverage` down to those chats.
     pub fn new(studio: &'s Studio, project: &'s Project, coverage: &mut Coverage) -> Result<Shared<'s>> {
-        let shared = Shared { studio, project: &project.id };
+        let shared = Shared { studio, project: &project.id, trusted: &[] };
         coverage.chats.retain(|key, _| shared.has_chat(key));
         coverage.outages.clear();
         let is_theirs = |chat: &crate::config::Chat| {
@@ -32,6 +34,11 @@ impl<'s> Shared<'s> {
             project.id
         );
         Ok(shared)
+    }
+
+    /// For a page that shows no guess: one that may be a client's answer then also settles a quote or a review.
+    pub fn trusting_answers(self) -> Shared<'s> {
+        Shared { trusted: &[Kind::Approval, Kind::Decision, Kind::Revision], ..self }
     }
 
     fn has_chat(&self, key: &str) -> bool {
@@ -53,7 +60,8 @@ impl<'s> Shared<'s> {
             return is_about_shared.then_some(entry);
         }
         if !entry.sure {
-            (entry.kinds, entry.due, entry.to, entry.repeats) = Default::default();
+            entry.kinds.retain(|kind| self.trusted.contains(kind));
+            (entry.due, entry.to, entry.repeats) = Default::default();
         }
         (is_shared(&entry.id) && entry.project.as_deref() == Some(self.project)).then_some(entry)
     }

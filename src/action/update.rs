@@ -22,7 +22,8 @@ pub struct Written {
 
 pub fn write(opened: &Opened, templates: &Templates, project: &Project, since: Option<Date>) -> Result<Written> {
     let mut coverage = opened.book.coverage(&opened.studio);
-    let ledger = Shared::new(&opened.studio, project, &mut coverage)?.ledger(&opened.book, opened.now);
+    let ledger =
+        Shared::new(&opened.studio, project, &mut coverage)?.trusting_answers().ledger(&opened.book, opened.now);
     let page = Page::outside(View::new(&ledger, &coverage, opened.now));
     let (text, sources) = Update { page, project, since }.write(templates)?;
     Ok(Written { project: project.id.clone(), text, sources })

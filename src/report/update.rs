@@ -86,7 +86,7 @@ impl<'a> Update<'a> {
             (text, entry)
         };
         let most = if self.since.is_some() { usize::MAX } else { LATEST };
-        latest.into_iter().filter(|entry| entry.is(kind)).take(most).map(line).collect()
+        latest.into_iter().filter(|entry| entry.sure && entry.is(kind)).take(most).map(line).collect()
     }
 
     /// The longest wait first.
