@@ -8,6 +8,8 @@ mod clock;
 mod config;
 mod deliver;
 mod encoder;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod http;
 mod ledger;
 mod model;

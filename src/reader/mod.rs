@@ -2,7 +2,7 @@
 
 mod builtin;
 mod conversation;
-mod dates;
+pub mod dates;
 mod language;
 pub mod llm;
 mod quote;

@@ -3,6 +3,8 @@
 mod discord;
 mod files;
 mod find;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod json;
 mod jsonl;
 mod lines;
