@@ -1,6 +1,7 @@
 """A linear model over hashed runs of tokens. src/reader/builtin/ngrams.rs reads what this writes."""
 
 import struct
+from typing import TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -11,7 +12,7 @@ from examples import OUTPUTS, Example
 
 BUCKETS = 75_000
 STIFFNESS = 0.15
-Weights = npt.NDArray[np.float64]
+Weights: TypeAlias = npt.NDArray[np.float64]
 
 
 def bucket(*parts: int) -> int:

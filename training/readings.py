@@ -6,7 +6,7 @@ import pathlib
 import subprocess
 import zoneinfo
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import numpy.typing as npt
@@ -14,7 +14,9 @@ import numpy.typing as npt
 import examples
 import story
 
-Floats = npt.NDArray[np.float32]
+Floats: TypeAlias = npt.NDArray[np.float32]
+# For each scorer, the features that its options share and those that each has of its own.
+FeatureNames = dict[str, list[list[str]]]
 # An answer that is neither right nor wrong.
 OPEN = -1.0
 BUILD = "cargo build --features training --example replay --config profile.dev.package.daybook-cli.opt-level=1"
@@ -72,8 +74,8 @@ class Reading:
         job = {"output": self.output, "config": json.dumps(self.config(studio), ensure_ascii=False)}
         return json.dumps(job | {"messages": [written(m) for m in messages]}, default=str) + "\n"
 
-    def lessons(self, names: dict[str, list[list[str]]]) -> Iterator[tuple[str, Lesson]]:
-        """Each with its scorer. `names` gains each scorer's features: those that options share, and their own."""
+    def lessons(self, names: FeatureNames) -> Iterator[tuple[str, Lesson]]:
+        """Each with its scorer. `names` is filled in on the way."""
         key = Key(story.load(self.folder)[1])
         values, at = np.fromfile(self.output.with_suffix(".f32"), np.float32), 0
         for question in json.loads(self.output.with_suffix(".json").read_text())["questions"]:

@@ -12,7 +12,6 @@ from readings import Lesson
 
 HIDDEN, SECOND = 64, 32
 BATCH, RATE, DECAY, DROPOUT = 128, 6e-3, 0.6, 0.2
-EPOCHS = 10
 # The others choose one option or none.
 INDEPENDENT = {"kinds", "link at first sight", "link"}
 
@@ -52,7 +51,7 @@ def loss(name: str, logits: Tensor, answers: Tensor, question: Tensor) -> Tensor
     return totals.log().sum() - (logits * answers).sum()
 
 
-def fit(name: str, names: list[list[str]], lessons: list[Lesson], seed: int) -> dict[str, Any]:
+def fit(name: str, names: list[list[str]], lessons: list[Lesson], epochs: int, seed: int) -> dict[str, Any]:
     torch.manual_seed(seed)
     shared = torch.tensor(np.stack([lesson.shared for lesson in lessons]))
     options = torch.tensor(np.concatenate([lesson.options for lesson in lessons]))
@@ -69,7 +68,7 @@ def fit(name: str, names: list[list[str]], lessons: list[Lesson], seed: int) -> 
     shared, options = (shared - mean[:split]) * scale[:split], (options - mean[split:]) * scale[split:]
 
     model = Scorer(split, options.shape[1], answers.shape[1])
-    steps = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(lessons)).split(BATCH)]
+    steps = [batch for _ in range(epochs) for batch in torch.randperm(len(lessons)).split(BATCH)]
     optimiser = torch.optim.AdamW(model.parameters(), RATE, weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 20, 1 - n / len(steps)))
     for batch in steps:

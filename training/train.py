@@ -3,6 +3,7 @@
 
 import collections
 import concurrent.futures
+import itertools
 import json
 import logging
 import pathlib
@@ -25,7 +26,7 @@ WORK, WEIGHTS = examples.HERE / "work", examples.HERE.parent / "weights"
 FOLDS = [WORK / f"fold{n}" for n in range(examples.FOLDS)]
 FOLD_EPOCHS, FOLD_RATE = 3, 2.5e-4
 FINAL_EPOCHS, FINAL_RATE = 1, 1.2e-4
-ROUNDS = 3
+ROUNDS, SCORER_EPOCHS = 5, 12
 SAMPLES = [
     ("Could you send the plates for SC_040 by Friday?", []),
     ("", ["harbor_sc040_comp_v003.mov", "notes.pdf"]),
@@ -62,12 +63,12 @@ def tuned(
     return model
 
 
-def read_all(folders: list[pathlib.Path], guided: bool) -> list[readings.Reading]:
+def read_all(folders: list[pathlib.Path], turn: int) -> list[readings.Reading]:
     """Each story is read with text models that have not seen it: with all its settings, and with one lesser set."""
-    lesser = readings.SETTINGS[1:]
+    lesser, guided = readings.SETTINGS[1:], turn == 0
     all_readings = [
         readings.Reading(folder, settings, WORK)
-        for n, folder in enumerate(folders)
+        for n, folder in enumerate(folders, turn)
         for settings in (["full"] if guided else ["full", lesser[n % len(lesser)]])
     ]
 
@@ -79,13 +80,12 @@ def read_all(folders: list[pathlib.Path], guided: bool) -> list[readings.Reading
     return all_readings
 
 
-def fit_scorers(done: list[readings.Reading]) -> str:
-    names: dict[str, list[list[str]]] = {}
+def fit_scorers(rounds: list[list[tuple[str, readings.Lesson]]], names: readings.FeatureNames) -> str:
     lessons = collections.defaultdict(list)
-    for reading in done:
-        for scorer, lesson in reading.lessons(names):
-            lessons[scorer].append(lesson)
-    fitted = {name: scorers.fit(name, names[name], lessons[name], SEED) for name in sorted(lessons)}
+    for scorer, lesson in itertools.chain(*rounds):
+        lessons[scorer].append(lesson)
+    epochs = SCORER_EPOCHS // len(rounds)
+    fitted = {name: scorers.fit(name, names[name], lessons[name], epochs, SEED) for name in sorted(lessons)}
     return json.dumps(fitted, separators=(",", ":")) + "\n"
 
 
@@ -94,8 +94,12 @@ def train_scorers(folders: list[pathlib.Path]) -> None:
     readings.build()
     for fold in FOLDS:
         (fold / "scorers.json").unlink(missing_ok=True)
+    names: readings.FeatureNames = {}
+    rounds = []
     for n in range(ROUNDS):
-        fitted = fit_scorers(read_all(folders, guided=n == 0))
+        rounds.append([lesson for one in read_all(folders, n) for lesson in one.lessons(names)])
+        # The first two are dropped when they can be, since each scorer saw the guesses of raw ones before it.
+        fitted = fit_scorers(rounds[2:] or rounds[-1:], names)
         for fold in FOLDS:
             (fold / "scorers.json").write_text(fitted)
 
