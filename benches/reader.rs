@@ -48,7 +48,9 @@ fn message(line: &str) -> Option<Value> {
     let (files, rest): (Vec<&str>, String) = pieces.filter_map(|piece| piece.split_once(']')).unzip();
     let (at, text) = (format!("{}:00Z", at.replace(' ', "T")), format!("{start}{rest}").replace("\\n", "\n"));
     let reply_to = (reply_to != "-").then_some(reply_to);
-    Some(json!({"id": id, "chat": chat, "author": author, "at": at, "text": text, "files": files, "reply_to": reply_to}))
+    Some(
+        json!({"id": id, "chat": chat, "author": author, "at": at, "text": text, "files": files, "reply_to": reply_to}),
+    )
 }
 
 /// In seconds, into a new vault.

@@ -51,8 +51,8 @@ pub fn weights(file: &str) -> Vec<u8> {
 }
 
 /// Whether a job is under way, and so has noted the question.
-pub fn record(question: &Question) -> Result<bool> {
-    let Ok(mut notes) = NOTES.lock() else { return Ok(false) };
+pub fn record(question: &Question) -> bool {
+    let Ok(mut notes) = NOTES.lock() else { return false };
     let Question { scorer, message, shared, options } = question;
     let is_first = !notes.questions.iter().any(|earlier| earlier["scorer"] == *scorer);
     let names = is_first.then(|| [&shared.names, &options[0].1.names]);
@@ -60,7 +60,7 @@ pub fn record(question: &Question) -> Result<bool> {
     notes.questions.push(json!({"scorer": scorer, "message": message, "options": keys, "names": names}));
     let values = shared.values.iter().chain(options.iter().flat_map(|(_, features)| &features.values));
     notes.values.extend(values.flat_map(|value| value.to_le_bytes()));
-    Ok(FOLDER.get().is_some())
+    FOLDER.get().is_some()
 }
 
 fn run(Job { output, config, messages }: Job, cache: &Cache) -> Result<()> {

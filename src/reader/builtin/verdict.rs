@@ -22,16 +22,18 @@ const ITEM: f32 = 0.35;
 /// These two are low because a thread that is never closed, or is listed twice, misleads on every later day.
 const CLOSES: f32 = 0.35;
 const REPEATS: f32 = 0.2;
+/// The least chance for an `unblocked` to end a blocker, and for a blocker to be filed under an earlier request.
+const UNBLOCKS: f32 = 0.2;
+const JOINS: f32 = 0.8;
 /// The least chance of a sure entry, where the settings list clients or vendors and where they do not.
 const SURE_WITH_OUTSIDERS: f32 = 0.75;
-const SURE_WITHOUT: f32 = 0.85;
+const SURE_WITHOUT: f32 = 0.93;
 
 pub fn reach(context: &Context, chances: &KindChances, items: &ItemChances, links: &[Link]) -> Result<Reading> {
     let kinds = likeliest(chances);
     let waits = kinds.iter().any(|kind| kind.waits());
-    let repeated = links.iter().filter(|link| waits && link.repeats > link.closes).map(|link| (link, link.repeats));
-    let is_closed = |link: &&Link| link.closes >= CLOSES && link.closes >= link.repeats;
-    let closed: Vec<&Link> = links.iter().rev().filter(is_closed).collect();
+    let repeated = links.iter().filter(|link| waits && is_repeated(link, &kinds)).map(|link| (link, link.repeats));
+    let closed: Vec<&Link> = links.iter().rev().filter(|link| is_closed(link, &kinds)).collect();
 
     // A plain answer is about what it answers, and as sure as that it answers it.
     let is_answer = kinds.is_empty() && !closed.is_empty();
@@ -44,7 +46,7 @@ pub fn reach(context: &Context, chances: &KindChances, items: &ItemChances, link
         due: due(context, &kinds),
         to: if waits { people::who_must_act(context, items, links)?.map(str::to_owned) } else { None },
         closes: closed.iter().map(|link| link.thread.first().id.clone()).collect(),
-        repeats: best(repeated, REPEATS).map(|link| link.thread.first().id.clone()),
+        repeats: best(repeated, 0.0).map(|link| link.thread.first().id.clone()),
         kinds,
     };
     let project = item.map(|item| item.project.as_str()).or_else(|| items::project(context, items));
@@ -64,6 +66,16 @@ fn likeliest(chances: &KindChances) -> Vec<Kind> {
     let mut kinds: Vec<Kind> = kept.map(|(kind, _)| kind).collect();
     kinds.sort();
     kinds
+}
+
+fn is_closed(link: &Link, kinds: &[Kind]) -> bool {
+    let unblocks = kinds.contains(&Kind::Unblocked) && link.thread.is(Kind::Blocker);
+    link.closes >= link.repeats.max(if unblocks { UNBLOCKS } else { CLOSES })
+}
+
+fn is_repeated(link: &Link, kinds: &[Kind]) -> bool {
+    let joins = !kinds.contains(&Kind::Request) && !link.thread.is(Kind::Blocker);
+    link.repeats > link.closes && link.repeats >= if joins { JOINS } else { REPEATS }
 }
 
 /// A promise with no date of its own takes the date of the request that it answers.
