@@ -81,22 +81,12 @@ pub fn prepare_tls() {
 impl Client {
     /// For one service. `secrets` are kept out of its errors. A service on this machine is never reached by proxy.
     pub fn new(base_url: &str, secrets: &[Secret], timeout: Duration) -> Result<Client> {
-        let Some(url) = Url::parse(base_url).ok().filter(|url| ["http", "https"].contains(&url.scheme())) else {
-            bail!("its address is not a URL; write one that starts with https://");
-        };
-        prepare_tls();
         // A redirect elsewhere would take the key along.
         let same_origin = Policy::custom(|attempt| match attempt.previous() {
             [first, rest @ ..] if rest.len() < 5 && first.origin() == attempt.url().origin() => attempt.follow(),
             _ => attempt.stop(),
         });
-        let builder = reqwest::blocking::Client::builder().redirect(same_origin).referer(false).timeout(timeout);
-        let builder =
-            builder.connect_timeout(Duration::from_secs(10)).user_agent(concat!("daybook/", env!("CARGO_PKG_VERSION")));
-        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let is_local =
-            host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback());
-        let inner = if is_local { builder.no_proxy() } else { builder }.build().context("cannot set up HTTP")?;
+        let inner = build(base_url, same_origin, timeout)?;
         Ok(Client { inner, secrets: secrets.to_vec() })
     }
 
@@ -141,6 +131,31 @@ impl Client {
             .map_err(|cause| failed(!cause.is_connect() && !cause.is_builder(), cause.without_url().into()))?;
         Reply::read(response).map_err(|cause| failed(true, cause))
     }
+}
+
+fn build(base_url: &str, redirects: Policy, timeout: Duration) -> Result<reqwest::blocking::Client> {
+    let Some(url) = Url::parse(base_url).ok().filter(|url| ["http", "https"].contains(&url.scheme())) else {
+        bail!("its address is not a URL; write one that starts with https://");
+    };
+    prepare_tls();
+    let builder = reqwest::blocking::Client::builder().redirect(redirects).referer(false).timeout(timeout);
+    let builder =
+        builder.connect_timeout(Duration::from_secs(10)).user_agent(concat!("daybook/", env!("CARGO_PKG_VERSION")));
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    let is_local = host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback());
+    if is_local { builder.no_proxy() } else { builder }.build().context("cannot set up HTTP")
+}
+
+/// Fetches a public file, wherever it has been moved to. `progress` is told the bytes so far and in all.
+pub fn download(url: &str, progress: &dyn Fn(u64, u64)) -> Result<Vec<u8>> {
+    let response = build(url, Policy::limited(5), Duration::from_secs(120))?.get(url).send();
+    let response = response.and_then(Response::error_for_status).map_err(reqwest::Error::without_url)?;
+    let (total, mut body, mut bytes) =
+        (response.content_length().unwrap_or(0), response.take(LARGEST_REPLY), Vec::new());
+    while (&mut body).take(1 << 18).read_to_end(&mut bytes)? > 0 {
+        progress(bytes.len() as u64, total);
+    }
+    Ok(bytes)
 }
 
 impl Reply {

@@ -17,9 +17,11 @@ mod pass;
 mod reader;
 mod report;
 mod schedule;
+mod search;
 mod source;
 mod text;
 mod vault;
+mod web;
 
 pub use cli::main;
 #[cfg(feature = "training")]

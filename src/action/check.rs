@@ -12,12 +12,13 @@ use crate::{
         tracker::{self, Tracker},
     },
     vault::{
-        Book, Document, Files, Git, Snapshot, Studio, Vault,
+        Book, Document, Files, Git, Snapshot, Studio, Texts, Vault,
         archive::Archive,
         journal::{self, HAPPENED, Journal, SECTIONS},
         line::{self, Record},
         markdown,
         table::{self, Table},
+        wiki::{Wiki, wikilinks},
     },
 };
 
@@ -55,7 +56,8 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     let removed = Book::removed(&book);
     let exists = |id: &Id| known.contains(id) || removed.covers(id) || is_archived(id);
 
-    let mut faults = Vec::new();
+    let documents = vault.texts_in("")?.0;
+    let mut faults = dead_wikilinks(&documents, vault);
     for (path, file) in files.0.iter_mut().filter(|(_, file)| !file.is_deleted) {
         let was_edited = file.edits().is_some();
         let mut checker = Checker { path, document: &file.now, faults: &mut faults };
@@ -76,6 +78,24 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     }
     faults.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     Ok(faults)
+}
+
+/// In every document of the vault, also those outside `memory/`. One to a picture or other file is to its path.
+fn dead_wikilinks(documents: &Texts, vault: &Vault) -> Vec<Fault> {
+    let (wiki, mut faults) = (Wiki::new(documents), Vec::new());
+    for (path, text) in documents.iter().filter(|(_, text)| text.contains("[[")) {
+        let is_file = |target: &str| vault.path(target).is_file() || vault.path(path).with_file_name(target).is_file();
+        for (target, line) in
+            wikilinks(text).into_iter().filter(|(target, _)| wiki.resolve(target, path).is_none() && !is_file(target))
+        {
+            let (cause, mend) = (
+                format!("[[{target}]] leads nowhere"),
+                "correct it, or add that name to a document's `aliases`".to_owned(),
+            );
+            faults.push(Fault { path: path.clone(), line, cause, mend });
+        }
+    }
+    faults
 }
 
 impl Checker<'_> {

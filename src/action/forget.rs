@@ -10,8 +10,9 @@ use super::find_id;
 use crate::{
     model::{Act, Entry, Id},
     pass::{self, Outcome, Pass, Scope, Setting},
+    search,
     vault::{
-        Git, Line, line,
+        EXPORTS, Git, Line, atomic, line,
         markdown::{cited, escape},
     },
 };
@@ -87,6 +88,8 @@ fn remove(pass: &mut Pass, id: Id) -> Result<(Forgotten, Vec<String>)> {
     }
     let messages = pass.archive.forget(&id)?;
     pass.cache.clear()?;
+    search::clear(pass.setting.vault)?;
+    atomic::remove(&pass.setting.vault.path(EXPORTS))?;
     let quotes = entries.iter().filter(|entry| entry.text.len() >= TELLING).map(|entry| escape(&entry.text)).collect();
     Ok((Forgotten { id, messages, entries: entries.len(), commits: 0, remains_in: Vec::new() }, quotes))
 }

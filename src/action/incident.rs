@@ -5,10 +5,13 @@ use anyhow::{Result, bail, ensure};
 use super::{find_item, find_project, shared::Shared};
 use crate::{
     ledger::View,
-    model::{Act, Audience, By, Correction, Date, Entry, Id, words::slug},
-    pass::{self, Outcome, Pass, Scope, Setting},
-    report::{Page, review::Review},
-    vault::{Book, MEMORY, Studio},
+    model::{Act, Audience, By, Correction, Date, Entry, Id, Time, words::slug},
+    pass::{self, Outcome, Scope, Setting},
+    report::{
+        Page, Templates,
+        review::{Review, standalone},
+    },
+    vault::{Book, Document, MEMORY, Studio},
 };
 
 #[derive(Default)]
@@ -24,6 +27,15 @@ pub struct Written {
     /// From the vault's root.
     pub path: String,
     pub json: serde_json::Value,
+    pub document: Document,
+    timeline: String,
+}
+
+impl Written {
+    /// As one file, with a picture of the timeline.
+    pub fn html(&self) -> String {
+        standalone(&self.document, &self.timeline)
+    }
 }
 
 pub fn write(setting: Setting, request: &Request) -> Result<Outcome<Written>> {
@@ -34,15 +46,20 @@ pub fn write(setting: Setting, request: &Request) -> Result<Outcome<Written>> {
     );
     pass::run(setting, Scope::Change, "Incident review", |pass| {
         pass.read(false)?;
-        draw(pass, request)
+        let mut written = compose(&pass.book, &pass.studio, pass.now, &pass.templates, request)?;
+        pass.files.redraw(&written.path, written.document, &[]);
+        // With whatever a person has added to it.
+        written.document = pass.files.0[&written.path].now.clone();
+        Ok(written)
     })
 }
 
-fn draw(pass: &mut Pass, request: &Request) -> Result<Written> {
-    let (studio, book, config) = (&pass.studio, &pass.book, &pass.studio.config);
+/// The review, not yet in the vault.
+pub fn compose(book: &Book, studio: &Studio, now: Time, templates: &Templates, request: &Request) -> Result<Written> {
+    let config = &studio.config;
     let project = find_project(config, &request.project)?;
     let item = request.item.as_deref().map(|name| find_item(config, book, Some(&project.id), name)).transpose()?;
-    let moment = request.until.map_or(pass.now, |until| config.zone.end_of(until).min(pass.now));
+    let moment = request.until.map_or(now, |until| config.zone.end_of(until).min(now));
     let parts = [
         Some(moment.date_naive().to_string()),
         item.as_deref().map(slug),
@@ -79,10 +96,9 @@ fn draw(pass: &mut Pass, request: &Request) -> Result<Written> {
         entries,
         released,
     };
-    let (document, mut json) = (review.draw(&pass.templates)?, serde_json::to_value(review.json())?);
+    let (document, mut json) = (review.draw(templates)?, serde_json::to_value(review.json())?);
     json["path"] = path.clone().into();
-    pass.files.redraw(&path, document, &[]);
-    Ok(Written { path, json })
+    Ok(Written { path, json, document, timeline: review.timeline() })
 }
 
 /// Each released entry's time, project and item, with the releaser's words and nothing else of it.

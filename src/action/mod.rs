@@ -5,6 +5,7 @@ pub mod check;
 pub mod correct;
 pub mod demo;
 pub mod doctor;
+pub mod export;
 pub mod forget;
 pub mod import;
 pub mod incident;

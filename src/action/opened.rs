@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     ledger::View,
-    model::{Date, Id, Message, Time},
+    model::{Date, Entry, Id, Message, Time},
     report::{Page, freshness},
     vault::{Book, Files, Studio, Vault, archive::Archive},
 };
@@ -66,6 +66,39 @@ impl Opened {
         let Message { id, at, text, files, reply_to, url, notice, bot, .. } = message.clone();
         let (chat, url) = (self.studio.chat_name(id.chat()).to_owned(), url.map(|url| self.studio.config.link(&url)));
         MessageJson { id, chat, author: self.studio.author(&message), at, text, files, reply_to, url, notice, bot }
+    }
+
+    /// A message with some on either side, and first what it replies to. Empty if the archive does not have it.
+    pub fn conversation(&self, id: &Id, around: u32) -> Result<Vec<MessageJson>> {
+        let talk = self.archived(|archive| {
+            let Some(message) = archive.get(id)? else { return Ok(Vec::new()) };
+            let before = archive.before(id, around)?;
+            let parent = message.reply_to.as_ref().map_or(Ok(None), |parent| archive.get(parent))?;
+            Ok([
+                parent.into_iter().filter(|parent| !before.contains(parent)).collect(),
+                before,
+                vec![message],
+                archive.after(id, around)?,
+            ]
+            .concat())
+        })?;
+        Ok(talk.into_iter().map(|message| self.message(message)).collect())
+    }
+
+    /// An entry with its corrections, or a remark.
+    pub fn entry(&self, id: &Id) -> Option<Entry> {
+        let listed = self.book.listing(&self.studio).into_iter().find(|entry| entry.id == *id);
+        listed.or_else(|| self.book.entry(id).map(|remark| Entry::clone(remark)))
+    }
+
+    /// The unsure entries: first those that would be problems if they were sure, and the newest of each.
+    pub fn unsure(&self) -> Vec<Entry> {
+        let open: Vec<Id> =
+            self.as_at(self.now, |page| page.view.open().iter().map(|s| s.thread.first().id.clone()).collect());
+        let mut unsure: Vec<Entry> =
+            self.book.listing(&self.studio).into_iter().rev().filter(|entry| !entry.sure).collect();
+        unsure.sort_by_key(|entry| !open.contains(&entry.id));
+        unsure
     }
 
     /// Looks at the ledger as it was at a moment.

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Context, Status, terminal::laid_out};
+use super::{Context, Status, layout::laid_out};
 use crate::{
     action::find_project,
     report::{Templates, handoff},

@@ -3,7 +3,10 @@ use clap::ValueEnum;
 
 use super::{Context, Period, Status};
 use crate::{
-    action::incident::{Request, write},
+    action::{
+        export,
+        incident::{Request, write},
+    },
     model::Audience,
 };
 
@@ -26,6 +29,9 @@ pub struct Args {
     /// The file's format
     #[arg(long, value_enum, default_value = "md")]
     format: Format,
+    /// For csv, the heading of the table
+    #[arg(long, value_name = "HEADING", default_value = "chronology")]
+    table: String,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -41,13 +47,31 @@ enum Readership {
 enum Format {
     #[value(alias = "markdown")]
     Md,
+    /// One file with a timeline, to send or print
+    Html,
+    /// One table
+    Csv,
+    /// Every table, a sheet each
+    Xlsx,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let Args { project, item, period: Period { since, until }, audience, format: Format::Md } = self;
+        let Args { project, item, period: Period { since, until }, audience, format, table } = self;
         let audience = if matches!(audience, Readership::Client) { Audience::Client } else { Audience::Internal };
         let outcome = write(context.setting(), &Request { project, item, since, until, audience })?;
-        context.finish(outcome.totals, &outcome.value.json, || context.path(&outcome.value.path))
+        let review = &outcome.value;
+        let other = match format {
+            Format::Md => None,
+            Format::Html => Some(("html", review.html().into_bytes())),
+            Format::Csv => Some(("csv", export::tables(&review.document, export::Format::Csv, Some(&table))?)),
+            Format::Xlsx => Some(("xlsx", export::tables(&review.document, export::Format::Xlsx, None)?)),
+        };
+        let stem = review.path.trim_start_matches("memory/").trim_end_matches(".md").replace("/incidents/", "-review-");
+        let saved =
+            other.map(|(extension, content)| export::save(&context.vault, &format!("{stem}.{extension}"), &content));
+        let (path, mut json) = (saved.transpose()?.unwrap_or_else(|| review.path.clone()), review.json.clone());
+        json["path"] = path.clone().into();
+        context.finish(outcome.totals, &json, || context.path(&path))
     }
 }

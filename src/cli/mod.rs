@@ -7,12 +7,14 @@ mod demo;
 mod doctor;
 mod due;
 mod entries;
+mod export;
 mod fix;
 mod forget;
 mod handoff;
 mod import;
 mod incident;
 mod init;
+mod layout;
 mod messages;
 mod note;
 mod open;
@@ -21,7 +23,9 @@ mod release;
 mod review;
 mod run;
 mod schedule;
+mod search;
 mod send;
+mod serve;
 mod show;
 mod snooze;
 mod terminal;
@@ -66,10 +70,13 @@ enum Verb {
     Import(import::Args),
     Run(run::Args),
     Show(show::Args),
+    Serve(serve::Args),
+    Search(search::Args),
     Open(open::Args),
     Entries(entries::Args),
     Messages(messages::Args),
     Incident(incident::Args),
+    Export(export::Args),
     Handoff(handoff::Args),
     Update(update::Args),
     Send(send::Args),
@@ -123,10 +130,13 @@ impl Verb {
             Verb::Import(args) => args.run(context),
             Verb::Run(args) => args.run(context),
             Verb::Show(args) => args.run(context),
+            Verb::Serve(args) => args.run(context),
+            Verb::Search(args) => args.run(context),
             Verb::Open(args) => args.run(context),
             Verb::Entries(args) => args.run(context),
             Verb::Messages(args) => args.run(context),
             Verb::Incident(args) => args.run(context),
+            Verb::Export(args) => args.run(context),
             Verb::Handoff(args) => args.run(context),
             Verb::Update(args) => args.run(context),
             Verb::Send(args) => args.run(context),

@@ -27,13 +27,8 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let opened = context.open()?;
         let project = self.project.map(|name| find_project(&opened.studio.config, &name)).transpose()?;
-        let unsure = opened.book.listing(&opened.studio).into_iter().rev().filter(|entry| !entry.sure);
-        let unsure = unsure.filter(|entry| project.is_none_or(|project| entry.project.as_ref() == Some(&project.id)));
-        // Those that would be problems if they were sure come first, and the newest of each.
-        let open: Vec<_> =
-            opened.as_at(opened.now, |page| page.view.open().iter().map(|s| s.thread.first().id.clone()).collect());
-        let mut unsure: Vec<Entry> = unsure.collect();
-        unsure.sort_by_key(|entry| !open.contains(&entry.id));
+        let mut unsure = opened.unsure();
+        unsure.retain(|entry| project.is_none_or(|project| entry.project.as_ref() == Some(&project.id)));
         if context.json || unsure.is_empty() {
             return context.print(&unsure, || "No entry is unsure.".to_owned());
         }

@@ -3,10 +3,7 @@ use chrono::{Datelike, NaiveDateTime};
 use console::style;
 use serde_json::json;
 
-use super::{
-    Context, Status, messages,
-    terminal::{gist, laid_out},
-};
+use super::{Context, Status, layout::laid_out, messages, terminal::gist};
 use crate::{
     action::{Opened, find_id},
     model::{Date, Time, add_days, is_writable},
@@ -109,8 +106,7 @@ fn show_week(context: &Context, opened: &Opened, day: Date) -> Result<Status> {
 fn show_message(context: &Context, opened: &Opened, ending: &str, time: Option<&str>) -> Result<Status> {
     let config = &opened.studio.config;
     let id = opened.archived(|archive| find_id(ending, &opened.book, archive))?;
-    let entry = opened.book.listing(&opened.studio).into_iter().find(|entry| entry.id == id);
-    let entry = entry.or_else(|| opened.book.entry(&id).map(|remark| (**remark).clone()));
+    let entry = opened.entry(&id);
     if let Some(time) = time {
         let day =
             entry.map(|entry| entry.day()).with_context(|| format!("{id} is not an entry; give its day instead"))?;
@@ -119,17 +115,7 @@ fn show_message(context: &Context, opened: &Opened, ending: &str, time: Option<&
         let line = line.with_context(|| format!("{id} was not in the journal by {time}"))?;
         return context.print(&json!({"id": id, "text": line}), || laid_out(line));
     }
-    let talk = opened.archived(|archive| {
-        let Some(message) = archive.get(&id)? else { return Ok(Vec::new()) };
-        let before = archive.before(&id, AROUND)?;
-        let parent = message
-            .reply_to
-            .as_ref()
-            .map_or(Ok(None), |parent| archive.get(parent))?
-            .filter(|parent| !before.contains(parent));
-        Ok([parent.into_iter().collect(), before, vec![message], archive.after(&id, AROUND)?].concat())
-    })?;
-    let talk: Vec<_> = talk.into_iter().map(|message| opened.message(message)).collect();
+    let talk = opened.conversation(&id, AROUND)?;
     let own = talk.iter().find(|message| message.id == id);
     let correction = opened.book.corrections.iter().rev().find(|c| c.id == id || (c.target == id && c.removes()));
     context.print(&json!({"id": id, "message": own, "conversation": talk, "entry": entry}), || {

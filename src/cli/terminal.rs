@@ -2,7 +2,7 @@
 
 use std::{
     cell::RefCell,
-    io::{self, IsTerminal, Write},
+    io::{self, Write},
     time::Duration,
 };
 
@@ -16,7 +16,6 @@ use crate::{
     config::Config,
     model::{Entry, words::shorten},
     pass::Voice,
-    vault::markdown,
 };
 
 pub struct Terminal {
@@ -99,19 +98,6 @@ pub fn report(error: &anyhow::Error) -> Status {
 /// Text from a chat, without the characters that a terminal would obey.
 pub fn tame(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")
-}
-
-/// Markdown as it is where it is piped, and without its markup on a terminal.
-pub fn laid_out(text: &str) -> String {
-    if !io::stdout().is_terminal() {
-        return text.to_owned();
-    }
-    let line = |line: &str| match line.trim_start_matches('#') {
-        title if title.len() < line.len() => style(markdown::for_terminal(title)).bold().to_string(),
-        _ if line.starts_with('>') => style(markdown::for_terminal(&line[1..])).yellow().to_string(),
-        _ => " ".repeat(line.len() - line.trim_start().len()) + &markdown::for_terminal(line),
-    };
-    text.lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// An entry on one line, after its label.

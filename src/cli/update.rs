@@ -1,6 +1,6 @@
 use anyhow::Result;
 
-use super::{Context, Status, date, send::Manner, terminal::laid_out};
+use super::{Context, Status, date, layout::laid_out, send::Manner};
 use crate::{
     action::{find_project, update},
     deliver::outbox::Topic,

@@ -45,6 +45,8 @@ pub struct Config {
     slack_workspace: Option<String>,
     /// The git remote that passes pull from and push to.
     pub remote: Option<String>,
+    /// A folder with the model for searching by meaning.
+    pub search_model: Option<String>,
     /// In the demo's vault, the moment at which its clock stands.
     pub demo_at: Option<Time>,
     #[serde(deserialize_with = "load::or_empty")]
@@ -83,6 +85,7 @@ impl Default for Config {
             quiet_days: 7,
             slack_workspace: None,
             remote: None,
+            search_model: None,
             demo_at: None,
             people: Vec::new(),
             projects: Vec::new(),

@@ -1,5 +1,6 @@
 //! Runs BERT-like ONNX models on text.
 
+mod any;
 mod vocabulary;
 
 pub use vocabulary::{Token, Vocabulary};

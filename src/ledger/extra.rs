@@ -183,6 +183,11 @@ impl Extra {
         &self.story[self.story.len() - 1]
     }
 
+    /// It was surely raised, or a person has given it a state.
+    pub fn is_sure(&self) -> bool {
+        self.story.iter().any(|entry| entry.sure && entry.is(Kind::Scope)) || self.since.id.is_hand()
+    }
+
     fn enter(&mut self, state: ExtraState, entry: &Shared) {
         (self.state, self.since) = (state, entry.clone());
         if state == ExtraState::Quoted {

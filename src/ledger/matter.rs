@@ -117,8 +117,7 @@ impl<'a> View<'a> {
     pub fn undecided_extras(&self) -> impl Iterator<Item = &'a Extra> {
         self.ledger.extras.iter().filter(|extra| {
             let untouched = days_between(extra.latest().day(), self.horizon(extra.first()));
-            let is_sure = extra.story.iter().any(|entry| entry.sure && entry.is(Kind::Scope));
-            extra.state.is_undecided() && is_sure && untouched < self.config().lapse_days.into()
+            extra.state.is_undecided() && extra.is_sure() && untouched < self.config().lapse_days.into()
         })
     }
 }

@@ -42,6 +42,7 @@ pub fn answers(entry: &Entry, turn: &Turn, ledger: &Ledger) -> Vec<Id> {
     let extras =
         ledger.extras.iter().filter(|extra| extra.state.is_undecided() && extra.latest().author != entry.author);
     ids.extend(extras.filter(|extra| extra.story.iter().any(|told| replies_to(told))).map(|e| e.first().id.clone()));
+    ids.retain(|id| !entry.closes.contains(id));
     ids.sort();
     ids.dedup();
     ids

@@ -2,16 +2,19 @@
 
 pub mod alert;
 mod brief;
+pub mod calendar;
 mod deadlines;
 pub mod digest;
 pub mod freshness;
 pub mod handoff;
+pub mod html;
 pub mod journal;
 pub mod overview;
 mod page;
 mod problems;
 pub mod review;
 mod screen;
+pub mod sheets;
 mod status;
 mod tasks;
 mod templates;

@@ -52,7 +52,7 @@ pub enum Stored {
 }
 
 /// Opens a database that waits for other processes and overwrites what it deletes.
-pub(super) fn connect(path: &Path, schema: &str) -> rusqlite::Result<Connection> {
+pub fn connect(path: &Path, schema: &str) -> rusqlite::Result<Connection> {
     let db = Connection::open(path)?;
     db.busy_timeout(Duration::from_secs(600))?;
     db.execute_batch(&format!("PRAGMA secure_delete = ON; {schema}"))?;
@@ -247,6 +247,14 @@ impl Archive {
         let mut query =
             self.db.prepare_cached("SELECT count(*) FROM messages WHERE unread AND chat = ? AND at > ? AND at <= ?")?;
         Ok(query.query_row(params![chat, after, to.timestamp()], |row| row.get::<_, u32>(0))? as usize)
+    }
+
+    /// Each message's ID, with a stamp that changes when the message does.
+    pub fn stamps(&self) -> Result<Vec<(Id, String)>> {
+        let mut query = self.db.prepare("SELECT id, former FROM messages")?;
+        let rows: Vec<(String, String)> =
+            query.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?;
+        Ok(rows.into_iter().filter_map(|(id, stamp)| Some((Id::parse(&id)?, stamp))).collect())
     }
 
     /// The IDs that end with this text.

@@ -6,7 +6,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{Vault, atomic};
+use super::Vault;
 
 /// The right to write to a vault. The system releases it when its holder ends, however that happens.
 pub struct Lock {
@@ -28,9 +28,7 @@ impl Lock {
             waiting();
         }
         file.lock().with_context(|| format!("cannot lock {}", path.display()))?;
-        if atomic::read(&vault.private(".gitignore"))?.is_none_or(|rules| rules != b"*\n") {
-            atomic::create(&vault.private(".gitignore"), b"*\n")?;
-        }
+        vault.make_ignored(".daybook")?;
         let marker = vault.private("running");
         let died_after = marker.metadata().and_then(|about| about.modified()).ok();
         if died_after.is_none() {

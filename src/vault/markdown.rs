@@ -119,6 +119,10 @@ pub fn with_ids(text: &str) -> String {
     CITATION.replace_all(text, replace).into_owned()
 }
 
+pub fn without_citations(line: &str) -> String {
+    CITATION.replace_all(line, "").into_owned()
+}
+
 /// A line for a terminal: no markup, and each citation as its ID.
 pub fn for_terminal(line: &str) -> String {
     let ids = |found: &regex::Captures| cited(&found[0]).first().map_or(String::new(), |id| escape(id.as_str()));
@@ -156,6 +160,7 @@ pub fn options() -> comrak::Options<'static> {
     let mut options = comrak::Options::default();
     options.extension.table = true;
     options.extension.strikethrough = true;
+    options.extension.wikilinks_title_after_pipe = true;
     options.extension.front_matter_delimiter = Some("---".to_owned());
     options
 }

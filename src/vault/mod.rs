@@ -12,6 +12,7 @@ mod front;
 mod git;
 pub mod journal;
 pub mod line;
+mod listing;
 mod lock;
 pub mod markdown;
 mod merge;
@@ -21,6 +22,7 @@ mod store;
 mod studio;
 mod sync;
 pub mod table;
+pub mod wiki;
 
 pub use book::{Book, Targets};
 pub use directory::{ChatRecord, DIRECTORY, Directory};
@@ -28,6 +30,7 @@ pub use document::{Document, Line};
 pub use edits::{Cells, Edits, RowEdit};
 pub use files::{File, Files};
 pub use git::Git;
+pub use listing::EXPORTS;
 pub use store::{Snapshot, Store, Write};
 pub use studio::Studio;
 
@@ -39,10 +42,7 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-use crate::{
-    config::{self, Config},
-    text,
-};
+use crate::config::{self, Config};
 
 /// The folder of journals and trackers.
 pub const MEMORY: &str = "memory";
@@ -100,27 +100,6 @@ impl Vault {
 
     /// Every Markdown file under `memory/`, and the paths of those that are not text.
     pub fn texts(&self) -> Result<(Texts, Vec<String>)> {
-        let (mut texts, mut unreadable) = (Texts::new(), Vec::new());
-        let mut folders = if self.path(MEMORY).exists() { vec![MEMORY.to_owned()] } else { Vec::new() };
-        while let Some(folder) = folders.pop() {
-            let listing = std::fs::read_dir(self.path(&folder)).and_then(|list| list.collect::<Result<Vec<_>, _>>());
-            for found in listing.with_context(|| format!("cannot list {}", self.path(&folder).display()))? {
-                let Some(name) = found.file_name().to_str().filter(|name| !name.starts_with('.')).map(str::to_owned)
-                else {
-                    continue;
-                };
-                let (path, kind) = (format!("{folder}/{name}"), found.file_type()?);
-                if kind.is_dir() {
-                    folders.push(path);
-                } else if kind.is_file() && name.ends_with(".md") {
-                    match atomic::read(&found.path())?.map(text::decode) {
-                        Some(Ok(content)) => _ = texts.insert(path, content),
-                        Some(Err(_)) => unreadable.push(path),
-                        None => {}
-                    }
-                }
-            }
-        }
-        Ok((texts, unreadable))
+        self.texts_in(MEMORY)
     }
 }

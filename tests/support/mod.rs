@@ -268,3 +268,10 @@ pub fn assert_lacks(text: &str, parts: &[&str]) {
         assert!(!text.contains(part), "{part:?} is in:\n{text}");
     }
 }
+
+/// Says that a test did not run, past the harness that would swallow it.
+pub fn skip(variable: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    let note = format!("skipped {test}: {variable} is not set; .ci/run sets it\n");
+    std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+}

@@ -1,7 +1,11 @@
 //! An incident review: what happened in a project, from its entries alone. It states facts and blames nobody.
 
 mod lateness;
+mod standalone;
 mod text;
+mod timeline;
+
+pub use standalone::standalone;
 
 use serde::Serialize;
 

@@ -121,7 +121,7 @@ impl Review<'_> {
         let rounds: Vec<String> =
             items.iter().filter_map(|(_, log)| problems::rounds_beyond(&self.page, log)).collect();
         let mut sources = self.page.sources();
-        self.extras().iter().for_each(|extra| sources.add(extra.first()));
+        self.extras().iter().filter(|extra| extra.is_sure()).for_each(|extra| sources.add(extra.first()));
         let extras: Vec<String> =
             extra_totals(self.extras().into_iter()).iter().map(|totals| sources.line(totals)).collect();
         [
@@ -172,7 +172,7 @@ impl Review<'_> {
             page.short_day(first.day()),
             format!("{} {}{open}", extra.state.name(), page.short_day(extra.since.day())),
             extra.amount.as_ref().map_or(String::new(), |amount| escape(&amount.to_string())),
-            sources.links() + unsure(first.sure),
+            sources.links() + unsure(extra.is_sure()),
         ]
     }
 

@@ -207,7 +207,7 @@ fn extra(page: &Page, extra: &Extra) -> Row {
 /// "2 approved ($4,200), 1 quoted (no price seen)". Currencies are never added to each other.
 pub fn extra_totals<'e>(extras: impl Iterator<Item = &'e Extra> + Clone) -> Option<String> {
     let total = |state: ExtraState| {
-        let these: Vec<&Extra> = extras.clone().filter(|extra| extra.state == state).collect();
+        let these: Vec<&Extra> = extras.clone().filter(|extra| extra.state == state && extra.is_sure()).collect();
         let mut sums: BTreeMap<&str, u64> = BTreeMap::new();
         for amount in these.iter().filter_map(|extra| extra.amount.as_ref()) {
             *sums.entry(&amount.currency).or_default() += amount.cents;

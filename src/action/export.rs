@@ -1,0 +1,76 @@
+//! Files for other programs: a review in HTML, tables as CSV or xlsx, deadlines as a calendar.
+
+use anyhow::{Context, Result, bail};
+
+use super::{Opened, find_project};
+use crate::{
+    report::{calendar, sheets, tracker::project_of},
+    vault::{Document, EXPORTS, MEMORY, Vault, atomic},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// One table
+    Csv,
+    /// Every table, a sheet each
+    Xlsx,
+    /// The deadlines, as a calendar
+    Ics,
+}
+
+impl Format {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Format::Csv => "csv",
+            Format::Xlsx => "xlsx",
+            Format::Ics => "ics",
+        }
+    }
+}
+
+/// A document's tables. For CSV, `table` is part of the heading of the one to take; without it, the first.
+pub fn tables(document: &Document, format: Format, table: Option<&str>) -> Result<Vec<u8>> {
+    let sheets = sheets::of(document);
+    let chosen = sheets::named(&sheets, table.unwrap_or_default())?;
+    match format {
+        Format::Csv => chosen.csv(),
+        Format::Xlsx => sheets::xlsx(if table.is_some() { std::slice::from_ref(chosen) } else { &sheets }),
+        Format::Ics => bail!("a calendar is made from a project, not from a table"),
+    }
+}
+
+/// `name` is a document such as `harbor/deadlines`; for a calendar it is a project, or nothing for all of them.
+/// Returns a file name and its content.
+pub fn export(opened: &Opened, name: Option<&str>, format: Format, table: Option<&str>) -> Result<(String, Vec<u8>)> {
+    let name = name.map(|name| name.rsplit("memory/").next().unwrap_or(name).trim_end_matches(".md"));
+    let path = name.map(|name| format!("{MEMORY}/{name}.md"));
+    let file = |stem: &str| format!("{}.{}", stem.replace('/', "-"), format.extension());
+    if format == Format::Ics {
+        let project = path
+            .as_deref()
+            .and_then(project_of)
+            .or(name)
+            .map(|name| find_project(&opened.studio.config, name))
+            .transpose()?;
+        let text = opened.as_at(opened.now, |page| calendar::ics(page, project.map(|project| &*project.id)));
+        return Ok((
+            file(&project.map_or("deadlines".to_owned(), |project| format!("{}-deadlines", project.id))),
+            text.into_bytes(),
+        ));
+    }
+    let (name, path) = name.zip(path).context("name a tracker or a review, such as harbor/deadlines")?;
+    let found = opened
+        .files
+        .0
+        .get(&path)
+        .with_context(|| format!("there is no {path}; name a file such as harbor/deadlines"))?;
+    Ok((file(name), tables(&found.now, format, table).with_context(|| format!("cannot export {path}"))?))
+}
+
+/// Saves a file in the vault's folder of exports, and returns its path from the root.
+pub fn save(vault: &Vault, name: &str, content: &[u8]) -> Result<String> {
+    let path = format!("{EXPORTS}/{name}");
+    vault.make_ignored(EXPORTS)?;
+    atomic::replace(&vault.path(&path), content, &vault.path(&format!("{EXPORTS}/.{}.part", std::process::id())))?;
+    Ok(path)
+}

@@ -1,0 +1,40 @@
+//! The review as one HTML file that loads nothing and runs nothing.
+
+use crate::{
+    model::Id,
+    report::html::{self, Links, STYLE, escape},
+    vault::{Document, markdown::plain},
+};
+
+/// A citation leads to its row of the chronology, and that row to the chat platform.
+struct WithinPage;
+
+impl Links for WithinPage {
+    fn citation(&self, id: &Id, url: &str, opens_row: bool) -> String {
+        let anchor: String = id.as_str().bytes().map(|byte| format!("{byte:02x}")).collect();
+        let is_web = url.starts_with("https://") || url.starts_with("http://");
+        let target = if is_web { escape(url) } else { format!("#m{anchor}") };
+        format!("{}href=\"{target}\"", if opens_row { format!("id=\"m{anchor}\" ") } else { String::new() })
+    }
+
+    fn wikilink(&self, _: &str) -> Option<String> {
+        None
+    }
+}
+
+/// The picture goes after the opening section.
+pub fn standalone(review: &Document, timeline: &str) -> String {
+    let title = review.lines.iter().find_map(|line| line.text.strip_prefix("# ")).map_or(String::new(), plain);
+    let mut body = html::render(&review.body(), &WithinPage);
+    if !timeline.is_empty() {
+        let at = body.match_indices("<h2").nth(1).map_or(body.len(), |(at, _)| at);
+        body.insert_str(at, &format!("<h2>Timeline</h2>\n<div class=\"timeline\" tabindex=\"0\">{timeline}</div>\n"));
+    }
+    format!(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<meta name=\"referrer\" content=\"no-referrer\">\n\
+         <title>{}</title>\n<style>\n{STYLE}</style>\n<main>\n{body}</main>\n</html>\n",
+        escape(&title)
+    )
+}

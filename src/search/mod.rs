@@ -1,0 +1,178 @@
+//! Finds words, or meanings, in the vault's documents and in the archive.
+//!
+//! The [`index`] is a cache. Each search first brings it up to date, so results are right with no daemon.
+
+mod index;
+pub mod model;
+mod passage;
+mod sync;
+mod terms;
+
+pub use index::clear;
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::{
+    config::Config,
+    model::{Date, Kind},
+    vault::{Vault, archive},
+};
+use index::Index;
+use model::Model;
+
+/// In a hybrid search, what having all the words adds to a likeness of meaning, which is at most 1. The best keyword
+/// score adds as much again. Having only a few of the words is mostly chance, and adds little.
+const KEYWORD_WEIGHT: f32 = 0.25;
+/// Below this likeness, a passage is not about the query.
+const LEAST_LIKENESS: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Mode {
+    /// The very characters, in any case
+    Exact,
+    /// The words, in any form and order
+    Keyword,
+    /// The meaning
+    Semantic,
+    /// The words and the meaning
+    Hybrid,
+}
+
+pub struct Query {
+    pub text: String,
+    /// Without one: hybrid where there is a model, and else keyword.
+    pub mode: Option<Mode>,
+    pub filter: Filter,
+    pub limit: usize,
+}
+
+#[derive(Default)]
+pub struct Filter {
+    pub project: Option<String>,
+    pub kind: Option<Kind>,
+    /// An id from the settings, or a name.
+    pub person: Option<String>,
+    pub since: Option<Date>,
+    pub until: Option<Date>,
+}
+
+#[derive(Serialize)]
+pub struct Hit {
+    /// From the vault's root. For a message that only the archive has, the archive's, with line 0.
+    pub path: String,
+    pub line: u32,
+    pub text: String,
+    pub id: Option<String>,
+    pub date: Option<String>,
+}
+
+pub struct Found {
+    pub hits: Vec<Hit>,
+    /// What the searcher should know about how it went.
+    pub notes: Vec<String>,
+}
+
+/// `progress` is told how many passages have been given their meaning, and of how many.
+pub fn search(vault: &Vault, config: &Config, query: &Query, progress: &dyn Fn(u64, u64)) -> Result<Found> {
+    let mut notes = Vec::new();
+    let wants_meaning = !matches!(query.mode, Some(Mode::Exact | Mode::Keyword));
+    let model = if wants_meaning { Model::find(vault, config)? } else { None };
+    if wants_meaning && model.is_none() {
+        notes.push(
+            "searched by keyword only; to search by meaning too, run `daybook search --download-model`".to_owned(),
+        );
+    }
+    let attempt = |notes: &mut Vec<String>| {
+        let index = Index::open(vault)?;
+        notes.extend(sync::sync(&index, vault, config)?);
+        rank(&index, query, model.as_ref(), notes, progress)
+    };
+    let hits = match attempt(&mut notes) {
+        Err(cause) if archive::is_damage(&cause) => clear(vault).and_then(|()| attempt(&mut notes)),
+        other => other,
+    };
+    Ok(Found { hits: hits?, notes })
+}
+
+fn rank(
+    index: &Index,
+    query: &Query,
+    model: Option<&Model>,
+    notes: &mut Vec<String>,
+    progress: &dyn Fn(u64, u64),
+) -> Result<Vec<Hit>> {
+    let (text, filter) = (query.text.trim(), &query.filter);
+    let words = |joint| terms::query(text, joint).map_or(Ok(Vec::new()), |terms| index.matching(&terms, filter));
+    let scored = match (query.mode, model) {
+        _ if text.is_empty() => Vec::new(),
+        (Some(Mode::Exact), _) => index.containing(text, filter)?,
+        // Nothing but punctuation or pictures has no words to look up.
+        _ if terms::query(text, "AND").is_none() => index.containing(text, filter)?,
+        (_, None) => match words("AND")? {
+            none if none.is_empty() && text.contains(' ') => {
+                let some = words("OR")?;
+                notes.extend((!some.is_empty()).then(|| "nothing has all of those words; these have some".to_owned()));
+                some
+            }
+            all => all,
+        },
+        (mode, Some(model)) => {
+            index.fill_vectors(model, progress)?;
+            let mut scores: HashMap<i64, f32> =
+                index.likeness(&model.vectors(&[text])?.concat(), filter)?.into_iter().collect();
+            scores.retain(|_, likeness| *likeness >= LEAST_LIKENESS);
+            if mode != Some(Mode::Semantic) {
+                let some = words("OR")?;
+                let best = some.first().map_or(1.0, |(_, score)| score.max(f32::EPSILON));
+                let shares = shares(index, text, filter)?;
+                for (row, score) in some {
+                    let share = shares.get(&row).copied().unwrap_or_default();
+                    *scores.entry(row).or_default() += KEYWORD_WEIGHT * share.powi(2) * (1.0 + score / best);
+                }
+            }
+            let mut scores: Vec<(i64, f32)> = scores.into_iter().collect();
+            scores.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+            scores
+        }
+    };
+    hits(index, &scored, query.limit)
+}
+
+/// The share of the query's telling words that each row has.
+fn shares(index: &Index, text: &str, filter: &Filter) -> Result<HashMap<i64, f32>> {
+    let (any, mut shares) = (terms::query(text, "OR").unwrap_or_default(), HashMap::new());
+    let phrases: Vec<&str> = any.split(" OR ").collect();
+    for phrase in &phrases {
+        for (row, _) in index.matching(phrase, filter)? {
+            *shares.entry(row).or_default() += 1.0 / phrases.len() as f32;
+        }
+    }
+    Ok(shares)
+}
+
+/// One hit for each message, however many files quote it. Its line in the journal stands for it where that matched too.
+fn hits(index: &Index, scored: &[(i64, f32)], limit: usize) -> Result<Vec<Hit>> {
+    let matched: HashSet<i64> = scored.iter().map(|(row, _)| *row).collect();
+    let (mut hits, mut seen) = (Vec::new(), HashSet::new());
+    for (row, _) in scored {
+        if hits.len() == limit {
+            break;
+        }
+        let hit = index.hit(*row)?;
+        match &hit.id {
+            Some(id) if !seen.insert(id.clone()) => {}
+            Some(id) => hits.push(
+                index
+                    .copies(id)?
+                    .into_iter()
+                    .find(|row| matched.contains(row))
+                    .map_or(Ok(hit), |row| index.hit(row))?,
+            ),
+            None => hits.push(hit),
+        }
+    }
+    Ok(hits)
+}

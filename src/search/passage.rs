@@ -1,0 +1,135 @@
+//! What is searched: the lines of documents, and whole messages.
+
+use crate::{
+    model::{Date, Id, Message},
+    report::tracker::project_of,
+    vault::{
+        Document, Studio, journal,
+        line::{self, Record},
+        markdown::{self, DOT},
+        table::{self, Table},
+    },
+};
+
+/// Where a passage stands, from the best place to show a message to the worst.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Sort {
+    Entry,
+    Message,
+    /// A line that cites nothing, such as one that a person wrote.
+    #[default]
+    Own,
+    /// A line that repeats or sums up an entry.
+    Citing,
+}
+
+#[derive(Default)]
+pub struct Passage {
+    pub sort: Sort,
+    pub line: usize,
+    pub text: String,
+    /// The words whose meaning stands for it. Empty for a line that only repeats another.
+    pub gist: String,
+    pub id: Option<Id>,
+    pub project: Option<String>,
+    pub kinds: String,
+    pub person: Option<String>,
+    pub day: Option<Date>,
+}
+
+pub fn of_message(message: &Message, studio: &Studio) -> Passage {
+    let (author, said) = (studio.author(message), [&[message.text.clone()], &message.files[..]].concat().join(" "));
+    Passage {
+        sort: Sort::Message,
+        text: format!("{}: {}", studio.config.person_name(&author), said.trim()),
+        gist: if message.notice { String::new() } else { said },
+        id: Some(message.id.clone()),
+        project: studio.chat_settings(message.id.chat()).and_then(|chat| chat.project.clone()),
+        person: Some(author),
+        day: Some(message.at.date_naive()),
+        ..Passage::default()
+    }
+}
+
+/// Every line but the headings and placeholders that daybook draws in each file alike.
+pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
+    let (document, day) = (Document::parse(text), journal::day_of(path));
+    let zone = journal::zone(&document, studio);
+    let is_drawn = document.drawing().is_some();
+    let is_frame = |text: &str| {
+        let is_heading = (text.starts_with("## ") && journal::SECTIONS.contains(&&text[3..]))
+            || (text.starts_with("### ") && text.contains(DOT));
+        is_drawn && (is_heading || (text.starts_with('_') && text.ends_with('_')))
+    };
+    let headers: Vec<usize> = Table::all(&document).iter().flat_map(|table| [table.start, table.start + 1]).collect();
+    let project =
+        project_of(path).filter(|_| path.starts_with("memory/")).map(str::to_owned).or(document.front.text("project"));
+    let dated = day.or(document.front.text("date").and_then(|date| date.get(..10)?.parse().ok()));
+    let base = |line: usize, text: String| Passage {
+        line,
+        gist: text.clone(),
+        text,
+        project: project.clone(),
+        day: dated,
+        ..Passage::default()
+    };
+
+    let told = ["summary", "aliases", "tags"].into_iter().filter_map(|key| {
+        let value =
+            document.front.text(key).or_else(|| Some(document.front.get::<Vec<String>>(key).ok()??.join(", ")))?;
+        Some(base(document.front.line_of(key)?, value))
+    });
+    let mut passages: Vec<Passage> = told.collect();
+    let lines = document
+        .lines
+        .iter()
+        .enumerate()
+        .filter(|(index, line)| !line.is_blank() && !is_frame(&line.text) && !headers.contains(index));
+    for (index, line) in lines {
+        let own = base(document.line_number(index), readable(&without_ids(&line.text)));
+        let record = day.and_then(|day| line::parse(&line.text, day, &zone, studio, None).ok());
+        passages.push(match (record, markdown::cited(&line.text).into_iter().next()) {
+            (Some(Record::Entry(entry)), _) => {
+                let (gist, kinds) = (entry.wording(), entry.label());
+                Passage {
+                    sort: Sort::Entry,
+                    gist,
+                    kinds,
+                    id: Some(entry.id),
+                    project: entry.project,
+                    person: Some(entry.author),
+                    ..own
+                }
+            }
+            (Some(Record::Correction(correction)), _) => {
+                Passage { gist: correction.text, id: Some(correction.id), person: Some(correction.author), ..own }
+            }
+            (None, Some(id)) => Passage { sort: Sort::Citing, gist: String::new(), id: Some(id), ..own },
+            (None, None) if is_drawn && line.text.starts_with(['#', '|', '>']) => {
+                Passage { gist: String::new(), ..own }
+            }
+            (None, None) => own,
+        });
+    }
+    passages
+}
+
+/// A line as a reader sees it, without its bullet and its citations.
+fn readable(line: &str) -> String {
+    let line = markdown::without_citations(line);
+    let cells = table::is_row(&line)
+        .then(|| table::cells(&line).into_iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(DOT));
+    let text = cells.as_deref().unwrap_or(line.trim_start().trim_start_matches(['#', '>']));
+    markdown::plain(markdown::list_item(text).unwrap_or(text)).trim_end_matches([' ', ',', '·']).to_owned()
+}
+
+/// An entry's line without its source and its references, which are not words.
+fn without_ids(text: &str) -> String {
+    let Some((fields, _)) = text.rsplit_once(DOT).filter(|_| line::own_id(text).is_some()) else {
+        return text.to_owned();
+    };
+    let is_words = |field: &&str| {
+        *field != "given" && !["closes ", "repeats ", "answers "].iter().any(|word| field.starts_with(word))
+    };
+    fields.split(DOT).filter(is_words).collect::<Vec<_>>().join(DOT)
+}

@@ -1,0 +1,82 @@
+//! Brings the index up to date with the files and the archive, reading only what has changed.
+
+use std::{collections::HashMap, fs::Metadata, time::UNIX_EPOCH};
+
+use anyhow::Result;
+use rayon::prelude::*;
+use rusqlite::{Transaction, TransactionBehavior};
+
+use super::{
+    index::{ARCHIVE, Index},
+    passage,
+};
+use crate::{
+    config::{self, Config},
+    text,
+    vault::{DIRECTORY, Directory, Document, Studio, Vault, archive::Archive},
+};
+
+/// Returns a note for each thing that could not be searched.
+pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>> {
+    let mut stamps: HashMap<String, String> =
+        vault.list("")?.into_iter().map(|(path, found)| (path, stamp(found.metadata()))).collect();
+    stamps.extend([ARCHIVE, config::FILE].map(|path| (path.to_owned(), stamp(vault.path(path).metadata()))));
+    // A name that starts with a slash is no file's.
+    let known = || {
+        index
+            .stamps(false)
+            .map(|known| known.into_iter().filter(|(name, _)| !name.starts_with('/')).collect::<HashMap<_, _>>())
+    };
+    if known()? == stamps {
+        return Ok(Vec::new());
+    }
+    let transaction = Transaction::new_unchecked(&index.db, TransactionBehavior::Immediate)?;
+    let known = known()?;
+    // The settings say whose and where each line is.
+    let is_all = known.get(config::FILE) != stamps.get(config::FILE);
+    let mut changed: Vec<(&String, &String)> =
+        stamps.iter().filter(|(path, stamp)| is_all || known.get(*path) != Some(stamp)).collect();
+    changed.sort();
+    let directory = text::read(&vault.path(DIRECTORY)).map(|text| Directory::parse(&Document::parse(&text)));
+    let studio = Studio::new(config.clone(), directory.unwrap_or_default());
+
+    known.keys().filter(|path| !stamps.contains_key(*path)).try_for_each(|gone| index.remove(gone))?;
+    let mut notes = Vec::new();
+    for batch in changed.chunks(256) {
+        let read = |(path, _): &(&String, &String)| {
+            let text = path.ends_with(".md").then(|| text::read(&vault.path(path)).ok()).flatten();
+            text.map_or(Vec::new(), |text| passage::of_document(path, &text, &studio))
+        };
+        for ((path, stamp), passages) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
+            match if *path == ARCHIVE { sync_messages(index, vault, &studio, is_all)? } else { None } {
+                Some(note) => notes.push(note),
+                None => index.put(path, false, stamp, &passages)?,
+            }
+        }
+    }
+    transaction.commit()?;
+    Ok(notes)
+}
+
+/// Returns a note if the archive cannot be read.
+fn sync_messages(index: &Index, vault: &Vault, studio: &Studio, is_all: bool) -> Result<Option<String>> {
+    let opened = Archive::open(vault, &studio.config.zone, false).and_then(|archive| Ok((archive.stamps()?, archive)));
+    let Ok((stamps, archive)) = opened else {
+        return Ok(Some("the archive is damaged, so only the files were searched; run `daybook rebuild`".to_owned()));
+    };
+    let mut known = index.stamps(true)?;
+    for (id, stamp) in stamps.iter().filter(|(id, _)| !studio.is_ignored(id.chat())) {
+        if known.remove(id.as_str()).as_ref() != Some(stamp) || is_all {
+            let passage = archive.get(id).ok().flatten().map(|message| passage::of_message(&message, studio));
+            index.put(id.as_str(), true, stamp, passage.as_slice())?;
+        }
+    }
+    known.keys().try_for_each(|gone| index.remove(gone))?;
+    Ok(None)
+}
+
+fn stamp(about: std::io::Result<Metadata>) -> String {
+    let Ok(about) = about else { return String::new() };
+    let changed = about.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+    format!("{} {}", about.len(), changed.as_nanos())
+}

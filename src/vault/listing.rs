@@ -1,0 +1,56 @@
+//! The vault's documents: every Markdown file in it that a person might read.
+
+use std::fs::{self, DirEntry};
+
+use anyhow::{Context, Result};
+
+use super::{Texts, Vault, atomic};
+use crate::text;
+
+/// The folder of files made for other programs, such as spreadsheets. Git ignores it.
+pub const EXPORTS: &str = "exports";
+/// Folders that hold no documents. A vault may be the root of a code repository.
+const NOT_DOCUMENTS: [&str; 5] = ["templates", EXPORTS, "node_modules", "target", "vendor"];
+
+impl Vault {
+    /// Each Markdown file in or below a folder, by its path from the root. Hidden files and links are left out.
+    pub fn list(&self, folder: &str) -> Result<Vec<(String, DirEntry)>> {
+        let mut files = Vec::new();
+        let mut folders = if self.path(folder).exists() { vec![folder.to_owned()] } else { Vec::new() };
+        while let Some(folder) = folders.pop() {
+            let listing = fs::read_dir(self.path(&folder)).and_then(|list| list.collect::<Result<Vec<_>, _>>());
+            for found in listing.with_context(|| format!("cannot list {}", self.path(&folder).display()))? {
+                let Some(name) = found.file_name().into_string().ok().filter(|name| !name.starts_with('.')) else {
+                    continue;
+                };
+                let (path, kind) =
+                    (if folder.is_empty() { name } else { format!("{folder}/{name}") }, found.file_type()?);
+                if kind.is_dir() && !NOT_DOCUMENTS.contains(&path.as_str()) {
+                    folders.push(path);
+                } else if kind.is_file() && path.ends_with(".md") {
+                    files.push((path, found));
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    /// The text of each, and the paths of those that are not text.
+    pub fn texts_in(&self, folder: &str) -> Result<(Texts, Vec<String>)> {
+        let (mut texts, mut unreadable) = (Texts::new(), Vec::new());
+        for (path, found) in self.list(folder)? {
+            match atomic::read(&found.path())?.map(text::decode) {
+                Some(Ok(content)) => _ = texts.insert(path, content),
+                Some(Err(_)) => unreadable.push(path),
+                None => {}
+            }
+        }
+        Ok((texts, unreadable))
+    }
+
+    /// Makes a folder that git does not see.
+    pub fn make_ignored(&self, folder: &str) -> Result<()> {
+        let rules = self.path(folder).join(".gitignore");
+        if atomic::read(&rules)?.is_none_or(|rules| rules != b"*\n") { atomic::create(&rules, b"*\n") } else { Ok(()) }
+    }
+}

@@ -1,0 +1,70 @@
+//! What the buttons do. Each goes through the same action as its command.
+
+use anyhow::Result;
+use axum::http::StatusCode;
+
+use super::{
+    Request, Response, Site,
+    exchange::{address_of, message_address},
+};
+use crate::{
+    action::{
+        correct::{self, Fields, Verdict},
+        incident,
+    },
+    model::Audience,
+    pass::{Setting, Voice},
+    vault::line::parse_date,
+};
+
+/// A pass's warnings go to the terminal that runs the server.
+struct Log;
+
+impl Voice for Log {
+    fn warn(&self, text: &str) {
+        eprintln!("warning: {}", text.replace(char::is_control, " "));
+    }
+
+    fn progress(&self, _: &str, _: u64, _: u64) {}
+}
+
+fn setting(site: &Site) -> Setting<'_> {
+    Setting { vault: &site.vault, now: site.now(), voice: &Log }
+}
+
+pub fn correct(site: &Site, request: &Request, path: &str) -> Result<Response> {
+    let date = || request.needed("date").map(str::to_owned);
+    let (subject, verdict) = match path {
+        "/close" => ("Close a thread", Verdict::Close),
+        "/confirm" => ("Confirm an entry", Verdict::Confirm),
+        "/reject" => ("Strike an entry", Verdict::Strike),
+        "/snooze" => ("Snooze a thread", Verdict::Snooze(date()?)),
+        "/move" => (
+            "Move a date",
+            Verdict::Fix {
+                fields: Box::new(Fields { due: Some(date()?), ..Fields::default() }),
+                text: None,
+                moved: true,
+            },
+        ),
+        _ => return Ok(site.error(StatusCode::NOT_FOUND, "There is no such form.")),
+    };
+    let why = request.field("why").unwrap_or_default().to_owned();
+    let done = correct::correct(setting(site), subject, &[(request.needed("id")?.to_owned(), verdict, why)])?.value;
+    let list = request.field("back").filter(|back| ["/open", "/unsure"].contains(back));
+    Ok(Response::see(list.map_or_else(|| message_address(&done[0].id), str::to_owned)))
+}
+
+pub fn review_request(request: &Request) -> Result<incident::Request> {
+    Ok(incident::Request {
+        project: request.needed("project")?.to_owned(),
+        item: request.field("item").map(str::to_owned),
+        since: request.field("since").map(parse_date).transpose()?,
+        until: request.field("until").map(parse_date).transpose()?,
+        audience: if request.field("audience") == Some("client") { Audience::Client } else { Audience::Internal },
+    })
+}
+
+pub fn review(site: &Site, request: &Request) -> Result<Response> {
+    Ok(Response::see(address_of(&incident::write(setting(site), &review_request(request)?)?.value.path)))
+}

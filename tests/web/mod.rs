@@ -1,0 +1,66 @@
+//! `serve`, asked over HTTP and in a real browser, and the files made for other programs.
+
+mod browser;
+mod files;
+mod pages;
+
+use std::{
+    io::{BufRead, BufReader, Read, Write},
+    net::TcpStream,
+    process::{Child, Stdio},
+};
+
+use crate::support::Studio;
+
+pub struct Server {
+    process: Child,
+    /// The address and port.
+    pub host: String,
+}
+
+pub struct Page {
+    pub status: u16,
+    /// The headers, then the body.
+    pub text: String,
+}
+
+impl Server {
+    pub fn start(studio: &Studio) -> Server {
+        let mut process = studio.command(&["serve", "--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Server { host: line.split('/').nth(2).unwrap().to_owned(), process }
+    }
+
+    /// Sends the path and the headers just as they are given.
+    pub fn ask(&self, path: &str, headers: &[&str], form: Option<&str>) -> Page {
+        let own = format!("Host: {}", self.host);
+        let host = (!headers.iter().any(|header| header.starts_with("Host:"))).then_some(&*own);
+        let headers: String = headers.iter().copied().chain(host).map(|header| format!("{header}\r\n")).collect();
+        let (method, body) = form.map_or(("GET", ""), |form| ("POST", form));
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        write!(
+            stream,
+            "{method} {path} HTTP/1.1\r\n{headers}Connection: close\r\nContent-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
+        let mut bytes = Vec::new();
+        stream.read_to_end(&mut bytes).unwrap();
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        Page { status: text[9..12].parse().unwrap(), text }
+    }
+
+    #[track_caller]
+    pub fn get(&self, path: &str) -> String {
+        let page = self.ask(path, &[], None);
+        assert_eq!(page.status, 200, "{path}: {}", page.text);
+        page.text
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+}
