@@ -18,6 +18,7 @@ mod review;
 mod schedules;
 mod search;
 mod slack;
+mod story;
 mod support;
 mod tags;
 mod trackers;

@@ -175,6 +175,26 @@ fn a_miss_comes_first_with_its_first_date_and_the_clients_words() {
 }
 
 #[test]
+fn a_draft_that_a_reader_took_for_the_final_does_not_hide_the_day() {
+    let studio = Studio::new();
+    let lines = [
+        (4, "**deadline** Scene 040 · Jon Reyes: “by Friday” · due 2026-05-08 · jsonl:client/1"),
+        (6, "**delivery** Scene 040 · Mara Ilic: “v1” · closes jsonl:client/1 · jsonl:client/2"),
+        (7, "**revision** Scene 040 · Jon Reyes: “more steam” · jsonl:client/3"),
+        (8, "**deadline** Scene 040 · Jon Reyes: “Tuesday then” · due 2026-05-12 · jsonl:client/4"),
+        (11, "**delivery** Scene 040 · Mara Ilic: “v2” · closes jsonl:client/4 · jsonl:client/5"),
+        (12, "**revision** Scene 040 · Jon Reyes: “less steam” · jsonl:client/6"),
+    ];
+    for (day, line) in lines {
+        studio.write(&format!("memory/2026-05-{day:02}.md"), format!("## 2. What happened\n- 09:00 {line}\n"));
+    }
+    studio.at("13 19:00").import(&Log::parse("7 | 13 18:30 | client | mara | - | - | working on it"));
+    let said = "Scene 040 was due yesterday; the version shown on Mon 11 May came back with notes";
+    assert_has(&studio.section(13, 4), &["**Sent back**", said, "First due Fri 8 May, moved once"]);
+    assert_eq!(studio.list(&["open"]).len(), 0);
+}
+
+#[test]
 fn the_round_that_passes_the_allowance_is_a_warning_that_day() {
     let round = |n: u32, day: u32| {
         format!(

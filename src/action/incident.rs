@@ -79,7 +79,7 @@ pub fn compose(book: &Book, studio: &Studio, now: Time, templates: &Templates, r
                 .filter(|entry| !entry.id.is_hand())
                 .filter_map(|entry| shared.entry(entry))
                 .collect();
-            entries.retain(|entry| !entry.is_remark());
+            entries.retain(|entry| entry.sure && !entry.is_remark());
             (shared.ledger(book, moment), released(book, studio))
         }
         Audience::Vendor => bail!("a review is internal or for the client"),

@@ -22,7 +22,7 @@ pub struct Shared<'s> {
 impl<'s> Shared<'s> {
     /// Also cuts `coverage` down to those chats.
     pub fn new(studio: &'s Studio, project: &'s Project, coverage: &mut Coverage) -> Result<Shared<'s>> {
-        let shared = Shared { studio, project: &project.id, trusted: &[] };
+        let shared = Shared { studio, project: &project.id, trusted: &[Kind::Approval, Kind::Decision] };
         coverage.chats.retain(|key, _| shared.has_chat(key));
         coverage.outages.clear();
         let is_theirs = |chat: &crate::config::Chat| {
@@ -36,7 +36,7 @@ impl<'s> Shared<'s> {
         Ok(shared)
     }
 
-    /// For a page that shows no guess: one that may be a client's answer then also settles a quote or a review.
+    /// For a page that shows no guess: one that may be a client's notes then also ends the wait for a review.
     pub fn trusting_answers(self) -> Shared<'s> {
         Shared { trusted: &[Kind::Approval, Kind::Decision, Kind::Revision], ..self }
     }
@@ -46,7 +46,7 @@ impl<'s> Shared<'s> {
         chat.is_some_and(|chat| chat.project.as_deref() == Some(self.project))
     }
 
-    /// A guess keeps only what it closes, so that the client is not told that they owe what they have given.
+    /// A guess keeps only what it closes or settles, so that the client is not told that they owe what they have given.
     pub fn entry(&self, mut entry: Entry) -> Option<Entry> {
         let is_shared = |id: &Id| self.has_chat(id.chat());
         entry.closes.retain(is_shared);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Ledger, Shared, State, Thread, View};
-use crate::model::{By, Correction, Date, Entry, Id, Kind, days_between};
+use crate::model::{Audience, By, Correction, Date, Entry, Id, Kind, days_between};
 
 #[derive(Clone, Debug)]
 pub struct Deadline {
@@ -13,6 +13,9 @@ pub struct Deadline {
     pub stated: Vec<Shared>,
     /// The entry that ended it, other than by setting another date.
     pub ended_by: Option<Shared>,
+    /// The client's notes on that entry, if they came by the day and nothing has been shown since. A reader cannot
+    /// always tell a draft from the final, so its word that the deadline was met is then in doubt.
+    pub sent_back: Option<Shared>,
     thread: usize,
 }
 
@@ -100,6 +103,7 @@ impl Ledger<'_> {
     }
 
     pub(super) fn track_deadlines(&mut self, entry: &Shared, own: Option<usize>, closed: &[usize]) {
+        self.track_doubts(entry, own);
         let mut setting = own.zip(entry.due).filter(|_| entry.is(Kind::Deadline));
         if setting.is_none() && !closed.iter().any(|&index| self.threads[index].is(Kind::Deadline)) {
             return;
@@ -117,7 +121,34 @@ impl Ledger<'_> {
         }
         if let Some((thread, date)) = setting {
             let dates = vec![Dated { date, entry: entry.clone() }];
-            self.deadlines.push(Deadline { dates, stated: vec![entry.clone()], ended_by: None, thread });
+            self.deadlines.push(Deadline {
+                dates,
+                stated: vec![entry.clone()],
+                ended_by: None,
+                sent_back: None,
+                thread,
+            });
+        }
+    }
+
+    fn track_doubts(&mut self, entry: &Shared, own: Option<usize>) {
+        if entry.audience != Audience::Client && !entry.id.is_hand() {
+            return;
+        }
+        let about_item =
+            |deadline: &&mut Deadline| deadline.ended_by.as_ref().is_some_and(|end| end.shares_item(entry));
+        let Some(deadline) = self.deadlines.iter_mut().rfind(about_item) else { return };
+        let is_guess = deadline.ended_by.as_ref().is_some_and(|end| matches!(end.by, By::Builtin | By::Llm));
+        let is_in_time = entry.day() <= deadline.current().date;
+        if entry.is(Kind::Revision) && entry.sure && is_guess && is_in_time {
+            deadline.sent_back = Some(entry.clone());
+        } else if let Some(thread) = own.filter(|_| entry.is(Kind::Deadline) && entry.due.is_some()) {
+            // A new date for work that was sent back is a move of the old one.
+            if deadline.sent_back.take().is_some() {
+                (deadline.ended_by, deadline.thread) = (None, thread);
+            }
+        } else if entry.is(Kind::Delivery) || entry.is(Kind::Approval) || entry.state.is_some() {
+            deadline.sent_back = None;
         }
     }
 

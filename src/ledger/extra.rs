@@ -286,14 +286,14 @@ impl Ledger<'_> {
             let shared = extra.topics.intersection(words).count();
             let same_item = extra.first().shares_item(entry);
             let may_be_same = same_item || extra.first().item.is_none() || entry.item.is_none();
-            let follows =
-                extra.latest().id.chat() == entry.id.chat() && days_between(extra.latest().day(), entry.day()) <= 1;
+            let is_recent = days_between(extra.latest().day(), entry.day()) <= 1;
+            let follows = is_recent && extra.latest().id.chat() == entry.id.chat();
             let linked = entry.answers.iter().any(is_named)
                 || closed.iter().any(|&thread| is_named(&self.threads[thread].first().id));
             let is_it = if entry.is(Kind::Scope) {
                 // A second ask by the client is another extra; the studio's answer to the first is not.
                 let is_reply = self.author_side(entry) == Some(Side::Studio) && follows;
-                may_be_same && (is_reply || shared >= 2 || (shared == 1 && follows))
+                linked || (may_be_same && (is_reply || shared >= 2 || (shared == 1 && is_recent)))
             } else if step == Step::Mention {
                 let is_chase = entry.is(Kind::Request)
                     && self.author_side(entry) == Some(Side::Studio)

@@ -61,5 +61,7 @@ pub fn is_client_on_bad_day(entry: &Entry, turn: &Turn, ledger: &Ledger) -> bool
         let is_due = thread.due.is_some_and(|due| (0..=1).contains(&days_between(due, entry.day())));
         is_due && thread.is(Kind::Deadline) && thread.is_sure() && thread.project() == entry.project.as_deref()
     };
-    is_client && turn.message.text.split_whitespace().count() >= WORTH_QUOTING && ledger.unclosed().any(is_going_by)
+    let in_doubt = ledger.deadlines.iter().filter(|deadline| deadline.sent_back.is_some());
+    let mut threads = ledger.unclosed().chain(in_doubt.map(|deadline| ledger.deadline_thread(deadline)));
+    is_client && turn.message.text.split_whitespace().count() >= WORTH_QUOTING && threads.any(is_going_by)
 }

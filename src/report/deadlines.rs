@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     config::EVENING,
-    ledger::{ItemLog, ItemState, Marker, Matter, Thread},
+    ledger::{Deadline, ItemLog, ItemState, Marker, Matter, Thread},
     model::{Audience, Date, Kind, Side, days_between},
 };
 
@@ -36,11 +36,42 @@ pub fn problem(page: &Page, matter: &Matter) -> Option<Problem> {
         Marker::DueToday => (Rank::DueToday, format!("{is_due} and {}", progress(page, thread, &mut sources)?)),
         _ => return None,
     };
-    let text = format!("{text}{}{}", page.unread_note(thread.first()), history(page, thread, &mut sources));
+    let text = format!(
+        "{text}{}{}",
+        page.unread_note(thread.first()),
+        history(page, page.ledger().deadline_of(thread), &mut sources)
+    );
     // Yesterday's miss can still be mended; last month's is more likely a delivery that went unseen.
     let weight = -days_between(due, view.today).abs() + if thread.item().is_some() { 100 } else { 0 };
     let problem = Problem::new(page, rank, weight, (thread.project(), thread.first()), &sources.line(&text));
     Some(Problem { details: details(page, matter, rank), ..problem })
+}
+
+/// What is known of a deadline whose delivery came back with notes, once its day has come.
+pub fn sent_back_line(page: &Page, deadline: &Deadline) -> Option<String> {
+    let (shown, notes, due) = (deadline.ended_by.as_ref()?, deadline.sent_back.as_ref()?, deadline.current().date);
+    let mut sources = page.sources();
+    [&deadline.current().entry, shown, notes].iter().for_each(|entry| sources.add(entry));
+    let verb = if due < page.view.today { "was" } else { "is" };
+    let text = format!(
+        "{} {verb} due {}; the version shown {} came back with notes, and nothing has been shown since{}{}",
+        page.item_of(shown),
+        page.on(due),
+        page.on(shown.day()),
+        page.unread_note(notes),
+        history(page, Some(deadline), &mut sources)
+    );
+    (due <= page.view.horizon(notes)).then(|| sources.line(&text))
+}
+
+/// It is news for a few days. After that the notes are work in hand.
+pub fn sent_back(page: &Page, deadline: &Deadline) -> Option<Problem> {
+    let (line, thread) = (sent_back_line(page, deadline)?, page.ledger().deadline_thread(deadline));
+    let late = days_between(deadline.current().date, page.view.today);
+    let problem = Problem::new(page, Rank::SentBack, -late, (thread.project(), thread.first()), &line);
+    let details = [client_words(page, thread), log(page, thread).and_then(|log| problems::rounds_beyond(page, log))];
+    (late <= page.config().silence_days.into())
+        .then(|| Problem { details: details.into_iter().flatten().collect(), ..problem })
 }
 
 fn ago(page: &Page, due: Date) -> String {
@@ -83,8 +114,8 @@ fn shown(page: &Page, log: &ItemLog, sources: &mut Sources) -> String {
 }
 
 /// The first date and the moves since, so that a new date does not hide the lateness.
-fn history(page: &Page, thread: &Thread, sources: &mut Sources) -> String {
-    let Some(deadline) = page.ledger().deadline_of(thread).filter(|deadline| deadline.dates.len() > 1) else {
+fn history(page: &Page, deadline: Option<&Deadline>, sources: &mut Sources) -> String {
+    let Some(deadline) = deadline.filter(|deadline| deadline.dates.len() > 1) else {
         return String::new();
     };
     deadline.dates.iter().for_each(|dated| sources.add(&dated.entry));

@@ -24,6 +24,7 @@ const ROOM: usize = 12;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     Missed,
+    SentBack,
     AtRisk,
     DueToday,
     RoundPassed,
@@ -53,6 +54,7 @@ impl Rank {
     fn label(self) -> &'static str {
         match self {
             Rank::Missed => "Missed",
+            Rank::SentBack => "Sent back",
             Rank::AtRisk => "At risk",
             Rank::DueToday => "Due today",
             Rank::RoundPassed | Rank::Rounds => "Rounds",
@@ -107,6 +109,11 @@ pub fn find(page: &Page) -> Vec<Problem> {
         } else {
             problems.extend(waits::problem(page, matter));
         }
+    }
+    for deadline in page.ledger().deadlines.iter().filter(|deadline| deadline.sent_back.is_some()) {
+        let problem = deadlines::sent_back(page, deadline);
+        told_items.extend(problem.as_ref().map(|_| (deadline.project(), deadline.item())));
+        problems.extend(problem);
     }
     let is_told =
         |entry: &Entry| entry.item.is_some() && told_items.contains(&(entry.project.as_deref(), entry.item.as_deref()));

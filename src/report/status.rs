@@ -63,7 +63,7 @@ fn state(page: &Page, project: Option<&str>, worst: Option<Rank>, is_blocked: bo
     match (unread, worst, quiet) {
         (Some(since), ..) => format!("not read since {}", page.short_day(since.date_naive())),
         (_, Some(Rank::Missed), _) => "🔴 late".to_owned(),
-        (_, Some(Rank::AtRisk), _) => "🟠 at risk".to_owned(),
+        (_, Some(Rank::AtRisk | Rank::SentBack), _) => "🟠 at risk".to_owned(),
         _ if is_blocked => "🟠 blocked".to_owned(),
         (.., Some((_, spell))) => format!("quiet for {}", days(spell)),
         (_, Some(rank), _) if rank < Rank::Promised => "🟡 needs attention".to_owned(),

@@ -7,6 +7,7 @@ use crate::{
     ledger::{Dated, Deadline, Marker, Thread},
     model::{Date, Kind, days_between, words::count},
     report::{
+        deadlines,
         page::{Sources, days, listed, times},
         waits,
     },
@@ -41,7 +42,9 @@ impl Review<'_> {
             .filter(|d| slip(d) > 0 && !matches!(view.marker(d), Marker::Dropped | Marker::Lapsed));
         let mut slipped: Vec<&Deadline> = slipped.collect();
         slipped.sort_by_key(|d| (view.marker(d) != Marker::Missed, d.item().is_none(), Reverse(slip(d))));
-        slipped.into_iter().map(|deadline| self.late_line(deadline, slip(deadline))).collect()
+        let in_doubt = self.sure_deadlines().filter_map(|deadline| deadlines::sent_back_line(&self.page, deadline));
+        slipped.retain(|deadline| deadlines::sent_back_line(&self.page, deadline).is_none());
+        in_doubt.chain(slipped.into_iter().map(|deadline| self.late_line(deadline, slip(deadline)))).collect()
     }
 
     fn late_line(&self, deadline: &Deadline, slip: i64) -> String {

@@ -160,6 +160,7 @@ fn marker_text(page: &Page, deadline: &Deadline, is_next: bool) -> String {
         Marker::NotRead => format!("not read since {}", page.short_day(page.view.read_to(thread.first()).date_naive())),
         Marker::Later => if is_next { "🔵 next up" } else { "later" }.to_owned(),
         Marker::Lapsed => "lapsed".to_owned(),
+        Marker::Met if deadline.sent_back.is_some() => "🟠 shown, and sent back".to_owned(),
         Marker::MetLate => format!("✅ met, {} late", late(deadline.met().map_or(page.view.today, Entry::day))),
         Marker::Met => "✅ met".to_owned(),
         Marker::Dropped => "dropped".to_owned(),
