@@ -120,7 +120,7 @@ fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<Str
 fn guesses(config: &Config) -> String {
     let some = |names: Vec<String>| match names.len() {
         0 => "none".to_owned(),
-        ..=SHOWN => names.join(", "),
+        1..=SHOWN => names.join(", "),
         all => format!("{} and {} more", names[..SHOWN - 2].join(", "), all + 2 - SHOWN),
     };
     let chats = |id: &String| config.chats.iter().filter(|chat| chat.project.as_ref() == Some(id)).count();

@@ -38,7 +38,8 @@ pub struct Passage {
 }
 
 pub fn of_message(message: &Message, studio: &Studio) -> Passage {
-    let (author, said) = (studio.author(message), [&[message.text.clone()], &message.files[..]].concat().join(" "));
+    let (author, said) =
+        (studio.author(message), [std::slice::from_ref(&message.text), &message.files[..]].concat().join(" "));
     Passage {
         sort: Sort::Message,
         text: format!("{}: {}", studio.config.person_name(&author), said.trim()),

@@ -18,6 +18,9 @@ pub struct Edits {
     pub rows: Vec<RowEdit>,
 }
 
+/// A way to tell a row from the others in its table.
+type RowName<'a> = &'a dyn Fn(&Table, usize) -> String;
+
 /// A table row's cells by the name of their column.
 pub type Cells = Vec<(String, String)>;
 
@@ -102,7 +105,7 @@ impl Edits {
             (0..old.rows.len()).partition(|&row| !before.lines[old.line_of(row)].typed);
 
         // A row is known by its key; failing that by what it cites or quotes, since a person may have changed the key.
-        let names: [&dyn Fn(&Table, usize) -> String; 3] = [
+        let names: [RowName; 3] = [
             &|table, row| table.key(row, drawn[0]),
             &|table, row| cited(&table::row(&table.rows[row])).first().map(ToString::to_string).unwrap_or_default(),
             &|table, row| {

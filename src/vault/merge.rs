@@ -94,7 +94,8 @@ struct Merged<'a> {
 
 impl Merged<'_> {
     fn place(&mut self, old: &[Line], old_names: &[String], new_names: &[String]) {
-        let positions: HashMap<&String, usize> = new_names.iter().zip(0..new_names.len()).rev().collect();
+        let positions: HashMap<&String, usize> =
+            new_names.iter().enumerate().map(|(at, name)| (name, at)).rev().collect();
         let is_drawn = |line: &Line| !line.typed && !line.is_blank();
         let end = self.lines.iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1);
         let mut after = if new_names.is_empty() || old.first().is_some_and(is_drawn) { end.min(1) } else { 0 };
@@ -146,7 +147,7 @@ impl Merged<'_> {
             let drawn = self
                 .lines
                 .get(index)
-                .filter(|line| !self.twins.contains(&index) && !(has_typed && is_placeholder(line)));
+                .filter(|line| !(self.twins.contains(&index) || has_typed && is_placeholder(line)));
             for line in self.blocks.remove(&index).unwrap_or_default().into_iter().chain(drawn.cloned()) {
                 if line.typed || !line.is_blank() || lines.last().is_none_or(|last| !last.is_blank()) {
                     lines.push(line);

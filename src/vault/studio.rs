@@ -131,9 +131,9 @@ impl Studio {
 
     /// Makes an entry's names what reading its line back would give, and fills in what follows from its chat.
     pub fn settle(&self, entry: &mut Entry) {
-        let person = |name: &str| self.listed_person(name).map_or_else(|| self.person_shown_as(name), str::to_owned);
-        entry.author = person(&entry.author);
-        entry.to = entry.to.as_deref().map(person);
+        for name in std::iter::once(&mut entry.author).chain(&mut entry.to) {
+            *name = self.listed_person(name).map_or_else(|| self.person_shown_as(name), str::to_owned);
+        }
         let project = entry.project.as_deref().and_then(|id| self.config.project(id)).map(Named::id);
         let home = project.or_else(|| self.chat_settings(entry.id.chat())?.project.as_deref());
         let item = entry.item.as_deref().map(|item| self.shown_item(home, item));
