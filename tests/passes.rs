@@ -204,6 +204,9 @@ fn the_demo_is_read_by_the_real_reader_and_passes_its_own_check() {
     let entries = studio.list(&["entries"]);
     assert!(entries.len() > 100 && entries.iter().all(|entry| entry["by"] == "builtin"));
     assert!(run(&["show"]).out.starts_with("# Wednesday 20 May 2026"));
+    assert_has(studio.section(20, 4).lines().next().unwrap(), &["Scene 040 was due yesterday"]);
+    let in_house = ["263", "277"].map(|key| studio.entry(key)["to"].clone());
+    assert!(in_house.iter().all(|to| !["jon", "helen", "ines"].iter().any(|client| to == client)), "{in_house:?}");
     assert_eq!(run(&["check"]).out, "No faults.\n");
     assert_has(&week().fails(&["demo"]), &["a vault in use"]);
 }

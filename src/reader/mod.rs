@@ -1,5 +1,6 @@
 //! Message to entry. A [`Desk`] takes given labels and tags as they are, and puts the rest before a [`Reader`].
 
+mod blame;
 mod builtin;
 mod conversation;
 pub mod dates;
@@ -203,6 +204,9 @@ impl<'a> Desk<'a> {
         // An answer or a chase in a mixed chat belongs where its thread does.
         let linked = entry.closes.iter().chain(&entry.repeats).filter_map(|id| ledger.thread(id)?.project());
         entry.project = entry.project.take().or(linked.map(str::to_owned).next());
+        if entry.by == By::Builtin && blame::is_unfounded(&entry, turn, ledger) {
+            entry.to = None;
+        }
         entry.answers = remark::answers(&entry, turn, ledger);
         let mut quoted = reading.quote;
         if entry.is_remark() {

@@ -143,7 +143,7 @@ fn client_words(page: &Page, thread: &Thread) -> Option<String> {
         since.filter(|entry| entry.project.as_deref() == thread.project() && days_between(due, entry.day()) <= 1);
     let theirs =
         theirs.filter(|entry| entry.audience == Audience::Client && ledger.author_side(entry) == Some(Side::Client));
-    let said = theirs.filter(|entry| entry.is_remark()).max_by_key(|entry| entry.text.len())?;
+    let said = theirs.filter(|entry| entry.kinds.is_empty() || !entry.sure).max_by_key(|entry| entry.text.len())?;
     let mut sources = page.sources();
     let words = sources.quote_whole(said);
     Some(sources.line(&format!("{} wrote {}: {words}", page.person(&said.author), page.on(said.day()))))

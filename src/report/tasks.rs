@@ -9,7 +9,7 @@ use super::{
     waits,
 };
 use crate::{
-    ledger::{Extra, ExtraState, Matter, Showing, Thread},
+    ledger::{Deadline, Extra, ExtraState, Matter, Showing, Thread},
     model::{Audience, Date, Entry, Id, Kind, Side, days_between},
 };
 
@@ -48,6 +48,7 @@ pub fn for_day(page: &Page, day: Date) -> Vec<Task> {
     let mut tasks: Vec<Task> = matters.iter().chain(holds).filter_map(|matter| planner.matter(matter)).collect();
     tasks.extend(waits::reviews(page, &matters).into_iter().filter_map(|(showing, _)| planner.review(showing)));
     tasks.extend(page.view.undecided_extras().filter_map(|extra| planner.extra(extra)));
+    tasks.extend(page.ledger().deadlines.iter().filter_map(|deadline| planner.sent_back(deadline)));
     tasks.sort_by_key(|task| task.order);
     tasks
 }
@@ -157,6 +158,15 @@ impl Planner<'_> {
         let age = self.age(first);
         let waited = if age > 1 { format!(" ({}{})", days(age), waits::chased(thread)) } else { String::new() };
         Some(((urgency, age), format!("{text}{waited}: {said}")))
+    }
+
+    fn sent_back(&self, deadline: &Deadline) -> Option<Task> {
+        let (page, notes, due) = (self.page, deadline.sent_back.as_ref()?, deadline.current().date);
+        let mut sources = page.sources();
+        sources.add(notes);
+        let text = format!("show {} again; it was sent back, and its date is {}", page.item_of(notes), page.day(due));
+        let is_news = (0..=page.config().silence_days.into()).contains(&days_between(due, self.day));
+        is_news.then(|| self.task((Urgency::Late, 0), (notes.project.as_deref(), notes), &text, &sources))
     }
 
     fn review(&self, showing: &Showing) -> Option<Task> {
