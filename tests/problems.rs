@@ -55,6 +55,14 @@ fn a_thread_lapses_and_problems_says_so_once() {
 }
 
 #[test]
+fn a_promise_with_no_date_is_a_problem_for_a_week_and_then_only_open() {
+    let promised = "1 | 4 09:00 | floor | tom | - | commitment | I will tidy the server";
+    assert_has(&read_to(11, promised).section(11, 4), &["**Promised**", "Tom Novak promised on Mon 4 May"]);
+    let studio = read_to(12, promised);
+    assert_eq!((&*studio.section(12, 4), studio.list(&["open"]).len()), ("_None seen._", 1));
+}
+
+#[test]
 fn a_project_with_no_message_for_a_week_has_gone_quiet() {
     let studio = read_to(12, "1 | 4 09:00 | team | tom | - | - | starting");
     assert_has(&studio.section(12, 4), &["Harbor: has gone quiet, with no message for 8 days"]);

@@ -24,7 +24,9 @@ pub fn problem(page: &Page, matter: &Matter) -> Option<Problem> {
         _ if is_broken(&lead) => Rank::Overdue,
         _ if matter.late_promise().is_some() => Rank::Waiting,
         _ if thread.waits() && (lead.state == State::Silent || (is_old && !is_expected)) => Rank::Waiting,
-        _ if lead.state == State::Silent && thread.due.is_none() => Rank::Promised,
+        _ if lead.state == State::Silent && thread.due.is_none() && age <= page.config().quiet_days.into() => {
+            Rank::Promised
+        }
         _ => return None,
     };
     let weight = if away(page, thread.to()).is_some() { 0 } else { 100 + age + 10 * thread.times_chased() as i64 };

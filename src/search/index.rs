@@ -139,9 +139,10 @@ impl Index {
 
     /// The rows that match an FTS5 query, best first, with their scores.
     pub fn matching(&self, terms: &str, filter: &Filter) -> Result<Vec<(i64, f32)>> {
-        let sql = format!(
-            "SELECT p.row, -rank FROM words JOIN passages p ON p.row = words.rowid WHERE words MATCH :query{{}} ORDER BY rank, p.day DESC LIMIT {CANDIDATES}"
-        );
+        // Looking each match up takes longer than finding it, and only a filter needs that.
+        let join = if *filter == Filter::default() { "" } else { "JOIN passages p ON p.row = words.rowid" };
+        let order = format!("ORDER BY rank LIMIT {CANDIDATES}");
+        let sql = format!("SELECT words.rowid, -rank FROM words {join} WHERE words MATCH :query{{}} {order}");
         self.select(&sql, &terms, filter, |row| Ok((row.get(0)?, row.get(1)?)))
     }
 

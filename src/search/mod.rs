@@ -49,7 +49,7 @@ pub struct Query {
     pub limit: usize,
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Filter {
     pub project: Option<String>,
     pub kind: Option<Kind>,
