@@ -148,6 +148,22 @@ fn each_extra_is_one_row_with_its_state_and_price() {
 }
 
 #[test]
+fn an_extra_follows_its_talk_across_chats_and_a_condition_is_no_yes() {
+    let studio = read_to(
+        15,
+        "1 | 4 09:00  | client | jon  | - | scope item=boat | Could it have a lifebuoy too?
+         2 | 6 09:00  | client | jon  | - | scope item=sc040 | And a seagull on the table?
+         3 | 7 09:00  | client | jon  | - | decision item=sc040 | No seagull after all. The lifebuoy is shelved.
+         4 | 11 09:00 | client | jon  | - | scope item=sc050 | Can we have it square as well?
+         5 | 11 09:30 | team   | mara | - | scope item=sc050 | That is outside the contract
+         6 | 12 09:00 | client | mara | - | delivery | Our estimate is attached [file: estimate.pdf]
+         7 | 13 09:00 | team   | mara | - | decision item=sc050 | Nobody starts the square one until the estimate is signed",
+    );
+    let extras = studio.json(&["incident", "harbor"])["extras"].as_array().unwrap().clone();
+    assert_eq!(extras.iter().map(|extra| &extra["state"]).collect::<Vec<_>>(), ["declined", "declined", "quoted"]);
+}
+
+#[test]
 fn a_handoff_and_a_week_each_fit_one_page() {
     let studio = read_to(14, &LATE[..LATE.find("   10 |").unwrap()]);
     studio.edit(

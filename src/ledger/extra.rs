@@ -7,7 +7,7 @@ use crate::{
     config::Named,
     model::{
         Audience, Entry, Kind, Money, Side, days_between,
-        words::{has_any, topics},
+        words::{has_any, sentences, topics},
     },
 };
 
@@ -128,10 +128,14 @@ const NO: &[&str] = &[
     "park",
     "parked",
     "scrap",
+    "scrapped",
     "shelve",
+    "shelved",
     "withdrawn",
     "leave it",
 ];
+/// Words that make a yes one that has not been given yet.
+const NOT_YET: &[&str] = &["until", "till", "unless", "once", "before", "pending", "yet", "as soon as"];
 const REFUSAL: &[&str] = &[
     "not approved",
     "not going ahead",
@@ -249,6 +253,7 @@ impl Ledger<'_> {
         let side = self.author_side(entry);
         let is_ours = side == Some(Side::Studio);
         let decides = entry.is(Kind::Decision) || entry.is(Kind::Approval);
+        let is_conditional = sentences(&entry.text).iter().any(|one| has_any(one, NOT_YET) && has_any(one, PAYING));
         let to_client =
             entry.audience != Audience::Internal || !self.config.chats.iter().any(|c| c.audience == Audience::Client);
         match () {
@@ -256,6 +261,7 @@ impl Ledger<'_> {
                 Step::Enter(ExtraState::Absorbed)
             }
             _ if decides && says(REFUSAL) => Step::Enter(ExtraState::Declined),
+            _ if decides && is_conditional => Step::Mention,
             _ if decides && (says(YES) || says(PAYING)) && (!is_ours || says(QUOTE) || says(PAYING)) => {
                 Step::Enter(ExtraState::Approved)
             }
@@ -268,7 +274,7 @@ impl Ledger<'_> {
         }
     }
 
-    /// The extras that an entry is about, likeliest first. Only a quote can be about several.
+    /// The extras that an entry is about, likeliest first. Only a quote or a no can be about several.
     fn extras_meant(&self, entry: &Entry, step: Step, words: &BTreeSet<String>, closed: &[usize]) -> Vec<usize> {
         let talks_money = has_any(&entry.wording(), QUOTE) || has_any(&entry.text, PAYING) || entry.amount.is_some();
         let mut fits: Vec<(usize, usize, usize)> = Vec::new();
@@ -287,12 +293,12 @@ impl Ledger<'_> {
             let same_item = extra.first().shares_item(entry);
             let may_be_same = same_item || extra.first().item.is_none() || entry.item.is_none();
             let is_recent = days_between(extra.latest().day(), entry.day()) <= 1;
-            let follows = is_recent && extra.latest().id.chat() == entry.id.chat();
+            let follows = is_recent && extra.story.iter().any(|told| told.id.chat() == entry.id.chat());
             let linked = entry.answers.iter().any(is_named)
                 || closed.iter().any(|&thread| is_named(&self.threads[thread].first().id));
             let is_it = if entry.is(Kind::Scope) {
                 // A second ask by the client is another extra; the studio's answer to the first is not.
-                let is_reply = self.author_side(entry) == Some(Side::Studio) && follows;
+                let is_reply = self.author_side(entry) == Some(Side::Studio) && (follows || (is_recent && same_item));
                 linked || (may_be_same && (is_reply || shared >= 2 || (shared == 1 && is_recent)))
             } else if step == Step::Mention {
                 let is_chase = entry.is(Kind::Request)
@@ -300,7 +306,7 @@ impl Ledger<'_> {
                     && entry.audience == Audience::Client;
                 (linked && entry.is_remark())
                     || (is_chase && same_item && shared > 0)
-                    || (talks_money && may_be_same && (shared > 0 || (same_item && follows)))
+                    || (talks_money && may_be_same && (shared > 0 || follows))
             } else if entry.is(Kind::Approval) && !entry.is(Kind::Decision) {
                 talks_money && may_be_same
             } else {
@@ -321,6 +327,19 @@ impl Ledger<'_> {
                     && !extra.topics.is_disjoint(&others)
             });
             meant.extend(named.map(|(index, _)| index).collect::<Vec<_>>());
+        }
+        if step == Step::Enter(ExtraState::Declined) {
+            // A no also covers an extra that it turns down by name, in a sentence of its own.
+            let refusals = sentences(&entry.text).into_iter().filter(|one| has_any(one, NO));
+            let refused: BTreeSet<String> = refusals.flat_map(topics).filter(|word| words.contains(word)).collect();
+            let is_open = |extra: &Extra| extra.first().project == entry.project && extra.state.is_undecided();
+            let is_own = |word: &String| {
+                refused.contains(word) && meant.iter().all(|&other| !self.extras[other].topics.contains(word))
+            };
+            let named =
+                self.extras.iter().enumerate().filter(|(_, extra)| is_open(extra) && extra.topics.iter().any(is_own));
+            let named: Vec<usize> = named.map(|(index, _)| index).filter(|_| !meant.is_empty()).collect();
+            meant.extend(named);
         }
         meant
     }
