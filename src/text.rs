@@ -1,4 +1,4 @@
-//! Turns the bytes of a file that someone saved into text.
+//! Bytes as text, and what every module needs to know about a text.
 
 use std::path::Path;
 
@@ -25,4 +25,14 @@ pub fn is_utf16(start: &[u8]) -> bool {
 
 pub fn read(path: &Path) -> Result<String> {
     std::fs::read(path).map_err(Into::into).and_then(decode).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Two lower-case digits for each byte.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Whether a link leads to a web page, and so is safe to offer.
+pub fn is_web(url: &str) -> bool {
+    url.starts_with("https://") || url.starts_with("http://")
 }

@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use regex::Regex;
 use serde::Serialize;
 
-use super::find_id;
+use super::{find_chat, find_id};
 use crate::{
     model::{Act, Entry, Id},
     pass::{self, Outcome, Pass, Scope, Setting},
@@ -36,15 +36,7 @@ pub fn forget(setting: Setting, name: &str, is_chat: bool) -> Result<Outcome<For
     setting.vault.config()?;
     let Outcome { value: (mut forgotten, quotes), totals } = pass::run(setting, Scope::Change, "Forget", |pass| {
         pass.read(false)?;
-        let chat = pass
-            .studio
-            .directory()
-            .chats
-            .iter()
-            .find(|chat| chat.spellings().any(|known| known == name.trim_start_matches('#')));
-        let chat = chat
-            .map(|chat| Id::whole_chat(&chat.key))
-            .with_context(|| format!("there is no chat `{name}`; memory/_all/directory.md lists them"));
+        let chat = find_chat(&pass.studio, name).map(|chat| Id::whole_chat(&chat.key));
         let id = if is_chat {
             chat?
         } else {

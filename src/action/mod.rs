@@ -18,5 +18,5 @@ pub mod sender;
 mod shared;
 pub mod update;
 
-pub use names::{find_id, find_item, find_project};
+pub use names::{find_chat, find_id, find_item, find_project};
 pub use opened::{MessageJson, Opened};

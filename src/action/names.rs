@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use crate::{
     config::{Config, Named, Project, called},
     model::{Id, words::nearest},
-    vault::{Book, archive::Archive},
+    vault::{Book, ChatRecord, Studio, archive::Archive},
 };
 
 /// The one ID with this ending. A message's whole key wins over a longer key that ends the same.
@@ -55,4 +55,11 @@ fn mend<'a>(typed: &str, ids: impl Iterator<Item = &'a str> + Clone, key: &str) 
         (None, all) if all.is_empty() => format!("list it under `{key}` in daybook.yaml"),
         (None, all) => format!("daybook.yaml lists {all}"),
     }
+}
+
+/// The chat with this name, former name or key.
+pub fn find_chat<'s>(studio: &'s Studio, name: &str) -> Result<&'s ChatRecord> {
+    let is_it = |chat: &&ChatRecord| chat.spellings().any(|known| known == name.trim_start_matches('#'));
+    let chat = studio.directory().chats.iter().find(is_it);
+    chat.with_context(|| format!("there is no chat `{name}`; memory/_all/directory.md lists them"))
 }

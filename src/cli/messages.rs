@@ -1,7 +1,10 @@
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
 use super::{Context, Period, Status, terminal::tame};
-use crate::{action::MessageJson, config::Config};
+use crate::{
+    action::{MessageJson, find_chat},
+    config::Config,
+};
 
 /// List the messages in the archive
 #[derive(clap::Args)]
@@ -17,13 +20,8 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let opened = context.open()?;
-        let (config, chats) = (&opened.studio.config, &opened.studio.directory().chats);
-        let key = |name: String| {
-            let chat = chats.iter().find(|chat| chat.spellings().any(|known| known == name.trim_start_matches('#')));
-            chat.map(|chat| &chat.key)
-                .with_context(|| format!("there is no chat `{name}`; memory/_all/directory.md lists them"))
-        };
-        let key = self.chat.map(key).transpose()?;
+        let config = &opened.studio.config;
+        let key = self.chat.map(|name| find_chat(&opened.studio, &name).map(|chat| &chat.key)).transpose()?;
         let from = self.period.since.map_or(i64::MIN, |day| config.zone.start_of(day).timestamp());
         let to = self.period.until.map_or(i64::MAX, |day| config.zone.end_of(day).timestamp());
         let messages = opened.archived(|archive| archive.between(from, to))?.into_iter();

@@ -4,7 +4,7 @@ use super::{
     Post,
     post::{Line, Span},
 };
-use crate::model::Message;
+use crate::{model::Message, text::is_web};
 
 /// Cannot be seen, and breaks up a mention or a tag.
 const BREAK: char = '\u{200b}';
@@ -86,6 +86,6 @@ impl Dialect {
 
 /// Discord takes a backslash in a bare link as part of it.
 fn for_discord(word: &str) -> String {
-    let special = if word.starts_with("https://") || word.starts_with("http://") { "\\[]<>" } else { "\\[]<>*_~`|" };
+    let special = if is_web(word) { "\\[]<>" } else { "\\[]<>*_~`|" };
     word.chars().flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c])).collect()
 }

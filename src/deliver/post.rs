@@ -9,7 +9,10 @@ use comrak::{
 use sha2::{Digest, Sha256};
 
 use super::Dialect;
-use crate::vault::markdown;
+use crate::{
+    text::{hex, is_web},
+    vault::markdown,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Post {
@@ -35,7 +38,7 @@ pub(super) struct Span {
 
 /// Stands for a text without holding it.
 pub fn fingerprint(text: &str) -> String {
-    Sha256::digest(text)[..10].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&Sha256::digest(text)[..10])
 }
 
 impl Post {
@@ -203,5 +206,5 @@ fn web_link(url: &str) -> Option<String> {
         true => char::from(byte).to_string(),
         false => format!("%{byte:02X}"),
     };
-    (url.starts_with("https://") || url.starts_with("http://")).then(|| url.bytes().map(encoded).collect())
+    is_web(url).then(|| url.bytes().map(encoded).collect())
 }

@@ -57,6 +57,11 @@ impl Deadline {
         self.stated.iter().find_map(|entry| entry.item.as_deref())
     }
 
+    /// One sure entry is enough.
+    pub fn is_sure(&self) -> bool {
+        self.stated.iter().any(|entry| entry.sure)
+    }
+
     /// Each move, as the date before it and the date after it.
     pub fn moves(&self) -> impl Iterator<Item = (&Dated, &Dated)> {
         self.dates.iter().zip(&self.dates[1..])

@@ -18,6 +18,7 @@ use crate::{
     config::DateOrder,
     model::{Message, Time, is_writable},
     source::{self, Account, Export, Sample, Sink, secrets},
+    text::is_web,
     vault::{
         Book, ChatRecord, Studio, Targets,
         archive::{Archive, Stored},
@@ -148,8 +149,7 @@ impl<'a> Hopper<'a> {
         message.text.truncate(message.text.char_indices().nth(LONGEST).map_or(message.text.len(), |(end, _)| end));
         message.text = secrets::mask(&message.text);
         message.files = message.files.iter().filter(|file| !file.is_empty()).map(|file| secrets::mask(file)).collect();
-        let is_web = |url: &String| url.starts_with("https://") || url.starts_with("http://");
-        message.url = message.url.take().filter(is_web).map(|url| secrets::mask(&url));
+        message.url = message.url.take().filter(|url| is_web(url)).map(|url| secrets::mask(&url));
         true
     }
 

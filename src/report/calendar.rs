@@ -7,6 +7,7 @@ use super::Page;
 use crate::{
     ledger::{Deadline, Marker},
     model::{add_days, words::shorten},
+    text::hex,
 };
 
 /// An all-day event for each sure deadline. Its UID comes from the entry that first set it, so a moved date moves the
@@ -15,8 +16,7 @@ pub fn ics(page: &Page, project: Option<&str>) -> String {
     let config = page.config();
     let mut calendar = Calendar::new();
     calendar.name(&shorten(&format!("{} deadlines", project.map_or("Studio", |id| config.project_name(id))), 100));
-    let is_wanted =
-        |d: &&Deadline| (project.is_none() || d.project() == project) && d.stated.iter().any(|entry| entry.sure);
+    let is_wanted = |d: &&Deadline| (project.is_none() || d.project() == project) && d.is_sure();
     for deadline in page.ledger().deadlines.iter().filter(is_wanted) {
         let (first, current, marker) = (deadline.first(), deadline.current(), page.view.marker(deadline));
         let line = |text: &str| shorten(&text.replace(char::is_control, " "), 300);
@@ -28,8 +28,7 @@ pub fn ics(page: &Page, project: Option<&str>) -> String {
             .iter()
             .map(|dated| line(&format!("{}: “{}” ({})", dated.date, dated.entry.text, dated.entry.id)))
             .collect();
-        let uid: String =
-            Sha256::digest(first.entry.id.as_str())[..16].iter().map(|byte| format!("{byte:02x}")).collect();
+        let uid: String = hex(&Sha256::digest(first.entry.id.as_str())[..16]);
         let mut event = Event::new();
         event
             .uid(&format!("{uid}@daybook"))

@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 use crate::{
     config::Config,
     encoder::{Encoder, Inputs, Vocabulary},
-    http, text,
+    http,
+    text::{self, hex},
     vault::{Vault, atomic},
 };
 
@@ -40,9 +41,7 @@ pub fn download(progress: &dyn Fn(u64, u64)) -> Result<PathBuf> {
     let folder = own_folder().context("there is no home folder to keep the model in; set XDG_CACHE_HOME")?;
     let hub = env::var("HF_ENDPOINT").unwrap_or("https://huggingface.co".to_owned());
     for (file, checksum) in FILES {
-        let is_right = |bytes: &[u8]| {
-            Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>() == checksum
-        };
+        let is_right = |bytes: &[u8]| hex(&Sha256::digest(bytes)) == checksum;
         if !atomic::read(&folder.join(file))?.is_some_and(|bytes| is_right(&bytes)) {
             let url = format!("{}/{REPOSITORY}/resolve/main/{file}", hub.trim_end_matches('/'));
             let mend = "put the model in a folder and name that in `search_model`";

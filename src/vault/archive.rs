@@ -14,6 +14,7 @@ use super::{ChatRecord, Vault, atomic};
 use crate::{
     clock::Zone,
     model::{Id, Message, Revised, Time, in_order},
+    text::hex,
 };
 
 const FILE: &str = "archive.sqlite";
@@ -292,5 +293,5 @@ fn fingerprint(message: &Message) -> String {
     let is_deleted = message.revised == Some(Revised::Deleted);
     let text = message.edition.map(|edition| edition.digest).ok_or(&message.text);
     let content = serde_json::to_vec(&(text, &message.labels, is_deleted)).unwrap_or_default();
-    Sha256::digest(content)[..8].iter().map(|byte| format!("{byte:02x}")).collect::<String>() + " "
+    hex(&Sha256::digest(content)[..8]) + " "
 }

@@ -62,7 +62,7 @@ pub fn calendar(site: &Site, request: &Request) -> Result<Response> {
 }
 
 fn due_on(page: &Page, day: Date) -> Vec<Value> {
-    let sure = page.ledger().deadlines.iter().filter(|deadline| deadline.stated.iter().any(|entry| entry.sure));
+    let sure = page.ledger().deadlines.iter().filter(|deadline| deadline.is_sure());
     let due =
         sure.filter(|deadline| deadline.current().date == day || deadline.misses().contains(&day)).map(|deadline| {
             let state = match page.view.marker(deadline) {

@@ -13,6 +13,7 @@ use crate::{
     ledger::Standing,
     model::Entry,
     report::Page,
+    text::is_web,
     vault::journal,
 };
 
@@ -39,7 +40,7 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
     let variables = json!({
         "id": id,
         "talk": talk.iter().map(said).collect::<Vec<_>>(),
-        "url": url.filter(|url| url.starts_with("https://") || url.starts_with("http://")),
+        "url": url.filter(|url| is_web(url)),
         "journal": day.map(|day| address_of(&journal::path(day))),
         "entry": entry.as_ref().map(|entry| card(entry, config)),
         "wait": opened.as_at(opened.now, |page| wait(page, &id)),

@@ -14,6 +14,7 @@ use crate::{
     config::Config,
     model::Id,
     reader::{Scene, Turn},
+    text::hex,
 };
 
 pub struct Memory {
@@ -93,5 +94,5 @@ impl Memory {
 }
 
 fn digest(value: &Value) -> String {
-    Sha256::digest(value.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&Sha256::digest(value.to_string()))
 }

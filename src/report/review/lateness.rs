@@ -25,7 +25,7 @@ impl Review<'_> {
     }
 
     fn sure_deadlines(&self) -> impl Iterator<Item = &Deadline> {
-        self.deadlines().filter(|deadline| deadline.stated.iter().any(|entry| entry.sure))
+        self.deadlines().filter(|deadline| deadline.is_sure())
     }
 
     fn name(&self, deadline: &Deadline, sources: &mut Sources) -> String {

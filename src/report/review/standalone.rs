@@ -3,6 +3,7 @@
 use crate::{
     model::Id,
     report::html::{self, Links, STYLE, escape},
+    text::{hex, is_web},
     vault::{Document, markdown::plain},
 };
 
@@ -11,9 +12,8 @@ struct WithinPage;
 
 impl Links for WithinPage {
     fn citation(&self, id: &Id, url: &str, opens_row: bool) -> String {
-        let anchor: String = id.as_str().bytes().map(|byte| format!("{byte:02x}")).collect();
-        let is_web = url.starts_with("https://") || url.starts_with("http://");
-        let target = if is_web { escape(url) } else { format!("#m{anchor}") };
+        let anchor: String = hex(id.as_str().as_bytes());
+        let target = if is_web(url) { escape(url) } else { format!("#m{anchor}") };
         format!("{}href=\"{target}\"", if opens_row { format!("id=\"m{anchor}\" ") } else { String::new() })
     }
 

@@ -123,7 +123,7 @@ impl Review<'_> {
                 blocker.closed_by.as_ref().map_or(canvas.x(view.waited_until(blocker), 1.0), |end| canvas.x_at(end.at));
             canvas.bar((canvas.x_at(stopped.at), end), y, &said(stopped));
         }
-        for deadline in self.deadlines().filter(|d| d.item() == item && d.stated.iter().any(|entry| entry.sure)) {
+        for deadline in self.deadlines().filter(|d| d.item() == item && d.is_sure()) {
             for (old, new) in deadline.moves() {
                 let (from, to) = (canvas.x(old.date, 1.0), canvas.x(new.date, 1.0));
                 canvas.path(

@@ -170,8 +170,7 @@ fn marker_text(page: &Page, deadline: &Deadline, is_next: bool) -> String {
 fn deadlines<'d>(page: &Page, all: impl Iterator<Item = &'d Deadline>) -> Vec<Row> {
     let mut all: Vec<(Marker, &Deadline)> = all.map(|deadline| (page.view.marker(deadline), deadline)).collect();
     all.sort_by_key(|(marker, deadline)| ((*marker).min(Marker::MetLate), deadline.current().date));
-    let is_ahead =
-        |(marker, deadline): &&(Marker, &Deadline)| *marker == Marker::Later && deadline.stated.iter().any(|e| e.sure);
+    let is_ahead = |(marker, deadline): &&(Marker, &Deadline)| *marker == Marker::Later && deadline.is_sure();
     let next = all.iter().find(is_ahead).map(|(_, deadline)| deadline.current().date);
     let one = |(_, deadline): &(Marker, &Deadline)| {
         let (due, misses) = (deadline.current().date, deadline.misses());

@@ -6,6 +6,7 @@ use std::{
     time::UNIX_EPOCH,
 };
 
+use crate::text::hex;
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
@@ -55,7 +56,7 @@ pub fn list(vault: &Path, path: &str) -> Result<Vec<Dropped>> {
         let dropped = found.into_iter().map(|found| {
             let mut digest = Sha256::new();
             stamp(&found, 0, &mut digest);
-            let stamp = digest.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+            let stamp = hex(&digest.finalize()[..8]);
             Dropped { name: name(&found), path: found, stamp }
         });
         Ok(dropped.collect())

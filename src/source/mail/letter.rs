@@ -12,6 +12,7 @@ use super::{body, parties, quoting};
 use crate::{
     model::{Edition, Id, Message, Time},
     source::Chat,
+    text::hex,
 };
 
 /// The chat and the message in a mail's bytes. Give the chat to the sink first; its key is the one in the message's ID.
@@ -32,7 +33,7 @@ pub fn parse(raw: &[u8], received: Option<Time>) -> Result<(Chat, Message)> {
     let text = text(&mail, parent.is_some());
     let key = mail.message_id().map(bare).filter(|id| !id.is_empty()).unwrap_or_else(|| {
         let digest = Sha256::digest(format!("{account}\n{}\n{text}", mail.header_raw("Date").unwrap_or("").trim()));
-        digest[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+        hex(&digest[..8])
     });
     let message = Message {
         id: Id::new(&chat, &key),
