@@ -3,6 +3,7 @@
 //! Its interface is the `daybook` command, so [`main`] is all that the library offers.
 
 mod action;
+mod agent;
 mod cli;
 mod clock;
 mod config;

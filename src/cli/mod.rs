@@ -1,5 +1,6 @@
 //! Parses the command line, calls the library and prints. One file a verb.
 
+mod agent;
 mod check;
 mod close;
 mod daemon;
@@ -92,6 +93,7 @@ enum Verb {
     Rebuild(rebuild::Args),
     Check(check::Args),
     Doctor(doctor::Args),
+    Agent(agent::Args),
 }
 
 /// How a command ended, as its exit status. Wrong usage, which is 2, never gets this far.
@@ -152,6 +154,7 @@ impl Verb {
             Verb::Rebuild(args) => args.run(context),
             Verb::Check(args) => args.run(context),
             Verb::Doctor(args) => args.run(context),
+            Verb::Agent(args) => args.run(context),
         }
     }
 }
