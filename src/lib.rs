@@ -13,6 +13,7 @@ mod encoder;
 pub mod fuzzing;
 mod http;
 mod ledger;
+mod mcp;
 mod model;
 mod pass;
 mod reader;

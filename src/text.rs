@@ -2,10 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+
+/// How a file starts that git-crypt has encrypted.
+pub const ENCRYPTED: &[u8] = b"\0GITCRYPT\0";
+pub const LOCKED: &str = "git-crypt has it locked; run `git-crypt unlock` in the repository";
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
+    ensure!(!bytes.starts_with(ENCRYPTED), LOCKED);
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
     };

@@ -1,6 +1,8 @@
 //! Every test here runs the real binary on a vault of its own.
 
+mod agent;
 mod alerts;
+mod crypt;
 mod daemon;
 mod digests;
 mod edits;
@@ -10,6 +12,7 @@ mod import;
 mod interleaving;
 mod live;
 mod llm;
+mod mcp;
 mod outputs;
 mod passes;
 mod problems;

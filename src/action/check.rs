@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use serde::Serialize;
 
 use crate::{
-    model::{Date, Id, Time},
+    agent::{Memory, Notes, orientation},
+    model::{Date, Fault, Id, Time},
     report::{
         Templates,
         tracker::{self, Tracker},
@@ -18,20 +18,12 @@ use crate::{
         line::{self, Record},
         markdown,
         table::{self, Table},
-        wiki::{Wiki, wikilinks},
+        wiki::{Wiki, dead_paths},
     },
 };
 
 /// Front matter keys for the day by which a person should look at a file again.
 const REVIEW_KEYS: [&str; 5] = ["review_by", "review-by", "review", "review_date", "review-date"];
-
-#[derive(Serialize)]
-pub struct Fault {
-    pub path: String,
-    pub line: usize,
-    pub cause: String,
-    pub mend: String,
-}
 
 /// The checks of one file.
 struct Checker<'a> {
@@ -56,8 +48,8 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     let removed = Book::removed(&book);
     let exists = |id: &Id| known.contains(id) || removed.covers(id) || is_archived(id);
 
-    let documents = vault.texts_in("")?.0;
-    let mut faults = dead_wikilinks(&documents, vault);
+    let (memory, mut faults) = (Memory::open(vault, now)?, dead_wikilinks(&vault.documents()?, vault));
+    faults.extend(Notes::load(&memory)?.faults.into_iter().chain(orientation::pages(&memory).1));
     for (path, file) in files.0.iter_mut().filter(|(_, file)| !file.is_deleted) {
         let was_edited = file.edits().is_some();
         let mut checker = Checker { path, document: &file.now, faults: &mut faults };
@@ -80,19 +72,13 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     Ok(faults)
 }
 
-/// In every document of the vault, also those outside `memory/`. One to a picture or other file is to its path.
+/// In every document of the vault, also those outside `memory/`.
 fn dead_wikilinks(documents: &Texts, vault: &Vault) -> Vec<Fault> {
     let (wiki, mut faults) = (Wiki::new(documents), Vec::new());
-    for (path, text) in documents.iter().filter(|(_, text)| text.contains("[[")) {
-        let is_file = |target: &str| vault.path(target).is_file() || vault.path(path).with_file_name(target).is_file();
-        for (target, line) in
-            wikilinks(text).into_iter().filter(|(target, _)| wiki.resolve(target, path).is_none() && !is_file(target))
-        {
-            let (cause, mend) = (
-                format!("[[{target}]] leads nowhere"),
-                "correct it, or add that name to a document's `aliases`".to_owned(),
-            );
-            faults.push(Fault { path: path.clone(), line, cause, mend });
+    for (path, text) in documents {
+        for (target, line) in wiki.dead_links(path, text, vault) {
+            let mend = "correct it, or add that name to a document's `aliases`";
+            faults.push(Fault::new(path, line, &format!("[[{target}]] leads nowhere"), mend));
         }
     }
     faults
@@ -196,18 +182,9 @@ impl Checker<'_> {
     }
 
     fn links(&mut self, vault: &Vault, text: &str, exists: &dyn Fn(&Id) -> bool) {
-        let file = vault.path(self.path);
-        for (target, line) in
-            markdown::links(text).into_iter().filter(|(target, _)| !target.contains(':') && !target.starts_with('/'))
-        {
-            let target = target.split('#').next().unwrap_or_default().replace("%20", " ");
-            if !target.is_empty() && !file.with_file_name(&target).exists() {
-                self.on_line(
-                    line,
-                    format!("the link to {target} leads nowhere"),
-                    "correct it, or run `daybook rebuild` if daybook drew it",
-                );
-            }
+        for (target, line) in dead_paths(&vault.path(self.path), text) {
+            let mend = "correct it, or run `daybook rebuild` if daybook drew it";
+            self.on_line(line, format!("the link to {target} leads nowhere"), mend);
         }
         for (index, line) in self.document.lines.iter().enumerate() {
             for id in markdown::cited(&line.text).into_iter().filter(|id| !exists(id)) {

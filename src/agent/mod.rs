@@ -1,1 +1,21 @@
 //! The coding agents' memory: their notes, the orientation files, their transcripts and the reviews of them.
+
+pub mod brief;
+mod edit;
+pub mod inbox;
+pub mod init;
+pub mod link;
+mod memory;
+pub mod mirror;
+mod note;
+pub mod orientation;
+mod remember;
+mod retire;
+pub mod sleep;
+
+pub use memory::Memory;
+pub use note::{Note, NoteType, Notes};
+pub use remember::{Draft, remember};
+pub use retire::{Mark, prunable, prune, set_status};
+
+const MASKED: &str = "something that looks like a secret was masked; say where it is kept instead";

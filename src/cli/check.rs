@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Status, terminal::tame};
-use crate::action::check::{Fault, check};
+use crate::{action::check::check, model::Fault};
 
 /// Verify the vault's files, and say how to mend each fault
 #[derive(clap::Args)]

@@ -16,6 +16,7 @@ mod import;
 mod incident;
 mod init;
 mod layout;
+mod mcp;
 mod messages;
 mod note;
 mod open;
@@ -53,7 +54,7 @@ use terminal::Terminal;
 struct Cli {
     #[command(subcommand)]
     verb: Verb,
-    /// The vault [default: the nearest folder above with a daybook.yaml, else ./daybook]
+    /// The vault [default: the nearest folder above with a daybook.yaml or agents' notes, else ./daybook]
     #[arg(long, global = true, env = "DAYBOOK_VAULT", value_name = "DIR", help_heading = "Global options")]
     vault: Option<PathBuf>,
     /// Act as if it were this moment, such as 2026-05-14T08:30:00+02:00
@@ -94,6 +95,7 @@ enum Verb {
     Check(check::Args),
     Doctor(doctor::Args),
     Agent(agent::Args),
+    Mcp(mcp::Args),
 }
 
 /// How a command ended, as its exit status. Wrong usage, which is 2, never gets this far.
@@ -155,6 +157,7 @@ impl Verb {
             Verb::Check(args) => args.run(context),
             Verb::Doctor(args) => args.run(context),
             Verb::Agent(args) => args.run(context),
+            Verb::Mcp(args) => args.run(context),
         }
     }
 }

@@ -1,9 +1,10 @@
-use std::io::{IsTerminal, Read};
-
 use anyhow::Result;
-use console::{Key, Term, style};
+use console::style;
 
-use super::{Context, Status, messages, terminal::gist};
+use super::{
+    Context, Status, messages,
+    terminal::{gist, key},
+};
 use crate::{
     action::{
         Opened,
@@ -36,7 +37,7 @@ impl Args {
         let mut verdicts = Vec::new();
         for (nth, entry) in unsure.iter().enumerate() {
             context.terminal.print(&question(&opened, entry, nth + 1, unsure.len()))?;
-            let these = match key()? {
+            let these = match key("yndsq")?.unwrap_or('q') {
                 'y' => vec![Verdict::Confirm],
                 'n' => vec![Verdict::Strike],
                 'd' => [Verdict::Confirm].into_iter().chain(entry.opens().then_some(Verdict::Close)).collect(),
@@ -62,22 +63,4 @@ fn question(opened: &Opened, entry: &Entry, nth: usize, of: usize) -> String {
     let talk: String = talk.map(|line| format!("  {}\n", style(line).dim())).collect();
     let keys = "[y] right  [n] no entry  [d] right and done  [s] skip  [q] save and quit";
     format!("\n{nth} of {of}\n{talk}{} {}\n{keys}", style(entry.label()).bold(), gist(entry, config))
-}
-
-/// The next key that means something. The end of the input, Escape and Ctrl-C all quit.
-fn key() -> Result<char> {
-    loop {
-        let key = if std::io::stdin().is_terminal() && Term::stderr().is_term() {
-            match Term::stderr().read_key_raw()? {
-                Key::Char(key) => key,
-                Key::Escape | Key::CtrlC => 'q',
-                _ => continue,
-            }
-        } else {
-            std::io::stdin().lock().bytes().next().transpose()?.map_or('q', char::from)
-        };
-        if "yndsq".contains(key.to_ascii_lowercase()) {
-            return Ok(key.to_ascii_lowercase());
-        }
-    }
 }

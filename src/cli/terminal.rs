@@ -2,12 +2,12 @@
 
 use std::{
     cell::RefCell,
-    io::{self, Write},
+    io::{self, IsTerminal, Read, Write},
     time::Duration,
 };
 
 use chrono::{TimeDelta, Utc};
-use console::style;
+use console::{Key, Term, style};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Status;
@@ -93,6 +93,24 @@ pub fn report(error: &anyhow::Error) -> Status {
     }
     _ = writeln!(io::stderr(), "{} {}", style("error:").for_stderr().red(), tame(&format!("{error:#}")));
     Status::Failed
+}
+
+/// The next of these keys to be pressed. The end of the input, Escape and Ctrl-C give none.
+pub fn key(known: &str) -> io::Result<Option<char>> {
+    loop {
+        let key = if io::stdin().is_terminal() && Term::stderr().is_term() {
+            match Term::stderr().read_key_raw()? {
+                Key::Char(key) => Some(key),
+                Key::Escape | Key::CtrlC => None,
+                _ => continue,
+            }
+        } else {
+            io::stdin().lock().bytes().next().transpose()?.map(char::from)
+        };
+        if key.is_none_or(|key| known.contains(key.to_ascii_lowercase())) {
+            return Ok(key.map(|key| key.to_ascii_lowercase()));
+        }
+    }
 }
 
 /// Text from a chat, without the characters that a terminal would obey.

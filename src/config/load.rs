@@ -40,6 +40,11 @@ impl Config {
         Config::read(path, &text::read(path)?)
     }
 
+    /// The settings of a vault that has no file of them.
+    pub fn of_this_machine() -> Config {
+        Config { zone: Zone::system().unwrap_or_default(), ..Config::default() }
+    }
+
     /// `source` is what the file at `path` holds.
     pub fn read(path: &Path, source: &str) -> Result<Config> {
         Config::parse(source).map_err(|error| anyhow!("{}{error}", path.display()))

@@ -2,6 +2,7 @@
 
 mod correction;
 mod entry;
+mod fault;
 mod id;
 mod kind;
 mod message;
@@ -12,6 +13,7 @@ pub mod words;
 
 pub use correction::{Act, Change, Correction, Field};
 pub use entry::{By, Entry};
+pub use fault::Fault;
 pub use id::Id;
 pub use kind::Kind;
 pub use message::{Edition, Labels, Message, Revised};

@@ -169,7 +169,7 @@ pub fn run<T>(
 }
 
 fn settings(vault: &Vault) -> Result<Config> {
-    if vault.exists() { vault.config() } else { Ok(Config::default()) }
+    if vault.exists() || vault.has_notes() { vault.config() } else { Ok(Config::default()) }
 }
 
 impl<'a> Pass<'a> {

@@ -30,7 +30,8 @@ impl Templates {
             "update.md"
         ];
         let mut sources: Vec<(String, String)> = embedded.map(|(name, text)| (name.to_owned(), text.to_owned())).into();
-        for found in std::fs::read_dir(vault.path(FOLDER)).into_iter().flatten().flatten() {
+        // Without settings the vault may be a code repository, whose templates are for something else.
+        for found in std::fs::read_dir(vault.path(FOLDER)).into_iter().filter(|_| vault.exists()).flatten().flatten() {
             let name = found.file_name().to_string_lossy().into_owned();
             if name.ends_with(".md") && !name.starts_with('.') && found.path().is_file() {
                 sources.retain(|(known, _)| *known != name);

@@ -66,10 +66,11 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
     let project =
         project_of(path).filter(|_| path.starts_with("memory/")).map(str::to_owned).or(document.front.text("project"));
     let dated = day.or(document.front.text("date").and_then(|date| date.get(..10)?.parse().ok()));
+    let mark = if document.front.text("status").is_some_and(|status| status == "stale") { "(stale) " } else { "" };
     let base = |line: usize, text: String| Passage {
         line,
-        gist: text.clone(),
-        text,
+        text: format!("{mark}{text}"),
+        gist: text,
         project: project.clone(),
         day: dated,
         ..Passage::default()
@@ -81,6 +82,9 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
         Some(base(document.front.line_of(key)?, value))
     });
     let mut passages: Vec<Passage> = told.collect();
+    if let Some((key, value)) = document.front.text("key").zip(document.front.text("value")) {
+        passages.extend(document.front.line_of("key").map(|line| base(line, format!("{key}: {value}"))));
+    }
     let lines = document
         .lines
         .iter()

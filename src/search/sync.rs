@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     config::{self, Config},
+    model::words::count,
     text,
     vault::{DIRECTORY, Directory, Document, Studio, Vault, archive::Archive},
 };
@@ -41,7 +42,7 @@ pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>
     let studio = Studio::new(config.clone(), directory.unwrap_or_default());
 
     known.keys().filter(|path| !stamps.contains_key(*path)).try_for_each(|gone| index.remove(gone))?;
-    let mut notes = Vec::new();
+    let (mut notes, mut locked) = (Vec::new(), 0);
     for batch in changed.chunks(256) {
         let read = |(path, _): &(&String, &String)| {
             let text = path.ends_with(".md").then(|| text::read(&vault.path(path)).ok()).flatten();
@@ -50,11 +51,16 @@ pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>
         for ((path, stamp), passages) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
             match if *path == ARCHIVE { sync_messages(index, vault, &studio, is_all)? } else { None } {
                 Some(note) => notes.push(note),
+                // It is left unknown, so that every search says so.
+                None if passages.is_empty() && vault.is_locked(path) => locked += index.remove(path).map(|()| 1)?,
                 None => index.put(path, false, stamp, &passages)?,
             }
         }
     }
     transaction.commit()?;
+    let unsearched =
+        || format!("git-crypt has {} locked and unsearched; run `git-crypt unlock`", count(locked, "file"));
+    notes.extend((locked > 0).then(unsearched));
     Ok(notes)
 }
 

@@ -17,7 +17,7 @@ use crate::{model::Time, text};
 /// of the commit does not change.
 pub(super) const TRAILER: &str = "Daybook-Tree: ";
 /// All that daybook ever commits.
-const OWN_FILES: [&str; 7] = [
+const OWN_FILES: [&str; 12] = [
     ":(glob)memory/**/*.md",
     "daybook.yaml",
     "suggestions.yaml",
@@ -25,10 +25,17 @@ const OWN_FILES: [&str; 7] = [
     ":(glob)schedules/*.yaml",
     ":(glob)schedules/*.yml",
     super::sender::FILE,
+    ":(glob)agent-memory/**/*.md",
+    ":(glob)context/CTX-*.md",
+    ":(glob)context/mirrors/*.md",
+    ":(glob)sessions/????-??-??.md",
+    "inbox.md",
 ];
+/// The same without a `daybook.yaml`. Such a vault may be a code repository, with templates and schedules of its own.
+const JOURNALS: [&str; 2] = [":(glob)memory/????-??-??.md", ":(glob)memory/_all/*.md"];
 
 pub struct Git {
-    vault: Vault,
+    pub(super) vault: Vault,
     git_dir: PathBuf,
     /// The vault's path within the repository: empty, or ending in a slash.
     pub(super) prefix: String,
@@ -37,10 +44,15 @@ pub struct Git {
 }
 
 impl Git {
+    /// For running git in a folder that may be no repository yet.
+    pub(super) fn unopened(vault: Vault) -> Git {
+        Git { vault, git_dir: PathBuf::new(), prefix: String::new(), writing: false }
+    }
+
     /// The repository that tracks the vault, if one does.
     pub fn find(vault: &Vault) -> Result<Option<Git>> {
         let vault = Vault::at(std::path::absolute(&vault.root)?);
-        let mut git = Git { vault, git_dir: PathBuf::new(), prefix: String::new(), writing: false };
+        let mut git = Git::unopened(vault);
         let found = git.output(git.command().args(["rev-parse", "--absolute-git-dir", "--show-prefix"]), b"")?;
         if !found.status.success() {
             let cause = String::from_utf8_lossy(&found.stderr);
@@ -63,7 +75,7 @@ impl Git {
             let aside = Vault::at(std::path::absolute(vault.private("init"))?);
             atomic::remove(&aside.root)?;
             std::fs::create_dir_all(&aside.root)?;
-            let git = Git { vault: aside.clone(), git_dir: PathBuf::new(), prefix: String::new(), writing: false };
+            let git = Git::unopened(aside.clone());
             git.run(&["-c", "init.defaultBranch=main", "init", "-q"])?;
             atomic::rename(&aside.path(".git"), &vault.path(".git"))?;
             atomic::remove(&aside.root)?;
@@ -105,7 +117,7 @@ impl Git {
         })
     }
 
-    fn checked(&self, command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
+    pub(super) fn checked(&self, command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
         let output = self.output(command, input)?;
         if !output.status.success() {
             bail!("git failed in {}: {}", self.vault.root.display(), String::from_utf8_lossy(&output.stderr).trim());
@@ -158,7 +170,8 @@ impl Git {
     /// The vault's own files that differ from the last commit.
     pub(super) fn uncommitted(&self) -> Result<Vec<String>> {
         let words = ["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--"];
-        let listing = self.checked(self.command().args(words).args(OWN_FILES), b"")?;
+        let own: &[&str] = if self.vault.exists() { &OWN_FILES } else { &JOURNALS };
+        let listing = self.checked(self.command().args(words).args(own), b"")?;
         let listing = String::from_utf8_lossy(&listing);
         Ok(listing.split('\0').filter_map(|row| row.get(3..)?.strip_prefix(&self.prefix)).map(str::to_owned).collect())
     }
@@ -166,6 +179,8 @@ impl Git {
     /// The tree of `base` with these files taken from `folder`, which is laid out as the repository is. Without a
     /// folder they are taken from the vault.
     pub(super) fn tree_with(&self, base: Option<&str>, paths: &[String], folder: Option<&Path>) -> Result<String> {
+        let is_encrypted = !self.encrypted(paths)?.is_empty();
+        folder.filter(|_| is_encrypted).map_or(Ok(()), |folder| self.copy_rules(paths, folder))?;
         self.with_index(base, |command| {
             if let Some(folder) = folder {
                 command
@@ -249,8 +264,8 @@ impl Git {
         let contents = self.checked(self.command().args(["cat-file", "--batch=%(objectsize)"]), objects.as_bytes())?;
 
         let mut rest = &contents[..];
-        let mut texts = Texts::new();
-        for (_, path) in files {
+        let mut blobs = Vec::new();
+        for (about, path) in files {
             let mut next = || {
                 let end = rest.iter().position(|&byte| byte == b'\n')?;
                 let size: usize = std::str::from_utf8(&rest[..end]).ok()?.parse().ok()?;
@@ -260,9 +275,10 @@ impl Git {
             };
             let content =
                 next().with_context(|| format!("git has lost {MEMORY}/{path}; run `git fsck` in the vault"))?;
-            texts.extend(text::decode(content).ok().map(|content| (format!("{MEMORY}/{path}"), content)));
+            blobs.push((format!("{MEMORY}/{path}"), about.rsplit(' ').next().unwrap_or_default(), content));
         }
-        Ok(texts)
+        self.decrypt_all(&mut blobs)?;
+        Ok(blobs.into_iter().filter_map(|(path, _, blob)| Some((path, text::decode(blob).ok()?))).collect())
     }
 
     /// The last commit that was made by this moment.
@@ -273,7 +289,10 @@ impl Git {
 
     /// One of the vault's files as it was in a commit.
     pub fn file_at(&self, commit: &str, path: &str) -> Result<Option<String>> {
-        Ok(self.try_run(&["cat-file", "blob", &format!("{commit}:./{path}")])?.map(|text| text + "\n"))
+        let object = format!("{commit}:./{path}");
+        let Output { status, stdout, .. } = self.output(self.command().args(["cat-file", "blob", &object]), b"")?;
+        let plain = if stdout.starts_with(text::ENCRYPTED) { self.decrypt(&object, path)? } else { stdout };
+        Ok(status.success().then(|| trimmed(plain) + "\n"))
     }
 
     /// The versions of a file in which this text came or went, newest first.
@@ -299,6 +318,6 @@ fn trimmed(output: Vec<u8>) -> String {
     String::from_utf8_lossy(&output).trim_end().to_owned()
 }
 
-fn nul_separated(paths: &[String]) -> Vec<u8> {
+pub(super) fn nul_separated(paths: &[String]) -> Vec<u8> {
     paths.iter().flat_map(|path| path.bytes().chain([0])).collect()
 }

@@ -10,7 +10,9 @@ use crate::text;
 /// The folder of files made for other programs, such as spreadsheets. Git ignores it.
 pub const EXPORTS: &str = "exports";
 /// Folders that hold no documents. A vault may be the root of a code repository.
-const NOT_DOCUMENTS: [&str; 5] = ["templates", EXPORTS, "node_modules", "target", "vendor"];
+const NOT_DOCUMENTS: [&str; 4] = ["templates", EXPORTS, "target", "vendor"];
+/// The same at any depth.
+const PACKAGES: [&str; 2] = ["node_modules", "site-packages"];
 
 impl Vault {
     /// Each Markdown file in or below a folder, by its path from the root. Hidden files and links are left out.
@@ -25,7 +27,8 @@ impl Vault {
                 };
                 let (path, kind) =
                     (if folder.is_empty() { name } else { format!("{folder}/{name}") }, found.file_type()?);
-                if kind.is_dir() && !NOT_DOCUMENTS.contains(&path.as_str()) {
+                let is_packages = || PACKAGES.iter().any(|name| path.ends_with(name));
+                if kind.is_dir() && !NOT_DOCUMENTS.contains(&path.as_str()) && !is_packages() {
                     folders.push(path);
                 } else if kind.is_file() && path.ends_with(".md") {
                     files.push((path, found));
@@ -46,6 +49,12 @@ impl Vault {
             }
         }
         Ok((texts, unreadable))
+    }
+
+    /// Every document that a link can lead to. One that cannot be read is empty.
+    pub fn documents(&self) -> Result<Texts> {
+        let (texts, unreadable) = self.texts_in("")?;
+        Ok(texts.into_iter().chain(unreadable.into_iter().map(|path| (path, String::new()))).collect())
     }
 
     /// Makes a folder that git does not see.

@@ -4,6 +4,7 @@ pub mod archive;
 pub mod atomic;
 mod book;
 pub mod cache;
+mod crypt;
 mod directory;
 mod document;
 mod edits;
@@ -16,6 +17,7 @@ mod listing;
 mod lock;
 pub mod markdown;
 mod merge;
+mod place;
 pub mod sender;
 pub mod state;
 mod store;
@@ -23,36 +25,42 @@ mod studio;
 mod sync;
 pub mod table;
 pub mod wiki;
+mod work;
 
 pub use book::{Book, Targets};
 pub use directory::{ChatRecord, DIRECTORY, Directory};
 pub use document::{Document, Line};
 pub use edits::{Cells, Edits, RowEdit};
 pub use files::{File, Files};
+pub use front::Front;
 pub use git::Git;
 pub use listing::EXPORTS;
+pub use place::POINTER;
 pub use store::{Snapshot, Store, Write};
 pub use studio::Studio;
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    sync::Arc,
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+
+use anyhow::{Result, bail};
+
+use crate::{
+    config::{self, Config},
+    text::LOCKED,
 };
-
-use anyhow::{Context, Result, bail};
-
-use crate::config::{self, Config};
 
 /// The folder of journals and trackers.
 pub const MEMORY: &str = "memory";
 /// The folder in it for what belongs to no one project.
 pub const ALL: &str = "_all";
+/// The folder of the coding agents' notes.
+pub const NOTES: &str = "agent-memory";
+/// How the paths of the agents' files start.
+const AGENT_FILES: [&str; 5] = ["agent-memory/", "context/CTX-", "context/mirrors/", "sessions/", "inbox.md"];
 
 /// Markdown files by their path from the vault's root, with forward slashes.
 pub type Texts = BTreeMap<String, String>;
 
-/// A folder with a `daybook.yaml`, or one that is about to get it.
+/// A folder with a `daybook.yaml` or with agents' notes, or one that is about to get them.
 #[derive(Clone, Debug)]
 pub struct Vault {
     pub root: PathBuf,
@@ -63,16 +71,6 @@ pub struct Vault {
 impl Vault {
     pub fn at(root: PathBuf) -> Vault {
         Vault { root, last_good: None }
-    }
-
-    /// The given folder, else the nearest one above with a `daybook.yaml`, else `./daybook`.
-    pub fn find(given: Option<PathBuf>) -> Result<Vault> {
-        if let Some(root) = given {
-            return Ok(Vault::at(root));
-        }
-        let here = std::env::current_dir().context("cannot tell the current folder; name the vault with --vault")?;
-        let above = here.ancestors().find(|folder| folder.join(config::FILE).is_file());
-        Ok(Vault::at(above.map_or(PathBuf::from("daybook"), Path::to_owned)))
     }
 
     pub fn exists(&self) -> bool {
@@ -89,6 +87,9 @@ impl Vault {
     }
 
     pub fn config(&self) -> Result<Config> {
+        if !self.exists() && self.has_notes() {
+            return Ok(Config::of_this_machine());
+        }
         if !self.exists() {
             bail!(
                 "there is no vault at {}; make one with `daybook import EXPORT`, or name yours with --vault",
@@ -100,6 +101,10 @@ impl Vault {
 
     /// Every Markdown file under `memory/`, and the paths of those that are not text.
     pub fn texts(&self) -> Result<(Texts, Vec<String>)> {
-        self.texts_in(MEMORY)
+        let (texts, unreadable) = self.texts_in(MEMORY)?;
+        match unreadable.iter().find(|path| self.is_locked(path)) {
+            Some(path) => bail!("cannot read {}: {LOCKED}", self.path(path).display()),
+            None => Ok((texts, unreadable)),
+        }
     }
 }

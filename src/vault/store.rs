@@ -90,6 +90,7 @@ impl Store {
         if self.git.try_run(&["rev-parse", "-q", "--verify", "HEAD^{tree}"])?.as_ref() != Some(&tree) {
             let subject = match &paths[..] {
                 [_] | [_, _] if head.is_none() => format!("Add {}", paths.join(" and ")),
+                _ if paths.iter().all(|path| is_an_agents(path)) => "Save the agents' notes".to_owned(),
                 [path] => format!("Edit {path} by hand"),
                 _ => format!("Edit {} files by hand\n\n{}", paths.len(), paths.join("\n")),
             };
@@ -181,4 +182,8 @@ impl Store {
             head => self.git.advance(head.as_deref(), &manifest.commit),
         }
     }
+}
+
+fn is_an_agents(path: &str) -> bool {
+    super::AGENT_FILES.iter().any(|start| path.starts_with(start))
 }

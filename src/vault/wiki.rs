@@ -1,8 +1,10 @@
 //! Wikilinks: `[[Note]]`, `[[folder/Note#Heading|label]]`, and a note's `aliases`.
 
+use std::path::Path;
+
 use comrak::nodes::NodeValue;
 
-use super::{Document, Texts, markdown};
+use super::{Document, Texts, Vault, markdown};
 
 /// The names by which the vault's documents can be linked to.
 pub struct Wiki<'t> {
@@ -40,6 +42,14 @@ impl<'t> Wiki<'t> {
             .or_else(|| self.aliases.iter().find(|(alias, _)| *alias == name).map(|(_, path)| *path))
     }
 
+    /// The target and line number of each wikilink that leads nowhere. One to a picture or other file is to its path.
+    pub fn dead_links(&self, path: &str, text: &str, vault: &Vault) -> Vec<(String, usize)> {
+        let is_file = |target: &str| vault.path(target).is_file() || vault.path(path).with_file_name(target).is_file();
+        let mut links = if text.contains("[[") { wikilinks(text) } else { Vec::new() };
+        links.retain(|(target, _)| self.resolve(target, path).is_none() && !is_file(target));
+        links
+    }
+
     /// The documents in which a person has linked to this one. daybook's own citations are not counted.
     pub fn backlinks(&self, to: &str) -> Vec<&'t str> {
         let links_there = |(path, text): &(&String, &String)| {
@@ -63,6 +73,14 @@ pub fn wikilinks(document: &str) -> Vec<(String, usize)> {
         _ => None,
     };
     comrak::parse_document(&arena, document, &markdown::options()).descendants().filter_map(link).collect()
+}
+
+/// The same of each Markdown link in a file that leads to no file.
+pub fn dead_paths(file: &Path, text: &str) -> Vec<(String, usize)> {
+    let links =
+        markdown::links(text).into_iter().filter(|(target, _)| !target.contains(':') && !target.starts_with('/'));
+    let paths = links.map(|(target, line)| (target.split('#').next().unwrap_or_default().replace("%20", " "), line));
+    paths.filter(|(target, _)| !target.is_empty() && !file.with_file_name(target).exists()).collect()
 }
 
 /// Where a relative path leads from a file.

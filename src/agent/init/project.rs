@@ -1,0 +1,52 @@
+//! Where the vault goes, and where the tools look for their instructions.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::vault::Vault;
+
+pub struct Project {
+    /// The folder that the tools are started in: the top of the code repository, or else the vault.
+    pub root: PathBuf,
+    /// It is at or below `root`.
+    pub vault: Vault,
+}
+
+impl Project {
+    /// Makes the vault's folder. One that was neither named nor found goes to the top of the current repository.
+    pub fn around(vault: &Vault, is_named: bool) -> Result<Project> {
+        let here =
+            std::env::current_dir().and_then(|here| here.canonicalize()).context("cannot tell the current folder")?;
+        let repository = repository_of(&here);
+        let is_new = !is_named && !vault.exists() && !vault.has_notes();
+        let folder = if is_new { repository.unwrap_or(&here).join(&vault.root) } else { vault.root.clone() };
+        let made = std::fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
+        let folder = made.with_context(|| format!("cannot make {}; name another with --vault", folder.display()))?;
+        let holds_it = |root: &&Path| folder.starts_with(root);
+        let root = repository.filter(holds_it).or(repository_of(&folder));
+        let root =
+            root.or(Some(&*here).filter(|here| !is_named && holds_it(here) && !is_home(here))).unwrap_or(&folder);
+        Ok(Project { root: root.to_owned(), vault: Vault::at(folder.clone()) })
+    }
+
+    /// The vault's path from the root, unless it is the root.
+    pub fn vault_folder(&self) -> Option<String> {
+        let folder = self.vault.root.strip_prefix(&self.root).ok()?.to_string_lossy().replace('\\', "/");
+        (!folder.is_empty()).then_some(folder)
+    }
+
+    /// A vault that stands alone gets a repository. One in a project is left to the project's.
+    pub(super) fn needs_repository(&self) -> bool {
+        self.vault_folder().is_none() && !self.root.join(".git").exists()
+    }
+}
+
+/// A repository of dotfiles is no project: instructions at its top would apply to everything on the machine.
+fn repository_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists()).filter(|top| !is_home(top))
+}
+
+fn is_home(folder: &Path) -> bool {
+    std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home == folder)
+}

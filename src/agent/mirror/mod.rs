@@ -1,0 +1,150 @@
+//! Short distillations of wikis, in `context/mirrors/`, each with where it came from.
+
+mod distil;
+mod source;
+
+use std::{collections::BTreeSet, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use super::{
+    Memory,
+    edit::{IN_MARKDOWN, with_front},
+    remember::one_line,
+};
+use crate::{
+    model::words::slug,
+    vault::{Document, state::State},
+};
+use source::Source;
+
+const FOLDER: &str = "context/mirrors";
+/// The sources that the user has mirrored on this machine. A mirror's file can come with a clone and name any folder or
+/// host, so a brief reads no other by itself, except from within the vault's own repository.
+const TRUSTED: &str = "mirrors";
+/// How long a brief waits for a repository, and how long the user does.
+const PATIENCE: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(300)];
+
+#[derive(Serialize)]
+pub struct Mirror {
+    pub name: String,
+    pub path: String,
+    pub source: String,
+    pub revision: String,
+    pub owner: String,
+    pub changed: bool,
+    /// Why it could not be refreshed.
+    pub error: Option<String>,
+    #[serde(skip)]
+    pub lines: Vec<String>,
+}
+
+impl Mirror {
+    fn parse(path: &str, text: &str) -> Result<Mirror> {
+        let Document { front, lines, .. } = Document::parse(text);
+        let yaml = front.lines().collect::<Vec<_>>().join("\n");
+        let source = front.text("source").filter(|_| serde_yaml::from_str::<serde_yaml::Mapping>(&yaml).is_ok());
+        let lines = lines.into_iter().map(|line| line.text);
+        Ok(Mirror {
+            name: path.rsplit('/').next().unwrap_or_default().trim_end_matches(".md").to_owned(),
+            path: path.to_owned(),
+            source: source
+                .with_context(|| format!("{path} has broken front matter, or no `source`; correct it by hand"))?,
+            revision: front.text("revision").unwrap_or_default(),
+            owner: front.text("owner").unwrap_or_default(),
+            changed: false,
+            error: None,
+            lines: lines.filter(|line| !line.trim().is_empty() && !line.starts_with("<!--")).collect(),
+        })
+    }
+
+    pub fn title(&self) -> String {
+        let state = if self.error.is_some() { ", may be out of date" } else { "" };
+        let revision: String = self.revision.chars().take(12).collect();
+        format!("Wiki {} ({} at {revision}, owner {}{state})", self.name, self.source, self.owner)
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        self.error.as_ref().map(|error| format!("{} may be out of date: {error}", self.path))
+    }
+
+    /// Reads the source again. What a person wrote outside the block stays.
+    fn refresh(&self, memory: &Memory, patience: Duration) -> Result<Mirror> {
+        let wiki = Source::recorded(memory, &self.source).read(memory, &self.name, patience)?;
+        let writer = memory.writer()?;
+        let old = memory.read(&self.path)?.unwrap_or_default();
+        let text = String::from_utf8(IN_MARKDOWN.put(old.as_bytes(), &distil::distil(&wiki.pages))?)?;
+        let text = with_front(&text, |front| {
+            for (key, value) in [("source", &self.source), ("revision", &wiki.revision), ("owner", &self.owner)] {
+                if front.text(key).as_ref() != Some(value) {
+                    front.set(key, value);
+                }
+            }
+        });
+        if text != old {
+            writer.write(&self.path, &text)?;
+        }
+        Ok(Mirror { changed: text != old, ..Mirror::parse(&self.path, &text)? })
+    }
+}
+
+/// Starts to mirror a wiki, or refreshes the mirror of that name.
+pub fn add(memory: &Memory, typed: &str, name: Option<&str>, owner: Option<&str>) -> Result<Mirror> {
+    let source = Source::typed(typed)?;
+    let (recorded, short) = (source.record(memory), slug(name.unwrap_or(&source.name())));
+    ensure!(!short.is_empty(), "the mirror needs a name of letters or digits; give one with --name");
+    let path = format!("{FOLDER}/{short}.md");
+    let old = memory.read(&path)?.map(|text| Mirror::parse(&path, &text)).transpose()?;
+    if let Some(old) = old.as_ref().filter(|old| name.is_none() && old.source != recorded) {
+        anyhow::bail!(
+            "{path} mirrors {}; choose a name with --name, or give `--name {short}` to replace it",
+            old.source
+        );
+    }
+    let user = memory.git()?.map_or(Ok(None), |git| git.user())?;
+    let owner = owner.map(one_line).or(old.map(|old| old.owner)).or(memory.config.owner.clone()).or(user);
+    let owner = owner.or_else(|| std::env::var("USER").ok()).filter(|owner| !owner.is_empty());
+    let owner = owner.context("a mirror needs someone who answers for it; name them with --owner")?;
+    let (revision, lines) = Default::default();
+    let mirror = Mirror { name: short, path, source: recorded, revision, owner, changed: false, error: None, lines };
+    mirror.refresh(memory, PATIENCE[1]).and_then(|mirror| trust(memory, &mirror).map(|()| mirror))
+}
+
+/// Refreshes every mirror because the user asked. Also returns a warning for each that could not be.
+pub fn refresh_all(memory: &Memory) -> Result<(Vec<Mirror>, Vec<String>)> {
+    each(memory, |mirror| mirror.refresh(memory, PATIENCE[1]).and_then(|fresh| trust(memory, mirror).map(|()| fresh)))
+}
+
+pub(super) fn for_brief(memory: &Memory) -> Result<(Vec<Mirror>, Vec<String>)> {
+    let trusted = State::<BTreeSet<String>>::peek(&memory.vault, TRUSTED).unwrap_or_default();
+    each(memory, |mirror| {
+        ensure!(
+            trusted.contains(&mirror.source) || Source::recorded(memory, &mirror.source).is_in_project(memory),
+            "this machine has not read {} before; if you trust it, run `daybook agent mirror`",
+            mirror.source
+        );
+        mirror.refresh(memory, PATIENCE[0])
+    })
+}
+
+fn each(memory: &Memory, refresh: impl Fn(&Mirror) -> Result<Mirror>) -> Result<(Vec<Mirror>, Vec<String>)> {
+    let paths: BTreeSet<String> = memory.vault.list(FOLDER)?.into_iter().map(|(path, _)| path).collect();
+    let (mut mirrors, mut warnings) = (Vec::new(), Vec::new());
+    for path in paths {
+        match memory.read(&path).and_then(|text| Mirror::parse(&path, &text.unwrap_or_default())) {
+            Ok(old) => {
+                mirrors.push(refresh(&old).unwrap_or_else(|cause| Mirror { error: Some(format!("{cause:#}")), ..old }))
+            }
+            Err(cause) => warnings.push(format!("{cause:#}")),
+        }
+    }
+    warnings.extend(mirrors.iter().filter_map(Mirror::warning));
+    Ok((mirrors, warnings))
+}
+
+fn trust(memory: &Memory, mirror: &Mirror) -> Result<()> {
+    let mut trusted = State::<BTreeSet<String>>::hold(&memory.vault, TRUSTED)?;
+    trusted.insert(mirror.source.clone());
+    trusted.save()
+}

@@ -1,0 +1,220 @@
+//! Writes a note. Its name comes from its content, so two writers or two branches never claim the same file.
+
+use anyhow::{Result, ensure};
+use chrono::TimeDelta;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{
+    Memory, Note, NoteType, Notes,
+    edit::with_front,
+    memory::Writer,
+    note::ID_LENGTH,
+    retire::{Mark, mark},
+};
+use crate::{
+    model::words::{shorten, slug},
+    source::secrets::mask,
+    text::hex,
+    vault::NOTES,
+};
+
+/// A longer summary is cut, and the whole of it starts the body.
+const LONGEST_SUMMARY: usize = 200;
+/// The most changed files that a snapshot lists by itself.
+const MOST_FILES: usize = 20;
+
+#[derive(Default)]
+pub struct Draft {
+    pub r#type: NoteType,
+    pub summary: String,
+    pub body: String,
+    pub tags: Vec<String>,
+    /// The tool or person that it comes from.
+    pub source: String,
+    pub key: Option<String>,
+    pub value: Option<String>,
+    pub in_progress: Vec<String>,
+    pub done: Vec<String>,
+    pub next: Vec<String>,
+    pub files: Vec<String>,
+    /// Notes that become stale.
+    pub replaces: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Remembered {
+    #[serde(flatten)]
+    pub note: Note,
+    pub id: String,
+    /// False if the memory had it already.
+    pub new: bool,
+    pub warnings: Vec<String>,
+}
+
+pub fn remember(memory: &Memory, mut draft: Draft) -> Result<Remembered> {
+    draft.check()?;
+    let mut branch = None;
+    if let Some(git) = memory.git()?.filter(|_| draft.r#type == NoteType::Snapshot) {
+        branch = git.branch()?;
+        if draft.files.is_empty() {
+            draft.files = git.changed_work()?.into_iter().take(MOST_FILES).collect();
+        }
+    }
+    let (note, is_masked) = draft.note(memory);
+    let writer = memory.writer()?;
+    let notes = Notes::load(memory)?;
+    let replaced = notes.find_all(&draft.replaces)?;
+    let (note, new) = keep(memory, &writer, &notes, Note { branch, ..note })?;
+    let reason = format!("replaced by note {}", note.id());
+    for old in replaced.iter().filter(|old| old.path != note.path) {
+        mark(&writer, old, Mark::Stale(Some(&reason)))?;
+    }
+    let disagrees = |old: &&Note| old.key.is_some() && old.key == note.key && old.value != note.value;
+    let rivals = notes.active().filter(disagrees).filter(|old| !replaced.contains(old));
+    let doubt = |old: &Note| {
+        let (id, value) = (old.id(), old.value.as_deref().unwrap_or_default());
+        format!("note {id} has this key as `{value}`; if that no longer holds, run `daybook agent stale {id}`")
+    };
+    let warnings = rivals.map(doubt).chain(is_masked.then(|| super::MASKED.to_owned())).collect();
+    Ok(Remembered { id: note.id().to_owned(), note, new, warnings })
+}
+
+/// Writes the note unless the memory has it, and returns it with whether it is new.
+pub(super) fn keep(memory: &Memory, writer: &Writer, notes: &Notes, mut note: Note) -> Result<(Note, bool)> {
+    let is_same = |old: &&Note| {
+        (old.r#type, &old.summary, &old.body, &old.tags) == (note.r#type, &note.summary, &note.body, &note.tags)
+            && (&old.key, &old.value, &old.branch) == (&note.key, &note.value, &note.branch)
+    };
+    // A snapshot that repeats an older one is news: the work is back there.
+    let known = match note.r#type {
+        NoteType::Snapshot => notes.snapshots().take(1).find(is_same),
+        _ => notes.active().find(is_same),
+    };
+    if let Some(known) = known {
+        return Ok((known.clone(), false));
+    }
+    // Notes of the same second keep the order in which they were written.
+    while note.created.is_some() && notes.all.iter().any(|old| old.created == note.created) {
+        note.created = note.created.map(|at| at + TimeDelta::seconds(1));
+    }
+    note.text = print(&note);
+    let start = format!("{NOTES}/{}-{}", note.date.unwrap_or(memory.today()), note.r#type.name());
+    // git-crypt leaves names readable.
+    let words =
+        if memory.is_encrypted(&format!("{start}.md"))? { String::new() } else { slug(&shorten(&note.summary, 44)) };
+    let (start, digest) = (format!("{start}-{words}"), hex(&Sha256::digest(&note.text)));
+    for length in ID_LENGTH..=digest.len() {
+        note.path = format!("{}-{}.md", start.trim_end_matches('-'), &digest[..length]);
+        if !memory.vault.path(&note.path).exists() {
+            break;
+        }
+    }
+    writer.write(&note.path, &note.text)?;
+    Ok((note, true))
+}
+
+fn print(note: &Note) -> String {
+    let body = if note.body.is_empty() { String::new() } else { format!("\n{}\n", note.body) };
+    let head = with_front("", |front| {
+        front.set("type", note.r#type);
+        front.set("date", note.date);
+        front.set("tags", &note.tags);
+        front.set("status", note.status);
+        front.set("summary", &note.summary);
+        for (key, value) in
+            [("key", &note.key), ("value", &note.value), ("source", &note.source), ("branch", &note.branch)]
+        {
+            value.iter().for_each(|value| front.set(key, value));
+        }
+        note.created.iter().for_each(|at| front.set("created", at));
+    });
+    head + &body
+}
+
+impl Draft {
+    fn check(&self) -> Result<()> {
+        ensure!(!one_line(&self.summary).is_empty(), "the summary is empty; say in one line what to remember");
+        let given = [&self.key, &self.value]
+            .iter()
+            .filter(|part| part.as_deref().is_some_and(|p| !p.trim().is_empty()))
+            .count();
+        match self.r#type {
+            NoteType::Finding => {
+                ensure!(given == 2, "a finding needs a key and a value, such as --key db.port --value 5433")
+            }
+            _ => ensure!(given == 0, "only a finding has a key and a value; make it one, or leave them out"),
+        }
+        ensure!(
+            self.r#type == NoteType::Snapshot || self.sections().iter().all(|(_, items)| items.is_empty()),
+            "only a snapshot has in progress, done, next and files; make it one, or put them in the body"
+        );
+        Ok(())
+    }
+
+    fn sections(&self) -> [(&'static str, &[String]); 4] {
+        [("In progress", &self.in_progress), ("Done", &self.done), ("Next", &self.next), ("Files touched", &self.files)]
+    }
+
+    /// The note, with its secrets masked, and whether there were any.
+    pub(super) fn note(&self, memory: &Memory) -> (Note, bool) {
+        let mut is_masked = false;
+        let mut safe = |text: &str| {
+            let text = printable(text);
+            let masked = mask(&text);
+            is_masked |= masked != text;
+            masked
+        };
+        let whole = one_line(&safe(&self.summary));
+        let summary = shorten(&whole, LONGEST_SUMMARY);
+        let mut parts =
+            vec![if summary == whole { String::new() } else { whole }, safe(self.body.trim_matches('\n').trim_end())];
+        for (title, items) in self.sections().into_iter().filter(|_| self.r#type == NoteType::Snapshot) {
+            let items = items.iter().map(|item| one_line(&safe(item))).filter(|item| !item.is_empty());
+            let list: String = items.map(|item| format!("\n- {item}")).collect();
+            // A body may bring these headings itself.
+            if !list.is_empty() || !self.body.contains(&format!("## {title}")) {
+                parts.push(format!("## {title}{}{list}", if list.is_empty() { "" } else { "\n" }));
+            }
+        }
+        parts.retain(|part| !part.is_empty());
+        let is_finding = self.r#type == NoteType::Finding;
+        let key = self.key.as_deref().filter(|_| is_finding).map(|key| one_line(&safe(key)));
+        // The key may be all that shows the value to be a secret.
+        let value = key.as_ref().zip(self.value.as_deref()).map(|(key, value)| {
+            let pair = safe(&format!("{key}={}", value.trim()));
+            one_line(pair.strip_prefix(&format!("{key}=")).unwrap_or(&pair))
+        });
+        let note = Note {
+            r#type: self.r#type,
+            date: Some(memory.today()),
+            created: Some(memory.now),
+            tags: tags(&safe(&self.tags.join(","))),
+            source: Some(one_line(&safe(&self.source))),
+            body: parts.join("\n\n"),
+            summary,
+            key,
+            value,
+            ..Note::default()
+        };
+        (note, is_masked)
+    }
+}
+
+/// As Obsidian takes them: with no spaces and no `#`.
+fn tags(list: &str) -> Vec<String> {
+    let tag = |typed: &str| {
+        typed.trim().trim_start_matches('#').to_lowercase().split_whitespace().collect::<Vec<_>>().join("-")
+    };
+    let tags: std::collections::BTreeSet<String> = list.split(',').map(tag).filter(|tag| !tag.is_empty()).collect();
+    tags.into_iter().collect()
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    shorten(&printable(text), usize::MAX)
+}
+
+/// Without the characters that a terminal would obey, or that would make git take the file for binary.
+pub(super) fn printable(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !"\n\t".contains(c), " ")
+}

@@ -1,0 +1,70 @@
+//! The end of a note: anyone may mark it stale, and then a person deletes it.
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+use super::{Memory, Note, Notes, edit::with_front, memory::Writer, note::NoteStatus, remember::one_line};
+use crate::{source::secrets::mask, vault::atomic};
+
+const REASON: &str = "reason";
+
+#[derive(Clone, Copy)]
+pub enum Mark<'r> {
+    /// With the reason.
+    Stale(Option<&'r str>),
+    Active,
+}
+
+#[derive(Serialize)]
+pub struct Marked {
+    pub path: String,
+    pub status: NoteStatus,
+    pub changed: bool,
+}
+
+/// Nothing is marked unless every name is a note's.
+pub fn set_status(memory: &Memory, names: &[String], to: Mark) -> Result<Vec<Marked>> {
+    let (writer, notes) = (memory.writer()?, Notes::load(memory)?);
+    notes.find_all(names)?.into_iter().map(|note| mark(&writer, note, to)).collect()
+}
+
+/// No date is written, so two branches that mark the same note agree.
+pub(super) fn mark(writer: &Writer, note: &Note, to: Mark) -> Result<Marked> {
+    let status = if matches!(to, Mark::Active) { NoteStatus::Active } else { NoteStatus::Stale };
+    let changed = writer.edit(&note.path, |text| {
+        with_front(text, |front| {
+            front.set("status", status);
+            match to {
+                Mark::Stale(reason) => reason.iter().for_each(|reason| front.set(REASON, one_line(&mask(reason)))),
+                Mark::Active => front.remove(REASON),
+            }
+        })
+    })?;
+    Ok(Marked { path: note.path.clone(), status, changed })
+}
+
+/// The notes with these names, which must be stale; with no names, every stale note.
+pub fn prunable(notes: &Notes, names: &[String]) -> Result<Vec<Note>> {
+    let named = notes.find_all(names)?;
+    for note in &named {
+        ensure!(!note.is_active(), "{} is active; mark it first with `daybook agent stale {}`", note.path, note.id());
+    }
+    Ok(notes
+        .all
+        .iter()
+        .filter(|note| !note.is_active() && (named.is_empty() || named.contains(note)))
+        .cloned()
+        .collect())
+}
+
+/// Deletes those that are still as the person saw them, and returns their paths.
+pub fn prune(memory: &Memory, notes: &[Note]) -> Result<Vec<String>> {
+    let (_writer, mut deleted) = (memory.writer()?, Vec::new());
+    for note in notes {
+        if memory.read(&note.path)?.as_ref() == Some(&note.text) {
+            atomic::remove(&memory.vault.path(&note.path))?;
+            deleted.push(note.path.clone());
+        }
+    }
+    Ok(deleted)
+}

@@ -1,0 +1,176 @@
+//! The review of the memory: what has grown long, old, doubled or wrong, and the change that would mend it.
+
+mod change;
+mod claims;
+mod dates;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{
+    Memory, Note, NoteType, Notes,
+    inbox::{self, INBOX},
+    init::{self, PROTOCOL},
+    orientation::{self, Page, TOPICS},
+};
+use crate::{
+    config::Named,
+    model::{
+        Fault,
+        words::{count, has_any, split},
+    },
+    vault::{
+        Document,
+        wiki::{self, Wiki},
+    },
+};
+pub use change::Change;
+
+/// The most lines that a file should have below its front matter.
+const LONGEST: usize = 40;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Trouble {
+    Broken,
+    Long,
+    PassedDate,
+    Contradiction,
+    Duplicate,
+    Superseded,
+    DeadLink,
+    Gap,
+}
+
+#[derive(Serialize)]
+pub struct Doubt {
+    pub kind: Trouble,
+    #[serde(flatten)]
+    pub fault: Fault,
+    /// What daybook can do about it, once a person agrees.
+    #[serde(skip)]
+    pub change: Option<Change>,
+}
+
+impl Doubt {
+    fn new(kind: Trouble, (path, line): (&str, usize), cause: &str, mend: &str) -> Doubt {
+        Doubt { kind, fault: Fault::new(path, line, cause, mend), change: None }
+    }
+
+    fn offering(self, change: impl Into<Option<Change>>) -> Doubt {
+        Doubt { change: change.into(), ..self }
+    }
+}
+
+/// Changes nothing.
+pub fn review(memory: &Memory) -> Result<Vec<Doubt>> {
+    let (notes, (pages, faults)) = (Notes::load(memory)?, orientation::pages(memory));
+    let is_all_read = faults.is_empty();
+    let faults = faults.into_iter().chain(notes.faults.iter().cloned());
+    let mut doubts: Vec<Doubt> = faults.map(|fault| Doubt { kind: Trouble::Broken, fault, change: None }).collect();
+    let pages: Vec<Page> = pages.into_iter().filter(|page| page.fault().is_none()).collect();
+    let kept: Vec<&Note> = notes.active().filter(|note| note.r#type != NoteType::Snapshot).collect();
+    let files: Vec<(&str, &str)> = pages
+        .iter()
+        .map(|page| (&*page.path, &*page.text))
+        .chain(kept.iter().map(|note| (&*note.path, &*note.text)))
+        .collect();
+
+    doubts.extend(files.iter().filter_map(|(path, text)| too_long(path, text)));
+    doubts.extend(dates::passed(memory, &pages, &kept));
+    doubts.extend(claims::clashes(&pages, &kept));
+    doubts.extend(superseded(&notes));
+    doubts.extend(dead_links(memory, &files)?);
+    doubts.extend(gaps(memory, &pages));
+    if is_all_read {
+        doubts.extend(upkeep(memory));
+    }
+    Ok(doubts)
+}
+
+fn too_long(path: &str, text: &str) -> Option<Doubt> {
+    let lines = Document::parse(text).body().trim_end().lines().count();
+    let (cause, mend) =
+        (format!("it has {lines} lines"), format!("cut it to {LONGEST}, and put the detail in notes of its own"));
+    (lines > LONGEST).then(|| Doubt::new(Trouble::Long, (path, 1), &cause, &mend))
+}
+
+/// One question for all of a branch's older snapshots, since every conversation leaves one.
+fn superseded(notes: &Notes) -> Vec<Doubt> {
+    let mut snapshots: Vec<&Note> = notes.snapshots().collect();
+    snapshots.sort_by_key(|note| &note.branch);
+    let doubt = |run: &[&Note]| {
+        let cause = format!("it supersedes {}", count(run.len() - 1, "older snapshot"));
+        let ids: Vec<&str> = run[1..].iter().map(|note| note.id()).collect();
+        let paths = run[1..].iter().map(|note| note.path.clone()).collect();
+        Doubt::new(
+            Trouble::Superseded,
+            (&run[0].path, 1),
+            &cause,
+            &format!("run `daybook agent stale {}`", ids.join(" ")),
+        )
+        .offering(Change::Stale { paths, reason: "a later snapshot supersedes it".to_owned() })
+    };
+    snapshots.chunk_by(|a, b| a.branch == b.branch).filter(|run| run.len() > 1).map(doubt).collect()
+}
+
+fn dead_links(memory: &Memory, files: &[(&str, &str)]) -> Result<Vec<Doubt>> {
+    let documents = memory.vault.documents()?;
+    let (wiki, mut doubts) = (Wiki::new(&documents), Vec::new());
+    for &(path, text) in files {
+        let wikilinks = wiki.dead_links(path, text, &memory.vault).into_iter().map(|link| (link, true));
+        let others = wiki::dead_paths(&memory.vault.path(path), text).into_iter().map(|link| (link, false));
+        for ((target, line), is_wikilink) in wikilinks.chain(others) {
+            let cause = format!("the link to `{target}` leads nowhere");
+            let unlink = is_wikilink.then(|| Change::Unlink { path: path.to_owned(), target });
+            doubts.push(
+                Doubt::new(Trouble::DeadLink, (path, line), &cause, "correct it, or make it plain text")
+                    .offering(unlink),
+            );
+        }
+    }
+    Ok(doubts)
+}
+
+fn gaps(memory: &Memory, pages: &[Page]) -> Vec<Doubt> {
+    let gap = |path: &str, cause: &str, mend: &str| Doubt::new(Trouble::Gap, (path, 1), cause, mend);
+    let mut doubts = Vec::new();
+    for topic in TOPICS.iter().filter(|topic| !memory.vault.path(&topic.path()).exists()) {
+        let create = Change::Create { path: topic.path(), text: topic.empty_file() };
+        doubts.push(gap(&topic.path(), "the file is missing", "run `daybook agent init`").offering(create));
+    }
+    for page in pages {
+        if page.statements().is_empty() {
+            let mend = format!("write down {}{}", page.topic.summary[..1].to_lowercase(), &page.topic.summary[1..]);
+            doubts.push(gap(&page.path, "it says nothing yet", &mend));
+        } else if page.topic.name == "projects" {
+            let is_named = |name: &str| has_any(&page.text, &[&split(name).join(" ")]);
+            let missing = memory.config.projects.iter().filter(|one| !is_named(&one.id) && !is_named(one.name()));
+            doubts.extend(
+                missing.map(|one| gap(&page.path, &format!("{} is not in it", one.name()), "add a line on it")),
+            );
+        }
+        if !page.document.front.has("summary") {
+            doubts.push(gap(&page.path, "it has no summary", "add a one-line `summary` to its front matter"));
+        }
+    }
+    doubts
+}
+
+fn upkeep(memory: &Memory) -> Vec<Doubt> {
+    let gap = |path, cause: &str, mend, change| Doubt::new(Trouble::Gap, (path, 1), cause, mend).offering(change);
+    let jots = memory.read(INBOX).map(|text| inbox::jots(&text.unwrap_or_default()).len()).map(|jots| {
+        let cause = format!("it has {}", count(jots, "unfiled jot"));
+        (jots > 0).then(|| gap(INBOX, &cause, "run `daybook agent file`", Change::File))
+    });
+    let protocol = init::is_protocol_current(memory).map(|is_current| {
+        let cause = "its protocol or its summaries are out of date";
+        (!is_current).then(|| gap(PROTOCOL, cause, "run `daybook agent init`", Change::Protocol))
+    });
+    let or_broken = |(path, found): (&str, Result<Option<Doubt>>)| {
+        found.unwrap_or_else(|error| {
+            Some(Doubt { kind: Trouble::Broken, fault: orientation::unread(path, &error), change: None })
+        })
+    };
+    [(INBOX, jots), (PROTOCOL, protocol)].into_iter().filter_map(or_broken).collect()
+}

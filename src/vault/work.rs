@@ -1,0 +1,73 @@
+//! What the agents' memory asks of git: where the user's work stands, and copies of other repositories.
+
+use std::{
+    io::{Read, Seek},
+    path::PathBuf,
+    process::Stdio,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{AGENT_FILES, Git, Vault, atomic};
+
+impl Git {
+    /// The top of the working tree.
+    pub fn top(&self) -> PathBuf {
+        self.vault.root.join("../".repeat(self.prefix.matches('/').count()))
+    }
+
+    pub fn branch(&self) -> Result<Option<String>> {
+        self.try_run(&["symbolic-ref", "-q", "--short", "HEAD"])
+    }
+
+    pub fn user(&self) -> Result<Option<String>> {
+        self.try_run(&["config", "user.name"])
+    }
+
+    /// The uncommitted files of the whole repository, from its top, without the memory's own.
+    pub fn changed_work(&self) -> Result<Vec<String>> {
+        let listing = self.run(&["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"])?;
+        let is_work = |path: &&str| match path.strip_prefix(&self.prefix) {
+            Some(own) => self.prefix.is_empty() && !AGENT_FILES.iter().any(|start| own.starts_with(start)),
+            None => true,
+        };
+        Ok(listing.split('\0').filter_map(|row| row.get(3..)).filter(is_work).map(str::to_owned).collect())
+    }
+
+    /// The last commit that changed the folder, if it has the folder's Markdown as it is now.
+    pub fn revision(&self) -> Result<Option<String>> {
+        let is_clean = self.run(&["status", "--porcelain", "--untracked-files=all", "--", "*.md"])?.is_empty();
+        let commit = self.try_run(&["rev-list", "-1", "HEAD", "--", "."])?;
+        Ok(commit.filter(|commit| is_clean && !commit.is_empty()))
+    }
+
+    /// Brings a folder that only this process uses to a repository's latest commit, and returns that commit.
+    pub fn copy_latest(url: &str, folder: &Vault, patience: Duration) -> Result<String> {
+        // Named outright, or git could take a repository above for a damaged one here.
+        const HERE: [&str; 2] = ["--git-dir=.git", "--work-tree=."];
+        std::fs::create_dir_all(&folder.root)?;
+        let git = Git::unopened(folder.clone());
+        ["shallow.lock", "index.lock"].iter().try_for_each(|left| atomic::remove(&folder.path(".git").join(left)))?;
+        git.run(&[&HERE[..], &["init", "-q"]].concat())?;
+
+        let (mut errors, start) = (tempfile::tempfile()?, Instant::now());
+        let mut fetch = git.command();
+        fetch.args(HERE).args(["-c", "maintenance.auto=false", "fetch", "-q", "--depth=1", "--", url, "HEAD"]);
+        let mut fetch = fetch.stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors.try_clone()?).spawn()?;
+        while fetch.try_wait()?.is_none() {
+            if start.elapsed() > patience {
+                fetch.kill().and_then(|()| fetch.wait())?;
+                bail!("{url} took over {} seconds; try again with `daybook agent mirror`", patience.as_secs());
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        let mut cause = String::new();
+        _ = errors.rewind().and_then(|()| errors.read_to_string(&mut cause));
+        let cause = cause.lines().next().unwrap_or_default().trim_start_matches("fatal: ");
+        ensure!(fetch.wait()?.success(), "git cannot fetch {url} ({cause}); check the address and your access");
+        let mend = || format!("the copy in {} is damaged; delete it", folder.root.display());
+        git.run(&[&HERE[..], &["reset", "-q", "--hard", "FETCH_HEAD"]].concat()).with_context(mend)?;
+        git.run(&[&HERE[..], &["rev-parse", "HEAD"]].concat())
+    }
+}
