@@ -25,5 +25,6 @@ mod story;
 mod support;
 mod tags;
 mod trackers;
+mod transcripts;
 mod updates;
 mod web;

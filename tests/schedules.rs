@@ -31,7 +31,7 @@ fn a_new_vault_has_a_schedule_in_git_and_every_ready_one_loads() {
     for found in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/schedules")).unwrap() {
         studio.ok(&["schedule", "add", found.unwrap().path().file_stem().unwrap().to_str().unwrap()]);
     }
-    assert_eq!(studio.list(&["schedule", "list"]).len(), 7);
+    assert_eq!(studio.list(&["schedule", "list"]).len(), 9);
     studio.ok(&["run", "due"]);
     studio.edit("schedules/weekly.yaml", "0 17", "0 16");
     assert_has(&studio.fails(&["schedule", "add", "weekly"]), &["has been changed"]);

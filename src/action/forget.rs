@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{find_chat, find_id};
 use crate::{
+    agent::transcript::block,
     model::{Act, Entry, Id},
     pass::{self, Outcome, Pass, Scope, Setting},
     search,
@@ -27,7 +28,7 @@ pub struct Forgotten {
     pub entries: usize,
     /// The commits that added or removed its lines, which git still has.
     pub commits: usize,
-    /// Files that still hold its words: where a person typed them, or a damaged archive that was set aside.
+    /// Files that still hold its words: where a person typed them, an agent's conversation, or a damaged archive that was set aside.
     pub remains_in: Vec<String>,
 }
 
@@ -48,9 +49,11 @@ pub fn forget(setting: Setting, name: &str, is_chat: bool) -> Result<Outcome<For
     let needle = escape(forgotten.id.as_str().trim_end_matches('*'));
     let commits = Git::find(vault)?.map_or(Ok(0), |git| git.commits_touching(&needle))?;
     forgotten.commits = if forgotten.entries > 0 { commits } else { 0 };
-    let holding = vault.texts()?.0.into_iter().filter(|(_, text)| quotes.iter().any(|quote| text.contains(quote)));
+    let texts = vault.texts()?.0.into_iter().chain(vault.texts_in(block::FOLDER)?.0);
+    let holding = texts.filter(|(_, text)| quotes.iter().any(|quote| text.contains(quote)));
     forgotten.remains_in = holding.map(|(path, _)| path).collect();
     forgotten.remains_in.extend(vault.private("damaged").exists().then(|| ".daybook/damaged".to_owned()));
+    forgotten.remains_in.extend(forgotten.id.is_agents().then(|| ".daybook/transcripts".to_owned()));
     Ok(Outcome { value: forgotten, totals })
 }
 

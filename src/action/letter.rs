@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use chrono::{Datelike, TimeDelta};
+use chrono::TimeDelta;
 
 use super::{Opened, find_project, update};
 use crate::{
+    agent::retro::Retro,
     config::{ALL_OUTPUTS, Config, Output},
     deliver::{
         Post, fingerprint,
         outbox::{Topic, Tray},
     },
     ledger::{Replay, View},
-    model::{Date, Entry, Time, add_days, words::nearest},
+    model::{Date, Entry, Span, Time, add_days, words::nearest},
     report::{
         Page, Templates,
         alert::{self, Alarm},
@@ -40,7 +41,7 @@ pub struct Draft {
 }
 
 pub fn week_of(day: Date) -> Topic {
-    Topic::Week(add_days(day, -i64::from(day.weekday().num_days_from_monday())))
+    Topic::Week(Span::week_of(day).first())
 }
 
 /// The outputs with these names. `all` is those of the studio's own that take the topic, and never a client's.
@@ -76,9 +77,12 @@ pub fn may_get(output: &Output, topic: &Topic) -> Result<()> {
         _ if output.is_for_client() => {
             bail!("`{name}` is a client's output, and the {what} is internal; send it to one of your own")
         }
+        Topic::Retro(_) if !output.projects.is_empty() => {
+            bail!("`{name}` takes only {}, so it cannot get the {what}", output.projects.join(", "))
+        }
         _ => {}
     }
-    let is_for_all = matches!(topic, Topic::Week(_) | Topic::Update(_));
+    let is_for_all = matches!(topic, Topic::Week(_) | Topic::Update(_) | Topic::Retro(_));
     ensure!(
         !is_for_all || output.person.is_none(),
         "`{name}` takes only one person's items, so it cannot get the {what}"
@@ -101,6 +105,9 @@ impl Writer {
             Topic::Week(monday) => {
                 let end = opened.studio.config.zone.end_of(add_days(*monday, 6)).min(opened.now);
                 self.whole(&self.narrowed(&output.projects, end, |page| week::write(&self.templates, page, *monday))?)
+            }
+            Topic::Retro(span) => {
+                self.whole(&Retro::of(&opened.vault, &opened.studio.config, *span)?.text(&self.templates, false)?)
             }
             Topic::Update(project) => {
                 let text =

@@ -11,7 +11,10 @@ mod note;
 pub mod orientation;
 mod remember;
 mod retire;
+pub mod retro;
+pub mod setup;
 pub mod sleep;
+pub mod transcript;
 
 pub use memory::Memory;
 pub use note::{Note, NoteType, Notes};

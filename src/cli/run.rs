@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     action::letter,
+    agent::transcript::capture,
     deliver::outbox::Topic,
     model::words::count,
     pass::{self, Scope, Totals, Voice},
@@ -54,6 +55,7 @@ impl Args {
 
     fn pass(&self, context: &Context, stage: Stage) -> Result<Status> {
         letter::outputs(&context.vault.config()?, &self.send, &Topic::Digest)?;
+        let is_drained = capture::drain(context.setting());
         let outcome =
             pass::run(context.setting(), Scope::Run(stage), stage.subject(), |pass| Ok(pass.now.date_naive()))?;
         let sent = if self.send.is_empty() {
@@ -64,7 +66,7 @@ impl Args {
         let sent = sent.inspect_err(|cause| context.terminal.warn(&format!("nothing was sent: {cause:#}")));
         let has_failed = !sent.as_ref().is_ok_and(|sent| send::failures(sent).next().is_none());
 
-        let totals = Totals { is_partial: outcome.totals.is_partial || has_failed, ..outcome.totals };
+        let totals = Totals { is_partial: outcome.totals.is_partial || has_failed || !is_drained, ..outcome.totals };
         let (path, sent) = (context.path(&journal::path(outcome.value)), sent.unwrap_or_default());
         let value = json!({
             "date": outcome.value, "path": path, "entries": totals.new_entries, "hand_edits": totals.hand_edits, "sent": sent,

@@ -125,10 +125,11 @@ fn show_message(context: &Context, opened: &Opened, ending: &str, time: Option<&
             .map(|m| if m.id == id { format!("> {}", style(line(m)).bold()) } else { format!("  {}", line(m)) });
         let mut lines: Vec<String> = lines.collect();
         lines.extend(own.and_then(|own| Some(format!("\n{}", super::terminal::tame(own.url.as_ref()?)))));
-        lines.extend(
-            (talk.is_empty() && !id.is_hand())
-                .then(|| "The archive on this machine does not have the message.".to_owned()),
-        );
+        let absence = match id.key().rsplit_once('-').filter(|_| id.is_agents()) {
+            Some((conversation, _)) => format!("It is from an agent's conversation, {conversation} in sessions/."),
+            None => "The archive on this machine does not have the message.".to_owned(),
+        };
+        lines.extend((talk.is_empty() && !id.is_hand()).then_some(absence));
         lines.extend(entry.iter().map(|entry| format!("\nEntry: {} · {}", entry.label(), gist(entry, config))));
         lines.extend(correction.map(|c| laid_out(&line::Record::Correction(c.clone()).print(&opened.studio))));
         lines.join("\n")

@@ -3,16 +3,18 @@
 mod away;
 mod load;
 mod output;
+mod price;
 mod reader;
 mod source;
 
 pub use away::Away;
 pub use load::{FILE, FORMAT, explain, one_or_list, or_empty};
 pub use output::{ALL_OUTPUTS, Output, OutputType};
+pub use price::Price;
 pub use reader::{LimitField, ReaderSettings, ReaderType};
 pub use source::{SourceSettings, SourceType};
 
-use std::num::NonZeroU32;
+use std::{collections::BTreeMap, num::NonZeroU32};
 
 use chrono::{Datelike, NaiveTime, Weekday};
 use serde::Deserialize;
@@ -61,6 +63,9 @@ pub struct Config {
     pub sources: Vec<SourceSettings>,
     #[serde(deserialize_with = "load::or_empty")]
     pub outputs: Vec<Output>,
+    /// By model.
+    #[serde(deserialize_with = "load::or_empty")]
+    pub prices: BTreeMap<String, Price>,
     /// How often the sources are read between passes.
     pub poll_seconds: NonZeroU32,
     pub ping_url_env: Option<String>,
@@ -93,6 +98,7 @@ impl Default for Config {
             reader: ReaderSettings::default(),
             sources: Vec::new(),
             outputs: Vec::new(),
+            prices: BTreeMap::new(),
             poll_seconds: const { NonZeroU32::new(300).unwrap() },
             ping_url_env: None,
             ping_url_file: None,

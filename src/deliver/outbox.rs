@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Failure, Retry};
 use crate::{
-    model::{Date, Time},
+    model::{Date, Span, Time},
     report::digest::Told,
     vault::{Vault, state::State},
 };
@@ -48,6 +48,8 @@ pub enum Topic {
     Week(Date),
     /// For this project's client.
     Update(String),
+    /// Of the coding agents' work.
+    Retro(Span),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -145,6 +147,8 @@ impl Topic {
             Topic::Digest => "digest".to_owned(),
             Topic::Alert => "alert".to_owned(),
             Topic::Week(_) => "week's summary".to_owned(),
+            Topic::Retro(Span::Week(_)) => "agents' retro".to_owned(),
+            Topic::Retro(Span::Month(_)) => "agents' monthly retro".to_owned(),
             Topic::Update(project) => format!("client update of {project}"),
         }
     }

@@ -112,7 +112,7 @@ impl<'a> View<'a> {
     pub fn read_to(&self, entry: &Entry) -> Time {
         match self.coverage.chats.get(entry.id.chat()) {
             Some(chat) => chat.foreign_since.filter(|_| entry.by == By::Builtin).unwrap_or(chat.read_to).max(entry.at),
-            None if entry.id.is_hand() => self.now,
+            None if entry.id.is_hand() || entry.id.is_agents() => self.now,
             None => entry.at,
         }
     }

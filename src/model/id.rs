@@ -19,6 +19,12 @@ impl Id {
         Id(format!("hand:{day}/{number}"))
     }
 
+    /// The chat that coding agents' conversations in a project count as. No real chat is likely to share its name, and
+    /// with it an audience.
+    pub fn agents_in(project: &str) -> String {
+        format!("agent:{project}-agents")
+    }
+
     /// Stands for every message of a chat.
     pub fn whole_chat(chat: &str) -> Id {
         Id(format!("{chat}/*"))
@@ -50,6 +56,10 @@ impl Id {
 
     pub fn is_hand(&self) -> bool {
         self.0.starts_with("hand:")
+    }
+
+    pub fn is_agents(&self) -> bool {
+        self.0.starts_with("agent:")
     }
 
     /// Whether this is `other`, or stands for its whole chat.

@@ -9,6 +9,7 @@ mod message;
 mod money;
 mod order;
 mod outage;
+mod span;
 pub mod words;
 
 pub use correction::{Act, Change, Correction, Field};
@@ -20,6 +21,7 @@ pub use message::{Edition, Labels, Message, Revised};
 pub use money::Money;
 pub use order::in_order;
 pub use outage::Outage;
+pub use span::Span;
 
 use serde::{Deserialize, Serialize};
 

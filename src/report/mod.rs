@@ -23,5 +23,6 @@ pub mod update;
 mod waits;
 pub mod week;
 
+pub use brief::Brief;
 pub use page::Page;
 pub use templates::Templates;

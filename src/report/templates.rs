@@ -25,6 +25,7 @@ impl Templates {
             "incident.md",
             "handoff.md",
             "week.md",
+            "retro.md",
             "digest.md",
             "alert.md",
             "update.md"

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{config::Config, deliver::fingerprint, model::words::slug, vault::Vault};
+use crate::{config::Config, deliver::fingerprint, model::words::slug, text::shell_word, vault::Vault};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum System {
@@ -162,9 +162,4 @@ impl Target {
         );
         Ok(Unit { name: format!("{name}.yaml"), text })
     }
-}
-
-fn shell_word(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', "'\\''")) }
 }

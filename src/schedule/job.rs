@@ -8,7 +8,7 @@ use crate::{
     action::letter::week_of,
     config::{Config, Named, Project},
     deliver::outbox::Topic,
-    model::{Audience, Time},
+    model::{Audience, Date, Span, Time, add_days},
     vault::journal::Stage,
 };
 
@@ -40,6 +40,8 @@ pub enum Work {
     Week,
     ClientUpdate,
     Incident,
+    Retro,
+    MonthlyRetro,
 }
 
 impl Work {
@@ -48,7 +50,7 @@ impl Work {
             Work::Morning => Some(Stage::Morning),
             Work::Update => Some(Stage::Update),
             Work::Evening => Some(Stage::Evening),
-            Work::Week | Work::ClientUpdate | Work::Incident => None,
+            Work::Week | Work::ClientUpdate | Work::Incident | Work::Retro | Work::MonthlyRetro => None,
         }
     }
 }
@@ -99,18 +101,31 @@ impl Job {
         config.projects.iter().filter(is_meant).collect()
     }
 
-    /// What it sends for a slot. Before noon a day has not much to it, so Monday morning sums up the week before.
+    /// What a retro looks back on. On the first, that is the month before.
+    pub fn span(&self, config: &Config, slot: Time) -> Option<Span> {
+        match self.run {
+            Work::Retro => Some(Span::week_of(day_to_sum_up(config, slot))),
+            Work::MonthlyRetro => Some(Span::month_of(add_days(slot.date_naive(), -1))),
+            _ => None,
+        }
+    }
+
+    /// What it sends for a slot.
     pub fn topics(&self, config: &Config, slot: Time) -> Vec<Topic> {
-        let day = slot.date_naive();
         match self.run {
             Work::Morning | Work::Update | Work::Evening => vec![Topic::Digest],
-            Work::Week => {
-                vec![week_of(if chrono::Timelike::hour(&slot) < 12 { config.previous_workday(day) } else { day })]
-            }
+            Work::Week => vec![week_of(day_to_sum_up(config, slot))],
+            Work::Retro | Work::MonthlyRetro => self.span(config, slot).into_iter().map(Topic::Retro).collect(),
             Work::ClientUpdate => {
                 self.projects(config).iter().map(|project| Topic::Update(project.id.clone())).collect()
             }
             Work::Incident => Vec::new(),
         }
     }
+}
+
+/// Before noon a day has not much to it, so Monday morning sums up the week before.
+fn day_to_sum_up(config: &Config, slot: Time) -> Date {
+    let day = slot.date_naive();
+    if chrono::Timelike::hour(&slot) < 12 { config.previous_workday(day) } else { day }
 }

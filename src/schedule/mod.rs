@@ -25,7 +25,7 @@ macro_rules! ready {
 }
 
 /// The schedules that come with daybook, by name.
-pub const READY: [(&str, &str); 4] = ready!["default", "weekly", "client-updates", "crunch"];
+pub const READY: [(&str, &str); 5] = ready!["default", "weekly", "client-updates", "crunch", "retro"];
 
 /// Copies a ready schedule into the vault, and returns its path there.
 pub fn add(setting: Setting, name: &str) -> Result<Outcome<String>> {

@@ -11,6 +11,7 @@ use crate::{
         send::{self, Fate, Receipt},
         sender,
     },
+    agent::{retro, transcript::capture},
     config::{ALL_OUTPUTS, Config},
     deliver::ping::Ping,
     model::Time,
@@ -80,6 +81,7 @@ impl Round<'_> {
         let Setting { now, voice, .. } = self.setting;
         let is_poll_due = self.agenda.take_poll(self.config, now);
         self.agenda.save()?;
+        self.report.is_partial |= !capture::drain(self.setting);
         for &(job, slot) in owed {
             let done = self.do_job(job, slot);
             // Also after a failure: a digest then says how far the chats were read, and silence would say nothing.
@@ -113,6 +115,10 @@ impl Round<'_> {
             let outcome = pass::run(self.setting, Scope::Run(stage), stage.subject(), |_| Ok(()))?;
             self.report.is_partial |= outcome.totals.is_partial;
             self.has_read = true;
+            return Ok(());
+        }
+        if let Some(span) = job.span(self.config, slot) {
+            self.report.is_partial |= retro::save(self.setting, span)?.totals.is_partial;
             return Ok(());
         }
         self.read_sources();

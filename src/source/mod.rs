@@ -7,7 +7,7 @@ mod find;
 pub mod fuzzing;
 mod json;
 mod jsonl;
-mod lines;
+pub mod lines;
 pub mod live;
 pub mod mail;
 mod minute;
@@ -34,7 +34,7 @@ macro_rules! pattern {
             std::sync::LazyLock::new(|| regex::Regex::new(concat!($($part),+)).expect("the pattern is valid"));
     };
 }
-use pattern;
+pub(crate) use pattern;
 
 pub trait Export {
     /// Fails only if nothing more can be read; a damaged record goes to [`Sink::damage`].

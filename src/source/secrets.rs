@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex, RegexSet};
 
-const MASK: &str = "(masked)";
+pub const MASK: &str = "(masked)";
 
 /// In each, the group `s` is the secret.
 const SHAPES: [&str; 11] = [

@@ -64,7 +64,7 @@ impl Git {
         let found = String::from_utf8_lossy(&found.stdout);
         let (git_dir, prefix) = found.trim_end_matches('\n').split_once('\n').unwrap_or((found.trim_end(), ""));
         (git.git_dir, git.prefix) = (git_dir.into(), prefix.to_owned());
-        let is_ignored = !prefix.is_empty() && git.try_run(&["check-ignore", "-q", "memory/any.md"])?.is_some();
+        let is_ignored = !prefix.is_empty() && git.ignores("memory/any.md")?;
         Ok((!is_ignored).then_some(git))
     }
 
@@ -133,6 +133,10 @@ impl Git {
     pub(super) fn try_run(&self, words: &[&str]) -> Result<Option<String>> {
         let output = self.output(self.command().args(words), b"")?;
         Ok(output.status.success().then(|| trimmed(output.stdout)))
+    }
+
+    pub fn ignores(&self, path: &str) -> Result<bool> {
+        Ok(self.try_run(&["check-ignore", "-q", path])?.is_some())
     }
 
     pub fn head(&self) -> Result<Option<String>> {

@@ -1,13 +1,17 @@
 //! `daybook agent`: the coding agents' memory. One file a verb.
 
 mod brief;
+mod capture;
 mod file;
+mod hook;
 mod init;
 mod jot;
 mod mirror;
 mod open;
 mod prune;
 mod remember;
+mod retro;
+mod setup;
 mod sleep;
 mod stale;
 mod statusline;
@@ -39,6 +43,10 @@ enum Verb {
     Sleep(sleep::Args),
     Statusline(statusline::Args),
     Mirror(mirror::Args),
+    Capture(capture::Args),
+    Setup(setup::Args),
+    Hook(hook::Args),
+    Retro(retro::Args),
 }
 
 impl Args {
@@ -55,6 +63,10 @@ impl Args {
             Verb::Sleep(args) => args.run(context),
             Verb::Statusline(args) => args.run(context),
             Verb::Mirror(args) => args.run(context),
+            Verb::Capture(args) => args.run(context),
+            Verb::Setup(args) => args.run(context),
+            Verb::Hook(args) => args.run(context),
+            Verb::Retro(args) => args.run(context),
         }
     }
 }

@@ -1,11 +1,8 @@
-//! The JSON that the model answers in, and how to find it in what a model really prints.
+//! The JSON that the model answers in.
 
 use serde_json::Value;
 
-use super::ask::Schema;
-
-/// How many opening braces are tried.
-const MOST_STARTS: usize = 200;
+use super::ask::{Schema, find_json};
 
 /// Nothing in it has been checked.
 pub struct Answer(Value);
@@ -19,14 +16,8 @@ pub fn schema(messages: usize, chats: usize) -> Schema {
 }
 
 impl Answer {
-    /// A model that is held to no schema may think aloud first, and put words or a code fence around its answer.
     pub fn find(text: &str) -> Option<Answer> {
-        let thought = text.split_once("</think>").filter(|_| !text.trim_start().starts_with('{'));
-        let text = thought.map_or(text, |(_, rest)| rest);
-        let value_at =
-            |start: usize| serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>().next()?.ok();
-        let mut values = text.match_indices('{').take(MOST_STARTS).filter_map(|(start, _)| value_at(start));
-        values.find(|value| value["entries"].is_array()).map(Answer)
+        find_json(text, |value| value["entries"].is_array()).map(Answer)
     }
 
     pub fn entry(&self, label: &str) -> Option<&Value> {

@@ -24,7 +24,8 @@ use answer::Answer;
 use ask::{Failure, FailureKind, Model, Question};
 use fallback::Fallback;
 use memory::Memory;
-use prompt::{Chunk, INSTRUCTIONS, Prompt};
+pub use prompt::INSTRUCTIONS;
+use prompt::{Chunk, Prompt};
 
 /// More messages than this in one question, and models begin to skip some.
 const MOST_MESSAGES: usize = 40;

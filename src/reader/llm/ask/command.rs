@@ -10,7 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Failure, Outcome, Question};
+use super::{ASKING, Failure, Outcome, Question};
 use crate::{
     config::ReaderSettings,
     model::words::{count, shorten},
@@ -29,6 +29,7 @@ pub fn ask(settings: &ReaderSettings, folder: &Path, question: &Question) -> Res
         let is_path = Path::new(program).components().count() > 1;
         let mut command =
             Command::new(if is_path { std::path::absolute(folder.join(program))? } else { program.into() });
+        command.env(ASKING, "1");
         command.args(arguments).current_dir(folder).stdin(input).stdout(out.try_clone()?).stderr(err.try_clone()?);
         Ok((command.spawn().with_context(|| format!("cannot run `{program}`"))?, [out, err]))
     };

@@ -6,6 +6,8 @@ mod service;
 
 use std::path::PathBuf;
 
+use serde_json::Value;
+
 use crate::{
     config::{ReaderSettings, ReaderType},
     model::Date,
@@ -16,6 +18,10 @@ use service::Service;
 
 /// With room for less of an answer than this, a question is not worth its cost.
 const LEAST_ANSWER: u64 = 300;
+/// How many opening braces are tried.
+const MOST_STARTS: usize = 200;
+/// The variable that is set for a command while it answers. If it is a coding agent, its hook then queues nothing.
+pub const ASKING: &str = "DAYBOOK_ASKING";
 
 /// A JSON Schema. A model writes fields in the order of its schema, which this type keeps and JSON's own does not.
 pub type Schema = serde_yaml::Value;
@@ -26,6 +32,7 @@ pub struct Model {
     budget: Budget,
     /// Set up at the first question, so that a pass with none needs no key.
     service: Option<Service>,
+    used: u64,
 }
 
 pub struct Question<'a> {
@@ -68,16 +75,29 @@ pub fn estimate_tokens(text: &str) -> usize {
     text.len().div_ceil(3)
 }
 
+/// A model that is held to no schema may think aloud first, and put words or a code fence around its answer.
+pub fn find_json(text: &str, is_answer: impl Fn(&Value) -> bool) -> Option<Value> {
+    let thought = text.split_once("</think>").filter(|_| !text.trim_start().starts_with('{'));
+    let text = thought.map_or(text, |(_, rest)| rest);
+    let value_at = |start: usize| serde_json::Deserializer::from_str(&text[start..]).into_iter::<Value>().next()?.ok();
+    text.match_indices('{').take(MOST_STARTS).filter_map(|(start, _)| value_at(start)).find(is_answer)
+}
+
 impl Model {
     /// `today` is the day whose cap the questions count towards.
     pub fn new(settings: &ReaderSettings, vault: &Vault, today: Date) -> Model {
         let budget = Budget::new(vault, today, settings.daily_tokens());
-        Model { settings: settings.clone(), folder: vault.root.clone(), budget, service: None }
+        Model { settings: settings.clone(), folder: vault.root.clone(), budget, service: None, used: 0 }
     }
 
     /// Tells this model's answers from another's. Moving it to another address changes nothing.
     pub fn identity(&self) -> String {
         serde_json::json!([self.settings.r#type.name(), self.settings.model, self.settings.run]).to_string()
+    }
+
+    /// The tokens that its questions have cost so far.
+    pub fn used(&self) -> u64 {
+        self.used
     }
 
     /// The caller holds the vault's lock, which also guards the count of tokens.
@@ -93,6 +113,7 @@ impl Model {
         self.budget.amend(0, asking)?;
         let Outcome { text, tokens } = self.send(&question).unwrap_or_else(|cause| Outcome::free(cause.into()));
         let estimate = asking + text.as_deref().map_or(0, estimate_tokens) as u64;
+        self.used = self.used.saturating_add(tokens.unwrap_or(estimate));
         self.budget.amend(asking, tokens.unwrap_or(estimate))?;
         text
     }

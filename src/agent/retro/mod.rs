@@ -1,0 +1,209 @@
+//! A week or a month of the agents' work, computed from `sessions/` alone, so that every clone gives the same.
+
+mod text;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::transcript::{
+    Tokens, Usage,
+    block::{self, Block, Point},
+    likeness::Gist,
+    price,
+    summary::Section,
+};
+use crate::{
+    agent::Memory,
+    config::Config,
+    model::{Date, Span},
+    pass::{self, Outcome, Scope, Setting},
+    vault::{Document, Vault},
+};
+
+const FOLDER: &str = "sessions/retros";
+
+#[derive(Serialize)]
+pub struct Retro {
+    #[serde(skip)]
+    span: Span,
+    since: Date,
+    until: Date,
+    #[serde(flatten)]
+    all: Spend,
+    /// Those with the most tokens first.
+    projects: Vec<Project>,
+    /// Newest first.
+    unfinished: Vec<Cited>,
+    /// The most frequent first.
+    recurring: Vec<Recurring>,
+    /// Files in `sessions/` that are not text, such as encrypted ones.
+    pub unreadable: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Project {
+    project: String,
+    #[serde(flatten)]
+    spend: Spend,
+    did: Vec<Cited>,
+    decisions: Vec<Cited>,
+}
+
+#[derive(Serialize)]
+struct Spend {
+    conversations: usize,
+    /// How many of them are by a tool that records no tokens.
+    uncounted: usize,
+    #[serde(serialize_with = "Tokens::serialize_known")]
+    tokens: Option<Tokens>,
+    /// In dollars, if every token has a price.
+    cost: Option<f64>,
+    /// Of the tokens that have one.
+    known_cost: f64,
+    unpriced: BTreeSet<String>,
+}
+
+/// A bullet and the conversation that it is from.
+#[derive(Clone, Serialize)]
+struct Cited {
+    project: String,
+    text: String,
+    conversation: String,
+    /// That of its file in `sessions/`.
+    date: Date,
+}
+
+#[derive(Serialize)]
+struct Recurring {
+    /// As it was last put.
+    text: String,
+    seen: Vec<Cited>,
+}
+
+impl Retro {
+    pub fn of(vault: &Vault, config: &Config, span: Span) -> Result<Retro> {
+        let (files, unreadable) = vault.texts_in(block::FOLDER)?;
+        let mut blocks: Vec<Block> = block::all(&files).into_values().collect();
+        blocks.sort_by(|a, b| (a.last_day(), a.day, &a.heading).cmp(&(b.last_day(), b.day, &b.heading)));
+        let is_within = |block: &&Block| span.has(block.day) || block.usage.iter().any(|usage| span.has(usage.day));
+        let within: Vec<&Block> = blocks.iter().filter(is_within).collect();
+
+        let mut by_project: BTreeMap<&str, Vec<&Block>> = BTreeMap::new();
+        within.iter().for_each(|block| by_project.entry(&block.project).or_default().push(block));
+        let project = |(name, blocks): (&str, Vec<&Block>)| {
+            let cited = |section| points(&blocks, section).map(|(block, point)| Cited::new(block, point)).collect();
+            let spend = Spend::of(&blocks, span, config);
+            Project { project: name.to_owned(), spend, did: cited(Section::Did), decisions: cited(Section::Decisions) }
+        };
+        let mut projects: Vec<Project> = by_project.into_iter().map(project).collect();
+        projects.sort_by_key(|project| std::cmp::Reverse(project.spend.tokens.map(Tokens::total)));
+        let so_far: Vec<&Block> = blocks.iter().filter(|block| block.day <= span.last()).collect();
+        Ok(Retro {
+            since: span.first(),
+            until: span.last(),
+            all: Spend::of(&within, span, config),
+            unfinished: unfinished(&within, &so_far),
+            recurring: recurring(&within),
+            span,
+            projects,
+            unreadable,
+        })
+    }
+}
+
+impl Spend {
+    /// A conversation that ran past the span's edge counts only with its days inside.
+    fn of(blocks: &[&Block], span: Span, config: &Config) -> Spend {
+        let used: Vec<&Usage> = blocks.iter().flat_map(|block| &block.usage).filter(|it| span.has(it.day)).collect();
+        let uncounted = blocks.iter().filter(|block| !block.counts_tokens).count();
+        let (mut known_cost, mut unpriced) = (0.0, BTreeSet::new());
+        for Usage { model, tokens, .. } in &used {
+            match price::of(model, config).and_then(|price| price::cost(price, *tokens)) {
+                Some(cost) => known_cost += cost,
+                None => _ = unpriced.insert(model.clone()),
+            }
+        }
+        let known_cost = (known_cost * 1e6).round() / 1e6;
+        Spend {
+            conversations: blocks.len(),
+            tokens: (uncounted == 0 || uncounted < blocks.len()).then(|| used.iter().map(|usage| usage.tokens).sum()),
+            cost: (uncounted == 0 && unpriced.is_empty()).then_some(known_cost),
+            uncounted,
+            known_cost,
+            unpriced,
+        }
+    }
+}
+
+impl Cited {
+    fn new(block: &Block, point: &Point) -> Cited {
+        let (project, text) = (block.project.clone(), point.text.clone());
+        Cited { project, text, conversation: block.key.to_string(), date: block.day }
+    }
+}
+
+fn points<'b>(blocks: &[&'b Block], section: Section) -> impl DoubleEndedIterator<Item = (&'b Block, &'b Point)> {
+    let all = blocks.iter().flat_map(|&block| block.points.iter().map(move |point| (block, point)));
+    all.filter(move |(_, point)| point.section == section)
+}
+
+/// A step is finished once it is ticked, or a later conversation in its project did it. One that a later conversation
+/// names again is listed there.
+fn unfinished(within: &[&Block], so_far: &[&Block]) -> Vec<Cited> {
+    let is_open = |(block, step): &(&Block, &Point)| {
+        let later = so_far.iter().skip_while(|other| other.key != block.key).skip(1);
+        let mut later = later.filter(|other| other.project == block.project).flat_map(|other| &other.points);
+        let gist = Gist::of(&step.text);
+        let takes_it_up =
+            |it: &Point| matches!(it.section, Section::Did | Section::Next) && Gist::of(&it.text).is_about(&gist);
+        !step.is_ticked && !later.any(takes_it_up)
+    };
+    let mut open: Vec<Cited> = points(within, Section::Next).filter(is_open).map(|(b, p)| Cited::new(b, p)).collect();
+    open.sort_by_key(|step| std::cmp::Reverse(step.date));
+    open
+}
+
+/// The blockers that stopped more than one conversation, in whichever project.
+fn recurring(within: &[&Block]) -> Vec<Recurring> {
+    let mut groups: Vec<(Gist, Recurring)> = Vec::new();
+    for (block, point) in points(within, Section::Blockers).rev() {
+        let (gist, cited) = (Gist::of(&point.text), Cited::new(block, point));
+        match groups.iter_mut().find(|(known, group)| known.is_about(&gist) || group.text == point.text) {
+            Some((_, group)) if group.seen[0].conversation == cited.conversation => {}
+            Some((_, group)) => group.seen.insert(0, cited),
+            None => groups.push((gist, Recurring { text: point.text.clone(), seen: vec![cited] })),
+        }
+    }
+    let mut found: Vec<Recurring> = groups.into_iter().map(|(_, group)| group).filter(|it| it.seen.len() > 1).collect();
+    found.sort_by_key(|group| std::cmp::Reverse(group.seen.len()));
+    found
+}
+
+/// Writes the retro to a file and returns its path. One that a person has typed in is theirs, so it gets a sibling.
+pub fn save(setting: Setting, span: Span) -> Result<Outcome<String>> {
+    let vault = setting.vault;
+    let memory = Memory::open(vault, setting.now)?;
+    pass::run(setting, Scope::Change, "Write the agents' retro", |pass| {
+        let config = &pass.studio.config;
+        let mut document =
+            Document::parse(&format!("\n{}", Retro::of(vault, config, span)?.text(&pass.templates, true)?));
+        let read = |path: &str| crate::text::read(&vault.path(path)).ok();
+        let is_free = |path: &String| {
+            !vault.path(path).exists() || read(path).is_some_and(|text| Document::parse_written(&text).is_intact())
+        };
+        let name =
+            |nth| format!("{FOLDER}/{}{}.md", span.id(), if nth == 1 { String::new() } else { format!("_{nth}") });
+        let path = (1..).map(name).find(is_free).unwrap_or_default();
+        let old = memory.read(&path)?;
+        document.front = old.as_deref().map(|old| Document::parse(old).front).unwrap_or_default();
+        document.front.set("owner", config.owner_id());
+        document.front.set("as_of", span.last().min(pass.now.date_naive()));
+        document.mark_drawn();
+        if old != Some(document.print()) {
+            block::save(pass, &memory, &path, document.print())?;
+        }
+        Ok(path)
+    })
+}

@@ -1,0 +1,50 @@
+//! The command lines that go into a tool's settings, and how they are known again.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::{source::pattern, text::shell_word, vault::Vault};
+
+// daybook alone, by any path, and no script of the user's around it: its vault, and its verb.
+pattern!(
+    OURS,
+    r"^(?:[\w/.-]|'[^']*'|\\')+ --vault ((?:[\w/.-]|'[^']*'|\\')+) agent (hook|statusline)",
+    r"(?: --only (?:[\w/.-]|'[^']*'|\\')+)*$"
+);
+
+pub struct Commands {
+    pub hook: String,
+    pub status_line: String,
+    /// As the commands spell it.
+    vault: String,
+}
+
+impl Commands {
+    /// Paths are in full, since a tool that is started from a desktop has another PATH and another folder.
+    pub fn new(vault: &Vault, only: &[PathBuf]) -> Result<Commands> {
+        let vault = word(&vault.root.canonicalize().or_else(|_| std::path::absolute(&vault.root))?)?;
+        let start = format!("{} --vault {vault} agent", word(&program()?)?);
+        let only = only.iter().map(|folder| Ok(format!(" --only {}", word(folder)?))).collect::<Result<String>>()?;
+        Ok(Commands { hook: format!("{start} hook{only}"), status_line: format!("{start} statusline"), vault })
+    }
+
+    /// Whether a command is this vault's, from wherever daybook was installed then.
+    pub fn owns(&self, command: &str) -> bool {
+        OURS.captures(command).is_some_and(|found| found[1] == self.vault)
+    }
+}
+
+/// A link on PATH outlasts an upgrade, which the file that it leads to may not.
+fn program() -> Result<PathBuf> {
+    let running = std::env::current_exe().context("cannot tell where daybook is installed")?;
+    let (path, name) = (std::env::var_os("PATH").unwrap_or_default(), running.file_name().unwrap_or_default());
+    let mut linked = std::env::split_paths(&path).map(|folder| folder.join(name));
+    let found = linked.find(|link| link.is_absolute() && link.canonicalize().is_ok_and(|real| real == running));
+    Ok(found.unwrap_or(running))
+}
+
+fn word(path: &Path) -> Result<String> {
+    let text = path.to_str().with_context(|| format!("{} is not UTF-8; move it", path.display()))?;
+    Ok(shell_word(text.trim_start_matches(r"\\?\")))
+}

@@ -1,0 +1,102 @@
+//! A conversation's decisions and blockers as entries. Their IDs are `agent:<project>-agents/<conversation>-<mark>`.
+//!
+//! They are in the journals alone, not in the archive of messages, so no reading of chats ever replaces them.
+
+use anyhow::Result;
+
+use super::{
+    Conversation, UNKNOWN,
+    likeness::Gist,
+    summary::{Bullet, Section},
+};
+use crate::{
+    agent::{Memory, Note, Notes},
+    config::called,
+    model::{By, Entry, Id, Kind, words::slug},
+    pass::Pass,
+};
+
+/// What the vault knows already: an agent that has read it says it again, and that is no news.
+pub struct Known(Vec<Gist>);
+
+impl Known {
+    pub fn load(pass: &Pass, memory: &Memory) -> Result<Known> {
+        let decided = pass.book.entries.iter().filter(|entry| entry.is(Kind::Decision)).map(|entry| entry.text.clone());
+        let noted = Notes::load(memory)?.all.into_iter().filter(Note::is_active).map(|note| note.summary);
+        Ok(Known(noted.chain(decided).map(|text| Gist::of(&text)).collect()))
+    }
+
+    fn has(&self, gist: &Gist) -> bool {
+        self.0.iter().any(|known| gist.repeats(known) || gist.quotes(known))
+    }
+}
+
+/// Adds what is new, and ends the conversation's blockers that it has since got past.
+pub(super) fn enter(
+    pass: &mut Pass,
+    known: &mut Known,
+    (conversation, project): (&Conversation, &str),
+    bullets: &[Bullet],
+) -> Result<()> {
+    let chat = Id::agents_in(Some(slug(project)).filter(|slug| !slug.is_empty()).as_deref().unwrap_or(UNKNOWN));
+    if pass.studio.is_ignored(&chat) {
+        return Ok(());
+    }
+    let key = &conversation.key;
+    let id = |mark: &str| Id::new(&chat, &format!("{}-{mark}", key.id));
+    let is_own = |id: &Id| id.is_agents() && id.key().rsplit_once('-').is_some_and(|(own, _)| own == key.id);
+    let earlier: Vec<Entry> = pass.book.entries.iter().filter(|e| is_own(&e.id)).map(|e| Entry::clone(e)).collect();
+    let end = chrono::SubsecRound::trunc_subsecs(conversation.end, 0);
+    let base = Entry {
+        at: end,
+        author: key.tool.name().to_owned(),
+        project: called(&pass.studio.config.projects, project).map(|project| project.id.clone()),
+        ..Entry::default()
+    };
+    for bullet in bullets {
+        let Some(kind) = kind_of(bullet.section) else { continue };
+        let (gist, id) = (Gist::of(&bullet.text), id(&bullet.section.mark(key, &bullet.text)));
+        let is_told = earlier.iter().any(|entry| entry.id.key() == id.key() || is_same(entry, bullet));
+        if is_told || known.has(&gist) || pass.book.removed().covers(&id) {
+            continue;
+        }
+        known.0.extend((kind == Kind::Decision).then_some(gist));
+        let at = bullet.at.map_or(end, |at| pass.studio.config.zone.local(chrono::SubsecRound::trunc_subsecs(at, 0)));
+        let Bullet { text, by, sure, .. } = bullet.clone();
+        add(pass, Entry { id, at, kinds: vec![kind], text, by, sure, ..base.clone() })?;
+    }
+    for blocker in earlier.iter().filter(|entry| entry.is(Kind::Blocker) && entry.at < end) {
+        // The rules may well miss what a model saw, so their silence ends nothing of a model's.
+        let is_judged = blocker.by != By::Llm || bullets.iter().any(|bullet| bullet.by == By::Llm);
+        let is_closed = pass.book.entries.iter().any(|entry| entry.closes.contains(&blocker.id));
+        let id = id(&Section::Did.mark(key, blocker.id.key()));
+        if is_judged && !is_closed && !bullets.iter().any(|b| is_same(blocker, b)) && !pass.book.removed().covers(&id) {
+            let (text, closes) = ("the conversation went on without this blocker".to_owned(), vec![blocker.id.clone()]);
+            add(
+                pass,
+                Entry { id, kinds: vec![Kind::Unblocked], text, closes, by: blocker.by, sure: true, ..base.clone() },
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn kind_of(section: Section) -> Option<Kind> {
+    match section {
+        Section::Decisions => Some(Kind::Decision),
+        Section::Blockers => Some(Kind::Blocker),
+        Section::Did | Section::Next => None,
+    }
+}
+
+/// A model words the same thing anew each time that it is asked. The rules quote, so their other words are other news.
+fn is_same(entry: &Entry, bullet: &Bullet) -> bool {
+    let is_reworded = entry.by == By::Llm || bullet.by == By::Llm || bullet.section == Section::Blockers;
+    let is_alike = is_reworded && Gist::of(&entry.text).is_about(&Gist::of(&bullet.text));
+    kind_of(bullet.section).is_some_and(|kind| entry.is(kind)) && (entry.text == bullet.text || is_alike)
+}
+
+fn add(pass: &mut Pass, entry: Entry) -> Result<()> {
+    pass.book.tallies.entry(entry.day()).or_default().entry(entry.id.chat().to_owned()).or_default().messages += 1;
+    pass.hand().keep(entry)
+}

@@ -1,0 +1,70 @@
+//! The transcripts that wait to be captured: one small file each in `.daybook/queue`, so that adding one takes no lock.
+
+use std::{
+    fs,
+    io::{Read, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::project;
+use crate::{
+    reader::llm::ask::ASKING,
+    vault::{Vault, atomic},
+};
+
+const FOLDER: &str = "queue";
+
+#[derive(Serialize, Deserialize)]
+pub struct Ticket {
+    pub transcript: PathBuf,
+    /// Where the agent worked.
+    pub folder: Option<PathBuf>,
+}
+
+/// Takes what a tool gives its hook. With `only`, a conversation that was held in no such folder is passed over.
+pub fn add(vault: &Vault, event: impl Read, only: &[PathBuf]) -> Result<()> {
+    // The tool need not have closed the pipe.
+    let event = serde_json::Deserializer::from_reader(event).into_iter::<Value>().next().and_then(Result::ok);
+    let event = event.context("standard input is not the JSON that a coding tool gives its hook")?;
+    let path =
+        |values: [&Value; 2]| values.into_iter().find_map(Value::as_str).filter(|it| !it.is_empty()).map(in_full);
+    let folder = path([&event["cwd"], &event["workspacePaths"][0]]);
+    let is_in = |only: &PathBuf| folder.as_ref().is_some_and(|folder| project::is_within(folder, only));
+    let is_wanted = (only.is_empty() || only.iter().any(is_in)) && std::env::var_os(ASKING).is_none();
+    let Some(transcript) = path([&event["transcript_path"], &event["transcriptPath"]]).filter(|_| is_wanted) else {
+        return Ok(());
+    };
+    let root = vault.root.display();
+    ensure!(
+        vault.root.is_dir(),
+        "there is no vault at {root}; remove this hook with `daybook --vault {root} agent setup TOOL --undo`"
+    );
+    vault.make_ignored(".daybook")?;
+    let write = || -> Result<()> {
+        fs::create_dir_all(vault.private(FOLDER))?;
+        let mut file = tempfile::Builder::new().prefix("").rand_bytes(16).tempfile_in(vault.private(FOLDER))?;
+        file.write_all(&serde_json::to_vec(&Ticket { transcript, folder })?)?;
+        let finished = file.path().with_extension("json");
+        Ok(file.persist(finished).map(drop)?)
+    };
+    write().with_context(|| format!("cannot write to {}", vault.private(FOLDER).display()))
+}
+
+fn in_full(path: &str) -> PathBuf {
+    let path = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or(path.into());
+    std::path::absolute(&path).unwrap_or(path)
+}
+
+/// Each ticket's file, with the ticket unless that is damaged.
+pub fn waiting(vault: &Vault) -> Vec<(PathBuf, Option<Ticket>)> {
+    let files = fs::read_dir(vault.private(FOLDER)).into_iter().flatten().flatten().map(|found| found.path());
+    let read = |path: &Path| serde_json::from_slice(&atomic::read(path).ok()??).ok();
+    files
+        .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
+        .map(|it| (it.clone(), read(&it)))
+        .collect()
+}

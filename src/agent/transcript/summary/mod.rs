@@ -1,0 +1,104 @@
+//! A conversation in at most eight bullets: by the configured language [`model`], else by the built-in [`rules`].
+
+mod model;
+mod rules;
+mod wording;
+
+pub use model::{Asked, is_daybooks_question};
+
+use anyhow::Result;
+
+use super::{Conversation, Key, digest, index::Index, likeness::Gist};
+use crate::{
+    config::Config,
+    model::{By, Time, words::shorten},
+    pass::Setting,
+    source::secrets,
+};
+
+const MOST_BULLETS: usize = 8;
+/// In characters.
+const LONGEST_BULLET: usize = 220;
+/// With fewer bytes from the agent and fewer tool calls than these, and nothing decided or blocked, it is trivial.
+const LEAST_PROSE: usize = 400;
+const LEAST_TOOL_CALLS: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Did,
+    Decisions,
+    Blockers,
+    Next,
+}
+
+#[derive(Clone, Debug)]
+pub struct Bullet {
+    pub section: Section,
+    /// One line of plain text.
+    pub text: String,
+    /// When it was said, if that is known.
+    pub at: Option<Time>,
+    pub by: By,
+    pub sure: bool,
+}
+
+pub struct Summariser<'a> {
+    /// `None` if none is configured, or once it has failed.
+    model: Option<model::Consultant<'a>>,
+}
+
+impl Section {
+    pub const ALL: [Section; 4] = [Section::Did, Section::Decisions, Section::Blockers, Section::Next];
+
+    pub fn name(self) -> &'static str {
+        ["Did", "Decisions", "Blockers", "Next"][self as usize]
+    }
+
+    /// Ends a bullet in `sessions/`, and the ID of its entry in the journal.
+    pub fn mark(self, key: &Key, text: &str) -> String {
+        digest(&format!("{key} {} {text}", self.name()), 6)
+    }
+}
+
+impl Bullet {
+    /// Markup may have stood between a secret and the word that gives it away, so the text is masked once more.
+    fn new(section: Section, text: &str, by: By) -> Bullet {
+        let text = shorten(&secrets::mask(text).replace(char::is_control, " "), LONGEST_BULLET);
+        Bullet { section, text: text.trim_end_matches(['.', ':', '!']).trim_end().to_owned(), at: None, by, sure: true }
+    }
+}
+
+impl<'a> Summariser<'a> {
+    pub fn new(setting: Setting<'a>, config: &'a Config) -> Summariser<'a> {
+        Summariser { model: model::Consultant::new(setting, config) }
+    }
+
+    pub(super) fn summarise(&mut self, conversation: &Conversation, index: &Index) -> Result<Vec<Bullet>> {
+        let by_rules = rules::read(&conversation.prose);
+        let answers = conversation.prose.turns.iter().filter(|turn| turn.is_agents);
+        let said: usize = answers.map(|turn| turn.text.len()).sum();
+        let has_news = by_rules.iter().any(|bullet| matches!(bullet.section, Section::Decisions | Section::Blockers));
+        if said == 0 || (said < LEAST_PROSE && conversation.tool_calls < LEAST_TOOL_CALLS && !has_news) {
+            return Ok(Vec::new());
+        }
+        let by_model = self.model.as_mut().map(|model| model.summarise(conversation, index)).transpose()?.flatten();
+        self.model.take_if(|model| model.has_failed);
+        Ok(choose(by_model.unwrap_or(by_rules)))
+    }
+}
+
+/// Takes from each section in turn, best first, so that a long list of changes crowds out no blocker.
+fn choose(ranked: Vec<Bullet>) -> Vec<Bullet> {
+    let mut distinct: Vec<(usize, Gist, Bullet)> = Vec::new();
+    for bullet in ranked.into_iter().filter(|bullet| !bullet.text.is_empty()) {
+        let gist = Gist::of(&bullet.text);
+        let rivals = || distinct.iter().filter(|(.., other)| other.section == bullet.section);
+        if rivals().all(|(_, known, other)| other.text != bullet.text && !gist.repeats(known) && !gist.quotes(known)) {
+            distinct.push((rivals().count(), gist, bullet));
+        }
+    }
+    distinct.sort_by_key(|(rank, _, bullet)| (*rank, bullet.section));
+    let mut chosen: Vec<Bullet> = distinct.into_iter().take(MOST_BULLETS).map(|(.., bullet)| bullet).collect();
+    chosen.sort_by_key(|bullet| bullet.section);
+    chosen
+}

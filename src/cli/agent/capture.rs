@@ -1,0 +1,75 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::{
+    agent::transcript::{
+        Tokens,
+        capture::{self, Captured, Change},
+        grouped,
+    },
+    cli::{Context, Status, terminal::tame},
+    model::words::count,
+    pass::Voice,
+};
+
+/// How many conversations are named one by one.
+const LISTED: usize = 20;
+
+/// Record conversations of Claude Code, Codex, Gemini CLI and Antigravity in sessions/ and the journal
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  daybook agent capture\n  \
+    daybook agent capture ~/.claude/projects ~/.codex/sessions ~/.gemini")]
+pub struct Args {
+    /// Transcripts, or folders with them [default: those that the hooks have queued]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Summarise them again even if they have not changed
+    #[arg(long, requires = "paths")]
+    again: bool,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Status> {
+        let report = match &self.paths[..] {
+            [] => context.vault.config().and_then(|_| capture::queued(context.setting()))?,
+            paths => capture::paths(context.setting(), paths, self.again)?,
+        };
+        let all = &report.captured;
+        let torn: Vec<&Captured> = all.iter().filter(|one| one.skipped.torn > 0).collect();
+        for one in torn.iter().take(LISTED) {
+            context.terminal.warn(&format!("{}: skipped {}", one.key, count(one.skipped.torn, "torn line")));
+        }
+        context.print(&all.iter().map(as_json).collect::<Vec<_>>(), || match &all[..] {
+            [] if self.paths.is_empty() => {
+                "Nothing is queued. `daybook agent setup TOOL` installs the hook that queues.".to_owned()
+            }
+            _ => told(all, context),
+        })?;
+        Ok(if report.is_partial || !torn.is_empty() { Status::Partial } else { Status::Done })
+    }
+}
+
+fn as_json(one: &Captured) -> Value {
+    json!({
+        "id": one.key.id, "tool": one.key.tool, "project": one.project, "start": one.start, "end": one.end,
+        "tokens": Tokens::json(one.tokens), "skipped": one.skipped.all(), "torn": one.skipped.torn,
+        "path": one.path, "archive": one.archive, "change": one.change,
+    })
+}
+
+fn told(all: &[Captured], context: &Context) -> String {
+    let line = |one: &Captured| {
+        let tokens = one.tokens.map_or("tokens unknown".to_owned(), |it| format!("{} tokens", grouped(it.total())));
+        let (path, time) = (context.path(&one.path), one.start.format("%H:%M"));
+        format!("{path} · {time} {} · {} · {tokens}\n", one.key.tool.name(), tame(&one.project))
+    };
+    let changed: Vec<&Captured> = all.iter().filter(|one| one.change != Change::Unchanged).collect();
+    let lines: String = changed[changed.len().saturating_sub(LISTED)..].iter().copied().map(line).collect();
+    let [new, updated] =
+        [Change::New, Change::Updated].map(|change| all.iter().filter(|one| one.change == change).count());
+    let skipped: usize = all.iter().map(|one| one.skipped.all()).sum();
+    let skipped = if skipped == 0 { String::new() } else { format!("; {} skipped", count(skipped, "line")) };
+    format!("{lines}{}: {new} new, {updated} updated{skipped}", count(all.len(), "conversation"))
+}
