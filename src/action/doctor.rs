@@ -65,6 +65,10 @@ pub fn doctor(setting: Setting) -> Vec<Finding> {
 
 fn settings(opened: &Opened) -> Vec<Finding> {
     let config = &opened.studio.config;
+    if !opened.vault.exists() {
+        let text = format!("there is no {}, so the defaults and this machine's time zone apply", config::FILE);
+        return vec![Finding::new("settings", Level::Ok, text)];
+    }
     let counts = [(config.projects.len(), "project"), (config.chats.len(), "chat"), (config.sources.len(), "source")];
     let valid = format!("{} is valid: {}", config::FILE, counts.map(|(n, noun)| count(n, noun)).join(", "));
     let mut findings = vec![Finding::new("settings", Level::Ok, valid)];

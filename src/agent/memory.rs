@@ -43,9 +43,18 @@ impl Memory {
 
     pub fn git(&self) -> Result<Option<&Git>> {
         if self.git.get().is_none() {
-            _ = self.git.set(Git::find(&self.vault)?);
+            _ = self.git.set(Git::around(&self.vault)?);
         }
         Ok(self.git.get().and_then(Option::as_ref))
+    }
+
+    /// The repository that the agent works in: the current folder's, else the vault's. With it comes its name, if the
+    /// vault is not in it and so may serve others too.
+    pub fn workplace(&self) -> Result<Option<(Git, Option<String>)>> {
+        let here = Git::around(&Vault::at(".".into())).ok().flatten();
+        let Some(git) = here.map_or_else(|| Git::around(&self.vault), |git| Ok(Some(git)))? else { return Ok(None) };
+        let name = if git.place_of(&self.vault).is_none() { git.name()? } else { None };
+        Ok(Some((git, name)))
     }
 
     /// Whether git-crypt encrypts a file at this path. It is an error if it would, but is locked.

@@ -62,6 +62,8 @@ pub struct Note {
     pub source: Option<String>,
     pub key: Option<String>,
     pub value: Option<String>,
+    /// Where a snapshot was left. The repository is named only if the vault is outside it.
+    pub repository: Option<String>,
     pub branch: Option<String>,
     #[serde(skip_deserializing)]
     pub body: String,
@@ -119,6 +121,10 @@ impl Note {
     pub fn id(&self) -> &str {
         let is_id = |end: &&str| end.len() >= ID_LENGTH && end.bytes().all(|byte| byte.is_ascii_hexdigit());
         self.name().rsplit('-').next().filter(is_id).unwrap_or(self.name())
+    }
+
+    pub fn workplace(&self) -> (Option<&str>, Option<&str>) {
+        (self.repository.as_deref(), self.branch.as_deref())
     }
 
     pub fn line_of(&self, key: &str) -> usize {

@@ -54,18 +54,20 @@ pub struct Remembered {
 
 pub fn remember(memory: &Memory, mut draft: Draft) -> Result<Remembered> {
     draft.check()?;
-    let mut branch = None;
-    if let Some(git) = memory.git()?.filter(|_| draft.r#type == NoteType::Snapshot) {
-        branch = git.branch()?;
+    let (mut repository, mut branch) = (None, None);
+    if draft.r#type == NoteType::Snapshot
+        && let Some((git, name)) = memory.workplace()?
+    {
+        (repository, branch) = (name, git.branch()?);
         if draft.files.is_empty() {
-            draft.files = git.changed_work()?.into_iter().take(MOST_FILES).collect();
+            draft.files = git.changed_work(&memory.vault)?.into_iter().take(MOST_FILES).collect();
         }
     }
     let (note, is_masked) = draft.note(memory);
     let writer = memory.writer()?;
     let notes = Notes::load(memory)?;
     let replaced = notes.find_all(&draft.replaces)?;
-    let (note, new) = keep(memory, &writer, &notes, Note { branch, ..note })?;
+    let (note, new) = keep(memory, &writer, &notes, Note { repository, branch, ..note })?;
     let reason = format!("replaced by note {}", note.id());
     for old in replaced.iter().filter(|old| old.path != note.path) {
         mark(&writer, old, Mark::Stale(Some(&reason)))?;
@@ -84,7 +86,7 @@ pub fn remember(memory: &Memory, mut draft: Draft) -> Result<Remembered> {
 pub(super) fn keep(memory: &Memory, writer: &Writer, notes: &Notes, mut note: Note) -> Result<(Note, bool)> {
     let is_same = |old: &&Note| {
         (old.r#type, &old.summary, &old.body, &old.tags) == (note.r#type, &note.summary, &note.body, &note.tags)
-            && (&old.key, &old.value, &old.branch) == (&note.key, &note.value, &note.branch)
+            && (&old.key, &old.value, old.workplace()) == (&note.key, &note.value, note.workplace())
     };
     // A snapshot that repeats an older one is news: the work is back there.
     let known = match note.r#type {
@@ -122,9 +124,13 @@ fn print(note: &Note) -> String {
         front.set("tags", &note.tags);
         front.set("status", note.status);
         front.set("summary", &note.summary);
-        for (key, value) in
-            [("key", &note.key), ("value", &note.value), ("source", &note.source), ("branch", &note.branch)]
-        {
+        for (key, value) in [
+            ("key", &note.key),
+            ("value", &note.value),
+            ("source", &note.source),
+            ("repository", &note.repository),
+            ("branch", &note.branch),
+        ] {
             value.iter().for_each(|value| front.set(key, value));
         }
         note.created.iter().for_each(|at| front.set("created", at));

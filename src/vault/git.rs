@@ -51,6 +51,13 @@ impl Git {
 
     /// The repository that tracks the vault, if one does.
     pub fn find(vault: &Vault) -> Result<Option<Git>> {
+        let Some(git) = Git::around(vault)? else { return Ok(None) };
+        let is_ignored = !git.prefix.is_empty() && git.ignores("memory/any.md")?;
+        Ok((!is_ignored).then_some(git))
+    }
+
+    /// The repository that a folder is in, even if it ignores that folder.
+    pub fn around(vault: &Vault) -> Result<Option<Git>> {
         let vault = Vault::at(std::path::absolute(&vault.root)?);
         let mut git = Git::unopened(vault);
         let found = git.output(git.command().args(["rev-parse", "--absolute-git-dir", "--show-prefix"]), b"")?;
@@ -64,8 +71,7 @@ impl Git {
         let found = String::from_utf8_lossy(&found.stdout);
         let (git_dir, prefix) = found.trim_end_matches('\n').split_once('\n').unwrap_or((found.trim_end(), ""));
         (git.git_dir, git.prefix) = (git_dir.into(), prefix.to_owned());
-        let is_ignored = !prefix.is_empty() && git.ignores("memory/any.md")?;
-        Ok((!is_ignored).then_some(git))
+        Ok(Some(git))
     }
 
     /// The vault's repository, made if need be. The caller holds the lock.

@@ -25,11 +25,25 @@ impl Git {
         self.try_run(&["config", "user.name"])
     }
 
+    /// The repository's name, which is the same in each of its worktrees.
+    pub fn name(&self) -> Result<Option<String>> {
+        let shared = self.run(&["rev-parse", "--path-format=absolute", "--git-common-dir"])?;
+        Ok(shared.trim_end_matches(".git").trim_end_matches('/').rsplit('/').next().map(str::to_owned))
+    }
+
+    /// Where a vault is in the working tree, if it is: empty, or ending in a slash.
+    pub fn place_of(&self, vault: &Vault) -> Option<String> {
+        let (top, root) = (self.top().canonicalize().ok()?, vault.root.canonicalize().ok()?);
+        Some(root.strip_prefix(top).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
+    }
+
     /// The uncommitted files of the whole repository, from its top, without the memory's own.
-    pub fn changed_work(&self) -> Result<Vec<String>> {
+    pub fn changed_work(&self, vault: &Vault) -> Result<Vec<String>> {
         let listing = self.run(&["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"])?;
-        let is_work = |path: &&str| match path.strip_prefix(&self.prefix) {
-            Some(own) => self.prefix.is_empty() && !AGENT_FILES.iter().any(|start| own.starts_with(start)),
+        let place = self.place_of(vault);
+        let is_work = |path: &&str| match place.as_deref() {
+            Some("") => !AGENT_FILES.iter().any(|start| path.starts_with(start)),
+            Some(folder) => !path.starts_with(folder),
             None => true,
         };
         Ok(listing.split('\0').filter_map(|row| row.get(3..)).filter(is_work).map(str::to_owned).collect())

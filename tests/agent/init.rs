@@ -91,6 +91,31 @@ fn a_vault_in_a_folder_is_found_from_anywhere_in_the_repository_and_in_a_clone()
 }
 
 #[test]
+fn a_memory_that_git_ignores_still_knows_the_branch_and_the_files() {
+    let code = repository();
+    code.write(".gitignore", "/daybook\n");
+    let init = Ran::of(code.command(&["agent", "init"]).env_remove("DAYBOOK_VAULT").current_dir(&code.vault));
+    assert_has(&init.err, &["git ignores the memory"]);
+    from_src(&code, &["agent", "remember", "snapshot", "Half way"]);
+    assert_has(&from_src(&code, &["agent", "brief"]), &["by cli on main", "- .gitignore"]);
+}
+
+#[test]
+fn one_vault_gives_each_repository_its_own_snapshot() {
+    let (shared, one, mut two) = (memory(), repository(), repository());
+    let renamed = two.vault.with_file_name("two");
+    fs::rename(std::mem::replace(&mut two.vault, renamed.clone()), renamed).unwrap();
+    let agent = |code: &Studio, words: &[&str]| {
+        from_src(code, &[&["--vault", shared.vault.to_str().unwrap(), "agent"], words].concat())
+    };
+    agent(&one, &["remember", "snapshot", "The first"]);
+    agent(&two, &["remember", "snapshot", "The second"]);
+    assert_has(&agent(&one, &["brief"]), &["Latest snapshot\nThe first", "- The second (by cli in two on main"]);
+    assert_has(&agent(&two, &["brief"]), &["Latest snapshot\nThe second"]);
+    assert_lacks(&agent(&one, &["sleep", "--json"]), &["superseded"]);
+}
+
+#[test]
 fn a_pass_at_a_repositorys_top_commits_none_of_the_users_files() {
     let code = repository();
     code.ok(&["agent", "init"]);

@@ -56,7 +56,8 @@ pub fn brief(memory: &Memory, topic: &str, budget: usize) -> Result<Brief> {
 
     let mut sections = vec![section("Warnings", warnings.iter().map(|text| format!("- {text}")), 2, "daybook check")];
     sections.extend(pages.iter().map(orientation));
-    sections.extend(snapshots(memory, &notes));
+    let latest = latest_snapshot(memory, &notes);
+    sections.extend(latest.into_iter().flat_map(|latest| snapshots(memory, &notes, latest)));
     sections.extend(relevant(&notes, topic.trim()));
     sections.extend(plan.into_iter().chain(jots));
     sections.extend(mirrors.into_iter().map(|mirror| section(&mirror.title(), mirror.lines, 1, &mirror.path)));
@@ -65,7 +66,7 @@ pub fn brief(memory: &Memory, topic: &str, budget: usize) -> Result<Brief> {
     let (text, left_out) = fit::fit(&sections, budget - top.len());
     let is_shown = |note: &&Note| note.r#type != NoteType::Snapshot && text.contains(&format!(" · {})", note.id()));
     let shown = notes.active().filter(is_shown).map(|note| note.path.clone()).collect();
-    let snapshot = notes.snapshots().next().map(|note| note.path.clone());
+    let snapshot = latest.map(|note| note.path.clone());
     Ok(Brief { text: top + &text, snapshot, notes: shown, left_out, warnings })
 }
 
@@ -94,14 +95,21 @@ fn orientation(page: &Page) -> Section {
     section(&page.path, items, 2, "in the file")
 }
 
+/// Where one vault serves several repositories, that of the current one leads.
+fn latest_snapshot<'n>(memory: &Memory, notes: &'n Notes) -> Option<&'n Note> {
+    let is_shared = notes.snapshots().any(|note| note.repository.is_some());
+    let here = is_shared.then(|| memory.workplace().ok()??.1).flatten();
+    notes.snapshots().find(|note| here.is_some() && note.repository == here).or(notes.snapshots().next())
+}
+
 /// The latest in full, and a line for the latest of each other branch that is being worked on.
-fn snapshots(memory: &Memory, notes: &Notes) -> Vec<Section> {
-    let Some(latest) = notes.snapshots().next() else { return Vec::new() };
+fn snapshots(memory: &Memory, notes: &Notes, latest: &Note) -> Vec<Section> {
     let from = |note: &Note| {
-        let branch = note.branch.as_ref().map_or(String::new(), |branch| format!(" on {branch}"));
+        let places = [("in", &note.repository), ("on", &note.branch)].into_iter();
+        let place: String = places.filter_map(|(word, name)| Some(format!(" {word} {}", name.as_ref()?))).collect();
         let when = note.created.map(|at| memory.config.zone.local(at).format("%Y-%m-%d %H:%M").to_string());
         let when = when.or(note.date.map(|day| day.to_string())).unwrap_or_default();
-        format!("{} (by {}{branch}, {when} · {})", note.summary, note.source.as_deref().unwrap_or("hand"), note.id())
+        format!("{} (by {}{place}, {when} · {})", note.summary, note.source.as_deref().unwrap_or("hand"), note.id())
     };
     let mut parts: Vec<Vec<String>> = vec![vec![from(latest)]];
     for line in latest.body.lines().filter(|line| !line.trim().is_empty()) {
@@ -115,26 +123,24 @@ fn snapshots(memory: &Memory, notes: &Notes) -> Vec<Section> {
     let lines =
         parts.into_iter().enumerate().filter(|(nth, part)| *nth == 0 || part.len() > 1).flat_map(|(_, part)| part);
 
-    let mut branches = std::collections::HashSet::from([&latest.branch]);
+    let mut branches = std::collections::HashSet::from([latest.workplace()]);
     let recent = notes.snapshots().filter(|note| note.date >= Some(add_days(memory.today(), -RECENT)));
-    let others = recent.filter(|note| branches.insert(&note.branch)).map(|note| format!("- {}", from(note)));
+    let others = recent.filter(|note| branches.insert(note.workplace())).map(|note| format!("- {}", from(note)));
     vec![
         section("Latest snapshot", lines, 8, &format!("daybook agent open {}", latest.id())),
-        section("Snapshots on other branches", others, 1, "in agent-memory/"),
+        section("Snapshots from elsewhere", others, 1, "in agent-memory/"),
     ]
 }
 
 fn relevant(notes: &Notes, topic: &str) -> Vec<Section> {
     const REST: &str = "daybook search WORDS";
     let mut all: Vec<&Note> = notes.active().filter(|note| note.r#type != NoteType::Snapshot).collect();
-    if topic.is_empty() || all.is_empty() {
-        return vec![section("Notes", rank::in_general(&all).into_iter().map(|note| item(note, false)), 8, REST)];
-    }
     let found = rank::about(&all, topic);
-    let mut items: Vec<String> = found.iter().enumerate().map(|(nth, note)| item(note, nth < IN_FULL.0)).collect();
-    items.extend(
-        found.is_empty().then(|| "None has those words; try `daybook search`, or a brief with no topic.".to_owned()),
-    );
+    if found.is_empty() {
+        let title = if topic.is_empty() { "Notes" } else { "Notes (none has the words of your topic)" };
+        return vec![section(title, rank::in_general(&all).into_iter().map(|note| item(note, false)), 8, REST)];
+    }
+    let items = found.iter().enumerate().map(|(nth, note)| item(note, nth < IN_FULL.0));
     all.retain(|note| note.is_lasting() && !found.iter().any(|other| other.path == note.path));
     vec![
         section(&format!("Notes on “{}”", shorten(topic, 60)), items, 8, REST),

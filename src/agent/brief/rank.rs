@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     agent::{Note, NoteType},
-    model::words::{split, stem, topics},
+    model::words::{is_common, split, stem},
 };
 
 /// How much more a word counts in a note's summary, tags or key than in its body.
@@ -12,7 +12,8 @@ const HEAD_WEIGHT: f32 = 3.0;
 
 /// The notes that share words with a topic, best first. A rare word counts for more, and of equals the newer leads.
 pub fn about<'n>(notes: &[&'n Note], topic: &str) -> Vec<&'n Note> {
-    let wanted = Some(topics(topic)).filter(|wanted| !wanted.is_empty()).unwrap_or_else(|| stems(topic));
+    let telling: Vec<String> = split(topic).into_iter().filter(|word| word.len() > 1 && !is_common(word)).collect();
+    let wanted = if telling.is_empty() { stems(topic) } else { stems(&telling.join(" ")) };
     let head = |note: &Note| [&*note.summary, &note.tags.join(" "), note.key.as_deref().unwrap_or_default()].join(" ");
     let words: Vec<_> = notes.iter().map(|note| (stems(&head(note)), stems(&note.body))).collect();
     let mut scores = vec![0.0; notes.len()];
@@ -39,6 +40,11 @@ pub fn in_general<'n>(notes: &[&'n Note]) -> Vec<&'n Note> {
     turns.into_iter().map(|(_, note)| note).collect()
 }
 
+/// Retry, retries and retried are one word too.
 fn stems(text: &str) -> BTreeSet<String> {
-    split(text).iter().map(|word| stem(word).to_owned()).collect()
+    split(text)
+        .iter()
+        .map(|word| stem(word))
+        .map(|stem| stem.strip_suffix('y').map_or(stem.to_owned(), |start| format!("{start}i")))
+        .collect()
 }

@@ -70,6 +70,10 @@ pub fn init(project: &Project, now: Time) -> Result<Made> {
         managed.write(vault)?;
         list.push(managed.file);
     }
+    if memory.git()?.map_or(Ok(false), |git| git.ignores(&format!("{NOTES}/any.md")))? {
+        made.warnings
+            .push("git ignores the memory, so it stays on this machine; to share it, change .gitignore".into());
+    }
     Ok(made)
 }
 

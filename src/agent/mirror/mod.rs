@@ -72,20 +72,24 @@ impl Mirror {
     /// Reads the source again. What a person wrote outside the block stays.
     fn refresh(&self, memory: &Memory, patience: Duration) -> Result<Mirror> {
         let wiki = Source::recorded(memory, &self.source).read(memory, &self.name, patience)?;
-        let writer = memory.writer()?;
-        let old = memory.read(&self.path)?.unwrap_or_default();
-        let text = String::from_utf8(IN_MARKDOWN.put(old.as_bytes(), &distil::distil(&wiki.pages))?)?;
-        let text = with_front(&text, |front| {
-            for (key, value) in [("source", &self.source), ("revision", &wiki.revision), ("owner", &self.owner)] {
-                if front.text(key).as_ref() != Some(value) {
-                    front.set(key, value);
+        let lines = distil::distil(&wiki.pages);
+        let updated = || {
+            let old = memory.read(&self.path)?.unwrap_or_default();
+            let text = with_front(&String::from_utf8(IN_MARKDOWN.put(old.as_bytes(), &lines)?)?, |front| {
+                for (key, value) in [("source", &self.source), ("revision", &wiki.revision), ("owner", &self.owner)] {
+                    if front.text(key).as_ref() != Some(value) {
+                        front.set(key, value);
+                    }
                 }
-            }
-        });
-        if text != old {
-            writer.write(&self.path, &text)?;
+            });
+            anyhow::Ok((text != old, text))
+        };
+        // An agent may have no right to write, so a turn is taken only for a change.
+        let (changed, text) = updated()?;
+        if changed {
+            memory.writer()?.write(&self.path, &updated()?.1)?;
         }
-        Ok(Mirror { changed: text != old, ..Mirror::parse(&self.path, &text)? })
+        Ok(Mirror { changed, ..Mirror::parse(&self.path, &text)? })
     }
 }
 

@@ -98,7 +98,7 @@ fn too_long(path: &str, text: &str) -> Option<Doubt> {
 /// One question for all of a branch's older snapshots, since every conversation leaves one.
 fn superseded(notes: &Notes) -> Vec<Doubt> {
     let mut snapshots: Vec<&Note> = notes.snapshots().collect();
-    snapshots.sort_by_key(|note| &note.branch);
+    snapshots.sort_by_key(|note| note.workplace());
     let doubt = |run: &[&Note]| {
         let cause = format!("it supersedes {}", count(run.len() - 1, "older snapshot"));
         let ids: Vec<&str> = run[1..].iter().map(|note| note.id()).collect();
@@ -111,7 +111,7 @@ fn superseded(notes: &Notes) -> Vec<Doubt> {
         )
         .offering(Change::Stale { paths, reason: "a later snapshot supersedes it".to_owned() })
     };
-    snapshots.chunk_by(|a, b| a.branch == b.branch).filter(|run| run.len() > 1).map(doubt).collect()
+    snapshots.chunk_by(|a, b| a.workplace() == b.workplace()).filter(|run| run.len() > 1).map(doubt).collect()
 }
 
 fn dead_links(memory: &Memory, files: &[(&str, &str)]) -> Result<Vec<Doubt>> {
