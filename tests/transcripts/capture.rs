@@ -1,7 +1,10 @@
 use serde_json::json;
 
 use super::{Claude, DAY, captured, entries, jsonl};
-use crate::support::{SETTINGS, Studio, assert_has, assert_lacks, line_with};
+use crate::{
+    crypt,
+    support::{SETTINGS, Studio, assert_has, assert_lacks, line_with},
+};
 
 const ENTRIES: [&str; 2] =
     ["decision: Retries live in the client, with jitter", "blocker: The staging database login has expired"];
@@ -209,4 +212,27 @@ fn in_a_code_repository_nothing_but_the_record_is_committed_and_not_even_that_if
     assert_has(&studio.read("sessions/2026-05-14.md"), &["A private matter"]);
     studio.ok(&["rebuild"]);
     studio.ok(&["check"]);
+}
+
+#[test]
+fn a_blocker_that_a_person_reworded_stays_open_while_the_conversation_has_it() {
+    let studio = Studio::new();
+    Claude::reporting("a").capture(&studio);
+    let blocker = studio.list(&["open"]).remove(0);
+    studio.ok(&["fix", blocker["id"].as_str().unwrap(), "--text", "Waiting for IT"]);
+    Claude::reporting("a").asks("13 10:00", "Thanks").says("13 10:01", "You are welcome.").capture(&studio);
+    let [open] = &studio.list(&["open"])[..] else { panic!("it is not the one open thread") };
+    assert_eq!(open["text"], "Waiting for IT");
+}
+
+#[test]
+fn encrypted_conversations_leak_into_no_plain_journal() {
+    for (encrypted, entered) in [(&["sessions/**"][..], 0), (&["sessions/**", "memory/**"], 2)] {
+        let studio = Studio::new();
+        let Some(()) = crypt::encrypt(&studio, encrypted) else { return };
+        Claude::reporting("a").capture(&studio);
+        studio.ok(&["agent", "retro", "--month", "--save"]);
+        assert_lacks(&crypt::all_objects(&studio), &["jitter", "payments"]);
+        assert_eq!(entries(&studio).len(), entered);
+    }
 }

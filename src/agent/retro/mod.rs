@@ -196,6 +196,7 @@ pub fn save(setting: Setting, span: Span) -> Result<Outcome<String>> {
         let name =
             |nth| format!("{FOLDER}/{}{}.md", span.id(), if nth == 1 { String::new() } else { format!("_{nth}") });
         let path = (1..).map(name).find(is_free).unwrap_or_default();
+        memory.keep_secret(&block::path(span.first()), &path)?;
         let old = memory.read(&path)?;
         document.front = old.as_deref().map(|old| Document::parse(old).front).unwrap_or_default();
         document.front.set("owner", config.owner_id());

@@ -3,9 +3,10 @@
 //! They are in the journals alone, not in the archive of messages, so no reading of chats ever replaces them.
 
 use anyhow::Result;
+use chrono::SubsecRound;
 
 use super::{
-    Conversation, UNKNOWN,
+    Conversation, Key, UNKNOWN,
     likeness::Gist,
     summary::{Bullet, Section},
 };
@@ -46,7 +47,7 @@ pub(super) fn enter(
     let id = |mark: &str| Id::new(&chat, &format!("{}-{mark}", key.id));
     let is_own = |id: &Id| id.is_agents() && id.key().rsplit_once('-').is_some_and(|(own, _)| own == key.id);
     let earlier: Vec<Entry> = pass.book.entries.iter().filter(|e| is_own(&e.id)).map(|e| Entry::clone(e)).collect();
-    let end = chrono::SubsecRound::trunc_subsecs(conversation.end, 0);
+    let end = conversation.end.trunc_subsecs(0);
     let base = Entry {
         at: end,
         author: key.tool.name().to_owned(),
@@ -56,12 +57,12 @@ pub(super) fn enter(
     for bullet in bullets {
         let Some(kind) = kind_of(bullet.section) else { continue };
         let (gist, id) = (Gist::of(&bullet.text), id(&bullet.section.mark(key, &bullet.text)));
-        let is_told = earlier.iter().any(|entry| entry.id.key() == id.key() || is_same(entry, bullet));
+        let is_told = earlier.iter().any(|entry| is_same(entry, key, bullet));
         if is_told || known.has(&gist) || pass.book.removed().covers(&id) {
             continue;
         }
         known.0.extend((kind == Kind::Decision).then_some(gist));
-        let at = bullet.at.map_or(end, |at| pass.studio.config.zone.local(chrono::SubsecRound::trunc_subsecs(at, 0)));
+        let at = bullet.at.map_or(end, |at| pass.studio.config.zone.local(at.trunc_subsecs(0)));
         let Bullet { text, by, sure, .. } = bullet.clone();
         add(pass, Entry { id, at, kinds: vec![kind], text, by, sure, ..base.clone() })?;
     }
@@ -70,7 +71,11 @@ pub(super) fn enter(
         let is_judged = blocker.by != By::Llm || bullets.iter().any(|bullet| bullet.by == By::Llm);
         let is_closed = pass.book.entries.iter().any(|entry| entry.closes.contains(&blocker.id));
         let id = id(&Section::Did.mark(key, blocker.id.key()));
-        if is_judged && !is_closed && !bullets.iter().any(|b| is_same(blocker, b)) && !pass.book.removed().covers(&id) {
+        if is_judged
+            && !is_closed
+            && !bullets.iter().any(|b| is_same(blocker, key, b))
+            && !pass.book.removed().covers(&id)
+        {
             let (text, closes) = ("the conversation went on without this blocker".to_owned(), vec![blocker.id.clone()]);
             add(
                 pass,
@@ -90,10 +95,12 @@ fn kind_of(section: Section) -> Option<Kind> {
 }
 
 /// A model words the same thing anew each time that it is asked. The rules quote, so their other words are other news.
-fn is_same(entry: &Entry, bullet: &Bullet) -> bool {
+fn is_same(entry: &Entry, key: &Key, bullet: &Bullet) -> bool {
     let is_reworded = entry.by == By::Llm || bullet.by == By::Llm || bullet.section == Section::Blockers;
     let is_alike = is_reworded && Gist::of(&entry.text).is_about(&Gist::of(&bullet.text));
-    kind_of(bullet.section).is_some_and(|kind| entry.is(kind)) && (entry.text == bullet.text || is_alike)
+    // The ID still tells it when a person has corrected the entry.
+    let has_its_mark = entry.id.key().ends_with(&bullet.section.mark(key, &bullet.text));
+    has_its_mark || (is_alike && kind_of(bullet.section).is_some_and(|kind| entry.is(kind)))
 }
 
 fn add(pass: &mut Pass, entry: Entry) -> Result<()> {
