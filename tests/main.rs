@@ -20,6 +20,7 @@ mod record;
 mod review;
 mod schedules;
 mod search;
+mod shortcuts;
 mod slack;
 mod story;
 mod support;

@@ -37,7 +37,8 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     Templates::load(vault)?;
     let (git, today) = (Git::find(vault)?, config.zone.local(now).date_naive());
     let snapshot = Snapshot::take(vault, git.as_ref())?;
-    let mut files = Files::load(&snapshot, git.as_ref())?;
+    let disk = snapshot.disk.clone();
+    let mut files = Files::load(snapshot, git.as_ref())?;
     let studio = files.studio(config);
     let book = files.book(&studio);
     let archive = Archive::open(vault, &studio.config.zone, false).ok();
@@ -50,12 +51,12 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
 
     let (memory, mut faults) = (Memory::open(vault, now)?, dead_wikilinks(&vault.documents()?, vault));
     faults.extend(Notes::load(&memory)?.faults.into_iter().chain(orientation::pages(&memory).1));
-    for (path, file) in files.0.iter_mut().filter(|(_, file)| !file.is_deleted) {
+    for (path, file) in files.all_mut().filter(|(_, file)| !file.is_deleted) {
         let was_edited = file.edits().is_some();
         let mut checker = Checker { path, document: &file.now, faults: &mut faults };
         checker.front(today);
         checker.tables(was_edited);
-        checker.links(vault, &snapshot.disk[path], &exists);
+        checker.links(vault, &disk[path], &exists);
         if let Some(index) = file.now.conflict() {
             checker.at(
                 index,

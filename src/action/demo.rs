@@ -21,7 +21,12 @@ pub fn demo(setting: Setting) -> Result<String> {
     let config = Config::parse(SETTINGS)?;
     let setting = Setting { now: config.demo_at.context("the demo has no time")?, ..setting };
     let lines = STORY.iter().flat_map(|part| part.lines()).filter_map(|line| as_json(line, &config));
-    import::take_in(setting, &[source::embedded("demo", lines.collect())], Default::default(), Some(SETTINGS))?;
+    import::take_in(
+        setting,
+        || Ok([source::embedded("demo", lines.clone().collect())].into()),
+        Default::default(),
+        Some(SETTINGS),
+    )?;
     let project = config.projects.first().context("the demo has no project")?.id.clone();
     Ok(incident::write(setting, &incident::Request { project, ..Default::default() })?.value.path)
 }

@@ -15,6 +15,7 @@ use crate::{
     vault::{
         EXPORTS, Git, Line, atomic, line,
         markdown::{cited, escape},
+        shortcuts,
     },
 };
 
@@ -73,16 +74,17 @@ fn remove(pass: &mut Pass, id: Id) -> Result<(Forgotten, Vec<String>)> {
     }
     for (day, tallies) in pass.book.tallies.iter_mut().filter(|(day, _)| id.key() == "*" || days.contains(day)) {
         if tallies.get_mut(id.chat()).and_then(|tally| tally.summary.take()).is_some() {
-            pass.files.0.get_mut(&crate::vault::journal::path(*day)).into_iter().for_each(|file| file.is_stale = true);
+            pass.files.get_mut(&crate::vault::journal::path(*day)).into_iter().for_each(|file| file.is_stale = true);
         }
     }
-    for file in pass.files.0.values_mut().filter(|file| file.is_marked) {
+    for (_, file) in pass.files.all_mut().filter(|(_, file)| file.is_marked) {
         let before = file.now.lines.clone();
         file.now.lines.retain_mut(|line| scrub(line, &id));
         file.is_stale |= file.now.lines != before;
     }
     let messages = pass.archive.forget(&id)?;
     pass.cache.clear()?;
+    shortcuts::clear(pass.setting.vault)?;
     search::clear(pass.setting.vault)?;
     atomic::remove(&pass.setting.vault.path(EXPORTS))?;
     let quotes = entries.iter().filter(|entry| entry.text.len() >= TELLING).map(|entry| escape(&entry.text)).collect();

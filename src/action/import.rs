@@ -1,10 +1,11 @@
 //! Exports in, and the vault made if need be.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, rc::Rc};
 
 use anyhow::Result;
 
 use crate::{
+    model::commonest,
     pass::{
         self, Choices, Intake, Outcome, Scope, Setting,
         setup::{self, SUGGESTIONS, Survey},
@@ -12,32 +13,44 @@ use crate::{
     source::{self, Export},
 };
 
+type Exports = Rc<[Box<dyn Export>]>;
+
 pub struct Imported {
     pub intake: Intake,
     pub made_vault: bool,
     pub has_suggestions: bool,
+    /// The project with the most entries.
+    pub busiest: Option<String>,
 }
 
 /// Nothing is written unless every path is an export.
 pub fn import(setting: Setting, paths: &[PathBuf], choices: Choices) -> Result<Outcome<Imported>> {
-    let exports = paths.iter().map(|path| source::open(path)).collect::<Result<Vec<_>>>()?;
-    let mut exports: Vec<_> = exports.into_iter().flatten().collect();
-    exports.sort_by_key(|export| export.turn());
+    let open = || {
+        let exports = paths.iter().map(|path| source::open(path)).collect::<Result<Vec<_>>>()?;
+        let mut exports: Vec<_> = exports.into_iter().flatten().collect();
+        exports.sort_by_key(|export| export.turn());
+        Ok(Exports::from(exports))
+    };
+    let exports = open()?;
     let settled = setting.vault.exists().then(|| setting.vault.config()).transpose()?.and_then(|config| config.dates);
     exports.iter().try_for_each(|export| export.check(choices.dates.or(settled)))?;
-    super::alert::hushed(setting, || take_in(setting, &exports, choices, None))
+    // A pipe can be read only once.
+    let (mut first, has_pipe) = (Some(exports), paths.iter().any(|path| !path.is_file() && !path.is_dir()));
+    let next = || if has_pipe { first.clone() } else { first.take() }.map_or_else(open, Ok);
+    super::alert::hushed(setting, || take_in(setting, next, choices, None))
 }
 
+/// `open` is called for each attempt, since a large export's list of files is too much to hold while it is read.
 /// `settings` is for a vault that has none; without it they are guessed.
 pub(super) fn take_in(
     setting: Setting,
-    exports: &[Box<dyn Export>],
+    mut open: impl FnMut() -> Result<Exports>,
     choices: Choices,
     settings: Option<&str>,
 ) -> Result<Outcome<Imported>> {
     pass::run(setting, Scope::Import, "Import", |pass| {
         let made_vault = !setting.vault.exists();
-        let intake = pass.take_in(exports, choices.clone())?;
+        let intake = pass.take_in(&open()?, choices.clone())?;
         if made_vault {
             pass.start_with(&settings.map_or_else(|| setup::starter(&intake.survey), str::to_owned))?;
         }
@@ -47,7 +60,9 @@ pub(super) fn take_in(
         let cleared =
             setting.vault.path(SUGGESTIONS).exists().then(|| "# The last import had nothing to suggest.\n".to_owned());
         suggestions.or(cleared).into_iter().for_each(|text| pass.put_beside(SUGGESTIONS, text));
-        Ok(Imported { intake, made_vault, has_suggestions })
+        let busiest =
+            commonest(pass.book.entries.iter().filter_map(|entry| Some((entry.project.as_ref()?, 1)))).cloned();
+        Ok(Imported { intake, made_vault, has_suggestions, busiest })
     })
 }
 

@@ -44,12 +44,12 @@ pub fn write(setting: Setting, request: &Request) -> Result<Outcome<Written>> {
         request.since.zip(request.until).is_none_or(|(since, until)| since <= until),
         "--since is after --until; swap them"
     );
-    pass::run(setting, Scope::Change, "Incident review", |pass| {
+    pass::run(setting, Scope::Report, "Incident review", |pass| {
         pass.read(false)?;
         let mut written = compose(&pass.book, &pass.studio, pass.now, &pass.templates, request)?;
-        pass.files.redraw(&written.path, written.document, &[]);
         // With whatever a person has added to it.
-        written.document = pass.files.0[&written.path].now.clone();
+        written.document = pass.files.merged(&written.path, written.document, &[]);
+        pass.files.put(&written.path, written.document.clone());
         Ok(written)
     })
 }
@@ -69,7 +69,8 @@ pub fn compose(book: &Book, studio: &Studio, now: Time, templates: &Templates, r
     let path =
         format!("{MEMORY}/{}/incidents/{}.md", project.id, parts.into_iter().flatten().collect::<Vec<_>>().join("-"));
 
-    let (mut coverage, mut entries) = (book.coverage(studio), book.listing(studio));
+    let mut coverage = book.coverage(studio);
+    let mut entries = book.listing_where(studio, |entry| entry.project.as_ref() == Some(&project.id));
     let (ledger, released) = match request.audience {
         Audience::Internal => (book.ledger(studio, moment), Vec::new()),
         Audience::Client => {
@@ -90,6 +91,7 @@ pub fn compose(book: &Book, studio: &Studio, now: Time, templates: &Templates, r
     let review = Review {
         page,
         project,
+        threads: ledger.threads.iter().filter(|thread| thread.project() == Some(&project.id)).collect(),
         item: item.as_deref(),
         since: request.since,
         audience: request.audience,

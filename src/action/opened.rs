@@ -1,4 +1,4 @@
-//! A vault opened for reading. That takes no lock and writes nothing.
+//! A vault opened for reading. That takes no lock, and writes nothing but a shortcut for the next time.
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -35,12 +35,12 @@ pub struct MessageJson {
 
 impl Opened {
     pub fn open(vault: &Vault, now: Time) -> Result<Opened> {
-        let config = vault.config()?;
-        let files = Files::as_they_are(vault.texts()?.0)?;
+        let (config, texts) = rayon::join(|| vault.config(), || vault.texts());
+        let (config, files) = (config?, Files::as_they_are(texts?.0)?);
         let studio = files.studio(config);
         Ok(Opened {
             vault: vault.clone(),
-            book: files.book(&studio),
+            book: files.book_by_shortcut(&studio, vault),
             now: studio.config.zone.local(now),
             studio,
             files,
@@ -87,7 +87,7 @@ impl Opened {
 
     /// An entry with its corrections, or a remark.
     pub fn entry(&self, id: &Id) -> Option<Entry> {
-        let listed = self.book.listing(&self.studio).into_iter().find(|entry| entry.id == *id);
+        let listed = self.book.listing_where(&self.studio, |entry| entry.id == *id).pop();
         listed.or_else(|| self.book.entry(id).map(|remark| Entry::clone(remark)))
     }
 
@@ -103,7 +103,8 @@ impl Opened {
 
     /// Looks at the ledger as it was at a moment.
     pub fn as_at<T>(&self, moment: Time, look: impl FnOnce(&Page) -> T) -> T {
-        let (ledger, coverage) = (self.book.ledger(&self.studio, moment), self.book.coverage(&self.studio));
+        let (ledger, coverage) =
+            rayon::join(|| self.book.ledger(&self.studio, moment), || self.book.coverage(&self.studio));
         look(&Page::outside(View::new(&ledger, &coverage, moment)))
     }
 

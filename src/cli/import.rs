@@ -8,7 +8,7 @@ use crate::{
     action::import::{Imported, import},
     clock::Zone,
     config::{self, Config, DateOrder, Named},
-    model::{Side, commonest, words::count},
+    model::{Side, words::count},
     pass::{Choices, Intake, Totals, Voice, setup::SUGGESTIONS},
     vault::journal,
 };
@@ -88,7 +88,7 @@ fn warn(context: &Context, intake: &Intake) {
 }
 
 fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<String> {
-    let (intake, opened) = (&imported.intake, context.open()?);
+    let intake = &imported.intake;
     let mut text = format!("Read {}: {} new", count(intake.records, "message"), intake.new);
     text.extend((intake.changed > 0).then(|| format!(", {} edited or deleted", intake.changed)));
     text.extend(
@@ -99,16 +99,15 @@ fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<Str
         return Ok(text + "Nothing changed.");
     }
     if imported.made_vault {
-        text += &guesses(&opened.studio.config);
+        text += &guesses(&context.vault.config()?);
         text += &format!("To correct these, edit {} and run `daybook rebuild --reread`.\n", context.path(config::FILE));
     }
     if imported.has_suggestions {
         text += &format!("{} has more for daybook.yaml, ready to paste.\n", context.path(SUGGESTIONS));
     }
-    let last = opened.book.stages.keys().next_back().map(|&day| context.path(&journal::path(day)));
+    let last = totals.latest.map(|day| context.path(&journal::path(day)));
     text.extend(last.map(|path| format!("\nOpen\n  {path}    the latest journal\n")));
-    if let Some(project) = commonest(opened.book.entries.iter().filter_map(|entry| Some((entry.project.as_ref()?, 1))))
-    {
+    if let Some(project) = &imported.busiest {
         let vault =
             if context.is_vault_named { format!(" --vault {}", context.vault.root.display()) } else { String::new() };
         text += &format!("  {}    the busiest project\n", context.path(&format!("memory/{project}/overview.md")));

@@ -49,7 +49,7 @@ impl Args {
                 print_journal(context, day, &Document::parse(&text), Vec::new())
             }
             None => {
-                let days = || opened.files.0.keys().filter_map(|path| journal::day_of(path));
+                let days = || opened.files.days();
                 let day = day.or(days().rfind(|&day| day <= opened.today())).or(days().next());
                 let day =
                     day.context("the vault has no journal yet; run `daybook import EXPORT` or `daybook run morning`")?;

@@ -1,12 +1,12 @@
 //! Reads `daybook.yaml`, and turns each mistake into a line, a cause and a mend.
 
-use std::{collections::HashSet, path::Path};
+use std::{collections::HashSet, path::Path, sync::Mutex};
 
 use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_yaml::Value;
 
-use super::{Config, Named};
+use super::{Config, Named, Places};
 use crate::{clock::Zone, model::words::nearest, text};
 
 pub const FILE: &str = "daybook.yaml";
@@ -47,7 +47,14 @@ impl Config {
 
     /// `source` is what the file at `path` holds.
     pub fn read(path: &Path, source: &str) -> Result<Config> {
-        Config::parse(source).map_err(|error| anyhow!("{}{error}", path.display()))
+        // A command asks several times, and a large studio's file takes milliseconds to parse.
+        static LAST: Mutex<Option<(String, Config)>> = Mutex::new(None);
+        let mut last = LAST.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        if let Some((_, config)) = last.as_ref().filter(|(known, _)| known == source) {
+            return Ok(config.clone());
+        }
+        let config = Config::parse(source).map_err(|error| anyhow!("{}{error}", path.display()))?;
+        Ok(last.insert((source.to_owned(), config)).1.clone())
     }
 
     /// An error starts with `:LINE:` or `:`, to follow the file's name.
@@ -56,13 +63,15 @@ impl Config {
         struct Version {
             format: u32,
         }
+        let parsed = serde_yaml::from_str::<Option<Config>>(source);
         // A newer vault has keys that this version would call mistakes, so its format is looked at first.
-        if let Ok(Version { format }) = serde_yaml::from_str(source)
+        if !matches!(&parsed, Ok(Some(config)) if config.format <= FORMAT)
+            && let Ok(Version { format }) = serde_yaml::from_str(source)
             && format > FORMAT
         {
             bail!(": this vault has format {format}, which is newer than this daybook's {FORMAT}; upgrade daybook");
         }
-        let parsed: Option<Config> = serde_yaml::from_str(source).or_else(|error| {
+        let parsed = parsed.or_else(|error| {
             // YAML is not quite a superset of JSON: it refuses the escaped pairs that JSON writers use for emoji.
             serde_json::from_str(source).map_err(|_| explain(&error))
         })?;
@@ -93,6 +102,7 @@ impl Config {
         if self.workdays.is_empty() {
             return Err(("workdays".into(), "`workdays` is empty; list at least one, such as [mon, tue]".into()));
         }
+        (self.person_places, self.project_places) = (Places::of(&self.people), Places::of(&self.projects));
         distinct("person", self.people.iter().map(Named::id))?;
         distinct("project", self.projects.iter().map(Named::id))?;
         distinct("chat", self.chats.iter().map(|chat| chat.id.as_str()))?;

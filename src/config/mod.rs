@@ -3,6 +3,7 @@
 mod away;
 mod load;
 mod output;
+mod places;
 mod price;
 mod reader;
 mod source;
@@ -23,6 +24,7 @@ use crate::{
     clock::Zone,
     model::{Audience, Date, Side, Time, add_days},
 };
+use places::Places;
 
 /// When the plan is made, on days that daybook writes afterwards.
 pub const MORNING: NaiveTime = NaiveTime::from_hms_opt(8, 30, 0).unwrap();
@@ -72,6 +74,10 @@ pub struct Config {
     pub ping_url_file: Option<String>,
     #[serde(skip)]
     pub zone: Zone,
+    #[serde(skip)]
+    person_places: Places,
+    #[serde(skip)]
+    project_places: Places,
 }
 
 impl Default for Config {
@@ -103,6 +109,8 @@ impl Default for Config {
             ping_url_env: None,
             ping_url_file: None,
             zone: Zone::default(),
+            person_places: Places::default(),
+            project_places: Places::default(),
         }
     }
 }
@@ -243,7 +251,7 @@ fn same_name(a: &str, b: &str) -> bool {
 
 impl Config {
     pub fn person(&self, id: &str) -> Option<&Person> {
-        self.people.iter().find(|person| person.id == id)
+        self.person_places.find(&self.people, id)
     }
 
     /// A phone number may be listed with spaces, a mail address in any case, and any account after its platform.
@@ -267,7 +275,7 @@ impl Config {
     }
 
     pub fn project(&self, id: &str) -> Option<&Project> {
-        self.projects.iter().find(|project| project.id == id)
+        self.project_places.find(&self.projects, id)
     }
 
     pub fn item(&self, project: Option<&str>, id: &str) -> Option<&Item> {

@@ -1,11 +1,14 @@
 //! A deadline through all its restatements and moves.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
-use super::{Ledger, Shared, State, Thread, View};
+use super::{
+    Ledger, Shared, State, Thread, View,
+    index::{include, item_key, item_of},
+};
 use crate::model::{Audience, By, Correction, Date, Entry, Id, Kind, days_between};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Deadline {
     /// Each date in turn, without restatements. Never empty.
     pub dates: Vec<Dated>,
@@ -16,17 +19,17 @@ pub struct Deadline {
     /// The client's notes on that entry, if they came by the day and nothing has been shown since. A reader cannot
     /// always tell a draft from the final, so its word that the deadline was met is then in doubt.
     pub sent_back: Option<Shared>,
-    thread: usize,
+    pub(super) thread: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Dated {
     pub date: Date,
     pub entry: Shared,
 }
 
 /// Where a deadline stands, worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Marker {
     Missed,
     DueToday,
@@ -85,6 +88,22 @@ impl Deadline {
         days_between(self.first().date, self.ended_by.as_ref().map_or(self.current().date.max(today), |end| end.day()))
     }
 
+    /// Takes in a later word on the item that ended it. `own` is that entry's thread.
+    fn doubt(&mut self, entry: &Shared, own: Option<usize>) {
+        let is_guess = self.ended_by.as_ref().is_some_and(|end| matches!(end.by, By::Builtin | By::Llm));
+        let is_in_time = entry.day() <= self.current().date;
+        if entry.is(Kind::Revision) && entry.sure && is_guess && is_in_time {
+            self.sent_back = Some(entry.clone());
+        } else if let Some(thread) = own.filter(|_| entry.is(Kind::Deadline) && entry.due.is_some()) {
+            // A new date for work that was sent back is a move of the old one.
+            if self.sent_back.take().is_some() {
+                (self.ended_by, self.thread) = (None, thread);
+            }
+        } else if entry.is(Kind::Delivery) || entry.is(Kind::Approval) || entry.state.is_some() {
+            self.sent_back = None;
+        }
+    }
+
     fn set(&mut self, date: Date, entry: &Shared) {
         if self.current().date != date {
             self.dates.push(Dated { date, entry: entry.clone() });
@@ -99,7 +118,27 @@ impl Ledger<'_> {
 
     /// The deadline that a thread states at present.
     pub fn deadline_of(&self, thread: &Thread) -> Option<&Deadline> {
-        self.deadlines.iter().rev().find(|deadline| std::ptr::eq(self.deadline_thread(deadline), thread))
+        self.stated_by(*self.thread_of.get(&thread.first().id)?).next_back().map(|place| &self.deadlines[place])
+    }
+
+    fn stated_by(&self, thread: usize) -> impl DoubleEndedIterator<Item = usize> {
+        self.index.stating.range((thread, 0)..(thread + 1, 0)).map(|&(_, place)| place)
+    }
+
+    /// Changes a deadline, and files it again.
+    fn amend(&mut self, place: usize, change: impl FnOnce(&mut Deadline)) {
+        let (deadline, index) = (&mut self.deadlines[place], &mut self.index);
+        let mut file = |deadline: &Deadline, is_there: bool| {
+            let stating = (deadline.thread, place);
+            _ = if is_there { index.stating.insert(stating) } else { index.stating.remove(&stating) };
+            include(&mut index.sent_back, place, is_there && deadline.sent_back.is_some());
+            if let Some(key) = deadline.ended_by.as_deref().and_then(item_of) {
+                include(index.ended.entry(key).or_default(), place, is_there);
+            }
+        };
+        file(deadline, false);
+        change(deadline);
+        file(deadline, true);
     }
 
     /// The deadline that an entry set, restated or moved.
@@ -113,8 +152,9 @@ impl Ledger<'_> {
         if setting.is_none() && !closed.iter().any(|&index| self.threads[index].is(Kind::Deadline)) {
             return;
         }
-        for deadline in self.deadlines.iter_mut().filter(|d| closed.contains(&d.thread) || Some(d.thread) == own) {
-            match setting.take() {
+        let places: BTreeSet<usize> = closed.iter().chain(&own).flat_map(|&thread| self.stated_by(thread)).collect();
+        for place in places {
+            self.amend(place, |deadline| match setting.take() {
                 Some((thread, date)) => {
                     deadline.set(date, entry);
                     deadline.stated.push(entry.clone());
@@ -122,10 +162,11 @@ impl Ledger<'_> {
                 }
                 None if Some(deadline.thread) != own => deadline.ended_by = Some(entry.clone()),
                 None => {}
-            }
+            });
         }
         if let Some((thread, date)) = setting {
             let dates = vec![Dated { date, entry: entry.clone() }];
+            self.index.stating.insert((thread, self.deadlines.len()));
             self.deadlines.push(Deadline {
                 dates,
                 stated: vec![entry.clone()],
@@ -140,30 +181,18 @@ impl Ledger<'_> {
         if entry.audience != Audience::Client && !entry.id.is_hand() {
             return;
         }
-        let about_item =
-            |deadline: &&mut Deadline| deadline.ended_by.as_ref().is_some_and(|end| end.shares_item(entry));
-        let Some(deadline) = self.deadlines.iter_mut().rfind(about_item) else { return };
-        let is_guess = deadline.ended_by.as_ref().is_some_and(|end| matches!(end.by, By::Builtin | By::Llm));
-        let is_in_time = entry.day() <= deadline.current().date;
-        if entry.is(Kind::Revision) && entry.sure && is_guess && is_in_time {
-            deadline.sent_back = Some(entry.clone());
-        } else if let Some(thread) = own.filter(|_| entry.is(Kind::Deadline) && entry.due.is_some()) {
-            // A new date for work that was sent back is a move of the old one.
-            if deadline.sent_back.take().is_some() {
-                (deadline.ended_by, deadline.thread) = (None, thread);
-            }
-        } else if entry.is(Kind::Delivery) || entry.is(Kind::Approval) || entry.state.is_some() {
-            deadline.sent_back = None;
-        }
+        let Some(&place) = item_of(entry).and_then(|key| self.index.ended.get(&key)?.last()) else { return };
+        self.amend(place, |deadline| deadline.doubt(entry, own));
     }
 
     pub(super) fn move_deadline(&mut self, thread: usize, date: Date, by: &Correction) {
-        let Some(deadline) = self.deadlines.iter_mut().find(|deadline| deadline.thread == thread) else { return };
+        let Some(place) = self.stated_by(thread).next() else { return };
+        let deadline = &mut self.deadlines[place];
         let (id, author, text) = (by.id.clone(), by.author.clone(), by.text.clone());
         let moved = &*deadline.current().entry;
         let entry = Entry { id, at: by.at, author, text, url: None, by: By::Hand, sure: true, ..moved.clone() };
         deadline.set(date, &Arc::new(entry));
-        let key = deadline.item().map(|item| (deadline.project().map(str::to_owned), item.to_owned()));
+        let key = item_key(deadline.project(), deadline.item());
         if let Some(log) = key.and_then(|key| self.items.get_mut(&key)) {
             log.add_date(date);
         }

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{Ledger, Shared};
+use super::{Ledger, Shared, index::include};
 use crate::{
     config::Named,
     model::{
         Audience, Entry, Kind, Money, Side, days_between,
-        words::{has_any, sentences, topics},
+        words::{has_any, sayer, sentences, topics},
     },
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Extra {
     /// The asking and everything about it since. Never empty.
     pub story: Vec<Shared>,
@@ -21,10 +21,10 @@ pub struct Extra {
     pub quote: Option<Shared>,
     pub amount: Option<Money>,
     /// Words that belong to this extra rather than to its item or its people.
-    topics: BTreeSet<String>,
+    pub(super) topics: BTreeSet<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ExtraState {
     Asked,
     Quoted,
@@ -211,32 +211,59 @@ impl Ledger<'_> {
     /// Returns whether the entry is paperwork: a quote or the answer to one.
     pub(super) fn track_extras(&mut self, entry: &Shared, closed: &[usize]) -> bool {
         let is_quote = entry.is(Kind::Delivery) && self.is_quote(entry);
-        if entry.is(Kind::Scope) || self.extras.iter().any(|extra| extra.first().project == entry.project) {
-            let words = self.own_topics(entry);
-            let step = self.step(entry, is_quote);
-            let mut about = self.extras_meant(entry, step, &words, closed);
-            if about.is_empty() && entry.is(Kind::Scope) {
-                about.push(self.extras.len());
-                let (state, since, topics) = (ExtraState::Asked, entry.clone(), BTreeSet::new());
-                self.extras.push(Extra { story: Vec::new(), state, since, quote: None, amount: None, topics });
-            }
-            for (nth, &index) in about.iter().enumerate() {
-                let extra = &mut self.extras[index];
-                extra.story.push(entry.clone());
-                if entry.is(Kind::Scope) {
-                    extra.topics.extend(words.iter().cloned());
-                }
-                // One price for several extras is counted once.
-                if nth == 0 && entry.amount.is_some() {
-                    extra.amount = entry.amount.clone();
-                }
-                if let Step::Enter(state) = step {
-                    extra.enter(state, entry);
-                }
-            }
-            return is_quote || (!about.is_empty() && entry.is(Kind::Approval) && step != Step::Mention);
+        let Some(step) = self.bearing(entry, is_quote, closed) else { return is_quote };
+        let words = self.own_topics(entry);
+        let mut about = self.extras_meant(entry, step, &words, closed);
+        if about.is_empty() && entry.is(Kind::Scope) {
+            about.push(self.extras.len());
+            let (state, since, topics) = (ExtraState::Asked, entry.clone(), BTreeSet::new());
+            self.extras.push(Extra { story: Vec::new(), state, since, quote: None, amount: None, topics });
         }
-        is_quote
+        for (nth, &index) in about.iter().enumerate() {
+            let extra = &mut self.extras[index];
+            extra.story.push(entry.clone());
+            self.extras_of.entry(entry.id.clone()).or_default().push(index);
+            if entry.is(Kind::Scope) {
+                extra.topics.extend(words.iter().cloned());
+            }
+            // One price for several extras is counted once.
+            if nth == 0 && entry.amount.is_some() {
+                extra.amount = entry.amount.clone();
+            }
+            if let Step::Enter(state) = step {
+                extra.enter(state, entry);
+            }
+            let undecided = self.index.undecided.entry(extra.first().project.clone()).or_default();
+            include(undecided, index, extra.state.is_undecided());
+        }
+        is_quote || (!about.is_empty() && entry.is(Kind::Approval) && step != Step::Mention)
+    }
+
+    /// What an entry would do to an extra, unless it is plainly about none.
+    fn bearing(&self, entry: &Entry, is_quote: bool, closed: &[usize]) -> Option<Step> {
+        let undecided = self.index.undecided.get(&entry.project);
+        if entry.is(Kind::Scope) || (entry.id.is_hand() && undecided.is_some()) {
+            return Some(self.step(entry, is_quote));
+        }
+        undecided.filter(|undecided| !undecided.is_empty())?;
+        let step = self.step(entry, is_quote);
+        let is_linked = || entry.is_remark() && !self.linked_extras(entry, closed).is_empty();
+        (step != Step::Mention || is_linked() || self.is_chase(entry) || talks_money(entry)).then_some(step)
+    }
+
+    /// The extras with an entry that this one answers or closes.
+    fn linked_extras(&self, entry: &Entry, closed: &[usize]) -> Vec<usize> {
+        let ids = entry.answers.iter().chain(closed.iter().map(|&thread| &self.threads[thread].first().id));
+        ids.filter_map(|id| self.extras_of.get(id)).flatten().copied().collect()
+    }
+
+    fn is_chase(&self, entry: &Entry) -> bool {
+        entry.is(Kind::Request) && entry.audience == Audience::Client && self.author_side(entry) == Some(Side::Studio)
+    }
+
+    /// Those of an entry's project, each with its place.
+    fn undecided_beside(&self, entry: &Entry) -> impl Iterator<Item = (usize, &Extra)> {
+        self.index.undecided.get(&entry.project).into_iter().flatten().map(|&index| (index, &self.extras[index]))
     }
 
     fn is_quote(&self, delivery: &Entry) -> bool {
@@ -249,11 +276,11 @@ impl Ledger<'_> {
         if let Some(state) = entry.state.as_deref().and_then(ExtraState::named) {
             return Step::Enter(state);
         }
-        let says = |phrases| has_any(&entry.text, phrases);
+        let says = sayer(&entry.text);
         let side = self.author_side(entry);
         let is_ours = side == Some(Side::Studio);
         let decides = entry.is(Kind::Decision) || entry.is(Kind::Approval);
-        let is_conditional = sentences(&entry.text).iter().any(|one| has_any(one, NOT_YET) && has_any(one, PAYING));
+        let is_conditional = || sentences(&entry.text).iter().any(|one| has_any(one, NOT_YET) && has_any(one, PAYING));
         let to_client =
             entry.audience != Audience::Internal || !self.config.chats.iter().any(|c| c.audience == Audience::Client);
         match () {
@@ -261,7 +288,7 @@ impl Ledger<'_> {
                 Step::Enter(ExtraState::Absorbed)
             }
             _ if decides && says(REFUSAL) => Step::Enter(ExtraState::Declined),
-            _ if decides && is_conditional => Step::Mention,
+            _ if decides && is_conditional() => Step::Mention,
             _ if decides && (says(YES) || says(PAYING)) && (!is_ours || says(QUOTE) || says(PAYING)) => {
                 Step::Enter(ExtraState::Approved)
             }
@@ -276,34 +303,25 @@ impl Ledger<'_> {
 
     /// The extras that an entry is about, likeliest first. Only a quote or a no can be about several.
     fn extras_meant(&self, entry: &Entry, step: Step, words: &BTreeSet<String>, closed: &[usize]) -> Vec<usize> {
-        let talks_money = has_any(&entry.wording(), QUOTE) || has_any(&entry.text, PAYING) || entry.amount.is_some();
+        if entry.id.is_hand() {
+            let is_named = |extra: &Extra| entry.answers.iter().chain(&entry.closes).any(|id| *id == extra.first().id);
+            return self.extras.iter().position(is_named).into_iter().collect();
+        }
+        let (talks_money, is_chase) = (talks_money(entry), self.is_chase(entry));
+        let (links, is_ours) = (self.linked_extras(entry, closed), self.author_side(entry) == Some(Side::Studio));
         let mut fits: Vec<(usize, usize, usize)> = Vec::new();
-        for (index, extra) in self.extras.iter().enumerate() {
-            let is_named = |id| extra.story.iter().any(|told| &told.id == id);
-            if entry.id.is_hand() {
-                if entry.answers.iter().chain(&entry.closes).any(|id| *id == extra.first().id) {
-                    return vec![index];
-                }
-                continue;
-            }
-            if extra.first().project != entry.project || !extra.state.is_undecided() {
-                continue;
-            }
+        for (index, extra) in self.undecided_beside(entry) {
             let shared = extra.topics.intersection(words).count();
             let same_item = extra.first().shares_item(entry);
             let may_be_same = same_item || extra.first().item.is_none() || entry.item.is_none();
             let is_recent = days_between(extra.latest().day(), entry.day()) <= 1;
             let follows = is_recent && extra.story.iter().any(|told| told.id.chat() == entry.id.chat());
-            let linked = entry.answers.iter().any(is_named)
-                || closed.iter().any(|&thread| is_named(&self.threads[thread].first().id));
+            let linked = links.contains(&index);
             let is_it = if entry.is(Kind::Scope) {
                 // A second ask by the client is another extra; the studio's answer to the first is not.
-                let is_reply = self.author_side(entry) == Some(Side::Studio) && (follows || (is_recent && same_item));
+                let is_reply = is_ours && (follows || (is_recent && same_item));
                 linked || (may_be_same && (is_reply || shared >= 2 || (shared == 1 && is_recent)))
             } else if step == Step::Mention {
-                let is_chase = entry.is(Kind::Request)
-                    && self.author_side(entry) == Some(Side::Studio)
-                    && entry.audience == Audience::Client;
                 (linked && entry.is_remark())
                     || (is_chase && same_item && shared > 0)
                     || (talks_money && may_be_same && (shared > 0 || follows))
@@ -321,23 +339,19 @@ impl Ledger<'_> {
         if let (Some(best), Step::Enter(ExtraState::Quoted)) = (meant.first(), step) {
             // The same quote also covers an unquoted extra that it names in words of its own.
             let others: BTreeSet<String> = words.difference(&self.extras[*best].topics).cloned().collect();
-            let named = self.extras.iter().enumerate().filter(|(_, extra)| {
-                extra.first().project == entry.project
-                    && extra.state == ExtraState::Asked
-                    && !extra.topics.is_disjoint(&others)
-            });
+            let named = self.undecided_beside(entry);
+            let named =
+                named.filter(|(_, extra)| extra.state == ExtraState::Asked && !extra.topics.is_disjoint(&others));
             meant.extend(named.map(|(index, _)| index).collect::<Vec<_>>());
         }
         if step == Step::Enter(ExtraState::Declined) {
             // A no also covers an extra that it turns down by name, in a sentence of its own.
             let refusals = sentences(&entry.text).into_iter().filter(|one| has_any(one, NO));
             let refused: BTreeSet<String> = refusals.flat_map(topics).filter(|word| words.contains(word)).collect();
-            let is_open = |extra: &Extra| extra.first().project == entry.project && extra.state.is_undecided();
             let is_own = |word: &String| {
                 refused.contains(word) && meant.iter().all(|&other| !self.extras[other].topics.contains(word))
             };
-            let named =
-                self.extras.iter().enumerate().filter(|(_, extra)| is_open(extra) && extra.topics.iter().any(is_own));
+            let named = self.undecided_beside(entry).filter(|(_, extra)| extra.topics.iter().any(is_own));
             let named: Vec<usize> = named.map(|(index, _)| index).filter(|_| !meant.is_empty()).collect();
             meant.extend(named);
         }
@@ -349,10 +363,26 @@ impl Ledger<'_> {
         let config = self.config;
         let project = entry.project.as_deref().and_then(|id| config.project(id));
         let item = entry.item.as_deref().and_then(|id| config.item(entry.project.as_deref(), id));
-        let mut names: Vec<&str> =
-            config.people.iter().flat_map(Named::spellings).chain(QUOTE.iter().copied()).collect();
+        let common = self.names.get_or_init(|| {
+            topics(
+                &config
+                    .people
+                    .iter()
+                    .flat_map(Named::spellings)
+                    .chain(QUOTE.iter().copied())
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            )
+        });
+        let mut names: Vec<&str> = Vec::new();
         names.extend(project.iter().flat_map(|project| project.spellings().chain(project.client.as_deref())));
         names.extend(item.iter().flat_map(|item| item.spellings()));
-        &topics(&entry.wording()) - &topics(&names.join(" "))
+        let (mut own, names) = (topics(&entry.wording()), topics(&names.join(" ")));
+        own.retain(|word| !common.contains(word) && !names.contains(word));
+        own
     }
+}
+
+fn talks_money(entry: &Entry) -> bool {
+    entry.amount.is_some() || has_any(&entry.wording(), QUOTE) || has_any(&entry.text, PAYING)
 }

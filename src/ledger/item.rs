@@ -7,7 +7,7 @@ use regex::Regex;
 use super::{Ledger, Shared};
 use crate::model::{Audience, Date, Entry, Kind, Side};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct ItemLog {
     /// The first entry about it.
     pub briefed: Shared,
@@ -24,17 +24,17 @@ pub struct ItemLog {
     pub approvals: Vec<Shared>,
     /// Who a person said has the ball, until the state next changes.
     pub ball: Option<String>,
-    pub item_type: Option<String>,
+    pub item_type: Option<Box<str>>,
 }
 
 /// A round is a revision that has had a delivery since the last round.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Rounds {
     pub notes: Vec<Shared>,
-    shown: bool,
+    pub(super) shown: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ItemState {
     InProgress,
     InReview,
@@ -49,7 +49,7 @@ pub enum ItemState {
 }
 
 /// Work that a client was shown and has not answered.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Showing {
     pub entry: Shared,
     pub version: Option<String>,
@@ -183,7 +183,8 @@ impl Ledger<'_> {
 
         let settles = judges || shows || (entry.id.is_hand() && entry.state.is_some());
         let is_client = side == Some(Side::Client);
-        self.showings.retain_mut(|showing| {
+        let may_answer = settles || is_client || !entry.answers.is_empty() || !entry.closes.is_empty();
+        let stays = |showing: &mut Showing| {
             let shown = &showing.entry;
             let is_answered = entry.answers.contains(&shown.id);
             if is_answered {
@@ -195,10 +196,13 @@ impl Ledger<'_> {
                 None => is_answered || (is_client && shown.id.chat() == entry.id.chat()),
             };
             !is_over && !entry.closes.contains(&shown.id)
-        });
+        };
+        if may_answer {
+            self.showings.retain_mut(stays);
+        }
         // What the client asked for and got, such as an answer or a schedule, needs no review unless it is an item.
-        let is_work = entry.item.is_some() || version(entry).is_some() || entry.closes.is_empty();
-        if awaits_review && is_work && entry.audience == Audience::Client {
+        let is_work = || entry.item.is_some() || version(entry).is_some() || entry.closes.is_empty();
+        if awaits_review && entry.audience == Audience::Client && is_work() {
             self.showings.push(Showing { entry: entry.clone(), version: version(entry), last_word: None });
         }
     }

@@ -1,7 +1,9 @@
 //! Threads that a producer thinks of as one thing.
 
+use std::collections::BTreeMap;
+
 use super::{Extra, Showing, Standing, State, Thread, View};
-use crate::model::{Kind, days_between};
+use crate::model::{Entry, Id, Kind, days_between};
 
 /// A thread together with those that are part of the same story, so that each is told once.
 #[derive(Clone)]
@@ -32,13 +34,13 @@ impl<'a> View<'a> {
     /// The open threads that are sure, grouped.
     pub fn matters(&self) -> Vec<Matter<'a>> {
         let sure = self.open().into_iter().filter(|standing| standing.thread.is_sure());
-        let mut matters: Vec<Option<Matter>> =
-            sure.map(|lead| Some(Matter { lead, stopped: None, promises: Vec::new(), holds: Vec::new() })).collect();
-        gather(&mut matters, |request, blocker| self.caused(request, blocker), |to, m| to.stopped = Some(m.lead));
-        gather(&mut matters, |ask, promise| answers(ask, promise), |to, promise| to.promises.push(promise.lead));
-        gather(&mut matters, |due, promise| self.works_towards(due, promise), |to, m| to.promises.push(m.lead));
-        gather(&mut matters, |due, wait| self.holds_up(due, wait), |to, wait| to.holds.push(wait));
-        matters.into_iter().flatten().collect()
+        let mut heap = Heap::new(sure.collect());
+        let is_blocker = |thread: &Thread| thread.is(Kind::Blocker);
+        heap.gather(is_blocker, |request, blocker| self.caused(request, blocker), |to, m| to.stopped = Some(m.lead));
+        heap.gather(is_promise, answers, |to, promise| to.promises.push(promise.lead));
+        heap.gather(is_promise, |due, promise| self.works_towards(due, promise), |to, m| to.promises.push(m.lead));
+        heap.gather(Thread::waits, |due, wait| self.holds_up(due, wait), |to, wait| to.holds.push(wait));
+        heap.matters.into_iter().flatten().collect()
     }
 
     fn caused(&self, request: &Matter, blocker: &Matter) -> Option<i64> {
@@ -55,12 +57,13 @@ impl<'a> View<'a> {
         {
             return None;
         }
-        if self.ledger.author_side(request.first()) != self.ledger.author_side(blocker.first()) {
+        let known = i64::from(same_person) + i64::from(request.shares_item(blocker));
+        if known == 0 || self.ledger.author_side(request.first()) != self.ledger.author_side(blocker.first()) {
             return None;
         }
         let topics = |thread: &Thread| self.ledger.own_topics(thread.first());
         let shared = topics(request).intersection(&topics(blocker)).count() as i64;
-        let evidence = i64::from(same_person) + i64::from(request.shares_item(blocker)) + shared.min(1);
+        let evidence = known + shared.min(1);
         (evidence >= 2).then_some(evidence + shared)
     }
 
@@ -109,15 +112,25 @@ impl<'a> View<'a> {
 
     /// Sure work that a client has not answered, with the days that it has waited, as far as they were read.
     pub fn awaiting_review(&self) -> impl Iterator<Item = (&'a Showing, i64)> {
-        let waits = self.ledger.showings.iter().map(|s| (s, days_between(s.entry.day(), self.horizon(&s.entry))));
+        self.awaiting_review_where(|_| true)
+    }
+
+    pub fn awaiting_review_where(
+        &self,
+        is_wanted: impl Fn(&Entry) -> bool,
+    ) -> impl Iterator<Item = (&'a Showing, i64)> {
+        let wanted = self.ledger.showings.iter().filter(move |showing| is_wanted(&showing.entry));
+        let waits = wanted.map(|s| (s, days_between(s.entry.day(), self.horizon(&s.entry))));
         waits.filter(|(showing, days)| showing.entry.sure && *days < self.config().lapse_days.into())
     }
 
     /// Sure extras that have had no yes or no.
     pub fn undecided_extras(&self) -> impl Iterator<Item = &'a Extra> {
-        self.ledger.extras.iter().filter(|extra| {
+        let mut places: Vec<usize> = self.ledger.index.undecided.values().flatten().copied().collect();
+        places.sort_unstable();
+        places.into_iter().map(|place| &self.ledger.extras[place]).filter(|extra| {
             let untouched = days_between(extra.latest().day(), self.horizon(extra.first()));
-            extra.state.is_undecided() && extra.is_sure() && untouched < self.config().lapse_days.into()
+            untouched < self.config().lapse_days.into() && extra.is_sure()
         })
     }
 }
@@ -135,18 +148,42 @@ fn answers(ask: &Matter, promise: &Matter) -> Option<i64> {
     (is_pair && in_time && (is_reply || is_same_debt)).then_some(i64::from(is_reply) + i64::from(is_same_debt))
 }
 
-/// Moves each matter into the other one that `fit` scores highest for it, if any.
-fn gather<'a>(
-    matters: &mut [Option<Matter<'a>>],
-    fit: impl Fn(&Matter<'a>, &Matter<'a>) -> Option<i64>,
-    join: impl Fn(&mut Matter<'a>, Matter<'a>),
-) {
-    for index in 0..matters.len() {
-        let Some(part) = matters[index].take() else { continue };
-        let scored = matters.iter_mut().flatten().filter_map(|whole| Some((fit(whole, &part)?, whole)));
-        match scored.max_by_key(|(score, _)| *score) {
-            Some((_, whole)) => join(whole, part),
-            None => matters[index] = Some(part),
+/// Matters on their way into one another.
+struct Heap<'a> {
+    matters: Vec<Option<Matter<'a>>>,
+    /// Their places, by their lead's project and by each of its entries.
+    in_project: BTreeMap<Option<&'a str>, Vec<usize>>,
+    with_entry: foldhash::HashMap<&'a Id, usize>,
+}
+
+impl<'a> Heap<'a> {
+    fn new(leads: Vec<Standing<'a>>) -> Heap<'a> {
+        let mut heap = Heap { matters: Vec::new(), in_project: BTreeMap::new(), with_entry: Default::default() };
+        for (place, lead) in leads.into_iter().enumerate() {
+            heap.in_project.entry(lead.thread.project()).or_default().push(place);
+            heap.with_entry.extend(lead.thread.chain.iter().map(|entry| (&entry.id, place)));
+            heap.matters.push(Some(Matter { lead, stopped: None, promises: Vec::new(), holds: Vec::new() }));
+        }
+        heap
+    }
+
+    /// Moves each matter that can be a part into the one that `fit` scores highest for it, if any. That is one in the
+    /// same project, or one that it answers.
+    fn gather(
+        &mut self,
+        can_be_part: impl Fn(&Thread) -> bool,
+        fit: impl Fn(&Matter<'a>, &Matter<'a>) -> Option<i64>,
+        join: impl Fn(&mut Matter<'a>, Matter<'a>),
+    ) {
+        for place in 0..self.matters.len() {
+            let Some(part) = self.matters[place].take_if(|part| can_be_part(part.lead.thread)) else { continue };
+            let answered = part.lead.thread.first().answers.iter().filter_map(|id| self.with_entry.get(id));
+            let others = self.in_project[&part.lead.thread.project()].iter().chain(answered);
+            let best = others.filter_map(|&other| Some((fit(self.matters[other].as_ref()?, &part)?, other))).max();
+            match best.and_then(|(_, other)| self.matters[other].as_mut()) {
+                Some(whole) => join(whole, part),
+                None => self.matters[place] = Some(part),
+            }
         }
     }
 }

@@ -3,15 +3,19 @@
 //! A [`Ledger`] is fed entries in order and holds only facts. A [`View`] of it at some moment adds what depends on
 //! the date: what is late, silent or lapsed.
 
+mod checkpoint;
 mod deadline;
 mod extra;
+mod index;
 mod item;
 mod matter;
+pub mod pack;
 mod replay;
 mod thread;
 mod view;
 mod waiting;
 
+pub use checkpoint::Checkpoint;
 pub use deadline::{Dated, Deadline, Marker};
 pub use extra::{Extra, ExtraState};
 pub use item::{ItemLog, ItemState, Showing};
@@ -22,14 +26,17 @@ pub use view::{ChatCoverage, Coverage, Standing, State, View};
 pub use waiting::DaysBySide;
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
-    sync::Arc,
+    collections::{BTreeMap, BTreeSet},
+    sync::{Arc, OnceLock},
 };
+
+use foldhash::HashMap;
 
 use crate::{
     config::Config,
     model::{Act, Audience, Correction, Date, Entry, Id, Kind, Side},
 };
+use index::Index;
 
 /// An entry that several parts of the ledger point to.
 pub type Shared = Arc<Entry>;
@@ -46,9 +53,13 @@ pub struct Ledger<'c> {
     pub extras: Vec<Extra>,
     /// Work that a client has been shown and has not answered.
     pub showings: Vec<Showing>,
+    snoozes: BTreeMap<Id, Date>,
+    index: Index,
+    /// The thread, and the extras, that each entry is part of.
     thread_of: HashMap<Id, usize>,
-    unclosed: BTreeSet<usize>,
-    snoozes: HashMap<Id, Date>,
+    extras_of: HashMap<Id, Vec<usize>>,
+    /// The words that any message might use, such as people's names.
+    names: OnceLock<BTreeSet<String>>,
 }
 
 impl<'c> Ledger<'c> {
@@ -61,9 +72,11 @@ impl<'c> Ledger<'c> {
             items: BTreeMap::new(),
             extras: Vec::new(),
             showings: Vec::new(),
-            thread_of: HashMap::new(),
-            unclosed: BTreeSet::new(),
-            snoozes: HashMap::new(),
+            snoozes: BTreeMap::new(),
+            index: Index::default(),
+            thread_of: HashMap::default(),
+            extras_of: HashMap::default(),
+            names: OnceLock::new(),
         }
     }
 
@@ -71,12 +84,15 @@ impl<'c> Ledger<'c> {
     pub fn push(&mut self, entry: Shared) {
         let closed = self.close_threads(&entry);
         let own = self.open_or_repeat(&entry);
-        for index in entry.answers.iter().filter_map(|id| self.thread_of.get(id)) {
-            self.threads[*index].last_word = Some(entry.clone());
+        for id in &entry.answers {
+            let Some(&index) = self.thread_of.get(id) else { continue };
+            self.threads[index].last_word = Some(entry.clone());
+            self.file_thread(index);
         }
         self.track_deadlines(&entry, own, &closed);
         let is_paperwork = self.track_extras(&entry, &closed);
         self.track_item(&entry, is_paperwork);
+        self.file_entry(&entry);
         self.entries.push(entry);
     }
 
@@ -88,6 +104,7 @@ impl<'c> Ledger<'c> {
             (Act::Move(date), Some(index)) => {
                 self.threads[index].due = Some(*date);
                 self.threads[index].touched = correction.day();
+                self.file_thread(index);
                 self.move_deadline(index, *date, correction);
             }
             (Act::Snooze(until), _) => _ = self.snoozes.insert(target, *until),
@@ -97,28 +114,29 @@ impl<'c> Ledger<'c> {
 
     fn close_threads(&mut self, entry: &Shared) -> Vec<usize> {
         let named = entry.closes.iter().filter_map(|id| self.thread_of.get(id).copied());
-        let closed: Vec<usize> = named.filter(|index| self.unclosed.remove(index)).collect();
+        let closed: Vec<usize> = named.filter(|index| self.index.unclosed.remove(index).is_some()).collect();
         for &index in &closed {
             self.threads[index].closed_by = Some(entry.clone());
+            self.file_thread(index);
         }
         closed
     }
 
     fn open_or_repeat(&mut self, entry: &Shared) -> Option<usize> {
         let repeated = entry.repeats.as_ref().and_then(|id| self.thread_of.get(id).copied());
-        let index = match repeated.filter(|index| self.unclosed.contains(index)) {
+        let index = match repeated.filter(|index| self.index.unclosed.contains_key(index)) {
             Some(index) => {
                 self.threads[index].repeat(entry.clone());
                 index
             }
             None if entry.opens() => {
-                self.unclosed.insert(self.threads.len());
                 self.threads.push(Thread::open(entry.clone()));
                 self.threads.len() - 1
             }
             None => return None,
         };
         self.thread_of.insert(entry.id.clone(), index);
+        self.file_thread(index);
         Some(index)
     }
 
@@ -127,14 +145,9 @@ impl<'c> Ledger<'c> {
         self.thread_of.get(id).map(|&index| &self.threads[index])
     }
 
-    /// Threads that nothing has closed, oldest first, lapsed ones too.
-    pub fn unclosed(&self) -> impl DoubleEndedIterator<Item = &Thread> {
-        self.unclosed.iter().map(|&index| &self.threads[index])
-    }
-
-    /// Threads that are neither closed nor lapsed on this day, oldest first.
-    pub fn open_on(&self, day: Date) -> impl DoubleEndedIterator<Item = &Thread> {
-        self.unclosed().filter(move |thread| day < thread.lapses_on(self.config.lapse_days))
+    /// Whether a thread is neither closed nor lapsed on this day.
+    pub fn is_open(&self, thread: &Thread, day: Date) -> bool {
+        thread.closed_by.is_none() && day < thread.lapses_on(self.config.lapse_days)
     }
 
     /// The entries that listings show: all but remarks.

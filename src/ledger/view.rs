@@ -149,12 +149,21 @@ impl<'a> View<'a> {
 
     /// Open threads, oldest first.
     pub fn open(&self) -> Vec<Standing<'a>> {
-        self.ledger.unclosed().map(|thread| self.standing(thread)).filter(|s| s.state != State::Lapsed).collect()
+        // No entry in the chat has an earlier horizon.
+        let known_day = |key: &str| match self.coverage.chats.get(key) {
+            Some(chat) => {
+                Coverage::known_day(chat.foreign_since.unwrap_or(chat.read_to).min(chat.read_to)).min(self.today)
+            }
+            None if key.starts_with("hand:") => self.today,
+            None => Date::MIN,
+        };
+        let all = self.ledger.perhaps_open(known_day).map(|thread| self.standing(thread));
+        all.filter(|standing| standing.state != State::Lapsed).collect()
     }
 
     /// Threads that lapsed after `day`, up to today.
     pub fn lapsed_since(&self, day: Date) -> Vec<Standing<'a>> {
-        let lately = self.ledger.unclosed().filter(|thread| thread.lapses_on(self.config().lapse_days) > day);
+        let lately = self.ledger.open_on(day).filter(|thread| !self.ledger.is_open(thread, self.today));
         lately.map(|thread| self.standing(thread)).filter(|standing| standing.state == State::Lapsed).collect()
     }
 
@@ -162,9 +171,8 @@ impl<'a> View<'a> {
     pub fn quiet_spell(&self, project: &str) -> Option<(Date, i64)> {
         let chats = self.coverage.chats.values().filter(|chat| chat.project.as_deref() == Some(project));
         let in_chats = chats.filter_map(|chat| chat.days[..chat.days.partition_point(|&day| day <= self.today)].last());
-        let about = self.ledger.entries.iter().rev().find(|entry| entry.project.as_deref() == Some(project));
-        let last = in_chats.copied().chain(about.map(|entry| entry.day())).max()?;
-        let read = self.coverage.read_span(Some(project)).or(self.coverage.read_span(None));
+        let last = in_chats.chain(self.ledger.index.last_about.get(project)).copied().max()?;
+        let read = self.coverage.read_span(Some(project)).or_else(|| self.coverage.read_span(None));
         let horizon = read.map_or(self.today, |(least, _)| Coverage::known_day(least).min(self.today));
         Some((last, days_between(last, horizon).max(0)))
     }

@@ -3,7 +3,7 @@ use serde::Serialize;
 use super::{Audience, Date, Id, Kind, Money, Revised, Time};
 
 /// One line of a journal: what a message, or a person's hand, added to the record.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize)]
 pub struct Entry {
     pub id: Id,
     pub at: Time,
@@ -31,7 +31,7 @@ pub struct Entry {
     pub state: Option<String>,
     /// The type that a person gave to an item that the settings do not list.
     #[serde(skip)]
-    pub item_type: Option<String>,
+    pub item_type: Option<Box<str>>,
     pub revised: Option<Revised>,
     /// Its chat's audience today.
     #[serde(skip)]
@@ -39,7 +39,7 @@ pub struct Entry {
 }
 
 /// Who labelled an entry.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum By {
     Given,

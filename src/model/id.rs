@@ -1,22 +1,34 @@
-use std::fmt;
+use std::{fmt, sync::Arc};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::Date;
 
 /// The source of a line: `<platform>:<chat key>/<message key>`, or `hand:<day>/<n>` for something a person did.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Id(String);
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(from = "String")]
+pub struct Id {
+    text: Arc<str>,
+    /// Where the message key starts.
+    key: usize,
+}
+
+impl<T: AsRef<str>> From<T> for Id {
+    /// For a text that is known to be an ID; see [`Id::parse`].
+    fn from(text: T) -> Id {
+        let text = text.as_ref();
+        Id { key: text.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1), text: text.into() }
+    }
+}
 
 impl Id {
     /// `chat` includes its platform. A slash in the key is encoded, so that the last slash always ends the chat.
     pub fn new(chat: &str, key: &str) -> Id {
-        Id(format!("{chat}/{}", if key == "*" { "%2A".to_owned() } else { key.replace('/', "%2F") }))
+        Id::from(format!("{chat}/{}", if key == "*" { "%2A".to_owned() } else { key.replace('/', "%2F") }))
     }
 
     pub fn hand(day: Date, number: usize) -> Id {
-        Id(format!("hand:{day}/{number}"))
+        Id::from(format!("hand:{day}/{number}"))
     }
 
     /// The chat that coding agents' conversations in a project count as. No real chat is likely to share its name, and
@@ -27,39 +39,39 @@ impl Id {
 
     /// Stands for every message of a chat.
     pub fn whole_chat(chat: &str) -> Id {
-        Id(format!("{chat}/*"))
+        Id::from(format!("{chat}/*"))
     }
 
     pub fn parse(text: &str) -> Option<Id> {
         let (platform, rest) = text.split_once(':')?;
         let (chat, key) = rest.rsplit_once('/')?;
         let is_platform = !platform.is_empty() && platform.bytes().all(|b| b.is_ascii_lowercase());
-        (is_platform && !chat.is_empty() && !key.is_empty() && !rest.starts_with("//")).then(|| Id(text.to_owned()))
+        (is_platform && !chat.is_empty() && !key.is_empty() && !rest.starts_with("//")).then(|| Id::from(text))
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.text
     }
 
     pub fn platform(&self) -> &str {
-        self.0.split_once(':').map_or("", |(platform, _)| platform)
+        self.text.split_once(':').map_or("", |(platform, _)| platform)
     }
 
     /// The platform and chat key.
     pub fn chat(&self) -> &str {
-        self.0.rsplit_once('/').map_or("", |(chat, _)| chat)
+        &self.text[..self.key.saturating_sub(1)]
     }
 
     pub fn key(&self) -> &str {
-        self.0.rsplit_once('/').map_or(&self.0, |(_, key)| key)
+        &self.text[self.key..]
     }
 
     pub fn is_hand(&self) -> bool {
-        self.0.starts_with("hand:")
+        self.text.starts_with("hand:")
     }
 
     pub fn is_agents(&self) -> bool {
-        self.0.starts_with("agent:")
+        self.text.starts_with("agent:")
     }
 
     /// Whether this is `other`, or stands for its whole chat.
@@ -70,6 +82,12 @@ impl Id {
 
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.text)
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(&self.text)
     }
 }

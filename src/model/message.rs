@@ -43,7 +43,7 @@ impl Edition {
 }
 
 /// What the sender did to a message after daybook first saw it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Revised {
     Edited,

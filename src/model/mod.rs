@@ -40,7 +40,7 @@ pub enum Side {
 }
 
 /// Who, beside the studio, can read a chat or is meant to read a document.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Audience {
     #[default]

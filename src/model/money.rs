@@ -4,11 +4,11 @@ use regex::Regex;
 use serde::{Serialize, Serializer};
 
 /// A price. The currency is kept as written and never converted.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Money {
     pub cents: u64,
     /// A sign or a code; empty for a bare number that someone typed.
-    pub currency: String,
+    pub currency: Box<str>,
 }
 
 const CURRENCY: &str = r"(?:\b(?:US|CA|AU|NZ|HK|A|C|R|S))?\$|[€£¥₹₽₴₩]|\b(?:USD|EUR|GBP|CAD|AUD|NZD|CHF|SEK|NOK|DKK|PLN|CZK|JPY|INR|AED|ZAR|BRL|MXN|SGD)";
@@ -54,7 +54,7 @@ impl Money {
             _ => currency.to_uppercase(),
         };
         let cents = whole.checked_mul(100)?.checked_add(part)?.checked_mul(scale)?;
-        (cents < 10u64.pow(14)).then_some(Money { cents, currency })
+        (cents < 10u64.pow(14)).then_some(Money { cents, currency: currency.into() })
     }
 }
 
@@ -106,7 +106,7 @@ mod tests {
 
     #[test]
     fn a_typed_amount_needs_no_currency() {
-        assert_eq!(Money::parse(" 4200 "), Some(Money { cents: 420_000, currency: String::new() }));
+        assert_eq!(Money::parse(" 4200 "), Some(Money { cents: 420_000, currency: "".into() }));
         assert_eq!(Money::parse("soon"), None);
     }
 }

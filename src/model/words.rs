@@ -17,6 +17,8 @@ const COMMON: &str = "a about after again ago all already also am an and another
     where which while who why will with without wont work would yeah yes yet you youll your youre \
     monday tuesday wednesday thursday friday http https www com org pdf mov mp4 jpg png zip";
 
+const APOSTROPHES: [char; 2] = ['\'', '’'];
+
 static COMMON_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| COMMON.split_whitespace().collect());
 
 pub fn is_common(word: &str) -> bool {
@@ -25,7 +27,7 @@ pub fn is_common(word: &str) -> bool {
 
 /// Lower-case runs of letters and digits, without apostrophes.
 pub fn split(text: &str) -> Vec<String> {
-    let text = text.to_lowercase().replace(['\'', '’'], "");
+    let text = text.to_lowercase().replace(APOSTROPHES, "");
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
@@ -44,8 +46,21 @@ pub fn topics(text: &str) -> BTreeSet<String> {
 
 /// Whether the text holds any of these phrases as whole words.
 pub fn has_any(text: &str, phrases: &[&str]) -> bool {
-    let padded = format!(" {} ", split(text).join(" "));
-    phrases.iter().any(|phrase| padded.contains(&format!(" {phrase} ")))
+    sayer(text)(phrases)
+}
+
+/// [`has_any`] for a text that is asked about several times.
+pub fn sayer(text: &str) -> impl Fn(&[&str]) -> bool + use<> {
+    let mut padded = String::with_capacity(text.len() + 2);
+    padded.push(' ');
+    for c in text.to_lowercase().chars().chain([' ']) {
+        if c.is_alphanumeric() {
+            padded.push(c);
+        } else if !APOSTROPHES.contains(&c) && !padded.ends_with(' ') {
+            padded.push(' ');
+        }
+    }
+    move |phrases| phrases.iter().any(|phrase| padded.contains(phrase) && padded.contains(&format!(" {phrase} ")))
 }
 
 /// Lower-case letters, digits and hyphens: safe as an id and as a file name.

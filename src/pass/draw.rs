@@ -1,26 +1,23 @@
-//! Decides which files a pass draws, and draws them.
+//! Decides which journals a pass draws, and draws them.
 
 use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Pass, Scope};
+use super::{Changes, Outgoing, Pass, Scope, Setting};
 use crate::{
     config::{EVENING, MORNING},
-    ledger::{Coverage, View},
-    model::{Date, days_between},
-    report::{
-        Page, freshness,
-        journal::{Day, mood},
-        overview,
-        tracker::{self, Tracker},
-    },
+    ledger::{Coverage, Replay, View},
+    model::{Act, Date, Time, days_between},
+    report::{Outlook, Page, Templates, journal::Day},
     vault::{
-        DIRECTORY, Document, MEMORY,
+        Book, Files, Studio,
         journal::{self, PLAN, PROBLEMS, STATUS, Stage, TOMORROW},
     },
 };
 
+/// So many journals are held before they go to disk.
+const HELD: usize = 16;
 /// Missed workdays are all made up this far back. Older ones get a journal only if something changed on them.
 const MADE_UP_DAYS: i64 = 31;
 
@@ -32,13 +29,33 @@ struct Job {
     is_needed: bool,
 }
 
-impl Pass<'_> {
-    pub(super) fn draw(&mut self, scope: Scope) -> Result<()> {
-        let coverage = self.book.coverage(&self.studio);
-        self.draw_journals(scope, &coverage)?;
-        self.draw_trackers(&coverage)
-    }
+/// The parts of a pass that drawing needs.
+pub(super) struct Drawing<'p, 'a> {
+    pub setting: Setting<'a>,
+    pub studio: &'p Studio,
+    pub templates: &'p Templates,
+    pub files: &'p mut Files,
+    now: Time,
+    book: &'p Book,
+    changes: &'p Changes,
+    outgoing: &'p mut Outgoing<'a>,
+}
 
+impl<'a> Pass<'a> {
+    pub(super) fn draw(&mut self, scope: Scope, outgoing: &mut Outgoing<'a>) -> Result<()> {
+        let Pass { setting, now, ref studio, ref templates, ref mut files, ref book, ref changes, .. } = *self;
+        let mut drawing = Drawing { setting, studio, templates, files, now, book, changes, outgoing };
+        let (coverage, mut replay) = rayon::join(|| book.coverage(studio), || book.replay(studio));
+        let last = drawing.draw_journals(scope, &coverage, &mut replay)?;
+        // The journals' replay serves the trackers too, unless it knows of something later than now.
+        if last > now.date_naive() || book.corrections.iter().any(|c| c.at > now && matches!(c.act, Act::Fix(_))) {
+            replay = book.replay_of(book.known_at(Some(now), studio), studio);
+        }
+        drawing.draw_trackers(View::new(replay.to(now), &coverage, now))
+    }
+}
+
+impl Drawing<'_, '_> {
     /// The days that are written anew, as their passes would have written them.
     fn span(&self, scope: Scope, busy: &BTreeSet<Date>, coverage: &Coverage) -> Option<(Date, Date)> {
         let today = self.now.date_naive();
@@ -49,11 +66,12 @@ impl Pass<'_> {
             _ if self.book.has_other_zone => Some((known().min()?, last?)),
             Scope::Rebuild { .. } => Some((known().min()?, last?)),
             Scope::Import => Some((self.changes.news_from?, last?)),
-            Scope::Change | Scope::Run(_) | Scope::Poll => None,
+            Scope::Change | Scope::Report | Scope::Run(_) | Scope::Poll => None,
         }
     }
 
-    fn draw_journals(&mut self, scope: Scope, coverage: &Coverage) -> Result<()> {
+    /// Returns the last day that it looked at.
+    fn draw_journals(&mut self, scope: Scope, coverage: &Coverage, replay: &mut Replay) -> Result<Date> {
         let (today, busy) = (self.now.date_naive(), self.book.busy_days());
         let span = self.span(scope, &busy, coverage);
         let last_pass = self
@@ -63,8 +81,7 @@ impl Pass<'_> {
             .next_back()
             .map(|(&day, _)| day)
             .filter(|_| matches!(scope, Scope::Run(_) | Scope::Poll));
-        let edited =
-            self.files.0.iter().filter(|(_, file)| file.is_stale).filter_map(|(path, _)| journal::day_of(path));
+        let edited = self.files.stale().filter_map(|(path, _)| journal::day_of(path));
         let changed: BTreeSet<Date> = edited.chain(self.changes.days.iter().copied()).collect();
         let mut days = changed.clone();
         for (from, to) in span.into_iter().chain(last_pass.map(|last| (last, today))) {
@@ -72,10 +89,9 @@ impl Pass<'_> {
         }
         days.insert(today);
 
-        let (studio, zone) = (&self.studio, &self.studio.config.zone);
+        let (studio, zone) = (self.studio, &self.studio.config.zone);
         let resumed_after = last_pass.filter(|&last| studio.config.next_workday(last) < today);
-        let mut replay = self.book.replay(studio);
-        let mut last_mood = None;
+        let (mut last_mood, mut held) = (None, Vec::new());
         for (nth, &date) in days.iter().enumerate() {
             self.setting.voice.progress("Drawing", nth as u64, days.len() as u64);
             let is_anew = span.is_some_and(|(from, to)| (from..=to).contains(&date));
@@ -87,18 +103,18 @@ impl Pass<'_> {
             let (path, end) = (journal::path(date), if date == today { self.now } else { zone.end_of(date) });
             if !job.is_needed && last_mood.is_none() {
                 let eve = zone.end_of(studio.config.previous_workday(date));
-                last_mood = Some(mood(&Page::at(View::new(&self.book.ledger(studio, eve), coverage, eve), &path)));
+                last_mood = Some(
+                    Outlook::of(&Page::at(View::new(&self.book.ledger(studio, eve), coverage, eve), &path)).mood(),
+                );
             }
 
-            let before = self.files.0.range(..path.clone()).rev();
-            let mut drawn = before.filter(|(_, file)| file.now.drawing().is_some());
             let day = Day {
                 date,
                 stage: job.stage,
-                book: &self.book,
+                book: self.book,
                 studio,
                 existing: self.files.journal(date).map(|file| &file.now),
-                previous: drawn.find_map(|(path, file)| Some((journal::day_of(path)?, &file.now))),
+                previous: self.files.drawn_before(date),
                 resumed_after: resumed_after.filter(|_| date == today),
             };
             let morning = if date == today && scope == Scope::Run(Stage::Morning) {
@@ -111,14 +127,20 @@ impl Pass<'_> {
                 false => day.plan(&Page::at(View::new(replay.to(morning), coverage, morning), &path)),
             };
             let page = Page::at(View::new(replay.to(end), coverage, end), &path);
-            let mood = Some(mood(&page));
+            let outlook = Outlook::of(&page);
+            let mood = Some(outlook.mood());
             if job.is_needed || mood != last_mood {
-                let document = day.draw(&self.templates, &page, plan)?;
-                self.files.redraw(&path, document, &job.keep);
+                let drawn = day.draw(self.templates, &page, &outlook, plan)?;
+                // The next day needs only this one.
+                if held.len() >= HELD {
+                    self.outgoing.take(self.files, held.drain(..))?;
+                }
+                self.files.put(&path, self.files.merged(&path, drawn, &job.keep));
+                held.push(path);
             }
             last_mood = mood;
         }
-        Ok(())
+        Ok(days.last().copied().unwrap_or(today))
     }
 
     fn job(
@@ -166,47 +188,5 @@ impl Pass<'_> {
             keep: keep(keys),
             is_needed: had.is_some() || is_busy || is_changed || is_recent,
         })
-    }
-
-    fn draw_trackers(&mut self, coverage: &Coverage) -> Result<()> {
-        let (studio, files) = (&self.studio, &mut self.files);
-        let ledger = self.book.ledger(studio, self.now);
-        let view = View::new(&ledger, coverage, self.now);
-        let mut trackers: std::collections::BTreeMap<String, Tracker> =
-            tracker::standard(&studio.config).into_iter().collect();
-        for (path, file) in &mut files.0 {
-            let is_ours =
-                trackers.contains_key(path) || journal::day_of(path).is_some() || path.ends_with(overview::FILE);
-            if file.is_deleted && !is_ours && path != DIRECTORY {
-                file.is_stale = false;
-            } else if journal::day_of(path).is_none() && !path.ends_with(overview::FILE) {
-                match Tracker::read(&file.now, path) {
-                    Ok(tracker) => trackers.extend(tracker.map(|tracker| (path.clone(), tracker))),
-                    Err(tracker::FrontFault { line, cause }) => {
-                        let shown = self.setting.vault.path(path).display().to_string();
-                        self.setting.voice.warn(&format!(
-                            "{shown}:{line}: {cause}; the tracker is left as it is until its front matter is mended"
-                        ));
-                        trackers.remove(path);
-                    }
-                }
-            }
-        }
-        for (path, tracker) in trackers {
-            let is_title = |file: &crate::vault::File, line: &crate::vault::Line| {
-                line.text.starts_with("# ") && (line.typed || file.now.drawing().is_none())
-            };
-            let has_title =
-                files.0.get(&path).is_some_and(|file| file.now.lines.iter().any(|line| is_title(file, line)));
-            files.redraw(&path, tracker.draw(&self.templates, &Page::at(view, &path), &path, has_title)?, &[]);
-        }
-        for project in &studio.config.projects {
-            let path = format!("{MEMORY}/{}/{}", project.id, overview::FILE);
-            files.redraw(&path, overview::draw(&self.templates, &Page::at(view, &path), project)?, &[]);
-        }
-        let mut directory = Document::parse(&studio.directory().print());
-        freshness::stamp(&mut directory, &Page::at(view, DIRECTORY), |_| true);
-        files.redraw(DIRECTORY, directory, &[]);
-        Ok(())
     }
 }

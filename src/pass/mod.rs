@@ -6,9 +6,12 @@ mod draw;
 mod hand;
 mod intake;
 mod matching;
+mod outgoing;
 mod poll;
 mod read;
+mod rest;
 pub mod setup;
+mod trackers;
 
 pub use hand::Hand;
 pub use intake::{Choices, Intake};
@@ -23,12 +26,13 @@ use crate::{
     model::{Date, Time, words::count},
     report::Templates,
     vault::{
-        Book, Files, Snapshot, Store, Studio, Vault, Write,
+        Book, Files, Snapshot, Store, Studio, Vault,
         archive::{self, Archive},
         cache::Cache,
-        journal::Stage,
+        journal::{self, Stage},
     },
 };
+use outgoing::Outgoing;
 
 /// How often a pass starts again for a file that was saved under it, before it leaves the file to the next.
 const TRIES: usize = 3;
@@ -55,6 +59,8 @@ pub struct Setting<'a> {
 pub enum Scope {
     /// Nothing more.
     Change,
+    /// The same, but with nothing new and no hand edit, only what the command itself draws.
+    Report,
     /// The days that were missed.
     Run(Stage),
     /// The same, but with nothing new from the live sources, nothing at all.
@@ -76,7 +82,6 @@ pub struct Pass<'a> {
     pub archive: Archive,
     pub cache: Cache,
     store: &'a Store,
-    snapshot: Snapshot,
     changes: Changes,
     /// How far the journals had each chat when the pass began.
     read_to: BTreeMap<String, Time>,
@@ -93,6 +98,8 @@ struct Changes {
     new_entries: usize,
     /// What was done by hand, without anyone's words.
     by_hand: Vec<String>,
+    /// Whether a file was edited or deleted.
+    has_edits: bool,
     has_read: bool,
     /// Whether the live sources gave a message, or changed what the directory says.
     has_polled_news: bool,
@@ -117,6 +124,8 @@ pub struct Totals {
     pub new_entries: usize,
     pub hand_edits: usize,
     pub files_written: usize,
+    /// The day of the latest journal that was written.
+    pub latest: Option<Date>,
     /// Whether something was reported that makes the command done only in part.
     pub is_partial: bool,
 }
@@ -175,12 +184,12 @@ fn settings(vault: &Vault) -> Result<Config> {
 impl<'a> Pass<'a> {
     fn load(setting: Setting<'a>, store: &'a Store) -> Result<Pass<'a>> {
         let snapshot = Snapshot::take(setting.vault, Some(&store.git))?;
-        let files = Files::load(&snapshot, Some(&store.git))?;
+        let files = Files::load(snapshot, Some(&store.git))?;
         let mut studio = files.studio(settings(setting.vault)?);
         let read_to = studio.directory().chats.iter().map(|chat| (chat.key.clone(), chat.read_to)).collect();
         let archive = Archive::open(setting.vault, &studio.config.zone, true)?;
         archive.chats()?.iter().for_each(|chat| studio.learn_chat(chat));
-        let book = files.book(&studio);
+        let book = files.book_by_shortcut(&studio, setting.vault);
         let mut pass = Pass {
             now: studio.config.zone.local(chrono::SubsecRound::trunc_subsecs(setting.now, 0)),
             templates: Templates::load(setting.vault)?,
@@ -193,10 +202,10 @@ impl<'a> Pass<'a> {
             book,
             archive,
             store,
-            snapshot,
             read_to,
         };
         pass.absorb()?;
+        pass.changes.has_edits = pass.files.to_write().next().is_some();
         Ok(pass)
     }
 
@@ -212,7 +221,8 @@ impl<'a> Pass<'a> {
 
     /// Writes a file of daybook's own beside `memory/`, in the pass's commit.
     pub fn put_beside(&mut self, path: &str, text: String) {
-        self.snapshot
+        self.files
+            .snapshot
             .disk
             .extend(crate::text::read(&self.setting.vault.path(path)).ok().map(|old| (path.to_owned(), old)));
         self.beside.insert(path.to_owned(), text);
@@ -225,39 +235,24 @@ impl<'a> Pass<'a> {
     /// Also returns whether every file went in.
     fn finish(mut self, scope: Scope, subject: &str) -> Result<(Totals, bool)> {
         self.read(scope == Scope::Rebuild { reread: true })?;
-        let stale = self.files.0.iter().filter(|(_, file)| file.is_stale && file.is_marked);
-        let before: BTreeMap<String, String> = stale.map(|(path, file)| (path.clone(), file.now.print())).collect();
-        let has_news = self.changes.news_from.is_some() || !self.changes.days.is_empty() || !before.is_empty();
-        if has_news || self.changes.has_polled_news || !matches!(scope, Scope::Import | Scope::Poll) {
-            self.draw(scope)?;
-        } else {
-            self.beside.clear();
+        let Changes { news_from, days, has_edits, has_polled_news, .. } = &self.changes;
+        let has_news = news_from.is_some() || !days.is_empty() || *has_edits || *has_polled_news;
+        let mut outgoing = Outgoing::new(self.store, &self.files);
+        if has_news || !matches!(scope, Scope::Import | Scope::Poll | Scope::Report) {
+            self.draw(scope, &mut outgoing)?;
+            outgoing.add(&self.files.snapshot, std::mem::take(&mut self.beside))?;
         }
 
-        let drawn = self.files.0.iter().filter(|(_, file)| file.is_stale && file.is_marked);
-        let texts = drawn.map(|(path, file)| (path.clone(), file.now.print())).chain(std::mem::take(&mut self.beside));
-        let Snapshot { disk, written, overtaken } = &self.snapshot;
-        let is_due = |path: &String, text: &String| {
-            let is_unrecorded =
-                path.ends_with(".md") && written.get(path).is_none_or(|known| !known.lines().eq(text.lines()));
-            disk.get(path) != Some(text) || is_unrecorded || overtaken.contains_key(path)
-        };
-        let write = |(path, text): (String, String)| Write {
-            replaces: before.get(&path).or(disk.get(&path)).cloned(),
-            path,
-            text,
-        };
-        let writes: Vec<Write> = texts.filter(|(path, text)| is_due(path, text)).map(write).collect();
-
         self.setting.voice.progress("Writing", 0, 0);
+        let rest: Vec<String> = self.files.to_write().map(|(path, _)| path.clone()).collect();
+        outgoing.take(&mut self.files, rest)?;
+        let (files_written, latest) =
+            (outgoing.paths.len(), outgoing.paths.iter().filter_map(|path| journal::day_of(path)).max());
         self.store.commit_theirs(self.now)?;
-        let all_placed = self.store.write(&self.snapshot, &writes, &self.message(subject), self.now)?;
+        let all_placed = self.store.commit(outgoing.paths, &self.message(subject), self.now)?;
         self.archive.mark_read()?;
         let (new_entries, hand_edits) = (self.changes.new_entries, self.changes.by_hand.len());
-        Ok((
-            Totals { new_entries, hand_edits, files_written: writes.len(), is_partial: self.changes.is_partial },
-            all_placed,
-        ))
+        Ok((Totals { new_entries, hand_edits, files_written, latest, is_partial: self.changes.is_partial }, all_placed))
     }
 
     fn message(&self, subject: &str) -> String {

@@ -1,15 +1,13 @@
 //! Puts the archive's new messages before the reader, and with them all that came later, which they may relink.
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::Result;
+use foldhash::{HashMap, HashSet};
 
 use super::{Pass, hand::as_written};
 use crate::{
-    ledger::{Replay, Shared},
+    ledger::Shared,
     model::{By, Date, Entry, Id, Message, Revised, Time, words::shorten},
     reader::{DayNotes, Desk, Occasion},
     source::secrets,
@@ -56,16 +54,17 @@ impl Pass<'_> {
 
     fn read_from(&self, from: Time, again: bool) -> Result<Read> {
         let mut read = Read::default();
+        let corrected: HashSet<&Id> = self.book.corrections.iter().map(|correction| &correction.target).collect();
         // An entry whose message the archive does not have, as in a fresh clone, stays as it is.
         for entry in self.book.entries.iter().filter(|entry| !entry.id.is_hand()) {
-            let is_later = entry.at >= from || self.book.corrections.iter().any(|c| c.target == entry.id);
+            let is_later = entry.at >= from || corrected.contains(&entry.id);
             if is_later && self.archive.get(&entry.id)?.is_some_and(|message| message.at >= from) {
                 read.replaced.insert(entry.id.clone(), entry.clone());
             }
         }
         let mut kept = self.book.known_at(None, &self.studio);
         kept.retain(|entry| !read.replaced.contains_key(&entry.id));
-        let mut replay = Replay::new(&self.studio.config, kept, self.book.corrections.clone());
+        let mut replay = self.book.replay_of(kept, &self.studio);
         let occasion = Occasion { vault: self.setting.vault, today: self.now.date_naive(), rereads: again };
         let mut desk = Desk::new(&self.studio, &self.archive, &self.cache, occasion)?;
         let (removed, touched) = (self.book.removed(), touched_by_hand(&self.book));

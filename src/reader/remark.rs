@@ -34,14 +34,16 @@ pub fn answers(entry: &Entry, turn: &Turn, ledger: &Ledger) -> Vec<Id> {
         let last = thread.last_word.as_deref().filter(|last| last.at >= thread.latest().at);
         is_reply && !is_ended && is_news(last) && (thread.is_sure() || !entry.is_remark())
     };
-    let mut ids: Vec<Id> = ledger.open_on(entry.day()).filter(is_answered).map(|t| t.first().id.clone()).collect();
+    let near = turn.message.reply_to.iter().chain(turn.earlier.iter().rev().take(3).map(|earlier| &earlier.id));
+    let open = near.filter_map(|id| ledger.thread(id)).filter(|thread| ledger.is_open(thread, entry.day()));
+    let mut ids: Vec<Id> = open.filter(is_answered).map(|t| t.first().id.clone()).collect();
 
     let is_client = ledger.author_side(entry) == Some(Side::Client);
     let showings = ledger.showings.iter().filter(|showing| is_client && is_news(showing.last_word.as_deref()));
     ids.extend(showings.filter(|s| replies_to(&s.entry) || follows(&s.entry)).map(|s| s.entry.id.clone()));
-    let extras =
-        ledger.extras.iter().filter(|extra| extra.state.is_undecided() && extra.latest().author != entry.author);
-    ids.extend(extras.filter(|extra| extra.story.iter().any(|told| replies_to(told))).map(|e| e.first().id.clone()));
+    let extras = turn.message.reply_to.iter().flat_map(|id| ledger.extras_with(id));
+    let extras = extras.filter(|extra| extra.state.is_undecided() && extra.latest().author != entry.author);
+    ids.extend(extras.map(|extra| extra.first().id.clone()));
     ids.retain(|id| !entry.closes.contains(id));
     ids.sort();
     ids.dedup();
@@ -61,7 +63,7 @@ pub fn is_client_on_bad_day(entry: &Entry, turn: &Turn, ledger: &Ledger) -> bool
         let is_due = thread.due.is_some_and(|due| (0..=1).contains(&days_between(due, entry.day())));
         is_due && thread.is(Kind::Deadline) && thread.is_sure() && thread.project() == entry.project.as_deref()
     };
-    let in_doubt = ledger.deadlines.iter().filter(|deadline| deadline.sent_back.is_some());
-    let mut threads = ledger.unclosed().chain(in_doubt.map(|deadline| ledger.deadline_thread(deadline)));
+    let in_doubt = ledger.sent_back().map(|deadline| ledger.deadline_thread(deadline));
+    let mut threads = ledger.open_on(entry.day()).chain(in_doubt);
     is_client && turn.message.text.split_whitespace().count() >= WORTH_QUOTING && threads.any(is_going_by)
 }

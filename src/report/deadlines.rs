@@ -9,7 +9,7 @@ use super::{
 use crate::{
     config::EVENING,
     ledger::{Deadline, ItemLog, ItemState, Marker, Matter, Thread},
-    model::{Audience, Date, Kind, Side, days_between},
+    model::{Audience, Date, Side, add_days, days_between},
 };
 
 pub fn problem(page: &Page, matter: &Matter) -> Option<Problem> {
@@ -66,12 +66,14 @@ pub fn sent_back_line(page: &Page, deadline: &Deadline) -> Option<String> {
 
 /// It is news for a few days. After that the notes are work in hand.
 pub fn sent_back(page: &Page, deadline: &Deadline) -> Option<Problem> {
-    let (line, thread) = (sent_back_line(page, deadline)?, page.ledger().deadline_thread(deadline));
     let late = days_between(deadline.current().date, page.view.today);
+    if late > page.config().silence_days.into() {
+        return None;
+    }
+    let (line, thread) = (sent_back_line(page, deadline)?, page.ledger().deadline_thread(deadline));
     let problem = Problem::new(page, Rank::SentBack, -late, (thread.project(), thread.first()), &line);
     let details = [client_words(page, thread), log(page, thread).and_then(|log| problems::rounds_beyond(page, log))];
-    (late <= page.config().silence_days.into())
-        .then(|| Problem { details: details.into_iter().flatten().collect(), ..problem })
+    Some(Problem { details: details.into_iter().flatten().collect(), ..problem })
 }
 
 fn ago(page: &Page, due: Date) -> String {
@@ -138,9 +140,8 @@ fn details(page: &Page, matter: &Matter, rank: Rank) -> Vec<String> {
 /// What the client said as the date went by. Their longest message is the one in which they speak their mind.
 fn client_words(page: &Page, thread: &Thread) -> Option<String> {
     let (ledger, due) = (page.ledger(), thread.due?);
-    let since = ledger.entries.iter().rev().take_while(|entry| entry.day() >= due);
-    let theirs =
-        since.filter(|entry| entry.project.as_deref() == thread.project() && days_between(due, entry.day()) <= 1);
+    let since = ledger.between(due, add_days(due, 1)).iter().rev();
+    let theirs = since.filter(|entry| entry.project.as_deref() == thread.project());
     let theirs =
         theirs.filter(|entry| entry.audience == Audience::Client && ledger.author_side(entry) == Some(Side::Client));
     let said = theirs.filter(|entry| entry.kinds.is_empty() || !entry.sure).max_by_key(|entry| entry.text.len())?;
@@ -153,9 +154,9 @@ fn client_words(page: &Page, thread: &Thread) -> Option<String> {
 fn lifted_blocker(page: &Page, deadline: &Thread) -> Option<String> {
     let was_in_the_way = |thread: &&Thread| {
         let is_late = thread.until().zip(deadline.due).is_some_and(|(until, due)| days_between(until, due) <= 1);
-        is_late && thread.is(Kind::Blocker) && thread.is_sure() && thread.shares_item(deadline)
+        is_late && thread.is_sure()
     };
-    let thread = page.ledger().threads.iter().rev().find(was_in_the_way)?;
+    let thread = page.ledger().lifted_blockers(deadline).rfind(was_in_the_way)?;
     let (stopped, lifted) = (thread.stopped()?, thread.closed_by.as_ref()?);
     let mut sources = page.sources();
     let said = sources.quote(stopped);

@@ -11,7 +11,8 @@ use crate::{
 
 /// Sets who owns a file, its day, and how far each chat that it draws on was read by then.
 pub fn stamp(document: &mut Document, page: &Page, draws_on: impl Fn(&ChatCoverage) -> bool) {
-    let chats = page.view.coverage.chats.values().filter(|chat| draws_on(chat) && is_in_use(page, chat));
+    let is_in_use = in_use(page);
+    let chats = page.view.coverage.chats.values().filter(|chat| draws_on(chat) && is_in_use(chat));
     let day_end = page.config().zone.end_of(page.view.today);
     let read_to =
         |chat: &ChatCoverage| chat.foreign_since.unwrap_or(chat.read_to).min(day_end).format("%Y-%m-%d %H:%M");
@@ -26,11 +27,13 @@ pub fn stamp(document: &mut Document, page: &Page, draws_on: impl Fn(&ChatCovera
 }
 
 /// A chat that had fallen out of use well before it was last read is no news.
-fn is_in_use(page: &Page, chat: &ChatCoverage) -> bool {
-    let so_far = &chat.days[..chat.days.partition_point(|&day| day <= page.view.today)];
+fn in_use(page: &Page) -> impl Fn(&ChatCoverage) -> bool {
     let (_, newest) = page.view.coverage.read_span(None).unwrap_or_default();
     let known = page.view.today.min(newest.date_naive());
-    so_far.last().is_some_and(|&last| days_between(last, known) < page.config().lapse_days.into())
+    move |chat| {
+        let so_far = &chat.days[..chat.days.partition_point(|&day| day <= page.view.today)];
+        so_far.last().is_some_and(|&last| days_between(last, known) < page.config().lapse_days.into())
+    }
 }
 
 /// One sentence for each group of chats that were not read up to the page's day.
@@ -38,7 +41,8 @@ pub fn notices(page: &Page, project: Option<&str>) -> Vec<String> {
     let mut groups: BTreeMap<(Time, &str), Vec<String>> = BTreeMap::new();
     let chats =
         page.view.coverage.chats.values().filter(|chat| project.is_none() || chat.project.as_deref() == project);
-    for chat in chats.filter(|chat| is_in_use(page, chat)) {
+    let is_in_use = in_use(page);
+    for chat in chats.filter(|chat| is_in_use(chat)) {
         let (since, why) = match (chat.foreign_since.filter(|&since| since <= page.view.now), &chat.trouble) {
             (Some(since), _) => (since, "the built-in reader knows only English, so use tags or a language model"),
             (_, Some(trouble)) if chat.read_to < page.view.now => (chat.read_to, trouble.as_str()),
@@ -63,7 +67,7 @@ fn outage_notice(page: &Page, outage: &Outage) -> Option<String> {
         chat.trouble.as_ref() == Some(&trouble)
             && chat.read_to < now
             && chat.foreign_since.is_none()
-            && is_in_use(page, chat)
+            && in_use(page)(chat)
     };
     let when = match (outage.from, outage.until) {
         (Some(from), Some(until)) if from < now && page.view.today <= outage.noticed.date_naive() => {

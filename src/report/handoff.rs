@@ -30,14 +30,13 @@ pub fn write(templates: &Templates, page: &Page, files: &Files, project: Option<
     let title = format!("Handoff{name} for {}", day.format("%A %-d %B %Y"));
     let mut brief = Brief { title, notices: freshness::notices(page, project), sections: Vec::new() };
 
-    let mut problems = problems::find(page);
-    problems.retain(|problem| is_wanted(problem.project.as_deref()));
-    let tasks = tasks::for_day(page, day).into_iter().filter(|task| is_wanted(task.project.as_deref()));
-    let latest =
-        files.0.iter().rev().find(|(path, _)| crate::vault::journal::day_of(path).is_some_and(|day| day <= today));
-    let own = latest.filter(|_| project.is_none()).map_or(Vec::new(), |(_, file)| own_tasks(&file.now));
+    let outlook = problems::Outlook::of(page);
+    let problems = outlook.problems.iter().filter(|problem| is_wanted(problem.project.as_deref()));
+    let tasks = tasks::among(page, &outlook.matters, day).into_iter().filter(|task| is_wanted(task.project.as_deref()));
+    let latest = files.days().rfind(|&day| day <= today).and_then(|day| files.journal(day));
+    let own = latest.filter(|_| project.is_none()).map_or(Vec::new(), |file| own_tasks(&file.now));
     brief.add("To do", tasks.map(|task| task.line).chain(own));
-    brief.add("Problems", problems.iter().flat_map(Problem::lines));
+    brief.add("Problems", problems.flat_map(Problem::lines));
     brief.add("Due in the next week", coming_up(page, add_days(day, 7), is_wanted));
     let lately = page.ledger().listed().rev().take_while(|entry| days_between(entry.day(), today) <= 3);
     let settled =
@@ -47,10 +46,10 @@ pub fn write(templates: &Templates, page: &Page, files: &Files, project: Option<
     brief.add("Away", away.map(|(person, until)| format!("- {}, until {}", escape(person.name()), page.day(until))));
 
     for project in config.projects.iter().filter(|project| is_wanted(Some(&project.id))) {
-        let written = files.0.get(&format!("{MEMORY}/{}/{}", project.id, overview::FILE));
+        let written = files.get(&format!("{MEMORY}/{}/{}", project.id, overview::FILE));
         let written =
             WRITTEN.iter().flat_map(|heading| written.map_or(Vec::new(), |file| paragraphs(&file.now, heading)));
-        brief.add(&escape(project.name()), status::summary(page, &project.id, &problems).into_iter().chain(written));
+        brief.add(&escape(project.name()), status::summary(page, &project.id, &outlook).into_iter().chain(written));
     }
     brief.render(templates, "handoff.md")
 }

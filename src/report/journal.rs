@@ -5,8 +5,13 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::{Page, Templates, freshness, problems, status, tasks};
+use super::{
+    Page, Templates, freshness,
+    problems::{self, Outlook},
+    status, tasks,
+};
 use crate::{
+    ledger::Matter,
     model::{Act, Date, Id},
     vault::{
         Book, Document, Studio,
@@ -51,14 +56,6 @@ struct Chat {
     entries: Vec<String>,
 }
 
-/// What is wrong on the page's day, without the wording. A day with no message is worth a journal if this has changed.
-pub fn mood(page: &Page) -> Vec<(Id, u8)> {
-    let mut mood: Vec<(Id, u8)> =
-        problems::find(page).into_iter().map(|problem| (problem.id, problem.rank as u8)).collect();
-    mood.sort();
-    mood
-}
-
 impl Day<'_> {
     /// The last journal's "For tomorrow" as it stands, brought up to the moment of `page`.
     pub fn plan(&self, page: &Page) -> Vec<String> {
@@ -70,29 +67,30 @@ impl Day<'_> {
             None => *typed,
         };
         let carried = before.into_iter().filter(is_own).map(|(line, _)| line);
-        self.list(page, self.date, PLAN, carried, &settled)
+        self.list((page, &problems::matters(page)), self.date, PLAN, carried, &settled)
     }
 
-    fn tomorrow(&self, page: &Page, plan: &[String]) -> Vec<String> {
+    fn tomorrow(&self, page: &Page, matters: &[Matter], plan: &[String]) -> Vec<String> {
         let standing = self.existing.map_or(Vec::new(), |journal| lines_of(journal, PLAN));
         let standing = standing.into_iter().filter(|(_, typed)| *typed || plan.is_empty()).map(|(line, _)| line);
         let undone = plan.iter().map(String::as_str).chain(standing);
         let undone = undone.filter(|line| task(line).is_some_and(|(ticked, _)| !ticked) && cited(line).is_empty());
-        self.list(page, page.config().next_workday(self.date), TOMORROW, undone, &[])
+        self.list((page, matters), page.config().next_workday(self.date), TOMORROW, undone, &[])
     }
 
     /// The tasks for `day` and the carried lines, less what a person has taken out of the section or typed into it.
     fn list<'l>(
         &self,
-        page: &Page,
+        (page, matters): (&Page, &[Matter]),
         day: Date,
         key: &str,
         carried: impl Iterator<Item = &'l str>,
         settled: &[Id],
     ) -> Vec<String> {
-        let is_skipped = |id: &Id| self.book.corrections.iter().any(|c| c.act == Act::Skip(day) && c.target == *id);
-        let mut tasks = tasks::for_day(page, day);
-        tasks.retain(|task| !is_skipped(&task.id) && !settled.contains(&task.id));
+        let skipped: Vec<&Id> =
+            self.book.corrections.iter().filter(|c| c.act == Act::Skip(day)).map(|c| &c.target).collect();
+        let mut tasks = tasks::among(page, matters, day);
+        tasks.retain(|task| !skipped.contains(&&task.id) && !settled.contains(&task.id));
         let words = |line: &str| gist(task(line).map_or(line, |(_, text)| text));
         let here = self.existing.map_or(Vec::new(), |journal| lines_of(journal, key));
         let typed: Vec<String> = here.iter().filter(|(_, typed)| *typed).map(|(line, _)| words(line)).collect();
@@ -100,23 +98,26 @@ impl Day<'_> {
     }
 
     /// `plan` is empty where the journal keeps the one that it has.
-    pub fn draw(&self, templates: &Templates, page: &Page, plan: Vec<String>) -> Result<Document> {
-        let problems = problems::find(page);
+    pub fn draw(&self, templates: &Templates, page: &Page, outlook: &Outlook, plan: Vec<String>) -> Result<Document> {
         let since = self.previous.map_or(crate::model::add_days(self.date, -1), |(date, _)| date);
         let resumed_after = self.resumed_after.or_else(|| self.existing?.front.get(RESUMED_AFTER).ok()?);
         let resumed = resumed_after
             .map(|last| format!("**Passes had stopped** after {}; the days since were made up today.", page.day(last)));
         let (records, tallies) = self.records();
+        let tomorrow =
+            || if self.stage == Stage::Evening { self.tomorrow(page, &outlook.matters, &plan) } else { Vec::new() };
+        let (tomorrow, (chats, status)) =
+            rayon::join(tomorrow, || rayon::join(|| self.chats(&records, &tallies), || status::table(page, outlook)));
         let variables = Variables {
             title: self.date.format("%A %-d %B %Y").to_string(),
             date: self.date,
             pass: self.stage,
             notices: resumed.into_iter().chain(freshness::notices(page, None)).collect(),
-            tomorrow: if self.stage == Stage::Evening { self.tomorrow(page, &plan) } else { Vec::new() },
+            problems: problems::section(page, &outlook.problems, since),
+            tomorrow,
             plan,
-            chats: self.chats(&records, &tallies),
-            status: status::table(page, &problems),
-            problems: problems::section(page, &problems, since),
+            chats,
+            status,
         };
         let mut document = Document::parse(&templates.render("journal.md", &variables)?);
         freshness::stamp(&mut document, page, |_| true);

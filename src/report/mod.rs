@@ -25,4 +25,5 @@ pub mod week;
 
 pub use brief::Brief;
 pub use page::Page;
+pub use problems::Outlook;
 pub use templates::Templates;

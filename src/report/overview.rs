@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{
     Page, Templates, freshness,
-    problems::{self, Problem},
+    problems::{Outlook, Problem},
     status,
     tracker::{List, Tracker},
 };
@@ -27,21 +27,26 @@ struct Variables {
     open: String,
 }
 
-pub fn draw(templates: &Templates, page: &Page, project: &Project) -> Result<Document> {
+/// The lines that say how a project stands, and those of its problems.
+pub fn standing(page: &Page, outlook: &Outlook, project: &str) -> (Vec<String>, Vec<String>) {
+    let own = outlook.problems.iter().filter(|problem| problem.project.as_deref() == Some(project));
+    (status::summary(page, project, outlook), own.flat_map(Problem::lines).collect())
+}
+
+pub fn draw(templates: &Templates, page: &Page, outlook: &Outlook, project: &Project) -> Result<Document> {
     let id = Some(project.id());
-    let mut problems = problems::find(page);
-    problems.retain(|problem| problem.project.as_deref() == id);
     let mut summary: Vec<String> =
         project.client.iter().map(|client| format!("- **Client:** {}", escape(client))).collect();
     let rounds = project.rounds_included.map(|rounds| format!("{} of notes included", count(rounds, "round")));
     let agreed: Vec<String> = project.scope.iter().map(|part| escape(part)).chain(rounds).collect();
     summary.extend((!agreed.is_empty()).then(|| format!("- **Agreed:** {}", agreed.join("; "))));
-    summary.extend(status::summary(page, &project.id, &problems));
+    let (status, problems) = standing(page, outlook, &project.id);
+    summary.extend(status);
     let variables = Variables {
         title: escape(project.name()),
         notices: freshness::notices(page, id),
         summary,
-        problems: problems.iter().flat_map(Problem::lines).collect(),
+        problems,
         items: Tracker::of(List::Items, id).table(page),
         open: Tracker::of(List::Threads, id).table(page),
     };

@@ -1,6 +1,6 @@
 //! The words that every report shares: names, days, quotations and citations.
 
-use chrono::Datelike;
+use chrono::{Datelike, Timelike};
 
 use crate::{
     config::Config,
@@ -82,7 +82,7 @@ impl<'a> Page<'a> {
     pub fn cite(&self, entry: &Entry) -> String {
         let label = match entry.id.is_hand() {
             true => format!("by hand, {}", self.short_day(entry.day())),
-            false => format!("{} {}", self.short_day(entry.day()), entry.at.format("%H:%M")),
+            false => format!("{} {:02}:{:02}", self.short_day(entry.day()), entry.at.hour(), entry.at.minute()),
         };
         citation(&label, &entry.url.clone().unwrap_or_else(|| self.target(&format!("{}.md", entry.day()))), &entry.id)
     }

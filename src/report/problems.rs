@@ -1,6 +1,6 @@
 //! What is wrong today, worst first, each thing once.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::HashSet};
 
 use super::{
     Page, deadlines,
@@ -85,22 +85,51 @@ impl Problem {
 
 /// The open matters that someone should hear about: not snoozed, and not told already as an extra or a review.
 pub fn matters<'a>(page: &Page<'a>) -> Vec<Matter<'a>> {
-    let extras: Vec<&Extra> = page.view.undecided_extras().collect();
+    worth_telling(page, page.view.matters())
+}
+
+fn worth_telling<'a>(page: &Page<'a>, all: Vec<Matter<'a>>) -> Vec<Matter<'a>> {
+    let told: HashSet<&Id> = page.view.undecided_extras().flat_map(|extra| &extra.story).map(|told| &told.id).collect();
     let is_extra = |matter: &Matter| {
-        let told = || extras.iter().flat_map(|extra| &extra.story);
         let thread = matter.lead.thread;
-        matter.blocker().is_none() && !thread.is(Kind::Deadline) && told().any(|told| told.id == thread.first().id)
+        matter.blocker().is_none() && !thread.is(Kind::Deadline) && told.contains(&thread.first().id)
     };
     let is_snoozed =
         |matter: &Matter| matter.lead.snoozed_until.or(matter.stopped.and_then(|s| s.snoozed_until)).is_some();
-    page.view.matters().into_iter().filter(|matter| !is_snoozed(matter) && !is_extra(matter)).collect()
+    all.into_iter().filter(|matter| !is_snoozed(matter) && !is_extra(matter)).collect()
+}
+
+/// How things stand on a page's day, worked out once for all that is drawn from it.
+pub struct Outlook<'a> {
+    pub all: Vec<Matter<'a>>,
+    /// As [`matters`] gives them.
+    pub matters: Vec<Matter<'a>>,
+    pub problems: Vec<Problem>,
+}
+
+impl<'a> Outlook<'a> {
+    pub fn of(page: &Page<'a>) -> Outlook<'a> {
+        let all = page.view.matters();
+        let matters = worth_telling(page, all.clone());
+        Outlook { problems: among(page, &matters), all, matters }
+    }
+
+    /// What is wrong, without the wording. A day with no message is worth a journal if this has changed.
+    pub fn mood(&self) -> Vec<(Id, Rank)> {
+        let mut mood: Vec<_> = self.problems.iter().map(|problem| (problem.id.clone(), problem.rank)).collect();
+        mood.sort();
+        mood
+    }
 }
 
 pub fn find(page: &Page) -> Vec<Problem> {
-    let matters = matters(page);
+    among(page, &matters(page))
+}
+
+fn among(page: &Page, matters: &[Matter]) -> Vec<Problem> {
     let mut problems: Vec<Problem> = Vec::new();
     let mut told_items = Vec::new();
-    for matter in &matters {
+    for matter in matters {
         let thread = matter.lead.thread;
         if thread.is(Kind::Deadline) && thread.due.is_some() {
             let problem = deadlines::problem(page, matter);
@@ -110,14 +139,14 @@ pub fn find(page: &Page) -> Vec<Problem> {
             problems.extend(waits::problem(page, matter));
         }
     }
-    for deadline in page.ledger().deadlines.iter().filter(|deadline| deadline.sent_back.is_some()) {
+    for deadline in page.ledger().sent_back() {
         let problem = deadlines::sent_back(page, deadline);
         told_items.extend(problem.as_ref().map(|_| (deadline.project(), deadline.item())));
         problems.extend(problem);
     }
     let is_told =
         |entry: &Entry| entry.item.is_some() && told_items.contains(&(entry.project.as_deref(), entry.item.as_deref()));
-    let reviews = waits::reviews(page, &matters).into_iter().filter(|(showing, _)| !is_told(&showing.entry));
+    let reviews = waits::reviews(page, matters).into_iter().filter(|(showing, _)| !is_told(&showing.entry));
     problems.extend(reviews.filter_map(|(showing, days)| waits::review_problem(page, showing, days)));
     problems.extend(page.view.undecided_extras().filter_map(|extra| undecided(page, extra)));
     for project in &page.config().projects {
@@ -199,12 +228,12 @@ pub fn rounds_beyond(page: &Page, log: &ItemLog) -> Option<String> {
 
 /// Loud on the day of each round beyond the allowance, then quiet until the item is finished.
 fn over_allowance(page: &Page, project: &Project, log: &ItemLog) -> Option<Problem> {
-    let (line, last) = (rounds_beyond(page, log)?, log.client_rounds.notes.last()?);
+    let last = log.client_rounds.notes.last()?;
     let is_news = last.day() == page.view.today;
     let is_over = log.state.is_finished() || page.age(last) >= page.config().lapse_days.into();
     let rank = if is_news { Rank::RoundPassed } else { Rank::Rounds };
-    (is_news || !is_over)
-        .then(|| Problem::new(page, rank, log.client_rounds.count() as i64, (Some(&project.id), last), &line))
+    let line = (is_news || !is_over).then(|| rounds_beyond(page, log))??;
+    Some(Problem::new(page, rank, log.client_rounds.count() as i64, (Some(&project.id), last), &line))
 }
 
 /// The last day with a message in a project that has gone quiet with work unfinished, and the days since.
@@ -213,8 +242,8 @@ pub fn quiet_spell(page: &Page, project: &Project) -> Option<(Date, i64)> {
     let (last, spell) = page.view.quiet_spell(&project.id)?;
     let is_finished = |id: &str| page.ledger().item(Some(&project.id), id).is_some_and(|log| log.state.is_finished());
     let has_open = || page.ledger().open_on(page.view.today).any(|thread| thread.project() == Some(&project.id));
-    let is_done = !project.items.is_empty() && project.items.iter().all(|item| is_finished(&item.id)) && !has_open();
-    ((config.quiet_days.into()..config.lapse_days.into()).contains(&spell) && !is_done).then_some((last, spell))
+    let is_done = || !project.items.is_empty() && project.items.iter().all(|item| is_finished(&item.id)) && !has_open();
+    ((config.quiet_days.into()..config.lapse_days.into()).contains(&spell) && !is_done()).then_some((last, spell))
 }
 
 fn quiet(page: &Page, project: &Project) -> Option<Problem> {

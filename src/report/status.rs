@@ -3,7 +3,7 @@
 use super::{
     Page,
     page::days,
-    problems::{self, Problem, Rank},
+    problems::{self, Outlook, Problem, Rank},
     waits,
 };
 use crate::{
@@ -16,8 +16,7 @@ use crate::{
 const COLUMNS: [&str; 5] = ["Project", "State", "Next due", "Waiting on them", "Waiting on us"];
 
 /// Projects that have not begun, or that have long been still, are left out.
-pub fn table(page: &Page, problems: &[Problem]) -> String {
-    let matters = page.view.matters();
+pub fn table(page: &Page, Outlook { all: matters, problems, .. }: &Outlook) -> String {
     let has_open = |project: Option<&str>| matters.iter().any(|matter| matter.lead.thread.project() == project);
     let is_alive =
         |id: &str| page.view.quiet_spell(id).is_some_and(|(_, spell)| spell < page.config().lapse_days.into());
@@ -25,17 +24,17 @@ pub fn table(page: &Page, problems: &[Problem]) -> String {
     let mut named: Vec<(Option<&str>, String)> = projects
         .map(|p| (Some(p.id()), format!("[{}]({})", escape(p.name()), page.target(&format!("{}/overview.md", p.id)))))
         .collect();
-    named.sort_by_key(|(id, _)| {
+    named.sort_by_cached_key(|(id, _)| {
         problems.iter().position(|problem| problem.project.as_deref() == *id).unwrap_or(usize::MAX)
     });
     named.extend(has_open(None).then(|| (None, "No project".to_owned())));
-    let rows = named.into_iter().map(|(id, name)| [vec![name], cells(page, id, &matters, problems).to_vec()].concat());
+    let rows = named.into_iter().map(|(id, name)| [vec![name], cells(page, id, matters, problems).to_vec()].concat());
     table::print(&COLUMNS, &rows.collect::<Vec<_>>())
 }
 
 /// The same for one project, as a list.
-pub fn summary(page: &Page, project: &str, problems: &[Problem]) -> Vec<String> {
-    let cells = COLUMNS[1..].iter().zip(cells(page, Some(project), &page.view.matters(), problems));
+pub fn summary(page: &Page, project: &str, outlook: &Outlook) -> Vec<String> {
+    let cells = COLUMNS[1..].iter().zip(cells(page, Some(project), &outlook.all, &outlook.problems));
     cells.filter(|(_, cell)| !cell.is_empty()).map(|(name, cell)| format!("- **{name}:** {cell}")).collect()
 }
 
@@ -48,8 +47,7 @@ fn cells(page: &Page, project: Option<&str>, matters: &[Matter], problems: &[Pro
         let is_theirs = matches!(page.ledger().owing_side(thread), Some(Side::Client | Side::Vendor));
         if is_theirs { &mut theirs } else { &mut ours }.push((thread.first(), page.owner(thread)));
     }
-    let reviews =
-        waits::reviews(page, &own).into_iter().filter(|(showing, _)| showing.entry.project.as_deref() == project);
+    let reviews = waits::reviews_where(page, &own, |shown| shown.project.as_deref() == project).into_iter();
     theirs.extend(reviews.map(|(showing, _)| (&*showing.entry, Some(page.side(Side::Client, project)))));
     let worst = problems.iter().find(|problem| problem.project.as_deref() == project).map(|problem| problem.rank);
     let is_blocked = own.iter().any(|matter| matter.blocker().is_some());

@@ -43,12 +43,17 @@ struct Planner<'a> {
 }
 
 pub fn for_day(page: &Page, day: Date) -> Vec<Task> {
-    let (planner, matters) = (Planner { page, day }, problems::matters(page));
+    among(page, &problems::matters(page), day)
+}
+
+/// The same, where the page's [`problems::matters`] are at hand.
+pub fn among(page: &Page, matters: &[Matter], day: Date) -> Vec<Task> {
+    let planner = Planner { page, day };
     let holds = matters.iter().flat_map(|matter| &matter.holds).filter(|hold| hold.lead.snoozed_until.is_none());
     let mut tasks: Vec<Task> = matters.iter().chain(holds).filter_map(|matter| planner.matter(matter)).collect();
-    tasks.extend(waits::reviews(page, &matters).into_iter().filter_map(|(showing, _)| planner.review(showing)));
+    tasks.extend(waits::reviews(page, matters).into_iter().filter_map(|(showing, _)| planner.review(showing)));
     tasks.extend(page.view.undecided_extras().filter_map(|extra| planner.extra(extra)));
-    tasks.extend(page.ledger().deadlines.iter().filter_map(|deadline| planner.sent_back(deadline)));
+    tasks.extend(page.ledger().sent_back().filter_map(|deadline| planner.sent_back(deadline)));
     tasks.sort_by_key(|task| task.order);
     tasks
 }
@@ -162,11 +167,13 @@ impl Planner<'_> {
 
     fn sent_back(&self, deadline: &Deadline) -> Option<Task> {
         let (page, notes, due) = (self.page, deadline.sent_back.as_ref()?, deadline.current().date);
+        if !(0..=page.config().silence_days.into()).contains(&days_between(due, self.day)) {
+            return None;
+        }
         let mut sources = page.sources();
         sources.add(notes);
         let text = format!("show {} again; it was sent back, and its date is {}", page.item_of(notes), page.day(due));
-        let is_news = (0..=page.config().silence_days.into()).contains(&days_between(due, self.day));
-        is_news.then(|| self.task((Urgency::Late, 0), (notes.project.as_deref(), notes), &text, &sources))
+        Some(self.task((Urgency::Late, 0), (notes.project.as_deref(), notes), &text, &sources))
     }
 
     fn review(&self, showing: &Showing) -> Option<Task> {

@@ -4,7 +4,10 @@ use anyhow::{Context as _, Result, anyhow};
 use serde::Serialize;
 use tera::{Context, Tera};
 
-use crate::{text, vault::Vault};
+use crate::{
+    text,
+    vault::{Vault, shortcuts::Mark},
+};
 
 const FOLDER: &str = "templates";
 
@@ -14,6 +17,8 @@ macro_rules! embedded {
 
 pub struct Templates {
     tera: Tera,
+    /// Stands for their texts.
+    pub mark: Mark,
 }
 
 impl Templates {
@@ -39,9 +44,9 @@ impl Templates {
                 sources.push((name, text::read(&found.path())?.replace("\r\n", "\n")));
             }
         }
-        let mut tera = Tera::new();
+        let (mut tera, mark) = (Tera::new(), Mark::of(&sources));
         tera.add_raw_templates(sources).map_err(explain)?;
-        Ok(Templates { tera })
+        Ok(Templates { tera, mark })
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -144,16 +144,22 @@ fn away_note(page: &Page, person: Option<&str>) -> String {
 
 /// Work that awaits a client's review, less what is snoozed or has since been asked about in so many words.
 pub fn reviews<'a>(page: &Page<'a>, matters: &[Matter]) -> Vec<(&'a Showing, i64)> {
-    let is_asked = |shown: &Entry| {
-        matters.iter().map(|matter| matter.lead.thread).any(|thread| {
-            let first = thread.first();
-            let is_on_client = thread.waits() && page.ledger().owing_side(thread) == Some(Side::Client);
-            is_on_client && (first.id == shown.id || (first.shares_item(shown) && first.at >= shown.at))
-        })
-    };
+    reviews_where(page, matters, |_| true)
+}
+
+pub fn reviews_where<'a>(
+    page: &Page<'a>,
+    matters: &[Matter],
+    is_wanted: impl Fn(&Entry) -> bool,
+) -> Vec<(&'a Showing, i64)> {
+    let is_on_client = |thread: &&Thread| thread.waits() && page.ledger().owing_side(thread) == Some(Side::Client);
+    let asks: Vec<&Entry> =
+        matters.iter().map(|matter| matter.lead.thread).filter(is_on_client).map(Thread::first).collect();
+    let is_asked =
+        |shown: &Entry| asks.iter().any(|ask| ask.id == shown.id || (ask.shares_item(shown) && ask.at >= shown.at));
     let is_snoozed = |shown: &Entry| page.ledger().snoozed(&shown.id, page.view.today).is_some();
     page.view
-        .awaiting_review()
+        .awaiting_review_where(is_wanted)
         .filter(|(showing, _)| !is_asked(&showing.entry) && !is_snoozed(&showing.entry))
         .collect()
 }

@@ -14,8 +14,8 @@ pub fn write(templates: &Templates, page: &Page, monday: Date) -> Result<String>
     let (page, ledger) = (&page.lasting(), page.ledger());
     let title = format!("Week of {}", monday.format("%A %-d %B %Y"));
     let mut brief = Brief { title, notices: freshness::notices(page, None), sections: Vec::new() };
-    let problems = problems::find(page);
-    brief.add("Status", status::table(page, &problems).lines().map(str::to_owned));
+    let outlook = problems::Outlook::of(page);
+    brief.add("Status", status::table(page, &outlook).lines().map(str::to_owned));
 
     let week: Vec<&Entry> =
         ledger.listed().filter(|entry| entry.day() >= monday && entry.sure).map(|entry| &**entry).collect();
@@ -46,7 +46,7 @@ pub fn write(templates: &Templates, page: &Page, monday: Date) -> Result<String>
     );
     let raised = ledger.extras.iter().map(|extra| extra.first()).filter(|first| first.day() >= monday && first.sure);
     brief.add("Extras raised", raised.map(|entry| said(page, entry)));
-    brief.add("Problems at its end", problems::section(page, &problems, add_days(monday, -1)));
+    brief.add("Problems at its end", problems::section(page, &outlook.problems, add_days(monday, -1)));
     brief.add("Coming up", coming_up(page, add_days(monday, 13), |_| true));
     brief.render(templates, "week.md")
 }

@@ -19,6 +19,7 @@ use crate::{
 
 const FILE: &str = "archive.sqlite";
 const SCHEMA: &str = "
+    PRAGMA cache_size = -16000;
     CREATE TABLE IF NOT EXISTS messages (
         id TEXT NOT NULL UNIQUE,
         chat TEXT NOT NULL,

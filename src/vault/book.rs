@@ -1,11 +1,12 @@
 //! Everything that the journals record, in memory.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet},
+    mem::take,
     sync::Arc,
 };
 
-use rayon::prelude::*;
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::{
     Document, Studio,
@@ -13,7 +14,7 @@ use super::{
     line::Record,
 };
 use crate::{
-    ledger::{ChatCoverage, Coverage, Ledger, Replay, Shared},
+    ledger::{ChatCoverage, Checkpoint, Coverage, Ledger, Replay, Shared},
     model::{Act, By, Correction, Date, Entry, Id, Time, in_order},
 };
 
@@ -29,25 +30,57 @@ pub struct Book {
     pub stages: BTreeMap<Date, Stage>,
     /// Whether some journal was written in another zone than the settings now name.
     pub has_other_zone: bool,
+    /// Where a replay can start, as long as nothing before that changes.
+    pub(super) checkpoint: Option<Arc<Checkpoint>>,
+}
+
+/// What one journal adds to the book.
+pub(super) struct Leaf {
+    pub day: Date,
+    pub stage: Option<Stage>,
+    pub has_other_zone: bool,
+    pub tallies: BTreeMap<String, Tally>,
+    pub entries: Vec<Shared>,
+    pub corrections: Vec<Correction>,
+}
+
+impl Leaf {
+    pub fn read(day: Date, document: &Document, studio: &Studio) -> Leaf {
+        let Journal { records, tallies, .. } = Journal::parse(document, day, studio);
+        let (mut entries, mut corrections, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for (_, record) in records.into_iter().filter(|(_, record)| seen.insert(record.id().clone())) {
+            match record {
+                Record::Entry(entry) => entries.push(Arc::from(entry)),
+                Record::Correction(correction) => corrections.push(correction),
+            }
+        }
+        let has_other_zone = document.front.text("timezone").is_some_and(|zone| zone != studio.config.zone.name());
+        Leaf { day, stage: document.front.get("pass").ok().flatten(), has_other_zone, tallies, entries, corrections }
+    }
+}
+
+/// Freeing years of entries takes as long as reading them, and nobody need wait for it.
+impl Drop for Book {
+    fn drop(&mut self) {
+        let rest = (take(&mut self.entries), take(&mut self.tallies), self.checkpoint.take());
+        if rest.2.is_some() {
+            _ = std::thread::Builder::new().spawn(move || drop(rest));
+        }
+    }
 }
 
 impl Book {
-    pub fn read(journals: &[(Date, &Document)], studio: &Studio) -> Book {
-        let parsed: Vec<Journal> =
-            journals.par_iter().map(|(day, document)| Journal::parse(document, *day, studio)).collect();
+    /// Of lines with the same ID, the first counts.
+    pub(super) fn bind(leaves: Vec<Leaf>, checkpoint: Option<Arc<Checkpoint>>) -> Book {
         let mut book = Book::default();
-        let mut seen = HashSet::new();
-        for ((day, document), journal) in journals.iter().zip(parsed) {
-            book.has_other_zone |=
-                document.front.text("timezone").is_some_and(|zone| zone != studio.config.zone.name());
-            book.stages.extend(document.front.get("pass").ok().flatten().map(|stage| (*day, stage)));
-            book.tallies.insert(*day, journal.tallies);
-            for (_, record) in journal.records.into_iter().filter(|(_, record)| seen.insert(record.id().clone())) {
-                match record {
-                    Record::Entry(entry) => book.entries.push(Arc::from(entry)),
-                    Record::Correction(correction) => book.corrections.push(correction),
-                }
-            }
+        book.checkpoint = checkpoint;
+        let mut seen = HashSet::with_capacity(leaves.iter().map(|leaf| leaf.entries.len()).sum());
+        for Leaf { day, stage, has_other_zone, tallies, entries, corrections } in leaves {
+            book.has_other_zone |= has_other_zone;
+            book.stages.extend(stage.map(|stage| (day, stage)));
+            book.tallies.insert(day, tallies);
+            book.entries.extend(entries.into_iter().filter(|entry| seen.insert(entry.id.clone())));
+            book.corrections.extend(corrections.into_iter().filter(|correction| seen.insert(correction.id.clone())));
         }
         let removed = book.removed();
         book.entries.retain(|entry| !removed.covers(&entry.id));
@@ -57,7 +90,7 @@ impl Book {
     }
 
     pub fn sort(&mut self) {
-        self.entries = in_order(std::mem::take(&mut self.entries), |entry| (entry.at, &entry.id));
+        self.entries = in_order(take(&mut self.entries), |entry| (entry.at, &entry.id));
         self.corrections.sort_by_key(|correction| correction.at);
     }
 
@@ -106,9 +139,13 @@ impl Book {
 
     /// The entries that listings show, with every correction folded in.
     pub fn listing(&self, studio: &Studio) -> Vec<Entry> {
+        self.listing_where(studio, |_| true)
+    }
+
+    pub fn listing_where(&self, studio: &Studio, is_wanted: impl Fn(&Entry) -> bool) -> Vec<Entry> {
         let moved = |c: &Correction| if let Act::Move(date) = c.act { Some((c.target.clone(), date)) } else { None };
         let moves: HashMap<Id, Date> = self.corrections.iter().filter_map(moved).collect();
-        let entries = self.known_at(None, studio).into_iter().filter(|entry| !entry.is_remark());
+        let entries = self.known_at(None, studio).into_iter().filter(|entry| !entry.is_remark() && is_wanted(entry));
         let fold = |entry: Shared| match (moves.get(&entry.id), Arc::unwrap_or_clone(entry)) {
             (Some(date), entry) => Entry { due: Some(*date), by: By::Hand, sure: true, ..entry },
             (None, entry) => entry,
@@ -118,12 +155,17 @@ impl Book {
 
     /// All of it, with every fix, ready to be replayed.
     pub fn replay<'s>(&self, studio: &'s Studio) -> Replay<'s> {
-        Replay::new(&studio.config, self.known_at(None, studio), self.corrections.clone())
+        self.replay_of(self.known_at(None, studio), studio)
+    }
+
+    /// Of some of its entries.
+    pub fn replay_of<'s>(&self, entries: Vec<Shared>, studio: &'s Studio) -> Replay<'s> {
+        Replay::new(&studio.config, entries, self.corrections.clone()).or_from(self.checkpoint.clone())
     }
 
     /// The ledger without anything that came after `moment`.
     pub fn ledger<'s>(&self, studio: &'s Studio, moment: Time) -> Ledger<'s> {
-        Replay::new(&studio.config, self.known_at(Some(moment), studio), self.corrections.clone()).finish(moment)
+        self.replay_of(self.known_at(Some(moment), studio), studio).finish(moment)
     }
 
     pub fn coverage(&self, studio: &Studio) -> Coverage {
@@ -139,9 +181,8 @@ impl Book {
             for (key, tally) in tallies {
                 let Some(chat) = coverage.chats.get_mut(key) else { continue };
                 chat.days.push(*day);
-                let since = chat.foreign_since.unwrap_or_else(|| studio.config.zone.start_of(*day));
-                chat.foreign_since =
-                    tally.caveat.as_ref().is_some_and(|why| why.contains(ONLY_ENGLISH)).then_some(since);
+                let since = || chat.foreign_since.unwrap_or_else(|| studio.config.zone.start_of(*day));
+                chat.foreign_since = tally.caveat.as_ref().is_some_and(|why| why.contains(ONLY_ENGLISH)).then(since);
             }
         }
         coverage
@@ -151,7 +192,7 @@ impl Book {
     pub fn busy_days(&self) -> BTreeSet<Date> {
         let counted = self.tallies.iter().filter(|(_, chats)| !chats.is_empty()).map(|(day, _)| *day);
         counted
-            .chain(self.entries.iter().map(|entry| entry.day()))
+            .chain(self.entries.chunk_by(|a, b| a.day() == b.day()).map(|same| same[0].day()))
             .chain(self.corrections.iter().map(Correction::day))
             .collect()
     }

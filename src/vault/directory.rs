@@ -1,6 +1,8 @@
 //! `memory/_all/directory.md`: each chat's key and how far it was read, and what the names in the journals stand for.
 //! It is why a rename orphans nothing, and why a fresh clone knows what was not read.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -38,7 +40,7 @@ pub struct ChatRecord {
 }
 
 /// A name that a journal may hold. No two things of a sort share one, and it is never taken back.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Name {
     pub shown: String,
     pub sort: Sort,
@@ -86,11 +88,14 @@ impl Directory {
     pub fn parse(document: &Document) -> Directory {
         let mut directory = Directory::default();
         for table in Table::all(document) {
-            for row in 0..table.rows.len() {
-                let cell = |column: &str| table.cell(row, column).filter(|cell| !cell.is_empty()).map(unescape);
+            let known = CHAT_COLUMNS.iter().chain(&OUTAGE_COLUMNS).chain(&NAME_COLUMNS);
+            let places: BTreeMap<&str, usize> = known.filter_map(|name| Some((*name, table.column(name)?))).collect();
+            for row in &table.rows {
+                let raw = |column: &str| row.get(*places.get(column)?).map(String::as_str);
+                let cell = |column: &str| raw(column).filter(|cell| !cell.is_empty()).map(unescape);
                 let time = |column: &str| cell(column).and_then(|at| Time::parse_from_rfc3339(&at).ok());
                 let list = |column: &str| {
-                    let members = table.cell(row, column).unwrap_or_default().split(DOT);
+                    let members = raw(column).unwrap_or_default().split(DOT);
                     members.filter(|member| !member.is_empty()).map(unescape).collect()
                 };
                 let [key, name, aliases, read_to, sources, trouble] = CHAT_COLUMNS;

@@ -1,16 +1,20 @@
 //! The Markdown files, each beside what daybook last wrote there.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{borrow::Cow, collections::BTreeMap, sync::OnceLock};
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{Book, DIRECTORY, Directory, Document, Edits, Git, Snapshot, Studio, Texts, journal};
+use super::{
+    Book, DIRECTORY, Directory, Document, Edits, Git, Snapshot, Studio, Texts, book::Leaf, journal, shortcuts::Mark,
+};
 use crate::{config::Config, model::Date};
 
-/// By path from the vault's root.
-#[derive(Default)]
-pub struct Files(pub BTreeMap<String, File>);
+pub struct Files {
+    pub snapshot: Snapshot,
+    /// By path from the vault's root. One that holds no hand edit is parsed when it is first asked for.
+    all: BTreeMap<String, OnceLock<File>>,
+}
 
 pub struct File {
     /// As it stands. One that was deleted stands as daybook last wrote it.
@@ -27,8 +31,16 @@ pub struct File {
 }
 
 impl File {
-    fn intact(now: Document) -> File {
-        File { is_marked: now.is_intact(), now, written: None, base: None, is_stale: false, is_deleted: false }
+    /// A drawing that is yet to be written.
+    fn due(now: Document) -> File {
+        File { is_marked: true, now, written: None, base: None, is_stale: true, is_deleted: false }
+    }
+
+    /// A file with nothing to compare it to, or that nobody has touched.
+    fn as_it_is(text: &str) -> File {
+        let drawn = Some(Document::parse_written(text)).filter(Document::is_intact);
+        let (is_marked, now) = (drawn.is_some(), drawn.unwrap_or_else(|| Document::parse(text)));
+        File { now, written: None, base: None, is_marked, is_stale: false, is_deleted: false }
     }
 
     fn load(path: &str, snapshot: &Snapshot, git: Option<&Git>) -> Result<Option<File>> {
@@ -39,22 +51,16 @@ impl File {
             Ok(versions.find(|version| version.is_intact() && version.drawing().as_ref() == Some(&name)))
         };
         let written = match snapshot.written.get(path).map(|text| Document::parse_written(text)) {
-            Some(same) if same.is_intact() && disk == snapshot.written.get(path) && overtaken.is_none() => {
-                return Ok(Some(File::intact(same)));
-            }
             Some(written) if written.is_intact() => Some(written),
             // A person committed an edit just as a pass made its own commit.
             Some(edited) => edited.drawing().map_or(Ok(None), drawing_named)?,
             None => None,
         };
         let Some(text) = disk else {
-            return Ok(written.map(|written| File { is_stale: true, is_deleted: true, ..File::intact(written) }));
+            return Ok(written.map(|written| File { is_deleted: true, ..File::due(written) }));
         };
         let Some(written) = written else {
-            let now = Some(Document::parse_written(text))
-                .filter(Document::is_intact)
-                .unwrap_or_else(|| Document::parse(text));
-            return Ok(Some(File { is_stale: overtaken.is_some(), ..File::intact(now) }));
+            return Ok(Some(File { is_stale: overtaken.is_some(), ..File::as_it_is(text) }));
         };
         let now = Document::parse(text);
         let base = match (overtaken.map(|text| Document::parse_written(text)), now.drawing()) {
@@ -82,53 +88,118 @@ impl File {
 }
 
 impl Files {
-    pub fn load(snapshot: &Snapshot, git: Option<&Git>) -> Result<Files> {
-        let paths: BTreeSet<&String> = snapshot.disk.keys().chain(snapshot.written.keys()).collect();
-        // Git takes its input from one file, so only the untouched files are loaded side by side.
-        let untouched = |path: &&String| {
-            let text = snapshot.disk.get(*path).filter(|text| snapshot.written.get(*path) == Some(text))?;
-            let file = File::intact(Document::parse_written(text));
-            (file.is_marked && !snapshot.overtaken.contains_key(*path)).then(|| ((*path).clone(), file))
-        };
-        let mut files: BTreeMap<String, File> = paths.par_iter().filter_map(untouched).collect();
-        for path in paths {
-            if !files.contains_key(path) {
-                files.extend(File::load(path, snapshot, git)?.map(|file| (path.clone(), file)));
-            }
+    pub fn load(snapshot: Snapshot, git: Option<&Git>) -> Result<Files> {
+        let mut all: BTreeMap<_, _> = snapshot.disk.keys().map(|path| (path.clone(), OnceLock::new())).collect();
+        for path in snapshot.touched() {
+            all.extend(File::load(path, &snapshot, git)?.map(|file| (path.clone(), file.into())));
         }
-        Ok(Files(files))
+        Ok(Files { snapshot, all })
     }
 
     /// The files as they are on disk, for a command that only reads.
     pub fn as_they_are(disk: Texts) -> Result<Files> {
-        Files::load(&Snapshot { disk, written: Texts::new(), overtaken: Texts::new() }, None)
+        Files::load(Snapshot::of(disk), None)
     }
 
-    pub fn studio(&self, config: Config) -> Studio {
-        Studio::new(config, self.0.get(DIRECTORY).map(|file| Directory::parse(file.truth())).unwrap_or_default())
+    pub fn get(&self, path: &str) -> Option<&File> {
+        Some(self.all.get(path)?.get_or_init(|| File::as_it_is(&self.snapshot.disk[path])))
     }
 
-    pub fn book(&self, studio: &Studio) -> Book {
-        let journals = self.0.iter().filter_map(|(path, file)| Some((journal::day_of(path)?, file.truth())));
-        Book::read(&journals.collect::<Vec<_>>(), studio)
+    pub fn get_mut(&mut self, path: &str) -> Option<&mut File> {
+        self.get(path)?;
+        self.all.get_mut(path)?.get_mut()
+    }
+
+    pub fn remove(&mut self, path: &str) -> Option<File> {
+        self.all.remove(path)?.into_inner()
+    }
+
+    pub fn paths(&self) -> impl DoubleEndedIterator<Item = &String> {
+        self.all.keys()
+    }
+
+    /// The days that have a journal, in order.
+    pub fn days(&self) -> impl DoubleEndedIterator<Item = Date> {
+        self.paths().filter_map(|path| journal::day_of(path))
     }
 
     pub fn journal(&self, day: Date) -> Option<&File> {
-        self.0.get(&journal::path(day))
+        self.get(&journal::path(day))
     }
 
-    /// Puts a new drawing in a file's place, with all that was typed there. The sections to `keep` stay as they are.
-    pub fn redraw(&mut self, path: &str, drawn: Document, keep: &[&str]) {
-        let now = match self.0.get_mut(path) {
-            None => drawn,
-            Some(file) => {
-                if !file.is_marked {
-                    Edits::guess(&drawn, &mut file.now);
-                }
-                file.now.redraw(drawn, if file.now.drawing().is_some() { keep } else { &[] })
-            }
+    /// The latest journal that daybook drew before a day.
+    pub fn drawn_before(&self, day: Date) -> Option<(Date, &Document)> {
+        let days = self.all.range(..journal::path(day)).rev().filter_map(|(path, _)| journal::day_of(path));
+        days.filter_map(|day| Some((day, &self.journal(day)?.now))).find(|(_, now)| now.drawing().is_some())
+    }
+
+    /// Those that were edited, deleted or drawn again.
+    pub fn stale(&self) -> impl Iterator<Item = (&String, &File)> {
+        self.all.iter().filter_map(|(path, file)| Some((path, file.get().filter(|file| file.is_stale)?)))
+    }
+
+    pub fn stale_mut(&mut self) -> impl Iterator<Item = (&String, &mut File)> {
+        self.all.iter_mut().filter_map(|(path, file)| Some((path, file.get_mut().filter(|file| file.is_stale)?)))
+    }
+
+    /// The stale ones that can be written without losing what is typed in them.
+    pub fn to_write(&self) -> impl Iterator<Item = (&String, &File)> {
+        self.stale().filter(|(_, file)| file.is_marked)
+    }
+
+    /// Parses them all.
+    pub fn all_mut(&mut self) -> impl Iterator<Item = (&String, &mut File)> {
+        self.all.par_iter().for_each(|(path, _)| _ = self.get(path));
+        self.all.iter_mut().filter_map(|(path, file)| Some((path, file.get_mut()?)))
+    }
+
+    pub fn studio(&self, config: Config) -> Studio {
+        Studio::new(config, self.get(DIRECTORY).map(|file| Directory::parse(file.truth())).unwrap_or_default())
+    }
+
+    pub fn book(&self, studio: &Studio) -> Book {
+        Book::bind(self.leaves(&self.days().collect::<Vec<_>>(), studio), None)
+    }
+
+    /// No journal stays parsed for this.
+    pub(super) fn leaves(&self, days: &[Date], studio: &Studio) -> Vec<Leaf> {
+        let leaf = |&day: &Date| match self.all[&journal::path(day)].get() {
+            Some(file) => Leaf::read(day, file.truth(), studio),
+            None => Leaf::read(day, &File::as_it_is(&self.snapshot.disk[&journal::path(day)]).now, studio),
         };
-        let file = File { now, written: None, base: None, is_marked: true, is_stale: true, is_deleted: false };
-        self.0.insert(path.to_owned(), file);
+        days.par_iter().map(leaf).collect()
+    }
+
+    /// Stands for a journal's [`File::truth`], as it was loaded.
+    pub(super) fn truth_mark(&self, day: Date) -> Mark {
+        let path = journal::path(day);
+        match self.all[&path].get().filter(|file| file.written.is_some() || file.is_deleted) {
+            Some(file) => Mark::of(file.truth().print()),
+            None => Mark::of(&self.snapshot.disk[&path]),
+        }
+    }
+
+    /// Stands for the files whose paths start so, unless one of them is stale.
+    pub fn mark_of_folder(&self, start: &str) -> Option<Mark> {
+        let within = self.all.range(start.to_owned()..).take_while(|(path, _)| path.starts_with(start));
+        let marks = within.map(|(path, file)| {
+            file.get().is_none_or(|file| !file.is_stale).then(|| Mark::of((path, self.snapshot.disk.get(path))))
+        });
+        marks.collect::<Option<Vec<_>>>().map(Mark::of)
+    }
+
+    /// A new drawing with all that was typed in the file at `path`. The sections to `keep` stay as they are.
+    pub fn merged(&self, path: &str, drawn: Document, keep: &[&str]) -> Document {
+        let Some(file) = self.get(path) else { return drawn };
+        let mut now = Cow::Borrowed(&file.now);
+        if !file.is_marked {
+            Edits::guess(&drawn, now.to_mut());
+        }
+        now.redraw(drawn, if now.drawing().is_some() { keep } else { &[] })
+    }
+
+    /// Takes what [`Files::merged`] gave.
+    pub fn put(&mut self, path: &str, merged: Document) {
+        self.all.insert(path.to_owned(), File::due(merged).into());
     }
 }

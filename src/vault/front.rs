@@ -65,7 +65,10 @@ impl Front {
     /// Takes over every key of `drawn` but those to `keep`, which are only added when missing.
     pub fn update(&mut self, drawn: &Front, keep: impl Fn(&str) -> bool) {
         for (key, lines) in &drawn.blocks {
-            let is_same = || self.get::<serde_yaml::Value>(key).ok() == drawn.get(key).ok();
+            let is_same = || {
+                self.blocks.iter().any(|(_, own)| own == lines)
+                    || self.get::<serde_yaml::Value>(key).ok() == drawn.get(key).ok()
+            };
             if !self.has(key) || !(keep(key) || is_same()) {
                 self.put(key, lines.clone());
             }

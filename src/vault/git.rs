@@ -1,6 +1,7 @@
 //! The `git` program. Commits are built apart from the user's index, so nothing else that they staged gets in.
 
 use std::{
+    collections::BTreeMap,
     fs::File,
     io::{Seek, Write},
     path::{Path, PathBuf},
@@ -76,7 +77,8 @@ impl Git {
 
     /// The vault's repository, made if need be. The caller holds the lock.
     pub fn open(vault: &Vault) -> Result<Git> {
-        if Git::find(vault)?.is_none() {
+        let mut found = Git::find(vault)?;
+        if found.is_none() {
             // Made aside and moved in, so that a run that dies here leaves no half repository.
             let aside = Vault::at(std::path::absolute(vault.private("init"))?);
             atomic::remove(&aside.root)?;
@@ -85,9 +87,14 @@ impl Git {
             git.run(&["-c", "init.defaultBranch=main", "init", "-q"])?;
             atomic::rename(&aside.path(".git"), &vault.path(".git"))?;
             atomic::remove(&aside.root)?;
+            found = Git::find(vault)?;
         }
-        let git = Git::find(vault)?.context("git does not see the repository that it has just made")?;
+        let git = found.context("git does not see the repository that it has just made")?;
         Ok(Git { writing: true, ..git })
+    }
+
+    pub(super) fn is_writing(&self) -> bool {
+        self.writing
     }
 
     pub(super) fn command(&self) -> Command {
@@ -256,26 +263,31 @@ impl Git {
         self.try_run(&["rev-parse", "-q", "--verify", &format!("{tree}:{}{MEMORY}", self.prefix)])
     }
 
-    /// The Markdown files under `memory/` as daybook last wrote them.
-    pub(super) fn last_written(&self) -> Result<Texts> {
+    /// Git's names for the Markdown files under `memory/` as daybook last wrote them, by path.
+    pub(super) fn last_written(&self) -> Result<BTreeMap<String, String>> {
         let grep = format!("--grep=^{TRAILER}");
         let log =
             self.try_run(&["log", "-1", "--full-history", "--no-show-signature", "--format=%B", &grep, "--", "."])?;
         let tree = log.as_deref().and_then(|message| message.lines().rev().find_map(|line| line.strip_prefix(TRAILER)));
         let Some(tree) = tree.filter(|tree| tree.bytes().all(|b| b.is_ascii_hexdigit())) else {
-            return Ok(Texts::new());
+            return Ok(BTreeMap::new());
         };
         let listing = self.try_run(&["ls-tree", "-r", "-z", "--full-tree", tree])?.unwrap_or_default();
         let files = listing.split('\0').filter_map(|row| row.split_once('\t'));
-        let files: Vec<(&str, &str)> =
-            files.filter(|(about, path)| about.starts_with("100") && path.ends_with(".md")).collect();
-        let objects: String =
-            files.iter().flat_map(|(about, _)| [about.rsplit(' ').next().unwrap_or_default(), "\n"]).collect();
+        let files = files.filter(|(about, path)| about.starts_with("100") && path.ends_with(".md"));
+        Ok(files
+            .filter_map(|(about, path)| Some((format!("{MEMORY}/{path}"), about.rsplit(' ').next()?.into())))
+            .collect())
+    }
+
+    /// The texts that git has under these names, by path.
+    pub(super) fn texts_of(&self, files: &BTreeMap<String, String>) -> Result<Texts> {
+        let objects: String = files.values().flat_map(|object| [object, "\n"]).collect();
         let contents = self.checked(self.command().args(["cat-file", "--batch=%(objectsize)"]), objects.as_bytes())?;
 
         let mut rest = &contents[..];
         let mut blobs = Vec::new();
-        for (about, path) in files {
+        for (path, object) in files {
             let mut next = || {
                 let end = rest.iter().position(|&byte| byte == b'\n')?;
                 let size: usize = std::str::from_utf8(&rest[..end]).ok()?.parse().ok()?;
@@ -283,9 +295,8 @@ impl Git {
                 rest = rest.get(end + 2 + size..)?;
                 Some(content.to_vec())
             };
-            let content =
-                next().with_context(|| format!("git has lost {MEMORY}/{path}; run `git fsck` in the vault"))?;
-            blobs.push((format!("{MEMORY}/{path}"), about.rsplit(' ').next().unwrap_or_default(), content));
+            let content = next().with_context(|| format!("git has lost {path}; run `git fsck` in the vault"))?;
+            blobs.push((path.clone(), object.as_str(), content));
         }
         self.decrypt_all(&mut blobs)?;
         Ok(blobs.into_iter().filter_map(|(path, _, blob)| Some((path, text::decode(blob).ok()?))).collect())

@@ -214,7 +214,7 @@ fn parse_entry(mut entry: Entry, label: &str, fields: &[&str], studio: &Studio) 
         } else if let Some(state) = value("state") {
             entry.state = Some(state);
         } else if let Some(item_type) = value("type") {
-            entry.item_type = Some(item_type);
+            entry.item_type = Some(item_type.into());
         } else if let Some(id) = reference("closes") {
             entry.closes.push(id?);
         } else if let Some(id) = reference("repeats") {
@@ -229,6 +229,10 @@ fn parse_entry(mut entry: Entry, label: &str, fields: &[&str], studio: &Studio) 
     let item = (at == 1).then(|| unescape(fields[0]));
     (entry.project, entry.item) = studio.place(&entry.id, project.as_deref(), item.as_deref());
     studio.fill_chat(&mut entry);
+    // A long import holds all its entries at once.
+    entry.files.shrink_to_fit();
+    entry.closes.shrink_to_fit();
+    entry.answers.shrink_to_fit();
     Ok(Record::Entry(Box::new(entry)))
 }
 

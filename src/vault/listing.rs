@@ -3,6 +3,7 @@
 use std::fs::{self, DirEntry};
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
 use super::{Texts, Vault, atomic};
 use crate::text;
@@ -41,8 +42,9 @@ impl Vault {
     /// The text of each, and the paths of those that are not text.
     pub fn texts_in(&self, folder: &str) -> Result<(Texts, Vec<String>)> {
         let (mut texts, mut unreadable) = (Texts::new(), Vec::new());
-        for (path, found) in self.list(folder)? {
-            match atomic::read(&found.path())?.map(text::decode) {
+        let read = |(path, found): (String, DirEntry)| Ok((path, atomic::read(&found.path())?.map(text::decode)));
+        for (path, content) in self.list(folder)?.into_par_iter().map(read).collect::<Result<Vec<_>>>()? {
+            match content {
                 Some(Ok(content)) => _ = texts.insert(path, content),
                 Some(Err(_)) => unreadable.push(path),
                 None => {}

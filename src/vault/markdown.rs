@@ -19,6 +19,10 @@ pub fn escape(text: &str) -> String {
     let mut out = String::with_capacity(text.len() + 8);
     let mut previous = None::<char>;
     for (at, c) in text.char_indices() {
+        if c.is_ascii_alphanumeric() {
+            out.push(*previous.insert(c));
+            continue;
+        }
         let rest = &text[at + c.len_utf8()..];
         let next = rest.chars().next();
         let in_word = previous.is_some_and(char::is_alphanumeric) && next.is_some_and(char::is_alphanumeric);
@@ -59,6 +63,9 @@ fn reference(rest: &str) -> Option<&str> {
 
 /// The exact reverse of [`escape`].
 pub fn unescape(text: &str) -> String {
+    if !text.bytes().any(|byte| byte == b'\\' || byte == b'&') {
+        return text.to_owned();
+    }
     let mut out = String::with_capacity(text.len());
     let mut rest = text;
     while let Some(c) = rest.chars().next() {

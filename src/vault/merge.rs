@@ -13,7 +13,15 @@ const DEFAULTS: [&str; 4] = ["lists", "type", "kinds", "columns"];
 
 impl Document {
     /// `drawn`, with everything typed in this document. The sections to `keep` stay exactly as they are.
-    pub fn redraw(&self, mut drawn: Document, keep: &[&str]) -> Document {
+    pub fn redraw(&self, drawn: Document, keep: &[&str]) -> Document {
+        let mut front = self.front.clone();
+        front.update(&drawn.front, |key| DEFAULTS.contains(&key) || (key == "owner" && self.owner_typed));
+        let is_all_drawn = self.lines.iter().all(|line| !line.typed && line.typed_cells.is_empty());
+        let lines = if is_all_drawn && keep.is_empty() { drawn.lines } else { self.merge(drawn, keep) };
+        Document { front, lines, ..*self }
+    }
+
+    fn merge(&self, mut drawn: Document, keep: &[&str]) -> Vec<Line> {
         let mut old = self.clone();
         merge_tables(&mut old, &mut drawn);
         let (old_names, new_names) = (names(&old), names(&drawn));
@@ -52,9 +60,7 @@ impl Document {
             append(&mut lines, rest.finish());
         }
         while lines.pop_if(|line| line.is_blank()).is_some() {}
-
-        old.front.update(&drawn.front, |key| DEFAULTS.contains(&key) || (key == "owner" && self.owner_typed));
-        Document { lines, ..old }
+        lines
     }
 }
 

@@ -5,11 +5,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use rayon::prelude::*;
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Git, Texts, Vault, atomic, git::TRAILER, journal, lock::Lock};
+use super::{Git, Vault, atomic, git::TRAILER, lock::Lock};
 use crate::{model::Time, text};
 
 /// A vault, locked for writing.
@@ -19,36 +18,14 @@ pub struct Store {
     _lock: Lock,
 }
 
-/// The Markdown files at the start of a pass.
-pub struct Snapshot {
-    /// As they are on disk.
-    pub disk: Texts,
-    /// As daybook last wrote them.
-    pub written: Texts,
-    /// For a file that a person saved during a pass, which that pass therefore left alone: the text that they edited.
-    pub overtaken: Texts,
-}
-
-impl Snapshot {
-    pub fn take(vault: &Vault, git: Option<&Git>) -> Result<Snapshot> {
-        let written = git.map_or(Ok(Texts::new()), Git::last_written)?;
-        let (disk, unreadable) = vault.texts()?;
-        if let Some(path) =
-            unreadable.iter().find(|path| written.contains_key(*path) || journal::day_of(path).is_some())
-        {
-            bail!("{} is not UTF-8 or UTF-16 text; save it as UTF-8", vault.path(path).display());
-        }
-        let overtaken = Vault::at(vault.private("overtaken")).texts()?.0;
-        Ok(Snapshot { disk, written, overtaken })
-    }
-}
-
 /// A file's new text.
-pub struct Write {
-    pub path: String,
-    pub text: String,
-    /// The text that it replaces, with what is typed in it marked, in case a person saves over that meanwhile.
-    pub replaces: Option<String>,
+pub struct Write<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+    /// The text that it replaces, in case a person saves over that meanwhile.
+    pub read: Option<&'a String>,
+    /// The same with what is typed in it marked, if that differs.
+    pub marked: Option<&'a String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -100,19 +77,20 @@ impl Store {
         self.git.refresh(&paths)
     }
 
-    /// Writes and commits. Returns whether every file went in: one that a person saved meanwhile is left as it is.
-    pub fn write(&self, snapshot: &Snapshot, writes: &[Write], message: &str, at: Time) -> Result<bool> {
-        if writes.is_empty() {
+    /// Writes a file aside, for [`Store::commit`].
+    pub fn stage(&self, write: &Write) -> Result<()> {
+        atomic::create(&self.new_file(write.path), write.text.as_bytes())?;
+        [("read", write.read), ("marked", write.marked)].into_iter().try_for_each(|(folder, text)| {
+            text.map_or(Ok(()), |text| atomic::create(&self.pending(folder).join(write.path), text.as_bytes()))
+        })
+    }
+
+    /// Moves staged files in and commits them. Returns whether every file went in: one that a person saved meanwhile is
+    /// left as it is.
+    pub fn commit(&self, paths: Vec<String>, message: &str, at: Time) -> Result<bool> {
+        if paths.is_empty() {
             return Ok(true);
         }
-        writes.par_iter().try_for_each(|write| {
-            atomic::create(&self.new_file(&write.path), write.text.as_bytes())?;
-            for (folder, text) in [("read", snapshot.disk.get(&write.path)), ("marked", write.replaces.as_ref())] {
-                text.map_or(Ok(()), |text| atomic::create(&self.pending(folder).join(&write.path), text.as_bytes()))?;
-            }
-            anyhow::Ok(())
-        })?;
-        let paths: Vec<String> = writes.iter().map(|write| write.path.clone()).collect();
         let parent = self.git.head()?;
         let tree = self.git.tree_with(parent.as_deref(), &paths, Some(&std::path::absolute(self.pending("new"))?))?;
         let trailer = self.git.memory_tree(&tree)?.map_or(String::new(), |tree| format!("\n\n{TRAILER}{tree}"));
@@ -159,7 +137,8 @@ impl Store {
             atomic::remove(&overtaken)?;
             atomic::rename(&new, &target)?;
         } else {
-            let marked = atomic::read(&self.pending("marked").join(path))?.unwrap_or_default();
+            let staged = |folder| atomic::read(&self.pending(folder).join(path));
+            let marked = staged("marked")?.or(staged("read")?).unwrap_or_default();
             atomic::replace(&overtaken, &marked, &self.pending("scratch"))?;
             atomic::remove(&new)?;
         }

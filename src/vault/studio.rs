@@ -1,8 +1,13 @@
 //! The settings and the directory together: who, what and where a name in a message or a journal is.
 
-use std::collections::HashMap;
+use std::sync::OnceLock;
 
-use super::directory::{ChatRecord, Directory, Name, Sort};
+use foldhash::{HashMap, HashMapExt};
+
+use super::{
+    directory::{ChatRecord, Directory, Name, Sort},
+    shortcuts::Mark,
+};
 use crate::{
     config::{self, Config, Named, called},
     model::{Audience, Entry, Id, Message, Outage},
@@ -17,6 +22,7 @@ pub struct Studio {
     by_id: HashMap<(Sort, Option<String>, String), String>,
     /// Indices into the directory's chats and the settings' chats, by key.
     chats: HashMap<String, (usize, Option<usize>)>,
+    settings_mark: OnceLock<Mark>,
 }
 
 impl Studio {
@@ -27,6 +33,7 @@ impl Studio {
             by_shown: HashMap::new(),
             by_id: HashMap::new(),
             chats: HashMap::new(),
+            settings_mark: OnceLock::new(),
         };
         directory.names.into_iter().for_each(|name| studio.add_name(name));
         directory.chats.iter().for_each(|chat| studio.learn_chat(chat));
@@ -41,6 +48,10 @@ impl Studio {
 
     pub fn directory(&self) -> &Directory {
         &self.directory
+    }
+
+    pub fn settings_mark(&self) -> Mark {
+        *self.settings_mark.get_or_init(|| Mark::of(format!("{:?}", self.config)))
     }
 
     fn add_name(&mut self, name: Name) {

@@ -1,5 +1,7 @@
 //! When the model is asked, and when it is not.
 
+use std::{process::Stdio, sync::mpsc};
+
 use super::*;
 use crate::support::{assert_has, assert_lacks, keys, line_with};
 
@@ -18,6 +20,31 @@ fn nothing_is_asked_twice() {
         studio.ok(words);
     }
     assert_eq!((texts_asked(&service, 0).len(), service.asked().len(), studio.head()), (6, 5, head));
+    assert_week_is_read(&studio);
+}
+
+#[test]
+fn an_interrupted_import_goes_on_from_where_it_was() {
+    let ((reached, is_reached), (killed, is_killed)) = (mpsc::channel(), mpsc::channel());
+    let mut days = 0;
+    let service = Double::start(move |asked| {
+        days += 1;
+        if days == 2 {
+            reached.send(()).unwrap();
+            is_killed.recv().unwrap()
+        }
+        good_completion(asked)
+    });
+    let studio = studio("openai", &service, "");
+    let mut import = studio.command(&["import", &studio.export("log.jsonl", week(6).jsonl())]);
+    let mut import = import.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    is_reached.recv().unwrap();
+    import.kill().unwrap();
+    import.wait().unwrap();
+    killed.send(()).unwrap();
+
+    assert_eq!(studio.import(&week(6))["new"], 0);
+    assert_eq!(texts_asked(&service, 2), ["Any news on those plates?", "Here they are."]);
     assert_week_is_read(&studio);
 }
 

@@ -20,7 +20,7 @@ type Puzzles = Vec<(Option<usize>, String)>;
 impl Pass<'_> {
     pub(super) fn absorb(&mut self) -> Result<()> {
         let mut hand = Hand::new(&mut self.book, &mut self.changes, &self.studio, self.now);
-        for (path, file) in &mut self.files.0 {
+        for (path, file) in self.files.stale_mut() {
             let shown = self.setting.vault.path(path).display().to_string();
             if file.is_deleted && day_of(path).is_some() {
                 self.setting

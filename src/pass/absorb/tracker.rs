@@ -213,7 +213,7 @@ impl Row<'_, '_> {
         let mut held = vec![ITEM, PROJECT, WHO, KIND, DUE, OWNER];
         if list == List::Items {
             ensure!(entry.item.is_some(), "it names no item");
-            let item_type = self.tracker.item_type.map(|item_type| item_type.name().to_owned());
+            let item_type = self.tracker.item_type.map(|item_type| item_type.name().into());
             self.hand.add(Entry { item_type, text: "added to a tracker".to_owned(), ..entry })?;
             held.extend([STATE, BALL]);
             for column in [STATE, BALL, DUE] {

@@ -31,9 +31,8 @@ impl Pass<'_> {
         let reached = self.reached(reports);
         self.changes.has_polled_news =
             self.studio.directory() != before || self.archive.first_from(i64::MIN, true)?.is_some();
-        let is_edited = self.files.0.values().any(|file| file.is_stale && file.is_marked);
         let is_due = |(was, is): &(ChatRecord, Time)| self.is_worth_a_commit(was.read_to, *is, scope);
-        if self.changes.has_polled_news || is_edited || reached.iter().any(is_due) {
+        if self.changes.has_polled_news || self.changes.has_edits || reached.iter().any(is_due) {
             reached.into_iter().for_each(|(chat, read_to)| self.studio.learn_chat(&ChatRecord { read_to, ..chat }));
         }
         Ok(())

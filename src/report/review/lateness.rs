@@ -115,13 +115,13 @@ impl Review<'_> {
         let waited =
             |thread: &Thread| days_between(thread.first().day(), page.view.waited_until(thread).min(moved.day()));
         let was_open = |thread: &&Thread| {
-            let is_ours = thread.waits() && thread.is_sure() && thread.project() == deadline.project();
+            let is_ours = thread.waits() && thread.is_sure();
             let ended_before = days_between(page.view.waited_until(thread), moved.day());
             let is_open = thread.closed_by.as_ref().map_or(ended_before <= 0, |end| end.at > moved.at);
             let had_just_ended = ended_before <= 2 && (thread.is(Kind::Blocker) || waited(thread) >= 2);
             is_ours && thread.first().at < moved.at && (is_open || had_just_ended)
         };
-        let mut open: Vec<&Thread> = page.ledger().threads.iter().filter(was_open).collect();
+        let mut open: Vec<&Thread> = self.threads.iter().copied().filter(was_open).collect();
         let causes: Vec<&Thread> = open.iter().filter_map(|thread| self.cause_of(thread)).collect();
         open.retain(|thread| !causes.iter().any(|cause| std::ptr::eq(*cause, *thread)));
         open.sort_by_key(|thread| (!is_related(thread), !thread.is(Kind::Blocker), Reverse(waited(thread))));

@@ -20,6 +20,8 @@ pub struct Review<'a> {
     /// On the review's last day. For a client it holds only what they may see.
     pub page: Page<'a>,
     pub project: &'a Project,
+    /// The project's, oldest first.
+    pub threads: Vec<&'a Thread>,
     pub item: Option<&'a str>,
     pub since: Option<Date>,
     pub audience: Audience,
@@ -93,7 +95,7 @@ impl<'a> Review<'a> {
 
     /// The requests and blockers that were open at some time in the period.
     fn waits(&self) -> impl Iterator<Item = &'a Thread> {
-        let waits = self.page.ledger().threads.iter().filter(|thread| thread.waits() && self.is_held_by(thread));
+        let waits = self.threads.iter().copied().filter(|thread| thread.waits() && self.is_held_by(thread));
         waits.filter(|thread| self.reaches(self.page.view.waited_until(thread)))
     }
 
@@ -108,7 +110,7 @@ impl<'a> Review<'a> {
             let is_plain = request.is(Kind::Request) && !request.is(Kind::Blocker);
             is_plain && request.first().at < stopped && request.closed_by.as_ref().is_none_or(|end| end.at > stopped)
         };
-        let requests = self.page.ledger().threads.iter().filter(was_open);
+        let requests = self.threads.iter().copied().filter(was_open);
         let related = requests.filter_map(|request| Some((self.page.view.kinship(request, blocker)?, request)));
         related.max_by_key(|(score, _)| *score).map(|(_, request)| request)
     }
@@ -150,7 +152,7 @@ impl<'a> Review<'a> {
             id: &extra.first().id,
             state: extra.state.name(),
             amount: extra.amount.as_ref(),
-            currency: extra.amount.as_ref().map(|amount| amount.currency.as_str()),
+            currency: extra.amount.as_ref().map(|amount| &*amount.currency),
             since: extra.since.day(),
         };
         let item = |(id, log): (&'a str, &'a ItemLog)| ItemJson {

@@ -22,8 +22,9 @@ impl Tracker {
     pub(super) fn rows(&self, page: &Page) -> Vec<Row> {
         let ledger = page.ledger();
         let is_wanted = |kinds: &[Kind]| self.kinds.is_empty() || kinds.iter().any(|kind| self.kinds.contains(kind));
-        let own_entries = || ledger.listed().rev().filter(|entry| self.covers(entry.project.as_deref()));
-        let reviews = page.view.awaiting_review().filter(|(showing, _)| self.covers(showing.entry.project.as_deref()));
+        let own_entries =
+            || ledger.entries.iter().rev().filter(|e| self.covers(e.project.as_deref()) && !e.is_remark());
+        let reviews = page.view.awaiting_review_where(|shown| self.covers(shown.project.as_deref()));
         let awaiting = reviews.map(|(showing, waited)| {
             let work = waits::shown_work(page, showing, &mut page.sources());
             let client = page.side(Side::Client, showing.entry.project.as_deref());
@@ -212,7 +213,7 @@ pub fn extra_totals<'e>(extras: impl Iterator<Item = &'e Extra> + Clone) -> Opti
         for amount in these.iter().filter_map(|extra| extra.amount.as_ref()) {
             *sums.entry(&amount.currency).or_default() += amount.cents;
         }
-        let sum = |(currency, cents): (&str, u64)| escape(&Money { cents, currency: currency.to_owned() }.to_string());
+        let sum = |(currency, cents): (&str, u64)| escape(&Money { cents, currency: currency.into() }.to_string());
         let mut parts: Vec<String> = sums.into_iter().map(sum).collect();
         let unpriced = these.iter().filter(|extra| extra.amount.is_none()).count();
         match (unpriced, parts.is_empty()) {

@@ -63,7 +63,7 @@ prop_compose! {
             url: url.map(|path| format!("https://chat.example/{path}")),
             project: project.map(str::to_owned),
             due: due.map(|days| add_days(day(), days)),
-            amount: cents.map(|cents| Money { cents, currency: currency.to_owned() }),
+            amount: cents.map(|cents| Money { cents, currency: currency.into() }),
             ..Entry::default()
         }
     }

@@ -1,0 +1,79 @@
+//! The projects that are at rest: nothing has been said in or about them for `lapse_days`. An old studio has many, and a
+//! pass should cost nothing for them.
+
+use std::collections::BTreeMap;
+
+use chrono::Datelike;
+use rayon::prelude::*;
+
+use crate::{
+    ledger::{Deadline, Extra, ItemLog, Marker, Showing, Thread},
+    model::{Entry, days_between},
+    report::{Outlook, Page, Templates, freshness, overview},
+    vault::{Files, MEMORY, Studio, shortcuts::Mark},
+};
+
+/// All that the ledger has on a project in which nothing is open.
+#[derive(Default, Hash)]
+struct Facts<'a> {
+    entries: Vec<&'a Entry>,
+    deadlines: Vec<(&'a Deadline, &'a Thread, Marker)>,
+    items: Vec<&'a ItemLog>,
+    extras: Vec<&'a Extra>,
+    showings: Vec<&'a Showing>,
+}
+
+/// Each by its id, with the mark of its files and of all that they are drawn from. One has no mark if it is to be drawn
+/// in any case, because something in it grows older by the day or a file was edited.
+pub(super) fn projects<'a>(
+    page: &Page<'a>,
+    outlook: &Outlook,
+    studio: &Studio,
+    templates: &Templates,
+    files: &Files,
+) -> BTreeMap<&'a str, Option<Mark>> {
+    let (view, config) = (page.view, page.config());
+    let is_resting = |id: &&str| {
+        view.quiet_spell(id).is_some_and(|(last, _)| days_between(last, view.today) >= config.lapse_days.into())
+    };
+    let resting: Vec<&str> = config.projects.iter().map(|project| project.id.as_str()).filter(is_resting).collect();
+    if resting.is_empty() {
+        return BTreeMap::new();
+    }
+    let facts = facts(page, &resting);
+    let common = Mark::of((studio.settings_mark(), templates.mark, view.today.year()));
+    let mark = |id: &str| {
+        let texts = files.mark_of_folder(&format!("{MEMORY}/{id}/"))?;
+        let said = (freshness::notices(page, Some(id)), overview::standing(page, outlook, id));
+        Some(Mark::of((common, id, facts.get(id)?, said, texts)))
+    };
+    resting.into_par_iter().map(|id| (id, mark(id))).collect()
+}
+
+/// Of those of the projects in which nothing is open.
+fn facts<'a>(page: &Page<'a>, projects: &[&'a str]) -> foldhash::HashMap<&'a str, Facts<'a>> {
+    let (view, ledger) = (page.view, page.ledger());
+    let mut all: foldhash::HashMap<&str, Facts> = projects.iter().map(|&id| (id, Facts::default())).collect();
+    let open = view.open().into_iter().map(|standing| standing.thread.project());
+    for id in open.chain(view.awaiting_review().map(|(showing, _)| showing.entry.project.as_deref())).flatten() {
+        all.remove(id);
+    }
+    let mut file =
+        |project: Option<&str>, add: &dyn Fn(&mut Facts<'a>)| project.and_then(|id| all.get_mut(id)).map(add);
+    for entry in &ledger.entries {
+        file(entry.project.as_deref(), &|facts| facts.entries.push(entry));
+    }
+    for one in &ledger.deadlines {
+        file(one.project(), &|facts| facts.deadlines.push((one, ledger.deadline_thread(one), view.marker(one))));
+    }
+    for ((project, _), log) in &ledger.items {
+        file(project.as_deref(), &|facts| facts.items.push(log));
+    }
+    for extra in &ledger.extras {
+        file(extra.first().project.as_deref(), &|facts| facts.extras.push(extra));
+    }
+    for showing in &ledger.showings {
+        file(showing.entry.project.as_deref(), &|facts| facts.showings.push(showing));
+    }
+    all
+}

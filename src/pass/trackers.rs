@@ -1,0 +1,121 @@
+//! Draws every file but the journals: the trackers, the overviews and the directory.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::{draw::Drawing, rest};
+use crate::{
+    config::Project,
+    ledger::View,
+    report::{
+        Outlook, Page, freshness, overview,
+        tracker::{self, FrontFault, Tracker, project_of},
+    },
+    vault::{DIRECTORY, Document, File, Line, MEMORY, journal, shortcuts::Passed},
+};
+
+enum Subject<'a> {
+    Tracker(Tracker),
+    Overview(&'a Project),
+    Directory,
+}
+
+impl Drawing<'_, '_> {
+    /// The files of a project at rest are left as they are unless they would say something else.
+    pub(super) fn draw_trackers(&mut self, view: View) -> Result<()> {
+        let (studio, templates, vault) = (self.studio, self.templates, self.setting.vault);
+        // A project's files are all equally deep, so they link to the journals alike.
+        let overview_page = Page::at(view, &format!("{MEMORY}/any/{}", overview::FILE));
+        let outlook = Outlook::of(&overview_page);
+        let resting = rest::projects(&overview_page, &outlook, studio, templates, self.files);
+        let passed = Passed::load(vault, "resting");
+        let is_skipped =
+            |path: &str| project_of(path).and_then(|id| *resting.get(id)?).is_some_and(|mark| passed.has(mark));
+        let mut stirred = BTreeSet::new();
+        let subjects = self.subjects(is_skipped, &mut stirred);
+
+        let files = &*self.files;
+        let draw = |(path, subject): (String, Subject)| {
+            let page = Page::at(view, &path);
+            let drawn = match subject {
+                Subject::Tracker(tracker) => {
+                    tracker.draw(templates, &page, &path, files.get(&path).is_some_and(has_title))?
+                }
+                Subject::Overview(project) => overview::draw(templates, &page, &outlook, project)?,
+                Subject::Directory => {
+                    let mut directory = Document::parse(&studio.directory().print());
+                    freshness::stamp(&mut directory, &page, |_| true);
+                    directory
+                }
+            };
+            Ok((files.merged(&path, drawn, &[]), path))
+        };
+        for (document, path) in subjects.into_par_iter().map(draw).collect::<Result<Vec<_>>>()? {
+            let is_resting = project_of(&path).is_some_and(|id| resting.contains_key(id));
+            if !(is_resting && self.files.get(&path).is_some_and(|file| says_the_same(file, &document))) {
+                stirred.extend(project_of(&path).map(str::to_owned));
+                self.files.put(&path, document);
+            }
+        }
+        let still = resting.iter().filter(|(id, _)| !stirred.contains(**id));
+        passed.replace(vault, still.filter_map(|(_, mark)| *mark).collect());
+        Ok(())
+    }
+
+    /// What to draw at each path. The projects that have a broken tracker are added to `faulty`.
+    fn subjects<'s>(
+        &mut self,
+        is_skipped: impl Fn(&str) -> bool,
+        faulty: &mut BTreeSet<String>,
+    ) -> BTreeMap<String, Subject<'s>>
+    where
+        Self: 's,
+    {
+        let config = &self.studio.config;
+        let standard = tracker::standard(config).into_iter().map(|(path, tracker)| (path, Subject::Tracker(tracker)));
+        let mut subjects: BTreeMap<String, Subject> = standard.collect();
+        let may_be_tracker = |path: &&String| {
+            journal::day_of(path).is_none()
+                && !path.ends_with(overview::FILE)
+                && *path != DIRECTORY
+                && !is_skipped(path)
+        };
+        for path in self.files.paths().filter(may_be_tracker).cloned().collect::<Vec<_>>() {
+            let Some(file) = self.files.get_mut(&path) else { continue };
+            if file.is_deleted && !subjects.contains_key(&path) {
+                file.is_stale = false;
+                continue;
+            }
+            match Tracker::read(&file.now, &path) {
+                Ok(tracker) => subjects.extend(tracker.map(|tracker| (path, Subject::Tracker(tracker)))),
+                Err(FrontFault { line, cause }) => {
+                    let shown = self.setting.vault.path(&path).display().to_string();
+                    self.setting.voice.warn(&format!(
+                        "{shown}:{line}: {cause}; the tracker is left as it is until its front matter is mended"
+                    ));
+                    faulty.extend(project_of(&path).map(str::to_owned));
+                    subjects.remove(&path);
+                }
+            }
+        }
+        let overview =
+            |project: &'s Project| (format!("{MEMORY}/{}/{}", project.id, overview::FILE), Subject::Overview(project));
+        subjects.extend(config.projects.iter().map(overview).chain([(DIRECTORY.to_owned(), Subject::Directory)]));
+        subjects.retain(|path, _| !is_skipped(path));
+        subjects
+    }
+}
+
+/// Whether a person has given the file a title of their own.
+fn has_title(file: &File) -> bool {
+    let is_title = |line: &Line| line.text.starts_with("# ") && (line.typed || file.now.drawing().is_none());
+    file.now.lines.iter().any(is_title)
+}
+
+/// Whether a new drawing differs only in how fresh it says that it is.
+fn says_the_same(file: &File, drawn: &Document) -> bool {
+    let is_same = file.now.body() == drawn.body() && file.now.front.text("owner") == drawn.front.text("owner");
+    is_same && file.is_marked && !file.is_stale
+}

@@ -1,0 +1,75 @@
+//! The Markdown files at the start of a pass, beside what git says that daybook last wrote.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use super::{
+    Document, Git, Texts, Vault, journal,
+    shortcuts::{Mark, Passed},
+};
+
+#[derive(Default)]
+pub struct Snapshot {
+    /// As they are on disk.
+    pub disk: Texts,
+    /// Those that are just as daybook drew them, each with the mark of its text and of git's name for that.
+    untouched: BTreeMap<String, Mark>,
+    /// The others, as daybook last wrote them.
+    pub(super) written: Texts,
+    /// For a file that a person saved during a pass, which that pass therefore left alone: the text that they edited.
+    pub(super) overtaken: Texts,
+}
+
+impl Snapshot {
+    pub fn take(vault: &Vault, git: Option<&Git>) -> Result<Snapshot> {
+        let (blobs, texts) = rayon::join(|| git.map_or(Ok(BTreeMap::new()), Git::last_written), || vault.texts());
+        let (mut blobs, (disk, unreadable)) = (blobs?, texts?);
+        if let Some(path) = unreadable.iter().find(|path| blobs.contains_key(*path) || journal::day_of(path).is_some())
+        {
+            bail!("{} is not UTF-8 or UTF-16 text; save it as UTF-8", vault.path(path).display());
+        }
+        let overtaken = Vault::at(vault.private("overtaken")).texts()?.0;
+        let mark = |(path, blob): (&String, &String)| {
+            let text = disk.get(path).filter(|_| !overtaken.contains_key(path))?;
+            Some((path.clone(), Mark::of((blob, text))))
+        };
+        let mut untouched: BTreeMap<String, Mark> = blobs.par_iter().filter_map(mark).collect();
+
+        // Git is asked only for the texts that no pass has compared with the files before.
+        let passed = Passed::load(vault, "untouched");
+        blobs.retain(|path, _| !untouched.get(path).is_some_and(|&mark| passed.has(mark)));
+        let texts = git.filter(|_| !blobs.is_empty()).map_or(Ok(Texts::new()), |git| git.texts_of(&blobs))?;
+        let is_touched = |(path, text): &(String, String)| {
+            !untouched.contains_key(path) || disk[path] != *text || !Document::parse_written(text).is_intact()
+        };
+        let (written, same): (Texts, Texts) = texts.into_par_iter().partition(is_touched);
+        untouched.retain(|path, _| !blobs.contains_key(path) || same.contains_key(path));
+        if git.is_some_and(Git::is_writing) {
+            passed.replace(vault, untouched.values().copied().collect());
+        }
+        Ok(Snapshot { disk, untouched, written, overtaken })
+    }
+
+    /// For a command that only reads, and takes the files as they are.
+    pub(super) fn of(disk: Texts) -> Snapshot {
+        Snapshot { disk, ..Snapshot::default() }
+    }
+
+    /// The files that may hold a hand edit.
+    pub(super) fn touched(&self) -> BTreeSet<&String> {
+        self.written.keys().chain(self.overtaken.keys()).collect()
+    }
+
+    /// Whether a file that is to hold this text must be written, or at least committed.
+    pub fn lacks(&self, path: &str, text: &str) -> bool {
+        let is_recorded = || {
+            self.untouched.contains_key(path)
+                || self.written.get(path).is_some_and(|known| known.lines().eq(text.lines()))
+        };
+        self.disk.get(path).is_none_or(|known| known != text)
+            || (path.ends_with(".md") && !is_recorded())
+            || self.overtaken.contains_key(path)
+    }
+}
