@@ -1,8 +1,10 @@
 //! Runs BERT-like ONNX models on text.
 
 mod any;
+mod vector;
 mod vocabulary;
 
+pub use vector::{dot, unit};
 pub use vocabulary::{Token, Vocabulary};
 
 use anyhow::{Context, Result};

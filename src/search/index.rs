@@ -22,6 +22,8 @@ const FILE: &str = "search.sqlite";
 pub const ARCHIVE: &str = ".daybook/archive.sqlite";
 /// How many texts are given their meaning between saves.
 const BATCH: usize = 64;
+/// In words.
+const LONG: usize = 40;
 /// The most keyword matches that are looked at. A message may be quoted in many files.
 const CANDIDATES: usize = 5000;
 const SCHEMA: &str = "
@@ -183,7 +185,7 @@ impl Index {
         for (nth, batch) in missing.chunks(BATCH).enumerate() {
             progress((nth * BATCH) as u64, missing.len() as u64);
             let parts: Vec<Vec<&str>> = batch.iter().map(|(_, gist)| parts(gist)).collect();
-            let mut vectors = model.vectors(&parts.concat())?.into_iter();
+            let mut vectors = model.senses(&parts.concat())?.into_iter().map(|sense| sense.whole);
             let transaction = self.db.unchecked_transaction()?;
             for ((digest, _), parts) in batch.iter().zip(&parts) {
                 let bytes: Vec<u8> = vectors
@@ -214,6 +216,16 @@ impl Index {
         })?)
     }
 
+    /// The texts that stand for a row: its message's and its entry's, else its own.
+    pub fn gists(&self, row: i64) -> Result<Vec<String>> {
+        let cited = "SELECT e.gist FROM passages p JOIN passages e USING (id)
+            WHERE p.row = ?1 AND p.sort != ?2 AND e.sort < ?2 AND e.gist != '' ORDER BY e.sort, e.row LIMIT 2";
+        let mut cited = self.db.prepare_cached(cited)?;
+        let gists: Vec<String> =
+            cited.query_map([row, Sort::Own as i64], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        Ok(if gists.is_empty() { vec![self.hit(row)?.text] } else { gists })
+    }
+
     /// The rows about a message, from the best place to show it.
     pub fn copies(&self, id: &str) -> Result<Vec<i64>> {
         let mut query = self.db.prepare_cached("SELECT row FROM passages WHERE id = ? ORDER BY sort, row")?;
@@ -221,9 +233,9 @@ impl Index {
     }
 }
 
-/// A text and its first few sentences of any length, since one message often says several things.
+/// A text and, if it is long and so says several things, its first few sentences of any length.
 fn parts(text: &str) -> Vec<&str> {
     let own =
         sentences(text).into_iter().filter(|sentence| *sentence != text.trim() && sentence.split(' ').count() >= 4);
-    std::iter::once(text).chain(own.take(6)).collect()
+    std::iter::once(text).chain(own.take(if text.split(' ').count() > LONG { 6 } else { 0 })).collect()
 }

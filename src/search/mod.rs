@@ -3,6 +3,7 @@
 //! The [`index`] is a cache. Each search first brings it up to date, so results are right with no daemon.
 
 mod index;
+mod meaning;
 pub mod model;
 mod passage;
 mod sync;
@@ -10,7 +11,7 @@ mod terms;
 
 pub use index::clear;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -21,13 +22,8 @@ use crate::{
     vault::{Vault, archive},
 };
 use index::Index;
+use meaning::Keywords;
 use model::Model;
-
-/// In a hybrid search, what having all the words adds to a likeness of meaning, which is at most 1. The best keyword
-/// score adds as much again. Having only a few of the words is mostly chance, and adds little.
-const KEYWORD_WEIGHT: f32 = 0.25;
-/// Below this likeness, a passage is not about the query.
-const LEAST_LIKENESS: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Mode {
@@ -121,43 +117,19 @@ fn rank(
         },
         (mode, Some(model)) => {
             index.fill_vectors(model, progress)?;
-            let mut scores: HashMap<i64, f32> =
-                index.likeness(&model.vectors(&[text])?.concat(), filter)?.into_iter().collect();
-            scores.retain(|_, likeness| *likeness >= LEAST_LIKENESS);
-            if mode != Some(Mode::Semantic) {
-                let some = words("OR")?;
-                let best = some.first().map_or(1.0, |(_, score)| score.max(f32::EPSILON));
-                let shares = shares(index, text, filter)?;
-                for (row, score) in some {
-                    let share = shares.get(&row).copied().unwrap_or_default();
-                    *scores.entry(row).or_default() += KEYWORD_WEIGHT * share.powi(2) * (1.0 + score / best);
-                }
-            }
-            let mut scores: Vec<(i64, f32)> = scores.into_iter().collect();
-            scores.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-            scores
+            let is_hybrid = mode != Some(Mode::Semantic);
+            let keywords = if is_hybrid { meaning::keywords(index, text, filter)? } else { Keywords::new() };
+            return hits(index, &meaning::rank(index, model, text, filter, &keywords)?, query.limit);
         }
     };
-    hits(index, &scored, query.limit)
-}
-
-/// The share of the query's telling words that each row has.
-fn shares(index: &Index, text: &str, filter: &Filter) -> Result<HashMap<i64, f32>> {
-    let (any, mut shares) = (terms::query(text, "OR").unwrap_or_default(), HashMap::new());
-    let phrases: Vec<&str> = any.split(" OR ").collect();
-    for phrase in &phrases {
-        for (row, _) in index.matching(phrase, filter)? {
-            *shares.entry(row).or_default() += 1.0 / phrases.len() as f32;
-        }
-    }
-    Ok(shares)
+    hits(index, &scored.into_iter().map(|(row, _)| row).collect::<Vec<_>>(), query.limit)
 }
 
 /// One hit for each message, however many files quote it. Its line in the journal stands for it where that matched too.
-fn hits(index: &Index, scored: &[(i64, f32)], limit: usize) -> Result<Vec<Hit>> {
-    let matched: HashSet<i64> = scored.iter().map(|(row, _)| *row).collect();
+fn hits(index: &Index, rows: &[i64], limit: usize) -> Result<Vec<Hit>> {
+    let matched: HashSet<i64> = rows.iter().copied().collect();
     let (mut hits, mut seen) = (Vec::new(), HashSet::new());
-    for (row, _) in scored {
+    for row in rows {
         if hits.len() == limit {
             break;
         }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     config::Config,
-    encoder::{Encoder, Inputs, Vocabulary},
+    encoder::{Encoder, Inputs, Vocabulary, unit},
     http,
     text::{self, hex},
     vault::{Vault, atomic},
@@ -28,6 +28,13 @@ pub struct Model {
     vocabulary: Vocabulary,
     /// Vectors from another model cannot be compared with this one's.
     pub name: String,
+}
+
+/// What a text means, as vectors of length 1.
+pub struct Sense {
+    pub whole: Vec<f32>,
+    /// One for each token, as it is meant here.
+    pub words: Vec<Vec<f32>>,
 }
 
 /// The folder that a download goes to, shared by all of a user's vaults.
@@ -87,8 +94,7 @@ impl Model {
         Ok(Some(Model { encoder: Encoder::load_any(onnx).with_context(cannot)?, vocabulary, name }))
     }
 
-    /// Each text's tokens' vectors, averaged and brought to length 1.
-    pub fn vectors(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+    pub fn senses(&self, texts: &[&str]) -> Result<Vec<Sense>> {
         let tokens: Vec<Vec<i32>> = texts
             .iter()
             .map(|text| self.vocabulary.tokens(text, 96, 32).into_iter().map(|t| t as i32).collect())
@@ -104,8 +110,9 @@ impl Model {
         let pool = |(states, tokens): (Vec<f32>, &Vec<i32>)| {
             let width = (states.len() / tokens.len().max(1)).max(1);
             let sum: Vec<f32> = (0..width).map(|at| states.iter().skip(at).step_by(width).sum()).collect();
-            let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::EPSILON);
-            sum.iter().map(|value| value / length).collect()
+            // The first and the last token only mark the ends.
+            let words = states.chunks(width).skip(1).take(tokens.len().saturating_sub(2));
+            Sense { whole: unit(&sum), words: words.map(unit).collect() }
         };
         Ok(self.encoder.run(tokens.iter().map(inputs).collect())?.into_iter().zip(&tokens).map(pool).collect())
     }

@@ -43,7 +43,7 @@ pub fn of_message(message: &Message, studio: &Studio) -> Passage {
     Passage {
         sort: Sort::Message,
         text: format!("{}: {}", studio.config.person_name(&author), said.trim()),
-        gist: if message.notice { String::new() } else { said },
+        gist: if message.notice { String::new() } else { spoken(&author, &[], &said, studio) },
         id: Some(message.id.clone()),
         project: studio.chat_settings(message.id.chat()).and_then(|chat| chat.project.clone()),
         person: Some(author),
@@ -95,7 +95,9 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
         let record = day.and_then(|day| line::parse(&line.text, day, &zone, studio, None).ok());
         passages.push(match (record, markdown::cited(&line.text).into_iter().next()) {
             (Some(Record::Entry(entry)), _) => {
-                let (gist, kinds) = (entry.wording(), entry.label());
+                let item = entry.item.as_ref().map(|item| studio.config.item_name(entry.project.as_deref(), item));
+                let about: Vec<&str> = entry.kinds.iter().map(|kind| kind.name()).chain(item).collect();
+                let (gist, kinds) = (spoken(&entry.author, &about, &entry.wording(), studio), entry.label());
                 Passage {
                     sort: Sort::Entry,
                     gist,
@@ -117,6 +119,13 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
         });
     }
     passages
+}
+
+/// Words with who said them and what they are about, which is often all that a searcher remembers. A surname would
+/// only blur the meaning.
+fn spoken(author: &str, about: &[&str], words: &str, studio: &Studio) -> String {
+    let name = studio.config.person_name(author).split(' ').next().unwrap_or_default();
+    format!("{}: {words}", [&[name], about].concat().join(", "))
 }
 
 /// A line as a reader sees it, without its bullet and its citations.

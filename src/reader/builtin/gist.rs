@@ -3,11 +3,8 @@
 //! Tuning for kinds leaves the encoder with little sense of topic, but the words' own vectors still know that a car is
 //! a vehicle.
 
-use super::{
-    scorer::{dot, unit},
-    weights,
-};
-use crate::encoder::Token;
+use super::weights;
+use crate::encoder::{Token, dot, unit};
 
 pub const WIDTH: usize = 384;
 /// A word's step and its rarity as 32-bit floats, then its vector as signed bytes of steps.

@@ -137,20 +137,6 @@ pub fn sigmoid(logit: f32) -> f32 {
     (1.0 + (-logit).exp()).recip()
 }
 
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    // Eight sums at once, because the compiler may not reorder one.
-    let ((a, a_rest), (b, b_rest), mut sums) = (a.as_chunks::<8>(), b.as_chunks::<8>(), [0.0; 8]);
-    for (a, b) in a.iter().zip(b) {
-        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    sums.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
-}
-
-pub fn unit(vector: &[f32]) -> Vec<f32> {
-    let length = dot(vector, vector).sqrt().max(f32::EPSILON);
-    vector.iter().map(|value| value / length).collect()
-}
-
 /// The greatest of some values, or 0 if that is more.
 pub fn most(values: impl IntoIterator<Item = f32>) -> f32 {
     values.into_iter().fold(0.0, f32::max)

@@ -16,12 +16,12 @@ use super::{
     input::{self, Input},
     ngrams,
     phrases::Phrases,
-    scorer::{dot, sigmoid, unit},
+    scorer::sigmoid,
     topics::Topics,
     weights,
 };
 use crate::{
-    encoder::{Encoder, Inputs},
+    encoder::{Encoder, Inputs, dot, unit},
     model::{Entry, Id, Kind, Message},
     reader::Scene,
     vault::cache::Cache,
