@@ -19,7 +19,7 @@ const LEAST_LIKENESS: f32 = 0.15;
 /// score adds as much again. Having only a few of the words is mostly chance, and adds little.
 const KEYWORD_WEIGHT: f32 = 0.25;
 /// How many messages or lines get the second look.
-const SHORTLIST: usize = 24;
+const SHORTLIST: usize = 20;
 /// What the likeness of the whole texts, and what the keywords, count for there beside the likeness of the words.
 const WHOLE_SHARE: f32 = 0.5;
 const KEYWORD_SHARE: f32 = 0.3;

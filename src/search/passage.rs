@@ -1,7 +1,8 @@
 //! What is searched: the lines of documents, and whole messages.
 
 use crate::{
-    model::{Date, Id, Message},
+    config::Config,
+    model::{Date, Entry, Id, Message, Side},
     report::tracker::project_of,
     vault::{
         Document, Studio, journal,
@@ -10,6 +11,9 @@ use crate::{
         table::{self, Table},
     },
 };
+
+/// How the lines start that only frame or sum up a drawn file. They are found by their words, not by their meaning.
+const DRAWN: [&str; 6] = ["#", "|", ">", "- **", "Trackers:", "Totals:"];
 
 /// Where a passage stands, from the best place to show a message to the worst.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -96,7 +100,8 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
         passages.push(match (record, markdown::cited(&line.text).into_iter().next()) {
             (Some(Record::Entry(entry)), _) => {
                 let item = entry.item.as_ref().map(|item| studio.config.item_name(entry.project.as_deref(), item));
-                let about: Vec<&str> = entry.kinds.iter().map(|kind| kind.name()).chain(item).collect();
+                let kinds = entry.kinds.iter().map(|kind| kind.name());
+let about: Vec<&str> = firm(&entry, &studio.config).into_iter().chain(kinds).chain(item).collect();
                 let (gist, kinds) = (spoken(&entry.author, &about, &entry.wording(), studio), entry.label());
                 Passage {
                     sort: Sort::Entry,
@@ -112,7 +117,7 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
                 Passage { gist: correction.text, id: Some(correction.id), person: Some(correction.author), ..own }
             }
             (None, Some(id)) => Passage { sort: Sort::Citing, gist: String::new(), id: Some(id), ..own },
-            (None, None) if is_drawn && line.text.starts_with(['#', '|', '>']) => {
+            (None, None) if is_drawn && DRAWN.iter().any(|start| line.text.starts_with(start)) => {
                 Passage { gist: String::new(), ..own }
             }
             (None, None) => own,
@@ -126,6 +131,16 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
 fn spoken(author: &str, about: &[&str], words: &str, studio: &Studio) -> String {
     let name = studio.config.person_name(author).split(' ').next().unwrap_or_default();
     format!("{}: {words}", [&[name], about].concat().join(", "))
+}
+
+/// What a searcher may call an entry's author instead, if they are from outside.
+fn firm<'a>(entry: &Entry, config: &'a Config) -> Vec<&'a str> {
+    let client = entry.project.as_deref().and_then(|id| config.project(id)?.client.as_deref());
+    match config.side(&entry.author) {
+        Some(Side::Client) => client.into_iter().chain(["client"]).collect(),
+        Some(Side::Vendor) => vec!["vendor"],
+        _ => Vec::new(),
+    }
 }
 
 /// A line as a reader sees it, without its bullet and its citations.
