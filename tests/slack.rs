@@ -52,7 +52,7 @@ fn a_workspace_imports_with_no_settings() {
         with(said(5, "U2", "<@U2> has joined the channel"), json!({"subtype": "channel_join"})),
         json!({"ts": ts(30), "user": "U2", "thread_ts": ts(0), "files": [file], "text": "#done"}),
         // A reply whose parent is gone.
-        with(said(40, "U9", "haha, same here"), json!({"thread_ts": "1.000100"})),
+        with(said(40, "U9", "haha, me too"), json!({"thread_ts": "1.000100"})),
     ]);
     let team = json!([
         said(0, "U1", "sh291_comp_v001 is up #delivery"),
@@ -109,19 +109,26 @@ fn an_undated_record_and_a_torn_file_are_reported_and_the_rest_is_kept() {
     assert_eq!((messages.len(), &messages[0]["files"]), (3, &json!(["cut_v2.mov"])));
 }
 
-#[test]
-fn a_zip_names_its_channels_the_same_with_or_without_the_utf8_flag() {
+fn zipped(channels: Value, day: (&str, Value)) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let day = ("монтаж/2026-05-04.json", json!([said(0, "U1", "hello")]));
-    for (name, content) in lists(json!([{"id": "C7", "name": "монтаж"}])).into_iter().chain([day]) {
-        zip.start_file(
-            format!("Export/{name}"),
-            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
-        )
-        .unwrap();
+    for (name, content) in lists(channels).into_iter().chain([day]) {
+        let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+        zip.start_file(format!("Export/{name}"), stored).unwrap();
         zip.write_all(content.to_string().as_bytes()).unwrap();
     }
-    let flagged = zip.finish().unwrap().into_inner();
+    zip.finish().unwrap().into_inner()
+}
+
+/// A whole export, with one request in it.
+pub fn zipped_harbor() -> Vec<u8> {
+    let day = json!([said(0, "U1", "<@U2> could you send the plates by Friday?")]);
+    zipped(harbor(), ("harbor-client/2026-05-04.json", day))
+}
+
+#[test]
+fn a_zip_names_its_channels_the_same_with_or_without_the_utf8_flag() {
+    let day = ("монтаж/2026-05-04.json", json!([said(0, "U1", "hello")]));
+    let flagged = zipped(json!([{"id": "C7", "name": "монтаж"}]), day);
     let mut bare = flagged.clone();
     for at in 0..bare.len() - 4 {
         match &flagged[at..at + 4] {
@@ -149,7 +156,7 @@ fn a_channel_keeps_its_key_when_it_is_renamed_or_unlisted() {
     assert_eq!(studio.json(&["import", &unlisted])["new"], 1);
     let renamed = json!([{"id": "C2", "name": "tern-team"}]);
     let renamed =
-        folder(&studio, "c", renamed, &[("tern-team/2026-05-04.json", json!([first, said(2, "U1", "done")]))]);
+        folder(&studio, "c", renamed, &[("tern-team/2026-05-04.json", json!([first, said(2, "U1", "morning all")]))]);
     assert_eq!(studio.json(&["import", &renamed])["new"], 1);
     let entries = studio.list(&["entries"]);
     assert_eq!(

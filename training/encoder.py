@@ -15,6 +15,8 @@ import tokens
 from examples import OUTPUTS, Example
 
 WIDTH, HEADS, LAYERS, VECTOR = 384, 12, 6, 96
+# How many of a layer's 1,536 feed-forward units the finished model has.
+THIN = 896
 EPSILON = 1e-12
 UNKNOWN = 100
 ROWS_A_STEP = 7
@@ -66,6 +68,11 @@ class Layer(nn.Module):
         attended = F.scaled_dot_product_attention(q, k, v, visible).transpose(1, 2).flatten(2)
         x = self.norm1(x + self.drop(self.mix(attended)))
         return self.norm2(x + self.drop(self.down(F.gelu(self.up(x)))))
+
+    def keep(self, units: Tensor) -> None:
+        """Drops the other feed-forward units."""
+        self.up.weight, self.up.bias = nn.Parameter(self.up.weight[units]), nn.Parameter(self.up.bias[units])
+        self.down.weight = nn.Parameter(self.down.weight[:, units])
 
 
 @dataclasses.dataclass
@@ -173,6 +180,18 @@ def loss(model: Encoder, examples: list[Example]) -> Tensor:
     scores = SHARPNESS * query @ key.T
     against = scores.masked_fill(~rivals, -1e4).logsumexp(1, keepdim=True)
     return (costs[targets >= 0].sum() + LINK_WEIGHT * F.softplus(against - scores)[linked].sum()) / 32
+
+
+def thin(model: Encoder, examples: list[Example], seed: int) -> None:
+    """For speed, drops the feed-forward units that the loss hangs on least, after Molchanov and others (2019)."""
+    layers = [layer for layer in model.layers if isinstance(layer, Layer)]
+    worth = torch.zeros(len(layers), 4 * WIDTH)
+    for batch in batches(examples, random.Random(seed))[:60]:
+        slopes = torch.autograd.grad(loss(model, batch), [layer.down.weight for layer in layers])
+        for n, (layer, slope) in enumerate(zip(layers, slopes, strict=True)):
+            worth[n] += (layer.down.weight.detach() * slope).sum(0).abs()
+    for layer, own in zip(layers, worth, strict=True):
+        layer.keep(own.topk(THIN).indices.sort().values)
 
 
 def train(model: Encoder, examples: list[Example], epochs: int, rate: float, seed: int) -> None:

@@ -4,6 +4,7 @@ import dataclasses
 import pathlib
 import random
 import re
+from collections.abc import Iterator
 
 import story
 import tokens
@@ -12,6 +13,15 @@ HERE = pathlib.Path(__file__).parent
 OUTPUTS = [*story.KINDS, "closes", "repeats"]
 ATTACHMENT = re.compile(r"\[file: ([^\]]+)\]")
 FOLDS = 2
+# A side and an audience for each letter that a single message's line may start with.
+PLACES = {
+    "i": ("studio", "internal"),
+    "r": ("studio", "internal"),
+    "s": ("studio", "client"),
+    "c": ("client", "client"),
+    "v": ("vendor", "vendor"),
+}
+EVERYDAY = {"none", "request", "commitment", "delivery"}
 SNAPSHOTS = [
     "image.png",
     "Screenshot 2023-{m:02}-{d:02} at {d}.{m}.png",
@@ -84,16 +94,23 @@ def of_story(folder: pathlib.Path) -> list[Example]:
     return found
 
 
-def of_singles(path: pathlib.Path) -> list[Example]:
-    """Messages with no conversation. `# KINDS` heads a group, and a line is `WHERE TEXT`: see README.md."""
-    places = {
-        "i": ("studio", "internal"),
-        "r": ("studio", "internal"),
-        "s": ("studio", "client"),
-        "c": ("client", "client"),
-        "v": ("vendor", "vendor"),
-    }
-    found: list[Example] = []
+@dataclasses.dataclass
+class Single:
+    """A message with no conversation."""
+
+    kinds: list[str]
+    where: str
+    written: str
+
+    def example(self, n: int) -> Example:
+        text, files = split(self.written)
+        known = hints(*PLACES[self.where], self.where == "r", files)
+        targets = [kind in self.kinds for kind in story.KINDS]
+        return Example(f"singles {n % 8}", n, tokens.token_ids(text, files), known, targets)
+
+
+def singles(path: pathlib.Path) -> Iterator[Single]:
+    """`# KINDS` heads a group, and a line is `WHERE TEXT`: see README.md."""
     kinds: list[str] = []
     for n, line in enumerate(path.read_text().splitlines(), 1):
         if line.startswith("#"):
@@ -102,13 +119,23 @@ def of_singles(path: pathlib.Path) -> list[Example]:
                 raise SystemExit(f"{path.name}:{n}: unknown kind")
         elif line:
             where, written = line.split(" ", 1)
-            text, files = split(written.replace("\\n", "\n"))
-            known = hints(*places[where], where == "r", files)
-            targets = [kind in kinds for kind in story.KINDS]
-            found.append(Example(f"singles {n % 8}", n, tokens.token_ids(text, files), known, targets))
-    return found
+            yield Single(kinds, where, written.replace("\\n", "\n"))
+
+
+def buried(told: list[Single]) -> Iterator[Single]:
+    """In real chat the sentence that matters often stands among others that do not."""
+    chance = random.Random(len(told))
+    chatter = [one.written for one in told if one.kinds == ["none"] and len(one.written.split()) <= 30]
+    for one in told:
+        if set(one.kinds) <= EVERYDAY and len(one.written.split()) <= 35:
+            parts = [one.written, *chance.sample(chatter, chance.choice([1, 1, 2]))]
+            chance.shuffle(parts)
+            sentences = [f"{part}." if part[-1].isalnum() else part for part in parts]
+            yield dataclasses.replace(one, written=chance.choice([" ", " ", "\n"]).join(sentences))
 
 
 def load(without_fold: int | None = None) -> list[Example]:
     told = [example for folder in folders() if fold(folder) != without_fold for example in of_story(folder)]
-    return told + [example for path in sorted((HERE / "singles").glob("*.txt")) for example in of_singles(path)]
+    files = [list(singles(path)) for path in sorted((HERE / "singles").glob("*.txt"))]
+    alone = [one for file in files for one in [*file, *buried(file)]]
+    return told + [one.example(n) for n, one in enumerate(alone)]

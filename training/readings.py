@@ -19,7 +19,7 @@ Floats: TypeAlias = npt.NDArray[np.float32]
 FeatureNames = dict[str, list[list[str]]]
 # An answer that is neither right nor wrong.
 OPEN = -1.0
-BUILD = "cargo build --features training --example replay --config profile.dev.package.daybook-cli.opt-level=1"
+BUILD = "cargo build --features training --example replay --config profile.dev.package.daybook-cli.opt-level=2"
 # How much daybook.yaml says.
 SETTINGS = ["full", "fast", "no items", "nothing"]
 

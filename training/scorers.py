@@ -83,13 +83,15 @@ def fit(name: str, names: list[list[str]], lessons: list[Lesson], epochs: int, s
     first = torch.cat([model.shared.weight, model.own.weight], 1).T * scale[:, None]
     bias = model.own.bias - mean @ first
     first[split:, HIDDEN:] += start
+    second = torch.cat([model.rivals.weight, model.second.weight], 1).T
+    outputs = zip(model.last.weight, first[:, HIDDEN:].T, model.last.bias + bias[HIDDEN:], strict=True)
     return {
         "features": names[0] + names[1],
-        "first": layer(first, bias),
-        "second": layer(torch.cat([model.rivals.weight, model.second.weight], 1).T, model.second.bias),
-        "last": layer(model.last.weight.T, model.last.bias),
+        "first": [rounded(weights=first[:, at : at + SECOND], bias=bias[at : at + SECOND]) for at in [0, SECOND]],
+        "second": rounded(weights=second, bias=model.second.bias),
+        "outputs": [rounded(hidden=hidden, direct=direct, bias=own) for hidden, direct, own in outputs],
     }
 
 
-def layer(weights: Tensor, bias: Tensor) -> dict[str, Any]:
-    return {name: value.double().round(decimals=3).tolist() for name, value in [("weights", weights), ("bias", bias)]}
+def rounded(**tensors: Tensor) -> dict[str, Any]:
+    return {name: value.double().round(decimals=3).tolist() for name, value in tensors.items()}

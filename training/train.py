@@ -26,6 +26,7 @@ WORK, WEIGHTS = examples.HERE / "work", examples.HERE.parent / "weights"
 FOLDS = [WORK / f"fold{n}" for n in range(examples.FOLDS)]
 FOLD_EPOCHS, FOLD_RATE = 3, 2.5e-4
 FINAL_EPOCHS, FINAL_RATE = 1, 1.2e-4
+THIN_RATE = 1.6e-4
 ROUNDS, SCORER_EPOCHS = 5, 12
 SAMPLES = [
     ("Could you send the plates for SC_040 by Friday?", []),
@@ -60,6 +61,20 @@ def tuned(
         torch.save(model.state_dict(), saved)
     if not (folder / "encoder.onnx").exists():
         write_text_models(folder, model, taught)
+    return model
+
+
+def thinned(folder: pathlib.Path, model: encoder.Encoder, taught: list[examples.Example]) -> encoder.Encoder:
+    saved = folder / "encoder.pt"
+    folder.mkdir(exist_ok=True)
+    torch.manual_seed(SEED)
+    encoder.thin(model, taught, SEED)
+    if saved.exists():
+        model.load_state_dict(torch.load(saved))
+    else:
+        encoder.train(model, taught, FINAL_EPOCHS, THIN_RATE, SEED)
+        torch.save(model.state_dict(), saved)
+    write_text_models(folder, model, taught)
     return model
 
 
@@ -125,10 +140,11 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     halves = [tuned(folder, examples.load(without_fold=n), [], SEED + n) for n, folder in enumerate(FOLDS)]
-    final = tuned(WORK / "final", examples.load(), halves, SEED + len(FOLDS))
+    taught = examples.load()
+    final = thinned(WORK / "thin", tuned(WORK / "final", taught, halves, SEED + len(FOLDS)), taught)
     train_scorers(examples.folders())
     for made in [
-        *(WORK / "final" / name for name in ["vocab.txt", "words.bin", "ngrams.bin", "encoder.onnx"]),
+        *(WORK / "thin" / name for name in ["vocab.txt", "words.bin", "ngrams.bin", "encoder.onnx"]),
         FOLDS[0] / "scorers.json",
     ]:
         shutil.copyfile(made, WEIGHTS / made.name)

@@ -23,11 +23,22 @@ impl Vocabulary {
 
     /// The text between `[CLS]` and `[SEP]`. One that is too long keeps its first `head` and last `tail` tokens.
     pub fn tokens(&self, text: &str, head: usize, tail: usize) -> Vec<Token> {
-        let normalizer = normalizers::Bert::new(BertOptions { lowercase: true, strip_accents: true });
+        let mut tokens = Vec::new();
         // None of these steps can fail with a vocabulary that has `[UNK]`.
-        let (text, _) = normalizer.normalize(text).unwrap_or_default();
-        let words = pre_tokenizers::Bert::new().pre_tokenize(&text).unwrap_or_default();
-        let mut tokens: Vec<Token> = words.into_iter().flat_map(|word| self.pieces.encode(word)).flatten().collect();
+        let mut add = |word: &str| _ = self.pieces.encode_with_offsets(word, &mut |_, token| tokens.push(token));
+        for word in text.split_ascii_whitespace() {
+            // Unicode's tables are slow, and most words have no need of them.
+            if word.is_ascii() {
+                for part in word.to_ascii_lowercase().split_inclusive(|c: char| c.is_ascii_punctuation()) {
+                    let letters = part.trim_end_matches(|c: char| c.is_ascii_punctuation());
+                    [letters, &part[letters.len()..]].into_iter().filter(|one| !one.is_empty()).for_each(&mut add);
+                }
+            } else {
+                let normalizer = normalizers::Bert::new(BertOptions { lowercase: true, strip_accents: true });
+                let (word, _) = normalizer.normalize(word).unwrap_or_default();
+                pre_tokenizers::Bert::new().pre_tokenize(&word).unwrap_or_default().into_iter().for_each(&mut add);
+            }
+        }
         if tokens.len() > head + tail {
             tokens.drain(head..tokens.len() - tail);
         }

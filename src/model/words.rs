@@ -1,9 +1,8 @@
 //! Words of English text, for telling whether two messages are about the same thing.
 
-use std::{
-    collections::{BTreeSet, HashSet},
-    sync::LazyLock,
-};
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use foldhash::HashSet;
 
 const COMMON: &str = "a about after again ago all already also am an and another any anyone anything are as ask at back \
     be because been before being bit both but by can cant could day days did didnt do does doesnt doing done dont down \

@@ -60,11 +60,9 @@ impl<'a> Conversations<'a> {
         Ok(turn)
     }
 
-    /// The turn that an earlier message had. A fresh clone has no archive, and so none.
-    pub fn recall(&self, id: &Id) -> Result<Option<Turn>> {
-        let Some(message) = self.archive.get(id)? else { return Ok(None) };
-        let window = self.window_before(&message)?;
-        self.turn(message, &window).map(Some)
+    /// An earlier message as its turn had it. A fresh clone has no archive, and so none.
+    pub fn message(&self, id: &Id) -> Result<Option<Arc<Message>>> {
+        Ok(self.archive.get(id)?.map(|message| self.named(message)))
     }
 
     fn window_before(&self, message: &Message) -> Result<VecDeque<Arc<Message>>> {

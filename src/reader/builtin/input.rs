@@ -1,10 +1,10 @@
 //! A message as the text models see it. `training/tokens.py` does the same, and a test holds the two together.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use regex::Regex;
 
-use super::weights;
+use super::{names::Names, noted::key, weights};
 use crate::{
     encoder::{Token, Vocabulary},
     model::{Audience, Message, Side},
@@ -32,54 +32,58 @@ const STAND_INS: [(&str, &str); 8] = [
 /// From a client, from a vendor, in a client's chat, in a vendor's, a reply, with a file.
 pub type Hints = [bool; 6];
 
-#[derive(Debug)]
 pub struct Input {
     pub tokens: Vec<Token>,
     pub hints: Hints,
+    /// The text with stand-ins for code, links, emoji and line breaks.
+    pub plain: String,
 }
 
 impl Input {
     pub fn new(text: &str, files: &[String], hints: Hints) -> Input {
         static VOCABULARY: LazyLock<Vocabulary> =
             LazyLock::new(|| Vocabulary::new(&String::from_utf8_lossy(weights::vocabulary())));
-        let mut text = plain(&ends(text));
-        if let Some(file) = files.first() {
-            text += " ■ ";
-            text.extend(file.replace('_', " ").chars().take(40));
-        }
-        Input { tokens: VOCABULARY.tokens(&text, HEAD, TAIL), hints }
+        let plain = plain(ends(text));
+        let file = files.first().map(|file| file.replace('_', " ").chars().take(40).collect::<String>());
+        let text = file.map_or(Cow::from(&plain), |file| format!("{plain} ■ {file}").into());
+        Input { tokens: VOCABULARY.tokens(&text, HEAD, TAIL), hints, plain }
     }
+}
 
-    pub fn of(message: &Message, studio: &Studio) -> Input {
-        let side = studio.config.side(&message.author);
-        let audience = studio.chat_settings(message.id.chat()).map(|chat| chat.audience);
-        let hints = [
-            side == Some(Side::Client),
-            side == Some(Side::Vendor),
-            audience == Some(Audience::Client),
-            audience == Some(Audience::Vendor),
-            message.reply_to.is_some(),
-            !message.files.is_empty(),
-        ];
-        Input::new(&message.text, &message.files, hints)
-    }
+pub fn hints(message: &Message, names: &Names, studio: &Studio) -> Hints {
+    let side = names.side(key(&message.author));
+    let audience = studio.chat_settings(message.id.chat()).map(|chat| chat.audience);
+    [
+        side == Side::Client,
+        side == Side::Vendor,
+        audience == Some(Audience::Client),
+        audience == Some(Audience::Vendor),
+        message.reply_to.is_some(),
+        !message.files.is_empty(),
+    ]
 }
 
 /// The text, without its middle if it is very long.
-pub fn ends(text: &str) -> String {
+pub fn ends(text: &str) -> Cow<'_, str> {
     let text = text.trim();
     if text.len() <= 2 * REACH {
-        return text.to_owned();
+        return text.into();
     }
-    format!("{} {}", &text[..text.floor_char_boundary(REACH)], &text[text.floor_char_boundary(text.len() - REACH)..])
+    let (start, end) = (text.floor_char_boundary(REACH), text.floor_char_boundary(text.len() - REACH));
+    format!("{} {}", &text[..start], &text[end..]).into()
 }
 
-/// The text with stand-ins for code, links, emoji and line breaks.
-pub fn plain(text: &str) -> String {
+fn plain(text: Cow<str>) -> String {
     static PATTERNS: LazyLock<[(Regex, &str); 8]> = LazyLock::new(|| {
         STAND_INS.map(|(pattern, stand_in)| (Regex::new(pattern).expect("the patterns are fixed and valid"), stand_in))
     });
-    PATTERNS
-        .iter()
-        .fold(text.to_owned(), |text, (pattern, stand_in)| pattern.replace_all(&text, *stand_in).into_owned())
+    let mut text = text.into_owned();
+    if text.bytes().any(|byte| !byte.is_ascii() || b"`:*_\n".contains(&byte)) {
+        for (pattern, stand_in) in PATTERNS.iter() {
+            if let Cow::Owned(changed) = pattern.replace_all(&text, *stand_in) {
+                text = changed;
+            }
+        }
+    }
+    text
 }

@@ -3,19 +3,21 @@
 use anyhow::Result;
 
 use super::{
-    context::{Context, Open},
+    context::Context,
+    features::Features,
     items::ItemChances,
     kinds::KindChances,
-    scorer::{Features, most, sigmoid},
-    topics::Telling,
+    noted::{Noted, key},
+    open::Open,
+    scorer::{most, sigmoid},
+    topics::{Chosen, Telling},
 };
-use crate::{
-    ledger::Thread,
-    model::{Entry, Id, Kind, days_between},
-};
+use crate::model::{Kind, days_between};
 
 /// Within how many minutes a promise that follows a request is taken to be about it.
 const PROMPTLY: i64 = 180;
+/// With lower chances than this at first sight, a thread gets no second look.
+const UNLIKELY: f32 = 0.002;
 /// A message's kind and a thread's that often go together.
 const FITS: [(Kind, Kind); 7] = [
     (Kind::Unblocked, Kind::Blocker),
@@ -28,186 +30,232 @@ const FITS: [(Kind, Kind); 7] = [
 ];
 
 /// The chances that a message closes, and that it repeats, one open thread.
-pub struct Link<'a> {
-    pub thread: &'a Thread,
+pub struct Link<'c> {
+    pub open: &'c Open<'c>,
     pub closes: f32,
     pub repeats: f32,
 }
 
 /// The open threads that a message may bear on, each with the features that do not hang on its item or kinds.
-pub struct Threads<'c, 'a> {
-    context: &'c Context<'a>,
-    all: Vec<(&'c Open<'a>, Features)>,
+pub struct Threads<'c> {
+    context: &'c Context<'c>,
+    all: Vec<(&'c Open<'c>, Features)>,
 }
 
-impl<'c, 'a> Threads<'c, 'a> {
-    pub fn new(context: &'c Context<'a>) -> Self {
-        let rivals = |word| context.open.iter().filter(|open| open.has_used(word)).count();
-        let telling = Telling::new(&context.sense.topics, rivals);
-        let describe = |open: &'c Open<'a>| {
-            let mut features = Features::default();
+/// An open thread beside the message.
+struct Rival<'c> {
+    open: &'c Open<'c>,
+    /// The message's topics that it has too.
+    used: Chosen,
+    resembles: f32,
+    follows: f32,
+}
+
+impl<'c> Threads<'c> {
+    pub fn new(context: &'c Context<'c>) -> Self {
+        let rivals: Vec<Rival> = context.open.iter().filter_map(|open| Rival::new(open, context)).collect();
+        let telling = Telling::new(rivals.iter().map(|rival| rival.used));
+        let describe = |rival: &Rival<'c>| {
+            let (open, mut features) = (rival.open, Features::default());
             open.nature(context, &mut features);
             open.place(context, &mut features);
             open.people(context, &mut features);
-            open.wording(context, &telling, &mut features);
             open.since(context, &mut features);
+            rival.wording(context, &telling, &mut features);
+            rival.partners(context, &rivals, &telling, &mut features);
             (open, features)
         };
-        let reached = context.open.iter().filter(|open| context.reaches(open.thread.project()));
-        Threads { context, all: reached.map(describe).collect() }
+        Threads { context, all: rivals.iter().map(describe).collect() }
     }
 
-    pub fn weigh(&self, items: &ItemChances, kinds: Option<&KindChances>) -> Result<Vec<Link<'a>>> {
-        let mut question = self.context.question(if kinds.is_some() { "link" } else { "link at first sight" });
-        let chance = |kind: Kind| kinds.map_or(&self.context.chances[..], |kinds| &kinds[..])[kind as usize];
+    /// Also drops the threads that are not worth a second look.
+    pub fn at_first_sight(&mut self, items: &ItemChances) -> Result<Vec<Link<'c>>> {
+        let links = self.ask("link at first sight", items, &self.context.chances)?;
+        let mut chances = links.iter().map(|link| link.closes.max(link.repeats));
+        self.all.retain(|_| chances.next() >= Some(UNLIKELY));
+        Ok(links)
+    }
+
+    pub fn weigh(&self, items: &ItemChances, kinds: &KindChances) -> Result<Vec<Link<'c>>> {
+        self.ask("link", items, kinds)
+    }
+
+    fn ask(&self, scorer: &'static str, items: &ItemChances, kinds: &[f32]) -> Result<Vec<Link<'c>>> {
+        let (mut question, chance) = (self.context.question(scorer), |kind: Kind| kinds[kind as usize]);
         question.shared.value("has an item", items.sum(|_| true)).values("own kinds", Kind::ALL.map(chance));
         for (open, features) in &self.all {
-            let mut features = features.clone();
+            let mut features = features.copy();
             open.subject(self.context, items, &mut features);
-            features
-                .values("kinds fit", FITS.map(|(own, other)| if open.thread.is(other) { chance(own) } else { 0.0 }));
+            features.values("kinds fit", FITS.map(|(own, other)| if open.is(other) { chance(own) } else { 0.0 }));
             question.options.push((open.thread.first().id.as_str(), features));
         }
-        let link = |((open, _), logits): (&(&Open<'a>, _), Vec<f32>)| Link {
-            thread: open.thread,
-            closes: sigmoid(logits[0]),
-            repeats: sigmoid(logits[1]),
+        let link = |((open, _), [closes, repeats]): (&(&'c Open<'c>, _), [f32; 2])| Link {
+            open,
+            closes: sigmoid(closes),
+            repeats: sigmoid(repeats),
         };
         Ok(self.all.iter().zip(question.logits()?).map(link).collect())
     }
 }
 
-impl Open<'_> {
-    fn has_used(&self, word: u64) -> bool {
-        self.first.topics.has(word) || self.latest.topics.has(word)
+impl<'c> Rival<'c> {
+    /// A thread of another chat must have something in common with the message: its project, a word or a person.
+    fn new(open: &'c Open<'c>, context: &Context) -> Option<Rival<'c>> {
+        let (sense, first, author) = (context.sense(), open.first(), context.said.author);
+        let used =
+            sense.topics.among(first.sense.topics.words()) | sense.topics.among(open.latest().sense.topics.words());
+        let is_near = used != 0
+            || open.chain.iter().any(|noted| context.is_here(noted))
+            || context.project.is_some_and(|own| open.thread.project() == Some(own))
+            || first.author == author
+            || open.to == Some(author);
+        is_near.then(|| Rival {
+            open,
+            used,
+            resembles: sense.resembles(&first.sense),
+            follows: sense.follows(&first.sense),
+        })
     }
 
-    fn holds(&self, id: &Id) -> bool {
-        self.thread.chain.iter().any(|entry| entry.id == *id)
-    }
-
-    fn nature(&self, context: &Context, features: &mut Features) {
-        let (thread, now) = (self.thread, context.message.at);
-        let left = thread.due.map(|due| days_between(now.date_naive(), due));
-        let moved = thread.due.zip(context.due).map(|(old, new)| new.cmp(&old) as i8);
+    fn wording(&self, context: &Context, telling: &Telling, features: &mut Features) {
+        let (sense, first, latest) = (context.sense(), &self.open.first().sense, &self.open.latest().sense);
+        let (topics, is_repeated) = (&sense.topics, self.open.chain.len() > 1);
+        let shared = topics.shared(&first.topics);
         features
-            .flags("kinds", Kind::ALL.map(|kind| thread.is(kind)))
-            .value("plainly said", self.first.weight())
+            .value("follows", self.follows)
+            .value("follows the latest", if is_repeated { sense.follows(latest) } else { self.follows })
+            .value("resembles", self.resembles)
+            .value("resembles the latest", if is_repeated { sense.resembles(latest) } else { self.resembles })
+            .value("previous resembles", context.previous().map_or(0.0, |said| said.sense.resembles(first)))
+            .count("shared words", shared)
+            .value("share of its words", shared as f32 / (first.topics.words().all().len() + 1) as f32)
+            .value("share of own words", shared as f32 / (topics.words().all().len() + 1) as f32)
+            .value("telling words", telling.worth(self.used))
+            .count("words of files", sense.file_topics.shared(&first.topics))
+            .value("numbers", topics.numbers_agree(&first.topics))
+            .count("previous shares", context.previous().map_or(0, |said| said.sense.topics.shared(&first.topics)));
+    }
+
+    /// "Will do" says nothing of what will be done, but the request before it does.
+    fn partners(&self, context: &Context, rivals: &[Rival], telling: &Telling, features: &mut Features) {
+        let is_partner = |other: &&Rival| self.open.goes_with(other.open) || other.open.goes_with(self.open);
+        let partners: Vec<&Rival> = rivals.iter().filter(is_partner).collect();
+        features
+            .flag("has a partner", !partners.is_empty())
+            .flag("author owes its partner", partners.iter().any(|one| one.open.owner == Some(context.said.author)))
+            .flag("partner is due today", partners.iter().any(|one| one.open.thread.due == Some(context.day)))
+            .value("resembles its partner", most(partners.iter().map(|one| one.resembles)))
+            .value("follows its partner", most(partners.iter().map(|one| one.follows)))
+            .value("partner's telling words", telling.worth(partners.iter().fold(0, |used, one| used | one.used)));
+    }
+}
+
+impl Open<'_> {
+    fn nature(&self, context: &Context, features: &mut Features) {
+        let thread = self.thread;
+        let left = thread.due.map(|due| days_between(context.day, due));
+        let moved = thread.due.zip(context.due).map(|(old, new)| new.cmp(&old) as i8);
+        let spans = [i64::MIN..-2, -2..0, 0..1, 1..2, 2..5, 5..i64::MAX];
+        features
+            .flags("kinds", Kind::ALL.map(|kind| self.is(kind)))
+            .value("plainly said", self.first().sense.weight)
             .flag("a question", thread.first().text.contains('?'))
-            .count("repeats", thread.chain.len() - 1)
-            .recency("opened", Some(thread.first().at), now)
-            .recency("repeated", Some(thread.latest().at), now)
-            .flags(
-                "due",
-                [i64::MIN..-2, -2..0, 0..1, 1..2, 2..5, 5..i64::MAX]
-                    .map(|days| left.is_some_and(|n| days.contains(&n))),
-            )
+            .count("repeats", self.chain.len() - 1)
+            .recency("opened", Some(context.since(self.first().minute)))
+            .recency("repeated", Some(context.since(self.latest().minute)))
+            .flags("due", spans.map(|days| left.is_some_and(|n| days.contains(&n))))
             .flags("new date", [-1, 0, 1].map(|order| moved == Some(order)));
     }
 
     fn place(&self, context: &Context, features: &mut Features) {
-        let (thread, parent) = (self.thread, context.message.reply_to.as_ref());
-        let is_rival = |open: &&Open| context.is_here(&open.thread.first().id);
-        let in_window = context.earlier.iter().position(|said| self.holds(&said.message.id));
+        let (thread, parent) = (self.thread, context.said.message.reply_to.as_ref());
+        let in_window = context.earlier.iter().position(|said| self.holds(said.id));
+        let in_conversation = context.conversation().position(|said| self.holds(said.id));
         let since = &context.earlier[..in_window.unwrap_or(context.earlier.len())];
+        let mut of_the_chat = context.open.iter().filter(|open| context.is_here(open.first()));
         features
-            .flag("same chat", thread.chain.iter().any(|entry| context.is_here(&entry.id)))
+            .flag("same chat", self.chain.iter().any(|noted| context.is_here(noted)))
             .flag("same audience", thread.first().audience == context.audience)
-            .flag("replied to", parent.is_some_and(|id| self.holds(id)))
+            .flag("replied to", parent.is_some_and(|id| self.holds(key(id))))
             .flag("its answer is replied to", thread.last_word.as_ref().is_some_and(|word| Some(&word.id) == parent))
-            .flag(
-                "in the same replies",
-                parent.is_some() && context.conversation().any(|said| self.holds(&said.message.id)),
-            )
-            .place("in the conversation", context.conversation().position(|said| self.holds(&said.message.id)))
+            .flag("in the same replies", parent.is_some() && in_conversation.is_some())
+            .place("in the conversation", in_conversation)
             .place("in the chat", in_window)
-            .flag("author's first words since", since.iter().all(|said| said.message.author != context.message.author))
-            .place("among the chat's", context.open.iter().filter(is_rival).position(|open| std::ptr::eq(open, self)));
+            .flag("author's first words since", since.iter().all(|said| said.author != context.said.author))
+            .place("among the chat's", of_the_chat.position(|open| std::ptr::addr_eq(open, self)));
     }
 
     fn people(&self, context: &Context, features: &mut Features) {
-        let (thread, author) = (self.thread, context.message.author.as_str());
-        let opener = &thread.first().author;
+        let (author, opener, named) = (context.said.author, self.first().author, &context.sense().named.people);
+        let answer = self.thread.last_word.as_deref();
+        let owing = match self.to.and_then(|to| context.names.person(to)).filter(|_| self.thread.waits()) {
+            Some(person) => Some(person.side),
+            None => context.ledger.owing_side(self.thread),
+        };
         features
             .flag("author opened it", opener == author)
-            .flag("author repeated it", thread.chain[1..].iter().any(|entry| context.is_own(entry)))
-            .flags("put to the author", [true, false].map(|is| thread.to().map(|to| to == author) == Some(is)))
-            .flag("author is named in it", context.names.person(author).is_some_and(|name| name.is_in(&self.first)))
-            .flag("author answered it", thread.last_word.as_ref().is_some_and(|word| context.is_own(word)))
-            .flag("answered with a promise", thread.last_word.as_ref().is_some_and(|word| word.is(Kind::Commitment)))
-            .flag("author's side opened it", context.config.side(opener).unwrap_or_default() == context.side)
-            .flag("author's side owes it", self.owing == Some(context.side))
-            .flag("names who opened it", context.mentions(opener))
-            .flag("names who owes it", thread.to().is_some_and(|to| context.mentions(to)))
-            .flag("follows who opened it", context.previous().is_some_and(|said| said.message.author == *opener));
+            .flag("author repeated it", self.chain[1..].iter().any(|noted| context.is_own(noted)))
+            .flags("put to the author", [true, false].map(|is| self.to.map(|to| to == author) == Some(is)))
+            .flag("author is named in it", self.first().sense.named.people.contains(&author))
+            .flag("author answered it", answer.is_some_and(|word| word.author == context.said.message.author))
+            .flag("answered with a promise", answer.is_some_and(|word| word.is(Kind::Commitment)))
+            .flag("author's side opened it", context.names.side(opener) == context.side)
+            .flag("author's side owes it", owing == Some(context.side))
+            .flag("names who opened it", named.contains(&opener))
+            .flag("names who owes it", self.to.is_some_and(|to| named.contains(&to)))
+            .flag("follows who opened it", context.previous().is_some_and(|said| said.author == opener));
     }
 
     fn subject(&self, context: &Context, items: &ItemChances, features: &mut Features) {
-        let (project, item) = (self.thread.project(), self.thread.item());
-        let same_item = items.of(project, item);
-        let own_project = context.project.or_else(|| context.names.project_in(&context.sense));
+        let same_item = items.sum(|item| Some(item.key) == self.item);
+        let own_project = context.project.or_else(|| context.names.project_in(&context.sense().named));
+        let is_same = own_project.zip(self.thread.project()).map(|(own, other)| own == other);
         features
-            .flag("has an item", item.is_some())
+            .flag("has an item", self.item.is_some())
             .value("same item", same_item)
-            .value("other item", if item.is_some() { items.sum(|_| true) - same_item } else { 0.0 })
-            .value("names the item", items.sum(|item| item.name.is_in(&self.first)))
-            .value("item of its project", items.sum(|item| project == Some(&item.project)))
-            .flags("same project", [true, false].map(|is| own_project.zip(project).map(|(a, b)| a == b) == Some(is)));
-    }
-
-    fn wording(&self, context: &Context, telling: &Telling, features: &mut Features) {
-        let (sense, topics) = (&context.sense, &context.sense.topics);
-        let shared = topics.shared(&self.first.topics);
-        // "Will do" says nothing of what will be done, but the request before it does.
-        let partners = || context.open.iter().filter(|other| self.goes_with(other) || other.goes_with(self));
-        features
-            .value("follows", sense.follows(&self.first))
-            .value("follows the latest", sense.follows(&self.latest))
-            .value("resembles", sense.resembles(&self.first))
-            .value("resembles the latest", sense.resembles(&self.latest))
-            .value("previous resembles", context.previous().map_or(0.0, |said| said.sense.resembles(&self.first)))
-            .value("resembles its partner", most(partners().map(|partner| sense.resembles(&partner.first))))
-            .count("shared words", shared)
-            .value("share of its words", shared as f32 / (self.first.topics.words().len() + 1) as f32)
-            .value("share of own words", shared as f32 / (topics.words().len() + 1) as f32)
-            .value("telling words", telling.worth(|word| self.has_used(word)))
-            .count("words of files", sense.file_topics.shared(&self.first.topics))
-            .value("numbers", topics.numbers_agree(&self.first.topics))
-            .count("previous shares", context.previous().map_or(0, |said| said.sense.topics.shared(&self.first.topics)))
-            .flag("has a partner", partners().next().is_some())
-            .flag("author owes its partner", partners().any(|p| p.thread.owner() == Some(&context.message.author)))
-            .flag("partner is due today", partners().any(|p| p.thread.due == Some(context.message.at.date_naive())))
-            .value("follows its partner", most(partners().map(|partner| sense.follows(&partner.first))))
-            .value("partner's telling words", telling.worth(|word| partners().any(|partner| partner.has_used(word))));
+            .value("other item", if self.item.is_some() { items.sum(|_| true) - same_item } else { 0.0 })
+            .value("names the item", items.sum(|item| self.first().sense.named.has(item)))
+            .value("item of its project", items.sum(|item| Some(item.project_key) == self.project))
+            .flags("same project", [true, false].map(|is| is_same == Some(is)));
     }
 
     /// Whether it is a promise made in answer to the other.
     fn goes_with(&self, other: &Open) -> bool {
-        let (promise, asked) = (self.thread.first(), other.thread.latest());
-        let is_prompt = promise.id.chat() == asked.id.chat()
-            && (0..PROMPTLY).contains(&(promise.at - asked.at).num_minutes())
-            && promise.item == asked.item;
+        let (promise, asked) = (self.first(), other.latest());
+        let is_prompt = || (0..PROMPTLY).contains(&(promise.minute - asked.minute)) && promise.item == asked.item;
         promise.is(Kind::Commitment)
             && promise.author != asked.author
-            && (is_prompt || promise.answers.contains(&other.thread.first().id))
+            && promise.chat == asked.chat
+            && (is_prompt() || promise.entry.answers.contains(&other.thread.first().id))
     }
 
     fn since(&self, context: &Context, features: &mut Features) {
-        let first = self.thread.first();
-        let since =
-            || context.recent.iter().map(|noted| noted.entry).take_while(|e| e.id != first.id && e.at >= first.at);
-        let count = |kind, counts: &dyn Fn(&Entry) -> bool| since().filter(|e| e.is(kind) && counts(e)).count();
-        let is_alike = |other: &&Open| other.thread.shares_item(self.thread) && other.thread.kinds == self.thread.kinds;
-        let alike = || context.open.iter().filter(is_alike).map(|other| other.thread.first().at);
+        let (first, mut counts) = (self.first(), [0; 4]);
+        let since = context.recent.iter().take_while(|noted| noted.id != first.id && noted.minute >= first.minute);
+        for noted in since.filter(|noted| noted.chat == first.chat || is_same(noted, first)) {
+            let (is_same, is_there, is_shown) =
+                (is_same(noted, first), noted.chat == first.chat, noted.is(Kind::Delivery));
+            let facts = [
+                is_shown && is_same,
+                is_shown && is_same && is_there,
+                noted.is(Kind::Approval) && is_same,
+                is_shown && is_there && context.is_own(noted),
+            ];
+            counts.iter_mut().zip(facts).for_each(|(count, holds)| *count += usize::from(holds));
+        }
+        let is_alike =
+            |other: &&Open| self.item.is_some() && other.item == self.item && other.thread.kinds == self.thread.kinds;
+        let alike = || context.open.iter().filter(is_alike).map(|other| other.first().minute);
         features
-            .count("its item delivered since", count(Kind::Delivery, &|e| e.shares_item(first)))
-            .count(
-                "delivered since in its chat",
-                count(Kind::Delivery, &|e| e.shares_item(first) && e.chat == first.chat),
-            )
-            .count("its item approved since", count(Kind::Approval, &|e| e.shares_item(first)))
-            .count("author delivered since", count(Kind::Delivery, &|e| context.is_own(e) && e.chat == first.chat))
-            .flag("a later one is alike", alike().any(|at| at > first.at))
-            .flag("an earlier one is alike", alike().any(|at| at < first.at));
+            .count("its item delivered since", counts[0])
+            .count("delivered since in its chat", counts[1])
+            .count("its item approved since", counts[2])
+            .count("author delivered since", counts[3])
+            .flag("a later one is alike", alike().any(|minute| minute > first.minute))
+            .flag("an earlier one is alike", alike().any(|minute| minute < first.minute));
     }
+}
+
+fn is_same(one: &Noted, other: &Noted) -> bool {
+    one.item.is_some() && one.item == other.item
 }

@@ -4,13 +4,18 @@
 //! to find its [`items`], [`links`], [`kinds`] and [`people`], and the [`verdict`] turns their chances into labels.
 
 mod context;
+mod features;
 mod gist;
 mod input;
 mod items;
+mod keys;
 mod kinds;
 mod links;
+mod name;
 mod names;
 mod ngrams;
+mod noted;
+mod open;
 mod people;
 mod phrases;
 mod scorer;
@@ -20,6 +25,7 @@ mod tests;
 mod topics;
 #[cfg(feature = "training")]
 pub mod training;
+mod types;
 mod verdict;
 mod weights;
 
@@ -30,25 +36,22 @@ use crate::model::Kind;
 use context::Context;
 use items::Candidates;
 use links::Threads;
-use names::Names;
+use noted::Notes;
 use sense::Senses;
-
-/// A message whose words give nothing a better chance than this is not looked at further.
-const CHATTER: f32 = 0.015;
 
 pub struct Builtin {
     senses: Senses,
-    names: Option<Names>,
+    notes: Notes,
 }
 
 impl Builtin {
     pub fn full() -> Builtin {
-        Builtin { senses: Senses::new(true), names: None }
+        Builtin { senses: Senses::new(true), notes: Notes::default() }
     }
 
     /// With the n-gram model alone.
     pub fn fast() -> Builtin {
-        Builtin { senses: Senses::new(false), names: None }
+        Builtin { senses: Senses::new(false), notes: Notes::default() }
     }
 }
 
@@ -59,20 +62,20 @@ impl Reader for Builtin {
     }
 
     fn read(&mut self, turn: &Turn, tagged: &[Kind], scene: &Scene) -> Result<Reading> {
-        if tagged.is_empty() && self.senses.of(&turn.message, scene)?.chances.iter().all(|&chance| chance < CHATTER) {
+        if tagged.is_empty() && self.senses.of(&turn.message, scene)?.is_chatter() {
             return Ok(Reading::default());
         }
-        let names = self.names.get_or_insert_with(|| Names::new(&scene.studio.config));
-        let context = Context::new(turn, tagged, scene, &self.senses, names)?;
+        let context = Context::new(turn, tagged, scene, &self.senses, &mut self.notes)?;
 
         // The item, the threads and the kinds each point to the others, so the first two get a second look.
-        let (candidates, threads) = (Candidates::new(&context), Threads::new(&context));
-        let links = threads.weigh(&candidates.weigh(None)?, None)?;
-        let items = candidates.weigh(Some(&links))?;
+        let (candidates, mut threads) = (Candidates::new(&context), Threads::new(&context));
+        let items = candidates.at_first_sight()?;
+        let links = threads.at_first_sight(&items)?;
+        let items = candidates.weigh(&items, &links)?;
         let kinds = match tagged {
             [] => kinds::weigh(&context, &items, &links)?,
             tagged => Kind::ALL.map(|kind| tagged.contains(&kind).into()),
         };
-        verdict::reach(&context, &kinds, &items, &threads.weigh(&items, Some(&kinds))?)
+        verdict::reach(&context, &kinds, &items, &threads.weigh(&items, &kinds)?)
     }
 }

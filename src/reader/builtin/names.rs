@@ -1,30 +1,42 @@
-//! What the settings call items, people and projects, ready to be looked for in messages.
+//! What the settings call items, people and projects, and which of them a message names.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    hash::Hash,
-};
+use std::{collections::BTreeSet, hash::Hash};
+
+use foldhash::HashMap;
 
 use super::{
     gist::Gist,
     input::Input,
-    phrases::{self, Key, Phrases, Piece},
-    sense::Sense,
+    keys::Key,
+    name::{Mark, MarkSort, Name},
+    noted::key,
+    phrases::Phrases,
 };
 use crate::{
-    config::{Config, Item, ItemType, Named, Project},
-    model::words,
+    config::{self, Config, Item, ItemType, Named as _, Project},
+    model::{Audience, Side, words::has_any},
 };
 
 pub struct Names {
     pub items: Vec<ItemName>,
     pub projects: Vec<(String, Name)>,
-    pub people: Vec<(String, Name)>,
+    pub people: Vec<Person>,
+    /// Whether the settings list any client or vendor, or a chat with one.
+    pub has_outsiders: bool,
+    person_at: HashMap<Key, usize>,
+    /// What each run of words may name.
+    bearers: HashMap<Key, Vec<Bearer>>,
 }
 
 pub struct ItemName {
     pub project: String,
     pub id: String,
+    /// As an entry about it has.
+    pub key: Key,
+    pub project_key: Key,
+    /// Among all the items, and among its project's.
+    pub at: usize,
+    pub place: usize,
     pub r#type: ItemType,
     pub name: Name,
     /// Of the words that set it apart from its project's other items.
@@ -33,66 +45,115 @@ pub struct ItemName {
     pub marks: Vec<Mark>,
 }
 
-pub struct Mark {
+pub struct Person {
+    pub id: String,
     pub key: Key,
-    pub sort: MarkSort,
+    pub name: Name,
+    pub side: Side,
+    pub runs_things: bool,
+    pub judges_work: bool,
+    pub keeps_machines: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum MarkSort {
-    Word,
-    Number,
-    Pair,
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Bearer {
+    Item(usize),
+    Mark(usize),
+    Project(usize),
+    Person(usize),
 }
 
-pub struct Name {
-    spellings: Vec<Spelling>,
-    /// The telling words of all its spellings.
-    words: BTreeSet<Key>,
+/// What a message names. The numbers are places in [`Names`], in order.
+#[derive(Default)]
+pub struct Named {
+    pub items: Vec<usize>,
+    /// Those, and the items of which it has words that set them apart.
+    marked: Vec<usize>,
+    pub projects: Vec<usize>,
+    pub people: Vec<Key>,
 }
 
-struct Spelling {
-    key: Key,
-    is_vague: bool,
-    pieces: Vec<Piece>,
-}
+impl Named {
+    pub fn marks(&self, item: &ItemName) -> bool {
+        self.marked.binary_search(&item.at).is_ok()
+    }
 
-/// Where a text has one of a name's spellings whole.
-#[derive(Clone, Copy)]
-pub struct Mention {
-    pub at: usize,
-    pub pieces: usize,
-    /// A number alone, written otherwise than in the settings: `10` for `010`.
-    pub is_loose: bool,
-    /// An everyday word, or one that its project or another of the project's items goes by too.
-    pub is_vague: bool,
+    pub fn has(&self, item: &ItemName) -> bool {
+        self.items.binary_search(&item.at).is_ok()
+    }
 }
 
 impl Names {
     pub fn new(config: &Config) -> Names {
-        let items = config.projects.iter().flat_map(items_of);
-        let projects =
-            config.projects.iter().map(|p| (p.id.clone(), Name::new(p.spellings().chain(p.client.as_deref()))));
-        let people = config.people.iter().map(|person| (person.id.clone(), Name::personal(person.spellings())));
-        Names { items: items.collect(), projects: projects.collect(), people: people.collect() }
+        let mut items: Vec<ItemName> = config.projects.iter().flat_map(items_of).collect();
+        items.iter_mut().enumerate().for_each(|(at, item)| item.at = at);
+        let project = |one: &Project| (one.id.clone(), Name::new(one.spellings().chain(one.client.as_deref())));
+        let projects: Vec<_> = config.projects.iter().map(project).collect();
+        let people: Vec<Person> = config.people.iter().map(Person::new).collect();
+
+        let mut bearers: HashMap<Key, Vec<Bearer>> = HashMap::default();
+        let mut add =
+            |keys: Vec<Key>, bearer| keys.into_iter().for_each(|k| bearers.entry(k).or_default().push(bearer));
+        for item in &items {
+            let marks = item.marks.iter().filter(|mark| mark.sort != MarkSort::Number);
+            add(item.name.keys(), Bearer::Item(item.at));
+            add(marks.map(|mark| mark.key).collect(), Bearer::Mark(item.at));
+        }
+        projects.iter().enumerate().for_each(|(at, (_, name))| add(name.keys(), Bearer::Project(at)));
+        people.iter().enumerate().for_each(|(at, person)| add(person.name.keys(), Bearer::Person(at)));
+
+        let has_outsiders = config.chats.iter().any(|chat| chat.audience != Audience::Internal)
+            || people.iter().any(|person| person.side != Side::Studio);
+        let person_at = people.iter().map(|person| person.key).zip(0..).collect();
+        Names { items, projects, people, has_outsiders, person_at, bearers }
     }
 
-    pub fn person(&self, id: &str) -> Option<&Name> {
-        self.people.iter().find(|(listed, _)| listed == id).map(|(_, name)| name)
+    pub fn person(&self, id: Key) -> Option<&Person> {
+        self.person_at.get(&id).map(|&at| &self.people[at])
+    }
+
+    pub fn side(&self, person: Key) -> Side {
+        self.person(person).map(|person| person.side).unwrap_or_default()
     }
 
     /// The project that a message names, if it names just one.
-    pub fn project_in(&self, sense: &Sense) -> Option<&str> {
-        let mut named = self.projects.iter().filter(|(_, name)| name.is_in(sense));
-        named.next().filter(|_| named.next().is_none()).map(|(id, _)| id.as_str())
+    pub fn project_in(&self, named: &Named) -> Option<&str> {
+        if let [only] = named.projects[..] { Some(&self.projects[only].0) } else { None }
+    }
+
+    pub fn find(&self, texts: [&Phrases; 2]) -> Named {
+        let runs = texts.into_iter().flat_map(Phrases::runs);
+        let mut bearers: Vec<Bearer> = runs.filter_map(|run| self.bearers.get(&run)).flatten().copied().collect();
+        bearers.sort_unstable();
+        bearers.dedup();
+        let (mut named, is_there) = (Named::default(), |name: &Name| texts.iter().any(|text| name.is_in(text)));
+        for bearer in bearers {
+            match bearer {
+                Bearer::Item(at) if is_there(&self.items[at].name) => named.items.push(at),
+                Bearer::Mark(at) => named.marked.push(at),
+                Bearer::Project(at) if is_there(&self.projects[at].1) => named.projects.push(at),
+                Bearer::Person(at) if is_there(&self.people[at].name) => named.people.push(self.people[at].key),
+                _ => {}
+            }
+        }
+        named.marked.extend(&named.items);
+        named.marked.sort_unstable();
+        named
     }
 }
 
-impl ItemName {
-    /// Whether a message has its name, or words of it that set it apart.
-    pub fn is_marked_in(&self, sense: &Sense) -> bool {
-        let is_there = |mark: &Mark| sense.phrases.has(mark.key) || sense.file_phrases.has(mark.key);
-        self.name.is_in(sense) || self.marks.iter().any(|mark| mark.sort != MarkSort::Number && is_there(mark))
+impl Person {
+    fn new(person: &config::Person) -> Person {
+        let is = |roles: &[&str]| has_any(person.role.as_deref().unwrap_or_default(), roles);
+        Person {
+            id: person.id.clone(),
+            key: key(&person.id),
+            name: Name::personal(person.spellings()),
+            side: person.side.unwrap_or_default(),
+            runs_things: is(&["producer", "manager", "coordinator", "account", "pm"]),
+            judges_work: is(&["director", "supervisor", "lead", "head", "founder", "owner"]),
+            keeps_machines: is(&["systems", "it", "pipeline", "wrangler", "admin", "ops"]),
+        }
     }
 }
 
@@ -104,113 +165,31 @@ fn items_of(project: &Project) -> Vec<ItemName> {
     let names: Vec<_> = project.items.iter().map(|item| (item, Name::new(item.spellings()), tokens(item))).collect();
     let of_project = Name::new(project.spellings());
     let with_token = tally(names.iter().flat_map(|(_, _, tokens)| tokens.iter().copied()));
-    let with_word = tally(names.iter().flat_map(|(_, name, _)| &name.words).chain(&of_project.words).copied());
-    let with_mark = tally(names.iter().flat_map(|(_, name, _)| name.marks()).map(|mark| mark.key));
-    let finish = |(item, mut name, tokens): (&Item, Name, BTreeSet<_>)| {
-        for spelling in &mut name.spellings {
-            spelling.is_vague |= with_word.get(&spelling.key).is_some_and(|&count| count > 1);
-        }
-        let gist = Gist::of(tokens.into_iter().map(|token| (token, (with_token[&token] as f32).recip())));
+    let all = names.iter().map(|(_, name, _)| name);
+    let with_word = tally(all.clone().chain([&of_project]).flat_map(|name| name.words.all()).copied());
+    let with_mark = tally(all.flat_map(Name::marks).map(|mark| mark.key));
+    let finish = |(place, (item, mut name, tokens)): (usize, (&Item, Name, BTreeSet<_>))| {
+        name.doubt(|spelling| with_word.get(&spelling).is_some_and(|&count| count > 1));
         let mut marks = name.marks();
-        marks.retain(|mark| with_mark[&mark.key] == 1 && !of_project.has_word(mark.key));
-        ItemName { project: project.id.clone(), id: item.id.clone(), r#type: item.r#type, name, gist, marks }
+        marks.retain(|mark| with_mark[&mark.key] == 1 && !of_project.words.has(mark.key));
+        ItemName {
+            key: key((Some(project.id.as_str()), item.id.as_str())),
+            project_key: key(&project.id),
+            gist: Gist::of(tokens.into_iter().map(|token| (token, (with_token[&token] as f32).recip()))),
+            project: project.id.clone(),
+            id: item.id.clone(),
+            r#type: item.r#type,
+            at: 0,
+            place,
+            name,
+            marks,
+        }
     };
-    names.into_iter().map(finish).collect()
+    names.into_iter().enumerate().map(finish).collect()
 }
 
 fn tally<T: Eq + Hash>(all: impl Iterator<Item = T>) -> HashMap<T, usize> {
-    let mut counts = HashMap::new();
+    let mut counts = HashMap::default();
     all.for_each(|one| *counts.entry(one).or_default() += 1);
     counts
-}
-
-impl Name {
-    fn new<'s>(spellings: impl Iterator<Item = &'s str>) -> Name {
-        let spell = |pieces: Vec<Piece>| {
-            let is_vague = pieces.iter().all(|piece| words::is_common(&piece.text));
-            Some(Spelling { key: phrases::key(&pieces)?, is_vague, pieces })
-        };
-        let spellings: Vec<Spelling> = spellings.map(phrases::pieces).filter_map(spell).collect();
-        Name { words: spellings.iter().flat_map(Spelling::words).collect(), spellings }
-    }
-
-    /// People also go by their first names.
-    pub fn personal<'s>(spellings: impl Iterator<Item = &'s str>) -> Name {
-        Name::new(spellings.flat_map(|name| [name, name.split(' ').next().unwrap_or(name)]))
-    }
-
-    fn marks(&self) -> Vec<Mark> {
-        let mark = |run: &[Piece]| {
-            let sort = match run {
-                _ if run.iter().all(|piece| words::is_common(&piece.text)) => return None,
-                [only] if only.is_number() => MarkSort::Number,
-                [_] => MarkSort::Word,
-                _ => MarkSort::Pair,
-            };
-            Some(Mark { key: phrases::key(run)?, sort })
-        };
-        let runs = self.spellings.iter().flat_map(|one| one.pieces.windows(1).chain(one.pieces.windows(2)));
-        let mut marks: Vec<Mark> = runs.filter_map(mark).collect();
-        marks.sort_by_key(|mark| mark.key);
-        marks.dedup_by_key(|mark| mark.key);
-        marks
-    }
-
-    /// Its longest spelling in the text, and of those the first.
-    pub fn find(&self, text: &Phrases) -> Option<Mention> {
-        let found = self.spellings.iter().filter_map(|Spelling { key, is_vague, pieces }| {
-            let at = text.find(*key)?;
-            let is_loose = matches!(&pieces[..], [only] if only.is_number() && only.text != text.pieces[at].text);
-            Some(Mention { at, pieces: pieces.len(), is_loose, is_vague: *is_vague })
-        });
-        found.min_by_key(|mention| (mention.is_loose, mention.is_vague, usize::MAX - mention.pieces, mention.at))
-    }
-
-    pub fn is_in(&self, sense: &Sense) -> bool {
-        let is_plain = |mention: Mention| !mention.is_loose && !mention.is_vague;
-        [&sense.phrases, &sense.file_phrases].into_iter().any(|text| self.find(text).is_some_and(is_plain))
-    }
-
-    pub fn has_word(&self, word: Key) -> bool {
-        self.words.contains(&word)
-    }
-
-    /// Whether a longer word of the text ends or starts with one of its words, or the other way round: `frames` for
-    /// `styleframes`, `anim` for `animatic`.
-    pub fn is_echoed_in(&self, text: &Phrases) -> bool {
-        fn long(pieces: &[Piece]) -> impl Iterator<Item = &str> {
-            let telling = pieces.iter().filter(|piece| piece.text.len() > 3 && !words::is_common(&piece.text));
-            telling.map(|piece| words::stem(&piece.text))
-        }
-        let holds = |a: &str, b: &str| a.len() > b.len() && (a.starts_with(b) || a.ends_with(b));
-        let own: Vec<&str> = self.spellings.iter().flat_map(|spelling| long(&spelling.pieces)).collect();
-        long(&text.pieces).any(|said| own.iter().any(|own| holds(said, own) || holds(own, said)))
-    }
-
-    /// The greatest share of any one spelling's words that the text has, in any order.
-    pub fn share_in(&self, text: &Phrases) -> f32 {
-        let share = |spelling: &Spelling| {
-            spelling.words().filter(|&word| text.has(word)).count() as f32 / spelling.words().count().max(1) as f32
-        };
-        self.spellings.iter().map(share).fold(0.0, f32::max)
-    }
-
-    /// 1 if the text has one of its numbers after the word that it has there or a short form of it, as `ep 4` has for
-    /// `Episode 4`; -1 if that word is followed only by other numbers; else 0.
-    pub fn code_in(&self, text: &Phrases) -> f32 {
-        fn codes(pieces: &[Piece]) -> impl Iterator<Item = &[Piece]> {
-            pieces.windows(2).filter(|pair| !pair[0].is_number() && pair[0].text.len() > 1 && pair[1].is_number())
-        }
-        let is_alike = |a: &Piece, b: &Piece| a.text.starts_with(&b.text) || b.text.starts_with(&a.text);
-        let own = || self.spellings.iter().flat_map(|spelling| codes(&spelling.pieces));
-        let pairs = codes(&text.pieces).flat_map(|said| own().map(move |own| (said, own)));
-        let agree = pairs.filter(|(a, b)| is_alike(&a[0], &b[0])).map(|(a, b)| a[1].key() == b[1].key()).max();
-        agree.map_or(0.0, |agree| if agree { 1.0 } else { -1.0 })
-    }
-}
-
-impl Spelling {
-    fn words(&self) -> impl Iterator<Item = Key> {
-        self.pieces.iter().filter(|piece| !words::is_common(&piece.text)).map(Piece::key)
-    }
 }

@@ -1,7 +1,5 @@
 //! A linear model over hashed runs of tokens, as `training/ngrams.py` writes it.
 
-use std::collections::BTreeSet;
-
 use super::{
     input::Input,
     sense::{OUTPUTS, Outputs},
@@ -16,18 +14,23 @@ pub fn logits(input: &Input) -> Outputs {
     let rows = rows.as_chunks::<OUTPUTS>().0;
     let buckets = buckets(input);
     let scale = (buckets.len() as f32).sqrt().recip();
-    std::array::from_fn(|output| {
-        let steps: i32 = buckets.iter().map(|&bucket| i32::from(rows[bucket][output].cast_signed())).sum();
-        steps as f32 * number(output) * scale + number(OUTPUTS + output)
-    })
+    let mut steps = [0; OUTPUTS];
+    for bucket in buckets {
+        steps.iter_mut().zip(rows[bucket]).for_each(|(sum, step)| *sum += i32::from(step.cast_signed()));
+    }
+    std::array::from_fn(|output| steps[output] as f32 * number(output) * scale + number(OUTPUTS + output))
 }
 
-fn buckets(Input { tokens, hints }: &Input) -> BTreeSet<usize> {
+fn buckets(Input { tokens, hints, .. }: &Input) -> Vec<usize> {
     let single = tokens.iter().map(|&token| bucket(&[1, token]));
     let pairs = tokens.windows(2).map(|run| bucket(&[2, run[0], run[1]]));
     let skips = tokens.windows(3).map(|run| bucket(&[3, run[0], run[2]]));
     let hinted = hints.iter().zip(0..).map(|(&hint, index)| bucket(&[4, index, hint.into()]));
-    single.chain(pairs).chain(skips).chain(hinted).chain([bucket(&[5, tokens.len().max(1).ilog2() + 1])]).collect()
+    let length = bucket(&[5, tokens.len().max(1).ilog2() + 1]);
+    let mut all: Vec<usize> = single.chain(pairs).chain(skips).chain(hinted).chain([length]).collect();
+    all.sort_unstable();
+    all.dedup();
+    all
 }
 
 fn bucket(parts: &[u32]) -> usize {

@@ -1,10 +1,8 @@
 //! Finds names in text however they are spelt: `sc40`, `SC_040` and `Sc 40` are one, as are `style frames` and
 //! `StyleFrame`.
 
+use super::keys::{Key, passes, sieve};
 use crate::model::words;
-
-/// Stands for a run of words.
-pub type Key = u64;
 
 /// The most pieces of a name that are compared.
 const LONGEST: usize = 6;
@@ -15,37 +13,50 @@ pub struct Piece {
     pub text: String,
     /// Whether nothing parts it from the piece before.
     pub is_glued: bool,
+    pub is_common: bool,
+    pub key: Key,
+    /// The length of its stem.
+    stem: usize,
 }
 
 impl Piece {
+    fn new(written: &str, is_glued: bool) -> Piece {
+        let text = written.to_lowercase();
+        let (is_common, stem) = (words::is_common(&text), words::stem(&text).len());
+        let piece = Piece { text, is_glued, is_common, stem, key: NO_TEXT };
+        Piece { key: piece.added_to(NO_TEXT).0, ..piece }
+    }
+
     pub fn is_number(&self) -> bool {
-        self.text.starts_with(|c: char| c.is_ascii_digit())
+        self.text.as_bytes().first().is_some_and(u8::is_ascii_digit)
     }
 
-    pub fn key(&self) -> Key {
-        self.added_to(NO_TEXT, true)
-    }
-
-    /// FNV-1a, which can be carried on from piece to piece. A number ends in a mark, so that 1 and 2 are not 12.
-    fn added_to(&self, key: Key, is_last: bool) -> Key {
-        let (text, mark) = match self.is_number() {
-            true => (self.text.trim_start_matches('0'), "#"),
-            false => (if is_last { words::stem(&self.text) } else { &self.text }, ""),
-        };
-        text.bytes().chain(mark.bytes()).fold(key, |key, byte| (key ^ Key::from(byte)).wrapping_mul(0x100_0000_01B3))
+    /// The key of a run that ends with it, and the key to carry on from. A number ends in a mark, so that 1 and 2 are
+    /// not 12.
+    fn added_to(&self, key: Key) -> (Key, Key) {
+        if self.is_number() {
+            let key = mixed(mixed(key, self.text.trim_start_matches('0')), "#");
+            return (key, key);
+        }
+        let ended = mixed(key, &self.text[..self.stem]);
+        (ended, mixed(ended, &self.text[self.stem..]))
     }
 }
 
+/// FNV-1a, which can be carried on from piece to piece.
+fn mixed(key: Key, text: &str) -> Key {
+    text.bytes().fold(key, |key, byte| (key ^ Key::from(byte)).wrapping_mul(0x100_0000_01B3))
+}
+
 pub fn pieces(text: &str) -> Vec<Piece> {
-    let mut found: Vec<Piece> = Vec::new();
-    let mut before = ' ';
-    for c in text.replace("'s ", " ").chars().filter(|&c| c != '\'') {
-        let is_glued = before.is_alphanumeric();
+    let text = if text.contains('\'') { &text.replace("'s ", " ").replace('\'', "") } else { text };
+    let (mut found, mut before) = (Vec::with_capacity(text.len() / 4), ' ');
+    let mut begun: Option<(usize, bool)> = None;
+    for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
         let is_break = before.is_ascii_digit() != c.is_ascii_digit() || (before.is_lowercase() && c.is_uppercase());
-        match found.last_mut() {
-            _ if !c.is_alphanumeric() => {}
-            Some(piece) if is_glued && !is_break => piece.text.extend(c.to_lowercase()),
-            _ => found.push(Piece { text: c.to_lowercase().collect(), is_glued }),
+        if is_break || !c.is_alphanumeric() || begun.is_none() {
+            found.extend(begun.map(|(start, is_glued)| Piece::new(&text[start..at], is_glued)));
+            begun = c.is_alphanumeric().then_some((at, begun.is_some()));
         }
         before = c;
     }
@@ -55,8 +66,8 @@ pub fn pieces(text: &str) -> Vec<Piece> {
 /// The keys of the first piece, of the first two, and so on.
 fn runs(pieces: &[Piece]) -> impl Iterator<Item = Key> {
     pieces.iter().take(LONGEST).scan(NO_TEXT, |key, piece| {
-        let whole = piece.added_to(*key, true);
-        *key = piece.added_to(*key, false);
+        let whole;
+        (whole, *key) = piece.added_to(*key);
         Some(whole)
     })
 }
@@ -66,26 +77,67 @@ pub fn key(pieces: &[Piece]) -> Option<Key> {
     runs(pieces).last()
 }
 
+/// The stem of a telling word of four letters or more.
+pub struct Long {
+    /// Its first and its last three bytes.
+    ends: [[u8; 3]; 2],
+    stem: String,
+}
+
+impl Long {
+    fn of(piece: &Piece) -> Option<Long> {
+        let stem = Some(&piece.text[..piece.stem]).filter(|_| piece.text.len() > 3 && !piece.is_common)?;
+        Some(Long { ends: [*stem.as_bytes().first_chunk()?, *stem.as_bytes().last_chunk()?], stem: stem.to_owned() })
+    }
+
+    /// Whether it starts or ends with a shorter one.
+    pub fn holds(&self, other: &Long) -> bool {
+        (self.ends[0] == other.ends[0] || self.ends[1] == other.ends[1])
+            && self.stem.len() > other.stem.len()
+            && (self.stem.starts_with(&other.stem) || self.stem.ends_with(&other.stem))
+    }
+}
+
 /// Every short run of a text's pieces.
 #[derive(Default)]
 pub struct Phrases {
     pub pieces: Vec<Piece>,
-    /// With the piece that each starts at; sorted.
+    pub long: Vec<Long>,
+    /// With the piece that each starts at, in that order.
     runs: Vec<(Key, usize)>,
+    sieve: [u64; 32],
+    /// The words that a number follows.
+    codes: Vec<usize>,
 }
 
 impl Phrases {
     pub fn of(text: &str) -> Phrases {
         let pieces = pieces(text);
-        let mut runs: Vec<_> = (0..pieces.len()).flat_map(|at| runs(&pieces[at..]).map(move |key| (key, at))).collect();
-        runs.sort_unstable();
-        Phrases { pieces, runs }
+        let mut all = Vec::with_capacity(pieces.len() * LONGEST);
+        (0..pieces.len()).for_each(|at| all.extend(runs(&pieces[at..]).map(|key| (key, at))));
+        let is_code = |word: &Piece, next: &Piece| !word.is_number() && word.text.len() > 1 && next.is_number();
+        Phrases {
+            long: pieces.iter().filter_map(Long::of).collect(),
+            codes: (1..pieces.len()).filter(|&at| is_code(&pieces[at - 1], &pieces[at])).map(|at| at - 1).collect(),
+            sieve: sieve(all.iter().map(|(key, _)| *key)),
+            runs: all,
+            pieces,
+        }
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = Key> {
+        self.runs.iter().map(|(key, _)| *key)
+    }
+
+    /// Each word that a number follows, with the number.
+    pub fn codes(&self) -> impl Iterator<Item = [&Piece; 2]> {
+        self.codes.iter().map(|&at| [&self.pieces[at], &self.pieces[at + 1]])
     }
 
     /// The piece at which a name first starts.
     pub fn find(&self, key: Key) -> Option<usize> {
-        let (found, at) = self.runs.get(self.runs.partition_point(|(other, _)| *other < key))?;
-        (*found == key).then_some(*at)
+        let runs = if passes(&self.sieve, key) { &self.runs[..] } else { &[] };
+        runs.iter().find(|(run, _)| *run == key).map(|(_, at)| *at)
     }
 
     pub fn has(&self, key: Key) -> bool {

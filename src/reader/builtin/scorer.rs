@@ -5,50 +5,16 @@ use std::{collections::HashMap, sync::LazyLock};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::weights;
-use crate::model::{Id, Time};
+use super::{
+    features::{ARE_NAMED, Features},
+    weights,
+};
+use crate::{encoder::dot, model::Id};
 
-/// Named numbers. The names only guard against weights that were fitted to other features.
-#[derive(Clone, Default)]
-pub struct Features {
-    pub names: Vec<&'static str>,
-    pub values: Vec<f32>,
-}
-
-impl Features {
-    pub fn value(&mut self, name: &'static str, value: f32) -> &mut Features {
-        self.names.push(name);
-        self.values.push(value);
-        self
-    }
-
-    pub fn values(&mut self, name: &'static str, values: impl IntoIterator<Item = f32>) -> &mut Features {
-        values.into_iter().fold(self, |features, value| features.value(name, value))
-    }
-
-    pub fn flag(&mut self, name: &'static str, holds: bool) -> &mut Features {
-        self.value(name, holds.into())
-    }
-
-    pub fn flags(&mut self, name: &'static str, each: impl IntoIterator<Item = bool>) -> &mut Features {
-        self.values(name, each.into_iter().map(f32::from))
-    }
-
-    pub fn count(&mut self, name: &'static str, count: usize) -> &mut Features {
-        self.value(name, (count as f32).ln_1p())
-    }
-
-    /// 1 for the first place, less for each later one, and 0 for none.
-    pub fn place(&mut self, name: &'static str, place: Option<usize>) -> &mut Features {
-        self.value(name, place.map_or(0.0, |place| (place as f32 + 1.0).recip()))
-    }
-
-    /// 1 for just now, falling to 0 for two months ago or never.
-    pub fn recency(&mut self, name: &'static str, then: Option<Time>, now: Time) -> &mut Features {
-        let minutes = then.map_or(f32::MAX, |then| (now - then).num_minutes().max(0) as f32);
-        self.value(name, (1.0 - (minutes / 5.0).ln_1p() / 10.0).max(0.0))
-    }
-}
+/// A layer's units are worked out in blocks of so many, which fit the processor's registers. The first hidden layer has
+/// two blocks, and the second one.
+const UNITS: usize = 32;
+type Units = [f32; UNITS];
 
 /// What is to be scored about a message.
 pub struct Question<'a> {
@@ -62,23 +28,24 @@ pub struct Question<'a> {
 
 impl Question<'_> {
     /// Each option's logits.
-    pub fn logits(&self) -> Result<Vec<Vec<f32>>> {
+    pub fn logits<const OUTPUTS: usize>(&self) -> Result<Vec<[f32; OUTPUTS]>> {
         static SCORERS: LazyLock<HashMap<String, Scorer>> =
             LazyLock::new(|| serde_json::from_slice(weights::scorers()).unwrap_or_default());
         let Some((_, first)) = self.options.first() else { return Ok(Vec::new()) };
         #[cfg(feature = "training")]
         if super::training::record(self) && !SCORERS.contains_key(self.scorer) {
-            return Ok(vec![vec![0.0; super::sense::OUTPUTS]; self.options.len()]);
+            return Ok(vec![[0.0; OUTPUTS]; self.options.len()]);
         }
         let stale = || format!("the weights of the `{}` scorer are out of date; run training/train.py", self.scorer);
         let scorer = SCORERS.get(self.scorer).with_context(stale)?;
-        ensure!(scorer.features.iter().eq(self.shared.names.iter().chain(&first.names)), stale());
+        ensure!(scorer.features.len() == self.shared.values.len() + first.values.len(), stale());
+        ensure!(!ARE_NAMED || scorer.features.iter().eq(self.shared.names.iter().chain(&first.names)), stale());
         Ok(scorer.logits(self))
     }
 
     /// The chance that each option is the one. What is left is the chance that none is.
     pub fn shares(&self) -> Result<Vec<f32>> {
-        let odds: Vec<f32> = self.logits()?.iter().map(|logits| logits[0].min(60.0).exp()).collect();
+        let odds: Vec<f32> = self.logits()?.iter().map(|[logit]| logit.min(60.0).exp()).collect();
         let total = 1.0 + odds.iter().sum::<f32>();
         Ok(odds.iter().map(|odds| odds / total).collect())
     }
@@ -87,50 +54,68 @@ impl Question<'_> {
 #[derive(Deserialize)]
 struct Scorer {
     features: Vec<String>,
-    /// From the features to the hidden units, and then to a share of the logits that passes the other layers by.
-    first: Layer,
-    /// From the strongest of each hidden unit over all the options, then an option's own.
+    /// From the features.
+    first: [Layer; 2],
+    /// From the strongest of each of the first layer's units over all the options, then an option's own.
     second: Layer,
-    last: Layer,
+    outputs: Vec<Output>,
 }
 
 #[derive(Deserialize)]
 struct Layer {
     /// A row for each input.
-    weights: Vec<Vec<f32>>,
-    bias: Vec<f32>,
+    weights: Vec<Units>,
+    bias: Units,
+}
+
+#[derive(Deserialize)]
+struct Output {
+    /// From the second layer, and straight from the features.
+    hidden: Units,
+    direct: Vec<f32>,
+    bias: f32,
 }
 
 impl Scorer {
-    fn logits(&self, Question { shared, options, .. }: &Question) -> Vec<Vec<f32>> {
-        let width = self.second.weights.len() / 2;
-        let start = self.first.add(&self.first.bias, 0, &shared.values);
-        let first = options.iter().map(|(_, own)| self.first.add(&start, shared.values.len(), &own.values));
-        let first: Vec<(Vec<f32>, Vec<f32>)> =
-            first.map(|sums| (relu(&sums[..width]), sums[width..].to_vec())).collect();
-        let strongest = (0..width).map(|unit| first.iter().map(|(hidden, _)| hidden[unit]).fold(0.0, f32::max));
-        let rivals = self.second.add(&self.second.bias, 0, &strongest.collect::<Vec<_>>());
-        let finish = |(hidden, direct): &(Vec<f32>, Vec<f32>)| {
-            let logits = self.last.add(&self.last.bias, 0, &relu(&self.second.add(&rivals, width, hidden)));
-            logits.iter().zip(direct).map(|(a, b)| a + b).collect()
+    fn logits<const OUTPUTS: usize>(&self, Question { shared, options, .. }: &Question) -> Vec<[f32; OUTPUTS]> {
+        let (shared, split) = (&shared.values, shared.values.len());
+        let start = self.first.each_ref().map(|block| block.add(block.bias, 0, shared));
+        let hidden = |own: &Features| [0, 1].map(|at| relu(self.first[at].add(start[at], split, &own.values)));
+        let first: Vec<[Units; 2]> = options.iter().map(|(_, own)| hidden(own)).collect();
+        let strongest = first
+            .iter()
+            .fold([0.0; 2 * UNITS], |most, own| std::array::from_fn(|at| own.as_flattened()[at].max(most[at])));
+        let rivals = self.second.add(self.second.bias, 0, &strongest);
+        let base: [f32; OUTPUTS] =
+            std::array::from_fn(|at| self.outputs[at].bias + dot(&self.outputs[at].direct[..split], shared));
+        let finish = |(first, (_, own)): (&[Units; 2], &(_, Features))| {
+            let second = relu(self.second.add(rivals, 2 * UNITS, first.as_flattened()));
+            let logit = |output: &Output| dot(&output.hidden, &second) + dot(&output.direct[split..], &own.values);
+            std::array::from_fn(|at| base[at] + logit(&self.outputs[at]))
         };
-        first.iter().map(finish).collect()
+        first.iter().zip(options).map(finish).collect()
     }
 }
 
 impl Layer {
     /// `sums` plus the effect of some inputs, the first of which is the layer's input number `from`.
-    fn add(&self, sums: &[f32], from: usize, inputs: &[f32]) -> Vec<f32> {
-        let mut sums = sums.to_vec();
-        for (input, row) in inputs.iter().zip(&self.weights[from..]).filter(|(input, _)| **input != 0.0) {
-            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += input * weight);
+    fn add(&self, mut sums: Units, from: usize, inputs: &[f32]) -> Units {
+        for (inputs, rows) in inputs.chunks(64).zip(self.weights[from..].chunks(64)) {
+            // Most inputs are 0. Finding the others first is quicker than a branch on each.
+            let mut left = inputs.iter().rev().fold(0u64, |bits, input| bits << 1 | u64::from(*input != 0.0));
+            while left != 0 {
+                let at = left.trailing_zeros() as usize;
+                let (input, row) = (inputs[at], &rows[at]);
+                (0..UNITS).for_each(|unit| sums[unit] += input * row[unit]);
+                left &= left - 1;
+            }
         }
         sums
     }
 }
 
-fn relu(values: &[f32]) -> Vec<f32> {
-    values.iter().map(|value| value.max(0.0)).collect()
+fn relu(values: Units) -> Units {
+    values.map(|value| if value > 0.0 { value } else { 0.0 })
 }
 
 pub fn sigmoid(logit: f32) -> f32 {

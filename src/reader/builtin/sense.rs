@@ -2,28 +2,31 @@
 
 use std::{
     cell::{OnceCell, RefCell},
-    collections::{HashMap, HashSet},
-    rc::Rc,
-    sync::LazyLock,
+    sync::{Arc, LazyLock, OnceLock},
 };
 
 use anyhow::Result;
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 use rten_tensor::Tensor;
 use sha2::{Digest, Sha256};
 
 use super::{
     gist::{self, Gist},
-    input::{self, Input},
+    input::{self, Hints, Input},
+    names::{Named, Names},
     ngrams,
     phrases::Phrases,
-    scorer::sigmoid,
+    scorer::{most, sigmoid},
     topics::Topics,
+    types::Types,
     weights,
 };
 use crate::{
     encoder::{Encoder, Inputs, dot, unit},
-    model::{Entry, Id, Kind, Message},
-    reader::Scene,
+    ledger::Shared,
+    model::{Date, Entry, Id, Kind, Message},
+    reader::{Scene, dates},
     vault::cache::Cache,
 };
 
@@ -32,22 +35,31 @@ pub const OUTPUTS: usize = Kind::ALL.len() + 2;
 pub type Outputs = [f32; OUTPUTS];
 
 /// How many messages' senses are held before they are dropped, to be made again from the cache as needed.
-const ROOM: usize = 8000;
+const ROOM: usize = 2000;
 /// How many messages are encoded between writes to the cache.
 const STRIDE: usize = 256;
+/// The fewest messages that are worth another core.
+const SHARE: usize = 16;
+/// A message whose words give nothing a better chance than this is chatter: with the encoder, and without.
+const CHATTER: f32 = 0.015;
+const FAST_CHATTER: f32 = 0.08;
 
 pub struct Sense {
     pub ngrams: Outputs,
     /// The fast reader has none.
     pub encoded: Option<Encoded>,
-    /// The mean of the two models' logits, and the same as chances.
-    pub logits: Outputs,
+    /// From the mean of the two models' logits.
     pub chances: Outputs,
+    /// The chance of its likeliest kind.
+    pub weight: f32,
     pub gist: Gist,
     pub topics: Topics,
     pub file_topics: Topics,
     pub phrases: Phrases,
     pub file_phrases: Phrases,
+    pub named: Named,
+    pub types: Types,
+    due: OnceLock<Option<Date>>,
 }
 
 pub struct Encoded {
@@ -66,27 +78,41 @@ impl Encoded {
 }
 
 impl Sense {
-    fn new(message: &Message, input: &Input, encoded: Option<Encoded>) -> Sense {
-        let (text, files) = (input::plain(&input::ends(&message.text)), input::ends(&message.files.join(" , ")));
+    fn new(message: &Message, input: &Input, encoded: Option<Encoded>, names: &Names) -> Sense {
+        let (phrases, file_phrases) =
+            (Phrases::of(&input.plain), Phrases::of(&input::ends(&message.files.join(" , "))));
         let ngrams = ngrams::logits(input);
         let other = encoded.as_ref().map_or(ngrams, |encoded| encoded.logits);
         let logits: Outputs = std::array::from_fn(|output| f32::midpoint(ngrams[output], other[output]));
+        let chances = logits.map(sigmoid);
         Sense {
-            logits,
-            chances: logits.map(sigmoid),
+            weight: most(Kind::ALL.map(|kind| chances[kind as usize])),
             gist: Gist::of(input.tokens.iter().map(|&token| (token, 1.0))),
-            topics: Topics::of(&format!("{text} {files}")),
-            file_topics: Topics::of(&files),
-            phrases: Phrases::of(&text),
-            file_phrases: Phrases::of(&files),
+            topics: Topics::of(&[&phrases.pieces, &file_phrases.pieces]),
+            file_topics: Topics::of(&[&file_phrases.pieces]),
+            named: names.find([&phrases, &file_phrases]),
+            types: Types::new(&phrases, &file_phrases),
+            due: OnceLock::new(),
+            phrases,
+            file_phrases,
+            chances,
             ngrams,
             encoded,
         }
     }
 
-    /// The chance of its likeliest kind.
-    pub fn weight(&self) -> f32 {
-        Kind::ALL.into_iter().map(|kind| self.chances[kind as usize]).fold(0.0, f32::max)
+    /// The better text model's.
+    pub fn best_logits(&self) -> Outputs {
+        self.encoded.as_ref().map_or(self.ngrams, |encoded| encoded.logits)
+    }
+
+    /// Whether its words alone show that it is not worth a closer look.
+    pub fn is_chatter(&self) -> bool {
+        most(self.chances) < if self.encoded.is_some() { CHATTER } else { FAST_CHATTER }
+    }
+
+    pub fn due(&self, message: &Message, day_first: bool) -> Option<Date> {
+        *self.due.get_or_init(|| dates::due(&input::ends(&message.text), message.at.naive_local(), day_first))
     }
 
     /// How well it would follow on from an earlier message, from -1 to 1.
@@ -105,56 +131,82 @@ pub struct Senses {
     uses_encoder: bool,
     /// Not loaded until the cache lacks something.
     encoder: OnceCell<Encoder>,
-    known: RefCell<HashMap<Id, Rc<Sense>>>,
+    names: OnceCell<Names>,
+    known: RefCell<HashMap<Id, Arc<Sense>>>,
 }
 
 impl Senses {
     pub fn new(uses_encoder: bool) -> Senses {
-        Senses { uses_encoder, encoder: OnceCell::new(), known: RefCell::default() }
+        Senses { uses_encoder, encoder: OnceCell::new(), names: OnceCell::new(), known: RefCell::default() }
+    }
+
+    pub fn names(&self, scene: &Scene) -> &Names {
+        self.names.get_or_init(|| Names::new(&scene.studio.config))
     }
 
     /// Gets these ready, all at once.
     pub fn prepare<'m>(&self, messages: impl Iterator<Item = &'m Message>, scene: &Scene) -> Result<()> {
-        if self.known.borrow().len() > ROOM {
-            self.known.borrow_mut().clear();
+        let (mut seen, mut new) = (HashSet::default(), Vec::new());
+        for message in messages.filter(|message| seen.insert(&message.id)) {
+            new.extend((!self.known.borrow().contains_key(&message.id)).then_some(message));
         }
-        let mut seen = HashSet::new();
-        let is_new = |message: &&'m Message| !self.known.borrow().contains_key(&message.id) && seen.insert(&message.id);
-        messages.filter(is_new).collect::<Vec<_>>().chunks(STRIDE).try_for_each(|some| self.learn(some, scene))
+        if self.known.borrow().len() > ROOM {
+            self.known.borrow_mut().retain(|id, _| seen.contains(id));
+        }
+        new.chunks(STRIDE).try_for_each(|some| self.learn(some, scene))
     }
 
-    pub fn of(&self, message: &Message, scene: &Scene) -> Result<Rc<Sense>> {
-        if !self.known.borrow().contains_key(&message.id) {
-            self.learn(&[message], scene)?;
+    pub fn of(&self, message: &Message, scene: &Scene) -> Result<Arc<Sense>> {
+        if let Some(sense) = self.known.borrow().get(&message.id) {
+            return Ok(sense.clone());
         }
+        self.learn(&[message], scene)?;
         Ok(self.known.borrow()[&message.id].clone())
     }
 
-    /// The sense of an entry's message, or of its quotation where the archive does not have the message.
-    pub fn of_entry(&self, entry: &Entry, scene: &Scene) -> Result<Rc<Sense>> {
-        if let Some(sense) = self.known.borrow().get(&entry.id) {
-            return Ok(sense.clone());
+    /// Gets ready the senses of entries' messages, or of their quotations where the archive does not have them.
+    pub fn prepare_entries(&self, entries: &[&Shared], scene: &Scene) -> Result<()> {
+        let mut messages = Vec::new();
+        for entry in entries.iter().filter(|entry| !self.known.borrow().contains_key(&entry.id)) {
+            messages.push(scene.past.message(&entry.id)?.unwrap_or_else(|| {
+                let Entry { id, author, text, files, .. } = Entry::clone(entry);
+                Arc::new(Message { id, author, text, files, ..Message::default() })
+            }));
         }
-        if let Some(turn) = scene.past.recall(&entry.id)? {
-            return self.of(&turn.message, scene);
-        }
-        let Entry { id, author, text, files, .. } = entry.clone();
-        self.of(&Message { id, author, text, files, ..Message::default() }, scene)
+        self.learn(&messages.iter().map(|message| &**message).collect::<Vec<_>>(), scene)
+    }
+
+    pub fn of_entry(&self, entry: &Shared, scene: &Scene) -> Result<Arc<Sense>> {
+        self.prepare_entries(&[entry], scene)?;
+        Ok(self.known.borrow()[&entry.id].clone())
     }
 
     fn learn(&self, messages: &[&Message], scene: &Scene) -> Result<()> {
-        let inputs: Vec<Input> = messages.iter().map(|message| Input::of(message, scene.studio)).collect();
-        let outputs = if self.uses_encoder { self.encode(&inputs, scene.cache)? } else { Vec::new() };
-        for (index, (message, input)) in messages.iter().zip(&inputs).enumerate() {
-            let sense = Sense::new(message, input, outputs.get(index).and_then(|output| Encoded::new(output)));
-            self.known.borrow_mut().insert(message.id.clone(), Rc::new(sense));
+        if messages.is_empty() {
+            return Ok(());
         }
+        let (names, day_first) = (self.names(scene), scene.studio.config.day_first());
+        let hints: Vec<Hints> = messages.iter().map(|message| input::hints(message, names, scene.studio)).collect();
+        let input = |(message, hints): (&&Message, Hints)| Input::new(&message.text, &message.files, hints);
+        let inputs: Vec<Input> = messages.par_iter().zip(hints).with_min_len(SHARE).map(input).collect();
+        let outputs = if self.uses_encoder { self.encode(&inputs, scene.cache)? } else { Vec::new() };
+        let sense = |(at, input): (usize, Input)| {
+            let sense = Sense::new(messages[at], &input, outputs.get(at).and_then(|one| Encoded::new(one)), names);
+            // Here it is shared out among the cores.
+            if messages.len() > SHARE && !sense.is_chatter() {
+                sense.due(messages[at], day_first);
+            }
+            (messages[at].id.clone(), Arc::new(sense))
+        };
+        let senses: Vec<_> = inputs.into_par_iter().enumerate().with_min_len(SHARE).map(sense).collect();
+        self.known.borrow_mut().extend(senses);
         Ok(())
     }
 
     pub fn encode(&self, inputs: &[Input], cache: &Cache) -> Result<Vec<Vec<f32>>> {
         static EDITION: LazyLock<Vec<u8>> = LazyLock::new(|| Sha256::digest(weights::encoder())[..8].to_vec());
-        let questions: Vec<String> = inputs.iter().map(|input| format!("encoder {:?} {input:?}", *EDITION)).collect();
+        let questions: Vec<String> =
+            inputs.iter().map(|input| format!("encoder {:?} {:?} {:?}", *EDITION, input.tokens, input.hints)).collect();
         let floats = |bytes: Vec<u8>| bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
         let mut outputs: Vec<Vec<f32>> =
             questions.iter().map(|q| cache.get(q).map(floats).unwrap_or_default()).collect();
@@ -180,7 +232,7 @@ impl Senses {
     }
 }
 
-fn tensors(Input { tokens, hints }: &Input) -> Inputs {
+fn tensors(Input { tokens, hints, .. }: &Input) -> Inputs {
     vec![
         ("words", Tensor::from_data(&[tokens.len(), gist::WIDTH], gist::vectors(tokens)).into()),
         ("hints", Tensor::from_data(&[1, hints.len()], hints.map(f32::from).to_vec()).into()),

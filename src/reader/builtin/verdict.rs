@@ -27,9 +27,14 @@ const UNBLOCKS: f32 = 0.2;
 const JOINS: f32 = 0.8;
 /// The least chance of a sure entry, where the settings list clients or vendors and where they do not.
 const SURE_WITH_OUTSIDERS: f32 = 0.75;
-const SURE_WITHOUT: f32 = 0.93;
+const SURE_WITHOUT: f32 = 0.94;
 
-pub fn reach(context: &Context, chances: &KindChances, items: &ItemChances, links: &[Link]) -> Result<Reading> {
+pub fn reach<'a>(
+    context: &Context<'a>,
+    chances: &KindChances,
+    items: &ItemChances<'a>,
+    links: &[Link],
+) -> Result<Reading> {
     let kinds = likeliest(chances);
     let waits = kinds.iter().any(|kind| kind.waits());
     let repeated = links.iter().filter(|link| waits && is_repeated(link, &kinds)).map(|link| (link, link.repeats));
@@ -37,7 +42,7 @@ pub fn reach(context: &Context, chances: &KindChances, items: &ItemChances, link
 
     // A plain answer is about what it answers, and as sure as that it answers it.
     let is_answer = kinds.is_empty() && !closed.is_empty();
-    let is_answered = |item: &&ItemName| closed.iter().any(|link| item.is(link.thread.project(), link.thread.item()));
+    let is_answered = |item: &&ItemName| closed.iter().any(|link| link.open.item == Some(item.key));
     let item = items.best(ITEM).filter(|item| !is_answer || is_answered(item));
     let confidence = if is_answer { most(closed.iter().map(|link| link.closes)) } else { most(*chances) };
 
@@ -45,8 +50,8 @@ pub fn reach(context: &Context, chances: &KindChances, items: &ItemChances, link
         item: item.map(|item| item.id.clone()),
         due: due(context, &kinds),
         to: if waits { people::who_must_act(context, items, links)?.map(str::to_owned) } else { None },
-        closes: closed.iter().map(|link| link.thread.first().id.clone()).collect(),
-        repeats: best(repeated, 0.0).map(|link| link.thread.first().id.clone()),
+        closes: closed.iter().map(|link| link.open.thread.first().id.clone()).collect(),
+        repeats: best(repeated, 0.0).map(|link| link.open.thread.first().id.clone()),
         kinds,
     };
     let project = item.map(|item| item.project.as_str()).or_else(|| items::project(context, items));
@@ -54,7 +59,7 @@ pub fn reach(context: &Context, chances: &KindChances, items: &ItemChances, link
         labels,
         project: project.map(str::to_owned),
         by: By::Builtin,
-        sure: confidence >= if context.has_outsiders() { SURE_WITH_OUTSIDERS } else { SURE_WITHOUT },
+        sure: confidence >= if context.names.has_outsiders { SURE_WITH_OUTSIDERS } else { SURE_WITHOUT },
         ..Reading::default()
     })
 }
@@ -69,20 +74,20 @@ fn likeliest(chances: &KindChances) -> Vec<Kind> {
 }
 
 fn is_closed(link: &Link, kinds: &[Kind]) -> bool {
-    let unblocks = kinds.contains(&Kind::Unblocked) && link.thread.is(Kind::Blocker);
+    let unblocks = kinds.contains(&Kind::Unblocked) && link.open.is(Kind::Blocker);
     link.closes >= link.repeats.max(if unblocks { UNBLOCKS } else { CLOSES })
 }
 
 fn is_repeated(link: &Link, kinds: &[Kind]) -> bool {
-    let joins = !kinds.contains(&Kind::Request) && !link.thread.is(Kind::Blocker);
+    let joins = !kinds.contains(&Kind::Request) && !link.open.is(Kind::Blocker);
     link.repeats > link.closes && link.repeats >= if joins { JOINS } else { REPEATS }
 }
 
 /// A promise with no date of its own takes the date of the request that it answers.
 fn due(context: &Context, kinds: &[Kind]) -> Option<Date> {
     let asked = || {
-        let before = context.previous()?.entry.filter(|entry| entry.is(Kind::Request) && !context.is_own(entry))?;
-        before.due.filter(|&due| kinds == [Kind::Commitment] && due >= context.message.at.date_naive())
+        let before = context.previous()?.entry.filter(|noted| noted.is(Kind::Request) && !context.is_own(noted))?;
+        before.entry.due.filter(|&due| kinds == [Kind::Commitment] && due >= context.day)
     };
     context.due.filter(|_| kinds.iter().any(|kind| kind.is_dated())).or_else(asked)
 }

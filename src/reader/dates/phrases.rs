@@ -84,7 +84,7 @@ static NEIGHBOUR: LazyLock<Regex> =
 /// The phrases in reading order. Where forms overlap, the longest or the firmest gives the date.
 pub fn find(prose: &Prose, sent: NaiveDateTime, day_first: bool) -> Vec<Phrase> {
     let mut candidates = Vec::new();
-    for form in FORMS.iter() {
+    for form in FORMS.iter().filter(|form| form.pattern.is_match(&prose.text)) {
         for found in form.pattern.captures_iter(&prose.text) {
             let span = found.name("it").unwrap_or(found.get_match()).range();
             let context = prose.around(&span);

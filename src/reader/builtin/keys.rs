@@ -1,0 +1,50 @@
+//! Sets of hashed words that are quick to look in.
+
+/// Stands for a run of words, or for an id.
+pub type Key = u64;
+
+/// A set of keys.
+#[derive(Default)]
+pub struct Keys {
+    sorted: Vec<Key>,
+    sieve: [u64; 4],
+}
+
+/// Which word of a sieve stands for a key, and which bit of it.
+fn bit(key: Key, words: usize) -> (usize, u64) {
+    let spread = key.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    ((spread >> 48) as usize % words, 1 << (spread >> 42 & 63))
+}
+
+/// A bit for each key, which rules most others out at a glance.
+pub fn sieve<const WORDS: usize>(keys: impl Iterator<Item = Key>) -> [u64; WORDS] {
+    let mut sieve = [0; WORDS];
+    keys.map(|key| bit(key, WORDS)).for_each(|(word, bit)| sieve[word] |= bit);
+    sieve
+}
+
+pub fn passes<const WORDS: usize>(sieve: &[u64; WORDS], key: Key) -> bool {
+    let (word, bit) = bit(key, WORDS);
+    sieve[word] & bit != 0
+}
+
+impl Keys {
+    pub fn new(mut keys: Vec<Key>) -> Keys {
+        keys.sort_unstable();
+        keys.dedup();
+        Keys { sieve: sieve(keys.iter().copied()), sorted: keys }
+    }
+
+    pub fn all(&self) -> &[Key] {
+        &self.sorted
+    }
+
+    pub fn has(&self, key: Key) -> bool {
+        passes(&self.sieve, key) && self.sorted.binary_search(&key).is_ok()
+    }
+
+    /// If not, the two have no key in common.
+    pub fn may_meet(&self, other: &Keys) -> bool {
+        self.sieve.iter().zip(&other.sieve).any(|(own, other)| own & other != 0)
+    }
+}

@@ -1,0 +1,106 @@
+//! The open threads that a message may bear on.
+
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::{
+    keys::Key,
+    names::Names,
+    noted::{Noted, Notes},
+    sense::{Sense, Senses},
+};
+use crate::{
+    config::Chat,
+    ledger::Thread,
+    model::{Audience, Kind, Message},
+    reader::Scene,
+};
+
+/// How many are looked at, of the message's own chat and again of all the others.
+const THREADS: usize = 24;
+
+/// The projects that a message may be about.
+pub struct Reach<'a> {
+    own: Option<&'a str>,
+    named: Vec<&'a str>,
+}
+
+impl<'a> Reach<'a> {
+    /// A project's chat strays to another only where it is internal, and that project or an item of it is named.
+    pub fn new<'s>(chat: Option<&'a Chat>, said: impl Iterator<Item = &'s Sense>, names: &'a Names) -> Reach<'a> {
+        let (own, mut named) = (chat.and_then(|chat| chat.project.as_deref()), Vec::new());
+        for sense in said.filter(|_| own.is_some() && chat.is_some_and(|chat| chat.audience == Audience::Internal)) {
+            let of_items = sense.named.items.iter().map(|&at| names.items[at].project.as_str());
+            named.extend(sense.named.projects.iter().map(|&at| names.projects[at].0.as_str()));
+            if of_items.clone().all(|project| Some(project) != own) {
+                named.extend(of_items);
+            }
+        }
+        Reach { own, named }
+    }
+
+    pub fn has(&self, project: Option<&str>) -> bool {
+        self.own.zip(project).is_none_or(|(own, other)| own == other || self.named.contains(&other))
+    }
+}
+
+pub struct Open<'a> {
+    pub thread: &'a Thread,
+    /// Never empty.
+    pub chain: Vec<Rc<Noted>>,
+    pub project: Option<Key>,
+    pub item: Option<Key>,
+    pub to: Option<Key>,
+    pub owner: Option<Key>,
+}
+
+impl<'a> Open<'a> {
+    fn new(thread: &'a Thread, chain: Vec<Rc<Noted>>) -> Open<'a> {
+        let first = |field: fn(&Noted) -> Option<Key>| chain.iter().find_map(|noted| field(noted));
+        let (project, item, to) = (first(|noted| noted.project), first(|noted| noted.item), first(|noted| noted.to));
+        let owner = to.or(thread.owner().map(|_| chain[0].author));
+        Open { thread, project, item, to, owner, chain }
+    }
+
+    pub fn first(&self) -> &Noted {
+        &self.chain[0]
+    }
+
+    pub fn latest(&self) -> &Noted {
+        &self.chain[self.chain.len() - 1]
+    }
+
+    pub fn is(&self, kind: Kind) -> bool {
+        self.chain.iter().any(|noted| noted.is(kind))
+    }
+
+    pub fn holds(&self, id: Key) -> bool {
+        self.chain.iter().any(|noted| noted.id == id)
+    }
+}
+
+/// The latest open threads, latest first, and the one that the message replies to however old it is.
+pub fn within_reach<'a>(
+    message: &Message,
+    reach: &Reach,
+    notes: &mut Notes,
+    senses: &Senses,
+    scene: &Scene<'a>,
+) -> Result<Vec<Open<'a>>> {
+    let (chat, mut counts) = (message.id.chat(), [0, 0]);
+    let replied_to = message.reply_to.as_ref().and_then(|id| scene.ledger.thread(id));
+    let is_within = |thread: &&Thread| {
+        let id = &thread.first().id;
+        let is_here = id.as_str().starts_with(chat) && id.chat() == chat;
+        let count = &mut counts[usize::from(is_here)];
+        let is_near = *count < THREADS && (is_here || reach.has(thread.project()));
+        *count += usize::from(is_near);
+        is_near || replied_to.is_some_and(|replied_to| std::ptr::eq(replied_to, *thread))
+    };
+    let open = |thread: &'a Thread| {
+        let chain = thread.chain.iter().map(|entry| notes.of(entry, senses, scene));
+        Ok(Open::new(thread, chain.collect::<Result<_>>()?))
+    };
+    scene.ledger.open_on(message.at.date_naive()).rev().filter(is_within).map(open).collect()
+}
