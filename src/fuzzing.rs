@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` run. Each panics if its input breaks a promise.
+//! What the targets in `.ci/fuzz/` run. Each panics if its input breaks a promise.
 
 use chrono::NaiveDateTime;
 

@@ -1,6 +1,6 @@
 //! Folders that the real git-crypt keeps encrypted.
 
-use crate::support::{Log, Ran, Studio, assert_has, assert_lacks, skip};
+use crate::support::{Log, Ran, Studio, assert_has, assert_lacks, provided};
 
 const LOG: &str = "1 | 4 09:00 | team | tom | - | blocker item=sc040 | the zeppelin has no disk";
 const MONDAY: &str = "memory/2026-05-04.md";
@@ -13,7 +13,7 @@ pub fn git_crypt(studio: &Studio, words: &[&str]) {
 
 /// Makes the folder a repository in which these paths are encrypted. The rules are not committed.
 pub fn encrypt(studio: &Studio, paths: &[&str]) -> Option<()> {
-    std::env::var("DAYBOOK_TEST_GIT_CRYPT").map_err(|_| skip("DAYBOOK_TEST_GIT_CRYPT")).ok()?;
+    provided("DAYBOOK_TEST_GIT_CRYPT")?;
     let rules: String = paths.iter().map(|path| format!("{path} filter=git-crypt diff=git-crypt\n")).collect();
     studio.write(".gitattributes", rules);
     studio.git(&["init", "-q", "-b", "main"]);

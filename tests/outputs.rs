@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::live::real_server;
+use crate::support::provided;
 use crate::support::{
     Log, SETTINGS, Studio, assert_has, assert_lacks,
     double::{Answer, Asked, Double},
@@ -233,7 +233,7 @@ fn a_mistake_in_an_output_is_an_error_with_its_line() {
 
 #[test]
 fn a_real_smtp_server_takes_one_mail_in_plain_text_and_html() {
-    let Some((url, maildir)) = real_server("DAYBOOK_TEST_SMTP").zip(std::env::var("DAYBOOK_TEST_SMTP_MAILDIR").ok())
+    let Some((url, maildir)) = provided("DAYBOOK_TEST_SMTP").zip(std::env::var("DAYBOOK_TEST_SMTP_MAILDIR").ok())
     else {
         return;
     };
@@ -269,7 +269,7 @@ fn a_real_smtp_server_takes_one_mail_in_plain_text_and_html() {
 
 #[test]
 fn a_real_synapse_takes_one_digest_and_none_in_an_encrypted_room() {
-    let Some(url) = real_server("DAYBOOK_TEST_MATRIX") else { return };
+    let Some(url) = provided("DAYBOOK_TEST_MATRIX") else { return };
     let call = |token: &str, path: &str, body: Option<Value>| -> Value {
         let mut curl = std::process::Command::new("curl");
         curl.args(["--silent", "--noproxy", "*", &format!("{url}/_matrix/client/v3/{path}")]);

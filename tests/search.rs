@@ -109,7 +109,7 @@ fn a_download_with_the_wrong_checksum_is_not_kept() {
 /// Prints the figure that docs/search.md gives, and keeps it from falling below 70%. The aim is 85%.
 #[test]
 fn hybrid_search_mostly_has_the_answer_in_its_first_three() {
-    let Ok(model) = std::env::var("DAYBOOK_TEST_MODEL") else { return crate::support::skip("DAYBOOK_TEST_MODEL") };
+    let Some(model) = crate::support::provided("DAYBOOK_TEST_MODEL") else { return };
     let (studio, log) = (northlight(), month());
     studio.set_env("DAYBOOK_MODEL", &model);
     studio.at("20 19:00").import(&log);

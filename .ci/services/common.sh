@@ -18,6 +18,16 @@ stop() {
 trap stop EXIT
 trap 'exit 130' INT TERM
 
+# Prints the folder of a Python environment that has this package.
+venv_with() {
+    local venv=$cache/${1/==/-}
+    if [ ! -e "$venv/installed" ]; then
+        python3 -m venv --clear "$venv" && "$venv/bin/pip" install --quiet --only-binary :all: "$1" >&2 || return
+        touch "$venv/installed"
+    fi
+    echo "$venv"
+}
+
 # Prints so many different ports that nothing listens on.
 free_ports() {
     python3 -c '

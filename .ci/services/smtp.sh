@@ -4,13 +4,7 @@
 # relays nothing, and stores each mail in DAYBOOK_TEST_SMTP_MAILDIR.
 source "$(dirname "$0")/common.sh"
 
-version=1.4.6
-venv=$cache/aiosmtpd-$version
-if [ ! -e "$venv/installed" ]; then
-    python3 -m venv --clear "$venv"
-    "$venv/bin/pip" install --quiet --only-binary :all: "aiosmtpd==$version"
-    touch "$venv/installed"
-fi
+venv=$(venv_with aiosmtpd==1.4.6)
 
 port=$(free_ports 1)
 "$venv/bin/python" - "$port" "$data/maildir" >"$data/smtp.log" 2>&1 <<'PYTHON' &

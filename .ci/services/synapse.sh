@@ -3,13 +3,7 @@
 # Runs the command with DAYBOOK_TEST_MATRIX naming a Synapse on which anyone may register. It talks to no other server.
 source "$(dirname "$0")/common.sh"
 
-version=1.163.2
-venv=$cache/synapse-$version
-if [ ! -e "$venv/installed" ]; then
-    python3 -m venv --clear "$venv"
-    "$venv/bin/pip" install --quiet --only-binary :all: "matrix-synapse==$version"
-    touch "$venv/installed"
-fi
+venv=$(venv_with matrix-synapse==1.163.2)
 
 port=$(free_ports 1)
 unlimited='{per_second: 1000, burst_count: 1000}'

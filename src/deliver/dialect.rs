@@ -4,7 +4,10 @@ use super::{
     Post,
     post::{Line, Span},
 };
-use crate::{model::Message, text::is_web};
+use crate::{
+    model::Message,
+    text::{escape_markup, is_web},
+};
 
 /// Cannot be seen, and breaks up a mention or a tag.
 const BREAK: char = '\u{200b}';
@@ -74,11 +77,10 @@ impl Dialect {
     }
 
     fn escape(self, text: &str) -> String {
-        let entities = || text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         match self {
             Dialect::Plain => text.to_owned(),
-            Dialect::Slack => entities(),
-            Dialect::Telegram | Dialect::Html => entities().replace('"', "&quot;"),
+            Dialect::Slack => escape_markup(text),
+            Dialect::Telegram | Dialect::Html => escape_markup(text).replace('"', "&quot;"),
             Dialect::Discord => text.split_inclusive(' ').map(for_discord).collect(),
         }
     }

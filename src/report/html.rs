@@ -25,7 +25,7 @@ pub trait Links {
 }
 
 pub fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+    crate::text::escape_markup(text).replace('"', "&quot;").replace('\'', "&#39;")
 }
 
 pub fn render(body: &str, links: &dyn Links) -> String {

@@ -31,6 +31,9 @@ const FIRST_RETRY: TimeDelta = TimeDelta::seconds(10);
 /// The tick follows the wall clock, and stops for as long as that is set back.
 const LONGEST_NAP: Duration = Duration::from_secs(60);
 
+/// A round that hangs, such as on a git hook, would hold up every later one.
+const LONGEST_ROUND: std::time::Duration = std::time::Duration::from_secs(3 * 3600);
+
 /// The last good settings and schedules, which a round reads from its standard input.
 #[derive(Default, Serialize, Deserialize)]
 pub struct LastGood {
@@ -191,8 +194,13 @@ impl<'a> Daemon<'a> {
         #[cfg(unix)]
         command.process_group(0);
         let mut child = command.spawn().with_context(|| format!("cannot start {}", self.program.display()))?;
+        let mut overrun = std::pin::pin!(tokio::time::sleep(LONGEST_ROUND));
         loop {
             tokio::select! {
+                () = &mut overrun => {
+                    child.kill().await?;
+                    anyhow::bail!("a round did not end, so it was stopped, and stays owed; try `daybook doctor`");
+                }
                 status = child.wait() => {
                     let status = status?;
                     anyhow::ensure!(status.code().is_some(), "a round was cut short ({status}), and stays owed");

@@ -110,7 +110,7 @@ impl Target {
     fn launchd(&self) -> Unit {
         let name = &self.name;
         let script = format!("exec 2>>\"$HOME/Library/Logs/{name}.log\"; {}", self.script());
-        let script = script.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let script = crate::text::escape_markup(&script);
         let when = if self.is_daemon { "KeepAlive</key><true/>" } else { "StartInterval</key><integer>60</integer>" };
         let text = format!(
             r#"<?xml version="1.0" encoding="UTF-8"?>

@@ -5,7 +5,8 @@ use std::{
     net::TcpStream,
 };
 
-use super::{real_server, studio_with};
+use super::studio_with;
+use crate::support::provided;
 use crate::support::{Ran, Studio, assert_has, assert_lacks, line_with};
 
 struct Account(BufReader<TcpStream>);
@@ -36,7 +37,7 @@ impl Account {
 
 /// `more` is added to the source's settings.
 fn start(more: &str) -> Option<(Account, Studio)> {
-    let address = real_server("DAYBOOK_TEST_IMAP")?;
+    let address = provided("DAYBOOK_TEST_IMAP")?;
     let studio = studio_with(&[]);
     let user = studio.folder.path().file_name().unwrap().to_str().unwrap().replace('.', "").to_lowercase();
     let source =
@@ -110,8 +111,7 @@ fn a_wrong_password_is_named_and_not_shown() {
 #[test]
 fn tls_works_only_with_a_certificate_that_is_trusted() {
     let Some((mut account, studio)) = start("") else { return };
-    let [plain, secure, authority] =
-        ["IMAP", "IMAPS", "IMAP_CA"].map(|name| real_server(&format!("DAYBOOK_TEST_{name}")));
+    let [plain, secure, authority] = ["IMAP", "IMAPS", "IMAP_CA"].map(|name| provided(&format!("DAYBOOK_TEST_{name}")));
     let (Some(plain), Some(secure), Some(authority)) = (plain, secure, authority) else { return };
     let settings = studio.read("daybook.yaml");
     // A server that is named, not numbered, is asked for STARTTLS.

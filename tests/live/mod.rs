@@ -11,8 +11,6 @@ mod slack;
 mod synapse;
 mod telegram;
 
-use std::io::Write;
-
 use serde_json::Value;
 
 use crate::support::{Ran, SETTINGS, Studio, time};
@@ -38,16 +36,6 @@ fn source(name: &str, kind: &str, url: &str) -> String {
 /// Of a time as [`time`] reads it.
 fn seconds(short: &str) -> i64 {
     chrono::DateTime::parse_from_rfc3339(&time(short)).unwrap().timestamp()
-}
-
-/// A real server's address. The word of a skip goes round the test runner, which would hide it.
-pub fn real_server(variable: &str) -> Option<String> {
-    let address = std::env::var(variable).ok();
-    if address.is_none() {
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        _ = writeln!(std::io::stderr(), "skipped {test}: {variable} names no server; .ci/run starts one");
-    }
-    address
 }
 
 impl Studio {

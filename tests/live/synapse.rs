@@ -5,7 +5,8 @@ use std::cell::Cell;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::{real_server, source, studio_with};
+use super::{source, studio_with};
+use crate::support::provided;
 use crate::support::{Studio, assert_has, assert_lacks, line_with};
 
 struct User {
@@ -62,7 +63,7 @@ fn text(value: &Value) -> String {
 
 /// Jon, the account that daybook reads with, their room `client`, and the studio.
 fn start() -> Option<(User, User, String, Studio)> {
-    let server = real_server("DAYBOOK_TEST_MATRIX")?;
+    let server = provided("DAYBOOK_TEST_MATRIX")?;
     let (jon, bot) = (User::register(&server), User::register(&server));
     jon.call(Method::PUT, &format!("profile/{}/displayname", jon.id), json!({"displayname": "Jon Reyes"}));
     let room = jon.invite_to("client", &bot);

@@ -104,12 +104,7 @@ fn a_mistake_in_the_settings_is_reported_with_its_line() {
 /// The model is too small to judge by, so this asks only that all that it says is taken in and checked.
 #[test]
 fn a_real_llama_server_is_understood() {
-    let Ok(url) = std::env::var("DAYBOOK_TEST_LLAMA_URL") else {
-        // Not through `eprintln!`, which the test harness would swallow.
-        let note =
-            b"skipped: set DAYBOOK_TEST_LLAMA_URL to test against llama-server; .ci/services/llama.sh starts one\n";
-        return std::io::Write::write_all(&mut std::io::stderr(), note).unwrap();
-    };
+    let Some(url) = crate::support::provided("DAYBOOK_TEST_LLAMA_URL") else { return };
     let studio = Studio::with_settings(&settings(&format!(
         "type: openai, base_url: '{url}', model: small, timeout_seconds: 1800"
     )));

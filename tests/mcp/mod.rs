@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::{
     agent::{memory, remember},
     passes::week,
-    support::{Ran, Studio, assert_has, assert_lacks, keys, skip},
+    support::{Ran, Studio, assert_has, assert_lacks, keys, provided},
 };
 
 struct Client {
@@ -147,7 +147,7 @@ fn only_the_vaults_documents_can_be_reached_and_a_long_one_comes_in_pages() {
 
 #[test]
 fn the_official_client_writes_and_searches_in_both_generations_of_the_protocol() {
-    let Ok(python) = std::env::var("DAYBOOK_TEST_MCP_PYTHON") else { return skip("DAYBOOK_TEST_MCP_PYTHON") };
+    let Some(python) = provided("DAYBOOK_TEST_MCP_PYTHON") else { return };
     let (studio, script) = (memory(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/mcp/client.py"));
     for (mode, word, is_stateless) in [("legacy", "zeppelin", false), ("auto", "walrus", true)] {
         let mut command = studio.sealed(&python);

@@ -269,9 +269,10 @@ pub fn assert_lacks(text: &str, parts: &[&str]) {
     }
 }
 
-/// Says that a test did not run, past the harness that would swallow it.
-pub fn skip(variable: &str) {
+/// What `.ci/run` hands a test, such as a real server's address. Without it, says that the test did not run, past the
+/// harness that would swallow that.
+pub fn provided(variable: &str) -> Option<String> {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     let note = format!("skipped {test}: {variable} is not set; .ci/run sets it\n");
-    std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+    std::env::var(variable).map_err(|_| std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes())).ok()
 }

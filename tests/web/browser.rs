@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::Server;
 use crate::{
     passes::{month, northlight},
-    support::{assert_has, assert_lacks, skip},
+    support::{assert_has, assert_lacks, provided},
 };
 
 const ENTER: char = '\u{e007}';
@@ -81,7 +81,7 @@ impl Drop for Browser {
 
 #[test]
 fn from_today_to_a_problem_to_its_message_to_closing_it_to_search() {
-    let Ok(driver) = std::env::var("DAYBOOK_TEST_WEBDRIVER") else { return skip("DAYBOOK_TEST_WEBDRIVER") };
+    let Some(driver) = provided("DAYBOOK_TEST_WEBDRIVER") else { return };
     let studio = northlight();
     studio.at("20 19:00").import(&month());
     let (server, browser) = (Server::start(&studio), Browser::start(&driver));
