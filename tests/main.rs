@@ -12,6 +12,7 @@ mod import;
 mod interleaving;
 mod live;
 mod llm;
+mod manual;
 mod mcp;
 mod outputs;
 mod passes;

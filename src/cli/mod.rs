@@ -3,6 +3,7 @@
 mod agent;
 mod check;
 mod close;
+mod completions;
 mod daemon;
 mod demo;
 mod doctor;
@@ -16,6 +17,7 @@ mod import;
 mod incident;
 mod init;
 mod layout;
+mod man;
 mod mcp;
 mod messages;
 mod note;
@@ -50,7 +52,11 @@ use terminal::Terminal;
 
 /// Turns a studio's work chats into daily journals, trackers and incident reviews
 #[derive(Parser)]
-#[command(name = "daybook", version, after_help = "Start with `daybook demo`, or `daybook import EXPORT`.")]
+#[command(
+    name = "daybook",
+    version,
+    after_help = "Examples:\n  daybook demo\n  daybook import export.zip\n  daybook show"
+)]
 struct Cli {
     #[command(subcommand)]
     verb: Verb,
@@ -94,6 +100,8 @@ enum Verb {
     Rebuild(rebuild::Args),
     Check(check::Args),
     Doctor(doctor::Args),
+    Completions(completions::Args),
+    Man(man::Args),
     Agent(agent::Args),
     Mcp(mcp::Args),
 }
@@ -156,6 +164,8 @@ impl Verb {
             Verb::Rebuild(args) => args.run(context),
             Verb::Check(args) => args.run(context),
             Verb::Doctor(args) => args.run(context),
+            Verb::Completions(args) => args.run(context),
+            Verb::Man(args) => args.run(context),
             Verb::Agent(args) => args.run(context),
             Verb::Mcp(args) => args.run(context),
         }

@@ -28,13 +28,16 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Verb {
     /// Show each job's next run and its last
+    #[command(after_help = "Example:\n  daybook schedule list")]
     List,
     /// Copy a ready schedule into the vault
+    #[command(after_help = "Example:\n  daybook schedule add default")]
     Add {
         #[arg(value_parser = PossibleValuesParser::new(READY.map(|(name, _)| name)))]
         name: String,
     },
     /// Print units that run the jobs without the daemon
+    #[command(after_help = "Example:\n  daybook schedule export systemd --into ~/.config/systemd/user")]
     Export {
         system: System,
         /// Keep the daemon running instead (systemd and launchd)
@@ -45,6 +48,7 @@ enum Verb {
         into: Option<PathBuf>,
     },
     /// Make this copy of the vault the one that polls and sends
+    #[command(after_help = "Example:\n  daybook schedule take-over")]
     TakeOver,
 }
 

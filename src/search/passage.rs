@@ -101,7 +101,7 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
             (Some(Record::Entry(entry)), _) => {
                 let item = entry.item.as_ref().map(|item| studio.config.item_name(entry.project.as_deref(), item));
                 let kinds = entry.kinds.iter().map(|kind| kind.name());
-let about: Vec<&str> = firm(&entry, &studio.config).into_iter().chain(kinds).chain(item).collect();
+                let about: Vec<&str> = firm(&entry, &studio.config).into_iter().chain(kinds).chain(item).collect();
                 let (gist, kinds) = (spoken(&entry.author, &about, &entry.wording(), studio), entry.label());
                 Passage {
                     sort: Sort::Entry,
