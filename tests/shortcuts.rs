@@ -161,6 +161,9 @@ fn a_project_at_rest_keeps_its_files_until_they_would_say_something_else() {
     assert_has(&studio.read("memory/pier/videos.md"), &["Film"]);
     assert_has(&studio.read("memory/pier/all.md"), &["square poster"]);
     assert_eq!(studio.read(OLD_DEADLINES), resting);
+    studio.ok(&["run", "evening"]);
+    studio.ok(&["fix", "pier/2", "--kinds", "decision"]);
+    assert_has(&studio.read("memory/pier/all.md"), &["| decision |"]);
 }
 
 #[test]

@@ -69,7 +69,7 @@ impl<'a> Studio<'a> {
         Studio {
             staff: by_name.values().copied().step_by(by_name.len() / STAFF).take(STAFF).collect(),
             words: words.filter(|word| word.len() > 4 && word.bytes().all(|b| b.is_ascii_lowercase())).collect(),
-            length: (workdays * teams).div_ceil(PROJECTS),
+            length: (workdays * teams / PROJECTS).max(1),
             stories,
             teams,
         }

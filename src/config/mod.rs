@@ -246,6 +246,9 @@ pub fn called<'a, T: Named>(all: impl IntoIterator<Item = &'a T> + Clone, name: 
 }
 
 fn same_name(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 

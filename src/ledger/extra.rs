@@ -315,7 +315,7 @@ impl Ledger<'_> {
             let same_item = extra.first().shares_item(entry);
             let may_be_same = same_item || extra.first().item.is_none() || entry.item.is_none();
             let is_recent = days_between(extra.latest().day(), entry.day()) <= 1;
-            let follows = is_recent && extra.story.iter().any(|told| told.id.chat() == entry.id.chat());
+            let follows = is_recent && extra.story.iter().rev().any(|told| told.id.chat() == entry.id.chat());
             let linked = links.contains(&index);
             let is_it = if entry.is(Kind::Scope) {
                 // A second ask by the client is another extra; the studio's answer to the first is not.

@@ -128,10 +128,13 @@ impl<'a> View<'a> {
     pub fn undecided_extras(&self) -> impl Iterator<Item = &'a Extra> {
         let mut places: Vec<usize> = self.ledger.index.undecided.values().flatten().copied().collect();
         places.sort_unstable();
-        places.into_iter().map(|place| &self.ledger.extras[place]).filter(|extra| {
-            let untouched = days_between(extra.latest().day(), self.horizon(extra.first()));
-            untouched < self.config().lapse_days.into() && extra.is_sure()
-        })
+        places.into_iter().map(|place| &self.ledger.extras[place]).filter(|extra| self.is_pending(extra))
+    }
+
+    /// Whether it is one of the [`View::undecided_extras`].
+    pub fn is_pending(&self, extra: &Extra) -> bool {
+        let untouched = days_between(extra.latest().day(), self.horizon(extra.first()));
+        extra.state.is_undecided() && untouched < self.config().lapse_days.into() && extra.is_sure()
     }
 }
 

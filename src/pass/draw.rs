@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Changes, Outgoing, Pass, Scope, Setting};
+use super::{Changes, Outgoing, Pass, Scope, Setting, outgoing::HELD};
 use crate::{
     config::{EVENING, MORNING},
     ledger::{Coverage, Replay, View},
@@ -16,8 +16,6 @@ use crate::{
     },
 };
 
-/// So many journals are held before they go to disk.
-const HELD: usize = 16;
 /// Missed workdays are all made up this far back. Older ones get a journal only if something changed on them.
 const MADE_UP_DAYS: i64 = 31;
 
@@ -38,7 +36,7 @@ pub(super) struct Drawing<'p, 'a> {
     now: Time,
     book: &'p Book,
     changes: &'p Changes,
-    outgoing: &'p mut Outgoing<'a>,
+    pub outgoing: &'p mut Outgoing<'a>,
 }
 
 impl<'a> Pass<'a> {

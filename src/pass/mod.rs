@@ -30,6 +30,7 @@ use crate::{
         archive::{self, Archive},
         cache::Cache,
         journal::{self, Stage},
+        shortcuts::Mark,
     },
 };
 use outgoing::Outgoing;
@@ -85,6 +86,8 @@ pub struct Pass<'a> {
     changes: Changes,
     /// How far the journals had each chat when the pass began.
     read_to: BTreeMap<String, Time>,
+    /// The names that the chats had when the entries were given theirs.
+    chats_mark: Mark,
     /// Files beside `memory/` to write, by path.
     beside: BTreeMap<String, String>,
 }
@@ -196,6 +199,7 @@ impl<'a> Pass<'a> {
             cache: Cache::new(setting.vault),
             changes: Changes::default(),
             beside: BTreeMap::new(),
+            chats_mark: studio.chats_mark(),
             setting,
             studio,
             files,

@@ -5,6 +5,9 @@ use rayon::prelude::*;
 
 use crate::vault::{Files, Snapshot, Store, Texts, Write};
 
+/// So many files are drawn before they go to disk.
+pub(super) const HELD: usize = 32;
+
 pub(super) struct Outgoing<'a> {
     store: &'a Store,
     /// The edited files before they were drawn again, with what is typed in them marked.

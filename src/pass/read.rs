@@ -1,6 +1,6 @@
 //! Puts the archive's new messages before the reader, and with them all that came later, which they may relink.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{cell::LazyCell, collections::BTreeSet, sync::Arc};
 
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
@@ -9,7 +9,7 @@ use super::{Pass, hand::as_written};
 use crate::{
     ledger::Shared,
     model::{By, Date, Entry, Id, Message, Revised, Time, words::shorten},
-    reader::{DayNotes, Desk, Occasion},
+    reader::{DayNote, DayNotes, Desk, Occasion},
     source::secrets,
     vault::{Book, Studio, journal::NOT_ENGLISH},
 };
@@ -33,7 +33,8 @@ impl Pass<'_> {
     /// With `again`, from the archive's first message. Reading twice in a pass reads nothing the second time.
     pub fn read(&mut self, again: bool) -> Result<()> {
         // A chat may have come back under another name.
-        for entry in self.book.entries.iter_mut().filter(|entry| !entry.id.is_hand()) {
+        let are_same = std::mem::replace(&mut self.chats_mark, self.studio.chats_mark()) == self.chats_mark;
+        for entry in self.book.entries.iter_mut().take_while(|_| !are_same).filter(|entry| !entry.id.is_hand()) {
             if entry.chat != self.studio.chat_name(entry.id.chat()) {
                 self.studio.settle(Arc::make_mut(entry));
             }
@@ -56,9 +57,9 @@ impl Pass<'_> {
         let mut read = Read::default();
         let corrected: HashSet<&Id> = self.book.corrections.iter().map(|correction| &correction.target).collect();
         // An entry whose message the archive does not have, as in a fresh clone, stays as it is.
-        for entry in self.book.entries.iter().filter(|entry| !entry.id.is_hand()) {
-            let is_later = entry.at >= from || corrected.contains(&entry.id);
-            if is_later && self.archive.get(&entry.id)?.is_some_and(|message| message.at >= from) {
+        let (earlier, later) = self.book.entries.split_at(self.book.entries.partition_point(|entry| entry.at < from));
+        for entry in earlier.iter().filter(|entry| corrected.contains(&entry.id)).chain(later) {
+            if !entry.id.is_hand() && self.archive.get(&entry.id)?.is_some_and(|message| message.at >= from) {
                 read.replaced.insert(entry.id.clone(), entry.clone());
             }
         }
@@ -67,7 +68,7 @@ impl Pass<'_> {
         let mut replay = self.book.replay_of(kept, &self.studio);
         let occasion = Occasion { vault: self.setting.vault, today: self.now.date_naive(), rereads: again };
         let mut desk = Desk::new(&self.studio, &self.archive, &self.cache, occasion)?;
-        let (removed, touched) = (self.book.removed(), touched_by_hand(&self.book));
+        let (removed, touched) = (self.book.removed(), LazyCell::new(|| touched_by_hand(&self.book)));
 
         let (total, mut done, mut next) = (self.archive.count_from(from.timestamp())?, 0, Some(from));
         while let Some(start) = next {
@@ -85,13 +86,18 @@ impl Pass<'_> {
                 let message = &*turn.message;
                 let fresh = desk.read(&turn, replay.to(message.at))?.filter(|_| !removed.covers(&message.id));
                 let old = read.replaced.get(&message.id);
-                let Some(entry) = reconcile(fresh, old, message, touched.contains(&message.id)) else { continue };
+                let is_touched = old.is_some() && touched.contains(&message.id);
+                let Some(entry) = reconcile(fresh, old, message, is_touched) else { continue };
                 let entry = Arc::new(with_fixes(entry, &self.book, &self.studio)?);
                 replay.ledger.push(entry.clone());
                 read.senders.insert((message.author.clone(), message.account.clone()));
                 read.entries.push(entry);
             }
-            read.notes.extend(desk.take_notes());
+            // An empty note only serves to take back an older one.
+            let says_something = |((day, _), note): &((Date, String), DayNote)| {
+                note.summary.is_some() || note.caveat.is_some() || self.book.tallies.contains_key(day)
+            };
+            read.notes.extend(desk.take_notes().into_iter().filter(says_something));
         }
         desk.warning().iter().for_each(|warning| self.setting.voice.warn(&secrets::mask(warning)));
         Ok(read)

@@ -8,15 +8,15 @@ use rayon::prelude::*;
 
 use crate::{
     ledger::{Deadline, Extra, ItemLog, Marker, Showing, Thread},
-    model::{Entry, days_between},
+    model::{Entry, Kind, days_between},
     report::{Outlook, Page, Templates, freshness, overview},
     vault::{Files, MEMORY, Studio, shortcuts::Mark},
 };
 
-/// All that the ledger has on a project in which nothing is open.
+/// All that the files of a project in which nothing is open take from the ledger, unless one of them lists entries.
 #[derive(Default, Hash)]
 struct Facts<'a> {
-    entries: Vec<&'a Entry>,
+    approvals: Vec<&'a Entry>,
     deadlines: Vec<(&'a Deadline, &'a Thread, Marker)>,
     items: Vec<&'a ItemLog>,
     extras: Vec<&'a Extra>,
@@ -60,8 +60,8 @@ fn facts<'a>(page: &Page<'a>, projects: &[&'a str]) -> foldhash::HashMap<&'a str
     }
     let mut file =
         |project: Option<&str>, add: &dyn Fn(&mut Facts<'a>)| project.and_then(|id| all.get_mut(id)).map(add);
-    for entry in &ledger.entries {
-        file(entry.project.as_deref(), &|facts| facts.entries.push(entry));
+    for entry in ledger.entries.iter().filter(|entry| entry.is(Kind::Approval)) {
+        file(entry.project.as_deref(), &|facts| facts.approvals.push(entry));
     }
     for one in &ledger.deadlines {
         file(one.project(), &|facts| facts.deadlines.push((one, ledger.deadline_thread(one), view.marker(one))));

@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{draw::Drawing, rest};
+use super::{draw::Drawing, outgoing::HELD, rest};
 use crate::{
     config::Project,
     ledger::View,
     report::{
         Outlook, Page, freshness, overview,
-        tracker::{self, FrontFault, Tracker, project_of},
+        tracker::{self, FrontFault, List, Tracker, project_of},
     },
-    vault::{DIRECTORY, Document, File, Line, MEMORY, journal, shortcuts::Passed},
+    vault::{DIRECTORY, Document, File, Line, MEMORY, Studio, journal, shortcuts::Passed},
 };
 
 enum Subject<'a> {
@@ -33,42 +33,43 @@ impl Drawing<'_, '_> {
         let passed = Passed::load(vault, "resting");
         let is_skipped =
             |path: &str| project_of(path).and_then(|id| *resting.get(id)?).is_some_and(|mark| passed.has(mark));
-        let mut stirred = BTreeSet::new();
-        let subjects = self.subjects(is_skipped, &mut stirred);
+        let mut unsettled = BTreeSet::new();
+        let subjects = Vec::from_iter(self.subjects(is_skipped, &mut unsettled));
 
-        let files = &*self.files;
-        let draw = |(path, subject): (String, Subject)| {
-            let page = Page::at(view, &path);
-            let drawn = match subject {
-                Subject::Tracker(tracker) => {
-                    tracker.draw(templates, &page, &path, files.get(&path).is_some_and(has_title))?
-                }
-                Subject::Overview(project) => overview::draw(templates, &page, &outlook, project)?,
-                Subject::Directory => {
-                    let mut directory = Document::parse(&studio.directory().print());
-                    freshness::stamp(&mut directory, &page, |_| true);
-                    directory
-                }
+        for some in subjects.chunks(HELD) {
+            let files = &*self.files;
+            let draw = |(path, subject): &(String, Subject)| {
+                let page = Page::at(view, path);
+                let drawn = match subject {
+                    Subject::Tracker(tracker) => {
+                        tracker.draw(templates, &page, path, files.get(path).is_some_and(has_title))?
+                    }
+                    Subject::Overview(project) => overview::draw(templates, &page, &outlook, project)?,
+                    Subject::Directory => directory(studio, &page),
+                };
+                Ok((path.clone(), files.merged(path, drawn, &[])))
             };
-            Ok((files.merged(&path, drawn, &[]), path))
-        };
-        for (document, path) in subjects.into_par_iter().map(draw).collect::<Result<Vec<_>>>()? {
-            let is_resting = project_of(&path).is_some_and(|id| resting.contains_key(id));
-            if !(is_resting && self.files.get(&path).is_some_and(|file| says_the_same(file, &document))) {
-                stirred.extend(project_of(&path).map(str::to_owned));
-                self.files.put(&path, document);
-            }
+            let mut drawn: BTreeMap<String, Document> = some.par_iter().map(draw).collect::<Result<_>>()?;
+            drawn.retain(|path, new| {
+                let is_resting = project_of(path).is_some_and(|id| resting.contains_key(id));
+                !(is_resting && files.get(path).is_some_and(|file| says_the_same(file, new)))
+            });
+            let paths: Vec<String> = drawn.keys().cloned().collect();
+            unsettled.extend(paths.iter().filter_map(|path| project_of(path)).map(str::to_owned));
+            drawn.into_iter().for_each(|(path, document)| self.files.put(&path, document));
+            self.outgoing.take(self.files, paths)?;
         }
-        let still = resting.iter().filter(|(id, _)| !stirred.contains(**id));
-        passed.replace(vault, still.filter_map(|(_, mark)| *mark).collect());
+        let settled = resting.iter().filter(|(id, _)| !unsettled.contains(**id));
+        passed.replace(vault, settled.filter_map(|(_, mark)| *mark).collect());
         Ok(())
     }
 
-    /// What to draw at each path. The projects that have a broken tracker are added to `faulty`.
+    /// What to draw at each path. A project with a broken tracker, or with one that lists entries, is added to
+    /// `unsettled`: the next pass must look at it again.
     fn subjects<'s>(
         &mut self,
         is_skipped: impl Fn(&str) -> bool,
-        faulty: &mut BTreeSet<String>,
+        unsettled: &mut BTreeSet<String>,
     ) -> BTreeMap<String, Subject<'s>>
     where
         Self: 's,
@@ -89,13 +90,17 @@ impl Drawing<'_, '_> {
                 continue;
             }
             match Tracker::read(&file.now, &path) {
-                Ok(tracker) => subjects.extend(tracker.map(|tracker| (path, Subject::Tracker(tracker)))),
+                Ok(None) => {}
+                Ok(Some(tracker)) => {
+                    unsettled.extend(tracker.project.clone().filter(|_| tracker.list == List::Entries));
+                    subjects.insert(path, Subject::Tracker(tracker));
+                }
                 Err(FrontFault { line, cause }) => {
                     let shown = self.setting.vault.path(&path).display().to_string();
                     self.setting.voice.warn(&format!(
                         "{shown}:{line}: {cause}; the tracker is left as it is until its front matter is mended"
                     ));
-                    faulty.extend(project_of(&path).map(str::to_owned));
+                    unsettled.extend(project_of(&path).map(str::to_owned));
                     subjects.remove(&path);
                 }
             }
@@ -106,6 +111,12 @@ impl Drawing<'_, '_> {
         subjects.retain(|path, _| !is_skipped(path));
         subjects
     }
+}
+
+fn directory(studio: &Studio, page: &Page) -> Document {
+    let mut directory = Document::parse(&studio.directory().print());
+    freshness::stamp(&mut directory, page, |_| true);
+    directory
 }
 
 /// Whether a person has given the file a title of their own.

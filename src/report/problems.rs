@@ -1,6 +1,6 @@
 //! What is wrong today, worst first, each thing once.
 
-use std::{cmp::Reverse, collections::HashSet};
+use std::cmp::Reverse;
 
 use super::{
     Page, deadlines,
@@ -19,6 +19,8 @@ use crate::{
 
 /// How many problems fit a screen.
 const ROOM: usize = 12;
+/// How many of the latest rounds beyond the allowance are cited.
+const CITED_ROUNDS: usize = 12;
 
 /// Worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -89,10 +91,10 @@ pub fn matters<'a>(page: &Page<'a>) -> Vec<Matter<'a>> {
 }
 
 fn worth_telling<'a>(page: &Page<'a>, all: Vec<Matter<'a>>) -> Vec<Matter<'a>> {
-    let told: HashSet<&Id> = page.view.undecided_extras().flat_map(|extra| &extra.story).map(|told| &told.id).collect();
     let is_extra = |matter: &Matter| {
         let thread = matter.lead.thread;
-        matter.blocker().is_none() && !thread.is(Kind::Deadline) && told.contains(&thread.first().id)
+        let is_told = || page.ledger().extras_with(&thread.first().id).any(|extra| page.view.is_pending(extra));
+        matter.blocker().is_none() && !thread.is(Kind::Deadline) && is_told()
     };
     let is_snoozed =
         |matter: &Matter| matter.lead.snoozed_until.or(matter.stopped.and_then(|s| s.snoozed_until)).is_some();
@@ -218,7 +220,7 @@ pub fn rounds_beyond(page: &Page, log: &ItemLog) -> Option<String> {
     let included = page.config().project(log.briefed.project.as_deref()?)?.rounds_included? as usize;
     let beyond = log.client_rounds.notes.get(included..).filter(|beyond| beyond.iter().any(|note| note.sure))?;
     let mut sources = page.sources();
-    beyond.iter().for_each(|note| sources.add(note));
+    beyond[beyond.len().saturating_sub(CITED_ROUNDS)..].iter().for_each(|note| sources.add(note));
     let (had, verb) = (count(log.client_rounds.count(), "round"), if included == 1 { "is" } else { "are" });
     Some(
         sources

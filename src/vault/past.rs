@@ -68,9 +68,7 @@ impl Origin<'_> {
         let zone = &self.studio.config.zone;
         let of_day = |&day: &Date| Mark::of((day, zone.end_of(day), self.files.truth_mark(day)));
         let texts: Vec<Mark> = self.days.get(..journals)?.par_iter().map(of_day).collect();
-        let directory = self.studio.directory();
-        let chats: Vec<Vec<&str>> = directory.chats.iter().map(|chat| chat.spellings().collect()).collect();
-        Some(Mark::of((self.studio.settings_mark(), chats, &directory.names, texts)))
+        Some(Mark::of((self.studio.settings_mark(), self.studio.chats_mark(), &self.studio.directory().names, texts)))
     }
 
     /// All but the checkpoint, which follows.

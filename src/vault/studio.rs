@@ -54,6 +54,11 @@ impl Studio {
         *self.settings_mark.get_or_init(|| Mark::of(format!("{:?}", self.config)))
     }
 
+    /// Stands for every chat's key and names.
+    pub fn chats_mark(&self) -> Mark {
+        Mark::of(self.directory.chats.iter().map(|chat| chat.spellings().collect()).collect::<Vec<Vec<&str>>>())
+    }
+
     fn add_name(&mut self, name: Name) {
         self.by_shown.entry((name.sort, name.shown.clone())).or_default().push(self.directory.names.len());
         self.directory.names.push(name);
