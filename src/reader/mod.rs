@@ -204,7 +204,7 @@ impl<'a> Desk<'a> {
         // An answer or a chase in a mixed chat belongs where its thread does.
         let linked = entry.closes.iter().chain(&entry.repeats).filter_map(|id| ledger.thread(id)?.project());
         entry.project = entry.project.take().or(linked.map(str::to_owned).next());
-        if entry.by == By::Builtin && blame::is_unfounded(&entry, turn, ledger) {
+        if entry.by == By::Builtin && blame::is_unfounded(&entry, &message.text, ledger) {
             entry.to = None;
         }
         entry.answers = remark::answers(&entry, turn, ledger);

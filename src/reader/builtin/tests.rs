@@ -135,6 +135,12 @@ fn a_client_cannot_touch_another_project() {
 }
 
 #[test]
+fn an_internal_chat_strays_to_another_project_only_by_name() {
+    let lines = [("team", "ola", "The festival poster is finished and uploaded for review")];
+    assert_eq!(outline(&read(SETTINGS, &lines)), ["0 delivery poster"]);
+}
+
+#[test]
 fn one_shot_is_found_among_hundreds() {
     let shots: Vec<String> = (1..400).map(|number| format!("{{id: sh{number:04}}}")).collect();
     let settings = format!("projects: [{{id: harbor, items: [{}]}}]", shots.join(", "));
