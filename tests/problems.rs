@@ -244,3 +244,16 @@ fn long_lists_fold_into_a_count_with_a_link() {
     assert_has(&studio.section(8, 5), &["And 10 more"]);
     assert_eq!(studio.read("memory/_all/open.md").matches("| silent |").count(), 20);
 }
+
+#[test]
+fn a_blocker_told_in_two_chats_is_one_problem() {
+    let studio = read_to(
+        13,
+        "1 | 4 09:00 | client | mara | - | request item=sc050 to=jon | could you send the label artwork?
+         2 | 6 09:00 | team | tom | - | blocker item=sc050 to=jon | I can't go on without the label artwork
+         3 | 11 09:00 | client | mara | - | request blocker item=sc050 to=jon repeats=1 | we are stuck without it",
+    );
+    let problems = studio.section(13, 4);
+    assert_eq!(problems.matches("**Blocked**").count(), 1, "{problems}");
+    assert_has(&problems, &["stopped for 7 days", "client/1", "team/2"]);
+}

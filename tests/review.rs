@@ -184,3 +184,13 @@ fn a_handoff_and_a_week_each_fit_one_page() {
     assert_has(&studio.ok(&["show", "--week"]), &["# Week of Monday 11 May 2026", "Tue 12 May (missed) → Fri 15 May"]);
     assert_lacks(&studio.ok(&["show", "--week", "2026-05-06"]), &["15 May"]);
 }
+
+#[test]
+fn an_unsure_word_on_an_extra_is_not_another_extra_though_its_item_differs() {
+    let studio = crate::problems::read_to(4, "1 | 4 09:00 | client | jon | - | scope item=boat | also one in brass?");
+    let guess = "- 09:05 **scope** Scene 040 · Tom Novak: “brass needs new lighting” · unsure · jsonl:team/2\n";
+    studio.edit("memory/2026-05-04.md", "\n## 3. Status", &format!("{guess}\n## 3. Status"));
+    studio.ok(&["rebuild"]);
+    let review = studio.json(&["incident", "harbor"]);
+    assert_eq!([&review["scope"], &review["extras"]].map(|list| list.as_array().unwrap().len()), [2, 1]);
+}

@@ -313,7 +313,7 @@ impl Ledger<'_> {
         for (index, extra) in self.undecided_beside(entry) {
             let shared = extra.topics.intersection(words).count();
             let same_item = extra.first().shares_item(entry);
-            let may_be_same = same_item || extra.first().item.is_none() || entry.item.is_none();
+            let may_be_same = same_item || !entry.sure || extra.first().item.is_none() || entry.item.is_none();
             let is_recent = days_between(extra.latest().day(), entry.day()) <= 1;
             let follows = is_recent && extra.story.iter().rev().any(|told| told.id.chat() == entry.id.chat());
             let linked = links.contains(&index);

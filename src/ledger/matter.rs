@@ -46,7 +46,7 @@ impl<'a> View<'a> {
     fn caused(&self, request: &Matter, blocker: &Matter) -> Option<i64> {
         let is_free = request.stopped.is_none();
         let (request, blocker) = (request.lead.thread, blocker.lead.thread);
-        let is_pair = request.is(Kind::Request) && !request.is(Kind::Blocker) && blocker.is(Kind::Blocker);
+        let is_pair = request.is(Kind::Request) && blocker.is(Kind::Blocker);
         (is_free && is_pair).then(|| self.kinship(request, blocker)).flatten()
     }
 
