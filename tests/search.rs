@@ -106,7 +106,7 @@ fn a_download_with_the_wrong_checksum_is_not_kept() {
     assert!(!studio.folder.path().join(".cache/daybook").exists());
 }
 
-/// Prints the figure that docs/search.md gives, and keeps it from falling below 70%. The aim is 85%.
+/// Prints the figures that docs/search.md gives, and keeps their sum from falling below 78%. The aim is 85%.
 #[test]
 fn hybrid_search_mostly_has_the_answer_in_its_first_three() {
     let Some(model) = crate::support::provided("DAYBOOK_TEST_MODEL") else { return };
@@ -114,28 +114,23 @@ fn hybrid_search_mostly_has_the_answer_in_its_first_three() {
     studio.set_env("DAYBOOK_MODEL", &model);
     studio.at("20 19:00").import(&log);
     let words = |text: &str| {
-        text.to_lowercase()
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|w| !w.is_empty())
-            .map(str::to_owned)
-            .collect::<HashSet<_>>()
+        let text = text.to_lowercase();
+        text.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).map(str::to_owned).collect::<HashSet<_>>()
     };
-    let queries: Vec<(&str, &str)> =
-        include_str!("../demo/queries.txt").lines().filter_map(|line| line.split_once(" | ")).collect();
-    let mut missed: Vec<&&str> = Vec::new();
-    for (nth, (answers, query)) in queries.iter().enumerate() {
-        let answers: Vec<&str> = answers.split(',').collect();
-        let mut said = log
-            .0
-            .iter()
-            .filter(|said| answers.iter().any(|n| said["id"] == *n))
-            .map(|said| format!("{} {}", said["text"], said["files"]));
-        assert_eq!(said.all(|text| words(&text).is_disjoint(&words(query))), nth >= queries.len() / 2, "{query}");
-        missed.extend(
-            (!found(&studio, &[query, "--limit", "3"]).iter().any(|key| answers.contains(&key.as_str())))
-                .then_some(query),
-        );
+    let (mut asked, mut answered) = (0, 0);
+    for set in include_str!("../demo/queries.txt").split("\n## ").skip(1) {
+        let queries: Vec<(&str, &str)> = set.lines().filter_map(|line| line.split_once(" | ")).collect();
+        let mut right = [0, 0];
+        for (nth, (answers, query)) in queries.iter().enumerate() {
+            let (answers, shares_none) = (answers.split(',').collect::<Vec<_>>(), nth >= queries.len() / 2);
+            let said = log.0.iter().filter(|said| answers.iter().any(|n| said["id"] == *n));
+            let mut said = said.map(|said| format!("{} {}", said["text"], said["files"]));
+            assert_eq!(said.all(|text| words(&text).is_disjoint(&words(query))), shares_none, "{query}");
+            let first = found(&studio, &[query, "--limit", "3"]);
+            right[usize::from(shares_none)] += usize::from(first.iter().any(|key| answers.contains(&key.as_str())));
+        }
+        println!("{}: {right:?} of {} each", set.lines().next().unwrap(), queries.len() / 2);
+        (asked, answered) = (asked + queries.len(), answered + right[0] + right[1]);
     }
-    println!("{} of {} in the first three; missed: {missed:?}", queries.len() - missed.len(), queries.len());
-    assert!(queries.len() >= 50 && missed.len() * 100 <= queries.len() * 30, "{missed:?}");
+    assert!(asked >= 50 && answered * 100 >= asked * 78, "{answered} of {asked}");
 }
