@@ -32,7 +32,7 @@ pub struct Context<'a> {
     pub audience: Audience,
     /// Its chat's.
     pub project: Option<&'a str>,
-    pub reach: Reach<'a>,
+    pub reach: Reach,
     pub parent: Option<Said<'a>>,
     /// The messages before it in its chat, latest first.
     pub earlier: Vec<Said<'a>>,

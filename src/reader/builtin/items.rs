@@ -142,7 +142,8 @@ fn candidates<'a>(context: &Context<'a>) -> Vec<Candidate<'a>> {
 
 /// Of too many items: those that are named, then those that were last worked on, then those of the same projects.
 fn likeliest<'a>(context: &Context<'a>) -> Vec<&'a ItemName> {
-    let mut items: Vec<_> = context.names.items.iter().filter(|item| context.reach.has(Some(&item.project))).collect();
+    let mut items: Vec<_> =
+        context.names.items.iter().filter(|item| context.reach.has(Some(item.project_key))).collect();
     if items.len() > OPTIONS {
         let keys = context.recent.iter().rev().zip(1..).flat_map(|(noted, at)| [(noted.item, at), (noted.project, at)]);
         let latest: HashMap<Option<Key>, usize> = keys.collect();

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{
     keys::Key,
     names::Names,
-    noted::{Noted, Notes},
+    noted::{Noted, Notes, key},
     sense::{Sense, Senses},
 };
 use crate::{
@@ -21,27 +21,28 @@ use crate::{
 const THREADS: usize = 24;
 
 /// The projects that a message may be about.
-pub struct Reach<'a> {
-    own: Option<&'a str>,
-    named: Vec<&'a str>,
+pub struct Reach {
+    /// Its chat's first. Empty for a chat that has none, and so may be about any.
+    projects: Vec<Key>,
 }
 
-impl<'a> Reach<'a> {
+impl Reach {
     /// A project's chat strays to another only where it is internal, and that project or an item of it is named.
-    pub fn new<'s>(chat: Option<&'a Chat>, said: impl Iterator<Item = &'s Sense>, names: &'a Names) -> Reach<'a> {
-        let (own, mut named) = (chat.and_then(|chat| chat.project.as_deref()), Vec::new());
+    pub fn new<'s>(chat: Option<&Chat>, said: impl Iterator<Item = &'s Sense>, names: &Names) -> Reach {
+        let own = chat.and_then(|chat| chat.project.as_ref()).map(key);
+        let mut projects = Vec::from_iter(own);
         for sense in said.filter(|_| own.is_some() && chat.is_some_and(|chat| chat.audience == Audience::Internal)) {
-            let of_items = sense.named.items.iter().map(|&at| names.items[at].project.as_str());
-            named.extend(sense.named.projects.iter().map(|&at| names.projects[at].0.as_str()));
+            let of_items = sense.named.items.iter().map(|&at| names.items[at].project_key);
+            projects.extend(sense.named.projects.iter().map(|&at| key(&names.projects[at].0)));
             if of_items.clone().all(|project| Some(project) != own) {
-                named.extend(of_items);
+                projects.extend(of_items);
             }
         }
-        Reach { own, named }
+        Reach { projects }
     }
 
-    pub fn has(&self, project: Option<&str>) -> bool {
-        self.own.zip(project).is_none_or(|(own, other)| own == other || self.named.contains(&other))
+    pub fn has(&self, project: Option<Key>) -> bool {
+        self.projects.is_empty() || project.is_none_or(|project| self.projects.contains(&project))
     }
 }
 
@@ -92,9 +93,9 @@ pub fn within_reach<'a>(
     let replied_to = message.reply_to.as_ref().and_then(|id| scene.ledger.thread(id));
     let is_within = |thread: &&Thread| {
         let id = &thread.first().id;
-        let is_here = id.as_str().starts_with(chat) && id.chat() == chat;
+        let is_here = id.as_str().as_bytes().get(chat.len()) == Some(&b'/') && id.chat() == chat;
         let count = &mut counts[usize::from(is_here)];
-        let is_near = *count < THREADS && (is_here || reach.has(thread.project()));
+        let is_near = *count < THREADS && (is_here || reach.has(thread.project().map(key)));
         *count += usize::from(is_near);
         is_near || replied_to.is_some_and(|replied_to| std::ptr::eq(replied_to, *thread))
     };

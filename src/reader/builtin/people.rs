@@ -42,7 +42,7 @@ pub fn who_must_act<'a>(context: &Context<'a>, items: &ItemChances, links: &[Lin
 fn candidates<'a>(context: &Context<'a>) -> Vec<(&'a str, Key)> {
     let named = context.sense().named.people.iter().filter_map(|&person| context.names.person(person));
     let spoke = context.parent.iter().chain(&context.earlier).map(|said| (&said.message.author, said.author));
-    let near = context.recent.iter().filter(|noted| context.reach.has(noted.entry.project.as_deref()));
+    let near = context.recent.iter().filter(|noted| context.reach.has(noted.project));
     let noted =
         near.flat_map(|noted| [Some((&noted.entry.author, noted.author)), noted.entry.to.as_ref().zip(noted.to)]);
     let listed = context.names.people.iter().map(|person| (&person.id, person.key));
