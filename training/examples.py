@@ -139,3 +139,10 @@ def load(without_fold: int | None = None) -> list[Example]:
     files = [list(singles(path)) for path in sorted((HERE / "singles").glob("*.txt"))]
     alone = [one for file in files for one in [*file, *buried(file)]]
     return told + [one.example(n) for n, one in enumerate(alone)]
+
+
+def nearest_to_life(everything: list[Example]) -> list[Example]:
+    """The plainest single messages twice, and a part of the rest so that it is not forgotten."""
+    plain = [one.example(n) for n, one in enumerate(2 * list(singles(HERE / "singles/plain.txt")))]
+    kept = {folder.name for folder in folders()[::4]} | {"singles 0", "singles 1"}
+    return plain + [example for example in everything if example.story in kept]

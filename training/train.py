@@ -26,7 +26,7 @@ WORK, WEIGHTS = examples.HERE / "work", examples.HERE.parent / "weights"
 FOLDS = [WORK / f"fold{n}" for n in range(examples.FOLDS)]
 FOLD_EPOCHS, FOLD_RATE = 3, 2.5e-4
 FINAL_EPOCHS, FINAL_RATE = 1, 1.2e-4
-THIN_RATE = 1.6e-4
+THIN_RATE, LAST_RATE = 1.6e-4, 8e-5
 ROUNDS, SCORER_EPOCHS = 5, 12
 SAMPLES = [
     ("Could you send the plates for SC_040 by Friday?", []),
@@ -64,18 +64,22 @@ def tuned(
     return model
 
 
-def thinned(folder: pathlib.Path, model: encoder.Encoder, taught: list[examples.Example]) -> encoder.Encoder:
+def tune_further(folder: pathlib.Path, model: encoder.Encoder, taught: list[examples.Example], rate: float) -> None:
     saved = folder / "encoder.pt"
     folder.mkdir(exist_ok=True)
-    torch.manual_seed(SEED)
-    encoder.thin(model, taught, SEED)
     if saved.exists():
         model.load_state_dict(torch.load(saved))
     else:
-        encoder.train(model, taught, FINAL_EPOCHS, THIN_RATE, SEED)
+        encoder.train(model, taught, 1, rate, SEED)
         torch.save(model.state_dict(), saved)
-    write_text_models(folder, model, taught)
-    return model
+
+
+def finish(model: encoder.Encoder, taught: list[examples.Example]) -> None:
+    torch.manual_seed(SEED)
+    encoder.thin(model, taught, SEED)
+    tune_further(WORK / "thin", model, taught, THIN_RATE)
+    tune_further(WORK / "last", model, examples.nearest_to_life(taught), LAST_RATE)
+    write_text_models(WORK / "last", model, taught)
 
 
 def read_all(folders: list[pathlib.Path], turn: int) -> list[readings.Reading]:
@@ -141,10 +145,11 @@ def main() -> None:
     torch.set_flush_denormal(True)
     halves = [tuned(folder, examples.load(without_fold=n), [], SEED + n) for n, folder in enumerate(FOLDS)]
     taught = examples.load()
-    final = thinned(WORK / "thin", tuned(WORK / "final", taught, halves, SEED + len(FOLDS)), taught)
+    final = tuned(WORK / "final", taught, halves, SEED + len(FOLDS))
+    finish(final, taught)
     train_scorers(examples.folders())
     for made in [
-        *(WORK / "thin" / name for name in ["vocab.txt", "words.bin", "ngrams.bin", "encoder.onnx"]),
+        *(WORK / "last" / name for name in ["vocab.txt", "words.bin", "ngrams.bin", "encoder.onnx"]),
         FOLDS[0] / "scorers.json",
     ]:
         shutil.copyfile(made, WEIGHTS / made.name)

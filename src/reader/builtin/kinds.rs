@@ -40,14 +40,9 @@ pub fn weigh(context: &Context, items: &ItemChances, links: &[Link]) -> Result<K
 }
 
 /// Corrects a logit for a team's or a community's chat, as measured on real ones. What the stories teach about context
-/// holds less there; asking, promising and handing over are put more softly, and the other kinds are rare.
+/// holds less there, and more of what looks like a kind is idle.
 fn among_colleagues(kind: Kind, logit: f32, sense: &Sense) -> f32 {
-    let shift = match kind {
-        Kind::Commitment => 1.2,
-        Kind::Request | Kind::Delivery => 0.4,
-        Kind::Blocker | Kind::Unblocked => 0.0,
-        _ => -1.0,
-    };
+    let shift = if matches!(kind, Kind::Commitment | Kind::Blocker | Kind::Unblocked) { 0.0 } else { -1.0 };
     f32::midpoint(logit, sense.best_logits()[kind as usize]) + shift
 }
 

@@ -27,7 +27,7 @@ const UNBLOCKS: f32 = 0.2;
 const JOINS: f32 = 0.8;
 /// The least chance of a sure entry, where the settings list clients or vendors and where they do not.
 const SURE_WITH_OUTSIDERS: f32 = 0.75;
-const SURE_WITHOUT: f32 = 0.94;
+const SURE_WITHOUT: f32 = 0.96;
 
 pub fn reach<'a>(
     context: &Context<'a>,
