@@ -259,6 +259,7 @@ fn doctor_fails_when_a_pass_is_overdue_here_or_in_a_clone() {
             &["job morning: it is overdue since Mon 18 May at 08:30", "daybook daemon"],
         );
     }
+    assert_has(&faults(&studio, "2027-01-04T12:00:00+01:00"), &["since Mon 18 May at 08:30 in 2026"]);
     ran(&studio, "18 09:00");
     assert_eq!(faults(&studio, "18 09:00"), "");
 }

@@ -1,7 +1,7 @@
 //! What `doctor` says about the schedules and the outputs. Nothing is posted and nothing is pinged.
 
 use anyhow::{Result, anyhow};
-use chrono::TimeDelta;
+use chrono::{Datelike, TimeDelta};
 
 use super::{Agenda, Job, Schedules};
 use crate::{
@@ -74,7 +74,8 @@ fn fault(opened: &Opened, agenda: &Agenda, job: &Job) -> Option<String> {
             job.next_slot(config, done_to).filter(|&slot| slot <= late)?
         }
     };
-    Some(format!("it is overdue since {}; {START}", when(slot)))
+    let year = if slot.year() == opened.now.year() { String::new() } else { format!(" in {}", slot.year()) };
+    Some(format!("it is overdue since {}{year}; {START}", when(slot)))
 }
 
 fn output(opened: &Opened, output: &Output) -> Result<String> {
