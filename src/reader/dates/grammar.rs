@@ -7,8 +7,8 @@ use regex::{Captures, Regex};
 
 use super::calendar::{Calendar, month_end, shift};
 use super::meaning::{
-    after_length, count, in_week, iso, month, named_weekday, nth_weekday, numeric, offset, on_its_weekday, ordinal,
-    today, weekday, weeks_from, written,
+    after_length, coming_forenoon, count, in_week, iso, month, named_weekday, nth_weekday, numeric, offset,
+    on_its_weekday, ordinal, today, weekday, weeks_from, written,
 };
 use super::pattern;
 
@@ -116,6 +116,7 @@ const TIMES: &[(&str, Meaning)] = &[
           |before the day(?:'s| is) out",
         today,
     ),
+    (r"{by} (?:lunch(?:time)?|noon|midday|{clock} ?am)", coming_forenoon),
     (r"(?:{by}|after|at|around|over) (?:lunch(?:time)?|noon|midday|midnight|dinner)", today),
     (r"(?:{by}|in) (?:the )?(?:afternoon|evening)", today),
     (r"before (?:i|we|you|u) (?:go home|leave|head (?:off|out|home)|log off|sign off|go to (?:bed|sleep))", today),
@@ -143,7 +144,7 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| {
 
 #[cfg(test)]
 mod tests {
-    use super::super::assert_due;
+    use super::{super::assert_due, NaiveDate};
 
     #[test]
     fn days_weeks_and_months() {
@@ -177,6 +178,16 @@ mod tests {
             ("due 3/24", "03-24"),
             ("by 17.03", "03-17"),
         ]);
+    }
+
+    #[test]
+    fn an_hour_of_the_morning_that_has_long_gone_is_tomorrows() {
+        let evening = "2026-03-04T17:00:00".parse().unwrap();
+        for (text, day) in [("by noon", 5), ("by 9am", 5), ("by 9pm", 4), ("by midnight", 4), ("by noon on Friday", 6)]
+        {
+            assert_eq!(super::super::due(text, evening, true), NaiveDate::from_ymd_opt(2026, 3, day), "{text}");
+        }
+        assert_due(&[("by noon", "03-04"), ("she is in a day earlier, so send it on the 12th", "03-12")]);
     }
 
     #[test]

@@ -13,6 +13,11 @@ pub fn today(_: &Captures, calendar: Calendar) -> Option<NaiveDate> {
     Some(calendar.today())
 }
 
+/// "By noon", said when that is hours gone, means tomorrow's. Just after it, the writer may be in another zone.
+pub fn coming_forenoon(_: &Captures, calendar: Calendar) -> Option<NaiveDate> {
+    calendar.in_days((!calendar.backwards && chrono::Timelike::hour(&calendar.sent) >= 15).into())
+}
+
 /// "Next Friday" is the Friday of next week, even on a Monday.
 pub fn weekday(found: &Captures, calendar: Calendar) -> Option<NaiveDate> {
     let weekday = named_weekday(found)?;

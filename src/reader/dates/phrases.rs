@@ -73,8 +73,12 @@ static JOINED_AFTER: LazyLock<Regex> = LazyLock::new(|| {
 static GAP: LazyLock<Regex> = LazyLock::new(|| pattern(r"^,? (?:(?:on|by|at|till?|until|before|say|the) )*$"));
 
 /// A weekday or "first thing" that hangs on something else: "the Friday before Easter", "first thing I need".
+/// In "she is in a day earlier", the day is no date either.
 static HANGING: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\bthe (?:[a-z]+day (?:before|after)\b|(?:very )?first thing)|\bfirst thing (?:i'd|i need|is|to)\b")
+    pattern(
+        r"\bthe (?:[a-z]+day (?:before|after)\b|(?:very )?first thing)|\bfirst thing (?:i'd|i need|is|to)\b
+          |\bin (?:a|one|two) (?:days?|weeks?) (?:earl(?:y|ier)|later?)\b",
+    )
 });
 
 /// "The day before", which counts from the date said last.
