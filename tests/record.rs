@@ -139,16 +139,32 @@ fn a_conflict_stops_the_sync_and_not_the_journal() {
 }
 
 /// `tests/frozen/1` was written in format 1, and is never changed.
-#[test]
-fn a_vault_of_format_1_opens_whole() {
-    let (studio, frozen) = (Studio::bare(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/1"));
-    let mut folders = vec![frozen.join("vault")];
+const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/1");
+
+fn thawed(vault: &str) -> Studio {
+    let (studio, root) = (Studio::bare(), std::path::Path::new(FROZEN).join(vault));
+    let mut folders = vec![root.clone()];
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|found| found.unwrap().path()) {
-            let name = path.strip_prefix(frozen.join("vault")).unwrap().to_str().unwrap().replace("dot-", ".");
+            let name = path.strip_prefix(&root).unwrap().to_str().unwrap().replace("dot-", ".");
             if path.is_dir() { folders.push(path) } else { studio.write(&name, fs::read(path).unwrap()) }
         }
     }
+    studio
+}
+
+#[test]
+fn an_agents_memory_of_format_1_opens_whole() {
+    let studio = thawed("agents");
+    studio.at("13 19:00").ok(&["rebuild"]);
+    assert_has(&studio.ok(&["agent", "brief"]), &["Retries are half done", "Add jitter", "5433", "the linter is slow"]);
+    assert_has(&studio.ok(&["agent", "retro"]), &["1,000", "Retries live in the client", "Load-test the checkout"]);
+    assert_has(&studio.ok(&["open"]), &["The staging database login has expired"]);
+}
+
+#[test]
+fn a_vault_of_format_1_opens_whole() {
+    let (studio, frozen) = (thawed("vault"), std::path::Path::new(FROZEN));
     studio.at("12 19:00");
     for is_rebuilt in [false, true] {
         for verb in ["entries", "open", "messages"] {

@@ -1,0 +1,3 @@
+format: 1
+timezone: UTC
+owner: mara
