@@ -1,10 +1,10 @@
 //! Passes that collide, die, or find the disk full or their files damaged.
 
-use std::{fs, process::Stdio, time::Instant};
+use std::{process::Stdio, time::Instant};
 
 use crate::{
     passes::{WEEK, week},
-    support::{Log, Ran, Studio, assert_has, keys},
+    support::{Log, Studio, assert_has, keys},
 };
 
 const DEADLINES: &str = "memory/harbor/deadlines.md";
@@ -104,7 +104,7 @@ fn a_write_that_fails_leaves_every_file_whole() {
             "--now",
             "2026-05-11T12:00:00+02:00",
         ]);
-        let ran = Ran::of(limited.args(words));
+        let ran = crate::support::Ran::of(limited.args(words));
         assert_eq!((ran.status, markdown()), (1, before), "{}", ran.err);
         assert_has(&ran.err, &["free space"]);
         studio.ok(words);
@@ -116,7 +116,7 @@ fn a_write_that_fails_leaves_every_file_whole() {
 #[cfg(unix)]
 #[test]
 fn a_file_saved_during_a_pass_is_not_overwritten() {
-    use std::os::unix::fs::PermissionsExt;
+    use std::{fs, os::unix::fs::PermissionsExt};
     let studio = week();
     let saved =
         studio.export("saved.md", studio.read(DEADLINES).replace("2026-05-11", "2026-05-14") + "\nSaved meanwhile.\n");
