@@ -52,3 +52,12 @@ pub fn shell_word(word: &str) -> String {
 pub fn escape_markup(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
+
+/// A regular expression in parts, compiled when it is first used.
+macro_rules! pattern {
+    ($name:ident, $($part:literal),+) => {
+        static $name: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new(concat!($($part),+)).expect("the pattern is valid"));
+    };
+}
+pub(crate) use pattern;

@@ -1,9 +1,8 @@
 //! Removes a message's or a whole chat's words from everything that daybook keeps, and leaves its ID.
 
-use std::{collections::BTreeSet, sync::LazyLock};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
-use regex::Regex;
 use serde::Serialize;
 
 use super::{find_chat, find_id};
@@ -12,6 +11,7 @@ use crate::{
     model::{Act, Entry, Id},
     pass::{self, Outcome, Pass, Scope, Setting},
     search,
+    text::pattern,
     vault::{
         EXPORTS, Git, Line, atomic, line,
         markdown::{cited, escape},
@@ -93,7 +93,7 @@ fn remove(pass: &mut Pass, id: Id) -> Result<(Forgotten, Vec<String>)> {
 
 /// Whether a line stays. A drawn one that cites the message goes; one that a person has touched loses its quotations.
 fn scrub(line: &mut Line, id: &Id) -> bool {
-    static QUOTED: LazyLock<Regex> = LazyLock::new(|| Regex::new("“.*”").expect("it is valid"));
+    pattern!(QUOTED, "“.*”");
     let mut named = cited(&line.text).into_iter().chain(line::own_id(&line.text.replace("~~", "")));
     if !named.any(|named| id.covers(&named)) {
         return true;

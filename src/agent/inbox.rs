@@ -1,11 +1,10 @@
 //! `inbox.md`: timed lines that are quick to write, until they are sorted into notes.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
 use anyhow::{Result, ensure};
 use chrono::NaiveDateTime;
 use clap::ValueEnum;
-use regex::Regex;
 use serde::Serialize;
 
 use super::{
@@ -16,6 +15,7 @@ use super::{
 use crate::{
     model::{is_writable, words::has_any},
     source::secrets::mask,
+    text::pattern,
     vault::{NOTES, markdown},
 };
 
@@ -128,8 +128,7 @@ impl Jot {
 
 /// By a leading `TYPE:` or a `#TYPE`, else by its form and its words. What shows no type is context.
 fn sort(text: &str) -> Draft {
-    static PAIR: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^([\w./-]+(?: [\w./-]+){0,3}) = (.+)$").expect("it is valid"));
+    pattern!(PAIR, r"^([\w./-]+(?: [\w./-]+){0,3}) = (.+)$");
     let named = |word: &str| NoteType::from_str(word.trim(), true).ok();
     let led = text.split_once(": ").and_then(|(word, rest)| Some((named(word)?, rest.trim())));
     let is_tag = |word: &&str| word.strip_prefix('#').is_some_and(|tag| tag.starts_with(char::is_alphabetic));

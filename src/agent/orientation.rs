@@ -1,14 +1,11 @@
 //! The five short files in `context/` that say who the user is and what is going on.
 
-use std::sync::LazyLock;
-
 use anyhow::Result;
-use regex::Regex;
 
 use super::{Memory, edit::with_front, note::broken_front};
 use crate::{
     model::{Date, Fault},
-    text,
+    text::{self, pattern},
     vault::{Document, Vault},
 };
 
@@ -126,7 +123,7 @@ impl Page {
     }
 
     pub fn statements(&self) -> Vec<Statement> {
-        static COMMENT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s)<!--.*?-->").expect("it is valid"));
+        pattern!(COMMENT, r"(?s)<!--.*?-->");
         let body: String = self.document.lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
         let body = COMMENT.replace_all(&body, |found: &regex::Captures| "\n".repeat(found[0].matches('\n').count()));
         let (mut under, mut in_code, mut found) = ("", false, Vec::new());

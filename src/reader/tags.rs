@@ -1,15 +1,13 @@
 //! Tags that people type: `#blocker`, `#deadline friday`, `#done`.
 
-use std::sync::LazyLock;
-
 use anyhow::Result;
-use regex::Regex;
 
 use super::{Reading, Turn, dates};
 use crate::{
     config::Config,
     ledger::{Ledger, Thread},
     model::{By, Date, Id, Kind, Message, Time, is_writable},
+    text::pattern,
     vault::{Studio, line::parse_date},
 };
 
@@ -31,8 +29,7 @@ pub struct Tags {
 impl Tags {
     /// What is in code is no tag, and neither is the name of a chat.
     pub fn find(message: &Message, studio: &Studio) -> Option<Tags> {
-        static TAG: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?:^|[\s(*_])#([A-Za-z][\w-]*)").expect("the pattern is fixed and valid"));
+        pattern!(TAG, r"(?:^|[\s(*_])#([A-Za-z][\w-]*)");
         if !message.text.contains('#') {
             return None;
         }

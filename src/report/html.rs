@@ -1,12 +1,10 @@
 //! Markdown as HTML in which chat text stays text: raw HTML is shown as typed, and a picture becomes a link to it.
 
-use std::sync::LazyLock;
-
 use comrak::{Node, nodes::NodeValue};
-use regex::Regex;
 
 use crate::{
     model::Id,
+    text::pattern,
     vault::{
         line,
         markdown::{self, DOT, citation, unescape},
@@ -70,8 +68,7 @@ fn replacement(node: Node, links: &dyn Links) -> Option<NodeValue> {
         NodeValue::Strong(_)
             if node.parent().is_some_and(|parent| matches!(parent.data().value, NodeValue::Paragraph)) =>
         {
-            static TAG: LazyLock<Regex> =
-                LazyLock::new(|| Regex::new("^[A-Za-z][a-z]+(,? [a-z]+)?$").expect("it is valid"));
+            pattern!(TAG, "^[A-Za-z][a-z]+(,? [a-z]+)?$");
             let is_item = node.ancestors().any(|above| matches!(above.data().value, NodeValue::Item(_)));
             let (label, is_plain) = (label(), node.children().count() == 1);
             let class = label.to_lowercase().replace(',', "");

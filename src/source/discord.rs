@@ -1,17 +1,18 @@
 //! DiscordChatExporter's JSON: one file for each channel or thread.
 
-use std::sync::LazyLock;
-
 use anyhow::{Context, Result, ensure};
 use chrono::TimeDelta;
-use regex::{Captures, Regex};
+use regex::Captures;
 use serde_json::Value;
 
 use super::{
     Chat, Export, Sink,
     json::{Document, Head, Records, members, word},
 };
-use crate::model::{Edition, Id, Message, Time};
+use crate::{
+    model::{Edition, Id, Message, Time},
+    text::pattern,
+};
 
 /// So many empty messages in a row mean that Discord withheld their content.
 const WITHHELD: usize = 20;
@@ -182,8 +183,7 @@ fn name(user: &Value) -> Option<String> {
 
 /// The text, else that of the cards, and the names of the files.
 fn content(record: &Value) -> (String, Vec<String>) {
-    static MARKUP: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"<@!?([0-9]+)>|<a?(:[A-Za-z0-9_]+:)[0-9]+>").expect("the pattern is valid"));
+    pattern!(MARKUP, r"<@!?([0-9]+)>|<a?(:[A-Za-z0-9_]+:)[0-9]+>");
     let cards = || {
         let parts = members(&record["embeds"]).flat_map(|card| [&card["title"], &card["description"]]);
         parts.filter_map(word).collect::<Vec<_>>().join("\n")

@@ -27,15 +27,6 @@ use crate::{
 };
 use files::Files;
 
-/// A regular expression in parts, compiled when it is first used.
-macro_rules! pattern {
-    ($name:ident, $($part:literal),+) => {
-        static $name: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new(concat!($($part),+)).expect("the pattern is valid"));
-    };
-}
-pub(crate) use pattern;
-
 pub trait Export {
     /// Fails only if nothing more can be read; a damaged record goes to [`Sink::damage`].
     fn read(&self, sink: &mut dyn Sink) -> Result<()>;

@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::{source::pattern, text::shell_word, vault::Vault};
+use crate::{
+    text::{pattern, shell_word},
+    vault::Vault,
+};
 
 // daybook alone, by any path, and no script of the user's around it: its vault, and its verb.
 pattern!(

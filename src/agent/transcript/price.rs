@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use super::Tokens;
 use crate::{
     config::{Config, Price},
-    source::pattern,
+    text::pattern,
 };
 
 static LISTED: LazyLock<BTreeMap<String, Price>> =

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     model::{Time, words::shorten},
-    source::pattern,
+    text::pattern,
 };
 
 /// How many bytes of a conversation's end are kept and summarised.

@@ -10,7 +10,10 @@ use std::{
 use regex::Captures;
 use serde_json::Value;
 
-use crate::source::{lines, pattern, secrets};
+use crate::{
+    source::{lines, secrets},
+    text::pattern,
+};
 
 pattern!(SURROGATE, r"(?i)(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}");
 pattern!(SECRET_NAME, r"(?i)(?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[_-]?key)$");

@@ -12,7 +12,7 @@ use super::{body, parties, quoting};
 use crate::{
     model::{Edition, Id, Message, Time},
     source::Chat,
-    text::hex,
+    text::{hex, pattern},
 };
 
 /// The chat and the message in a mail's bytes. Give the chat to the sink first; its key is the one in the message's ID.
@@ -66,8 +66,7 @@ fn time(date: &mail_parser::DateTime) -> Option<Time> {
 /// The address and the name.
 fn sender(mail: &Mail) -> (String, String) {
     // A list's web archive hides addresses: `ana at studio.example (Ana Ruiz)`.
-    static HIDDEN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^\s*([^\s<>]+) (?:at|@) ([^<>(]+?)\s*\(").expect("the pattern is valid"));
+    pattern!(HIDDEN, r"^\s*([^\s<>]+) (?:at|@) ([^<>(]+?)\s*\(");
     let from = mail.from().or(mail.sender()).and_then(|from| from.first());
     let (address, name) = from.map_or((None, None), |from| (from.address(), from.name()));
     let hidden = mail.header_raw("From").and_then(|raw| HIDDEN.captures(raw));

@@ -1,6 +1,6 @@
 //! Separates what a mail's sender wrote from the history that they quoted and from their signature.
 
-use crate::source::pattern;
+use crate::text::pattern;
 
 /// The most lines under "Best regards" that are taken for a signature, and the most words in each.
 const SIGNATURE: (usize, usize) = (10, 10);

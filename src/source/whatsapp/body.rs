@@ -1,6 +1,6 @@
 //! What follows a message's time: the sender, their words, and the phrases that WhatsApp adds in the phone's language.
 
-use crate::source::pattern;
+use crate::text::pattern;
 
 /// An iPhone puts this before the words that it writes itself.
 const GENERATED: char = '\u{200e}';

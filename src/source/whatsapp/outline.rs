@@ -9,7 +9,7 @@ use super::{
     body::Body,
     stamp::{Order, Stamp},
 };
-use crate::{config::DateOrder, source::pattern};
+use crate::{config::DateOrder, text::pattern};
 
 pattern!(
     TITLED,

@@ -20,7 +20,7 @@ use crate::{
         words::{count, shorten},
     },
     pass::Pass,
-    source::pattern,
+    text::pattern,
     vault::{
         Texts,
         markdown::{DOT, escape, list_item, plain, task, unescape},

@@ -3,7 +3,7 @@
 use super::Section;
 use crate::{
     model::words::{sentences, topics},
-    source::pattern,
+    text::pattern,
     vault::markdown::plain,
 };
 

@@ -1,9 +1,9 @@
 //! Discord's channel and message objects.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use regex::{Captures, Regex};
+use regex::Captures;
 use serde_json::Value;
 
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
         live::{each, text},
         slack::record::first_text,
     },
+    text::pattern,
 };
 
 /// The moment from which IDs count, in milliseconds.
@@ -111,8 +112,7 @@ impl Guild {
 
     /// Mentions and emoji as a reader of the chat saw them.
     fn plain(&self, written: &str, mentions: &Value) -> String {
-        static SPECIAL: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"<(@!?|#|a?(:\w+:))(\d+)>").expect("the pattern is valid"));
+        pattern!(SPECIAL, r"<(@!?|#|a?(:\w+:))(\d+)>");
         let shown = |found: &Captures| match (&found[1], found.get(2), &found[3]) {
             (_, Some(emoji), _) => emoji.as_str().to_owned(),
             ("#", _, id) => format!("#{}", self.channels.get(id).map_or(id, String::as_str)),
