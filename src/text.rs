@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
 
 /// How a file starts that git-crypt has encrypted.
 pub const ENCRYPTED: &[u8] = b"\0GITCRYPT\0";
@@ -35,6 +36,11 @@ pub fn read(path: &Path) -> Result<String> {
 /// Two lower-case digits for each byte.
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// So many hexadecimal digits of its SHA-256, at most 64. They are stored in vaults, so they must never change.
+pub fn digest(content: impl AsRef<[u8]>, digits: usize) -> String {
+    hex(&Sha256::digest(content)[..digits / 2])
 }
 
 /// Whether a link leads to a web page, and so is safe to offer.

@@ -3,7 +3,6 @@
 use anyhow::{Result, ensure};
 use chrono::TimeDelta;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use super::{
     Memory, Note, NoteType, Notes,
@@ -15,7 +14,7 @@ use super::{
 use crate::{
     model::words::{shorten, slug},
     source::secrets::mask,
-    text::hex,
+    text::digest,
     vault::NOTES,
 };
 
@@ -105,7 +104,7 @@ pub(super) fn keep(memory: &Memory, writer: &Writer, notes: &Notes, mut note: No
     // git-crypt leaves names readable.
     let words =
         if memory.is_encrypted(&format!("{start}.md"))? { String::new() } else { slug(&shorten(&note.summary, 44)) };
-    let (start, digest) = (format!("{start}-{words}"), hex(&Sha256::digest(&note.text)));
+    let (start, digest) = (format!("{start}-{words}"), digest(&note.text, 64));
     for length in ID_LENGTH..=digest.len() {
         note.path = format!("{}-{}.md", start.trim_end_matches('-'), &digest[..length]);
         if !memory.vault.path(&note.path).exists() {

@@ -6,11 +6,10 @@ use comrak::{
     Node,
     nodes::{ListType, NodeValue},
 };
-use sha2::{Digest, Sha256};
 
 use super::Dialect;
 use crate::{
-    text::{hex, is_web},
+    text::{digest, is_web},
     vault::markdown,
 };
 
@@ -38,7 +37,7 @@ pub(super) struct Span {
 
 /// Stands for a text without holding it.
 pub fn fingerprint(text: &str) -> String {
-    hex(&Sha256::digest(text)[..10])
+    digest(text, 20)
 }
 
 impl Post {

@@ -1,13 +1,12 @@
 //! Deadlines as an iCalendar file.
 
 use icalendar::{Calendar, Component, Event, EventLike, EventStatus};
-use sha2::{Digest, Sha256};
 
 use super::Page;
 use crate::{
     ledger::{Deadline, Marker},
     model::{add_days, words::shorten},
-    text::hex,
+    text::digest,
 };
 
 /// An all-day event for each sure deadline. Its UID comes from the entry that first set it, so a moved date moves the
@@ -28,7 +27,7 @@ pub fn ics(page: &Page, project: Option<&str>) -> String {
             .iter()
             .map(|dated| line(&format!("{}: “{}” ({})", dated.date, dated.entry.text, dated.entry.id)))
             .collect();
-        let uid: String = hex(&Sha256::digest(first.entry.id.as_str())[..16]);
+        let uid = digest(first.entry.id.as_str(), 32);
         let mut event = Event::new();
         event
             .uid(&format!("{uid}@daybook"))

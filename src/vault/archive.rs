@@ -8,13 +8,12 @@ use std::{
 
 use anyhow::{Context, Result};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, params};
-use sha2::{Digest, Sha256};
 
 use super::{ChatRecord, Vault, atomic};
 use crate::{
     clock::Zone,
     model::{Id, Message, Revised, Time, in_order},
-    text::hex,
+    text::digest,
 };
 
 const FILE: &str = "archive.sqlite";
@@ -294,5 +293,5 @@ fn fingerprint(message: &Message) -> String {
     let is_deleted = message.revised == Some(Revised::Deleted);
     let text = message.edition.map(|edition| edition.digest).ok_or(&message.text);
     let content = serde_json::to_vec(&(text, &message.labels, is_deleted)).unwrap_or_default();
-    hex(&Sha256::digest(content)[..8]) + " "
+    digest(content, 16) + " "
 }

@@ -2,10 +2,8 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use sha2::{Digest, Sha256};
-
 use super::{front::Front, markdown::gist};
-use crate::text::hex;
+use crate::text::digest;
 
 /// The front matter key that lists what a person typed: `owner`, lines of the body (`12`, `15-18`) and cells (`20:3`).
 /// The numbers are only ever read from the file as daybook wrote it, so editing the file does not make them wrong.
@@ -129,7 +127,7 @@ impl Document {
 
     fn digest(&self) -> String {
         let content = format!("{:?}{:?}{}", self.front.text("owner"), self.typed_list(), self.body().trim_end());
-        format!("d{}", hex(&Sha256::digest(content)[..5]))
+        format!("d{}", digest(content, 10))
     }
 
     fn typed_list(&self) -> Vec<String> {

@@ -21,9 +21,8 @@ pub use tokens::{Tokens, Usage, grouped};
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use crate::{model::Time, text::hex};
+use crate::{model::Time, text::digest};
 use prose::Prose;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
@@ -158,11 +157,6 @@ impl Conversation {
 
 /// Stands for a project or a model that a transcript does not name.
 pub const UNKNOWN: &str = "unknown";
-
-/// So many hexadecimal digits that stand for a text.
-pub fn digest(text: &str, digits: usize) -> String {
-    hex(&Sha256::digest(text)[..digits / 2])
-}
 
 fn file_name(id: &str) -> String {
     let is_safe = (1..=100).contains(&id.len()) && id.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));

@@ -62,6 +62,6 @@ fn usage(record: &Value, part: &mut Part) {
         cache_write,
     };
     let id = [&message["id"], &record["requestId"], &record["uuid"]].into_iter().find_map(string);
-    let id = id.unwrap_or_else(|| crate::agent::transcript::digest(&record.to_string(), 32));
+    let id = id.unwrap_or_else(|| crate::text::digest(record.to_string(), 32));
     part.count(id, time(&record["timestamp"]), message["model"].as_str(), tokens);
 }

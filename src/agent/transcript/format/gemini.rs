@@ -5,7 +5,10 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{Format, Part, Tokens, list, number, string, texts, time};
-use crate::{agent::transcript::digest, model::Time, text};
+use crate::{
+    model::Time,
+    text::{self, digest},
+};
 
 /// Where the files that a prompt names with `@` start.
 const ATTACHED: &str = "--- Content from referenced files ---";
@@ -78,7 +81,7 @@ impl Gemini {
             Some("user") => false,
             other => return matches!(other, Some("info" | "warning" | "error")),
         };
-        let id = string(&record["id"]).unwrap_or_else(|| digest(&record.to_string(), 32));
+        let id = string(&record["id"]).unwrap_or_else(|| digest(record.to_string(), 32));
         let at = time(&record["timestamp"]);
         part.pass(at);
         if let Some(counts) = record.get("tokens").filter(|counts| counts.is_object()) {

@@ -64,8 +64,7 @@ pub(super) fn read(path: &Path, tool: Tool, copy: &mut dyn Write) -> Result<(Key
     written.and_then(|()| copy.flush()).context("cannot write its copy; check the free space")?;
     format.finish(path, &mut part);
     let opened = part.opened.map(|at| at.timestamp_millis());
-    let id =
-        part.id.clone().unwrap_or_else(|| digest(&serde_json::json!([opened, part.prose.opening]).to_string(), 16));
+    let id = part.id.clone().unwrap_or_else(|| digest(serde_json::json!([opened, part.prose.opening]).to_string(), 16));
     Ok((Key::new(tool, &id), part))
 }
 

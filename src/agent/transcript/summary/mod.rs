@@ -56,7 +56,7 @@ impl Section {
 
     /// Ends a bullet in `sessions/`, and the ID of its entry in the journal.
     pub fn mark(self, key: &Key, text: &str) -> String {
-        digest(&format!("{key} {} {text}", self.name()), 6)
+        digest(format!("{key} {} {text}", self.name()), 6)
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Bullet, Section, wording::says_none};
 use crate::{
-    agent::transcript::{Conversation, digest, index::Index, price, prose},
+    agent::transcript::{Conversation, index::Index, price, prose},
     config::{Config, ReaderType},
     model::{By, words::shorten},
     pass::Setting,
@@ -85,7 +85,7 @@ impl<'a> Consultant<'a> {
         index: &Index,
     ) -> Result<Option<Vec<Bullet>>> {
         let (key, voice) = (&conversation.key, self.setting.voice);
-        let about = digest(&(self.model.identity() + &input(&conversation.prose)), 32);
+        let about = crate::text::digest(self.model.identity() + &input(&conversation.prose), 32);
         let mut asked = index.asked(key)?;
         if let Some((_, answer)) = asked.last.as_ref().filter(|(known, _)| *known == about) {
             return Ok(Some(bullets(answer)));
