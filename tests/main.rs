@@ -19,6 +19,7 @@ mod passes;
 mod problems;
 mod record;
 mod review;
+mod safety;
 mod schedules;
 mod search;
 mod shortcuts;

@@ -211,7 +211,7 @@ impl<K: Pack + Ord, V: Pack> Pack for BTreeMap<K, V> {
 
 pack!(struct Entry {
     id, at, chat, author, project, kinds, item, due, to, closes, repeats, text, url, by, sure, files, answers, amount,
-    summary, state, item_type, revised, audience
+    summary, state, item_type, revised, reworded, audience
 });
 pack!(struct Money { cents, currency });
 pack!(enum By { 0: Given, 1: Tag, 2: Builtin, 3: Llm, 4: Hand });

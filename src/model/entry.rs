@@ -33,6 +33,9 @@ pub struct Entry {
     #[serde(skip)]
     pub item_type: Option<Box<str>>,
     pub revised: Option<Revised>,
+    /// Whether a person has typed over `text`, so that it is no longer what its author said.
+    #[serde(skip)]
+    pub reworded: bool,
     /// Its chat's audience today.
     #[serde(skip)]
     pub audience: Audience,

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     ledger::{ChatCoverage, Checkpoint, Coverage, Ledger, Replay, Shared},
-    model::{Act, By, Correction, Date, Entry, Id, Time, in_order},
+    model::{Act, By, Correction, Date, Entry, Field, Id, Time, in_order},
 };
 
 #[derive(Clone, Default)]
@@ -128,7 +128,10 @@ impl Book {
             for fix in fixes.iter().rev() {
                 match moment {
                     Some(moment) if fix.at > moment => fix.revert(&mut entry),
-                    _ => entry.by = By::Hand,
+                    _ => {
+                        entry.by = By::Hand;
+                        entry.reworded |= fix.changes().iter().any(|change| change.field == Field::Text);
+                    }
                 }
             }
             studio.settle(&mut entry);
