@@ -1,4 +1,4 @@
-//! Passes, imports and hand edits in any order lose no typed text and double no entry.
+//! Passes, imports, hand edits, formatters and git in any order lose no typed text and double no entry.
 
 use std::collections::BTreeSet;
 
@@ -10,21 +10,56 @@ use proptest::{
 
 use crate::{
     passes::week,
+    safety::{
+        formatters::reformatted,
+        history::{RESOLUTIONS, merge},
+    },
     support::{Log, Studio, key},
 };
 
 #[derive(Clone, Debug)]
 enum Step {
     Pass(usize),
-    Import { labels: usize, days_ago: u32 },
+    Import {
+        labels: usize,
+        days_ago: u32,
+    },
     NextDay,
-    Type { file: usize, line: usize, shape: usize },
-    DeleteEntry { file: usize, line: usize },
-    Tick { file: usize },
+    Type {
+        file: usize,
+        line: usize,
+        shape: usize,
+    },
+    DeleteEntry {
+        file: usize,
+        line: usize,
+    },
+    Tick {
+        file: usize,
+    },
     MoveDate,
     AddRow,
-    Format { file: usize },
+    Format {
+        file: usize,
+    },
+    Reflow {
+        file: usize,
+        width: usize,
+    },
     Commit,
+    Note,
+    /// A clone takes a note and a message while this copy takes a note, and the two are merged.
+    Merge {
+        resolution: usize,
+    },
+    Reset {
+        commits: usize,
+        is_hard: bool,
+    },
+    /// Of an import.
+    Revert,
+    /// Of a strike.
+    Unstrike,
 }
 
 const PASSES: [&[&str]; 6] = [
@@ -52,7 +87,13 @@ fn step() -> impl Strategy<Value = Step> {
         1 => Just(Step::MoveDate),
         1 => Just(Step::AddRow),
         1 => any().prop_map(|file| Step::Format { file }),
+        2 => (any(), 40..100usize).prop_map(|(file, width)| Step::Reflow { file, width }),
         1 => Just(Step::Commit),
+        1 => Just(Step::Note),
+        2 => (0..RESOLUTIONS.len()).prop_map(|resolution| Step::Merge { resolution }),
+        2 => (1..4usize, proptest::bool::ANY).prop_map(|(commits, is_hard)| Step::Reset { commits, is_hard }),
+        1 => Just(Step::Revert),
+        1 => Just(Step::Unstrike),
     ]
 }
 
@@ -64,6 +105,9 @@ struct Run {
     /// The keys of the messages that must be entries.
     expected: BTreeSet<String>,
     rows: usize,
+    notes: BTreeSet<String>,
+    /// Whether a file was wrapped since the last pass, so that a line on disk need not be a whole entry.
+    is_wrapped: bool,
 }
 
 impl Run {
@@ -83,10 +127,69 @@ impl Run {
         path.clone()
     }
 
+    fn note(&mut self, studio: Option<&Studio>, text: String) {
+        studio.unwrap_or(&self.studio).ok(&["note", &text, "--kinds", "decision"]);
+        self.notes.insert(text);
+    }
+
+    fn request(&mut self, nth: usize) -> Log {
+        self.expected.insert(format!("m{nth}"));
+        Log::parse(&format!("m{nth} | {} 09:{nth:02} | client | jon | - | request | thing {nth}", self.day))
+    }
+
     fn take(&mut self, nth: usize, step: &Step) {
         let is_journal = |path: &str| path.starts_with("memory/2026");
         self.studio.at(&format!("{} 12:{nth:02}", self.day));
+        // Git loses what no pass has seen, whatever daybook does.
+        let needs_pass = matches!(step, Step::Merge { .. } | Step::Reset { .. } | Step::Revert | Step::Unstrike);
+        if needs_pass || (self.is_wrapped && matches!(step, Step::Type { .. } | Step::DeleteEntry { .. })) {
+            self.studio.ok(PASSES[1]);
+            self.is_wrapped = false;
+        }
         match *step {
+            Step::Note => self.note(None, format!("note {nth}.")),
+            Step::Merge { resolution } => {
+                let laptop = self.studio.cloned();
+                self.note(Some(&laptop), format!("note {nth}, on the laptop."));
+                laptop.import(&self.request(nth));
+                self.note(None, format!("note {nth}."));
+                merge(&self.studio, &laptop, RESOLUTIONS[resolution]);
+            }
+            Step::Reset { commits, is_hard } => {
+                let line = self.studio.git(&["rev-list", "--first-parent", "HEAD"]);
+                // The first commit has the settings, and the second the first journals.
+                let older: Vec<&str> = line.lines().collect();
+                let target = older[commits.min(older.len() - 2)];
+                self.studio.git(&["reset", "-q", if is_hard { "--hard" } else { "--mixed" }, target]);
+                self.studio.ok(PASSES[1]);
+            }
+            Step::Revert => {
+                let log = self.request(nth);
+                self.studio.import(&log);
+                self.studio.git(&["revert", "--no-edit", "HEAD"]);
+                self.studio.ok(PASSES[1]);
+            }
+            Step::Unstrike => {
+                if let Some(key) = self.expected.last() {
+                    self.studio.ok(&["fix", &format!("client/{key}"), "--strike"]);
+                    self.studio.git(&["revert", "--no-edit", "HEAD"]);
+                    self.studio.ok(PASSES[1]);
+                }
+            }
+            Step::Reflow { file, width } => {
+                self.is_wrapped = true;
+                let is_typed = |line: &String| line.contains("typed ");
+                self.change(
+                    file,
+                    |_| true,
+                    |lines| {
+                        lines
+                            .iter_mut()
+                            .filter(|line| !is_typed(line))
+                            .for_each(|line| *line = reformatted(line, width));
+                    },
+                );
+            }
             Step::Pass(pass) => _ = self.studio.ok(PASSES[pass]),
             Step::NextDay => self.day += 1,
             Step::Commit => _ = self.studio.git(&["commit", "-qa", "--allow-empty", "-m", "Mine"]),
@@ -180,9 +283,9 @@ proptest! {
 
     #[test]
     fn nothing_typed_is_lost_and_no_entry_is_doubled(steps in vec(step(), 15..30)) {
-        let mut run = Run { studio: week(), day: 11, typed: Vec::new(), expected: ["1", "2", "3"].map(str::to_owned).into(), rows: 0 };
+        let mut run = Run { studio: week(), day: 11, typed: Vec::new(), expected: ["1", "2", "3"].map(str::to_owned).into(), rows: 0, notes: BTreeSet::new(), is_wrapped: false };
         steps.iter().chain([&Step::Pass(2)]).enumerate().for_each(|(nth, step)| run.take(nth, step));
-        let Run { studio, typed, expected, rows, .. } = run;
+        let Run { studio, typed, expected, rows, notes, .. } = run;
 
         for (path, text) in typed {
             let file = studio.read(&path);
@@ -194,6 +297,9 @@ proptest! {
         let from_chat: Vec<&str> = entries.iter().filter(|entry| entry["chat"] != "hand").map(|entry| key(&entry["id"])).collect();
         prop_assert_eq!(from_chat.iter().map(|key| key.to_string()).collect::<BTreeSet<_>>(), expected);
         prop_assert_eq!(entries.iter().filter(|entry| entry["text"].as_str().unwrap().starts_with("row ")).count(), rows);
+        let mut noted: Vec<&str> = entries.iter().filter_map(|entry| entry["text"].as_str()).filter(|text| text.starts_with("note ")).collect();
+        noted.sort_unstable();
+        prop_assert_eq!(noted, notes.iter().collect::<Vec<_>>());
         let journals: String = studio.files().into_iter().filter(|(path, _)| path.starts_with("memory/2026")).map(|(_, text)| text).collect();
         prop_assert_eq!(journals.matches("· given ·").count(), from_chat.len());
         let head = studio.head();

@@ -18,7 +18,7 @@ use crate::{
 /// An act that would change nothing returns `None` and leaves no line.
 pub struct Hand<'a> {
     pub book: &'a mut Book,
-    changes: &'a mut Changes,
+    pub(super) changes: &'a mut Changes,
     pub studio: &'a Studio,
     pub now: Time,
 }
@@ -94,10 +94,7 @@ impl<'a> Hand<'a> {
     /// Takes in a finished line.
     pub(super) fn adopt(&mut self, record: Record) {
         self.changes.days.insert(record.at().date_naive());
-        match record {
-            Record::Entry(entry) => self.book.entries.push(Arc::from(entry)),
-            Record::Correction(correction) => self.book.corrections.push(correction),
-        }
+        self.book.push(record);
         self.book.sort();
     }
 

@@ -9,6 +9,7 @@ mod matching;
 mod outgoing;
 mod poll;
 mod read;
+mod rejoin;
 mod rest;
 pub mod setup;
 mod trackers;
@@ -103,6 +104,8 @@ struct Changes {
     by_hand: Vec<String>,
     /// Whether a file was edited or deleted.
     has_edits: bool,
+    /// Whether another pass was joined to the last one, or undone.
+    has_joined: bool,
     has_read: bool,
     /// Whether the live sources gave a message, or changed what the directory says.
     has_polled_news: bool,
@@ -145,6 +148,9 @@ pub fn run<T>(
     let (config, _) = (settings(vault)?, Templates::load(vault)?);
     let now = config.zone.local(setting.now);
     let store = Store::open(vault, || voice.warn("another daybook is writing to this vault; waiting for it"))?;
+    if store.git.head()?.is_some() && store.git.branch()?.is_none() {
+        voice.warn("no branch is checked out in the vault, so this pass is on a detached HEAD; run `git switch main`, and the next pass brings its lines along");
+    }
     let sync = |result: Result<()>| {
         result.inspect_err(|cause| voice.warn(&format!("not synced with the remote: {cause:#}"))).is_ok()
     };
@@ -190,9 +196,12 @@ impl<'a> Pass<'a> {
         let files = Files::load(snapshot, Some(&store.git))?;
         let mut studio = files.studio(settings(setting.vault)?);
         let read_to = studio.directory().chats.iter().map(|chat| (chat.key.clone(), chat.read_to)).collect();
+        let is_clone = files.days().next().is_some() && !archive::exists(setting.vault);
+        let hand_numbers = setting.vault.hand_numbers(is_clone)?;
         let archive = Archive::open(setting.vault, &studio.config.zone, true)?;
         archive.chats()?.iter().for_each(|chat| studio.learn_chat(chat));
-        let book = files.book_by_shortcut(&studio, setting.vault);
+        let mut book = files.book_by_shortcut(&studio, setting.vault);
+        book.hand_numbers = hand_numbers;
         let mut pass = Pass {
             now: studio.config.zone.local(chrono::SubsecRound::trunc_subsecs(setting.now, 0)),
             templates: Templates::load(setting.vault)?,
@@ -208,7 +217,14 @@ impl<'a> Pass<'a> {
             store,
             read_to,
         };
-        pass.absorb()?;
+        let history = std::mem::take(&mut pass.files.snapshot.history);
+        pass.rejoin(&history.sides, &history.reverts)?;
+        pass.absorb(history.is_straight())?;
+        pass.restore_typed(&history.sides);
+        if history.is_rewritten || !history.is_straight() {
+            pass.find_uncounted()?;
+        }
+        pass.changes.has_joined = !history.is_straight();
         pass.changes.has_edits = pass.files.to_write().next().is_some();
         Ok(pass)
     }
@@ -253,7 +269,9 @@ impl<'a> Pass<'a> {
         let (files_written, latest) =
             (outgoing.paths.len(), outgoing.paths.iter().filter_map(|path| journal::day_of(path)).max());
         self.store.commit_theirs(self.now)?;
-        let all_placed = self.store.commit(outgoing.paths, &self.message(subject), self.now)?;
+        let all_placed =
+            self.store.commit(outgoing.paths, &self.message(subject), self.now, self.changes.has_joined)?;
+        self.store.git.remember_last_pass()?;
         self.archive.mark_read()?;
         let (new_entries, hand_edits) = (self.changes.new_entries, self.changes.by_hand.len());
         Ok((Totals { new_entries, hand_edits, files_written, latest, is_partial: self.changes.is_partial }, all_placed))

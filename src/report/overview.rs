@@ -17,6 +17,10 @@ use crate::{
 
 pub const FILE: &str = "overview.md";
 
+pub fn is_at(path: &str) -> bool {
+    path.split('/').skip(2).eq([FILE]) && super::tracker::project_of(path).is_some()
+}
+
 #[derive(Serialize)]
 struct Variables {
     title: String,

@@ -80,6 +80,10 @@ pub fn explain(error: anyhow::Error) -> anyhow::Error {
     }
 }
 
+pub fn exists(vault: &Vault) -> bool {
+    vault.private(FILE).exists()
+}
+
 /// Moves a damaged archive out of the way, and returns where to.
 pub fn set_aside(vault: &Vault) -> Result<PathBuf> {
     let mut names = (1..).map(|number| vault.private(&format!("damaged/archive-{number}.sqlite")));
@@ -267,6 +271,12 @@ impl Archive {
 
     pub fn mark_read(&self) -> Result<()> {
         self.db.execute("UPDATE messages SET unread = 0 WHERE unread", [])?;
+        Ok(())
+    }
+
+    pub fn mark_unread(&self, chat: &str, from: Time, to: Time) -> Result<()> {
+        let query = "UPDATE messages SET unread = 1 WHERE chat = ? AND at BETWEEN ? AND ?";
+        self.db.execute(query, params![chat, from.timestamp(), to.timestamp()])?;
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     mem::take,
+    ops::Range,
     sync::Arc,
 };
 
@@ -30,6 +31,8 @@ pub struct Book {
     pub stages: BTreeMap<Date, Stage>,
     /// Whether some journal was written in another zone than the settings now name.
     pub has_other_zone: bool,
+    /// The numbers that this copy of the vault gives to `hand:` IDs.
+    pub hand_numbers: Range<u32>,
     /// Where a replay can start, as long as nothing before that changes.
     pub(super) checkpoint: Option<Arc<Checkpoint>>,
 }
@@ -82,11 +85,33 @@ impl Book {
             book.entries.extend(entries.into_iter().filter(|entry| seen.insert(entry.id.clone())));
             book.corrections.extend(corrections.into_iter().filter(|correction| seen.insert(correction.id.clone())));
         }
-        let removed = book.removed();
-        book.entries.retain(|entry| !removed.covers(&entry.id));
-        book.corrections.retain(|correction| !removed.covers(&correction.id));
+        book.drop_removed();
         book.sort();
         book
+    }
+
+    /// The book must be sorted afterwards.
+    pub fn push(&mut self, record: Record) {
+        match record {
+            Record::Entry(entry) => self.entries.push(Arc::from(entry)),
+            Record::Correction(correction) => self.corrections.push(correction),
+        }
+    }
+
+    /// Drops what was struck or forgotten, with its corrections. A strike that was itself struck removes nothing.
+    pub fn drop_removed(&mut self) {
+        let strikes = self.corrections.iter().filter(|correction| correction.removes());
+        let struck_by: HashMap<&Id, &Id> = strikes.map(|strike| (&strike.target, &strike.id)).collect();
+        let is_struck = |id: &Id| {
+            let chain = std::iter::successors(struck_by.get(id), |strike| struck_by.get(*strike));
+            chain.take(struck_by.len()).count() % 2 == 1
+        };
+        let undone = self.corrections.iter().filter(|c| c.act != Act::Forget && is_struck(&c.id));
+        let undone: HashSet<Id> = undone.map(|correction| correction.id.clone()).collect();
+        self.corrections.retain(|correction| !undone.contains(&correction.id));
+        let removed = self.removed();
+        self.entries.retain(|entry| !removed.covers(&entry.id));
+        self.corrections.retain(|correction| correction.removes() || !removed.covers(&correction.target));
     }
 
     pub fn sort(&mut self) {
@@ -109,11 +134,19 @@ impl Book {
 
     /// The next free ID for something done by hand. One that was struck is never used again.
     pub fn next_hand_id(&self, day: Date) -> Id {
+        self.next_hand_id_after(day, std::iter::empty())
+    }
+
+    /// The same where these are taken as well.
+    pub fn next_hand_id_after<'i>(&'i self, day: Date, taken: impl Iterator<Item = &'i Id>) -> Id {
         let corrections = self.corrections.iter().flat_map(|correction| [&correction.id, &correction.target]);
         let of_day = Id::hand(day, 0);
-        let used =
-            self.entries.iter().map(|entry| &entry.id).chain(corrections).filter(|id| id.chat() == of_day.chat());
-        Id::hand(day, used.filter_map(|id| id.key().parse::<u32>().ok()).max().unwrap_or(0) as usize + 1)
+        let used = self.entries.iter().map(|entry| &entry.id).chain(corrections).chain(taken);
+        let used: HashSet<u32> =
+            used.filter(|id| id.chat() == of_day.chat()).filter_map(|id| id.key().parse().ok()).collect();
+        let last = used.iter().filter(|number| self.hand_numbers.contains(number)).max();
+        let first = last.map_or(self.hand_numbers.start, |last| last + 1);
+        Id::hand(day, (first..).find(|number| !used.contains(number)).unwrap_or(first) as usize)
     }
 
     /// The entries as they were known at a moment: later fixes are taken back, and earlier ones show in `by`.

@@ -117,6 +117,17 @@ impl Directory {
         directory
     }
 
+    /// Adds what another copy's directory knows. A chat that both have is then in it twice, until a [`super::Studio`]
+    /// makes the two one.
+    pub fn join(&mut self, mut other: Directory) {
+        let is_taken = |name: &Name| {
+            self.names.iter().any(|own| own.shown == name.shown && own.sort == name.sort && own.project == name.project)
+        };
+        other.names.retain(|name| !is_taken(name));
+        self.names.extend(other.names);
+        self.chats.extend(other.chats);
+    }
+
     pub fn print(&self) -> String {
         let chat = |chat: &ChatRecord| {
             let list = |members: &[String]| members.iter().map(|member| escape(member)).collect::<Vec<_>>().join(DOT);

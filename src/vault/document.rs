@@ -28,6 +28,8 @@ pub struct Line {
     pub typed: bool,
     /// The typed cells of a drawn table row, from 0.
     pub typed_cells: BTreeSet<usize>,
+    /// What Obsidian adds to a line that is linked to, such as ` ^a1b2c3`. It is no part of `text`.
+    pub(super) block_id: String,
     pub(super) crlf: bool,
 }
 
@@ -56,11 +58,9 @@ impl Document {
     pub fn parse(text: &str) -> Document {
         let split = |raw: &str| {
             let text = raw.strip_suffix('\n').unwrap_or(raw);
-            Line {
-                text: text.strip_suffix('\r').unwrap_or(text).to_owned(),
-                crlf: text.ends_with('\r'),
-                ..Line::default()
-            }
+            let (text, crlf) = text.strip_suffix('\r').map_or((text, false), |text| (text, true));
+            let (text, block_id) = text.split_at(block_id_start(text).unwrap_or(text.len()));
+            Line { text: text.to_owned(), block_id: block_id.to_owned(), crlf, ..Line::default() }
         };
         let mut lines: Vec<Line> = text.split_inclusive('\n').map(split).collect();
         let crlf = lines.iter().filter(|line| line.crlf).count() * 2 > lines.len();
@@ -88,6 +88,19 @@ impl Document {
         document
     }
 
+    /// Reads a file that may have been edited or formatted, with nothing to compare it to.
+    pub fn parse_stored(text: &str) -> Document {
+        let written = Document::parse_written(text);
+        if written.is_intact() {
+            return written;
+        }
+        let mut edited = Document::parse(text);
+        if edited.drawing().is_some() {
+            edited.reflow(&[]);
+        }
+        edited
+    }
+
     pub fn print(&self) -> String {
         let mut front = self.front.clone();
         front.remove(TYPED);
@@ -106,7 +119,7 @@ impl Document {
             );
         }
         for line in &self.lines {
-            text.extend([&line.text, end(if line.typed { line.crlf } else { self.crlf })]);
+            text.extend([&line.text, &line.block_id, end(if line.typed { line.crlf } else { self.crlf })]);
         }
         text
     }
@@ -125,7 +138,8 @@ impl Document {
         self.drawing().is_some_and(|name| name == self.digest())
     }
 
-    fn digest(&self) -> String {
+    /// The name of this drawing.
+    pub fn digest(&self) -> String {
         let content = format!("{:?}{:?}{}", self.front.text("owner"), self.typed_list(), self.body().trim_end());
         format!("d{}", digest(content, 10))
     }
@@ -146,7 +160,7 @@ impl Document {
 
     /// The body alone.
     pub fn body(&self) -> String {
-        let text: String = self.lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
+        let text: String = self.lines.iter().flat_map(|line| [&line.text, &line.block_id, "\n"]).collect();
         text.trim_start_matches('\n').to_owned()
     }
 
@@ -176,6 +190,13 @@ impl Document {
     pub fn conflict(&self) -> Option<usize> {
         self.lines.iter().position(|line| line.text.starts_with("<<<<<<< ") || line.text.starts_with(">>>>>>> "))
     }
+}
+
+fn block_id_start(line: &str) -> Option<usize> {
+    let (text, id) = line.rsplit_once(" ^")?;
+    let id = id.trim_end();
+    let is_id = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    (is_id && !text.trim().is_empty()).then_some(text.len())
 }
 
 impl From<String> for Line {

@@ -35,7 +35,8 @@ impl Edits {
     /// Marks the typed lines and cells of `now`, and lists what is new among them.
     pub fn find(before: &Document, now: &mut Document) -> Edits {
         let mut edits = Edits::default();
-        now.owner_typed = before.owner_typed || now.front.text("owner") != before.front.text("owner");
+        let owner = |document: &Document| document.front.text("owner").map(|owner| gist(&owner));
+        now.owner_typed = before.owner_typed || owner(now) != owner(before);
         now.lines.iter_mut().for_each(|line| line.typed = true);
 
         let (mut old_rows, mut new_rows) = (HashSet::new(), HashSet::new());
@@ -109,7 +110,11 @@ impl Edits {
             &|table, row| table.key(row, drawn[0]),
             &|table, row| cited(&table::row(&table.rows[row])).first().map(ToString::to_string).unwrap_or_default(),
             &|table, row| {
-                table.rows[row].iter().find(|cell| cell.starts_with('“')).map(|cell| gist(cell)).unwrap_or_default()
+                table.rows[row]
+                    .iter()
+                    .find(|cell| cell.starts_with(['“', '"']))
+                    .map(|cell| gist(cell))
+                    .unwrap_or_default()
             },
         ];
         let mut unmatched: Vec<usize> = (0..new.rows.len()).collect();
@@ -149,14 +154,15 @@ impl Edits {
     }
 
     /// Marks what is typed in a file that git has no record of daybook writing, such as one in a vault that was copied
-    /// without its history. Only what `drawn` has too, or what cites a source, is taken to be daybook's.
+    /// without its history. Only what `drawn` has too, or cites a source in one of daybook's own shapes, is taken to be
+    /// daybook's.
     pub fn guess(drawn: &Document, now: &mut Document) {
         let known: HashSet<String> = drawn.lines.iter().map(|line| gist(&line.text)).collect();
         let was_drawn = now.drawing().is_some();
         now.owner_typed = now.front.has("owner") && now.front.text("owner") != drawn.front.text("owner");
         for line in &mut now.lines {
-            let is_sourced =
-                (list_item(&line.text).is_some() || table::is_row(&line.text)) && !cited(&line.text).is_empty();
+            let is_shaped = list_item(&line.text).is_some_and(|item| item.starts_with("**") || item.starts_with("[ ]"));
+            let is_sourced = (is_shaped || table::is_row(&line.text)) && !cited(&line.text).is_empty();
             let is_heading = line.text.starts_with("### ") && line.text.contains(" message");
             let is_ours = was_drawn && (is_sourced || is_heading || super::line::own_id(&line.text).is_some());
             line.typed = !line.is_blank() && !is_ours && !known.contains(&gist(&line.text));

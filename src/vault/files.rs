@@ -6,7 +6,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{
-    Book, DIRECTORY, Directory, Document, Edits, Git, Snapshot, Studio, Texts, book::Leaf, journal, shortcuts::Mark,
+    Book, DIRECTORY, Directory, Document, Edits, Git, Snapshot, Studio, Texts, book::Leaf, history::Side, journal,
+    shortcuts::Mark,
 };
 use crate::{config::Config, model::Date};
 
@@ -28,19 +29,38 @@ pub struct File {
     /// Whether it must be written again even if nothing else changes.
     pub is_stale: bool,
     pub is_deleted: bool,
+    pub version: Version,
+}
+
+/// Which drawing a file on disk is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Version {
+    /// The last one, or an edit of any.
+    Current,
+    /// An earlier one, untouched.
+    Older,
+    /// One that git does not have, untouched, such as another copy's.
+    Unknown,
 }
 
 impl File {
     /// A drawing that is yet to be written.
     fn due(now: Document) -> File {
-        File { is_marked: true, now, written: None, base: None, is_stale: true, is_deleted: false }
+        File {
+            is_marked: true,
+            now,
+            written: None,
+            base: None,
+            is_stale: true,
+            is_deleted: false,
+            version: Version::Current,
+        }
     }
 
     /// A file with nothing to compare it to, or that nobody has touched.
     fn as_it_is(text: &str) -> File {
-        let drawn = Some(Document::parse_written(text)).filter(Document::is_intact);
-        let (is_marked, now) = (drawn.is_some(), drawn.unwrap_or_else(|| Document::parse(text)));
-        File { now, written: None, base: None, is_marked, is_stale: false, is_deleted: false }
+        let now = Document::parse_stored(text);
+        File { is_marked: now.is_intact(), is_stale: false, ..File::due(now) }
     }
 
     fn load(path: &str, snapshot: &Snapshot, git: Option<&Git>) -> Result<Option<File>> {
@@ -62,14 +82,28 @@ impl File {
         let Some(written) = written else {
             return Ok(Some(File { is_stale: overtaken.is_some(), ..File::as_it_is(text) }));
         };
-        let now = Document::parse(text);
+        let mut now = Document::parse(text);
         let base = match (overtaken.map(|text| Document::parse_written(text)), now.drawing()) {
             (Some(read), _) => Some(read),
             (None, Some(name)) if written.drawing().as_ref() != Some(&name) => drawing_named(name)?,
             _ => None,
         };
-        let base = Some(base.unwrap_or_else(|| written.clone()));
-        Ok(Some(File { now, written: Some(written), base, is_marked: false, is_stale: true, is_deleted: false }))
+        let is_another = now.drawing() != written.drawing() && Document::parse_written(text).is_intact();
+        let version = match base {
+            _ if !is_another => Version::Current,
+            Some(_) => Version::Older,
+            None => Version::Unknown,
+        };
+        let mut base = base.unwrap_or_else(|| written.clone());
+        let versions = snapshot.history.versions(path).chain((version == Version::Unknown).then_some(text));
+        let versions = versions.map(|text| Document::parse_written(text));
+        let mut others: Vec<Document> = versions.filter(|other| other.is_intact() && *other != base).collect();
+        now.reflow(&others.iter().chain([&base]).collect::<Vec<_>>());
+        if !others.is_empty() {
+            others.push(written.clone());
+            base = now.common_base(&base, &others);
+        }
+        Ok(Some(File { written: Some(written), base: Some(base), is_marked: false, version, ..File::due(now) }))
     }
 
     /// What it records, before any hand edit is taken in.
@@ -80,6 +114,9 @@ impl File {
     /// Marks what is typed, and returns the drawing that was edited with the edits, if there are any.
     pub fn edits(&mut self) -> Option<(Document, Edits)> {
         let base = self.base.take()?;
+        if self.written.is_none() {
+            self.now.reflow(&[&base]);
+        }
         let edits = Edits::find(&base, &mut self.now);
         self.now.mark_drawn();
         self.is_marked = true;
@@ -88,10 +125,16 @@ impl File {
 }
 
 impl Files {
-    pub fn load(snapshot: Snapshot, git: Option<&Git>) -> Result<Files> {
+    pub fn load(mut snapshot: Snapshot, git: Option<&Git>) -> Result<Files> {
         let mut all: BTreeMap<_, _> = snapshot.disk.keys().map(|path| (path.clone(), OnceLock::new())).collect();
+        let mut unknown = Texts::new();
         for path in snapshot.touched() {
-            all.extend(File::load(path, &snapshot, git)?.map(|file| (path.clone(), file.into())));
+            let Some(file) = File::load(path, &snapshot, git)? else { continue };
+            unknown.extend((file.version == Version::Unknown).then(|| (path.clone(), snapshot.disk[path].clone())));
+            all.insert(path.clone(), file.into());
+        }
+        if !unknown.is_empty() {
+            snapshot.history.sides.push(Side { files: unknown, before: Texts::new(), is_dropped: false });
         }
         Ok(Files { snapshot, all })
     }
@@ -116,6 +159,13 @@ impl Files {
 
     pub fn paths(&self) -> impl DoubleEndedIterator<Item = &String> {
         self.all.keys()
+    }
+
+    /// The files that were edited since daybook drew them, where git does not have that drawing.
+    pub fn unrecorded(&self) -> Vec<String> {
+        let is_unrecorded = |file: &File| file.base.is_none() && !file.is_marked && file.now.drawing().is_some();
+        let unknown = self.paths().filter(|path| !self.snapshot.is_untouched(path));
+        unknown.filter(|path| self.get(path).is_some_and(is_unrecorded)).cloned().collect()
     }
 
     /// The days that have a journal, in order.
@@ -154,7 +204,11 @@ impl Files {
     }
 
     pub fn studio(&self, config: Config) -> Studio {
-        Studio::new(config, self.get(DIRECTORY).map(|file| Directory::parse(file.truth())).unwrap_or_default())
+        let mut directory = self.get(DIRECTORY).map(|file| Directory::parse(file.truth())).unwrap_or_default();
+        for text in self.snapshot.history.sides.iter().filter_map(|side| side.files.get(DIRECTORY)) {
+            directory.join(Directory::parse(&Document::parse(text)));
+        }
+        Studio::new(config, directory)
     }
 
     pub fn book(&self, studio: &Studio) -> Book {

@@ -263,25 +263,11 @@ impl Git {
         self.try_run(&["rev-parse", "-q", "--verify", &format!("{tree}:{}{MEMORY}", self.prefix)])
     }
 
-    /// Git's names for the Markdown files under `memory/` as daybook last wrote them, by path.
-    pub(super) fn last_written(&self) -> Result<BTreeMap<String, String>> {
-        let grep = format!("--grep=^{TRAILER}");
-        let log =
-            self.try_run(&["log", "-1", "--full-history", "--no-show-signature", "--format=%B", &grep, "--", "."])?;
-        let tree = log.as_deref().and_then(|message| message.lines().rev().find_map(|line| line.strip_prefix(TRAILER)));
-        let Some(tree) = tree.filter(|tree| tree.bytes().all(|b| b.is_ascii_hexdigit())) else {
-            return Ok(BTreeMap::new());
-        };
-        let listing = self.try_run(&["ls-tree", "-r", "-z", "--full-tree", tree])?.unwrap_or_default();
-        let files = listing.split('\0').filter_map(|row| row.split_once('\t'));
-        let files = files.filter(|(about, path)| about.starts_with("100") && path.ends_with(".md"));
-        Ok(files
-            .filter_map(|(about, path)| Some((format!("{MEMORY}/{path}"), about.rsplit(' ').next()?.into())))
-            .collect())
-    }
-
     /// The texts that git has under these names, by path.
     pub(super) fn texts_of(&self, files: &BTreeMap<String, String>) -> Result<Texts> {
+        if files.is_empty() {
+            return Ok(Texts::new());
+        }
         let objects: String = files.values().flat_map(|object| [object, "\n"]).collect();
         let contents = self.checked(self.command().args(["cat-file", "--batch=%(objectsize)"]), objects.as_bytes())?;
 

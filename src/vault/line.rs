@@ -31,6 +31,18 @@ impl Record {
         }
     }
 
+    /// Its own ID, and those that it refers to.
+    pub fn ids_mut(&mut self) -> impl Iterator<Item = &mut Id> {
+        let ids: Vec<&mut Id> = match self {
+            Record::Entry(entry) => {
+                let Entry { id, closes, repeats, answers, .. } = &mut **entry;
+                closes.iter_mut().chain(repeats).chain(answers).chain([id]).collect()
+            }
+            Record::Correction(correction) => vec![&mut correction.target, &mut correction.id],
+        };
+        ids.into_iter()
+    }
+
     pub fn at(&self) -> Time {
         match self {
             Record::Entry(entry) => entry.at,

@@ -5,6 +5,7 @@ use std::{fmt::Write, sync::LazyLock};
 use comrak::nodes::NodeValue;
 use regex::Regex;
 
+pub use super::gist::{are_same_words, gist};
 use crate::model::Id;
 
 /// Separates the fields of a line. [`escape`] keeps it out of them.
@@ -34,6 +35,8 @@ pub fn escape(text: &str) -> String {
             '\\' | '`' | '*' | '[' | ']' | '|' | '~' => out.extend(['\\', c]),
             '_' if !in_word => out.extend(['\\', c]),
             '#' if !previous.is_some_and(char::is_alphanumeric) => out.extend(['\\', c]),
+            // At the end of a line, Obsidian would take it for the start of a block ID.
+            '^' if previous == Some(' ') => out.extend(['\\', c]),
             '%' | '=' | '{' if next == Some(c) || previous == Some(c) => out.extend(['\\', c]),
             // Two dollar signs on a line make a formula, unless each starts a number.
             '$' if !next.is_some_and(|n| n.is_ascii_digit()) => out.extend(['\\', c]),
@@ -170,13 +173,6 @@ pub fn options() -> comrak::Options<'static> {
     options.extension.wikilinks_title_after_pipe = true;
     options.extension.front_matter_delimiter = Some("---".to_owned());
     options
-}
-
-/// The line without what a formatter may change: padding, escapes, and the style of bullets, emphasis and rules.
-pub fn gist(line: &str) -> String {
-    let line = list_item(line).map_or(line.to_owned(), |rest| format!("-{rest}"));
-    let text = unescape(&line).replace('_', "*").replace("[X]", "[x]").replace('\'', "\"");
-    text.chars().filter(|c| !c.is_whitespace()).collect()
 }
 
 /// What follows the bullet of a list item that is not nested.

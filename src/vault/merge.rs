@@ -13,15 +13,32 @@ const DEFAULTS: [&str; 4] = ["lists", "type", "kinds", "columns"];
 
 impl Document {
     /// `drawn`, with everything typed in this document. The sections to `keep` stay exactly as they are.
-    pub fn redraw(&self, drawn: Document, keep: &[&str]) -> Document {
+    pub fn redraw(&self, mut drawn: Document, keep: &[&str]) -> Document {
         let mut front = self.front.clone();
         front.update(&drawn.front, |key| DEFAULTS.contains(&key) || (key == "owner" && self.owner_typed));
+        self.pass_on_block_ids(&mut drawn);
         let is_all_drawn = self.lines.iter().all(|line| !line.typed && line.typed_cells.is_empty());
         let lines = if is_all_drawn && keep.is_empty() { drawn.lines } else { self.merge(drawn, keep) };
         Document { front, lines, ..*self }
     }
 
-    fn merge(&self, mut drawn: Document, keep: &[&str]) -> Vec<Line> {
+    fn pass_on_block_ids(&self, drawn: &mut Document) {
+        let has_id = |line: &Line| !line.typed && !line.block_id.is_empty();
+        if !self.lines.iter().any(has_id) {
+            return;
+        }
+        let (old_names, new_names) = (names(self), names(drawn));
+        for section in self.sections() {
+            let within = drawn.section(&section.key).unwrap_or_default();
+            for old in section.lines.filter(|&old| has_id(&self.lines[old])) {
+                if let Some(new) = within.clone().find(|&new| new_names[new] == old_names[old]) {
+                    drawn.lines[new].block_id.clone_from(&self.lines[old].block_id);
+                }
+            }
+        }
+    }
+
+    pub(super) fn merge(&self, mut drawn: Document, keep: &[&str]) -> Vec<Line> {
         let mut old = self.clone();
         merge_tables(&mut old, &mut drawn);
         let (old_names, new_names) = (names(&old), names(&drawn));
@@ -73,7 +90,7 @@ fn append(lines: &mut Vec<Line>, section: Vec<Line>) {
 }
 
 /// What each line is known by across redraws, in which its wording may change.
-fn names(document: &Document) -> Vec<String> {
+pub(super) fn names(document: &Document) -> Vec<String> {
     let name = |text: &str| match line::own_id(text).or_else(|| cited(text).into_iter().next()) {
         Some(id) => id.to_string(),
         None if text.starts_with("### ") => gist(text.split(DOT).next().unwrap_or(text)),
@@ -177,8 +194,13 @@ fn merge_tables(old: &mut Document, drawn: &mut Document) {
         // Each column of the result, as its index in the new table and in the old.
         let mut columns: Vec<(Option<usize>, Option<usize>)> =
             table.header.iter().enumerate().map(|(index, name)| (Some(index), theirs.column(name))).collect();
+        let drawn_own = drawn.lines[table.start].typed_cells.clone();
         for &own in &old.lines[theirs.start].typed_cells {
             let left = columns.iter().position(|column| column.1.is_some() && column.1 == own.checked_sub(1));
+            // Where two versions of a file are joined, both may have the column.
+            if columns.iter().any(|&(new, was)| was == Some(own) && new.is_some_and(|new| drawn_own.contains(&new))) {
+                continue;
+            }
             columns.retain(|column| column.1 != Some(own));
             let at = if own == 0 { 0 } else { left.map_or(columns.len(), |left| left + 1) };
             columns.insert(at.min(columns.len()), (None, Some(own)));
@@ -189,12 +211,16 @@ fn merge_tables(old: &mut Document, drawn: &mut Document) {
         }
 
         let fill = |line: &mut Line, cells: &[String], old_row: Option<(&Line, &Vec<String>)>| {
-            let mut merged = Vec::new();
+            let (mut merged, typed_now) = (Vec::new(), std::mem::take(&mut line.typed_cells));
             for (index, &(new, was)) in columns.iter().enumerate() {
                 let is_typed = was.is_some_and(|was| old_row.is_some_and(|(line, _)| line.typed_cells.contains(&was)));
                 let old_cell = old_row.zip(was).and_then(|((_, cells), was)| cells.get(was));
-                merged.push(if is_typed || new.is_none() { old_cell } else { new.and_then(|new| cells.get(new)) });
-                line.typed_cells.extend(is_typed.then_some(index));
+                let new_cell = new.and_then(|new| cells.get(new));
+                let is_typed_now = new.is_some_and(|new| typed_now.contains(&new));
+                let is_unfilled =
+                    new.is_none_or(|new| drawn_own.contains(&new) && new_cell.is_none_or(String::is_empty));
+                merged.push(if (is_typed && !is_typed_now) || is_unfilled { old_cell } else { new_cell });
+                line.typed_cells.extend((is_typed || is_typed_now).then_some(index));
             }
             // Cells beyond the header are not shown, but someone typed them.
             merged.extend(old_row.iter().flat_map(|(_, cells)| cells.iter().skip(theirs.header.len())).map(Some));

@@ -6,7 +6,9 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::{
-    Document, Git, Texts, Vault, journal,
+    Document, Git, Texts, Vault,
+    history::History,
+    journal,
     shortcuts::{Mark, Passed},
 };
 
@@ -20,12 +22,14 @@ pub struct Snapshot {
     pub(super) written: Texts,
     /// For a file that a person saved during a pass, which that pass therefore left alone: the text that they edited.
     pub(super) overtaken: Texts,
+    pub history: History,
 }
 
 impl Snapshot {
     pub fn take(vault: &Vault, git: Option<&Git>) -> Result<Snapshot> {
-        let (blobs, texts) = rayon::join(|| git.map_or(Ok(BTreeMap::new()), Git::last_written), || vault.texts());
-        let (mut blobs, (disk, unreadable)) = (blobs?, texts?);
+        let (history, texts) = rayon::join(|| git.map_or(Ok(History::default()), Git::history), || vault.texts());
+        let (mut history, (disk, unreadable)) = (history?, texts?);
+        let mut blobs = std::mem::take(&mut history.baseline);
         if let Some(path) = unreadable.iter().find(|path| blobs.contains_key(*path) || journal::day_of(path).is_some())
         {
             bail!("{} is not UTF-8 or UTF-16 text; save it as UTF-8", vault.path(path).display());
@@ -40,7 +44,7 @@ impl Snapshot {
         // Git is asked only for the texts that no pass has compared with the files before.
         let passed = Passed::load(vault, "untouched");
         blobs.retain(|path, _| !untouched.get(path).is_some_and(|&mark| passed.has(mark)));
-        let texts = git.filter(|_| !blobs.is_empty()).map_or(Ok(Texts::new()), |git| git.texts_of(&blobs))?;
+        let texts = git.map_or(Ok(Texts::new()), |git| git.texts_of(&blobs))?;
         let is_touched = |(path, text): &(String, String)| {
             !untouched.contains_key(path) || disk[path] != *text || !Document::parse_written(text).is_intact()
         };
@@ -49,7 +53,7 @@ impl Snapshot {
         if git.is_some_and(Git::is_writing) {
             passed.replace(vault, untouched.values().copied().collect());
         }
-        Ok(Snapshot { disk, untouched, written, overtaken })
+        Ok(Snapshot { disk, untouched, written, overtaken, history })
     }
 
     /// For a command that only reads, and takes the files as they are.
@@ -60,6 +64,11 @@ impl Snapshot {
     /// The files that may hold a hand edit.
     pub(super) fn touched(&self) -> BTreeSet<&String> {
         self.written.keys().chain(self.overtaken.keys()).collect()
+    }
+
+    /// Whether git has the file as the last pass left it.
+    pub(super) fn is_untouched(&self, path: &str) -> bool {
+        self.untouched.contains_key(path)
     }
 
     /// Whether a file that is to hold this text must be written, or at least committed.

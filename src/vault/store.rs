@@ -87,12 +87,13 @@ impl Store {
 
     /// Moves staged files in and commits them. Returns whether every file went in: one that a person saved meanwhile is
     /// left as it is.
-    pub fn commit(&self, paths: Vec<String>, message: &str, at: Time) -> Result<bool> {
-        if paths.is_empty() {
+    pub fn commit(&self, paths: Vec<String>, message: &str, at: Time, even_if_empty: bool) -> Result<bool> {
+        if paths.is_empty() && !even_if_empty {
             return Ok(true);
         }
         let parent = self.git.head()?;
-        let tree = self.git.tree_with(parent.as_deref(), &paths, Some(&std::path::absolute(self.pending("new"))?))?;
+        let staged = std::path::absolute(self.pending("new"))?;
+        let tree = self.git.tree_with(parent.as_deref(), &paths, Some(&*staged).filter(|_| !paths.is_empty()))?;
         let trailer = self.git.memory_tree(&tree)?.map_or(String::new(), |tree| format!("\n\n{TRAILER}{tree}"));
         let commit = self.git.commit(&tree, parent.as_deref().as_slice(), &format!("{message}{trailer}\n"), at)?;
         let manifest = serde_json::to_vec(&Manifest { commit, parent, at, paths })?;

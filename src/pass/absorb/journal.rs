@@ -2,15 +2,16 @@
 
 use anyhow::Result;
 
-use super::Puzzles;
+use super::{Puzzles, Typed};
 use crate::{
-    model::{Act, Date, Entry, Id},
+    model::{Act, Change, Date, Entry, Id},
     pass::Hand,
+    text::pattern,
     vault::{
         Document, Edits, RowEdit,
         journal::{self, HAPPENED, PLAN, PROBLEMS, STATUS, TOMORROW},
         line::{self, Record},
-        markdown::{DOT, cited, gist, plain, task, unescape},
+        markdown::{DOT, are_same_words, cited, gist, plain, task, unescape},
     },
 };
 
@@ -23,14 +24,22 @@ struct Edited<'e, 'h> {
     base: &'e Document,
     now: &'e mut Document,
     added: Vec<usize>,
+    typed: &'e Typed,
     puzzles: Puzzles,
 }
 
-pub fn absorb(hand: &mut Hand, day: Date, base: &Document, now: &mut Document, edits: Edits) -> Result<Puzzles> {
+pub fn absorb(
+    hand: &mut Hand,
+    day: Date,
+    base: &Document,
+    now: &mut Document,
+    edits: Edits,
+    typed: &Typed,
+) -> Result<Puzzles> {
     // A file that was emptied or cut short is an accident, not a hundred decisions.
     let is_whole =
         now.section(HAPPENED).is_some() && [STATUS, PROBLEMS, TOMORROW].iter().any(|key| now.section(key).is_some());
-    let mut edited = Edited { hand, day, base, now, added: edits.added, puzzles: Puzzles::new() };
+    let mut edited = Edited { hand, day, base, now, added: edits.added, typed, puzzles: Puzzles::new() };
     for (section, text) in edits.removed.iter().filter(|_| is_whole) {
         match section.as_str() {
             HAPPENED => edited.line_changed(text)?,
@@ -92,8 +101,12 @@ impl Edited<'_, '_> {
             same_id.or_else(|| typed().find(is_annotated)).or_else(|| self.added.iter().copied().find(is_reworded));
         self.added.retain(|&index| Some(index) != found);
 
-        let Some(index) = found.filter(|&index| !self.now.lines[index].text.contains("~~")) else {
+        let Some(index) = found.filter(|&index| !is_struck_out(&self.now.lines[index].text)) else {
             match &old {
+                _ if found.is_none() && self.typed.names(id) => self.puzzles.push((
+                    None,
+                    format!("the line of {id} is restored, since a line that you changed still names it"),
+                )),
                 Record::Correction(correction) if correction.removes() || !correction.changes().is_empty() => {
                     self.puzzles.push((
                         None,
@@ -106,10 +119,13 @@ impl Edited<'_, '_> {
             }
             return Ok(());
         };
-        match (self.parse(&self.now.lines[index].text, Some(id.clone())), old.clone()) {
+        // As in `due ~~2026-05-13~~ 2026-05-15`.
+        pattern!(REPLACED, "~~.*?~~ ?");
+        match (self.parse(&REPLACED.replace_all(&self.now.lines[index].text, ""), Some(id.clone())), old.clone()) {
             (Ok(Record::Entry(new)), Record::Entry(old)) if new.id == old.id && self.hand.book.entry(id).is_some() => {
                 // Only what the person changed is taken, since the entry may have moved on from the line that they saw.
-                let changes = crate::model::Change::between(&old, &new);
+                let mut changes = Change::between(&old, &new);
+                changes.retain(|change| change.from == change.to || !are_same_words(&change.from, &change.to));
                 self.hand.fix(id, "", |entry| changes.iter().for_each(|change| change.field.set(entry, &change.to)))?;
                 self.now.lines[index].typed = false;
             }
@@ -205,4 +221,14 @@ impl Edited<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Whether a line's ID, its label or all of its quotation is `~~struck out~~`, and not just some value in it.
+fn is_struck_out(line: &str) -> bool {
+    pattern!(STRUCK, "~~.*?~~");
+    pattern!(NOTHING_SAID, r#": *([“"] *[”"])? *(·|$)"#);
+    let rest = STRUCK.replace_all(line, "");
+    let lacks_id = line::own_id(&rest) != line::own_id(&line.replace("~~", ""));
+    rest != line
+        && (lacks_id || !line::looks_like_entry(&rest) || NOTHING_SAID.is_match(&rest) || !rest.contains(['“', '"']))
 }

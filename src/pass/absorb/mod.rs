@@ -1,28 +1,36 @@
 //! Takes in what people have done to the files since daybook last wrote them.
 
+mod deletions;
 mod journal;
+mod state;
 mod tracker;
+mod unrecorded;
 
 use anyhow::Result;
 
 use super::{Hand, Pass};
 use crate::{
+    model::words::count,
     report::{
         overview,
         tracker::{List, Tracker, project_of},
     },
-    vault::{Document, Line, journal::day_of, table},
+    vault::{Document, Line, Version, journal::day_of, table},
 };
+
+use deletions::Typed;
 
 /// The edits that were not understood, each with the index of its line if it still has one.
 type Puzzles = Vec<(Option<usize>, String)>;
 
 impl Pass<'_> {
-    pub(super) fn absorb(&mut self) -> Result<()> {
-        let mut hand = Hand::new(&mut self.book, &mut self.changes, &self.studio, self.now);
+    /// Unless the history `is_straight`, git has replaced or removed files, and that is no news.
+    pub(super) fn absorb(&mut self, is_straight: bool) -> Result<()> {
+        self.find_bases()?;
+        let (mut typed, mut edited) = (Typed::default(), Vec::new());
         for (path, file) in self.files.stale_mut() {
             let shown = self.setting.vault.path(path).display().to_string();
-            if file.is_deleted && day_of(path).is_some() {
+            if is_straight && file.is_deleted && day_of(path).is_some() {
                 self.setting
                     .voice
                     .warn(&format!("{shown} was deleted and is restored; to remove an entry, delete its line"));
@@ -32,14 +40,34 @@ impl Pass<'_> {
                 expect_table(base, tracker);
             }
             let Some((base, edits)) = file.edits() else { continue };
-            let now = &mut file.now;
+            if is_straight && file.version == Version::Older && day_of(path).is_some() {
+                self.setting.voice.warn(&format!(
+                    "{shown} is an older version, and is brought up to date; to take a correction back, `git revert` it"
+                ));
+            }
+            typed.add(&file.now, &edits);
+            edited.push((shown, path, &mut file.now, tracker, base, edits));
+        }
+
+        let deletions = edited.iter().map(|(.., edits)| typed.deletions(edits)).sum();
+        let mut hand = Hand::new(&mut self.book, &mut self.changes, &self.studio, self.now);
+        for (shown, path, now, tracker, base, mut edits) in edited {
+            let held = typed.hold_back(&base, &mut edits, deletions);
+            if held > 0 {
+                hand.changes.is_partial = true;
+                self.setting.voice.warn(&format!(
+                    "{shown} has lost {}; so many at once look like an accident, and are restored. \
+                     To remove entries, ~~strike them out~~ in their journal, or delete a few at a time",
+                    count(held, "entry")
+                ));
+            }
             let puzzles = match (now.conflict(), day_of(path)) {
                 (Some(marker), _) => vec![(
                     Some(marker),
                     "git left a conflict, so no edit in this file was taken in; delete the markers".into(),
                 )],
-                (None, Some(day)) => journal::absorb(&mut hand, day, &base, now, edits)?,
-                _ if tracker.is_some() || path.ends_with(overview::FILE) => {
+                (None, Some(day)) => journal::absorb(&mut hand, day, &base, now, edits, &typed)?,
+                _ if tracker.is_some() || overview::is_at(path) => {
                     let in_overview = |has_source| {
                         Tracker::of(if has_source { List::Threads } else { List::Items }, project_of(path))
                     };

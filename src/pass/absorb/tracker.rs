@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::Puzzles;
+use super::{Puzzles, state::State};
 use crate::{
     ledger::{ExtraState, Thread},
-    model::{Act, Entry, Id, Kind, Money, words::has_any},
+    model::{Act, Entry, Id, Kind, Money},
     pass::Hand,
     reader::typed_date,
     report::tracker::{AMOUNT, BALL, DUE, ITEM, KIND, List, OWNER, PROJECT, STATE, Tracker, WHAT, WHO},
@@ -15,21 +15,6 @@ use crate::{
         table::{self, SOURCE},
     },
 };
-
-const DONE: &[&str] = &[
-    "done",
-    "met",
-    "closed",
-    "delivered",
-    "resolved",
-    "answered",
-    "unblocked",
-    "received",
-    "complete",
-    "completed",
-    "sent",
-];
-const DROPPED: &[&str] = &["dropped", "cancelled", "canceled", "off", "withdrawn"];
 
 /// One row, and the tracker that it is in.
 struct Row<'r, 'h> {
@@ -152,21 +137,18 @@ impl Row<'_, '_> {
     }
 
     fn change_state(&mut self, id: &Id, state: &str) -> Result<()> {
-        let says = |words| has_any(state, words) && !has_any(state, &["not"]);
         let outcome = |kinds: &[Kind]| Entry { kinds: kinds.to_vec(), text: state.to_owned(), ..Entry::default() };
-        let closer = self.thread()?.and_then(|thread| thread.closed_by);
-        match closer {
-            Some(closer) if has_any(state, &["open", "reopened", "missed", "waiting", "blocked", "not"]) => {
-                self.hand.fix(&closer.id, "", |entry| entry.closes.retain(|closed| closed != id))?;
+        match State::typed(state, |text| self.date(text), self.hand.now.date_naive())? {
+            State::Open => {
+                if let Some(closer) = self.thread()?.and_then(|thread| thread.closed_by) {
+                    self.hand.fix(&closer.id, "", |entry| entry.closes.retain(|closed| closed != id))?;
+                }
             }
-            _ if says(&["snoozed", "snooze"]) => _ = self.hand.correct(id, Act::Snooze(self.date(state)?), ""),
-            _ if says(DROPPED) => _ = self.hand.close(id, Entry { state: Some("dropped".into()), ..outcome(&[]) })?,
-            _ if says(&["approved", "signed"]) => _ = self.hand.close(id, outcome(&[Kind::Approval]))?,
-            _ if says(&["changes", "notes", "revision"]) => _ = self.hand.close(id, outcome(&[Kind::Revision]))?,
-            _ if says(DONE) || state.starts_with(['✅', '✓', '✔']) => _ = self.hand.close(id, outcome(&[]))?,
-            _ => bail!(
-                "the states that it takes are done, dropped, approved, changes asked, open, and snoozed until DATE"
-            ),
+            State::Snoozed(until) => _ = self.hand.correct(id, Act::Snooze(until), ""),
+            State::Dropped => _ = self.hand.close(id, Entry { state: Some("dropped".into()), ..outcome(&[]) })?,
+            State::Approved => _ = self.hand.close(id, outcome(&[Kind::Approval]))?,
+            State::ChangesAsked => _ = self.hand.close(id, outcome(&[Kind::Revision]))?,
+            State::Done => _ = self.hand.close(id, outcome(&[]))?,
         }
         Ok(())
     }
@@ -238,11 +220,10 @@ impl Row<'_, '_> {
                 held.extend([AMOUNT]);
             }
             let id = self.hand.add(entry)?;
-            // A state that is not an ending is one that daybook works out for itself.
-            if self.cell(STATE).is_some_and(|state| list != List::Extras && has_any(&state, DONE)) {
-                self.hand.close(&id, Entry::default())?;
+            // A state that is not understood stays in its cell.
+            if self.cell(STATE).is_none_or(|state| list == List::Extras || self.change_state(&id, &state).is_ok()) {
+                held.push(STATE);
             }
-            held.push(STATE);
             cells.resize(cells.len().max(source + 1), String::new());
             line.typed_cells.extend((!cells[source].is_empty()).then_some(source));
             let journal = format!("../{}.md", self.hand.now.date_naive());

@@ -1,0 +1,55 @@
+//! Files that were edited where git has no record of what daybook wrote, as in a shallow clone.
+
+use anyhow::Result;
+
+use crate::{
+    ledger::View,
+    model::Date,
+    pass::Pass,
+    report::{
+        Outlook, Page, overview,
+        tracker::{Tracker, project_of},
+    },
+    vault::{Document, journal::day_of},
+};
+
+impl Pass<'_> {
+    /// Draws such a tracker or overview again as of its own day, to have something to compare it with. Unless that gives
+    /// the very drawing that the file names, the differences are kept as typed and change nothing else.
+    pub(super) fn find_bases(&mut self) -> Result<()> {
+        for path in self.files.unrecorded() {
+            let Some(now) = self.files.get(&path).map(|file| file.now.clone()) else { continue };
+            let base = self.draw_as_it_was(&path, &now)?;
+            let Some(file) = self.files.get_mut(&path).filter(|_| base.is_some() || day_of(&path).is_some()) else {
+                continue;
+            };
+            let is_exact = base.as_ref().is_some_and(|base| now.drawing() == Some(base.digest()));
+            (file.base, file.is_stale) = (base, true);
+            if !is_exact {
+                file.edits();
+                self.setting.voice.warn(&format!(
+                    "{}: git does not have this file as daybook wrote it, so your edits are kept as text and correct \
+                     nothing; in a shallow clone, run `git fetch --unshallow` before editing",
+                    self.setting.vault.path(&path).display()
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_as_it_was(&self, path: &str, now: &Document) -> Result<Option<Document>> {
+        let tracker = Tracker::read(now, path).ok().flatten();
+        let project = project_of(path).and_then(|id| self.studio.config.project(id)).filter(|_| overview::is_at(path));
+        if tracker.is_none() && project.is_none() {
+            return Ok(None);
+        }
+        let day = now.front.get::<Date>("as_of").ok().flatten();
+        let moment = day.map_or(self.now, |day| self.studio.config.zone.end_of(day).min(self.now));
+        let (ledger, coverage) = (self.book.ledger(&self.studio, moment), self.book.coverage(&self.studio));
+        let page = Page::at(View::new(&ledger, &coverage, moment), path);
+        match (project, tracker) {
+            (Some(project), _) => overview::draw(&self.templates, &page, &Outlook::of(&page), project).map(Some),
+            (None, tracker) => tracker.map(|tracker| tracker.draw(&self.templates, &page, path, false)).transpose(),
+        }
+    }
+}
