@@ -171,7 +171,7 @@ impl Run {
             }
             Step::Unstrike => {
                 if let Some(key) = self.expected.last() {
-                    self.studio.ok(&["fix", &format!("client/{key}"), "--strike"]);
+                    self.studio.ok(&["fix", &format!("/{key}"), "--strike"]);
                     self.studio.git(&["revert", "--no-edit", "HEAD"]);
                     self.studio.ok(PASSES[1]);
                 }
@@ -279,7 +279,7 @@ impl Run {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 12, max_shrink_iters: 30, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 12, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn nothing_typed_is_lost_and_no_entry_is_doubled(steps in vec(step(), 15..30)) {

@@ -66,22 +66,28 @@ impl Git {
         let mut passes = self.unmerged_passes()?;
         let last = (!passes.is_empty()).then(|| passes.remove(0));
         let mut history = History { is_rewritten: true, ..History::default() };
+        let mut dropped = None;
+        if let Some(id) = remembered {
+            history.is_rewritten = last.as_ref().is_none_or(|last| last.id != id) && !self.is_ancestor(&id, "HEAD")?;
+            dropped = if history.is_rewritten { self.passes(&["-1", &id])?.pop() } else { None };
+        }
         if let Some(last) = &last {
             history.baseline = self.blobs(&last.tree)?;
             history.reverts = self.reverts_since(last)?;
             for pass in &passes {
-                history.sides.push(self.side(pass, &last.id, &history.baseline, false)?);
-                // What was typed here can be lost in a merge as well.
-                if !self.is_ancestor(&pass.id, &last.id)? {
+                if self.is_ancestor(&pass.id, &last.id)? {
+                    // The last pass was rebased onto this one. They parted where it was first made.
+                    let as_first_made = dropped.as_ref().unwrap_or(last);
+                    history.sides.push(self.side(pass, &as_first_made.id, &history.baseline, false)?);
+                } else {
+                    history.sides.push(self.side(pass, &last.id, &history.baseline, false)?);
+                    // What was typed here can be lost in a merge as well.
                     history.sides.push(self.side(last, &pass.id, &self.blobs(&pass.tree)?, false)?);
                 }
             }
         }
-        if let Some(id) = remembered {
-            history.is_rewritten = last.as_ref().is_none_or(|last| last.id != id) && !self.is_ancestor(&id, "HEAD")?;
-            if let Some(dropped) = if history.is_rewritten { self.passes(&["-1", &id])?.pop() } else { None } {
-                history.sides.push(self.side(&dropped, "HEAD", &history.baseline, true)?);
-            }
+        if let Some(dropped) = &dropped {
+            history.sides.push(self.side(dropped, "HEAD", &history.baseline, true)?);
         }
         history.sides.retain(|side| !side.files.is_empty());
         Ok(history)

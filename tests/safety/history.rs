@@ -150,7 +150,7 @@ fn reverting_a_correction_undoes_it() {
         &["close", "client/2"],
         &["fix", "client/1", "--due", "2026-05-20", "--moved"],
         &["fix", "client/1", "--due", "2026-05-20"],
-        &["snooze", "client/2", "2026-05-20"],
+        &["snooze", "client/2", "--until", "2026-05-20"],
     ];
     for correction in corrections {
         let studio = week();
