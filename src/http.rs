@@ -50,6 +50,10 @@ pub enum Repeat {
 }
 
 impl Secret {
+    pub fn new(value: String) -> Secret {
+        Secret(value)
+    }
+
     /// The value of a `NAME_env` or `NAME_file` setting, if either is set. A file is found from `folder`.
     pub fn named(env: Option<&str>, file: Option<&str>, folder: &Path) -> Result<Option<Secret>> {
         let (value, place) = match (env, file) {

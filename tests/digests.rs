@@ -223,6 +223,8 @@ fn a_clone_sends_only_once_told_to_and_then_resends_nothing() {
         assert_has(&clone.fails(words), &["another copy", "daybook schedule take-over"]);
     }
     assert_eq!(clone.json(&["schedule", "take-over"])["changed"], true);
+    assert_has(&clone.fails(&["send"]), &["daybook accept"]);
+    clone.ok(&["accept"]);
     assert_eq!(clone.json(&["schedule", "take-over"])["changed"], false);
     clone.ok(&["run", "due"]);
     clone.ok(&["send"]);

@@ -72,6 +72,7 @@ fn settings(opened: &Opened) -> Vec<Finding> {
     let counts = [(config.projects.len(), "project"), (config.chats.len(), "chat"), (config.sources.len(), "source")];
     let valid = format!("{} is valid: {}", config::FILE, counts.map(|(n, noun)| count(n, noun)).join(", "));
     let mut findings = vec![Finding::new("settings", Level::Ok, valid)];
+    findings.extend(opened.vault.unaccepted_notice().map(|notice| Finding::new("settings", Level::Fault, notice)));
     if !config.has_zone() {
         let text = "no `timezone` is set, so days end at midnight UTC; add one, such as Europe/Amsterdam";
         findings.push(Finding::new("settings", Level::Warning, text));

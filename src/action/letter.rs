@@ -56,6 +56,7 @@ pub fn outputs<'c>(config: &'c Config, names: &[String], topic: &Topic) -> Resul
 }
 
 pub fn find_output<'c>(config: &'c Config, name: &str) -> Result<&'c Output> {
+    ensure!(!config.awaits_output(name), "the output `{name}` came through git; accept it with `daybook accept`");
     config.outputs.iter().find(|output| output.name == name).with_context(|| {
         let near = nearest(name, config.outputs.iter().map(|output| output.name.as_str()));
         let mend =

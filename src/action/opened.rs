@@ -7,7 +7,7 @@ use crate::{
     ledger::View,
     model::{Date, Entry, Id, Message, Time},
     report::{Page, freshness},
-    vault::{Book, Files, Studio, Vault, archive::Archive},
+    vault::{Book, Files, Studio, Vault, archive::Archive, sender::Sender},
 };
 
 pub struct Opened {
@@ -118,7 +118,13 @@ impl Opened {
         let stopped = self.stopped_after().map(|last| {
             format!("**Passes have stopped:** the last journal is for {}; run `daybook run update`.", page.day(last))
         });
-        stopped.into_iter().chain(freshness::notices(page, None)).collect()
+        // A copy that is only read has no use for them.
+        let sends = || Sender::of(&self.vault).ok().flatten().is_some_and(|sender| sender.is_here(&self.vault));
+        let unaccepted = (!self.studio.config.unaccepted.is_empty() && sends()).then(|| {
+            "**Changed settings are not in use:** they came through git; run `daybook accept` where the passes run."
+                .to_owned()
+        });
+        stopped.into_iter().chain(unaccepted).chain(freshness::notices(page, None)).collect()
     }
 
     /// The day of the last journal, if a whole workday has gone by since.

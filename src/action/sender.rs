@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 
 use super::letter::Writer;
 use crate::{
+    config::{self, Config},
     deliver::outbox::{Outbox, Topic},
     pass::{self, Outcome, Pass, Scope, Setting},
     vault::sender::{self, Sender},
@@ -33,10 +34,13 @@ pub fn take_over(setting: Setting) -> Result<Outcome<bool>> {
     if outcome.value {
         let (writer, mut outbox) = (Writer::open(vault, now)?, Outbox::hold(vault)?);
         outbox.trays.clear();
-        for output in writer.opened.studio.config.outputs.iter().filter(|output| !output.is_for_client()) {
+        // Also those that are not accepted yet, which would else be told it all again.
+        let outputs = if vault.exists() { Config::load(&vault.path(config::FILE))?.outputs } else { Vec::new() };
+        for output in outputs.iter().filter(|output| !output.is_for_client()) {
             outbox.tray(&output.name).told.insert(Topic::Digest.name(), writer.digest(Some(output), None)?.told);
         }
         outbox.save()?;
+        vault.unaccepted_notice().inspect(|notice| setting.voice.warn(notice));
     }
     Ok(outcome)
 }

@@ -1,5 +1,6 @@
 //! Parses the command line, calls the library and prints. One file a verb.
 
+mod accept;
 mod agent;
 mod check;
 mod close;
@@ -43,7 +44,7 @@ use clap::{Parser, Subcommand};
 use serde::Serialize;
 
 use crate::{
-    action::Opened,
+    action::{self, Opened},
     model::{Date, Time, is_writable},
     pass::{Setting, Totals},
     vault::Vault,
@@ -100,6 +101,7 @@ enum Verb {
     Rebuild(rebuild::Args),
     Check(check::Args),
     Doctor(doctor::Args),
+    Accept(accept::Args),
     Completions(completions::Args),
     Man(man::Args),
     Agent(agent::Args),
@@ -164,6 +166,7 @@ impl Verb {
             Verb::Rebuild(args) => args.run(context),
             Verb::Check(args) => args.run(context),
             Verb::Doctor(args) => args.run(context),
+            Verb::Accept(args) => args.run(context),
             Verb::Completions(args) => args.run(context),
             Verb::Man(args) => args.run(context),
             Verb::Agent(args) => args.run(context),
@@ -175,8 +178,9 @@ impl Verb {
 impl Context {
     fn new(named: Option<PathBuf>, now: Option<Time>, json: bool) -> Result<Context> {
         let (is_vault_named, vault) = (named.is_some(), Vault::find(named)?);
+        vault.close_private();
         let real = Utc::now().fixed_offset();
-        let now = now.or_else(|| vault.config().ok()?.demo_at).unwrap_or(real);
+        let now = now.or_else(|| action::demo::clock(&vault)).unwrap_or(real);
         Ok(Context { vault, is_vault_named, now, shift: now - real, json, terminal: Terminal::new() })
     }
 

@@ -1,4 +1,4 @@
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::{Context, Status};
@@ -10,6 +10,7 @@ use crate::{
     config::ALL_OUTPUTS,
     deliver::{Dialect, outbox::Topic},
     pass::Voice,
+    vault::sender,
 };
 
 /// Deliver today's digest, and whatever waits in the outbox
@@ -39,7 +40,7 @@ pub(super) struct Manner {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let config = context.vault.config()?;
-        if config.outputs.is_empty() && self.outputs.is_empty() && self.manner.dry_run && !self.week {
+        if !config.lists_outputs() && self.outputs.is_empty() && self.manner.dry_run && !self.week {
             context
                 .terminal
                 .warn("daybook.yaml lists no output, so this would go nowhere; docs/digests.md tells how to add one");
@@ -56,6 +57,13 @@ impl Args {
 impl Manner {
     pub(super) fn send(&self, context: &Context, names: &[String], topic: Topic) -> Result<Vec<Receipt>> {
         let config = context.vault.config()?;
+        if config.outputs.is_empty() && config.lists_outputs() {
+            if !self.dry_run {
+                sender::refuse_if_elsewhere(&context.vault)?;
+            }
+            bail!("the outputs came through git; see and accept them with `daybook accept`");
+        }
+        context.vault.unaccepted_notice().inspect(|notice| context.terminal.warn(notice));
         let outputs = letter::outputs(&config, names, &topic)?;
         ensure!(!outputs.is_empty(), "no output takes the {}; list one under `outputs` in daybook.yaml", topic.name());
         let order = Order { outputs, topic, again: self.again };

@@ -5,6 +5,7 @@ mod load;
 mod output;
 mod places;
 mod price;
+mod reach;
 mod reader;
 mod source;
 
@@ -12,6 +13,7 @@ pub use away::Away;
 pub use load::{FILE, FORMAT, explain, one_or_list, or_empty};
 pub use output::{ALL_OUTPUTS, Output, OutputType};
 pub use price::Price;
+pub use reach::{Reach, Unaccepted, named_paths};
 pub use reader::{LimitField, ReaderSettings, ReaderType};
 pub use source::{SourceSettings, SourceType};
 
@@ -72,6 +74,9 @@ pub struct Config {
     pub poll_seconds: NonZeroU32,
     pub ping_url_env: Option<String>,
     pub ping_url_file: Option<String>,
+    /// What the file has and these settings do not.
+    #[serde(skip)]
+    pub unaccepted: Vec<Unaccepted>,
     #[serde(skip)]
     pub zone: Zone,
     #[serde(skip)]
@@ -108,6 +113,7 @@ impl Default for Config {
             poll_seconds: const { NonZeroU32::new(300).unwrap() },
             ping_url_env: None,
             ping_url_file: None,
+            unaccepted: Vec::new(),
             zone: Zone::default(),
             person_places: Places::default(),
             project_places: Places::default(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use lettre::message::Mailbox;
 use reqwest::Url;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Config, Named,
@@ -16,7 +16,7 @@ use crate::model::Audience;
 pub const ALL_OUTPUTS: &str = "all";
 
 /// One flat struct serves every type, because errors inside a tagged enum lose their line.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Output {
     pub name: String,
@@ -28,7 +28,7 @@ pub struct Output {
     #[serde(default, deserialize_with = "one_or_list")]
     pub projects: Vec<String>,
     pub person: Option<String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub alerts: bool,
 
     pub base_url: Option<String>,
@@ -49,7 +49,7 @@ pub struct Output {
     pub to: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum OutputType {
     Webhook,

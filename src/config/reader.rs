@@ -1,8 +1,8 @@
 use reqwest::Url;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// Which reader labels messages. One flat struct serves every type, because errors inside a tagged enum lose their line.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ReaderSettings {
     pub r#type: ReaderType,
@@ -20,7 +20,7 @@ pub struct ReaderSettings {
     limit_field: Option<LimitField>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ReaderType {
     #[default]
@@ -32,7 +32,7 @@ pub enum ReaderType {
 }
 
 /// What an OpenAI-compatible service calls the limit on an answer's length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LimitField {
     MaxTokens,

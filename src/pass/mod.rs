@@ -153,6 +153,7 @@ pub fn run<T>(
         store.commit_theirs(now)?;
         is_synced = sync(store.git.pull(remote, now));
     }
+    let unaccepted = vault.unaccepted_notice().filter(|_| scope != Scope::Poll).inspect(|notice| voice.warn(notice));
 
     let mut attempt = || {
         let mut pass = Pass::load(setting, &store)?;
@@ -177,7 +178,8 @@ pub fn run<T>(
     if let Some(remote) = config.remote.as_ref().filter(|_| is_synced) {
         is_synced = sync(store.git.push(remote));
     }
-    Ok(Outcome { value, totals: Totals { is_partial: totals.is_partial || is_damaged || !is_synced, ..totals } })
+    let is_partial = totals.is_partial || is_damaged || !is_synced || unaccepted.is_some();
+    Ok(Outcome { value, totals: Totals { is_partial, ..totals } })
 }
 
 fn settings(vault: &Vault) -> Result<Config> {

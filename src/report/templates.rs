@@ -39,7 +39,11 @@ impl Templates {
         // Without settings the vault may be a code repository, whose templates are for something else.
         for found in std::fs::read_dir(vault.path(FOLDER)).into_iter().filter(|_| vault.exists()).flatten().flatten() {
             let name = found.file_name().to_string_lossy().into_owned();
-            if name.ends_with(".md") && !name.starts_with('.') && found.path().is_file() {
+            if name.ends_with(".md")
+                && !name.starts_with('.')
+                && found.path().is_file()
+                && !vault.holds_back(&found.path())
+            {
                 sources.retain(|(known, _)| *known != name);
                 sources.push((name, text::read(&found.path())?.replace("\r\n", "\n")));
             }

@@ -132,7 +132,7 @@ impl Schedules<'_> {
             (_, None) => {}
         }
         let topics = job.topics(config, self.now);
-        for name in job.send.iter().filter(|name| *name != ALL_OUTPUTS) {
+        for name in job.send.iter().filter(|name| *name != ALL_OUTPUTS && !config.awaits_output(name)) {
             let output = letter::find_output(config, name).map_err(|cause| (name.clone(), cause))?;
             // With no project named, an output need take only some of them.
             let mut refusals: Vec<_> = topics.iter().filter_map(|topic| letter::may_get(output, topic).err()).collect();

@@ -53,14 +53,14 @@ impl Report {
 
 /// Fails if there could never be anything to do.
 pub fn require_work(jobs: &[Job], config: &Config) -> Result<()> {
-    let has_work = !jobs.is_empty() || !config.sources.is_empty() || !config.outputs.is_empty();
+    let has_work = !jobs.is_empty() || config.lists_sources() || config.lists_outputs();
     ensure!(has_work, "the vault has no schedule; add one with `daybook schedule add default`");
     Ok(())
 }
 
 /// Holding the agenda is what keeps jobs from overlapping.
 pub fn run(setting: Setting, config: &Config, jobs: &[Job], agenda: State<Agenda>) -> Result<Report> {
-    if !config.sources.is_empty() || !config.outputs.is_empty() {
+    if config.lists_sources() || config.lists_outputs() {
         sender::claim(setting)?;
     }
     let mut round = Round { setting, config, agenda, report: Report::default(), has_read: false };
@@ -140,7 +140,7 @@ impl Round<'_> {
         }
         job.send
             .iter()
-            .filter(|name| *name != ALL_OUTPUTS)
+            .filter(|name| *name != ALL_OUTPUTS && !self.config.awaits_output(name))
             .try_for_each(|name| letter::find_output(self.config, name).map(drop))
     }
 

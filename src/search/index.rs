@@ -54,8 +54,7 @@ pub fn clear(vault: &Vault) -> Result<()> {
 impl Index {
     /// A vault that cannot be written to is indexed in memory.
     pub fn open(vault: &Vault) -> Result<Index> {
-        let path =
-            if vault.make_ignored(".daybook").is_ok() { vault.private(FILE) } else { Path::new(":memory:").to_owned() };
+        let path = if vault.make_private().is_ok() { vault.private(FILE) } else { Path::new(":memory:").to_owned() };
         Ok(Index { db: archive::connect(&path, SCHEMA)? })
     }
 

@@ -22,13 +22,12 @@ impl Lock {
     pub fn take(vault: &Vault, waiting: impl FnOnce()) -> Result<Lock> {
         let path = vault.private("lock");
         let cannot = || format!("cannot write to {}; check its permissions and the free space", vault.root.display());
-        std::fs::create_dir_all(vault.private("")).with_context(cannot)?;
+        vault.make_private()?;
         let file = File::options().create(true).append(true).open(&path).with_context(cannot)?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             waiting();
         }
         file.lock().with_context(|| format!("cannot lock {}", path.display()))?;
-        vault.make_ignored(".daybook")?;
         let marker = vault.private("running");
         let died_after = marker.metadata().and_then(|about| about.modified()).ok();
         if died_after.is_none() {

@@ -1,5 +1,6 @@
 //! The files: how they are spelt, merged with what people typed, written safely and committed.
 
+mod accepted;
 pub mod archive;
 pub mod atomic;
 mod book;
@@ -12,13 +13,17 @@ mod files;
 mod front;
 mod git;
 pub mod journal;
+mod last_pass;
 pub mod line;
 mod listing;
 mod lock;
 pub mod markdown;
 mod merge;
+mod named;
+mod origin;
 mod past;
 mod place;
+mod private;
 pub mod sender;
 pub mod shortcuts;
 mod snapshot;
@@ -85,11 +90,7 @@ impl Vault {
         self.root.join(relative)
     }
 
-    /// A path in `.daybook`, which git does not see.
-    pub fn private(&self, name: &str) -> PathBuf {
-        self.root.join(".daybook").join(name)
-    }
-
+    /// The settings in force: those in the file, less what came through git and is not accepted yet.
     pub fn config(&self) -> Result<Config> {
         if !self.exists() && self.has_notes() {
             return Ok(Config::of_this_machine());
@@ -100,7 +101,10 @@ impl Vault {
                 self.root.display()
             );
         }
-        Config::load(&self.path(config::FILE)).or_else(|cause| self.last_good.as_deref().cloned().ok_or(cause))
+        match Config::load(&self.path(config::FILE)) {
+            Ok(config) => Ok(self.in_force(config)),
+            Err(cause) => self.last_good.as_deref().map(|good| self.in_force_of_old(good.clone())).ok_or(cause),
+        }
     }
 
     /// Every Markdown file under `memory/`, and the paths of those that are not text.

@@ -46,7 +46,7 @@ pub(super) fn load(vault: &Vault, name: &str) -> Option<Vec<u8>> {
 pub(super) fn save(vault: &Vault, name: &str, content: &[u8]) {
     let attempt = || -> Result<()> {
         let folder = vault.private(FOLDER);
-        vault.make_ignored(".daybook")?;
+        vault.make_private()?;
         fs::create_dir_all(&folder)?;
         let mut file = tempfile::NamedTempFile::new_in(&folder)?;
         file.write_all(content)?;

@@ -65,9 +65,7 @@ pub fn try_lock(vault: &Vault, name: &str) -> Result<Option<File>> {
 }
 
 fn lock_file(vault: &Vault, name: &str) -> Result<File> {
-    if !vault.private(".gitignore").exists() {
-        atomic::create(&vault.private(".gitignore"), b"*\n")?;
-    }
+    vault.make_private()?;
     let path = vault.private(name).with_extension("lock");
     let opened = File::options().create(true).append(true).open(&path);
     opened.with_context(|| format!("cannot write {}; check its permissions and the free space", path.display()))

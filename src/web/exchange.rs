@@ -1,6 +1,6 @@
 //! Requests and responses, apart from the server that carries them.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
@@ -19,7 +19,7 @@ pub struct Request {
     pub path: String,
     headers: HeaderMap,
     /// From the form of a POST, and else from the query.
-    fields: HashMap<String, String>,
+    fields: BTreeMap<String, String>,
 }
 
 pub struct Response {
@@ -45,6 +45,14 @@ impl Request {
     /// A field that was left empty is absent.
     pub fn field(&self, name: &str) -> Option<&str> {
         self.fields.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    /// The address that was asked for, less one field of its query. It cannot lead to another host.
+    pub fn address_without(&self, field: &str) -> String {
+        let others = self.fields.iter().filter(|(name, _)| *name != field);
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(others).finish();
+        let address = address_of(self.path.trim_start_matches('/'));
+        if query.is_empty() { address } else { format!("{address}?{query}") }
     }
 
     pub fn needed(&self, name: &str) -> Result<&str> {

@@ -1,4 +1,4 @@
-//! Who may ask. Without a token, only pages that call this machine by its own name; with one, whoever has it.
+//! Who may ask: whoever has the token, and never from another site's page.
 
 use anyhow::Result;
 use axum::http::{StatusCode, header};
@@ -6,43 +6,55 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{Request, Response, Site};
+use crate::text::digest;
 
-const COOKIE: &str = "daybook_token=";
+const COOKIE: &str = "daybook_";
 
 /// The answer to a request that is not to be routed.
 pub fn refuse(site: &Site, request: &Request) -> Option<Result<Response>> {
     let host = request.header("host").unwrap_or_default();
-    let forbid = |why: &str| Some(Ok(Response::text(StatusCode::FORBIDDEN, why)));
-    // Another site can point a name of its own at this machine, but it cannot have the token's cookie sent there.
-    if site.token.is_none() && !is_loopback(host) {
-        return forbid("Open this page as localhost, or serve it with a token.");
-    }
     let is_ours = |origin: &str| ["http://", "https://"].iter().any(|scheme| origin.strip_prefix(scheme) == Some(host));
     let is_foreign = request.header("origin").is_some_and(|origin| !is_ours(origin));
     let is_foreign_form = request.is_post && request.header("sec-fetch-site").is_some_and(|from| from != "same-origin");
     if is_foreign || is_foreign_form {
-        return forbid("The request came from another site.");
+        return Some(Ok(Response::text(StatusCode::FORBIDDEN, "The request came from another site.")));
     }
 
-    let token = site.token.as_ref()?.expose();
-    // Comparing digests takes the same time however much of a guess is right.
-    let is_right = |given: &str| Sha256::digest(given) == Sha256::digest(token);
-    let in_cookies =
-        request.header("cookie").into_iter().flat_map(|all| all.split("; ")).filter_map(|one| one.strip_prefix(COOKIE));
-    let mut given = in_cookies.chain(request.header("authorization").and_then(|value| value.strip_prefix("Bearer ")));
-    if request.field("token").is_some_and(is_right) {
-        let cookie = format!("{COOKIE}{token}; Path=/; HttpOnly; SameSite=Lax; Max-Age=2592000");
-        return Some(Ok(Response::see("/".to_owned()).with(header::SET_COOKIE, cookie)));
+    let token = site.token.expose();
+    if request.field("token").is_some_and(|given| is_same(given, token)) {
+        // A program that fetches a file keeps no cookie.
+        return (request.is_post || request.path != "/export").then(|| Ok(sign_in(request, token)));
     }
-    let login = || {
-        site.page("login.html", "Sign in", "", json!({}))
-            .map(|page| Response { status: StatusCode::UNAUTHORIZED, ..page })
-    };
-    (!given.any(is_right) && !request.path.starts_with("/assets/")).then(login)
+    let cookies = request.header("cookie").into_iter().flat_map(|all| all.split("; "));
+    let in_cookies = cookies.filter_map(|cookie| Some(cookie.strip_prefix(COOKIE)?.split_once('=')?.1));
+    let mut given = in_cookies.chain(request.header("authorization").and_then(|value| value.strip_prefix("Bearer ")));
+    if given.any(|given| is_same(given, token)) || needs_no_token(site, request) {
+        return None;
+    }
+    let login = site.page("login.html", "Sign in", "", json!({}));
+    Some(login.map(|page| Response { status: StatusCode::UNAUTHORIZED, ..page }))
 }
 
-fn is_loopback(host: &str) -> bool {
-    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-    name == "localhost"
-        || name.trim_matches(['[', ']']).parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback())
+/// Opens the calendar of deadlines and nothing else, so it can be given to a calendar program.
+pub fn feed_key(site: &Site) -> String {
+    digest(format!("feed {}", site.token.expose()), 32)
+}
+
+fn needs_no_token(site: &Site, request: &Request) -> bool {
+    let is_feed = request.path == "/export" && request.field("format") == Some("ics");
+    let has_key = request.field("key").is_some_and(|given| is_same(given, &feed_key(site)));
+    !request.is_post && (request.path.starts_with("/assets/") || (is_feed && has_key))
+}
+
+/// Moves the token from the address to a cookie. A browser shares cookies among a host's ports, so each token's has a
+/// name of its own.
+fn sign_in(request: &Request, token: &str) -> Response {
+    let cookie = format!("{COOKIE}{}={token}; Path=/; HttpOnly; SameSite=Lax; Max-Age=2592000", digest(token, 8));
+    let address = if request.is_post { "/".to_owned() } else { request.address_without("token") };
+    Response::see(address).with(header::SET_COOKIE, cookie)
+}
+
+/// Comparing digests takes the same time however much of a guess is right.
+fn is_same(given: &str, secret: &str) -> bool {
+    Sha256::digest(given) == Sha256::digest(secret)
 }

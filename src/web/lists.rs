@@ -57,7 +57,7 @@ pub fn calendar(site: &Site, request: &Request) -> Result<Response> {
         "calendar.html",
         &first.format("%B %Y").to_string(),
         "/calendar",
-        json!({"days": days, "previous": previous, "next": next}),
+        json!({"days": days, "previous": previous, "next": next, "feed_key": super::guard::feed_key(site)}),
     )
 }
 

@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 use tera::Tera;
 
 use crate::{action::Opened, http::Secret, model::Time, report::html::STYLE, vault::Vault};
+pub use exchange::encode;
 use exchange::{Request, Response};
 
 macro_rules! pages {
@@ -26,7 +27,7 @@ pub struct Site {
     vault: Vault,
     /// How far its clock is from the machine's.
     shift: TimeDelta,
-    token: Option<Secret>,
+    token: Secret,
     pages: Tera,
 }
 
@@ -47,7 +48,7 @@ pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
 }
 
 impl Site {
-    pub fn new(vault: Vault, shift: TimeDelta, token: Option<Secret>) -> Result<Site> {
+    pub fn new(vault: Vault, shift: TimeDelta, token: Secret) -> Result<Site> {
         let mut pages = Tera::new();
         pages.add_raw_templates(pages![
             "base.html",

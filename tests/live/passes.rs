@@ -100,11 +100,15 @@ fn a_fresh_clone_goes_on_where_the_files_stop() {
     slack.state().say("C1", "11 09:10", "chatter");
     studio.update("11 10:00", 0);
     let clone = studio.cloned();
+    clone.ok(&["accept"]);
     clone.set_env("TOKEN", TOKEN);
     clone.update("11 10:30", 0);
     assert_eq!(clone.section(11, 2), studio.section(11, 2));
 
     let down = studio.cloned();
+    down.update("12 09:00", 3);
+    assert_has(line_with(&down.journal_of(12), "daybook accept"), &["Not read since Mon 11 May 10:00", "work"]);
+    down.ok(&["accept"]);
     down.update("12 10:00", 3);
     assert_has(line_with(&down.journal_of(12), "is not set"), &["Not read since Mon 11 May 10:00", "client", "work"]);
 }

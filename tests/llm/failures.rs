@@ -57,6 +57,7 @@ fn a_later_pass_keeps_the_note_about_the_morning() {
     let studio = studio("openai", &service, "");
     studio.import(&week(2));
     let clone = studio.cloned();
+    clone.ok(&["accept"]);
     clone.set_env("MODEL_KEY", KEY);
     is_locked.store(false, Ordering::SeqCst);
     for studio in [studio, clone] {

@@ -103,6 +103,7 @@ fn a_days_summary_still_covers_the_morning_after_a_later_pass() {
 
     // With neither archive nor cache, the morning's entries stand in.
     clone.set_env("MODEL_KEY", KEY);
+    clone.ok(&["accept"]);
     clone.import(&week(3).only(|said| said["id"] == "3"));
     assert_has(line_with(&clone.section(4, 2), "lunch"), &["In short: tom, blocker: tom wrote at 09:10 + lunch"]);
 }

@@ -88,7 +88,7 @@ fn from_today_to_a_problem_to_its_message_to_closing_it_to_search() {
     let visit = |path: &str| browser.post("/url", json!({"url": format!("http://{}{path}", server.host)}));
     let problems = "//h2[contains(., '4. Problems')]/following-sibling::ul[1]";
 
-    visit("/");
+    browser.post("/url", json!({"url": server.address}));
     assert_eq!(browser.text("//h1"), "Wednesday 20 May 2026");
     browser.click(&format!("{problems}/li[strong = 'Blocked']/a[1]"));
     assert_has(&browser.text("//ol/li[@aria-current]"), &["Could you send us the final label artwork"]);

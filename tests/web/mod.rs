@@ -16,6 +16,8 @@ pub struct Server {
     process: Child,
     /// The address and port.
     pub host: String,
+    /// As it was printed.
+    pub address: String,
 }
 
 pub struct Page {
@@ -28,11 +30,20 @@ impl Server {
     pub fn start(studio: &Studio) -> Server {
         let mut process = studio.command(&["serve", "--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Server { host: line.split('/').nth(2).unwrap().to_owned(), process }
+        let address = line.split(' ').nth(1).unwrap().to_owned();
+        Server { host: address.split('/').nth(2).unwrap().to_owned(), address, process }
+    }
+
+    pub fn token(&self) -> &str {
+        self.address.split_once("?token=").unwrap().1
+    }
+
+    pub fn ask(&self, path: &str, headers: &[&str], form: Option<&str>) -> Page {
+        self.ask_without_token(path, &[headers, &[&format!("Authorization: Bearer {}", self.token())]].concat(), form)
     }
 
     /// Sends the path and the headers just as they are given.
-    pub fn ask(&self, path: &str, headers: &[&str], form: Option<&str>) -> Page {
+    pub fn ask_without_token(&self, path: &str, headers: &[&str], form: Option<&str>) -> Page {
         let own = format!("Host: {}", self.host);
         let host = (!headers.iter().any(|header| header.starts_with("Host:"))).then_some(&*own);
         let headers: String = headers.iter().copied().chain(host).map(|header| format!("{header}\r\n")).collect();

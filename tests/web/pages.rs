@@ -84,7 +84,7 @@ fn only_the_vaults_documents_are_served() {
 fn another_sites_requests_are_refused() {
     let studio = week();
     let (server, head) = (Server::start(&studio), studio.head());
-    assert_eq!(server.ask("/open", &["Host: rebound.example"], None).status, 403);
+    assert_eq!(server.ask_without_token("/open", &["Host: rebound.example"], None).status, 401);
     for header in ["Origin: https://other.example", "Origin: null", "Sec-Fetch-Site: cross-site"] {
         assert_eq!(server.ask("/close", &[header], Some("id=client/2")).status, 403);
     }
@@ -92,15 +92,17 @@ fn another_sites_requests_are_refused() {
 }
 
 #[test]
-fn any_other_address_needs_a_token_and_then_every_page_does() {
+fn a_token_from_the_environment_is_not_printed_and_every_page_needs_it() {
     let (studio, token) = (week(), "0123456789abcdef");
-    assert_has(&studio.fails(&["serve", "--host", "0.0.0.0", "--port", "0"]), &["needs a token", "DAYBOOK_TOKEN"]);
+    studio.set_env("DAYBOOK_TOKEN", "short");
+    assert_has(&studio.fails(&["serve", "--port", "0"]), &["DAYBOOK_TOKEN must be at least 16"]);
     studio.set_env("DAYBOOK_TOKEN", token);
     let server = Server::start(&studio);
-    assert_eq!(server.ask("/open", &["Cookie: daybook_token=guess"], None).status, 401);
-    assert_has(&server.ask("/", &[], Some(&format!("token={token}"))).text, &["303", "HttpOnly"]);
+    assert_lacks(&server.address, &["token"]);
+    assert_eq!(server.ask_without_token("/open", &["Cookie: daybook_token=guess"], None).status, 401);
+    assert_has(&server.ask_without_token("/", &[], Some(&format!("token={token}"))).text, &["303", "HttpOnly"]);
     for header in [format!("Cookie: a=b; daybook_token={token}"), format!("Authorization: Bearer {token}")] {
-        assert_eq!(server.ask("/open", &[&header], None).status, 200);
+        assert_eq!(server.ask_without_token("/open", &[&header], None).status, 200);
     }
 }
 

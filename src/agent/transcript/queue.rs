@@ -43,7 +43,7 @@ pub fn add(vault: &Vault, event: impl Read, only: &[PathBuf]) -> Result<()> {
         vault.root.is_dir(),
         "there is no vault at {root}; remove this hook with `daybook --vault {root} agent setup TOOL --undo`"
     );
-    vault.make_ignored(".daybook")?;
+    vault.make_private()?;
     let write = || -> Result<()> {
         fs::create_dir_all(vault.private(FOLDER))?;
         let mut file = tempfile::Builder::new().prefix("").rand_bytes(16).tempfile_in(vault.private(FOLDER))?;

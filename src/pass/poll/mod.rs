@@ -26,7 +26,7 @@ impl Pass<'_> {
         let (before, voice) = (self.studio.directory().clone(), self.setting.voice);
         // Telegram hands each message out once, so a second reader would take it from the first.
         if let Some(cause) =
-            sender::refuse_if_elsewhere(self.setting.vault).err().filter(|_| !self.studio.config.sources.is_empty())
+            sender::refuse_if_elsewhere(self.setting.vault).err().filter(|_| self.studio.config.lists_sources())
         {
             voice.warn(&format!("no source was read: {cause:#}"));
             return Ok(());

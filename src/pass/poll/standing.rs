@@ -58,6 +58,9 @@ impl Pass<'_> {
                         self.setting.voice.warn(&format!("{}: {}", chat.name, Outage::blame(name, LOST)));
                     }
                 }
+                None if self.studio.config.awaits_source(name) => {
+                    trouble = Some(Outage::blame(name, "its settings are not accepted; run `daybook accept`"));
+                }
                 _ => self.studio.set_source(key, name, false),
             }
         }
