@@ -32,7 +32,9 @@ pub fn take_over(setting: Setting) -> Result<Outcome<bool>> {
         if is_here { Ok(false) } else { name_this_copy(pass).map(|()| true) }
     })?;
     if outcome.value {
-        let (writer, mut outbox) = (Writer::open(vault, now)?, Outbox::hold(vault)?);
+        let (mut writer, mut outbox) = (Writer::open(vault, now)?, Outbox::hold(vault)?);
+        // The other copy had nothing to say about what this one has yet to accept.
+        writer.opened.studio.config.unaccepted.clear();
         outbox.trays.clear();
         // Also those that are not accepted yet, which would else be told it all again.
         let outputs = if vault.exists() { Config::load(&vault.path(config::FILE))?.outputs } else { Vec::new() };
