@@ -5,6 +5,22 @@ use chrono::{DateTime, FixedOffset, NaiveDateTime, NaiveTime, Offset, TimeDelta,
 
 use crate::model::{Date, Time};
 
+/// Every zone of the United States, their territories and Canada in the tz database, with its older names.
+/// One that ends in a slash stands for all that start so.
+const MONTH_FIRST: &str = "\
+    US/ Canada/ America/Indiana/ America/Kentucky/ America/North_Dakota/ EST5EDT CST6CDT MST7MDT PST8PDT EST MST HST Navajo \
+    America/Adak America/Anchorage America/Atka America/Boise America/Chicago America/Denver America/Detroit \
+    America/Fort_Wayne America/Indianapolis America/Juneau America/Knox_IN America/Los_Angeles America/Louisville \
+    America/Menominee America/Metlakatla America/New_York America/Nome America/Phoenix America/Shiprock America/Sitka \
+    America/Yakutat Pacific/Honolulu \
+    America/Puerto_Rico America/St_Thomas America/Virgin Pacific/Guam Pacific/Johnston Pacific/Midway Pacific/Pago_Pago \
+    Pacific/Saipan Pacific/Samoa Pacific/Wake \
+    America/Atikokan America/Blanc-Sablon America/Cambridge_Bay America/Coral_Harbour America/Creston America/Dawson \
+    America/Dawson_Creek America/Edmonton America/Fort_Nelson America/Glace_Bay America/Goose_Bay America/Halifax \
+    America/Inuvik America/Iqaluit America/Moncton America/Montreal America/Nipigon America/Pangnirtung \
+    America/Rainy_River America/Rankin_Inlet America/Regina America/Resolute America/St_Johns America/Swift_Current \
+    America/Thunder_Bay America/Toronto America/Vancouver America/Whitehorse America/Winnipeg America/Yellowknife";
+
 #[derive(Clone, Debug)]
 pub struct Zone(jiff::tz::TimeZone);
 
@@ -27,6 +43,12 @@ impl Zone {
 
     pub fn name(&self) -> &str {
         self.0.iana_name().unwrap_or("UTC")
+    }
+
+    /// Whether people there write the seventh of June as 6/7.
+    pub fn writes_month_first(&self) -> bool {
+        let name = self.name();
+        MONTH_FIRST.split(' ').any(|known| known == name || (known.ends_with('/') && name.starts_with(known)))
     }
 
     /// The same instant as the zone's clocks show it.

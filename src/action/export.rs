@@ -61,6 +61,7 @@ pub fn export(opened: &Opened, name: Option<&str>, format: Format, table: Option
     let (name, path) = name.zip(path).context("name a tracker or a review, such as harbor/deadlines")?;
     let found =
         opened.files.get(&path).with_context(|| format!("there is no {path}; name a file such as harbor/deadlines"))?;
+    super::shared::refuse_if_typed_in(&path, &found.now)?;
     Ok((file(name), tables(&found.now, format, table).with_context(|| format!("cannot export {path}"))?))
 }
 

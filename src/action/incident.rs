@@ -2,11 +2,14 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::{find_item, find_project, shared::Shared};
+use super::{
+    Opened, find_item, find_project,
+    shared::{self, Shared},
+};
 use crate::{
     ledger::View,
-    model::{Act, Audience, By, Correction, Date, Entry, Id, Time, words::slug},
-    pass::{self, Outcome, Scope, Setting},
+    model::{Audience, Date, Time, words::slug},
+    pass::{self, Outcome, Pass, Scope, Setting},
     report::{
         Page, Templates,
         review::{Review, standalone},
@@ -28,6 +31,8 @@ pub struct Written {
     pub path: String,
     pub json: serde_json::Value,
     pub document: Document,
+    /// For the producer alone: the chats that a client's review drew on.
+    pub drew_on: Vec<String>,
     timeline: String,
 }
 
@@ -46,16 +51,52 @@ pub fn write(setting: Setting, request: &Request) -> Result<Outcome<Written>> {
     );
     pass::run(setting, Scope::Report, "Incident review", |pass| {
         pass.read(false)?;
-        let mut written = compose(&pass.book, &pass.studio, pass.now, &pass.templates, request)?;
+        let mut written = compose_from(&pass.book, &pass.studio, pass.now, &pass.templates, request)?;
         // With whatever a person has added to it.
-        written.document = pass.files.merged(&written.path, written.document, &[]);
+        let merged = pass.files.merged(&written.path, written.document.clone(), &[]);
+        if request.audience == Audience::Client {
+            set_typed_aside(pass, &written, &merged);
+        } else {
+            written.document = merged;
+        }
         pass.files.put(&written.path, written.document.clone());
         Ok(written)
     })
 }
 
-/// The review, not yet in the vault.
-pub fn compose(book: &Book, studio: &Studio, now: Time, templates: &Templates, request: &Request) -> Result<Written> {
+/// Whatever was typed into a client's review goes to an internal file beside it.
+fn set_typed_aside(pass: &mut Pass, review: &Written, merged: &Document) {
+    let is_drawn = |line: &&str| {
+        line.starts_with("drawing:")
+            || line.starts_with("typed:")
+            || review.document.front.lines().any(|own| own == *line)
+    };
+    let front = merged.front.lines().filter(|line| !is_drawn(line));
+    let body = merged.lines.iter().filter(|line| line.typed || !line.typed_cells.is_empty());
+    let typed: Vec<&str> = front.chain(body.map(|line| line.text.as_str())).collect();
+    if typed.iter().all(|line| line.trim().is_empty()) {
+        return;
+    }
+    let stem = review.path.trim_end_matches("-client.md");
+    let mut paths = (1..).map(|nth| format!("{stem}-typed-{nth}.md"));
+    let Some(path) = paths.find(|path| pass.files.get(path).is_none()) else { return };
+    let text = format!(
+        "# Typed into a client's review\n\n> **Internal.** These lines were taken out of the client's copy.\n\n{}\n",
+        typed.join("\n").trim_matches('\n')
+    );
+    pass.files.put(&path, Document::parse(&text));
+    pass.setting.voice.warn(&format!(
+        "what was typed into {} is now in {path}; to tell the client something, use `daybook release ID \"your words\"`",
+        review.path
+    ));
+}
+
+/// The review, not in the vault.
+pub fn compose(opened: &Opened, templates: &Templates, request: &Request) -> Result<Written> {
+    compose_from(&*shared::with_edits_as_fixes(opened)?, &opened.studio, opened.now, templates, request)
+}
+
+fn compose_from(book: &Book, studio: &Studio, now: Time, templates: &Templates, request: &Request) -> Result<Written> {
     let config = &studio.config;
     let project = find_project(config, &request.project)?;
     let item = request.item.as_deref().map(|name| find_item(config, book, Some(&project.id), name)).transpose()?;
@@ -71,17 +112,19 @@ pub fn compose(book: &Book, studio: &Studio, now: Time, templates: &Templates, r
 
     let mut coverage = book.coverage(studio);
     let mut entries = book.listing_where(studio, |entry| entry.project.as_ref() == Some(&project.id));
-    let (ledger, released) = match request.audience {
-        Audience::Internal => (book.ledger(studio, moment), Vec::new()),
+    let (mut released, mut drew_on) = (Vec::new(), Vec::new());
+    let ledger = match request.audience {
+        Audience::Internal => book.ledger(studio, moment),
         Audience::Client => {
-            let shared = Shared::new(studio, project, &mut coverage)?;
+            let shared = Shared::new(studio, book, project, &mut coverage)?;
             entries = entries
                 .into_iter()
                 .filter(|entry| !entry.id.is_hand())
                 .filter_map(|entry| shared.entry(entry))
                 .collect();
             entries.retain(|entry| entry.sure && !entry.is_remark());
-            (shared.ledger(book, moment), released(book, studio))
+            (released, drew_on) = (shared.released(), shared.account());
+            shared.ledger(moment)
         }
         Audience::Vendor => bail!("a review is internal or for the client"),
     };
@@ -100,20 +143,5 @@ pub fn compose(book: &Book, studio: &Studio, now: Time, templates: &Templates, r
     };
     let (document, mut json) = (review.draw(templates)?, serde_json::to_value(review.json())?);
     json["path"] = path.clone().into();
-    Ok(Written { path, json, document, timeline: review.timeline() })
-}
-
-/// Each released entry's time, project and item, with the releaser's words and nothing else of it.
-fn released(book: &Book, studio: &Studio) -> Vec<Entry> {
-    let releases = book.corrections.iter().filter(|correction| correction.act == Act::Release);
-    let latest: std::collections::BTreeMap<&Id, &Correction> =
-        releases.map(|release| (&release.target, release)).collect();
-    let entry = |release: &Correction| {
-        let Entry { at, project, item, .. } = Entry::clone(book.entry(&release.target)?);
-        let Correction { id, author, text, .. } = release.clone();
-        let mut entry = Entry { id, at, author, project, item, text, by: By::Hand, sure: true, ..Entry::default() };
-        studio.settle(&mut entry);
-        Some(entry)
-    };
-    latest.into_values().filter_map(entry).collect()
+    Ok(Written { path, json, document, drew_on, timeline: review.timeline() })
 }

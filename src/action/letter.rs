@@ -38,6 +38,8 @@ pub struct Draft {
     pub told: Told,
     /// The marks of the alarms that need no alert once it has gone.
     pub settles: Vec<String>,
+    /// For the log: the chats that a client's update drew on.
+    pub drew_on: Vec<String>,
 }
 
 pub fn week_of(day: Date) -> Topic {
@@ -110,9 +112,9 @@ impl Writer {
                 self.whole(&Retro::of(&opened.vault, &opened.studio.config, *span)?.text(&self.templates, false)?)
             }
             Topic::Update(project) => {
-                let text =
-                    update::write(opened, &self.templates, find_project(&opened.studio.config, project)?, None)?.text;
-                self.whole(&if output.is_for_client() { text } else { DRAFT.to_owned() + &text })
+                let project = find_project(&opened.studio.config, project)?;
+                let update::Written { text, drew_on, .. } = update::write(opened, &self.templates, project, None)?;
+                Draft { drew_on, ..self.whole(&if output.is_for_client() { text } else { DRAFT.to_owned() + &text }) }
             }
         };
         Ok(last.is_none_or(|last| !last.covers(&draft.told)).then_some(draft))
@@ -126,7 +128,7 @@ impl Writer {
             let digest = Digest { page: *page, person, last, is_evening, warnings: &opened.warnings_on(page) };
             let (text, told) = digest.write(&self.templates)?;
             let settles = alert::alarms(page, person).into_iter().map(|alarm| alarm.mark).collect();
-            Ok(Draft { post: Post::parse(&text), told, settles })
+            Ok(Draft { post: Post::parse(&text), told, settles, drew_on: Vec::new() })
         })
     }
 
@@ -148,7 +150,7 @@ impl Writer {
     /// A post in which any change is news.
     fn whole(&self, text: &str) -> Draft {
         let told = Told { day: self.opened.today(), standing: [fingerprint(text)].into(), ..Told::default() };
-        Draft { post: Post::parse(text), told, settles: Vec::new() }
+        Draft { post: Post::parse(text), told, settles: Vec::new(), drew_on: Vec::new() }
     }
 
     /// Looks at a ledger of only these projects, or of all if none is named.

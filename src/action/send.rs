@@ -177,7 +177,8 @@ impl<'a> Round<'a> {
             Ok(draft) => {
                 tray.waiting.retain(|waiting| waiting.topic != *topic);
                 let state = if draft.is_some() { Fate::Sent } else { Fate::Unchanged };
-                if let Some(Draft { told, settles, .. }) = draft {
+                if let Some(Draft { told, settles, drew_on, .. }) = draft {
+                    drew_on.iter().for_each(|line| self.setting.voice.note(line));
                     tray.told.insert(topic.name(), told);
                     tray.settle(settles, now);
                 }

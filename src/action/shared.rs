@@ -1,30 +1,40 @@
 //! The one filter for everything that is made for a client.
 
-use std::sync::Arc;
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use anyhow::{Result, ensure};
+use foldhash::{HashMap, HashSet};
 
+use super::Opened;
 use crate::{
     config::Project,
-    ledger::{Coverage, Ledger, Replay},
-    model::{Act, Audience, Correction, Entry, Id, Kind, Time},
-    vault::{Book, Studio},
+    ledger::{Coverage, ExtraState, ItemState, Ledger, Replay},
+    model::{Act, Audience, By, Change, Correction, Entry, Field, Id, Kind, Revised, Time, words},
+    vault::{Book, Document, Files, Git, Snapshot, Studio},
 };
 
-/// What a project's client may see: their own chats with the studio, and what a person did about those, without words.
+/// What a project's client may see: their own chats with the studio, as they were said, and what a person did about
+/// those, without words.
 pub struct Shared<'s> {
     studio: &'s Studio,
+    book: &'s Book,
     project: &'s str,
     /// The kinds that a guess keeps.
     trusted: &'s [Kind],
+    /// The entries of those chats, before any fix.
+    said: HashMap<&'s Id, Entry>,
+    /// The items and people that the settings do not list, but that the client knows from those chats.
+    known_names: HashSet<String>,
 }
 
 impl<'s> Shared<'s> {
     /// Also cuts `coverage` down to those chats.
-    pub fn new(studio: &'s Studio, project: &'s Project, coverage: &mut Coverage) -> Result<Shared<'s>> {
-        let shared = Shared { studio, project: &project.id, trusted: &[Kind::Approval, Kind::Decision] };
-        coverage.chats.retain(|key, _| shared.has_chat(key));
-        coverage.outages.clear();
+    pub fn new(
+        studio: &'s Studio,
+        book: &'s Book,
+        project: &'s Project,
+        coverage: &mut Coverage,
+    ) -> Result<Shared<'s>> {
         let is_theirs = |chat: &crate::config::Chat| {
             chat.audience == Audience::Client && chat.project.as_ref() == Some(&project.id)
         };
@@ -33,6 +43,18 @@ impl<'s> Shared<'s> {
             "{} has no client chat; give one `audience: client` in daybook.yaml",
             project.id
         );
+        let mut shared = Shared {
+            studio,
+            book,
+            project: &project.id,
+            trusted: &[Kind::Approval, Kind::Decision],
+            said: HashMap::default(),
+            known_names: HashSet::default(),
+        };
+        shared.said = shared.before_fixes();
+        shared.known_names = shared.names_in_shared_chats();
+        coverage.chats.retain(|key, _| shared.has_chat(key));
+        coverage.outages.clear();
         Ok(shared)
     }
 
@@ -46,33 +68,168 @@ impl<'s> Shared<'s> {
         chat.is_some_and(|chat| chat.project.as_deref() == Some(self.project))
     }
 
+    fn before_fixes(&self) -> HashMap<&'s Id, Entry> {
+        let shared = self.book.entries.iter().filter(|entry| !entry.id.is_hand() && self.has_chat(entry.id.chat()));
+        let mut said: HashMap<&Id, Entry> = shared.map(|entry| (&entry.id, Entry::clone(entry))).collect();
+        for fix in self.book.corrections.iter().rev() {
+            // A fix still holds the words of a message that was deleted since.
+            if let Some(entry) = said.get_mut(&fix.target).filter(|entry| entry.revised != Some(Revised::Deleted)) {
+                fix.revert(entry);
+            }
+        }
+        said
+    }
+
+    /// A reader can carry a name over from another entry, so one that was also typed by hand or used in another chat
+    /// counts only if a shared message has it in so many words.
+    fn names_in_shared_chats(&self) -> HashSet<String> {
+        let names = |entry: &Entry| [entry.item.clone(), entry.to.clone()].into_iter().flatten();
+        let changes = self.book.corrections.iter().flat_map(Correction::changes);
+        let typed = changes.filter(|change| matches!(change.field, Field::Item | Field::To | Field::Author));
+        let mut from_elsewhere: HashSet<String> = typed.map(|change| change.to.clone()).collect();
+        for entry in self.book.entries.iter().filter(|entry| !self.said.contains_key(&entry.id)) {
+            from_elsewhere.extend(names(entry).chain([entry.author.clone()]));
+        }
+        let mut known: HashSet<String> = self.said.values().map(|entry| entry.author.clone()).collect();
+        for entry in self.said.values() {
+            known.extend(names(entry).filter(|name| entry.by == By::Given || !from_elsewhere.contains(name)));
+        }
+        let all_said = self.said.values().map(Entry::wording).collect::<Vec<_>>().join(" _ ");
+        let says = words::sayer(&all_said);
+        from_elsewhere.retain(|name| !known.contains(name) && says(&[&words::split(name).join(" ")]));
+        known.extend(from_elsewhere);
+        known
+    }
+
+    fn knows_item(&self, item: &str) -> bool {
+        self.studio.config.item(Some(self.project), item).is_some() || self.known_names.contains(item)
+    }
+
+    fn knows_person(&self, person: &str) -> bool {
+        self.studio.config.person(person).is_some() || self.known_names.contains(person)
+    }
+
     /// A guess keeps only what it closes or settles, so that the client is not told that they owe what they have given.
     pub fn entry(&self, mut entry: Entry) -> Option<Entry> {
         let is_shared = |id: &Id| self.has_chat(id.chat());
         entry.closes.retain(is_shared);
         entry.answers.retain(is_shared);
         entry.repeats = entry.repeats.filter(is_shared);
-        entry.summary = None;
         if entry.id.is_hand() {
+            entry.project.take_if(|project| project != self.project);
             let is_about_shared = !entry.closes.is_empty() || !entry.answers.is_empty();
-            (entry.text, entry.files) = Default::default();
-            entry.item.take_if(|item| self.studio.config.item(Some(self.project), item).is_none());
-            return is_about_shared.then_some(entry);
+            let wordless = Entry { author: self.studio.config.owner_id().to_owned(), ..Entry::default() };
+            return is_about_shared.then(|| self.without_typed_words(entry, &wordless));
         }
+        let said = self.said.get(&entry.id).filter(|_| entry.project.as_deref() == Some(self.project))?;
+        let mut entry = self.without_typed_words(entry, said);
         if !entry.sure {
             entry.kinds.retain(|kind| self.trusted.contains(kind));
             (entry.due, entry.to, entry.repeats) = Default::default();
         }
-        (is_shared(&entry.id) && entry.project.as_deref() == Some(self.project)).then_some(entry)
+        Some(entry)
     }
 
-    pub fn ledger(&self, book: &Book, moment: Time) -> Ledger<'s> {
-        let entries = book
-            .known_at(Some(moment), self.studio)
-            .into_iter()
-            .filter_map(|entry| self.entry(Arc::unwrap_or_clone(entry)));
-        let moves = book.corrections.iter().filter(|c| matches!(c.act, Act::Move(_)) && self.has_chat(c.target.chat()));
+    /// Takes its words from `said`. A name that was corrected stays if the client knows it, and a state if it is one
+    /// of daybook's own.
+    fn without_typed_words(&self, entry: Entry, said: &Entry) -> Entry {
+        let is_known_state = |state: &String| {
+            ExtraState::named(state).is_some() || !matches!(ItemState::typed(state), ItemState::Typed(_))
+        };
+        Entry {
+            text: said.text.clone(),
+            files: said.files.clone(),
+            url: said.url.clone(),
+            reworded: false,
+            summary: None,
+            item_type: None,
+            author: if self.knows_person(&entry.author) { entry.author } else { said.author.clone() },
+            to: entry.to.and_then(|to| [to].into_iter().chain(said.to.clone()).find(|to| self.knows_person(to))),
+            item: entry
+                .item
+                .and_then(|item| [item].into_iter().chain(said.item.clone()).find(|item| self.knows_item(item))),
+            state: entry.state.filter(is_known_state),
+            ..entry
+        }
+    }
+
+    pub fn ledger(&self, moment: Time) -> Ledger<'s> {
+        let entries = self.book.known_at(Some(moment), self.studio).into_iter();
+        let entries = entries.filter_map(|entry| self.entry(Arc::unwrap_or_clone(entry)));
+        let corrections = self.book.corrections.iter();
+        let moves = corrections.filter(|c| matches!(c.act, Act::Move(_)) && self.has_chat(c.target.chat()));
         let moves = moves.map(|moved| Correction { text: String::new(), ..moved.clone() });
         Replay::new(&self.studio.config, entries.map(Arc::new).collect(), moves.collect()).finish(moment)
     }
+
+    /// Each released entry's time, project and item, with the releaser's words and nothing else of it.
+    pub fn released(&self) -> Vec<Entry> {
+        let releases = self.book.corrections.iter().filter(|correction| correction.act == Act::Release);
+        let latest: BTreeMap<&Id, &Correction> = releases.map(|release| (&release.target, release)).collect();
+        let entry = |release: &Correction| {
+            let Entry { at, project, item, .. } = Entry::clone(self.book.entry(&release.target)?);
+            let Correction { id, author, text, .. } = release.clone();
+            let item = item.filter(|item| self.knows_item(item));
+            let mut entry = Entry { id, at, author, project, item, text, by: By::Hand, sure: true, ..Entry::default() };
+            self.studio.settle(&mut entry);
+            Some(entry)
+        };
+        latest.into_values().filter_map(entry).collect()
+    }
+
+    /// For the producer: the chats that are drawn on, and why others that sound like the client's are not.
+    pub fn account(&self) -> Vec<String> {
+        let chats = self.studio.directory().chats.iter().filter(|chat| self.has_chat(&chat.key));
+        let names: Vec<String> = chats.map(|chat| format!("{} ({})", chat.name, chat.platform())).collect();
+        let drew_on = match names.is_empty() {
+            true => "No chat with the client has been read yet.".to_owned(),
+            false => format!("Drawn from the chats with the client: {}.", names.join(", ")),
+        };
+        let is_of_project = |key: &str| {
+            self.studio.chat_settings(key).is_some_and(|chat| chat.project.as_deref() == Some(self.project))
+        };
+        let doubted = self.studio.doubted_chats().filter(|(key, _)| is_of_project(key));
+        [drew_on].into_iter().chain(doubted.map(|(_, why)| format!("Left out: {why}."))).collect()
+    }
+}
+
+/// The book, with each journal edit that no pass has taken in yet as the fix that it will become. Without that, words
+/// that were just typed over a message's would pass for the message's own.
+pub fn with_edits_as_fixes(opened: &Opened) -> Result<Cow<'_, Book>> {
+    let git = Git::find(&opened.vault)?;
+    let files = Files::load(Snapshot::take(&opened.vault, git.as_ref())?, git.as_ref())?;
+    if files.stale().next().is_none() {
+        return Ok(Cow::Borrowed(&opened.book));
+    }
+    let (written, mut book) = (files.book(&opened.studio), opened.book.clone());
+    let is_fix = |correction: &Correction| matches!(correction.act, Act::Fix(_));
+    book.corrections.retain(|correction| !is_fix(correction));
+    book.corrections.extend(written.corrections.iter().filter(|correction| is_fix(correction)).cloned());
+    book.sort();
+
+    let as_written: HashMap<&Id, &Entry> = written.entries.iter().map(|entry| (&entry.id, &**entry)).collect();
+    book.entries.retain(|entry| entry.id.is_hand() || as_written.contains_key(&entry.id));
+    for entry in &book.entries {
+        let changes = as_written.get(&entry.id).map_or(Vec::new(), |old| Change::between(old, entry));
+        book.corrections.extend((!changes.is_empty()).then(|| Correction {
+            id: Id::default(),
+            at: opened.now,
+            author: String::new(),
+            target: entry.id.clone(),
+            act: Act::Fix(changes),
+            text: String::new(),
+        }));
+    }
+    Ok(Cow::Owned(book))
+}
+
+/// Fails for a client's review that a person has typed into.
+pub fn refuse_if_typed_in(path: &str, document: &Document) -> Result<()> {
+    let is_for_client = path.contains("/incidents/") && path.ends_with("-client.md");
+    let has_typed = || document.lines.iter().any(|line| line.typed || !line.typed_cells.is_empty());
+    ensure!(
+        !is_for_client || (document.is_intact() && !has_typed()),
+        "{path} is for a client and was edited by hand; make the file with `daybook incident PROJECT --audience client --format csv` or `xlsx`"
+    );
+    Ok(())
 }

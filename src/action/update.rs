@@ -3,7 +3,10 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Opened, shared::Shared};
+use super::{
+    Opened,
+    shared::{self, Shared},
+};
 use crate::{
     config::Project,
     ledger::View,
@@ -18,13 +21,17 @@ pub struct Written {
     pub text: String,
     /// The messages that its lines rest on.
     pub sources: Vec<Id>,
+    /// For the producer alone: the chats that it drew on.
+    #[serde(skip)]
+    pub drew_on: Vec<String>,
 }
 
 pub fn write(opened: &Opened, templates: &Templates, project: &Project, since: Option<Date>) -> Result<Written> {
-    let mut coverage = opened.book.coverage(&opened.studio);
-    let ledger =
-        Shared::new(&opened.studio, project, &mut coverage)?.trusting_answers().ledger(&opened.book, opened.now);
+    let book = shared::with_edits_as_fixes(opened)?;
+    let mut coverage = book.coverage(&opened.studio);
+    let shared = Shared::new(&opened.studio, &book, project, &mut coverage)?.trusting_answers();
+    let ledger = shared.ledger(opened.now);
     let page = Page::outside(View::new(&ledger, &coverage, opened.now));
     let (text, sources) = Update { page, project, since }.write(templates)?;
-    Ok(Written { project: project.id.clone(), text, sources })
+    Ok(Written { project: project.id.clone(), text, sources, drew_on: shared.account() })
 }

@@ -58,6 +58,11 @@ impl Args {
                 zone.name()
             ));
         }
+        warn_of_zone(context, intake)?;
+        if context.json && imported.made_vault {
+            let [clients, _] = intake.survey.audience_guesses();
+            clients.iter().for_each(|guess| context.terminal.tell(&format!("Guessed to be a client's: {guess}")));
+        }
         let totals = Totals { is_partial: outcome.totals.is_partial || !intake.damage.is_empty(), ..outcome.totals };
         let value = json!({"records": intake.records, "new": intake.new, "skipped": intake.damage.len(), "entries": totals.new_entries});
         let text = if context.json { String::new() } else { summary(context, imported, totals)? };
@@ -81,10 +86,23 @@ fn warn(context: &Context, intake: &Intake) {
     }
     if let Some(latest) = intake.latest.filter(|&latest| latest > context.now) {
         voice.warn(&format!(
-            "messages run to {}, which is in the future; until then they count only in their own journals",
+            "messages run to {}, which is in the future; until then they count only in their own journals, and no chat counts as read that far",
             latest.date_naive()
         ));
     }
+}
+
+fn warn_of_zone(context: &Context, intake: &Intake) -> Result<()> {
+    if !context.vault.config()?.has_zone() {
+        let likely = intake.survey.likely_zone();
+        let example = if likely.name() == "UTC" { "Europe/Amsterdam" } else { likely.name() };
+        context.terminal.warn(&format!(
+            "{} names no time zone, so days end at midnight UTC and an evening's “tomorrow” can be a day off; \
+             add your own, as in `timezone: {example}`, and run `daybook rebuild --reread`",
+            config::FILE
+        ));
+    }
+    Ok(())
 }
 
 fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<String> {
@@ -100,6 +118,7 @@ fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<Str
     }
     if imported.made_vault {
         text += &guesses(&context.vault.config()?);
+        text += &audiences(intake.survey.audience_guesses());
         text += &format!("To correct these, edit {} and run `daybook rebuild --reread`.\n", context.path(config::FILE));
     }
     if imported.has_suggestions {
@@ -114,6 +133,20 @@ fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<Str
         text += &format!("For its review: daybook{vault} incident {project}");
     }
     Ok(text)
+}
+
+/// Every one is listed, however many, since a client's documents will quote them.
+fn audiences([clients, others]: [Vec<String>; 2]) -> String {
+    let list = |heading: &str, lines: &[String]| -> String {
+        let lines = lines.iter().map(|line| format!("    {line}\n"));
+        [format!("  {heading}\n")].into_iter().chain(lines).collect()
+    };
+    let mut text = match clients.is_empty() {
+        true => "  no chat is a client's\n".to_owned(),
+        false => list("clients' chats, which their updates and reviews will quote", &clients),
+    };
+    text.extend((!others.is_empty()).then(|| list("internal, though named like a client's", &others)));
+    text
 }
 
 fn guesses(config: &Config) -> String {

@@ -61,6 +61,7 @@ impl Args {
         let audience = if matches!(audience, Readership::Client) { Audience::Client } else { Audience::Internal };
         let outcome = write(context.setting(), &Request { project, item, since, until, audience })?;
         let review = &outcome.value;
+        review.drew_on.iter().for_each(|line| context.terminal.tell(line));
         let other = match format {
             Format::Md => None,
             Format::Html => Some(("html", review.html().into_bytes())),

@@ -33,6 +33,12 @@ impl Terminal {
         if text.is_empty() { Ok(()) } else { writeln!(io::stdout().lock(), "{}", text.trim_end_matches('\n')) }
     }
 
+    /// Says something beside the command's result, on standard error.
+    pub fn tell(&self, text: &str) {
+        self.clear();
+        _ = writeln!(io::stderr(), "{}", tame(text));
+    }
+
     fn clear(&self) {
         self.bar.take().iter().for_each(ProgressBar::finish_and_clear);
     }
@@ -124,8 +130,11 @@ pub fn gist(entry: &Entry, config: &Config) -> String {
         .item
         .as_deref()
         .map_or(String::new(), |item| format!("{} · ", config.item_name(entry.project.as_deref(), item)));
-    let said =
-        if entry.text.is_empty() { entry.files.join(", ") } else { format!("“{}”", shorten(&entry.text, 100)) };
+    let said = if entry.text.is_empty() {
+        entry.files.join(", ")
+    } else {
+        crate::report::plainly_quoted(entry, &shorten(&entry.text, 100))
+    };
     let due = entry.due.map_or(String::new(), |due| format!(" · due {due}"));
     let to = entry.to.as_deref().map_or(String::new(), |to| format!(" · waits on {}", config.person_name(to)));
     let unsure = if entry.sure { "" } else { " · unsure" };

@@ -30,6 +30,7 @@ impl Args {
         let opened = context.open()?;
         let project = find_project(&opened.studio.config, &self.project)?;
         let written = update::write(&opened, &Templates::load(&context.vault)?, project, self.since)?;
+        written.drew_on.iter().for_each(|line| context.terminal.tell(line));
         if !self.send.is_empty() {
             return self.manner.send_and_print(context, &self.send, Topic::Update(project.id.clone()));
         }

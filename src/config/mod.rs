@@ -22,7 +22,7 @@ use serde::Deserialize;
 
 use crate::{
     clock::Zone,
-    model::{Audience, Date, Side, Time, add_days},
+    model::{Audience, Date, Side, Time, add_days, words},
 };
 use places::Places;
 
@@ -190,6 +190,43 @@ pub struct Chat {
     pub bots: bool,
 }
 
+impl Chat {
+    /// Its id, without the `#` that people put before a channel's name.
+    pub fn spelling(&self) -> &str {
+        self.id.trim_start_matches('#')
+    }
+}
+
+/// Whether a chat's name says that outsiders are not in it.
+pub fn says_internal(name: &str) -> bool {
+    const MARKS: &[&str] = &[
+        "internal",
+        "internals",
+        "internally",
+        "intern",
+        "interne",
+        "interno",
+        "interna",
+        "private",
+        "priv",
+        "backchannel",
+        "back channel",
+        "inhouse",
+        "in house",
+        "studio only",
+        "staff only",
+        "team only",
+        "us only",
+        "no client",
+        "no clients",
+        "non client",
+        "not client",
+        "without client",
+        "without clients",
+    ];
+    words::has_any(name, MARKS)
+}
+
 impl ItemType {
     pub fn name(self) -> &'static str {
         match self {
@@ -346,24 +383,8 @@ impl Config {
         (1..=366).map(|n| add_days(day, n * step)).find(|&day| self.is_workday(day)).unwrap_or(add_days(day, step))
     }
 
-    /// Whether 3/4 is the third of April. Unless set, that is so everywhere but in North America.
+    /// Whether 3/4 is the third of April. Unless set, that is so everywhere but in the United States and Canada.
     pub fn day_first(&self) -> bool {
-        const MONTH_FIRST: [&str; 13] = [
-            "US/",
-            "Canada/",
-            "New_York",
-            "Chicago",
-            "Denver",
-            "Los_Angeles",
-            "Phoenix",
-            "Anchorage",
-            "Detroit",
-            "Toronto",
-            "Vancouver",
-            "Edmonton",
-            "Honolulu",
-        ];
-        let by_zone = || !MONTH_FIRST.iter().any(|place| self.zone.name().contains(place));
-        self.dates.map_or_else(by_zone, |order| order == DateOrder::DayFirst)
+        self.dates.map_or_else(|| !self.zone.writes_month_first(), |order| order == DateOrder::DayFirst)
     }
 }

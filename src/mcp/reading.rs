@@ -161,12 +161,12 @@ impl Verb for Incident {
         behind each line. It returns Markdown and saves nothing.";
 
     fn run(self, call: &Call) -> Result<String> {
-        let Opened { book, studio, now, .. } = Opened::open(&call.memory()?.vault, call.now)?;
+        let opened = Opened::open(&call.memory()?.vault, call.now)?;
         let (since, until) = (day(self.since)?, day(self.until)?);
         ensure!(since.zip(until).is_none_or(|(since, until)| since <= until), "`since` is after `until`; swap them");
         let audience = if self.for_client { Audience::Client } else { Audience::Internal };
         let request = incident::Request { project: self.project, item: self.item, since, until, audience };
-        let review = incident::compose(&book, &studio, now, &Templates::load(&call.vault)?, &request)?;
+        let review = incident::compose(&opened, &Templates::load(&call.vault)?, &request)?;
         Ok(page(&markdown::with_ids(&review.document.body()), 1, |_| "narrow it with `item` or `since`".to_owned()))
     }
 }

@@ -5,18 +5,18 @@ use std::{
     hash::{BuildHasher, RandomState},
 };
 
-use anyhow::Result;
-use chrono::SubsecRound;
+use anyhow::{Result, bail};
+use chrono::{SubsecRound, TimeDelta};
 
 use super::{
-    Pass, Voice,
+    Pass, Setting, Voice,
     matching::{self, Matcher},
     setup::{Seen, Survey},
 };
 use crate::{
     clock::Zone,
     config::DateOrder,
-    model::{Message, Time, is_writable},
+    model::{Audience, Message, Side, Time, is_writable},
     source::{self, Account, Export, Sample, Sink, secrets},
     text::is_web,
     vault::{
@@ -27,6 +27,10 @@ use crate::{
 
 /// The most characters of one message that are kept. Slack allows 40,000.
 const LONGEST: usize = 100_000;
+/// How far ahead of this machine's clock a zone or another clock can put a message that has just been sent.
+pub(super) const CLOCKS_DIFFER: TimeDelta = TimeDelta::days(1);
+/// An export that is on record as read further ahead than this had a wrong date in it.
+const FAR_AHEAD: TimeDelta = TimeDelta::days(31);
 
 /// What `import` was told beside its paths.
 #[derive(Clone, Default)]
@@ -56,6 +60,7 @@ pub(super) struct Hopper<'a> {
     pub intake: &'a mut Intake,
     pub studio: &'a mut Studio,
     pub archive: &'a Archive,
+    now: Time,
     voice: &'a dyn Voice,
     forgotten: Targets,
     choices: Choices,
@@ -63,9 +68,12 @@ pub(super) struct Hopper<'a> {
     is_new: bool,
     matcher: Matcher,
     unread_after: Option<Time>,
-    /// The present export's chats by key, each with whether it is read, and the time of its last message.
+    /// The present export's chats by key, each with whether it is read.
     chats: BTreeMap<String, (ChatRecord, bool)>,
+    /// The time of its last message that is not still to come.
     end: Option<Time>,
+    /// Whether it has one that is.
+    runs_ahead: bool,
     /// Hashes of IDs, which take far less room than the IDs.
     seen: (RandomState, HashSet<u64>),
 }
@@ -73,9 +81,12 @@ pub(super) struct Hopper<'a> {
 impl Pass<'_> {
     pub fn take_in(&mut self, exports: &[Box<dyn Export>], choices: Choices) -> Result<Intake> {
         let mut intake = Intake::default();
-        let hopper = Hopper::new(&mut intake, &mut self.studio, &self.archive, self.setting.voice, &self.book);
+        let hopper = Hopper::new(&mut intake, &mut self.studio, &self.archive, self.setting, &self.book);
         let mut hopper = Hopper { choices, is_new: !self.setting.vault.exists(), ..hopper };
         self.archive.all_or_nothing(|| exports.iter().try_for_each(|export| hopper.pour(&**export)))?;
+        for (_, why) in self.studio.doubted_chats().filter(|(key, _)| intake.survey.chats.contains_key(*key)) {
+            self.setting.voice.warn(&why);
+        }
         Ok(intake)
     }
 }
@@ -85,14 +96,15 @@ impl<'a> Hopper<'a> {
         intake: &'a mut Intake,
         studio: &'a mut Studio,
         archive: &'a Archive,
-        voice: &'a dyn Voice,
+        setting: Setting<'a>,
         book: &Book,
     ) -> Hopper<'a> {
         Hopper {
+            now: studio.config.zone.local(setting.now).trunc_subsecs(0),
             intake,
             studio,
             archive,
-            voice,
+            voice: setting.voice,
             forgotten: book.forgotten(),
             choices: Choices::default(),
             is_new: false,
@@ -100,13 +112,14 @@ impl<'a> Hopper<'a> {
             unread_after: None,
             chats: BTreeMap::new(),
             end: None,
+            runs_ahead: false,
             seen: Default::default(),
         }
     }
 
     pub fn pour(&mut self, export: &dyn Export) -> Result<()> {
         // The one before may have failed half way.
-        (self.chats, self.end, self.unread_after, self.matcher) = Default::default();
+        (self.chats, self.end, self.runs_ahead, self.unread_after, self.matcher) = Default::default();
         export.read(self).and_then(|()| self.close())
     }
 
@@ -115,15 +128,17 @@ impl<'a> Hopper<'a> {
         self.chats.get(key).filter(|(_, is_read)| *is_read).map(|(record, _)| record)
     }
 
-    /// An export shows all that was said in its chats up to its last message, in whichever chat that is.
+    /// An export shows all that was said in its chats up to its last message, in whichever chat that is. It cannot show
+    /// what is still to come.
     fn close(&mut self) -> Result<()> {
-        let end = self.end.take();
-        self.intake.latest = self.intake.latest.max(end);
-        let end = self.unread_after.take().or(end);
+        let end = self.unread_after.take().or(self.end.take()).map(|end| end.min(self.now));
         self.matcher = Matcher::default();
-        for ((chat, _), read_to) in
-            std::mem::take(&mut self.chats).into_values().filter(|(_, is_read)| *is_read).zip(end.into_iter().cycle())
-        {
+        for (chat, _) in std::mem::take(&mut self.chats).into_values().filter(|(_, is_read)| *is_read) {
+            let known = self.studio.chat(&chat.key).map(|known| known.read_to);
+            let Some(read_to) = end.or(self.runs_ahead.then(|| known.unwrap_or(self.now))) else { continue };
+            if known.is_some_and(|known| known > self.now + FAR_AHEAD) {
+                self.studio.rewind_chat(&chat.key, read_to);
+            }
             self.studio.learn_chat(&ChatRecord { read_to, ..chat.clone() });
             self.studio.chat(&chat.key).map_or(Ok(()), |chat| self.archive.store_chat(chat))?;
         }
@@ -141,7 +156,12 @@ impl<'a> Hopper<'a> {
             return false;
         }
         message.at = message.at.trunc_subsecs(0);
-        self.end = self.end.max(Some(message.at));
+        self.intake.latest = self.intake.latest.max(Some(message.at));
+        if message.at > self.now + CLOCKS_DIFFER {
+            self.runs_ahead = true;
+        } else {
+            self.end = self.end.max(Some(message.at));
+        }
         if !self.chats.get(message.id.chat()).is_some_and(|(_, is_read)| *is_read) {
             self.count(message);
             return false;
@@ -175,13 +195,37 @@ impl<'a> Hopper<'a> {
         Ok(())
     }
 
+    /// Whether an export has none of a known chat's messages, and is not its sequel: the chat has other messages from
+    /// within its time, or is with outsiders while only the studio speaks in the export.
+    fn is_another_chat(&self, samples: &[Sample], key: &str) -> Result<bool> {
+        let (Some(first), Some(last)) = (samples.first(), samples.last()) else { return Ok(false) };
+        for sample in samples {
+            if self.archive.get(&crate::model::Id::new(key, &sample.key))?.is_some() {
+                return Ok(false);
+            }
+        }
+        let is_ours = |sample: &Sample| {
+            self.studio.config.person_called(&sample.account).is_some_and(|person| person.side == Side::Studio)
+        };
+        let is_with_outsiders = self.studio.chat_settings(key).is_some_and(|chat| chat.audience != Audience::Internal);
+        if is_with_outsiders && samples.iter().all(is_ours) {
+            return Ok(true);
+        }
+        // The first and the last minute may be split between two exports.
+        Ok(self.archive.count_in(key, first.at.timestamp() + 60, last.at.timestamp() - 60)? > 0)
+    }
+
     /// The key that a chat was given at first sight. Its name finds it only where one of the two sightings has no ID.
     fn key_of(&self, chat: &source::Chat) -> String {
         let by_name = format!("{}:{}", chat.platform, chat.name);
         let known = || self.studio.directory().chats.iter().filter(|known| known.platform() == chat.platform);
         let called = |name: &str| known().find(|known| known.spellings().any(|spelling| spelling == name));
         let found = match &chat.id {
-            Some(id) => called(id).or_else(|| known().find(|known| known.key == by_name)),
+            Some(id) => {
+                let keyed = |key: &str| known().find(|known| known.key == key);
+                let named = || keyed(&by_name).filter(|_| !id.starts_with(&namesake_stem(&chat.name)));
+                keyed(&format!("{}:{id}", chat.platform)).or_else(|| called(id)).or_else(named)
+            }
             None => {
                 known().find(|known| known.key == by_name || known.name == chat.name).or_else(|| called(&chat.name))
             }
@@ -191,6 +235,11 @@ impl<'a> Hopper<'a> {
             .or(chat.id.as_ref().map(|id| format!("{}:{id}", chat.platform)))
             .unwrap_or(by_name)
     }
+}
+
+/// How the ID of a chat starts that has none of its own, and the name of another.
+fn namesake_stem(name: &str) -> String {
+    format!("{name}~")
 }
 
 impl Sink for Hopper<'_> {
@@ -203,7 +252,9 @@ impl Sink for Hopper<'_> {
         }
         let key = self.key_of(&chat);
         let aliases = chat.id.iter().filter(|id| !key.ends_with(&format!(":{id}"))).cloned().collect();
-        let record = ChatRecord { key: key.clone(), name: chat.name, aliases, ..ChatRecord::default() };
+        let is_private_thread = chat.private && chat.platform == "discord" && chat.name.contains('/');
+        let record =
+            ChatRecord { key: key.clone(), name: chat.name, aliases, is_private_thread, ..ChatRecord::default() };
         let listed = self.studio.chat_settings(&key).or(self.studio.settings_for(&record));
         let is_shut = chat.private && !self.choices.with_private && listed.is_none();
         let is_read = !is_shut
@@ -211,11 +262,7 @@ impl Sink for Hopper<'_> {
             && !self.forgotten.covers(&crate::model::Id::whole_chat(&key));
         self.intake.private.extend(is_shut.then(|| record.name.clone()));
         if is_read {
-            self.intake
-                .survey
-                .chats
-                .entry(key.clone())
-                .or_insert_with(|| Seen { name: record.name.clone(), ..Seen::default() });
+            self.intake.survey.chats.entry(key.clone()).or_insert_with(|| Seen::named(&record.name));
         }
         self.chats.insert(key.clone(), (record, is_read));
         Ok(key)
@@ -238,7 +285,9 @@ impl Sink for Hopper<'_> {
     fn recognise(&mut self, chat: source::Chat, is_named: bool, samples: &[Sample]) -> Result<source::Chat> {
         let named = self.studio.chat(&self.key_of(&chat)).filter(|_| is_named);
         let all = self.studio.directory().chats.iter().filter(|known| known.platform() == chat.platform);
-        let rivals: Vec<&ChatRecord> = named.map_or_else(|| all.collect(), |named| vec![named]);
+        let is_rival =
+            |known: &&ChatRecord| named.is_none_or(|named| known.key == named.key || known.name == chat.name);
+        let rivals: Vec<&ChatRecord> = all.filter(is_rival).collect();
         for known in &rivals {
             if matching::is_of_chat(samples, &known.key, if is_named { 2 } else { 1 }, self.archive)? {
                 let name = if is_named { chat.name } else { known.name.clone() };
@@ -246,7 +295,28 @@ impl Sink for Hopper<'_> {
             }
         }
         rivals.iter().try_for_each(|known| matching::refuse_shifted(samples, known, self.archive))?;
-        Ok(chat)
+        if named.is_none() {
+            return Ok(chat);
+        }
+        let mut possible = Vec::new();
+        for known in &rivals {
+            possible.extend((!self.is_another_chat(samples, &known.key)?).then_some(known));
+        }
+        let id = match possible[..] {
+            [] => format!("{}{}", namesake_stem(&chat.name), rivals.len() + 1),
+            [known] => known.key.split_once(':').map_or("", |(_, id)| id).to_owned(),
+            _ => bail!(
+                "more than one chat is called {}, and it shares no message with any of them; export the whole chat",
+                chat.name
+            ),
+        };
+        Ok(source::Chat { id: Some(id), ..chat })
+    }
+
+    fn private_thread(&mut self, key: &str) {
+        if let Some((record, _)) = self.chats.get_mut(key) {
+            record.is_private_thread = true;
+        }
     }
 
     fn unread_after(&mut self, at: Time) {

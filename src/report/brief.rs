@@ -40,7 +40,8 @@ pub fn said(page: &Page, entry: &Entry) -> String {
     let mut sources = page.sources();
     let item = entry.item.as_ref().map_or(String::new(), |_| format!("{}, ", page.item_of(entry)));
     let (home, words) = (page.home(entry.project.as_deref(), entry), sources.quote(entry));
-    sources.line(&format!("- {home}: {item}{} {}: {words}", page.person(&entry.author), page.on(entry.day())))
+    let who = if entry.reworded { String::new() } else { format!("{} ", page.person(&entry.author)) };
+    sources.line(&format!("- {home}: {item}{who}{}: {words}", page.on(entry.day())))
 }
 
 /// The open deadlines from the page's day to `until`, soonest first.

@@ -2,7 +2,7 @@
 
 use icalendar::{Calendar, Component, Event, EventLike, EventStatus};
 
-use super::Page;
+use super::{Page, plainly_quoted};
 use crate::{
     ledger::{Deadline, Marker},
     model::{add_days, words::shorten},
@@ -25,7 +25,14 @@ pub fn ics(page: &Page, project: Option<&str>) -> String {
         let history: Vec<String> = deadline
             .dates
             .iter()
-            .map(|dated| line(&format!("{}: “{}” ({})", dated.date, dated.entry.text, dated.entry.id)))
+            .map(|dated| {
+                line(&format!(
+                    "{}: {} ({})",
+                    dated.date,
+                    plainly_quoted(&dated.entry, &dated.entry.text),
+                    dated.entry.id
+                ))
+            })
             .collect();
         let uid = digest(first.entry.id.as_str(), 32);
         let mut event = Event::new();

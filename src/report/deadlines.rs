@@ -144,6 +144,7 @@ fn client_words(page: &Page, thread: &Thread) -> Option<String> {
     let theirs = since.filter(|entry| entry.project.as_deref() == thread.project());
     let theirs =
         theirs.filter(|entry| entry.audience == Audience::Client && ledger.author_side(entry) == Some(Side::Client));
+    let theirs = theirs.filter(|entry| !entry.reworded);
     let said = theirs.filter(|entry| entry.kinds.is_empty() || !entry.sure).max_by_key(|entry| entry.text.len())?;
     let mut sources = page.sources();
     let words = sources.quote_whole(said);

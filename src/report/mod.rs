@@ -24,6 +24,6 @@ mod waits;
 pub mod week;
 
 pub use brief::Brief;
-pub use page::Page;
+pub use page::{Page, plainly_quoted};
 pub use problems::Outlook;
 pub use templates::Templates;

@@ -174,13 +174,18 @@ impl Sources<'_> {
         }
     }
 
-    /// An entry's words, cut to fit a line.
+    /// An entry's words, cut to fit a line. What was typed by hand is nobody's quotation, so it has no quotation marks.
     pub fn quote(&mut self, entry: &Entry) -> String {
-        self.quote_within(entry, self.page.room)
+        self.quote_within(entry, self.page.room) + reworded(entry)
     }
 
     pub fn quote_whole(&mut self, entry: &Entry) -> String {
-        self.quote_within(entry, usize::MAX)
+        self.quote_within(entry, usize::MAX) + reworded(entry)
+    }
+
+    /// For a cell that a person may edit, which holds nothing but the words.
+    pub fn quote_in_cell(&mut self, entry: &Entry, is_whole: bool) -> String {
+        self.quote_within(entry, if is_whole { usize::MAX } else { self.page.room })
     }
 
     fn quote_within(&mut self, entry: &Entry, most: usize) -> String {
@@ -188,6 +193,7 @@ impl Sources<'_> {
         match (&entry.summary, shorten(&to_the_point(entry, most), most)) {
             (Some(summary), _) if most == self.page.room => escape(summary),
             (_, text) if text.is_empty() => escape(&entry.files.join(", ")),
+            (_, text) if is_typed(entry) => escape(text.trim_matches(['“', '”'])),
             (_, text) => quote(&text),
         }
     }
@@ -206,6 +212,21 @@ impl Sources<'_> {
     pub fn line(&self, text: &str) -> String {
         format!("{text}{DOT}{}", self.links())
     }
+}
+
+/// Whether an entry's words were typed by hand, and not said by its author.
+pub fn is_typed(entry: &Entry) -> bool {
+    entry.reworded || entry.id.is_hand()
+}
+
+/// What follows words that were typed over a message's.
+pub fn reworded(entry: &Entry) -> &'static str {
+    if entry.reworded && !entry.id.is_hand() { " (reworded)" } else { "" }
+}
+
+/// An entry's words, perhaps shortened, outside Markdown.
+pub fn plainly_quoted(entry: &Entry, words: &str) -> String {
+    if is_typed(entry) { format!("{words}{}", reworded(entry)) } else { format!("“{words}”") }
 }
 
 /// Where a question would be cut off, the sentences that lead up to it go instead.

@@ -75,6 +75,9 @@ impl Channel {
         let name = parent.map_or(own.clone(), |parent| format!("{parent}/{own}"));
         let guild = word(&head.fields["guild"]["id"]).filter(|id| id != "0").unwrap_or("@me".to_owned());
         let key = sink.chat(Chat { platform: "discord", id: id.clone(), name, ..Chat::default() })?;
+        if word(&channel["type"]).is_some_and(|sort| sort == "GuildPrivateThread" || sort == "12") {
+            sink.private_thread(&key);
+        }
         Ok(Channel { key, id, guild, opener: None })
     }
 

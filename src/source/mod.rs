@@ -81,6 +81,9 @@ pub trait Sink {
 
     /// The export does not show all that was said after this moment.
     fn unread_after(&mut self, _at: Time) {}
+
+    /// Says that a thread is not seen by everyone in its channel.
+    fn private_thread(&mut self, _key: &str) {}
 }
 
 /// A chat as an export describes it.

@@ -13,7 +13,8 @@ use super::{
 use crate::model::{Outage, Time};
 
 pub const DIRECTORY: &str = "memory/_all/directory.md";
-const CHAT_COLUMNS: [&str; 6] = ["Key", "Chat", "Also known as", "Read to", "Read by", "Trouble"];
+/// The last is written only when a chat needs it.
+const CHAT_COLUMNS: [&str; 7] = ["Key", "Chat", "Also known as", "Read to", "Read by", "Trouble", "Private thread"];
 const OUTAGE_COLUMNS: [&str; 5] = ["Read by", "From", "Until", "Noticed", "Cause"];
 const NAME_COLUMNS: [&str; 4] = ["Name", "Is", "Id", "Project"];
 
@@ -37,6 +38,9 @@ pub struct ChatRecord {
     pub sources: Vec<String>,
     /// Why it is not being read.
     pub trouble: Option<String>,
+    /// A thread that not everyone in its channel sees.
+    #[serde(default)]
+    pub is_private_thread: bool,
 }
 
 /// A name that a journal may hold. No two things of a sort share one, and it is never taken back.
@@ -55,9 +59,12 @@ pub enum Sort {
     Person,
     Project,
     Item,
+    /// A name in the settings that several chats have had. Its id is the key of the one that it stands for.
+    Chat,
 }
 
-const SORTS: [(Sort, &str); 3] = [(Sort::Person, "person"), (Sort::Project, "project"), (Sort::Item, "item")];
+const SORTS: [(Sort, &str); 4] =
+    [(Sort::Person, "person"), (Sort::Project, "project"), (Sort::Item, "item"), (Sort::Chat, "chat")];
 
 impl ChatRecord {
     pub fn platform(&self) -> &str {
@@ -73,6 +80,7 @@ impl ChatRecord {
     /// Takes in another record of the same chat. The one that was read further has the current name.
     pub fn absorb(&mut self, other: &ChatRecord) {
         let former = self.name.clone();
+        self.is_private_thread |= other.is_private_thread;
         if other.read_to >= self.read_to {
             (self.name, self.read_to) = (other.name.clone(), other.read_to);
         }
@@ -98,10 +106,19 @@ impl Directory {
                     let members = raw(column).unwrap_or_default().split(DOT);
                     members.filter(|member| !member.is_empty()).map(unescape).collect()
                 };
-                let [key, name, aliases, read_to, sources, trouble] = CHAT_COLUMNS;
+                let [key, name, aliases, read_to, sources, trouble, private] = CHAT_COLUMNS;
                 if let (Some(key), Some(name), Some(read_to)) = (cell(key), cell(name), time(read_to)) {
                     let (aliases, sources, trouble) = (list(aliases), list(sources), cell(trouble));
-                    directory.chats.push(ChatRecord { key, name, aliases, read_to, sources, trouble });
+                    let is_private_thread = cell(private).is_some();
+                    directory.chats.push(ChatRecord {
+                        key,
+                        name,
+                        aliases,
+                        read_to,
+                        sources,
+                        trouble,
+                        is_private_thread,
+                    });
                 }
                 let [source, from, until, noticed, cause] = OUTAGE_COLUMNS;
                 if let (Some(source), Some(noticed), Some(cause)) = (cell(source), time(noticed), cell(cause)) {
@@ -118,11 +135,16 @@ impl Directory {
     }
 
     pub fn print(&self) -> String {
+        let has_private = self.chats.iter().any(|chat| chat.is_private_thread);
+        let columns = &CHAT_COLUMNS[..CHAT_COLUMNS.len() - usize::from(!has_private)];
         let chat = |chat: &ChatRecord| {
             let list = |members: &[String]| members.iter().map(|member| escape(member)).collect::<Vec<_>>().join(DOT);
             let (aliases, sources) = (list(&chat.aliases), list(&chat.sources));
             let trouble = escape(chat.trouble.as_deref().unwrap_or_default());
-            vec![escape(&chat.key), escape(&chat.name), aliases, chat.read_to.to_rfc3339(), sources, trouble]
+            let mut row =
+                vec![escape(&chat.key), escape(&chat.name), aliases, chat.read_to.to_rfc3339(), sources, trouble];
+            row.extend(has_private.then(|| if chat.is_private_thread { "yes" } else { "" }.to_owned()));
+            row
         };
         let outage = |outage: &Outage| {
             let times = [outage.from, outage.until, Some(outage.noticed)];
@@ -134,7 +156,7 @@ impl Directory {
             [&name.shown, SORTS[name.sort as usize].1, &name.id, project].map(escape).to_vec()
         };
         let tables = [
-            ("Chats", table::print(&CHAT_COLUMNS, &self.chats.iter().map(chat).collect::<Vec<_>>())),
+            ("Chats", table::print(columns, &self.chats.iter().map(chat).collect::<Vec<_>>())),
             ("Not read", table::print(&OUTAGE_COLUMNS, &self.outages.iter().map(outage).collect::<Vec<_>>())),
             ("Names", table::print(&NAME_COLUMNS, &self.names.iter().map(name).collect::<Vec<_>>())),
         ];

@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod atomic;
+mod audiences;
 mod book;
 pub mod cache;
 mod crypt;

@@ -1,16 +1,17 @@
 //! The settings and the directory together: who, what and where a name in a message or a journal is.
 
-use std::sync::OnceLock;
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use foldhash::{HashMap, HashMapExt};
 
 use super::{
+    audiences::{self, Doubt, FoundBy, Listing},
     directory::{ChatRecord, Directory, Name, Sort},
     shortcuts::Mark,
 };
 use crate::{
     config::{self, Config, Named, called},
-    model::{Audience, Entry, Id, Message, Outage},
+    model::{Audience, Entry, Id, Message, Outage, Time},
 };
 
 pub struct Studio {
@@ -20,8 +21,12 @@ pub struct Studio {
     by_shown: HashMap<(Sort, String), Vec<usize>>,
     /// The name in use for each thing in the settings, by its project (for an item) and id.
     by_id: HashMap<(Sort, Option<String>, String), String>,
-    /// Indices into the directory's chats and the settings' chats, by key.
-    chats: HashMap<String, (usize, Option<usize>)>,
+    /// By key, each chat's index in the directory and its place in the settings.
+    chats: HashMap<String, (usize, Option<Listing>)>,
+    /// By key, the chats that do not get their listing's audience: why, and their settings without it.
+    doubted: BTreeMap<String, (Doubt, config::Chat)>,
+    /// By index in the settings, the key of the only chat that a name fitted when the vault was opened.
+    sole_holders: HashMap<usize, String>,
     settings_mark: OnceLock<Mark>,
 }
 
@@ -33,10 +38,17 @@ impl Studio {
             by_shown: HashMap::new(),
             by_id: HashMap::new(),
             chats: HashMap::new(),
+            doubted: BTreeMap::new(),
+            sole_holders: HashMap::new(),
             settings_mark: OnceLock::new(),
         };
         directory.names.into_iter().for_each(|name| studio.add_name(name));
         directory.chats.iter().for_each(|chat| studio.learn_chat(chat));
+        for (key, (_, listing)) in &studio.chats {
+            let is_namesake = matches!(studio.doubted.get(key), Some((Doubt::Namesake(_), _)));
+            let held = listing.filter(|listing| listing.found_by == FoundBy::Name && !is_namesake);
+            studio.sole_holders.extend(held.map(|listing| (listing.index, key.clone())));
+        }
         let config = studio.config.clone();
         config.people.iter().for_each(|person| studio.claim(Sort::Person, None, person));
         for project in &config.projects {
@@ -54,9 +66,10 @@ impl Studio {
         *self.settings_mark.get_or_init(|| Mark::of(format!("{:?}", self.config)))
     }
 
-    /// Stands for every chat's key and names.
+    /// Stands for every chat's key and names, and for which of them are denied an audience.
     pub fn chats_mark(&self) -> Mark {
-        Mark::of(self.directory.chats.iter().map(|chat| chat.spellings().collect()).collect::<Vec<Vec<&str>>>())
+        let names: Vec<Vec<&str>> = self.directory.chats.iter().map(|chat| chat.spellings().collect()).collect();
+        Mark::of((names, self.doubted.keys().collect::<Vec<_>>()))
     }
 
     fn add_name(&mut self, name: Name) {
@@ -87,6 +100,7 @@ impl Studio {
                 Sort::Person => self.listed_person(&holder.id),
                 Sort::Project => self.config.project(&holder.id).map(Named::id),
                 Sort::Item => self.config.item(project.map(String::as_str), &holder.id).map(Named::id),
+                Sort::Chat => None,
             };
             if holder.is_none_or(|holder| holder == thing.id()) {
                 self.directory.names[index].id = thing.id().to_owned();
@@ -183,7 +197,53 @@ impl Studio {
         }
         let chat = &mut self.directory.chats[index];
         chat.read_to = self.config.zone.local(chat.read_to);
-        self.chats.insert(record.key.clone(), (index, settings_index(&self.config, chat)));
+        let listing = Listing::of(&self.config, chat);
+        let former = self.chats.insert(record.key.clone(), (index, listing)).and_then(|(_, former)| former);
+        self.doubted.remove(&record.key);
+        for listing in listing.into_iter().chain(former.filter(|&former| Some(former) != listing)) {
+            self.give_audience(listing.index);
+        }
+    }
+
+    /// Decides which of the chats that share a listing get its audience. When a second chat takes the name, the
+    /// directory records which had it, so that every copy of the vault decides the same.
+    fn give_audience(&mut self, index: usize) {
+        let listed = self.config.chats[index].clone();
+        if listed.audience == Audience::Internal {
+            return;
+        }
+        let all = self.chats.values().filter_map(|(at, listing)| Some((&self.directory.chats[*at], (*listing)?)));
+        let sharing = all.filter(|(_, listing)| listing.index == index);
+        let chats: Vec<(&ChatRecord, FoundBy)> = sharing.map(|(chat, listing)| (chat, listing.found_by)).collect();
+        let recorded = self.named(Sort::Chat, listed.spelling()).next().map(|(_, name)| name.id.clone());
+        let holder = recorded.clone().or_else(|| self.sole_holders.get(&index).cloned());
+        let doubts = audiences::doubts(&listed, &chats, holder.as_deref());
+        let is_contested = doubts.values().any(|doubt| matches!(doubt, Doubt::Namesake(_)));
+
+        for (chat, _) in chats {
+            self.doubted.remove(&chat.key);
+        }
+        let internal = config::Chat { audience: Audience::Internal, ..listed.clone() };
+        self.doubted.extend(doubts.into_iter().map(|(key, doubt)| (key, (doubt, internal.clone()))));
+        if let Some(id) = holder.filter(|_| is_contested && recorded.is_none()) {
+            self.add_name(Name { shown: listed.spelling().to_owned(), sort: Sort::Chat, id, project: None });
+        }
+    }
+
+    /// For each chat that is internal although it has the name of a client's or vendor's: its key, and why.
+    pub fn doubted_chats(&self) -> impl Iterator<Item = (&str, String)> {
+        self.doubted.iter().filter_map(|(key, (doubt, _))| {
+            let (index, listing) = self.chats.get(key)?;
+            let listed = &self.config.chats[listing.as_ref()?.index];
+            Some((key.as_str(), doubt.explain(&self.directory.chats[*index], listed)))
+        })
+    }
+
+    /// Takes back how far a chat was read, which [`Studio::learn_chat`] never does.
+    pub fn rewind_chat(&mut self, key: &str, read_to: Time) {
+        if let Some((index, _)) = self.chats.get(key) {
+            self.directory.chats[*index].read_to = self.config.zone.local(read_to);
+        }
     }
 
     pub fn set_trouble(&mut self, key: &str, trouble: Option<String>) {
@@ -214,33 +274,21 @@ impl Studio {
     }
 
     pub fn chat_settings(&self, key: &str) -> Option<&config::Chat> {
+        if let Some((_, internal)) = self.doubted.get(key) {
+            return Some(internal);
+        }
         match self.chats.get(key) {
-            Some((_, listed)) => listed.map(|index| &self.config.chats[index]),
+            Some((_, listing)) => listing.map(|listing| &self.config.chats[listing.index]),
             None => self.settings_for(&ChatRecord { key: key.to_owned(), ..ChatRecord::default() }),
         }
     }
 
     /// The settings of a chat that may not be in the directory yet.
     pub fn settings_for(&self, chat: &ChatRecord) -> Option<&config::Chat> {
-        settings_index(&self.config, chat).map(|index| &self.config.chats[index])
+        Listing::of(&self.config, chat).map(|listing| &self.config.chats[listing.index])
     }
 
     pub fn is_ignored(&self, key: &str) -> bool {
         self.chat_settings(key).is_some_and(|chat| chat.ignore)
     }
-}
-
-/// A key in the settings wins over a name, and a name over a former one. Failing those, a Discord thread has its
-/// channel's settings, and mail those of a client or vendor who is on it.
-fn settings_index(config: &Config, chat: &ChatRecord) -> Option<usize> {
-    let listed = |spelling: &str| config.chats.iter().position(|listed| listed.id.trim_start_matches('#') == spelling);
-    chat.spellings().find_map(listed).or_else(|| match chat.key.split_once(':')? {
-        ("discord", _) => listed(chat.name.split_once('/')?.0),
-        ("mail", parties) => {
-            let all = || parties.split('+').filter_map(listed).map(|index| (index, config.chats[index].audience));
-            let of = |audience| all().find(|(_, theirs)| *theirs == audience).map(|(index, _)| index);
-            of(Audience::Client).or_else(|| of(Audience::Vendor))
-        }
-        _ => None,
-    })
 }

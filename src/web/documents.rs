@@ -120,8 +120,8 @@ pub fn document(site: &Site, path: &str) -> Result<Response> {
 pub fn review(site: &Site, request: &Request) -> Result<Response> {
     let opened = site.open()?;
     let templates = crate::report::Templates::load(&site.vault)?;
-    let review =
-        incident::compose(&opened.book, &opened.studio, opened.now, &templates, &forms::review_request(request)?)?;
+    let review = incident::compose(&opened, &templates, &forms::review_request(request)?)?;
+    forms::name_chats(&review);
     let policy = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
     Ok(Response::of("text/html", review.html()).with(header::CONTENT_SECURITY_POLICY, policy.to_owned()))
 }

@@ -66,5 +66,12 @@ pub fn review_request(request: &Request) -> Result<incident::Request> {
 }
 
 pub fn review(site: &Site, request: &Request) -> Result<Response> {
-    Ok(Response::see(address_of(&incident::write(setting(site), &review_request(request)?)?.value.path)))
+    let review = incident::write(setting(site), &review_request(request)?)?.value;
+    name_chats(&review);
+    Ok(Response::see(address_of(&review.path)))
+}
+
+/// Tells the terminal that runs the server which chats a client's review drew on.
+pub fn name_chats(review: &incident::Written) {
+    review.drew_on.iter().for_each(|line| eprintln!("{}", line.replace(char::is_control, " ")));
 }

@@ -12,7 +12,7 @@ use crate::{
     config::Config,
     ledger::Standing,
     model::Entry,
-    report::Page,
+    report::{Page, plainly_quoted},
     text::is_web,
     vault::journal,
 };
@@ -61,7 +61,7 @@ pub fn card(entry: &Entry, config: &Config) -> Value {
         "item": entry.item.as_deref().map(|id| config.item_name(project, id)),
         "who": config.person_name(&entry.author),
         "to": entry.to.as_deref().map(|id| config.person_name(id)),
-        "text": if entry.text.is_empty() { entry.files.join(", ") } else { entry.text.clone() },
+        "text": if entry.text.is_empty() { entry.files.join(", ") } else { plainly_quoted(entry, &entry.text) },
         "day": entry.day().format("%-d %b").to_string(),
         "due": entry.due,
         "sure": entry.sure,

@@ -161,3 +161,20 @@ fn a_server_that_hangs_up_is_an_outage_whose_error_has_no_token() {
     assert_has(line_with(&warned, "phone"), &["did not answer"]);
     assert_has(line_with(&warned, "post"), &["no mail server"]);
 }
+
+#[test]
+fn a_pass_under_a_clock_that_is_ahead_makes_nothing_missed_and_skips_no_message() {
+    let (slack, studio) = start();
+    slack.state().say("C1", "11 09:00", "#deadline the poster by 13 May");
+    studio.update("11 10:00", 0);
+    studio.update("2026-07-20T10:00:00+02:00", 0);
+
+    slack.state().token = "another";
+    studio.update("15 10:00", 3);
+    assert_ne!(state(&studio), "missed");
+    slack.state().token = TOKEN;
+    slack.state().say("C1", "12 09:00", "good morning");
+    studio.update("15 11:00", 0);
+    assert_eq!(studio.each_message("text").last().unwrap(), "good morning");
+    assert_eq!(state(&studio), "missed");
+}

@@ -31,17 +31,20 @@ impl Pass<'_> {
             voice.warn(&format!("no source was read: {cause:#}"));
             return Ok(());
         }
+        self.take_back_the_future()?;
+        let doubted: Vec<String> = self.studio.doubted_chats().map(|(_, why)| why).collect();
         let mut reports = Vec::new();
         for settings in self.studio.config.sources.clone() {
             voice.progress("Fetching", 0, 0);
             let mut intake = Intake::default();
-            let hopper = Hopper::new(&mut intake, &mut self.studio, &self.archive, voice, &self.book);
+            let hopper = Hopper::new(&mut intake, &mut self.studio, &self.archive, self.setting, &self.book);
             let (report, private) = visit(hopper, &settings, &self.setting.vault.root, self.now, false)?;
             private.into_iter().for_each(|text| voice.warn(&Outage::blame(&settings.name, &text)));
             intake.damage.iter().for_each(|(place, cause)| voice.warn(&format!("{place}: skipped, because {cause}")));
             self.changes.is_partial |= !intake.damage.is_empty();
             reports.push(report);
         }
+        self.studio.doubted_chats().filter(|(_, why)| !doubted.contains(why)).for_each(|(_, why)| voice.warn(&why));
         self.record(&reports, &before, scope)
     }
 }
@@ -55,7 +58,7 @@ pub fn try_source(
     archive: &Archive,
 ) -> Result<Report> {
     let (now, mut intake) = (studio.config.zone.local(setting.now), Intake::default());
-    let hopper = Hopper::new(&mut intake, studio, archive, setting.voice, book);
+    let hopper = Hopper::new(&mut intake, studio, archive, setting, book);
     let (mut report, private) = visit(hopper, settings, &setting.vault.root, now, true)?;
     report.advice.extend(private);
     Ok(report)

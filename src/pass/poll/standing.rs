@@ -4,17 +4,36 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::Report;
+use super::{Report, tray::Bookmark};
 use crate::{
     config::{EVENING, MORNING},
     model::{Outage, Time, days_between},
-    pass::{Pass, Scope},
+    pass::{Pass, Scope, intake::CLOCKS_DIFFER},
     vault::{ChatRecord, Directory, journal::Stage},
 };
 
 const LOST: &str = "it no longer sees this chat; if the chat is still in use, add its account there again";
 
 impl Pass<'_> {
+    /// A pass under a clock that was ahead marked chats as read to a time that has not come. Their source starts again
+    /// from the last day on which it had a message.
+    pub(super) fn take_back_the_future(&mut self) -> Result<()> {
+        for settings in self.studio.config.sources.clone() {
+            let mut own = self.studio.directory().chats.clone();
+            own.retain(|chat| chat.sources.contains(&settings.name));
+            let mut days = self.book.tallies.range(..=self.now.date_naive()).rev();
+            let last = days.find(|(_, tallies)| own.iter().any(|chat| tallies.contains_key(&chat.key)));
+            let Some((&day, _)) = last else { continue };
+            for chat in own.iter().filter(|chat| chat.read_to > self.now + CLOCKS_DIFFER) {
+                let read_to = self.studio.config.zone.start_of(day);
+                self.studio.rewind_chat(&chat.key, read_to);
+                self.archive.store_chat(&ChatRecord { read_to, ..chat.clone() })?;
+                Bookmark::default().store(&self.archive, &settings)?;
+            }
+        }
+        Ok(())
+    }
+
     /// `before` is the directory as it was before the sources were read.
     pub(super) fn record(&mut self, reports: &[Report], before: &Directory, scope: Scope) -> Result<()> {
         for chat in self.studio.directory().chats.clone() {

@@ -11,7 +11,7 @@ use crate::{
     clock::Zone,
     config::SourceSettings,
     model::{Id, Message, Outage, Time},
-    pass::intake::Hopper,
+    pass::intake::{CLOCKS_DIFFER, Hopper},
     source::{
         Account, Chat, Sink,
         live::{Inbox, OpenChat},
@@ -75,7 +75,7 @@ impl Bookmark {
         format!("{name} {type:?} {} {}", base_url.as_deref().unwrap_or_default(), user.as_deref().unwrap_or_default())
     }
 
-    fn store(&self, archive: &Archive, settings: &SourceSettings) -> Result<()> {
+    pub(super) fn store(&self, archive: &Archive, settings: &SourceSettings) -> Result<()> {
         archive.store_place(&Bookmark::key(settings), &serde_json::to_string(self)?)
     }
 }
@@ -241,8 +241,12 @@ impl Inbox for Tray<'_, '_> {
     }
 
     fn reached(&mut self, chat: &str, at: Time) {
+        let limit = self.now + CLOCKS_DIFFER;
+        if at > limit {
+            return;
+        }
         let read_to = self.report.bookmark.read_to.entry(chat.to_owned()).or_insert(at);
-        *read_to = at.max(*read_to);
+        *read_to = if *read_to > limit { at } else { at.max(*read_to) };
         if at >= self.now {
             let name = self.opened.get(chat).map_or(self.hopper.studio.chat_name(chat), |record| &record.name);
             self.report.read.insert(chat.to_owned(), name.to_owned());

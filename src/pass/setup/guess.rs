@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Seen, Survey};
 use crate::{
     clock::Zone,
+    config::says_internal,
     model::{Audience, Side, commonest, words},
     source::Account,
 };
@@ -12,7 +13,9 @@ use crate::{
 const CLIENT: [&str; 6] = ["client", "clients", "ext", "external", "shared", "agency"];
 const VENDOR: [&str; 6] = ["vendor", "vendors", "freelance", "freelancers", "supplier", "outsource"];
 /// Words that say what sort of chat it is, and not whose.
-const SORTS: [&str; 7] = ["internal", "int", "proj", "project", "prj", "crew", "team"];
+const SORTS: [&str; 8] = ["internal", "int", "proj", "project", "prj", "private", "crew", "team"];
+/// Words that hint at a chat of the studio's own, beside those that [`says_internal`] knows.
+const OURS: [&str; 6] = ["int", "crew", "team", "staff", "prep", "only"];
 const EVERYDAY: [&str; 20] = [
     "general",
     "random",
@@ -66,6 +69,8 @@ pub struct GuessedChat<'s> {
     pub name: &'s str,
     pub project: Option<String>,
     pub audience: Audience,
+    /// For a chat that is a client's, or is only named like one: what the guess rests on.
+    pub reason: Option<String>,
 }
 
 pub struct GuessedPerson<'s> {
@@ -75,6 +80,27 @@ pub struct GuessedPerson<'s> {
     pub other_accounts: Vec<&'s str>,
     pub side: Side,
     pub messages: usize,
+}
+
+/// Whose chat its name makes it sound like.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sounds {
+    Ours,
+    Vendors,
+    Clients,
+    Plain,
+}
+
+impl Sounds {
+    pub fn of(name: &str) -> Sounds {
+        match () {
+            _ if says_internal(name) => Sounds::Ours,
+            _ if has_word(name, &VENDOR) => Sounds::Vendors,
+            _ if has_word(name, &OURS) => Sounds::Ours,
+            _ if has_word(name, &CLIENT) => Sounds::Clients,
+            _ => Sounds::Plain,
+        }
+    }
 }
 
 impl Survey {
@@ -101,35 +127,97 @@ impl Survey {
         }
         groups.remove("");
         let has_families = groups.values().any(|group| group.len() > 1);
-        let guess = |chat: &Seen| {
-            let has = |marks: &[&str]| words::split(&chat.name).iter().any(|word| marks.contains(&word.as_str()));
-            let has_guests =
-                chat.senders.keys().any(|id| self.accounts.get(id).is_some_and(|account| account.is_outside));
-            let is_marked = has(&CLIENT) || has(&VENDOR) || has(&SORTS[..5]);
+        let project = |chat: &Seen| {
+            let has_guests = chat.senders.keys().any(|id| self.is_guest(id));
+            let is_marked = [&CLIENT[..], &VENDOR, &SORTS[..6]].iter().any(|marks| has_word(&chat.name, marks));
             let group = groups
                 .get(&head(&stem(&chat.name)))
                 .filter(|group| group.len() > 1 || is_marked || has_guests || !has_families);
-            let project = group.map(|group| {
+            group.map(|group| {
                 let shared =
                     (0..group[0].len()).take_while(|&nth| group.iter().all(|stem| stem.get(nth) == group[0].get(nth)));
                 words::slug(&group[0][..shared.count()].join(" "))
-            });
-            let audience = match () {
-                _ if has(&VENDOR) => Audience::Vendor,
-                _ if has(&CLIENT) || (has_guests && project.is_some() && !has(&SORTS[..2])) => Audience::Client,
-                _ => Audience::Internal,
-            };
-            (project, audience)
+            })
         };
-        // Mail with another organisation may be about any project.
-        let of_mail =
-            |parties: Vec<&str>| (None, if parties.len() > 1 { Audience::Client } else { Audience::Internal });
-        let chats = self.chats.iter().map(|(key, chat)| (key, chat, parties(key).map_or_else(|| guess(chat), of_mail)));
-        let mut chats: Vec<GuessedChat> = chats
-            .map(|(key, chat, (project, audience))| GuessedChat { key, name: &chat.name, project, audience })
-            .collect();
+        let mut chats = Vec::new();
+        for (key, chat) in &self.chats {
+            // Mail with another organisation may be about any project.
+            let project = if parties(key).is_some() { None } else { project(chat) };
+            let (audience, reason) = self.audience(key, chat, project.is_some());
+            chats.push(GuessedChat { key, name: &chat.name, project, audience, reason });
+        }
         chats.sort_by_key(|chat| (chat.project.is_none(), chat.project.clone(), chat.name));
         chats
+    }
+
+    fn is_guest(&self, account: &str) -> bool {
+        self.accounts.get(account).is_some_and(|account| account.is_outside)
+    }
+
+    /// A wrong "client" shows the studio's talk to a client, and a wrong "internal" only leaves something out. So a
+    /// chat is a client's only if someone from outside speaks in it.
+    fn audience(&self, key: &str, chat: &Seen, has_project: bool) -> (Audience, Option<String>) {
+        if let Some(parties) = parties(key) {
+            let reason = (parties.len() > 1).then(|| "it is mail with another organisation".to_owned());
+            return (if reason.is_some() { Audience::Client } else { Audience::Internal }, reason);
+        }
+        let sounds = chat.sounds;
+        let client = chat.senders.keys().find(|id| self.is_client_in(id, chat));
+        let name = |id: &String| self.accounts.get(id).map_or(id, |account| &account.name).clone();
+        match (sounds, client) {
+            (Sounds::Vendors, _) => (Audience::Vendor, None),
+            (Sounds::Ours, _) => {
+                (Audience::Internal, has_word(&chat.name, &CLIENT).then(|| "its name says so".to_owned()))
+            }
+            (_, Some(id)) if self.is_guest(id) && (has_project || sounds == Sounds::Clients) => {
+                (Audience::Client, Some(format!("{}, a guest, speaks in it", name(id))))
+            }
+            (Sounds::Clients, Some(id)) => {
+                (Audience::Client, Some(format!("its name, and {} speaks in it and in no internal chat", name(id))))
+            }
+            (Sounds::Clients, None) => (Audience::Internal, Some("nobody in it is known to be a client".to_owned())),
+            (Sounds::Plain, _) => (Audience::Internal, None),
+        }
+    }
+
+    /// Whether someone who speaks in a chat shows it to be a client's.
+    fn is_client_in(&self, account: &str, chat: &Seen) -> bool {
+        let all = || self.chats.iter().filter(|(key, other)| parties(key).is_none() && !other.senders.is_empty());
+        let sounding = |sounds| all().map(|(_, other)| other).filter(move |other| other.sounds == sounds);
+        let speaks_in = |sounds| sounding(sounds).any(|other| other.senders.contains_key(account));
+        // A freelancer is a guest too.
+        if speaks_in(Sounds::Ours) || speaks_in(Sounds::Vendors) {
+            return false;
+        }
+        // Beside harbor-client, the chats harbor and harbor-client-notes need someone who speaks there too.
+        let own = stem(&chat.name);
+        let is_plainer = |other: &&Seen| {
+            let theirs = stem(&other.name);
+            head(&theirs) == head(&own) && (chat.sounds == Sounds::Plain || theirs.len() < own.len())
+        };
+        let plainer: Vec<&Seen> = sounding(Sounds::Clients).filter(is_plainer).collect();
+        if !plainer.is_empty() && !plainer.iter().any(|other| other.senders.contains_key(account)) {
+            return false;
+        }
+        if self.accounts.values().any(|one| one.is_outside) {
+            return self.is_guest(account);
+        }
+        let has_other_chats = all().any(|(_, other)| matches!(other.sounds, Sounds::Ours | Sounds::Plain));
+        has_other_chats && !speaks_in(Sounds::Plain)
+    }
+
+    /// A line for each chat that was guessed to be a client's, and then for each that is only named like one.
+    pub fn audience_guesses(&self) -> [Vec<String>; 2] {
+        let chats = self.chats();
+        [Audience::Client, Audience::Internal].map(|audience| {
+            let these = chats.iter().filter(|chat| chat.audience == audience);
+            these.filter_map(|chat| Some(format!("{}: {}", chat.name, chat.reason.as_ref()?))).collect()
+        })
+    }
+
+    /// The zone that a new vault would be given.
+    pub fn likely_zone(&self) -> Zone {
+        self.zone(&self.people(&self.chats()))
     }
 
     /// Everyone who wrote something, by side, those who write most first. A guest, or someone who speaks only where
@@ -205,6 +293,10 @@ impl Survey {
         people.sort_by_key(|person| &person.account.id);
         people
     }
+}
+
+fn has_word(name: &str, marks: &[&str]) -> bool {
+    words::split(name).iter().any(|word| marks.contains(&word.as_str()))
 }
 
 /// Those on a mail chat.

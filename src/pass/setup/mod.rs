@@ -27,16 +27,22 @@ pub struct Survey {
     pub wall_zone: Option<Zone>,
 }
 
-#[derive(Default)]
 pub struct Seen {
     pub name: String,
+    sounds: guess::Sounds,
     /// How many messages each person's account sent.
     pub senders: BTreeMap<String, usize>,
 }
 
+impl Seen {
+    pub(super) fn named(name: &str) -> Seen {
+        Seen { name: name.to_owned(), sounds: guess::Sounds::of(name), senders: BTreeMap::new() }
+    }
+}
+
 impl Survey {
     pub(super) fn settle_zone(&mut self) -> Zone {
-        let zone = self.wall_zone.clone().unwrap_or_else(|| self.zone(&self.people(&self.chats())));
+        let zone = self.wall_zone.clone().unwrap_or_else(|| self.likely_zone());
         self.wall_zone.insert(zone).clone()
     }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Review;
 use crate::{
     config::Named,
-    ledger::{Extra, ItemLog, Matter, Thread},
+    ledger::{ChatCoverage, Extra, ItemLog, Matter, Thread},
     model::{Audience, Entry, Kind, Side, days_between, words::count},
     report::{
         Templates, freshness,
@@ -76,7 +76,10 @@ impl Review<'_> {
             ),
         };
         let mut document = Document::parse(&templates.render("incident.md", &variables)?);
-        freshness::stamp(&mut document, page, |chat| chat.project.is_none() || chat.project.as_deref() == id);
+        // What the studio calls its chats is not for the client.
+        let names =
+            |chat: &ChatCoverage| !self.is_for_client() && (chat.project.is_none() || chat.project.as_deref() == id);
+        freshness::stamp(&mut document, page, names);
         document.front.set("audience", self.audience);
         Ok(document)
     }

@@ -7,7 +7,7 @@ use chrono::{Datelike, Timelike, Weekday};
 use super::Review;
 use crate::{
     model::{Audience, Date, Entry, Kind, Time, add_days, days_between, words::shorten},
-    report::html::escape,
+    report::{html::escape, page::is_typed},
 };
 
 const WIDTH: f64 = 1000.0;
@@ -108,7 +108,8 @@ impl Review<'_> {
     fn lane(&self, canvas: &mut Canvas, item: Option<&str>, y: f64, entries: &[&Entry]) {
         let (config, view) = (self.page.config(), self.page.view);
         let said = |entry: &Entry| {
-            format!("{}, {}: {}", entry.at.format("%-d %b %H:%M"), config.person_name(&entry.author), entry.text)
+            let who = if is_typed(entry) { "typed by hand" } else { config.person_name(&entry.author) };
+            format!("{}, {who}: {}", entry.at.format("%-d %b %H:%M"), entry.text)
         };
         canvas.path("grid", (0.0, y + LANE * 0.45), &format!("H{WIDTH}"), "");
         canvas.text(

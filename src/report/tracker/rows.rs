@@ -9,7 +9,7 @@ use crate::{
     model::{Date, Entry, Kind, Money, Side, days_between},
     report::{
         Page,
-        page::{Sources, days, listed},
+        page::{Sources, days, listed, reworded},
         waits,
     },
     vault::{markdown::escape, table::SOURCE},
@@ -98,7 +98,7 @@ fn date(date: Option<Date>) -> String {
 /// `own`, and then the cells that any entry has. The entry is cited first, which names the row.
 fn row<'e>(page: &Page, entry: &Entry, also: impl IntoIterator<Item = &'e Entry>, mut own: Row) -> Row {
     let mut sources = page.sources();
-    let said = sources.quote_whole(entry);
+    let said = sources.quote_in_cell(entry, true);
     also.into_iter().for_each(|entry| sources.add(entry));
     own.extend([
         ("Date", entry.day().to_string()),
@@ -111,7 +111,7 @@ fn row<'e>(page: &Page, entry: &Entry, also: impl IntoIterator<Item = &'e Entry>
         ("Chat", escape(&entry.chat)),
         ("Files", escape(&entry.files.join(", "))),
         (PROJECT, entry.project.as_deref().map_or(String::new(), |id| escape(page.config().project_name(id)))),
-        (SOURCE, sources.links() + if entry.sure { "" } else { " (unsure)" }),
+        (SOURCE, sources.links() + reworded(entry) + if entry.sure { "" } else { " (unsure)" }),
     ]);
     own
 }
@@ -184,7 +184,7 @@ fn deadlines<'d>(page: &Page, all: impl Iterator<Item = &'d Deadline>) -> Vec<Ro
             (STATE, marker_text(page, deadline, Some(due) == next)),
             (DUE, due.to_string()),
             (ITEM, deadline.item().map_or(String::new(), |item| page.item(deadline.project(), item))),
-            (WHAT, page.sources().quote(&worded.unwrap_or(deadline.first()).entry)),
+            (WHAT, page.sources().quote_in_cell(&worded.unwrap_or(deadline.first()).entry, false)),
             (OWNER, owner.map_or(String::new(), |owner| page.person(owner))),
             ("History", if steps.len() > 1 { steps.join(" → ") } else { String::new() }),
         ];
