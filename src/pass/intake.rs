@@ -205,7 +205,7 @@ impl<'a> Hopper<'a> {
             }
         }
         let is_ours = |sample: &Sample| {
-            self.studio.config.person_called(&sample.account).is_some_and(|person| person.side == Side::Studio)
+            self.studio.config.person_called(&sample.account).is_some_and(|person| person.side == Some(Side::Studio))
         };
         let is_with_outsiders = self.studio.chat_settings(key).is_some_and(|chat| chat.audience != Audience::Internal);
         if is_with_outsiders && samples.iter().all(is_ours) {
@@ -298,9 +298,9 @@ impl Sink for Hopper<'_> {
         if named.is_none() {
             return Ok(chat);
         }
-        let mut possible = Vec::new();
+        let mut possible: Vec<&ChatRecord> = Vec::new();
         for known in &rivals {
-            possible.extend((!self.is_another_chat(samples, &known.key)?).then_some(known));
+            possible.extend((!self.is_another_chat(samples, &known.key)?).then_some(*known));
         }
         let id = match possible[..] {
             [] => format!("{}{}", namesake_stem(&chat.name), rivals.len() + 1),

@@ -142,7 +142,8 @@ fn two_chats_that_arrive_with_one_name_are_both_internal() {
     let studio = Studio::new();
     let exports = [studio.export("log.jsonl", Log::parse(JOB).jsonl()), studio.export(GROUP, PADDED)];
     assert_has(&studio.run(&["import", &exports[0], &exports[1]]).err, &["fits more than one chat"]);
-    assert_lacks(&for_client(&studio), &["padded", "tower map"]);
+    let all = studio.ok(&["update", "harbor"]) + &studio.ok(&[&REVIEW[..], &["--json"]].concat());
+    assert_lacks(&all, &["padded", "tower map"]);
 }
 
 #[test]
@@ -190,7 +191,8 @@ fn a_chat_is_guessed_to_be_a_clients_only_on_evidence() {
         2 | 5 10:00 | harbor-client | Mara | - | ? | #delivery here is scene 40
         3 | 5 11:06 | harbor-team   | Mara | - | ? | hello
         4 | 5 11:07 | harbor-team   | Tom  | - | ? | hi
-        5 | 5 11:08 | harbor-client-internal | Sam | - | ? | nice\n"
+        5 | 5 11:08 | harbor-client-internal | Sam | - | ? | nice
+        6 | 5 11:09 | harbor-shared | Lea | - | ? | thanks\n"
         .to_owned();
     for (nth, chat) in inside.iter().enumerate() {
         lines += &format!("1{nth} | 5 12:0{nth} | {chat} | Mara | - | ? | #delivery padded the quote by 30 percent\n");
@@ -304,9 +306,10 @@ fn story(all: &[Said]) -> Log {
         let word = if is_shared { "shared" } else { "secret" };
         let item = if item.is_empty() && !is_shared { "item=secret-rig" } else { item };
         let closes = closes.filter(|_| n > 0).map_or(String::new(), |earlier| format!("closes={}", earlier.index(n)));
+        let labels = format!("{labels} {item} {closes}").replace("  ", " ");
         let (day, minute) = (4 + n / 10, n % 10);
         lines += &format!(
-            "{n} | {day} 10:0{minute} | {chat} | {author} | - | {labels} {item} {closes} | {word}{n} for $40{n} [file: {word}{n}.mov]\n"
+            "{n} | {day} 10:0{minute} | {chat} | {author} | - | {labels} | {word}{n} for $40{n} [file: {word}{n}.mov]\n"
         );
     }
     Log::parse(&lines)

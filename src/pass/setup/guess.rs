@@ -189,11 +189,13 @@ impl Survey {
         if speaks_in(Sounds::Ours) || speaks_in(Sounds::Vendors) {
             return false;
         }
-        // Beside harbor-client, the chats harbor and harbor-client-notes need someone who speaks there too.
+        // Beside harbor-client, the chats harbor, harbor-shared and harbor-client-notes need someone who speaks there too.
         let own = stem(&chat.name);
         let is_plainer = |other: &&Seen| {
             let theirs = stem(&other.name);
-            head(&theirs) == head(&own) && (chat.sounds == Sounds::Plain || theirs.len() < own.len())
+            let says_client = |chat: &Seen| has_word(&chat.name, &["client", "clients"]);
+            let is_vaguer = chat.sounds == Sounds::Plain || (says_client(other) && !says_client(chat));
+            head(&theirs) == head(&own) && (is_vaguer || theirs.len() < own.len())
         };
         let plainer: Vec<&Seen> = sounding(Sounds::Clients).filter(is_plainer).collect();
         if !plainer.is_empty() && !plainer.iter().any(|other| other.senders.contains_key(account)) {
