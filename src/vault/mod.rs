@@ -3,6 +3,7 @@
 mod accepted;
 pub mod archive;
 pub mod atomic;
+mod audiences;
 mod book;
 pub mod cache;
 mod copy;
