@@ -5,6 +5,9 @@ use chrono::{DateTime, FixedOffset, NaiveDateTime, NaiveTime, Offset, TimeDelta,
 
 use crate::model::{Date, Time};
 
+/// How far a right clock may be set back. A moment that was recorded further ahead comes from a wrong one.
+pub const DRIFT: TimeDelta = TimeDelta::hours(1);
+
 #[derive(Clone, Debug)]
 pub struct Zone(jiff::tz::TimeZone);
 

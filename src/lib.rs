@@ -4,6 +4,7 @@
 
 mod action;
 mod agent;
+mod child;
 mod cli;
 mod clock;
 mod config;
@@ -24,6 +25,7 @@ mod source;
 mod text;
 mod vault;
 mod web;
+mod yaml;
 
 pub use cli::main;
 #[cfg(feature = "training")]

@@ -94,7 +94,7 @@ fn a_vault_in_a_larger_repository_commits_only_its_own_files() {
     assert_eq!(studio.git(&["status", "--porcelain"]), "A  code.rs\n?? vault/export.jsonl");
 }
 
-fn with_remote() -> (Studio, Studio) {
+pub fn with_remote() -> (Studio, Studio) {
     let studio = Studio::with_settings(&format!("{SETTINGS}remote: origin\n"));
     studio.git(&["init", "-q", "-b", "main"]);
     studio.git(&["init", "-q", "--bare", "-b", "main", "../remote.git"]);

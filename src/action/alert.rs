@@ -22,7 +22,7 @@ pub fn queue(setting: Setting, config: &Config) -> Result<()> {
     let is_workday = config.is_workday(config.zone.local(setting.now).date_naive());
     for output in config.outputs.iter().filter(|output| output.alerts) {
         let tray = outbox.tray(&output.name);
-        tray.watched_since.get_or_insert(setting.now);
+        tray.watch(setting.now);
         if is_workday {
             tray.queue(Topic::Alert, setting.now);
         }

@@ -25,6 +25,10 @@ use crate::{
 /// Front matter keys for the day by which a person should look at a file again.
 const REVIEW_KEYS: [&str; 5] = ["review_by", "review-by", "review", "review_date", "review-date"];
 
+const NOT_COME: &str = "the journal is for a day in the future, so a clock is or was wrong";
+pub(super) const IF_NOT_COME: &str =
+    "correct this machine's clock or, if it is right, delete each such journal that holds no entry";
+
 /// The checks of one file.
 struct Checker<'a> {
     path: &'a str,
@@ -51,6 +55,7 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
 
     let (memory, mut faults) = (Memory::open(vault, now)?, dead_wikilinks(&vault.documents()?, vault));
     faults.extend(Notes::load(&memory)?.faults.into_iter().chain(orientation::pages(&memory).1));
+    faults.extend(days_to_come(&book, today).map(|day| Fault::new(&journal::path(day), 1, NOT_COME, IF_NOT_COME)));
     for (path, file) in files.all_mut().filter(|(_, file)| !file.is_deleted) {
         let was_edited = file.edits().is_some();
         let mut checker = Checker { path, document: &file.now, faults: &mut faults };
@@ -71,6 +76,11 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     }
     faults.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     Ok(faults)
+}
+
+/// The days after today on which a pass has been run.
+pub(super) fn days_to_come(book: &Book, today: Date) -> impl Iterator<Item = Date> {
+    book.stages.keys().copied().filter(move |&day| day > today)
 }
 
 /// In every document of the vault, also those outside `memory/`.
@@ -96,7 +106,7 @@ impl Checker<'_> {
 
     fn front(&mut self, today: Date) {
         let front = &self.document.front;
-        if let Err(cause) = serde_yaml::from_str::<serde_yaml::Value>(&front.lines().collect::<Vec<_>>().join("\n")) {
+        if let Err(cause) = crate::yaml::from_str::<serde_yaml::Value>(&front.lines().collect::<Vec<_>>().join("\n")) {
             let line = cause.location().map_or(1, |at| at.line() + 1);
             return self.on_line(
                 line,

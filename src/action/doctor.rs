@@ -1,17 +1,19 @@
-//! Tries the set-up: git, the settings, the reader and each source. It commits nothing and moves no source's place.
+//! Tries the set-up: git, the settings, a pass, the reader and each source. It changes no file of the record and moves no source's place.
+
+use std::fs::{File, TryLockError};
 
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
-use super::Opened;
+use super::{Opened, check, letter::Writer};
 use crate::{
     config::{self, ReaderType, SourceSettings},
     model::words::count,
     pass::{self, Setting},
     reader::{Desk, Occasion, llm::ask::Model},
-    report::Templates,
+    report::{Templates, alert, templates},
     source::secrets,
-    vault::{Git, archive::Archive, cache::Cache},
+    vault::{Git, Vault, archive::Archive, atomic, cache::Cache},
 };
 
 /// How many chats a finding names.
@@ -55,7 +57,11 @@ pub fn doctor(setting: Setting) -> Vec<Finding> {
         Err(cause) => return vec![Finding::of("settings", Err(cause))],
     };
     let mut findings = settings(&opened);
-    findings.push(Finding::of("git", git(&opened)));
+    let git = git(&opened);
+    let pass = git.is_ok().then(|| Finding::of("pass", rehearse(setting)));
+    findings.extend([Finding::of("git", git)].into_iter().chain(pass));
+    findings.extend(letters(&opened).err().map(|cause| Finding::of("templates", Err(cause))));
+    findings.extend(clock(&opened));
     findings.push(Finding::of("reader", reader(&opened)));
     for settings in opened.studio.config.sources.clone() {
         findings.extend(source(setting, &mut opened, &settings));
@@ -88,6 +94,51 @@ fn git(opened: &Opened) -> Result<String> {
         Some(remote) => git.try_remote(remote).map(|()| format!("the repository opens, and {remote} answers")),
         None => Ok("the repository opens".to_owned()),
     }
+}
+
+fn rehearse(setting: Setting) -> Result<String> {
+    const WORKS: &str = "a trial drew the files and made a commit";
+    let vault = setting.vault;
+    let has_repository = Git::find(vault)?.is_some();
+    let is_in_use = vault.exists() || (has_repository && vault.private("lock").exists());
+    if !is_in_use {
+        return Ok("none was tried, since this is no vault yet".to_owned());
+    }
+    if File::open(vault.private("lock")).is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock))) {
+        return Ok("none was tried, since one is under way".to_owned());
+    }
+    if has_repository {
+        return pass::rehearse(setting).map(|()| WORKS.to_owned());
+    }
+    // Making the repository is left to the first pass, so the trial is on a copy.
+    atomic::try_writing(&vault.root)?;
+    let folder = tempfile::tempdir()?;
+    let copy = Vault::at(folder.path().to_owned());
+    std::fs::copy(vault.path(config::FILE), copy.path(config::FILE))?;
+    for (name, text) in Templates::own(vault)? {
+        atomic::create(&copy.path(templates::FOLDER).join(name), text.as_bytes())?;
+    }
+    pass::rehearse(Setting { vault: &copy, ..setting }).map(|()| WORKS.to_owned())
+}
+
+/// Writes what an output can get without a job that names it.
+fn letters(opened: &Opened) -> Result<()> {
+    let outputs = &opened.studio.config.outputs;
+    if !outputs.is_empty() {
+        Writer::open(&opened.vault, opened.now)?.digest(None, None)?;
+    }
+    if outputs.iter().any(|output| output.alerts) {
+        let templates = Templates::load(&opened.vault)?;
+        opened.as_at(opened.now, |page| alert::write(&templates, page, &alert::alarms(page, None)))?;
+    }
+    Ok(())
+}
+
+fn clock(opened: &Opened) -> Option<Finding> {
+    let days: Vec<_> = check::days_to_come(&opened.book, opened.today()).collect();
+    let (journals, last) = (count(days.len(), "journal"), days.last()?);
+    let text = format!("the vault has {journals} for the future, up to {last}; {}", check::IF_NOT_COME);
+    Some(Finding::new("clock", Level::Warning, text))
 }
 
 fn reader(opened: &Opened) -> Result<String> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use chrono::TimeDelta;
+use chrono::{TimeDelta, Timelike};
 
 use super::{Opened, find_project, update};
 use crate::{
@@ -122,7 +122,9 @@ impl Writer {
     pub fn digest(&self, output: Option<&Output>, last: Option<&Told>) -> Result<Draft> {
         let (opened, person) = (&self.opened, output.and_then(|output| output.person.as_deref()));
         self.narrowed(output.map_or(&[], |output| &output.projects), opened.now, |page| {
-            let is_evening = opened.book.stages.get(&opened.today()) == Some(&Stage::Evening);
+            // Before noon, only a clock that was ahead has had today's evening.
+            let is_evening =
+                opened.book.stages.get(&opened.today()) == Some(&Stage::Evening) && opened.now.hour() >= 12;
             let digest = Digest { page: *page, person, last, is_evening, warnings: &opened.warnings_on(page) };
             let (text, told) = digest.write(&self.templates)?;
             let settles = alert::alarms(page, person).into_iter().map(|alarm| alarm.mark).collect();

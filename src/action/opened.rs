@@ -123,11 +123,7 @@ impl Opened {
 
     /// The day of the last journal, if a whole workday has gone by since.
     pub fn stopped_after(&self) -> Option<Date> {
-        self.book
-            .stages
-            .keys()
-            .next_back()
-            .copied()
-            .filter(|&last| self.studio.config.next_workday(last) < self.today())
+        let (&last, _) = self.book.stages.range(..=self.today()).next_back()?;
+        (self.studio.config.next_workday(last) < self.today()).then_some(last)
     }
 }

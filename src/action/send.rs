@@ -178,7 +178,7 @@ impl<'a> Round<'a> {
                 tray.waiting.retain(|waiting| waiting.topic != *topic);
                 let state = if draft.is_some() { Fate::Sent } else { Fate::Unchanged };
                 if let Some(Draft { told, settles, .. }) = draft {
-                    tray.told.insert(topic.name(), told);
+                    tray.tell(topic, told, now);
                     tray.settle(settles, now);
                 }
                 Receipt::new(output, topic, state)

@@ -100,7 +100,7 @@ impl Note {
             let mend = "start the file with `type` and `summary` between two `---` lines";
             return Err(Fault::new(path, 1, "the note has no front matter", mend));
         }
-        let note: Note = serde_yaml::from_str(&yaml).map_err(|error| broken_front(path, &error))?;
+        let note: Note = crate::yaml::from_str(&yaml).map_err(|error| broken_front(path, &error))?;
         Ok(Note { path: path.to_owned(), body: document.body().trim_end().to_owned(), text, ..note })
     }
 

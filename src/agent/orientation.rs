@@ -119,7 +119,7 @@ impl Page {
         if yaml.is_empty() && self.document.lines.first().is_some_and(|line| line.text.trim_end() == "---") {
             return Some(Fault::new(&self.path, 1, "the front matter has no end", "close it with a `---` line"));
         }
-        serde_yaml::from_str::<Option<serde_yaml::Mapping>>(&yaml).err().map(|error| broken_front(&self.path, &error))
+        crate::yaml::from_str::<Option<serde_yaml::Mapping>>(&yaml).err().map(|error| broken_front(&self.path, &error))
     }
 
     pub fn statements(&self) -> Vec<Statement> {

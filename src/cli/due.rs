@@ -12,6 +12,7 @@ use crate::{
     schedule::{
         Agenda, Schedules,
         daemon::LastGood,
+        limit::Watchdog,
         round::{self, Report},
     },
     vault::Vault,
@@ -22,8 +23,11 @@ pub(super) fn run(context: &Context) -> Result<Status> {
     let config = context.vault.config()?;
     let jobs = Schedules { vault: &context.vault, config: &config, now: context.now }.load()?;
     round::require_work(&jobs, &config)?;
-    let report = Agenda::try_hold(&context.vault)?.map(|agenda| round::run(context.setting(), &config, &jobs, agenda));
-    let report = report.transpose()?.unwrap_or_default();
+    let _watchdog = Watchdog::start(&context.vault, &config)?;
+    let report = match Agenda::try_hold(&context.vault)? {
+        Some(agenda) => round::run(context.setting(), &config, &jobs, agenda)?,
+        None => round::refuse_if_stuck(&context.vault, &config, context.now).map(|()| Report::default())?,
+    };
     context.print(&report, String::new).map(|_| status(&report))
 }
 
@@ -35,6 +39,7 @@ pub(super) fn run_for_daemon(context: &Context) -> Result<Status> {
     let (config, now) = (&vault.config()?, context.now);
     let log = Log { zone: config.zone.clone(), shift: context.shift };
     let jobs = Schedules { vault, config, now }.trust(&good.schedules)?;
+    let _watchdog = Watchdog::start(vault, config)?;
     let report = match round::run(Setting { vault, now, voice: &log }, config, &jobs, Agenda::hold(vault)?) {
         Ok(report) => report,
         Err(cause) => {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, de::Error};
 use serde_yaml::Value;
 
 use super::{Config, Named, Places};
-use crate::{clock::Zone, model::words::nearest, text};
+use crate::{clock::Zone, model::words::nearest, text, yaml};
 
 pub const FILE: &str = "daybook.yaml";
 /// The newest vault format that this version opens.
@@ -63,6 +63,7 @@ impl Config {
         struct Version {
             format: u32,
         }
+        yaml::measure(source).map_err(yaml::Runaway::explain)?;
         let parsed = serde_yaml::from_str::<Option<Config>>(source);
         // A newer vault has keys that this version would call mistakes, so its format is looked at first.
         if !matches!(&parsed, Ok(Some(config)) if config.format <= FORMAT)
@@ -120,7 +121,8 @@ impl Config {
             }
             let items = || project.items.iter().map(Named::id);
             distinct("item", items())?;
-            for needed in project.items.iter().flat_map(|item| &item.needs) {
+            let ids: HashSet<&str> = items().collect();
+            for needed in project.items.iter().flat_map(|item| &item.needs).filter(|id| !ids.contains(id.as_str())) {
                 known("needs", needed, &format!("an item of {}", project.id), items())?;
             }
         }

@@ -11,12 +11,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{Failure, Retry};
 use crate::{
+    clock::DRIFT,
     model::{Date, Span, Time},
     report::digest::Told,
     vault::{Vault, state::State},
 };
 
 const NAME: &str = "outbox";
+const AFTER_REFUSAL: TimeDelta = TimeDelta::hours(1);
+const DAY: u64 = 86_400;
+/// The most that a service can ask for.
+const LONGEST_QUIET: TimeDelta = TimeDelta::seconds(DAY as i64 + 1);
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Outbox {
@@ -30,6 +35,8 @@ pub struct Tray {
     pub waiting: Vec<Letter>,
     /// The last that went of each topic, by its name.
     pub told: BTreeMap<String, Told>,
+    /// When the last digest went.
+    digest_at: Option<Time>,
     /// From when on something may raise an alert here.
     pub watched_since: Option<Time>,
     /// The marks of the alarms that need no alert any more, each with when it was settled.
@@ -92,6 +99,10 @@ impl Outbox {
 impl Tray {
     /// A letter on the same topic that still waits takes its place, so a backlog cannot form.
     pub fn queue(&mut self, topic: Topic, now: Time) -> &mut Letter {
+        // A digest that went under a clock that was ahead does not stand for the real day's.
+        if self.digest_at.take_if(|at| *at - now > DRIFT).is_some() {
+            self.told.remove(&Topic::Digest.name());
+        }
         let found = self.waiting.iter().position(|letter| letter.topic.name() == topic.name());
         let at = found.unwrap_or_else(|| {
             self.serial += 1;
@@ -103,6 +114,19 @@ impl Tray {
         });
         self.waiting[at].topic = topic;
         &mut self.waiting[at]
+    }
+
+    pub fn tell(&mut self, topic: &Topic, told: Told, now: Time) {
+        self.told.insert(topic.name(), told);
+        if *topic == Topic::Digest {
+            self.digest_at = Some(now);
+        }
+    }
+
+    /// Starts the watch for alerts, and undoes what a clock that was ahead has done to it.
+    pub fn watch(&mut self, now: Time) {
+        self.watched_since = Some(self.watched_since.map_or(now, |since| since.min(now)));
+        self.settled.retain(|_, at| *at - now <= DRIFT);
     }
 
     /// Alarms are settled for longer than they can raise an alert.
@@ -122,7 +146,9 @@ impl Letter {
     }
 
     pub fn may_go(&self, now: Time) -> bool {
-        [self.refused_until, self.busy_until].into_iter().flatten().all(|until| until <= now)
+        // A wait that is longer than any that is ever set comes from a clock that was ahead.
+        let is_over = |until: Option<Time>, longest| until.is_none_or(|until| until <= now || until > now + longest);
+        is_over(self.refused_until, AFTER_REFUSAL) && is_over(self.busy_until, LONGEST_QUIET)
     }
 
     /// A person has asked for it, and may have mended what was wrong.
@@ -132,9 +158,9 @@ impl Letter {
 
     pub fn fail(&mut self, failure: &Failure, now: Time) {
         self.trouble = Some(failure.cause.clone());
-        self.refused_until = (failure.retry == Retry::Seldom).then(|| now + TimeDelta::hours(1));
+        self.refused_until = (failure.retry == Retry::Seldom).then(|| now + AFTER_REFUSAL);
         self.busy_until = match failure.retry {
-            Retry::After(wait) => Some(now + TimeDelta::seconds(wait.as_secs().min(86_400) as i64 + 1)),
+            Retry::After(wait) => Some(now + TimeDelta::seconds(wait.as_secs().min(DAY) as i64 + 1)),
             _ => None,
         };
     }

@@ -1,8 +1,8 @@
 //! Threads that a producer thinks of as one thing.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{Extra, Showing, Standing, State, Thread, View};
+use super::{Extra, Showing, Standing, State, Thread, View, needs::Needs};
 use crate::model::{Entry, Id, Kind, days_between};
 
 /// A thread together with those that are part of the same story, so that each is told once.
@@ -39,7 +39,9 @@ impl<'a> View<'a> {
         heap.gather(is_blocker, |request, blocker| self.caused(request, blocker), |to, m| to.stopped = Some(m.lead));
         heap.gather(is_promise, answers, |to, promise| to.promises.push(promise.lead));
         heap.gather(is_promise, |due, promise| self.works_towards(due, promise), |to, m| to.promises.push(m.lead));
-        heap.gather(Thread::waits, |due, wait| self.holds_up(due, wait), |to, wait| to.holds.push(wait));
+        for (project, places) in &heap.in_project {
+            self.gather_holds(*project, places, &mut heap.matters);
+        }
         heap.matters.into_iter().flatten().collect()
     }
 
@@ -74,17 +76,36 @@ impl<'a> View<'a> {
         (is_pair && (self.presses(deadline) || promised.due > due.due)).then_some(self.soonest(due))
     }
 
-    fn holds_up(&self, deadline: &Matter, wait: &Matter) -> Option<i64> {
-        let (due, waiting) = (deadline.lead.thread, wait.lead.thread);
-        if !due.is(Kind::Deadline) || !waiting.waits() || waiting.is(Kind::Deadline) || !self.presses(deadline) {
-            return None;
+    /// Moves each wait in a project into the soonest pressing deadline that it holds up: one whose item it blocks, or
+    /// whose item needs the one that is waited for.
+    fn gather_holds(&self, project: Option<&str>, places: &[usize], matters: &mut [Option<Matter<'a>>]) {
+        let pressing = |&place: &usize| {
+            let matter = matters[place].as_ref().filter(|m| m.lead.thread.is(Kind::Deadline) && self.presses(m))?;
+            Some(((self.soonest(matter.lead.thread), place), matter.lead.thread.item()?))
+        };
+        let mut deadlines: Vec<_> = places.iter().filter_map(pressing).collect();
+        if deadlines.is_empty() {
+            return;
         }
-        let item = due.item().filter(|_| due.project() == waiting.project())?;
-        let needs = self.needs(due.project(), item);
-        let on_needed =
-            [Some(waiting), wait.blocker()].iter().flatten().any(|t| t.item().is_some_and(|i| needs.contains(&i)));
-        let blocks_it = wait.blocker().is_some_and(|blocker| blocker.item() == Some(item));
-        (on_needed || blocks_it).then_some(self.soonest(due))
+        deadlines.sort_by_key(|&(rank, _)| Reverse(rank));
+        let on_item: foldhash::HashMap<&str, _> = deadlines.iter().rev().map(|&(rank, item)| (item, rank)).collect();
+        let needed_by = Needs::of(self.config(), project).first_to_need(deadlines.iter().map(|&(_, item)| item));
+
+        for &place in places {
+            let Some(wait) = &matters[place] else { continue };
+            let (waiting, blocked) = (wait.lead.thread, wait.blocker().and_then(Thread::item));
+            if !waiting.waits() || waiting.is(Kind::Deadline) {
+                continue;
+            }
+            let needing = [waiting.item(), blocked].into_iter().flatten().filter_map(|item| needed_by.get(item));
+            let best = needing.copied().chain(blocked).filter_map(|item| on_item.get(item)).max();
+            if let Some(&(_, deadline)) = best
+                && let Some(wait) = matters[place].take()
+                && let Some(deadline) = &mut matters[deadline]
+            {
+                deadline.holds.push(wait);
+            }
+        }
     }
 
     fn presses(&self, deadline: &Matter) -> bool {
@@ -98,16 +119,7 @@ impl<'a> View<'a> {
 
     /// Every item that one needs, directly or through others.
     pub fn needs(&self, project: Option<&str>, item: &str) -> Vec<&'a str> {
-        let direct = |item: &str| self.config().item(project, item).into_iter().flat_map(|item| &item.needs);
-        let mut all: Vec<&str> = direct(item).map(String::as_str).collect();
-        let mut next = 0;
-        while let Some(&needed) = all.get(next) {
-            let new: Vec<&str> = direct(needed).map(String::as_str).filter(|id| !all.contains(id)).collect();
-            all.extend(new);
-            next += 1;
-        }
-        all.retain(|needed| *needed != item);
-        all
+        Needs::of(self.config(), project).all(item)
     }
 
     /// Sure work that a client has not answered, with the days that it has waited, as far as they were read.

@@ -9,6 +9,7 @@ mod extra;
 mod index;
 mod item;
 mod matter;
+mod needs;
 pub mod pack;
 mod replay;
 mod thread;

@@ -9,6 +9,7 @@ mod matching;
 mod outgoing;
 mod poll;
 mod read;
+mod rehearsal;
 mod rest;
 pub mod setup;
 mod trackers;
@@ -16,6 +17,7 @@ mod trackers;
 pub use hand::Hand;
 pub use intake::{Choices, Intake};
 pub use poll::try_source;
+pub use rehearsal::rehearse;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -17,7 +17,7 @@ mod screen;
 pub mod sheets;
 mod status;
 mod tasks;
-mod templates;
+pub mod templates;
 pub mod tracker;
 pub mod update;
 mod waits;

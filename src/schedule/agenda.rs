@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Job;
 use crate::{
+    clock::DRIFT,
     config::Config,
     model::Time,
     vault::{Vault, state::State},
@@ -22,6 +23,15 @@ pub struct Agenda {
     /// When this copy took over from another. No slot before then is owed.
     started_at: Option<Time>,
     polled_at: Option<Time>,
+    /// It outlasts a round only if that was cut short.
+    pub under_way: Option<UnderWay>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct UnderWay {
+    pub since: Time,
+    /// The key of the job in hand.
+    pub job: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,10 +67,10 @@ impl Agenda {
     }
 
     /// A job that is new or has a new cron line owes nothing from before today. Nor does one whose record was made
-    /// under a clock that was days ahead.
+    /// under a clock that was ahead.
     fn settled_to(&self, job: &Job, config: &Config, now: Time) -> Time {
         let today = config.zone.start_of(config.zone.local(now).date_naive()) - TimeDelta::seconds(1);
-        let is_credible = |at: &Time| *at <= now + TimeDelta::days(2);
+        let is_credible = |at: &Time| *at <= now + DRIFT;
         match self.record(job).filter(|record| is_credible(&record.settled_to)) {
             Some(record) if record.line == job.line => record.settled_to,
             Some(record) => record.settled_to.max(today),
@@ -90,7 +100,7 @@ impl Agenda {
         };
         let records: Vec<_> = jobs.iter().map(record).collect();
         // One that is put back the same day must not run again.
-        self.jobs.retain(|_, record| now - record.settled_to < TimeDelta::days(2));
+        self.jobs.retain(|_, record| (now - record.settled_to).abs() < TimeDelta::days(2));
         self.jobs.extend(records);
         let mut owed: Vec<_> = jobs.iter().filter_map(|job| Some((job, self.owed_slot(job, config, now)?))).collect();
         owed.sort_by_key(|(_, slot)| *slot);

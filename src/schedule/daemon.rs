@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use tokio::{process::Command, sync::Notify};
 use tokio_cron_scheduler::JobScheduler;
 
-use super::{Job, Schedules, Texts, agenda::next_poll, load, round::require_work};
+use super::{Job, Schedules, Texts, agenda::next_poll, limit, load, round::require_work};
 use crate::{
     config::{self, Config},
     model::{Time, words::count},
@@ -30,9 +30,6 @@ use crate::{
 const FIRST_RETRY: TimeDelta = TimeDelta::seconds(10);
 /// The tick follows the wall clock, and stops for as long as that is set back.
 const LONGEST_NAP: Duration = Duration::from_secs(60);
-
-/// A round that hangs, such as on a git hook, would hold up every later one.
-const LONGEST_ROUND: std::time::Duration = std::time::Duration::from_secs(3 * 3600);
 
 /// The last good settings and schedules, which a round reads from its standard input.
 #[derive(Default, Serialize, Deserialize)]
@@ -68,6 +65,7 @@ impl<'a> Daemon<'a> {
         let (config, now) = (vault.config()?, Utc::now().fixed_offset() + shift);
         let jobs = Schedules { vault, config: &config, now }.load()?;
         require_work(&jobs, &config)?;
+        limit::of_a_round()?;
         sender::refuse_if_elsewhere(vault)?;
         let program = std::env::current_exe().context("cannot tell where the daybook program is")?;
         let (good, stamps, is_standing_by) = Default::default();
@@ -194,7 +192,7 @@ impl<'a> Daemon<'a> {
         #[cfg(unix)]
         command.process_group(0);
         let mut child = command.spawn().with_context(|| format!("cannot start {}", self.program.display()))?;
-        let mut overrun = std::pin::pin!(tokio::time::sleep(LONGEST_ROUND));
+        let mut overrun = std::pin::pin!(tokio::time::sleep(limit::from_outside()?));
         loop {
             tokio::select! {
                 () = &mut overrun => {

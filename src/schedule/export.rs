@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use serde_json::json;
 
+use super::limit;
 use crate::{config::Config, deliver::fingerprint, model::words::slug, text::shell_word, vault::Vault};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -33,6 +34,8 @@ struct Target {
     /// Says which secrets it needs.
     secrets: String,
     is_daemon: bool,
+    /// When the system ends a `run due` that has not ended itself.
+    seconds: u64,
 }
 
 /// With `is_daemon`, units that keep the daemon running instead.
@@ -48,6 +51,7 @@ pub fn units(system: System, vault: &Vault, config: &Config, is_daemon: bool) ->
         words: [program, "--vault", root].iter().chain(verb).map(|&word| word.to_owned()).collect(),
         secrets: if variables.is_empty() { "any secrets".to_owned() } else { variables.join(", ") },
         is_daemon,
+        seconds: limit::from_outside()?.as_secs(),
     };
     match system {
         System::Cron | System::Kubernetes if is_daemon => bail!("--daemon is for systemd and launchd; leave it out"),
@@ -89,11 +93,12 @@ impl Target {
             format!("\"{}\"", if nth == 0 { word } else { word.replace('$', "$$") })
         };
         let command = self.words.iter().enumerate().map(quoted).collect::<Vec<_>>().join(" ");
+        let once = format!("Type=oneshot\nSuccessExitStatus=3\nTimeoutStartSec={}", self.seconds);
         let (enabled, kind) = match is_daemon {
             true => {
                 ("service", "Restart=on-failure\nRestartSec=60\nKillMode=mixed\n\n[Install]\nWantedBy=default.target")
             }
-            false => ("timer", "Type=oneshot\nSuccessExitStatus=3"),
+            false => ("timer", once.as_str()),
         };
         let service = format!(
             "# Save in ~/.config/systemd/user, then: systemctl --user enable --now {name}.{enabled}\n# {}\n\
@@ -151,7 +156,8 @@ impl Target {
             "containers": [container],
             "volumes": [{"name": "vault", "persistentVolumeClaim": {"claimName": name}}],
         });
-        let job = json!({"spec": {"backoffLimit": 0, "activeDeadlineSeconds": 3600, "template": {"spec": pod}}});
+        let job =
+            json!({"spec": {"backoffLimit": 0, "activeDeadlineSeconds": self.seconds, "template": {"spec": pod}}});
         let spec = json!({"schedule": "*/5 * * * *", "concurrencyPolicy": "Forbid", "startingDeadlineSeconds": 240, "jobTemplate": job});
         let cron_job = json!({"apiVersion": "batch/v1", "kind": "CronJob", "metadata": {"name": name}, "spec": spec});
         let text = format!(

@@ -1,23 +1,28 @@
 //! What `doctor` says about the schedules and the outputs. Nothing is posted and nothing is pinged.
 
 use anyhow::{Result, anyhow};
-use chrono::{Datelike, TimeDelta};
+use chrono::Datelike;
 
-use super::{Agenda, Job, Schedules};
+use super::{Agenda, Job, Schedules, Work, limit, round::GRACE};
 use crate::{
     action::{
         Opened,
         doctor::{Finding, Level},
+        incident,
+        letter::{self, Writer},
     },
-    config::Output,
-    deliver::{self, Address, outbox::Outbox, ping},
+    config::{ALL_OUTPUTS, Output},
+    deliver::{
+        self, Address,
+        outbox::{Outbox, Tray},
+        ping,
+    },
     model::{Time, words::count},
     pass::Setting,
+    report::Templates,
     vault::sender::{self, Sender},
 };
 
-/// A job may be this late before it is overdue.
-const GRACE: TimeDelta = TimeDelta::minutes(30);
 const START: &str = "start `daybook daemon`, or call `daybook run due` from a timer";
 
 /// Nothing if the vault does not open, which is a finding already.
@@ -44,6 +49,7 @@ fn when(at: Time) -> String {
 fn schedules(opened: &Opened) -> Result<Vec<Finding>> {
     let (config, now) = (&opened.studio.config, opened.now);
     let (jobs, agenda) = (Schedules { vault: &opened.vault, config, now }.load()?, Agenda::peek(&opened.vault)?);
+    limit::of_a_round()?;
     let next = jobs.iter().filter_map(|job| Some((job.next_slot(config, now)?, &job.name))).min();
     let mut findings = vec![match next {
         Some((slot, name)) => {
@@ -52,13 +58,32 @@ fn schedules(opened: &Opened) -> Result<Vec<Finding>> {
         }
         None => Finding::new("schedules", Level::Ok, "there is none; `daybook schedule add` has ready ones"),
     }];
-    let faults = jobs.iter().filter_map(|job| Some((job, fault(opened, &agenda, job)?)));
+    let writer = Writer::open(&opened.vault, now).ok();
+    let would_fail = |job| try_writing(writer.as_ref()?, job).err().map(|cause| format!("it would fail: {cause:#}"));
+    let faults = jobs.iter().filter_map(|job| Some((job, fault(opened, &agenda, job).or_else(|| would_fail(job))?)));
     findings.extend(faults.map(|(job, text)| Finding::new(&format!("job {}", job.name), Level::Fault, text)));
     if jobs.iter().all(|job| job.run.stage().is_none()) {
         let text = |last| format!("a pass is overdue: the last journal is for {last}; run `daybook run update`");
         findings.extend(opened.stopped_after().map(|last| Finding::new("passes", Level::Fault, text(last))));
     }
     Ok(findings)
+}
+
+/// Writes the review or the letters that a job would, and drops them.
+fn try_writing(writer: &Writer, job: &Job) -> Result<()> {
+    let Opened { vault, studio, book, now, .. } = &writer.opened;
+    for project in job.projects(&studio.config).into_iter().filter(|_| job.run == Work::Incident) {
+        let request = incident::Request { project: project.id.clone(), ..incident::Request::default() };
+        incident::compose(book, studio, *now, &Templates::load(vault)?, &request)?;
+    }
+    let is_named = |output: &&Output| job.send.iter().any(|name| *name == output.name || name == ALL_OUTPUTS);
+    for topic in job.topics(&studio.config, *now) {
+        let mut outputs = studio.config.outputs.iter().filter(is_named);
+        if let Some(output) = outputs.find(|output| letter::may_get(output, &topic).is_ok()) {
+            writer.write(output, &topic, &Tray::default())?;
+        }
+    }
+    Ok(())
 }
 
 /// Where this copy has never run the job, as in a clone, the journals tell whether some copy has.
@@ -69,7 +94,7 @@ fn fault(opened: &Opened, agenda: &Agenda, job: &Job) -> Option<String> {
         Some(record) if record.trouble.is_some() => return Some(format!("it fails: {}", record.trouble.as_ref()?)),
         Some(_) => agenda.owed_since(job, config, opened.now).filter(|&slot| slot <= late)?,
         None => {
-            let (&day, &reached) = opened.book.stages.last_key_value()?;
+            let (&day, &reached) = opened.book.stages.range(..=opened.today()).next_back()?;
             let done_to = if reached >= job.run.stage()? { config.zone.end_of(day) } else { config.zone.start_of(day) };
             job.next_slot(config, done_to).filter(|&slot| slot <= late)?
         }

@@ -16,6 +16,7 @@ use crate::{
     model::Time,
     text,
     vault::Vault,
+    yaml,
 };
 
 pub const FOLDER: &str = "schedules";
@@ -85,6 +86,7 @@ impl Schedules<'_> {
 
     fn parse(&self, path: &str, source: &str, fit: impl Fn(&Job) -> Result<(), Fault>) -> Result<Vec<Job>> {
         let shown = self.vault.path(path).display().to_string();
+        yaml::measure(source).map_err(|runaway| anyhow!("{shown}{}", runaway.explain()))?;
         let file: Option<File> =
             serde_yaml::from_str(source).map_err(|error| anyhow!("{shown}{}", explain(&error, source)))?;
         let (mut jobs, mut from) = (Vec::<Job>::new(), 0);

@@ -5,6 +5,7 @@ pub mod daemon;
 pub mod export;
 pub mod health;
 mod job;
+pub mod limit;
 mod load;
 pub mod round;
 

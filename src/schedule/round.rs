@@ -1,9 +1,10 @@
 //! One look at the clock: run what is owed, poll, and deliver. The daemon and `run due` both do just this.
 
 use anyhow::{Result, ensure};
+use chrono::TimeDelta;
 use serde::Serialize;
 
-use super::{Agenda, Job, job::Work};
+use super::{Agenda, Job, agenda::UnderWay, job::Work, limit};
 use crate::{
     action::{
         alert, incident, letter,
@@ -16,8 +17,11 @@ use crate::{
     deliver::ping::Ping,
     model::Time,
     pass::{self, Scope, Setting},
-    vault::{journal::Stage, state::State},
+    vault::{Vault, journal::Stage, state::State},
 };
+
+/// A job may be this late before it is overdue.
+pub(super) const GRACE: TimeDelta = TimeDelta::minutes(30);
 
 #[derive(Default, Serialize)]
 pub struct Report {
@@ -58,24 +62,60 @@ pub fn require_work(jobs: &[Job], config: &Config) -> Result<()> {
     Ok(())
 }
 
+/// For when another round holds the agenda. Fails if it has done so for long.
+pub fn refuse_if_stuck(vault: &Vault, config: &Config, now: Time) -> Result<()> {
+    let Some(UnderWay { since, job }) = Agenda::peek(vault)?.under_way else { return Ok(()) };
+    ensure!(
+        now - since < GRACE,
+        "the round that began on {} is still at work{}, and every other job waits for it; \
+         end that daybook process, which loses nothing, and try `daybook doctor`",
+        config.zone.local(since).format("%a %-d %b at %H:%M"),
+        job.map_or(String::new(), |job| format!(" on `{job}`"))
+    );
+    Ok(())
+}
+
 /// Holding the agenda is what keeps jobs from overlapping.
-pub fn run(setting: Setting, config: &Config, jobs: &[Job], agenda: State<Agenda>) -> Result<Report> {
-    if !config.sources.is_empty() || !config.outputs.is_empty() {
-        sender::claim(setting)?;
-    }
+pub fn run(setting: Setting, config: &Config, jobs: &[Job], mut agenda: State<Agenda>) -> Result<Report> {
+    let longest = TimeDelta::from_std(limit::of_a_round()?)?;
+    let cut_short = agenda.under_way.replace(UnderWay { since: setting.now, job: None });
+    let overran = cut_short.filter(|round| setting.now - round.since >= longest).and_then(|round| round.job);
+    agenda.save()?;
     let mut round = Round { setting, config, agenda, report: Report::default(), has_read: false };
-    let owed = round.agenda.owed(jobs, config, setting.now);
-    if owed.is_empty() {
-        return round.work(&owed).map(|()| round.report);
-    }
-    round.ping(Ping::Start);
-    let worked = round.work(&owed);
-    let is_well = worked.is_ok() && !round.report.has_failed() && !round.report.is_partial;
-    round.ping(if is_well { Ping::Success } else { Ping::Failure });
-    worked.map(|()| round.report)
+    let worked = round.claim_and_work(jobs, overran);
+    round.agenda.under_way = None;
+    worked.and(round.agenda.save()).map(|()| round.report)
 }
 
 impl Round<'_> {
+    /// `overran` is the key of the job that the last round was stopped in.
+    fn claim_and_work(&mut self, jobs: &[Job], overran: Option<String>) -> Result<()> {
+        if !self.config.sources.is_empty() || !self.config.outputs.is_empty() {
+            sender::claim(self.setting)?;
+        }
+        let owed = self.agenda.owed(jobs, self.config, self.setting.now);
+        if owed.is_empty() {
+            return self.work(&owed);
+        }
+        self.ping(Ping::Start);
+        let overran = owed.iter().find(|(job, _)| Some(job.key()) == overran);
+        let worked = overran.map_or(Ok(()), |(job, _)| self.send_ahead(job, &owed)).and_then(|()| self.work(&owed));
+        let is_well = worked.is_ok() && !self.report.has_failed() && !self.report.is_partial;
+        self.ping(if is_well { Ping::Success } else { Ping::Failure });
+        worked
+    }
+
+    /// A job that hung may hang again, so the letters go before it is tried.
+    fn send_ahead(&mut self, hung: &Job, owed: &[(&Job, Time)]) -> Result<()> {
+        self.agenda.ran(hung, self.setting.now, Some("it ran out of time, and was stopped".to_owned()));
+        self.agenda.save()?;
+        // What cannot be queued is reported when its job runs.
+        owed.iter().for_each(|&(job, slot)| _ = self.queue(job, slot));
+        let sent = send::flush(self.setting)?;
+        self.report.sent.extend(sent.into_iter().filter(|receipt| receipt.state != Fate::Failed));
+        Ok(())
+    }
+
     /// Letters wait until every job has run, so that a long sleep ends in one current digest.
     fn work(&mut self, owed: &[(&Job, Time)]) -> Result<()> {
         let Setting { now, voice, .. } = self.setting;
@@ -83,7 +123,10 @@ impl Round<'_> {
         self.agenda.save()?;
         self.report.is_partial |= !capture::drain(self.setting);
         for &(job, slot) in owed {
+            self.agenda.under_way = Some(UnderWay { since: now, job: Some(job.key()) });
+            self.agenda.save()?;
             let done = self.do_job(job, slot);
+            self.agenda.under_way = Some(UnderWay { since: now, job: None });
             // Also after a failure: a digest then says how far the chats were read, and silence would say nothing.
             let error = done.and(self.queue(job, slot)).err().map(|cause| format!("{cause:#}"));
             self.agenda.ran(job, now, error.clone());
@@ -99,7 +142,7 @@ impl Round<'_> {
         if is_poll_due || self.has_read {
             alert::queue(self.setting, self.config)?;
         }
-        self.report.sent = send::flush(self.setting)?;
+        self.report.sent.extend(send::flush(self.setting)?);
         for receipt in self.report.sent.iter().filter(|receipt| receipt.state == Fate::Failed) {
             voice.warn(&receipt.sentence());
             self.report.is_partial = true;

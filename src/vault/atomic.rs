@@ -32,6 +32,13 @@ pub fn replace(path: &Path, content: &[u8], scratch: &Path) -> Result<()> {
     rename(scratch, path)
 }
 
+/// Fails if no file can be made in the folder or, where it is not there yet, in the one that it would be made in.
+pub fn try_writing(folder: &Path) -> Result<()> {
+    let folder = folder.ancestors().find(|folder| folder.exists()).unwrap_or(folder);
+    let written = tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(b"\n"));
+    written.with_context(|| format!("cannot write in {}; check its permissions and the free space", folder.display()))
+}
+
 /// Removes a file or a folder, if it is there.
 pub fn remove(path: &Path) -> Result<()> {
     let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };

@@ -39,7 +39,7 @@ impl Front {
     /// One key's value. A broken key elsewhere does not get in the way.
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         let Some((_, lines)) = self.blocks.iter().find(|(known, _)| known == key) else { return Ok(None) };
-        let parsed: std::collections::HashMap<String, Option<T>> = serde_yaml::from_str(&lines.join("\n"))
+        let parsed: std::collections::HashMap<String, Option<T>> = crate::yaml::from_str(&lines.join("\n"))
             .map_err(|error| anyhow!("{}", error.to_string().split(" at line ").next().unwrap_or_default()))?;
         Ok(parsed.into_values().next().flatten())
     }

@@ -2,17 +2,17 @@
 
 use std::{
     collections::BTreeMap,
-    fs::File,
+    fs::{File, TryLockError},
     io::{Seek, Write},
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
-    time::{Duration, SystemTime},
+    time::{Duration, Instant, SystemTime},
 };
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::{MEMORY, Texts, Vault, atomic};
-use crate::{model::Time, text};
+use crate::{child, model::Time, text};
 
 /// The trailer of daybook's own commits. It names the tree of `memory/` as daybook wrote it, which an amend or a rebase
 /// of the commit does not change.
@@ -34,6 +34,49 @@ const OWN_FILES: [&str; 12] = [
 ];
 /// The same without a `daybook.yaml`. Such a vault may be a code repository, with templates and schedules of its own.
 const JOURNALS: [&str; 2] = [":(glob)memory/????-??-??.md", ":(glob)memory/_all/*.md"];
+
+/// The settings that would change what daybook reads from git, stop a commit, or start a program. All others are the
+/// user's.
+const PINNED: [&str; 24] = [
+    "core.safecrlf=false",
+    "core.fsmonitor=",
+    "core.ignoreStat=false",
+    "core.splitIndex=false",
+    "core.quotePath=false",
+    "color.ui=false",
+    "color.diff=false",
+    "color.status=false",
+    "log.showSignature=false",
+    "log.showRoot=true",
+    "log.follow=false",
+    "log.decorate=false",
+    "grep.patternType=basic",
+    "diff.renames=false",
+    "diff.relative=false",
+    "diff.orderFile=/dev/null",
+    "i18n.commitEncoding=UTF-8",
+    "i18n.logOutputEncoding=UTF-8",
+    "merge.autoStash=false",
+    "maintenance.auto=false",
+    "gc.auto=0",
+    "submodule.recurse=false",
+    "fetch.recurseSubmodules=false",
+    "push.recurseSubmodules=no",
+];
+/// Set when daybook is called from a git hook or an alias, and meant for that command.
+const FOREIGN: [&str; 9] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_LITERAL_PATHSPECS",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+];
+/// How long git may work on this machine, which a filter or a signing program could make for ever.
+const LONGEST_RUN: Duration = Duration::from_secs(600);
 
 pub struct Git {
     pub(super) vault: Vault,
@@ -61,10 +104,11 @@ impl Git {
     pub fn around(vault: &Vault) -> Result<Option<Git>> {
         let vault = Vault::at(std::path::absolute(&vault.root)?);
         let mut git = Git::unopened(vault);
-        let found = git.output(git.command().args(["rev-parse", "--absolute-git-dir", "--show-prefix"]), b"")?;
+        let words = ["rev-parse", "--absolute-git-dir", "--show-prefix"];
+        let found = git.output(git.command().args(words).env("LC_ALL", "C"), b"")?;
         if !found.status.success() {
             let cause = String::from_utf8_lossy(&found.stderr);
-            if git.vault.path(".git").exists() {
+            if git.vault.path(".git").exists() || !cause.to_lowercase().contains("not a git repository (or any") {
                 bail!("git cannot open the repository in {}: {}", git.vault.root.display(), cause.trim());
             }
             return Ok(None);
@@ -97,11 +141,18 @@ impl Git {
         self.writing
     }
 
+    /// No hook runs: a pass is not a person's commit, and nobody may be there to answer one.
     pub(super) fn command(&self) -> Command {
+        let mut command = self.command_with_hooks();
+        command.args(["-c", "core.hooksPath=/dev/null"]);
+        command
+    }
+
+    pub(super) fn command_with_hooks(&self) -> Command {
         let mut command = Command::new("git");
         command.current_dir(&self.vault.root).env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0");
-        // Set when daybook is called from a git hook, and meant for that repository.
-        for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+        command.args(PINNED.iter().flat_map(|setting| ["-c", setting]));
+        for variable in FOREIGN {
             command.env_remove(variable);
         }
         command
@@ -109,13 +160,14 @@ impl Git {
 
     /// While writing, git's input is a locked file. A git that outlives a killed daybook keeps it locked, and so the
     /// next run waits for that git to finish.
-    fn output(&self, command: &mut Command, input: &[u8]) -> Result<Output> {
+    pub(super) fn output(&self, command: &mut Command, input: &[u8]) -> Result<Output> {
+        command.stdin(Stdio::null());
         if self.writing || !input.is_empty() {
             let path = self.vault.private("git-input");
             let prepare = || -> std::io::Result<File> {
                 let shared = || File::options().create(true).truncate(false).read(true).write(true).open(&path);
                 let mut file = if self.writing { shared() } else { tempfile::tempfile() }?;
-                file.lock()?;
+                lock_within(&file, LONGEST_RUN)?;
                 file.set_len(0)?;
                 file.write_all(input)?;
                 file.rewind()?;
@@ -123,10 +175,13 @@ impl Git {
             };
             command.stdin(prepare().with_context(|| format!("cannot write {}; check the free space", path.display()))?);
         }
-        let output = command.output();
+        let output = child::output_within(command, LONGEST_RUN);
         command.stdin(Stdio::null());
-        output.map_err(|cause| {
-            anyhow!("cannot run git ({cause}); daybook keeps its files in git, so install it and put it on PATH")
+        output.map_err(cannot_run)?.with_context(|| {
+            let (root, minutes) = (self.vault.root.display(), LONGEST_RUN.as_secs() / 60);
+            format!(
+                "git was stopped after {minutes} minutes in {root}; see whether `git commit` there waits for an answer"
+            )
         })
     }
 
@@ -162,14 +217,31 @@ impl Git {
 
     /// Removes the lock files that a git killed with its daybook has left, once it is clear that no live one holds them.
     pub(super) fn clear_locks(&self, since: SystemTime) -> Result<()> {
-        let branch = self.try_run(&["symbolic-ref", "-q", "HEAD"])?.unwrap_or_default();
-        for name in ["index", "HEAD", "ORIG_HEAD", &branch] {
-            let path = self.vault.root.join(self.run(&["rev-parse", "--git-path", &format!("{name}.lock")])?);
+        for path in self.lock_files()? {
             let made = || path.metadata().and_then(|about| about.modified()).ok().filter(|&made| made >= since);
             if let Some(age) = made().and_then(|made| made.elapsed().ok()) {
                 std::thread::sleep(Duration::from_millis(300).saturating_sub(age));
                 atomic::remove(&path)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Where git puts the lock files of all that a pass changes.
+    fn lock_files(&self) -> Result<Vec<PathBuf>> {
+        let branch = self.try_run(&["symbolic-ref", "-q", "HEAD"])?;
+        let names = ["index", "HEAD", "ORIG_HEAD"].into_iter().chain(branch.as_deref());
+        let place = |name| self.run(&["rev-parse", "--git-path", &format!("{name}.lock")]);
+        names.map(|name| Ok(self.vault.root.join(place(name)?))).collect()
+    }
+
+    /// Fails if git could not move the branch or update the index.
+    pub(super) fn try_locks(&self) -> Result<()> {
+        for path in self.lock_files()? {
+            if path.exists() {
+                bail!("git is locked by {}; if no git is running, delete that file", path.display());
+            }
+            path.parent().map_or(Ok(()), atomic::try_writing)?;
         }
         Ok(())
     }
@@ -217,6 +289,14 @@ impl Git {
         })
     }
 
+    /// The tree that joins two commits, if no file was changed in both.
+    pub(super) fn tree_joined(&self, ours: &str, theirs: &str) -> Result<String> {
+        let base = self.run(&["merge-base", ours, theirs])?;
+        self.with_index(Some(ours), |command| {
+            self.checked(command.args(["read-tree", "-m", "-i", "--aggressive", &base, ours, theirs]), b"")
+        })
+    }
+
     fn with_index(&self, base: Option<&str>, change: impl FnOnce(&mut Command) -> Result<Vec<u8>>) -> Result<String> {
         let index = self.vault.private("index");
         atomic::remove(&index)?;
@@ -237,15 +317,24 @@ impl Git {
             self.try_run(&["config", "--get-regexp", r"^(user\.(name|email)|commit\.gpgsign)$"])?.unwrap_or_default();
         let mut command = self.command();
         for (key, value) in [("user.name", "daybook"), ("user.email", "daybook@localhost")] {
-            if !settings.contains(key) {
+            let last = settings.lines().rev().find_map(|line| line.strip_prefix(key));
+            if last.is_none_or(|set| set.trim().is_empty()) {
                 command.args(["-c", &format!("{key}={value}")]);
             }
         }
         command.args(["commit-tree", tree]).args(parents.iter().flat_map(|parent| ["-p", parent]));
-        command.args(settings.contains("commit.gpgsign true").then_some("-S"));
+        let is_signed =
+            settings.contains("commit.gpgsign") && self.run(&["config", "--type=bool", "commit.gpgsign"])? == "true";
+        command.args(is_signed.then_some("-S"));
         let date = format!("@{} {}", at.timestamp(), at.format("%z"));
-        self.checked(command.env("GIT_AUTHOR_DATE", &date).env("GIT_COMMITTER_DATE", &date), message.as_bytes())
-            .map(trimmed)
+        command.env("GIT_AUTHOR_DATE", &date).env("GIT_COMMITTER_DATE", &date);
+        let made = self.checked(&mut command, message.as_bytes()).map(trimmed);
+        if is_signed {
+            return made.context(
+                "cannot make a signed commit; mend the key, or run `git config commit.gpgsign false` in the vault",
+            );
+        }
+        made
     }
 
     /// Moves the branch, unless someone else has moved it meanwhile.
@@ -333,6 +422,23 @@ impl Git {
     pub fn commits_touching(&self, text: &str) -> Result<usize> {
         Ok(self.try_run(&["log", "--format=%h", "-S", text, "--", "."])?.map_or(0, |log| log.lines().count()))
     }
+}
+
+fn lock_within(file: &File, limit: Duration) -> std::io::Result<()> {
+    let started = Instant::now();
+    loop {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) if started.elapsed() < limit => std::thread::sleep(Duration::from_millis(1)),
+            Err(TryLockError::WouldBlock) => {
+                return Err(std::io::Error::other("a git that an earlier run started still holds it; end that git"));
+            }
+            other => return Ok(other?),
+        }
+    }
+}
+
+pub(super) fn cannot_run(cause: std::io::Error) -> anyhow::Error {
+    anyhow!("cannot run git ({cause}); daybook keeps its files in git, so install it and put it on PATH")
 }
 
 fn trimmed(output: Vec<u8>) -> String {

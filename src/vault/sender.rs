@@ -27,7 +27,7 @@ impl Sender {
     /// `None` until some copy has sent or run a schedule.
     pub fn of(vault: &Vault) -> Result<Option<Sender>> {
         let path = vault.path(FILE);
-        let parsed = path.exists().then(|| Ok::<Sender, anyhow::Error>(serde_yaml::from_str(&text::read(&path)?)?));
+        let parsed = path.exists().then(|| Ok::<Sender, anyhow::Error>(crate::yaml::from_str(&text::read(&path)?)?));
         let mend =
             || format!("{} is damaged; run `daybook schedule take-over` on the copy that is to send", path.display());
         parsed.transpose().with_context(mend)

@@ -100,6 +100,18 @@ impl Store {
         self.finish()
     }
 
+    /// Fails if [`Store::commit`] would. The staged files are dropped, and no branch gets the commit.
+    pub fn rehearse(&self, paths: &[String], at: Time) -> Result<()> {
+        self.git.try_locks()?;
+        let head = self.git.head()?;
+        let mut tree = self.git.tree_with(head.as_deref(), &self.git.uncommitted()?, None)?;
+        if !paths.is_empty() {
+            tree = self.git.tree_with(Some(&tree), paths, Some(&std::path::absolute(self.pending("new"))?))?;
+        }
+        self.git.commit(&tree, &[], "Try a commit", at)?;
+        atomic::remove(&self.pending(""))
+    }
+
     fn pending(&self, name: &str) -> PathBuf {
         self.vault.private("pending").join(name)
     }

@@ -1,15 +1,11 @@
 //! What the agents' memory asks of git: where the user's work stands, and copies of other repositories.
 
-use std::{
-    io::{Read, Seek},
-    path::PathBuf,
-    process::Stdio,
-    time::{Duration, Instant},
-};
+use std::{path::PathBuf, process::Stdio, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{AGENT_FILES, Git, Vault, atomic};
+use super::{AGENT_FILES, Git, Vault, atomic, git::cannot_run};
+use crate::child;
 
 impl Git {
     /// The top of the working tree.
@@ -65,21 +61,14 @@ impl Git {
         ["shallow.lock", "index.lock"].iter().try_for_each(|left| atomic::remove(&folder.path(".git").join(left)))?;
         git.run(&[&HERE[..], &["init", "-q"]].concat())?;
 
-        let (mut errors, start) = (tempfile::tempfile()?, Instant::now());
         let mut fetch = git.command();
-        fetch.args(HERE).args(["-c", "maintenance.auto=false", "fetch", "-q", "--depth=1", "--", url, "HEAD"]);
-        let mut fetch = fetch.stdin(Stdio::null()).stdout(Stdio::null()).stderr(errors.try_clone()?).spawn()?;
-        while fetch.try_wait()?.is_none() {
-            if start.elapsed() > patience {
-                fetch.kill().and_then(|()| fetch.wait())?;
-                bail!("{url} took over {} seconds; try again with `daybook agent mirror`", patience.as_secs());
-            }
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        let mut cause = String::new();
-        _ = errors.rewind().and_then(|()| errors.read_to_string(&mut cause));
+        fetch.args(HERE).args(["fetch", "-q", "--depth=1", "--", url, "HEAD"]).stdin(Stdio::null());
+        let Some(fetched) = child::output_within(child::set_apart(&mut fetch), patience).map_err(cannot_run)? else {
+            bail!("{url} took over {} seconds; try again with `daybook agent mirror`", patience.as_secs());
+        };
+        let cause = String::from_utf8_lossy(&fetched.stderr);
         let cause = cause.lines().next().unwrap_or_default().trim_start_matches("fatal: ");
-        ensure!(fetch.wait()?.success(), "git cannot fetch {url} ({cause}); check the address and your access");
+        ensure!(fetched.status.success(), "git cannot fetch {url} ({cause}); check the address and your access");
         let mend = || format!("the copy in {} is damaged; delete it", folder.root.display());
         git.run(&[&HERE[..], &["reset", "-q", "--hard", "FETCH_HEAD"]].concat()).with_context(mend)?;
         git.run(&[&HERE[..], &["rev-parse", "HEAD"]].concat())

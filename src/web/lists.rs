@@ -27,7 +27,7 @@ const UNSURE: usize = 100;
 
 pub fn calendar(site: &Site, request: &Request) -> Result<Response> {
     let opened = site.open()?;
-    let latest = opened.book.stages.keys().next_back().map_or(opened.today(), |&last| last.min(opened.today()));
+    let latest = opened.book.stages.range(..=opened.today()).next_back().map_or(opened.today(), |(&last, _)| last);
     let first = request
         .field("month")
         .map_or(Ok(latest.with_day(1).unwrap_or(latest)), |month| parse_date(&format!("{month}-01")))?;

@@ -44,7 +44,7 @@ impl Mirror {
     fn parse(path: &str, text: &str) -> Result<Mirror> {
         let Document { front, lines, .. } = Document::parse(text);
         let yaml = front.lines().collect::<Vec<_>>().join("\n");
-        let source = front.text("source").filter(|_| serde_yaml::from_str::<serde_yaml::Mapping>(&yaml).is_ok());
+        let source = front.text("source").filter(|_| crate::yaml::from_str::<serde_yaml::Mapping>(&yaml).is_ok());
         let lines = lines.into_iter().map(|line| line.text);
         Ok(Mirror {
             name: path.rsplit('/').next().unwrap_or_default().trim_end_matches(".md").to_owned(),

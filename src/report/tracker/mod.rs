@@ -166,7 +166,7 @@ impl Tracker {
         table::print(&header, &self.rows(page).into_iter().map(cells).collect::<Vec<_>>())
     }
 
-    /// A template with the tracker's own file name is used before the general one.
+    /// A template with the tracker's own file name is used before the general one, unless daybook has a use for that name.
     pub fn draw(&self, templates: &Templates, page: &Page, path: &str, has_title: bool) -> Result<Document> {
         let (file, project) = (path.rsplit('/').next().unwrap_or(path), self.project.as_deref());
         let name = file.trim_end_matches(".md").replace(['-', '_'], " ");
@@ -182,7 +182,7 @@ impl Tracker {
                 .filter(|_| self.list == List::Extras)
                 .map_or(String::new(), |totals| format!("**Totals:** {totals}.")),
         };
-        let is_own = templates.has(file) && !["journal.md", "incident.md", "handoff.md", "week.md"].contains(&file);
+        let is_own = templates.has_added(file);
         let mut document = Document::parse(&templates.render(if is_own { file } else { "tracker.md" }, &variables)?);
         document.lines.retain(|line| !(has_title && line.text.starts_with("# ")));
         freshness::stamp(&mut document, page, |chat| chat.project.is_none() || self.covers(chat.project.as_deref()));

@@ -73,7 +73,7 @@ impl Slack<'_> {
                 }
             }
             let place = self.place(id);
-            (place.done, place.sweep) = (place.done.max(Some(sweep.top)), None);
+            (place.done, place.sweep) = (Some(sweep.top), None);
             self.inbox.save(&self.places)?;
             time(sweep.top).into_iter().for_each(|top| self.inbox.reached(&channel.key, top));
             if sweep.top >= now {

@@ -1,0 +1,33 @@
+//! A pass that stops short of changing anything, to learn whether a real one would fail.
+
+use std::{collections::BTreeSet, path::Path};
+
+use anyhow::Result;
+
+use super::{Outgoing, Pass, Scope, Setting, Voice};
+use crate::vault::{Store, atomic, journal::Stage};
+
+struct Silent;
+
+impl Voice for Silent {
+    fn warn(&self, _text: &str) {}
+    fn progress(&self, _what: &str, _done: u64, _total: u64) {}
+}
+
+/// Takes in the hand edits, draws, and makes a commit that no branch gets. It reads no source and no message,
+/// and pushes nothing.
+pub fn rehearse(setting: Setting) -> Result<()> {
+    let (setting, vault) = (Setting { voice: &Silent, ..setting }, setting.vault);
+    let store = Store::open(vault, || {})?;
+    let mut pass = Pass::load(setting, &store)?;
+    let mut outgoing = Outgoing::new(&store, &pass.files);
+    pass.draw(Scope::Run(Stage::Evening), &mut outgoing)?;
+    let rest: Vec<String> = pass.files.to_write().map(|(path, _)| path.clone()).collect();
+    outgoing.take(&mut pass.files, rest)?;
+
+    let paths = pass.files.snapshot.disk.keys().chain(&outgoing.paths);
+    let folders: BTreeSet<&Path> = paths.filter_map(|path| Path::new(path).parent()).collect();
+    folders.into_iter().try_for_each(|folder| atomic::try_writing(&vault.root.join(folder)))?;
+    store.rehearse(&outgoing.paths, pass.now)?;
+    pass.studio.config.remote.as_ref().map_or(Ok(()), |remote| store.git.try_sync(remote, pass.now))
+}
