@@ -108,7 +108,7 @@ impl Git {
             Some(0) => Ok(String::from_utf8_lossy(&merged.stdout).trim().to_owned()),
             Some(1) => bail!("conflict: the same lines were changed here and on {remote}; {mend}"),
             Some(129) => self.tree_joined(ours, theirs).ok().with_context(|| {
-                format!("one file was changed both here and on {remote}, which takes git 2.38 to merge; upgrade git, or {mend}")
+                format!("conflict: one file was changed both here and on {remote}, which takes git 2.38 to merge; upgrade git, or {mend}")
             }),
             _ => bail!("git cannot merge what is on {remote} ({}); {mend}", cause.trim()),
         }

@@ -139,15 +139,20 @@ fn doctor_changes_nothing() {
     let (slack, studio) = start();
     studio.update("11 10:00", 0);
     slack.state().say("C1", "11 10:30", "hello");
-    let before = studio.files();
+    // The trial of a pass goes through git's scratch files, and fills the shortcuts.
+    let is_scratch = |path: &str| {
+        ["index", "git-input", "shortcuts/"].iter().any(|name| path.starts_with(&format!(".daybook/{name}")))
+    };
+    let files = || Vec::from_iter(studio.files().into_iter().filter(|(path, _)| !is_scratch(path)));
+    let before = files();
     let findings = studio.at("11 11:00").list(&["doctor"]);
-    for subject in ["settings", "git", "reader", "source work"] {
+    for subject in ["settings", "git", "pass", "reader", "source work"] {
         assert!(
             findings.iter().any(|finding| finding["subject"] == subject && finding["level"] == "ok"),
             "{findings:?}"
         );
     }
-    assert_eq!(studio.files(), before);
+    assert_eq!(files(), before);
 }
 
 #[test]
@@ -160,4 +165,15 @@ fn a_server_that_hangs_up_is_an_outage_whose_error_has_no_token() {
     let warned = studio.update("11 10:00", 3);
     assert_has(line_with(&warned, "phone"), &["did not answer"]);
     assert_has(line_with(&warned, "post"), &["no mail server"]);
+}
+
+#[test]
+fn a_clock_that_was_ahead_makes_no_later_pass_skip_a_message() {
+    let (slack, studio) = start();
+    for now in ["11 10:00", "2026-12-01T10:00:00+01:00", "11 11:00"] {
+        studio.update(now, 0);
+    }
+    slack.state().say("C1", "11 12:00", "#request the plates, please");
+    studio.update("2026-08-03T10:00:00+02:00", 0);
+    assert_eq!(studio.each_message("text").len(), 1);
 }

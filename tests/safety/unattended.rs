@@ -315,7 +315,9 @@ fn a_wait_at_the_end_of_a_long_chain_of_needs_holds_up_its_first_deadline() {
         "{log}400 | 11 09:00 | team | tom | - | deadline item=i0 due=12 | the first shot
          401 | 11 10:00 | team | tom | - | blocker item=i399 | the farm is down"
     )));
-    assert_has(line_with(&studio.section(11, 4), "the farm is down"), &["team/400"]);
+    let problems = studio.section(11, 4);
+    let above = problems.split_once("\n  - I399 stopped").unwrap().0;
+    assert_has(above.lines().last().unwrap(), &["team/400"]);
 }
 
 #[test]
