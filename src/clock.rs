@@ -5,6 +5,9 @@ use chrono::{DateTime, FixedOffset, NaiveDateTime, NaiveTime, Offset, TimeDelta,
 
 use crate::model::{Date, Time};
 
+/// How far a right clock may be set back. A moment that was recorded further ahead comes from a wrong one.
+pub const DRIFT: TimeDelta = TimeDelta::hours(1);
+
 /// Every zone of the United States, their territories and Canada in the tz database, with its older names.
 /// One that ends in a slash stands for all that start so.
 const MONTH_FIRST: &str = "\

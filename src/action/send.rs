@@ -179,7 +179,7 @@ impl<'a> Round<'a> {
                 let state = if draft.is_some() { Fate::Sent } else { Fate::Unchanged };
                 if let Some(Draft { told, settles, drew_on, .. }) = draft {
                     drew_on.iter().for_each(|line| self.setting.voice.note(line));
-                    tray.told.insert(topic.name(), told);
+                    tray.tell(topic, told, now);
                     tray.settle(settles, now);
                 }
                 Receipt::new(output, topic, state)
