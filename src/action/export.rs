@@ -3,9 +3,10 @@
 use anyhow::{Context, Result, bail};
 
 use super::{Opened, find_project};
+pub use crate::vault::exports::save;
 use crate::{
     report::{calendar, sheets, tracker::project_of},
-    vault::{Document, EXPORTS, MEMORY, Vault, atomic},
+    vault::{Document, MEMORY},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -62,12 +63,4 @@ pub fn export(opened: &Opened, name: Option<&str>, format: Format, table: Option
     let found =
         opened.files.get(&path).with_context(|| format!("there is no {path}; name a file such as harbor/deadlines"))?;
     Ok((file(name), tables(&found.now, format, table).with_context(|| format!("cannot export {path}"))?))
-}
-
-/// Saves a file in the vault's folder of exports, and returns its path from the root.
-pub fn save(vault: &Vault, name: &str, content: &[u8]) -> Result<String> {
-    let path = format!("{EXPORTS}/{name}");
-    vault.make_ignored(EXPORTS)?;
-    atomic::replace(&vault.path(&path), content, &vault.path(&format!("{EXPORTS}/.{}.part", std::process::id())))?;
-    Ok(path)
 }

@@ -30,6 +30,7 @@ impl Args {
                     count(commits, "commit")
                 ),
             };
+            text.extend(done.deleted.iter().map(|path| format!("Deleted {}, which daybook had written.\n", context.path(path))));
             text.extend(done.remains_in.iter().map(|path| format!("Look also in {}, which may still hold them.\n", context.path(path))));
             tame(&text)
         })

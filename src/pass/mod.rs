@@ -3,6 +3,7 @@
 
 mod absorb;
 mod draw;
+mod forget;
 mod hand;
 mod intake;
 mod matching;
@@ -13,6 +14,7 @@ mod rest;
 pub mod setup;
 mod trackers;
 
+pub use forget::Erased;
 pub use hand::Hand;
 pub use intake::{Choices, Intake};
 pub use poll::try_source;
@@ -209,6 +211,7 @@ impl<'a> Pass<'a> {
             read_to,
         };
         pass.absorb()?;
+        pass.catch_up_on_forgetting()?;
         pass.changes.has_edits = pass.files.to_write().next().is_some();
         Ok(pass)
     }
@@ -255,6 +258,7 @@ impl<'a> Pass<'a> {
         self.store.commit_theirs(self.now)?;
         let all_placed = self.store.commit(outgoing.paths, &self.message(subject), self.now)?;
         self.archive.mark_read()?;
+        self.list_forgotten()?;
         let (new_entries, hand_edits) = (self.changes.new_entries, self.changes.by_hand.len());
         Ok((Totals { new_entries, hand_edits, files_written, latest, is_partial: self.changes.is_partial }, all_placed))
     }

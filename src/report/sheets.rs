@@ -49,17 +49,15 @@ pub fn named<'s>(sheets: &'s [Sheet], name: &str) -> Result<&'s Sheet> {
 }
 
 impl Sheet {
-    /// A cell that a spreadsheet would take for a formula gets an apostrophe before it.
+    /// Excel takes it for UTF-8 only with a byte-order mark. A cell that a spreadsheet would take for a formula gets an
+    /// apostrophe before it.
     pub fn csv(&self) -> Result<Vec<u8>> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
+        let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
+        let as_text = |cell: &String| {
+            if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell.clone() }
+        };
         for row in &self.rows {
-            writer.write_record(
-                row.iter().map(
-                    |cell| {
-                        if cell.starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell.clone() }
-                    },
-                ),
-            )?;
+            writer.write_record(row.iter().map(as_text))?;
         }
         Ok(writer.into_inner()?)
     }

@@ -8,6 +8,7 @@ mod crypt;
 mod directory;
 mod document;
 mod edits;
+pub mod exports;
 mod files;
 mod front;
 mod git;

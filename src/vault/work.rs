@@ -31,6 +31,18 @@ impl Git {
         Ok(shared.trim_end_matches(".git").trim_end_matches('/').rsplit('/').next().map(str::to_owned))
     }
 
+    /// The top of the checkout that linked worktrees belong to. A bare repository has none.
+    pub fn main_checkout(&self) -> Result<Option<PathBuf>> {
+        let shared = self.run(&["rev-parse", "--path-format=absolute", "--git-common-dir"])?;
+        Ok(shared.strip_suffix("/.git").and_then(|top| PathBuf::from(top).canonicalize().ok()))
+    }
+
+    /// The files that git has or would add.
+    pub fn files(&self) -> Result<Vec<String>> {
+        let listing = self.run(&["ls-files", "-z", "--cached", "--others", "--exclude-standard"])?;
+        Ok(listing.split_terminator('\0').map(str::to_owned).collect())
+    }
+
     /// Where a vault is in the working tree, if it is: empty, or ending in a slash.
     pub fn place_of(&self, vault: &Vault) -> Option<String> {
         let (top, root) = (self.top().canonicalize().ok()?, vault.root.canonicalize().ok()?);

@@ -197,18 +197,12 @@ fn many_captures_at_once_lose_nothing() {
 }
 
 #[test]
-fn in_a_code_repository_nothing_but_the_record_is_committed_and_not_even_that_if_it_is_ignored() {
-    let studio = Studio::bare();
-    studio.write("src/main.rs", "fn main() {}");
+fn a_block_that_git_ignores_is_not_committed() {
+    let studio = Studio::new();
     studio.write(".gitignore", "sessions/2026-05-14.md\n");
-    studio.git(&["init", "-q"]);
-    studio.git(&["add", "."]);
-    studio.ok(&["agent", "init"]);
     Claude::reporting("a").capture(&studio);
     Claude::new("b").asks("14 09:00", "A private matter").capture(&studio);
-    let committed = studio.git(&["ls-tree", "-r", "--name-only", "HEAD"]);
-    let others: Vec<&str> = committed.lines().filter(|path| !path.starts_with("memory/")).collect();
-    assert_eq!((others, entries(&studio).len()), (vec![DAY], 2));
+    assert_eq!((studio.git(&["ls-files", "sessions"]).as_str(), entries(&studio).len()), (DAY, 2));
     assert_has(&studio.read("sessions/2026-05-14.md"), &["A private matter"]);
     studio.ok(&["rebuild"]);
     studio.ok(&["check"]);

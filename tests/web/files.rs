@@ -36,6 +36,13 @@ fn a_review_is_one_html_file_with_its_timeline() {
 }
 
 #[test]
+fn csv_starts_with_the_mark_by_which_excel_knows_utf8() {
+    let studio = week();
+    assert!(made(&studio, &["export", "harbor/deadlines"]).starts_with("\u{feff}State,Due,"));
+    assert!(made(&studio, &["incident", "harbor", "--format", "csv"]).starts_with('\u{feff}'));
+}
+
+#[test]
 fn a_cell_is_never_a_formula() {
     let studio = week();
     studio.import(&Log::parse("5 | 8 10:00 | client | =2+2 | - | deadline item=@SUM(1) due=12 | say \"when\", then"));

@@ -13,7 +13,7 @@ use crate::{
 pattern!(
     OURS,
     r"^(?:[\w/.-]|'[^']*'|\\')+ --vault ((?:[\w/.-]|'[^']*'|\\')+) agent (hook|statusline)",
-    r"(?: --only (?:[\w/.-]|'[^']*'|\\')+)*$"
+    r"(?: --only (?:[\w/.-]|'[^']*'|\\')+)*(?: --everywhere)?$"
 );
 
 pub struct Commands {
@@ -25,11 +25,12 @@ pub struct Commands {
 
 impl Commands {
     /// Paths are in full, since a tool that is started from a desktop has another PATH and another folder.
-    pub fn new(vault: &Vault, only: &[PathBuf]) -> Result<Commands> {
+    pub fn new(vault: &Vault, only: &[PathBuf], everywhere: bool) -> Result<Commands> {
         let vault = word(&vault.root.canonicalize().or_else(|_| std::path::absolute(&vault.root))?)?;
         let start = format!("{} --vault {vault} agent", word(&program()?)?);
         let only = only.iter().map(|folder| Ok(format!(" --only {}", word(folder)?))).collect::<Result<String>>()?;
-        Ok(Commands { hook: format!("{start} hook{only}"), status_line: format!("{start} statusline"), vault })
+        let reach = if everywhere { " --everywhere" } else { &only };
+        Ok(Commands { hook: format!("{start} hook{reach}"), status_line: format!("{start} statusline"), vault })
     }
 
     /// Whether a command is this vault's, from wherever daybook was installed then.

@@ -14,7 +14,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
-use super::transcript::{Tool, project};
+use super::transcript::{Tool, repository};
 use crate::{
     model::Time,
     text,
@@ -24,19 +24,6 @@ use command::Commands;
 pub use edit::Change;
 use edit::Settings;
 
-/// One of these at the top of a repository shows that it holds code.
-const SIGNS_OF_CODE: [&str; 10] = [
-    "src",
-    "lib",
-    "Cargo.toml",
-    "package.json",
-    "pyproject.toml",
-    "go.mod",
-    "pom.xml",
-    "Gemfile",
-    "Makefile",
-    "CMakeLists.txt",
-];
 const BACKUP: &str = ".daybook-";
 
 /// Whose conversations the hook queues.
@@ -63,8 +50,9 @@ pub struct Plan {
 impl Plan {
     pub fn install(vault: &Vault, tool: Tool, reach: Reach) -> Result<Plan> {
         vault.config().context("the hook needs a vault; `daybook agent init` makes one")?;
-        let only = reach.folders(&vault.root.canonicalize()?)?;
-        let commands = Commands::new(vault, &only)?;
+        let everywhere = matches!(reach, Reach::Everywhere);
+        let only = reach.folders(vault)?;
+        let commands = Commands::new(vault, &only, everywhere)?;
         let mut plan = Plan::new(tool, |settings| settings.install(&commands))?;
         let folders: Vec<String> = only.iter().map(|folder| folder.display().to_string()).collect();
         plan.notes.push(match &folders[..] {
@@ -84,7 +72,7 @@ impl Plan {
 
     /// The vault may be gone.
     pub fn undo(vault: &Vault, tool: Tool) -> Result<Plan> {
-        let commands = Commands::new(vault, &[])?;
+        let commands = Commands::new(vault, &[], false)?;
         let mut plan = Plan::new(tool, |settings| settings.remove(&commands))?;
         plan.after = plan.as_it_was().unwrap_or(plan.after);
         Ok(plan)
@@ -154,12 +142,11 @@ impl Plan {
 
 impl Reach {
     /// None stands for all.
-    fn folders(self, vault: &Path) -> Result<Vec<PathBuf>> {
-        let has_code = |root: &&Path| SIGNS_OF_CODE.iter().any(|sign| root.join(sign).exists());
+    fn folders(self, vault: &Vault) -> Result<Vec<PathBuf>> {
         let in_full =
             |folder: PathBuf| folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()));
         match self {
-            Reach::Usual => Ok(project::root(vault).filter(has_code).map(Path::to_owned).into_iter().collect()),
+            Reach::Usual => repository::of(vault),
             Reach::Everywhere => Ok(Vec::new()),
             Reach::Only(folders) => folders.into_iter().map(in_full).collect(),
         }

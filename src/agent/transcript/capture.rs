@@ -1,28 +1,41 @@
 //! Transcripts in: archived, summarised, and written to `sessions/` and the journals in one commit.
+//!
+//! In a code [`repository`], only its own conversations are taken and nothing is committed.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{
     Conversation, Key, Skipped, Tokens, UNKNOWN,
     block::{self, Block, Sheet},
     find::{self, Found},
     index::Index,
-    journal::{self, Known},
-    queue,
+    journal::{self, Told},
+    queue, repository,
     summary::{Bullet, Summariser},
 };
 use crate::{
     agent::Memory,
-    model::{Date, Time},
-    pass::{self, Pass, Scope, Setting, setup},
+    model::{Date, Time, words::count},
+    pass::{self, Scope, Setting, Totals, setup},
     reader::llm::ask::ASKING,
-    vault::{Vault, atomic},
+    vault::{NOTES, Vault, atomic},
 };
 
 /// How often the blocks are written again if a person saves their file just then.
 const TRIES: usize = 3;
+
+#[derive(Clone, Copy)]
+pub struct Choices {
+    /// Whether what has not changed is summarised anew too.
+    pub again: bool,
+    /// Whether a code repository takes the conversations of other folders.
+    pub everywhere: bool,
+}
 
 #[derive(Default)]
 pub struct Report {
@@ -53,8 +66,8 @@ pub enum Change {
     Unchanged,
 }
 
-/// Nothing is written unless every path holds a transcript. With `again`, what has not changed is summarised anew too.
-pub fn paths(setting: Setting, paths: &[PathBuf], again: bool) -> Result<Report> {
+/// Nothing is written unless every path holds a transcript.
+pub fn paths(setting: Setting, paths: &[PathBuf], choices: Choices) -> Result<Report> {
     let (mut files, mut unreadable) = (Vec::new(), Vec::new());
     for path in paths {
         let found = find::transcripts(path, &mut unreadable)?;
@@ -66,39 +79,60 @@ pub fn paths(setting: Setting, paths: &[PathBuf], again: bool) -> Result<Report>
         );
         files.extend(found);
     }
-    if !setting.vault.exists() && !setting.vault.has_notes() {
+    let (vault, code) = (setting.vault, repository::of(setting.vault)?);
+    if !choices.everywhere {
+        files.iter_mut().for_each(|found| found.only.clone_from(&code));
+    }
+    let is_new = !vault.exists() && !vault.has_notes();
+    if is_new && code.is_empty() {
         pass::run(setting, Scope::Change, "Start the vault", |pass| {
             pass.start_with(&setup::starter(&Default::default()))
         })?;
+    } else if is_new {
+        std::fs::create_dir_all(vault.path(NOTES)).with_context(|| format!("cannot make {}", vault.root.display()))?;
     }
-    capture(setting, files, unreadable, again)
+    capture(setting, files, unreadable, choices.again, &code)
 }
 
 /// Captures what the hooks have queued. If that fails, it all stays queued.
 pub fn queued(setting: Setting) -> Result<Report> {
     let waiting = queue::waiting(setting.vault);
+    if waiting.is_empty() {
+        return Ok(Report::default());
+    }
+    let code = repository::of(setting.vault)?;
     let (mut files, mut unreadable) = (Vec::new(), Vec::new());
     // A tool that was closed before the first prompt names a transcript that it never wrote.
     for ticket in waiting.iter().filter_map(|(_, ticket)| ticket.as_ref()).filter(|ticket| ticket.transcript.exists()) {
+        let only = if ticket.is_chosen { &[] } else { &code[..] };
+        let told = |found| Found { folder: ticket.folder.clone(), only: only.to_vec(), ..found };
         match find::transcripts(&ticket.transcript, &mut unreadable) {
-            Ok(found) => files.extend(found.into_iter().map(|found| Found { folder: ticket.folder.clone(), ..found })),
+            Ok(found) => files.extend(found.into_iter().map(told)),
             Err(cause) => unreadable.push(cause),
         }
     }
     let is_idle = files.is_empty() && unreadable.is_empty();
-    let report = if is_idle { Report::default() } else { capture(setting, files, unreadable, false)? };
+    let report = if is_idle { Report::default() } else { capture(setting, files, unreadable, false, &code)? };
     waiting.iter().try_for_each(|(file, _)| atomic::remove(file))?;
     Ok(report)
 }
 
-/// The same before a pass, which a failure here must not stop. Returns whether all went well.
+/// The same before a pass, which a failure here must not stop, and which commits in a code repository too.
+/// Returns whether all went well.
 pub fn drain(setting: Setting) -> bool {
-    let report = queued(setting);
+    let report = queued(setting).and_then(|report| journal::enter_held(setting).map(|()| report));
     let report = report.inspect_err(|cause| setting.voice.warn(&format!("transcripts stay queued: {cause:#}")));
     report.is_ok_and(|report| !report.is_partial)
 }
 
-fn capture(setting: Setting, mut files: Vec<Found>, mut unreadable: Vec<anyhow::Error>, again: bool) -> Result<Report> {
+/// `code` is what [`repository::of`] gave.
+fn capture(
+    setting: Setting,
+    mut files: Vec<Found>,
+    mut unreadable: Vec<anyhow::Error>,
+    again: bool,
+    code: &[PathBuf],
+) -> Result<Report> {
     let Setting { vault, voice, .. } = setting;
     ensure!(std::env::var_os(ASKING).is_none(), "daybook is waiting for this program's answer, so it captures nothing");
     let (config, index) = (vault.config()?, Index::hold(vault)?);
@@ -107,6 +141,15 @@ fn capture(setting: Setting, mut files: Vec<Found>, mut unreadable: Vec<anyhow::
     voice.progress("Reading", 0, 0);
     let keys = index.take_in(&files, &mut unreadable)?;
     unreadable.iter().for_each(|cause| voice.warn(&format!("{cause:#}")));
+    let left_out = keys.iter().filter(|key| key.is_none()).count();
+    if let Some(top) = files.iter().find_map(|found| found.only.first()).filter(|_| left_out > 0) {
+        voice.warn(&format!(
+            "passed over {} with no conversation held in {}; --everywhere takes those of other folders",
+            count(left_out, "transcript"),
+            top.display()
+        ));
+    }
+    let keys: BTreeSet<Key> = keys.into_iter().flatten().collect();
     let mut all = keys.into_iter().map(|key| index.conversation(key, &config.zone)).collect::<Result<Vec<_>>>()?;
     all.sort_by_key(|conversation| conversation.start);
 
@@ -121,8 +164,11 @@ fn capture(setting: Setting, mut files: Vec<Found>, mut unreadable: Vec<anyhow::
     let changed: Vec<&Key> = due.iter().map(|(conversation, _)| &conversation.key).collect();
     for _ in 0..TRIES {
         if !due.is_empty() {
-            let outcome = pass::run(setting, Scope::Change, "Capture agents' conversations", |pass| write(pass, &due))?;
-            report.is_partial |= outcome.totals.is_partial;
+            if code.is_empty() {
+                report.is_partial |= commit(setting, &due)?.is_partial;
+            } else {
+                leave_uncommitted(setting, &due)?;
+            }
             let after = blocks(vault)?;
             due.retain(|(conversation, _)| lacks(&after, conversation));
         }
@@ -136,34 +182,48 @@ fn blocks(vault: &Vault) -> Result<BTreeMap<Key, Block>> {
     Ok(block::all(&vault.texts_in(block::FOLDER)?.0))
 }
 
-fn write(pass: &mut Pass, due: &[(&Conversation, Vec<Bullet>)]) -> Result<()> {
-    let Setting { vault, voice, now } = pass.setting;
-    let memory = Memory::open(vault, now)?;
-    let (blocks, mut known) = (blocks(vault)?, Known::load(pass, &memory)?);
+fn commit(setting: Setting, due: &[(&Conversation, Vec<Bullet>)]) -> Result<Totals> {
+    let outcome = pass::run(setting, Scope::Change, "Capture agents' conversations", |pass| {
+        let memory = Memory::open(setting.vault, setting.now)?;
+        let told = write(&memory, due, |path, text| block::save(pass, &memory, path, text))?;
+        journal::enter(pass, &memory, &told)
+    })?;
+    Ok(outcome.totals)
+}
+
+fn leave_uncommitted(setting: Setting, due: &[(&Conversation, Vec<Bullet>)]) -> Result<()> {
+    let memory = Memory::open(setting.vault, setting.now)?;
+    let told = write(&memory, due, |path, text| memory.writer()?.write(path, &text))?;
+    journal::hold(setting.vault, told)
+}
+
+/// Gives `save` the path and the text of each file in `sessions/` that changes.
+fn write(
+    memory: &Memory,
+    due: &[(&Conversation, Vec<Bullet>)],
+    mut save: impl FnMut(&str, String) -> Result<()>,
+) -> Result<Vec<Told>> {
+    let blocks = blocks(&memory.vault)?;
     let mut by_day: BTreeMap<Date, Vec<_>> = BTreeMap::new();
     for (conversation, bullets) in due {
         let (day, project) = place(conversation, blocks.get(&conversation.key));
         by_day.entry(day).or_default().push((*conversation, project, bullets));
     }
-    let mut kept_out = None;
+    let mut told = Vec::new();
     for (day, all) in by_day {
         let path = block::path(day);
         let old = memory.read(&path)?;
         let mut sheet = old.as_deref().map_or_else(|| Sheet::new(day, memory.config.owner_id()), Sheet::parse);
-        let may_enter = memory.keep_secret(&path, &crate::vault::journal::path(day));
         for (conversation, project, bullets) in all {
             sheet.put(conversation, bullets);
-            if may_enter.is_ok() {
-                journal::enter(pass, &mut known, (conversation, project), bullets)?;
-            }
+            let (key, end) = (conversation.key.clone(), conversation.end);
+            told.push(Told { key, day, project: project.to_owned(), end, bullets: bullets.clone() });
         }
-        kept_out = kept_out.or(may_enter.err());
         if old != Some(sheet.print()) {
-            block::save(pass, &memory, &path, sheet.print())?;
+            save(&path, sheet.print())?;
         }
     }
-    kept_out.iter().for_each(|cause| voice.warn(&format!("nothing entered the journal: {cause}")));
-    Ok(())
+    Ok(told)
 }
 
 /// A block stays in its file, and a person may have corrected its project.

@@ -17,6 +17,8 @@ pub struct Found {
     pub tool: Tool,
     /// Where the tool's hook said that the agent worked.
     pub folder: Option<PathBuf>,
+    /// Unless this is empty, it is taken only if the agent worked in one of these folders.
+    pub only: Vec<PathBuf>,
 }
 
 /// A file that was named may be called anything, and brings its subagents' files with it. In a folder, what cannot be
@@ -43,5 +45,5 @@ pub fn transcripts(path: &Path, unreadable: &mut Vec<anyhow::Error>) -> Result<V
 }
 
 fn look_at(path: PathBuf) -> Result<Option<Found>> {
-    Ok(format::tell(&path)?.map(|tool| Found { path, tool, folder: None }))
+    Ok(format::tell(&path)?.map(|tool| Found { path, tool, folder: None, only: Vec::new() }))
 }

@@ -3,11 +3,7 @@
 //! The index is what lets a conversation's files come one by one, and a response that two conversations repeat count
 //! once. `sessions/` does not depend on it.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    io::BufWriter,
-    time::UNIX_EPOCH,
-};
+use std::{collections::BTreeMap, io::BufWriter, path::Path, time::UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -51,6 +47,8 @@ struct Read<'f> {
     key: Key,
     part: Part,
     copy: TempPath,
+    /// Whether the agent worked outside the folders that were asked for.
+    is_foreign: bool,
 }
 
 impl<'a> Index<'a> {
@@ -64,13 +62,13 @@ impl<'a> Index<'a> {
         Ok(Index { vault, db: connect(&path, SCHEMA).with_context(mend)?, _lock: lock })
     }
 
-    /// Reads the files that have changed, and returns the conversations of them all.
-    pub fn take_in(&self, files: &[Found], unreadable: &mut Vec<anyhow::Error>) -> Result<BTreeSet<Key>> {
-        let (mut keys, mut changed) = (BTreeSet::new(), Vec::new());
+    /// Reads the files that have changed, and returns the conversation of each file, or `None` for one that is left out.
+    pub fn take_in(&self, files: &[Found], unreadable: &mut Vec<anyhow::Error>) -> Result<Vec<Option<Key>>> {
+        let (mut keys, mut changed) = (Vec::new(), Vec::new());
         for found in files {
             let stamp = stamp(found);
             match self.known(found, &stamp)? {
-                Some(key) => keys.extend(key),
+                Some(key) => keys.push(key),
                 None => changed.push((found, stamp)),
             }
         }
@@ -81,7 +79,7 @@ impl<'a> Index<'a> {
         all.sort_by_key(|read| (read.part.subagent.is_some(), read.part.span));
         let transaction = self.db.unchecked_transaction()?;
         for read in all {
-            keys.extend(self.store(read)?);
+            keys.push(self.store(read)?);
         }
         transaction.commit()?;
         Ok(keys)
@@ -96,9 +94,10 @@ impl<'a> Index<'a> {
     }
 
     /// A conversation in which nothing happened is left out, and so is one that daybook itself had with a model.
-    fn store(&self, Read { found, stamp, key, part, copy }: Read) -> Result<Option<Key>> {
+    fn store(&self, Read { found, stamp, key, part, copy, is_foreign }: Read) -> Result<Option<Key>> {
         let is_empty = part.prose.messages + part.tool_calls + part.responses.len() == 0 && part.subagent.is_none();
-        let is_wanted = !is_empty && !part.prose.opening.as_deref().is_some_and(summary::is_daybooks_question);
+        let is_wanted =
+            !is_empty && !is_foreign && !part.prose.opening.as_deref().is_some_and(summary::is_daybooks_question);
         let copy = is_wanted.then(|| self.store_part(found, &key, part, copy)).transpose()?;
         let key = is_wanted.then_some(key);
         let row = params![found.path.to_string_lossy(), stamp, key.as_ref().map(Key::to_string), copy];
@@ -195,11 +194,11 @@ fn parse<T: serde::de::DeserializeOwned>(body: &str) -> Result<T> {
     serde_json::from_str(body).with_context(|| format!("{FOLDER}/index.sqlite is damaged; delete it and capture again"))
 }
 
-/// Changes when the file does, or when a newer daybook may read it better.
+/// Changes when the file does, when other folders are asked for, or when a newer daybook may read it better.
 fn stamp(found: &Found) -> String {
     let about = found.path.metadata().ok();
     let modified = about.as_ref().and_then(|about| about.modified().ok()?.duration_since(UNIX_EPOCH).ok());
-    format!("{} {:?} {modified:?}", env!("CARGO_PKG_VERSION"), about.map(|about| about.len()))
+    format!("{} {:?} {modified:?} {:?}", env!("CARGO_PKG_VERSION"), about.map(|about| about.len()), found.only)
 }
 
 fn read<'f>(vault: &Vault, found: &'f Found, stamp: String) -> Result<Read<'f>> {
@@ -208,6 +207,9 @@ fn read<'f>(vault: &Vault, found: &'f Found, stamp: String) -> Result<Read<'f>> 
     let has_time = part.span.is_some();
     anyhow::ensure!(has_time, "{} has no record with a valid time, so it belongs to no day", found.path.display());
     let told = found.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned());
-    part.project = part.folder.as_deref().or(told.as_deref()).and_then(project::name);
-    Ok(Read { found, stamp, key, part, copy: copy.into_temp_path() })
+    let folder = part.folder.as_deref().or(told.as_deref());
+    let is_within = |folder: &str| found.only.iter().any(|only| project::is_within(Path::new(folder), only));
+    let is_foreign = !found.only.is_empty() && !folder.is_some_and(is_within);
+    part.project = folder.and_then(project::name);
+    Ok(Read { found, stamp, key, part, copy: copy.into_temp_path(), is_foreign })
 }

@@ -4,24 +4,39 @@
 
 use anyhow::Result;
 use chrono::SubsecRound;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    Conversation, Key, UNKNOWN,
+    Key, UNKNOWN, block,
     likeness::Gist,
     summary::{Bullet, Section},
 };
 use crate::{
     agent::{Memory, Note, Notes},
     config::called,
-    model::{By, Entry, Id, Kind, words::slug},
-    pass::Pass,
+    model::{By, Date, Entry, Id, Kind, Time, words::slug},
+    pass::{self, Pass, Scope, Setting},
+    vault::{Vault, journal, state::State},
 };
 
+const HELD: &str = "unentered";
+
+/// What a conversation has for the journal.
+#[derive(Serialize, Deserialize)]
+pub struct Told {
+    pub key: Key,
+    /// Its block's.
+    pub day: Date,
+    pub project: String,
+    pub end: Time,
+    pub bullets: Vec<Bullet>,
+}
+
 /// What the vault knows already: an agent that has read it says it again, and that is no news.
-pub struct Known(Vec<Gist>);
+struct Known(Vec<Gist>);
 
 impl Known {
-    pub fn load(pass: &Pass, memory: &Memory) -> Result<Known> {
+    fn load(pass: &Pass, memory: &Memory) -> Result<Known> {
         let decided = pass.book.entries.iter().filter(|entry| entry.is(Kind::Decision)).map(|entry| entry.text.clone());
         let noted = Notes::load(memory)?.all.into_iter().filter(Note::is_active).map(|note| note.summary);
         Ok(Known(noted.chain(decided).map(|text| Gist::of(&text)).collect()))
@@ -32,22 +47,62 @@ impl Known {
     }
 }
 
+/// Nothing goes from an encrypted block into a plain journal.
+pub fn enter(pass: &mut Pass, memory: &Memory, all: &[Told]) -> Result<()> {
+    let mut known = Known::load(pass, memory)?;
+    let mut kept_out = None;
+    for of_day in all.chunk_by(|a, b| a.day == b.day) {
+        let day = of_day[0].day;
+        match memory.keep_secret(&block::path(day), &journal::path(day)) {
+            Ok(()) => of_day.iter().try_for_each(|told| enter_one(pass, &mut known, told))?,
+            Err(cause) => kept_out = Some(cause),
+        }
+    }
+    kept_out.iter().for_each(|cause| pass.setting.voice.warn(&format!("nothing entered the journal: {cause}")));
+    Ok(())
+}
+
+/// Keeps them for [`enter_held`], since only a pass writes the journal and a pass commits.
+pub fn hold(vault: &Vault, all: Vec<Told>) -> Result<()> {
+    let mut held = State::<Vec<Told>>::hold(vault, HELD)?;
+    held.retain(|old| all.iter().all(|new| new.key != old.key));
+    held.extend(all.into_iter().filter(|told| !told.bullets.is_empty()));
+    held.save()
+}
+
+/// What a person has taken out of a block meanwhile stays out of the journal.
+pub fn enter_held(setting: Setting) -> Result<()> {
+    let vault = setting.vault;
+    if State::<Vec<Told>>::peek(vault, HELD)?.is_empty() {
+        return Ok(());
+    }
+    let mut held = State::<Vec<Told>>::hold(vault, HELD)?;
+    let blocks = block::all(&vault.texts_in(block::FOLDER)?.0);
+    // A block that is not here may be on another branch.
+    let mut due: Vec<Told> = held.extract_if(.., |told| blocks.contains_key(&told.key)).collect();
+    for told in &mut due {
+        let block = &blocks[&told.key];
+        told.bullets.retain(|bullet| block.points.iter().any(|point| point.text == bullet.text));
+        told.project.clone_from(&block.project);
+    }
+    if !due.is_empty() {
+        let memory = Memory::open(vault, setting.now)?;
+        pass::run(setting, Scope::Change, "Enter agents' conversations", |pass| enter(pass, &memory, &due))?;
+    }
+    held.save()
+}
+
 /// Adds what is new, and ends the conversation's blockers that it has since got past.
-pub(super) fn enter(
-    pass: &mut Pass,
-    known: &mut Known,
-    (conversation, project): (&Conversation, &str),
-    bullets: &[Bullet],
-) -> Result<()> {
+fn enter_one(pass: &mut Pass, known: &mut Known, told: &Told) -> Result<()> {
+    let Told { key, project, bullets, .. } = told;
     let chat = Id::agents_in(Some(slug(project)).filter(|slug| !slug.is_empty()).as_deref().unwrap_or(UNKNOWN));
     if pass.studio.is_ignored(&chat) {
         return Ok(());
     }
-    let key = &conversation.key;
     let id = |mark: &str| Id::new(&chat, &format!("{}-{mark}", key.id));
     let is_own = |id: &Id| id.is_agents() && id.key().rsplit_once('-').is_some_and(|(own, _)| own == key.id);
     let earlier: Vec<Entry> = pass.book.entries.iter().filter(|e| is_own(&e.id)).map(|e| Entry::clone(e)).collect();
-    let end = conversation.end.trunc_subsecs(0);
+    let end = told.end.trunc_subsecs(0);
     let base = Entry {
         at: end,
         author: key.tool.name().to_owned(),

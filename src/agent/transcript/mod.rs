@@ -13,6 +13,7 @@ pub mod project;
 mod prose;
 pub mod queue;
 mod records;
+pub mod repository;
 pub mod summary;
 mod tokens;
 

@@ -31,7 +31,9 @@ pub fn is_within(folder: &Path, other: &Path) -> bool {
     let link = || text::read(&root(folder)?.join(".git")).ok();
     let is_linked =
         || link().is_some_and(|link| Path::new(link.trim().trim_start_matches("gitdir: ")).starts_with(other));
-    folder.starts_with(other) || folder.canonicalize().is_ok_and(|real| real.starts_with(other)) || is_linked()
+    let is_inside = folder.starts_with(other) || folder.canonicalize().is_ok_and(|real| real.starts_with(other));
+    // Another system's path is a relative one here, and would lead into the current folder.
+    folder.is_absolute() && (is_inside || is_linked())
 }
 
 #[cfg(test)]

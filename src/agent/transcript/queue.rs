@@ -23,10 +23,13 @@ pub struct Ticket {
     pub transcript: PathBuf,
     /// Where the agent worked.
     pub folder: Option<PathBuf>,
+    /// Whether the hook was told which folders to take, and this is one.
+    #[serde(default)]
+    pub is_chosen: bool,
 }
 
 /// Takes what a tool gives its hook. With `only`, a conversation that was held in no such folder is passed over.
-pub fn add(vault: &Vault, event: impl Read, only: &[PathBuf]) -> Result<()> {
+pub fn add(vault: &Vault, event: impl Read, only: &[PathBuf], everywhere: bool) -> Result<()> {
     // The tool need not have closed the pipe.
     let event = serde_json::Deserializer::from_reader(event).into_iter::<Value>().next().and_then(Result::ok);
     let event = event.context("standard input is not the JSON that a coding tool gives its hook")?;
@@ -44,10 +47,11 @@ pub fn add(vault: &Vault, event: impl Read, only: &[PathBuf]) -> Result<()> {
         "there is no vault at {root}; remove this hook with `daybook --vault {root} agent setup TOOL --undo`"
     );
     vault.make_ignored(".daybook")?;
+    let ticket = Ticket { transcript, folder, is_chosen: everywhere || !only.is_empty() };
     let write = || -> Result<()> {
         fs::create_dir_all(vault.private(FOLDER))?;
         let mut file = tempfile::Builder::new().prefix("").rand_bytes(16).tempfile_in(vault.private(FOLDER))?;
-        file.write_all(&serde_json::to_vec(&Ticket { transcript, folder })?)?;
+        file.write_all(&serde_json::to_vec(&ticket)?)?;
         let finished = file.path().with_extension("json");
         Ok(file.persist(finished).map(drop)?)
     };

@@ -110,7 +110,7 @@ fn mask(value: &mut Value) -> bool {
         }
         Value::Array(values) => values.iter_mut().fold(false, |any, value| mask(value) | any),
         Value::Object(fields) => fields.iter_mut().fold(false, |any, (name, value)| {
-            if value.is_string() && SECRET_NAME.is_match(name) {
+            if value.as_str().is_some_and(|text| SECRET_NAME.is_match(name) || secrets::is_value_of(name, text)) {
                 *value = secrets::MASK.into();
                 return true;
             }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::{
     agent::transcript::{
         Tokens,
-        capture::{self, Captured, Change},
+        capture::{self, Captured, Change, Choices},
         grouped,
     },
     cli::{Context, Status, terminal::tame},
@@ -28,13 +28,18 @@ pub struct Args {
     /// Summarise them again even if they have not changed
     #[arg(long, requires = "paths")]
     again: bool,
+    /// In a code repository, take the conversations of other folders too
+    #[arg(long, requires = "paths")]
+    everywhere: bool,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let report = match &self.paths[..] {
             [] => context.vault.config().and_then(|_| capture::queued(context.setting()))?,
-            paths => capture::paths(context.setting(), paths, self.again)?,
+            paths => {
+                capture::paths(context.setting(), paths, Choices { again: self.again, everywhere: self.everywhere })?
+            }
         };
         let all = &report.captured;
         let torn: Vec<&Captured> = all.iter().filter(|one| one.skipped.torn > 0).collect();

@@ -14,6 +14,9 @@ pub struct Args {
     /// Pass over conversations that were not held in this folder
     #[arg(long, value_name = "DIR")]
     only: Vec<PathBuf>,
+    /// Have it captured wherever it was held, also into a code repository
+    #[arg(long, conflicts_with = "only")]
+    everywhere: bool,
 }
 
 impl Args {
@@ -24,7 +27,7 @@ impl Args {
             !input.is_terminal(),
             "this reads a tool's event from standard input; `daybook agent setup` installs it"
         );
-        queue::add(&context.vault, input.lock(), &self.only)?;
+        queue::add(&context.vault, input.lock(), &self.only, self.everywhere)?;
         context.print(&serde_json::json!({}), || "{}".to_owned())
     }
 }

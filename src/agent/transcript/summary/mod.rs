@@ -7,6 +7,7 @@ mod wording;
 pub use model::{Asked, is_daybooks_question};
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::{Conversation, Key, digest, index::Index, likeness::Gist};
 use crate::{
@@ -23,7 +24,7 @@ const LONGEST_BULLET: usize = 220;
 const LEAST_PROSE: usize = 400;
 const LEAST_TOOL_CALLS: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Section {
     Did,
     Decisions,
@@ -31,7 +32,7 @@ pub enum Section {
     Next,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bullet {
     pub section: Section,
     /// One line of plain text.

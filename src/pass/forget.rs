@@ -1,0 +1,152 @@
+//! Removes a forgotten message's words from this copy of the vault.
+//!
+//! The journals say what is forgotten, and `.daybook/forgotten.json` what this copy has already removed. An ID that only
+//! the journals have was forgotten on another copy. One that only the list has was taken out of the journals, as by a
+//! reset or a revert, and is forgotten again.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::Pass;
+use crate::{
+    model::{Act, Entry, Id},
+    search,
+    text::pattern,
+    vault::{Book, File, Line, Targets, Vault, atomic, exports, journal, line, markdown::cited, shortcuts, table},
+};
+
+const LIST: &str = "forgotten.json";
+
+pub struct Erased {
+    pub messages: usize,
+    /// The exports that were deleted, by path.
+    pub exports: Vec<String>,
+    /// Folders that daybook does not empty, and that may hold the words.
+    pub remains_in: Vec<String>,
+}
+
+impl Pass<'_> {
+    pub fn forget(&mut self, id: &Id) -> Result<Erased> {
+        self.leave_only_id(id)?;
+        self.erase(&[id])
+    }
+
+    /// Makes the journals and this copy agree on what is forgotten.
+    pub(super) fn catch_up_on_forgetting(&mut self) -> Result<()> {
+        let recorded = recorded(&self.book);
+        let mut listed = listed(self.setting.vault)?;
+        // A note that a reset took away has left its ID free for another.
+        listed.retain(|id| !id.is_hand() || recorded.contains(id) || self.book.entry(id).is_some());
+
+        let forgotten = self.book.forgotten();
+        let returned: Vec<&Id> = self.book.entries.iter().map(|e| &e.id).filter(|id| forgotten.covers(id)).collect();
+        let has_returned = |id: &&Id| returned.iter().any(|entry| id.covers(entry));
+        let mut due: BTreeSet<&Id> = recorded.symmetric_difference(&listed).collect();
+        due.extend(recorded.iter().filter(has_returned));
+        if due.is_empty() {
+            // An edit, or a merge, may have brought back a line that quotes one.
+            self.files.stale_mut().for_each(|(_, file)| scrub(file, &forgotten));
+            return Ok(());
+        }
+
+        let voice = self.setting.voice;
+        for id in &due {
+            if !recorded.contains(id) {
+                voice.warn(&format!("the journals no longer said that {id} is forgotten; it stays forgotten"));
+            }
+            self.leave_only_id(id)?;
+        }
+        let erased = self.erase(&Vec::from_iter(due))?;
+        for path in erased.exports {
+            voice.warn(&format!("deleted {path}, which was made before a message was forgotten"));
+        }
+        for path in erased.remains_in {
+            voice.warn(&format!("look in {path}, which may still hold a message that was forgotten"));
+        }
+        Ok(())
+    }
+
+    /// Once the pass is committed, so that the next one does again what a dead one left undone.
+    pub(super) fn list_forgotten(&self) -> Result<()> {
+        let (vault, recorded) = (self.setting.vault, recorded(&self.book));
+        if recorded == listed(vault)? {
+            return Ok(());
+        }
+        atomic::replace(&vault.private(LIST), &serde_json::to_vec_pretty(&recorded)?, &vault.private("scratch"))
+    }
+
+    /// Takes its entries and its day's summary out of the book.
+    fn leave_only_id(&mut self, id: &Id) -> Result<()> {
+        let entries: Vec<_> = self.book.entries.iter().filter(|entry| id.covers(&entry.id)).cloned().collect();
+        let mut days: BTreeSet<_> = entries.iter().map(|entry| entry.day()).collect();
+        days.extend(self.archive.get(id)?.map(|message| message.at.date_naive()));
+        self.hand().remove(id, Act::Forget, "");
+        // What it ended stays ended.
+        for entry in &entries {
+            let closes: Vec<Id> = entry.closes.iter().filter(|closed| !id.covers(closed)).cloned().collect();
+            if !closes.is_empty() {
+                let (project, text) = (entry.project.clone(), "by a message that was forgotten".to_owned());
+                self.hand().add_at(Entry { at: entry.at, project, closes, text, ..Entry::default() })?;
+            }
+        }
+        for (day, tallies) in self.book.tallies.iter_mut().filter(|(day, _)| id.key() == "*" || days.contains(day)) {
+            if tallies.get_mut(id.chat()).and_then(|tally| tally.summary.take()).is_some() {
+                self.files.get_mut(&journal::path(*day)).into_iter().for_each(|file| file.is_stale = true);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the words out of the files, the archive, the caches and the exports.
+    fn erase(&mut self, ids: &[&Id]) -> Result<Erased> {
+        let (vault, forgotten) = (self.setting.vault, self.book.forgotten());
+        self.files.all_mut().for_each(|(_, file)| scrub(file, &forgotten));
+        let messages = ids.iter().map(|id| self.archive.forget(id)).sum::<Result<usize>>()?;
+        self.cache.clear()?;
+        shortcuts::clear(vault)?;
+        search::clear(vault)?;
+        let exports = exports::clear(vault)?;
+        let has_transcript = ids.iter().any(|id| id.is_agents()) && vault.private("transcripts").exists();
+        let folders = [
+            (crate::vault::EXPORTS, !exports::is_empty(vault)),
+            (".daybook/damaged", vault.private("damaged").exists()),
+            (".daybook/transcripts", has_transcript),
+        ];
+        let remains_in = folders.into_iter().filter(|(_, may_hold)| *may_hold).map(|(path, _)| path.to_owned());
+        Ok(Erased { messages, exports, remains_in: remains_in.collect() })
+    }
+}
+
+fn recorded(book: &Book) -> BTreeSet<Id> {
+    book.corrections.iter().filter(|c| c.act == Act::Forget).map(|c| c.target.clone()).collect()
+}
+
+/// A damaged list counts as empty, which only makes the pass erase everything again.
+fn listed(vault: &Vault) -> Result<BTreeSet<Id>> {
+    let json = atomic::read(&vault.private(LIST))?.unwrap_or_default();
+    Ok(serde_json::from_slice(&json).unwrap_or_default())
+}
+
+fn scrub(file: &mut File, forgotten: &Targets) {
+    if file.is_marked {
+        let before = file.now.lines.clone();
+        file.now.lines.retain_mut(|line| scrub_line(line, forgotten));
+        file.is_stale |= file.now.lines != before;
+    }
+}
+
+/// Whether a line stays. A drawn one that cites the message goes; one that a person has touched loses its quotations.
+fn scrub_line(line: &mut Line, forgotten: &Targets) -> bool {
+    pattern!(QUOTED, "“.*”");
+    let mut named = cited(&line.text).into_iter().chain(line::own_id(&line.text.replace("~~", "")));
+    if !named.any(|id| forgotten.covers(&id)) {
+        return true;
+    }
+    let blank = |text: &str| QUOTED.replace(text, "(forgotten)").into_owned();
+    line.text = match table::is_row(&line.text) {
+        true => table::row(&table::cells(&line.text).iter().map(|cell| blank(cell)).collect::<Vec<_>>()),
+        false => blank(&line.text),
+    };
+    line.typed || !line.typed_cells.is_empty()
+}
