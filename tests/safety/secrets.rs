@@ -26,6 +26,10 @@ username bev password ⟦Zq91kfjw⟧
 we will log in with bev / ⟦Zq92kfjw⟧ until June
 login: bev@tern.example / ⟦Zq93kfjw⟧
 creds are bev:⟦Zq94kfjw⟧
+use ⟦Zq64kfjw⟧ as the password
+⟦Zq65kfjw⟧ is the FTP password
+passwords: ⟦Zq66kfjw⟧
+password: ⟦harbor_tern⟧
 Passcode: ⟦481516⟧
 the door code is ⟦4815⟧
 PIN: ⟦0420⟧
@@ -108,6 +112,11 @@ the login page is on Scene040 / Scene050
 upload to the FTP in harbor/sc040/v003
 the code is BLUEBIRD
 project code: TERN-2026
+user test with iPhone15Pro tomorrow
+design token: colorPrimary500
+ffmpeg -i a.mov -pass 1 -f null
+--- PASS: TestLogin2Factor (0.00s)
+password: db_password
 token = next_token
 let token = lexer.next();
 password = getpass()

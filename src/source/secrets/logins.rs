@@ -11,14 +11,16 @@ const REACH: usize = 10;
 pub fn find(text: &str, secrets: &mut Vec<Range<usize>>) {
     pattern!(LOGIN, r"(?i-u:\b(?:log[ -]?(?:ins?|on)|sign[ -]?in|cred(?:ential)?s|user(?:name)?|account|s?ftp|u/p)\b)");
     for found in LOGIN.find_iter(text) {
-        secrets.extend(after_user(text, found.end()));
+        let is_signing_in = !is_among(found.as_str(), "user account ftp sftp");
+        secrets.extend(after_user(text, found.end(), is_signing_in));
     }
     if text.contains('|') {
         in_tables(text, secrets);
     }
 }
 
-fn after_user(text: &str, start: usize) -> Option<Range<usize>> {
+/// Only after a word for signing in does "with" lead to a password.
+fn after_user(text: &str, start: usize, is_signing_in: bool) -> Option<Range<usize>> {
     let (mut end, mut previous) = (start, "");
     let near = &text[start..text.floor_char_boundary(start + 200)];
     for piece in near.split_inclusive([' ', '\n']).take(REACH) {
@@ -31,7 +33,7 @@ fn after_user(text: &str, start: usize) -> Option<Range<usize>> {
         let is_password = |value: &Value| match () {
             _ if value.is_stand_in() || value.is_expression() || value.text.contains('/') => false,
             _ if is_paired => value.is_jumble(6) && !value.is_work() && !value.is_everyday(),
-            _ => (joint.is_some() || is_among(previous, "with and using")) && value.is_strong(),
+            _ => (joint.is_some() || (is_signing_in && is_among(previous, "with and using"))) && value.is_strong(),
         };
         if let Some(value) = value.filter(is_password) {
             return Some(value.place);

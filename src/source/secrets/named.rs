@@ -7,7 +7,7 @@ use crate::text::pattern;
 
 pattern!(
     NAME,
-    r"(?i-u:pass(?:word|wd|wort| ?phrase|code)?|pwd?|p/w|pword|pswd?|psk|kennwort|wachtwoord|mot de passe|mdp|senha",
+    r"(?i-u:pass(?:words?|wd|wort| ?phrase|code)?|pwd?|p/w|pword|pswd?|psk|kennwort|wachtwoord|mot de passe|mdp|senha",
     r"|secret|token|key|credentials?|auth(?:orization)?|pin|otp|cvv|code)",
     r"|[Cc]ontraseña|[Пп]ароль|[Hh]asło|[Ll]ösenord|密码|密碼|パスワード|비밀번호"
 );
@@ -42,7 +42,7 @@ const ORDINARY: &str = "a an the this that these those it its it's i i'm i'll i'
     uppercase temporary random default standard identical obvious visible available important unchanged saved shared \
     stored needed required expired changed attached included updated removed rejected accepted refused rotated revoked \
     protected encrypted hashed disabled enabled locked blocked leaked compromised outdated provided denied failed fixed \
-    missing coming pending working failing following error field login user username password email";
+    annoying confusing changing expiring missing coming pending working failing following error field login user username password email";
 /// With these, "pass" is a step of work or a ticket.
 const NO_PASSWORD: &str = "by com sur over under tres last nord kee render first second third final next this each every one two \
     multi single low high band all beauty shadow depth light lighting comp anim color colour test tests should must will did \
@@ -154,8 +154,9 @@ impl<'t> Name<'t> {
             }
             "pass" if is_among(qualifier, HAS_PASSWORD) || self.follows_user() || self.is_flag() => Kind::Password,
             "pass" if is_joined && !is_word_end && !is_among(qualifier, NO_PASSWORD) => Kind::Password,
-            "pass" => Kind::Pass,
+            "pass" | "passwords" => Kind::Pass,
             "key" if is_among(qualifier, HAS_KEY) => Kind::Token,
+            "secret" | "token" if is_among(qualifier, "top trade open design") => return None,
             "secret" | "token" => Kind::Token,
             "key" | "auth" | "authorization" | "credential" | "credentials" => Kind::Key,
             "code" if !is_among(qualifier, HAS_PIN) => return None,
@@ -215,14 +216,19 @@ impl<'t> Name<'t> {
 fn is_password(name: &Name, link: Link, value: &Value) -> bool {
     let is_ordinary = is_among(value.text.trim_end_matches('!'), ORDINARY) || value.text.ends_with("'s");
     if link == Link::Setting {
-        return !name.is_flag() || !is_ordinary;
+        return !name.is_flag() || (!is_ordinary && value.text.len() > 2);
     }
     if value.is_quoted {
         let is_sentence = value.text.contains(' ') && value.text.split(' ').any(|word| is_among(word, ORDINARY));
         let is_label = value.text.eq_ignore_ascii_case(&name.word) || (value.is_identifier() && link > Link::Colon);
         return !is_label && !is_sentence && (link < Link::Loose || value.is_odd() || name.is_variable());
     }
-    if value.is_identifier() || (link > Link::Colon && value.is_everyday()) {
+    if value.is_identifier() {
+        pattern!(VARIABLE, r"(?i-u:pass|pw|str|hash|field|input|value|type)");
+        let is_code = VARIABLE.is_match(value.text) || value.after.starts_with([',', ';', ')', '}']);
+        return matches!(link, Link::Colon | Link::Verb) && !is_code && value.ends_clause();
+    }
+    if link > Link::Colon && value.is_everyday() {
         return false;
     }
     if value.is_odd() {
@@ -267,6 +273,10 @@ fn is_pin(name: &Name, link: Link, value: &Value) -> bool {
 }
 
 fn is_pass(name: &Name, link: Link, value: &Value) -> bool {
+    // As `go test` reports one.
+    if name.whole == "PASS" && value.text.starts_with("Test") {
+        return false;
+    }
     let is_label = name.qualifier().is_empty() || name.is_variable();
     if is_label && link <= Link::Colon {
         return value.is_jumble(6) && !value.is_work() && !value.is_everyday() && !value.is_identifier();

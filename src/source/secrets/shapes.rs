@@ -23,7 +23,7 @@ enum Group {
 
 /// A cue, which is quick to look for, and the pattern that is compiled once a text has the cue. A pattern without a
 /// group `s` is all secret. Both match bytes, which keeps them small. `…` is the rest of a shell command.
-const RULES: [(&str, &str, Group); 30] = [
+const RULES: [(&str, &str, Group); 31] = [
     ("PRIVATE KEY", r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|$)", Group::Secret),
     (r"xox|xapp", r"(?:xox[a-z]|xapp)[.-][A-Za-z0-9%.-]{5,}[A-Za-z0-9]", Group::Secret),
     (
@@ -54,7 +54,7 @@ const RULES: [(&str, &str, Group); 30] = [
         Group::Secret,
     ),
     // A password may hold an `@`, and a slash too unless it could be a port.
-    (r"://\S*@", r#"://[^\s/:"'<>]*:(?<s>[^\s/"<>]+|[^\s/"<>]*[A-Za-z][^\s/"<>]*/[^\s"<>@]*)@[\w\[$]"#, Group::Secret),
+    (r"://\S*@", r#"://[^\s/:"'<>]*:(?<s>[^\s/"<>]+|[^\s/"<>]*[A-Za-z][^\s/"<>]*/[^\s"<>@]*)@"#, Group::Secret),
     (r"://\S*@", r"://(?<s>[\w-]{20,})@", Group::Jumble),
     (r":[^\s:]+@", r#"(?:^|[\s"'`=])[\w.-]+:(?<s>[^\s/"'<>]+)@[\w.-]+[:/(]"#, Group::Strong),
     (
@@ -100,6 +100,11 @@ const RULES: [(&str, &str, Group); 30] = [
     ),
     (r" pass:", r"-pass(?:in|out|word)? pass:(?<s>\S)", Group::Argument),
     (r"(?i)identified ", r#"(?i)\bidentified (?:with \w+ )?by (?<s>['"])"#, Group::Argument),
+    (
+        r" (?:is|as) (?:the|your|our|my) ",
+        r#"(?:^|[\s"'`*])(?<s>[^\s"'`*]+)["'`*]* (?:is|as) (?:the|your|our|my) (?:\w+ )?(?:password|passcode|pw)\b"#,
+        Group::Strong,
+    ),
     ("SecureString", r#"ConvertTo-SecureString +(?:-String +)?(?<s>['"])"#, Group::Argument),
 ];
 

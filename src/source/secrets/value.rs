@@ -6,7 +6,7 @@ use super::MASK;
 use crate::text::pattern;
 
 /// Nothing further is looked at, so that a long text takes linear time.
-const LONGEST: usize = 8192;
+const LONGEST: usize = 2048;
 /// The escaped one is in JSON that a string holds.
 const QUOTES: [(&str, &str); 8] =
     [("\\\"", "\\\""), ("\"", "\""), ("'", "'"), ("`", "`"), ("“", "”"), ("‘", "’"), ("«", "»"), ("„", "“")];
@@ -23,7 +23,8 @@ impl<'t> Value<'t> {
     /// The quoted string or the word at `start`, without the punctuation and emphasis around it.
     pub fn at(all: &'t str, start: usize) -> Option<Value<'t>> {
         let whole = &all[start..all.floor_char_boundary(start + LONGEST)];
-        let is_emphasis = |mark: &&str| whole.strip_prefix(*mark).is_some_and(|rest| first_word(rest).contains(*mark));
+        let marked = first_word(whole).trim_end_matches(['.', ',', ';', ':', '?', '!', ')']);
+        let is_emphasis = |mark: &&str| marked.strip_prefix(*mark).is_some_and(|rest| rest.ends_with(*mark));
         let emphasis = ["**", "__", "||", "*", "_"].into_iter().find(is_emphasis);
         let start = start + emphasis.map_or(0, str::len);
         let rest = &whole[emphasis.map_or(0, str::len)..];
@@ -71,7 +72,7 @@ impl<'t> Value<'t> {
             r"^[&*(\[]*(?:[A-Za-z_][A-Za-z0-9_]*(?:\??\.|::|->))*(?:[A-Za-z_]+|[a-z0-9]+_[a-z0-9_]+|b64[a-z]+|sha[0-9]+|uuid4)",
             r"(?:!?[(\[](?:$|[^0-9]|[0-9]+[)\]])|<[A-Za-z&\[(])",
             r"|^[&*]*[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+(?:[0-9]_[A-Za-z_]+)?)+!?$",
-            r"|^&(?:'[a-z]+|\[u8\]|[A-Za-z_]+)$",
+            r"|^&(?:'[a-z]+|\[u8\]|[A-Za-z_]+)\|?$",
             r"|^(?i-u:str|string|secretstr|secretstring|bytes|text|varchar|char|int|number|bool|boolean|any|object",
             r"|none|null|nil|undefined|true|false|await|new|[iu](?:8|16|32|64))$"
         );
