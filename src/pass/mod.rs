@@ -3,6 +3,7 @@
 
 mod absorb;
 mod draw;
+mod forget;
 mod hand;
 mod intake;
 mod matching;
@@ -15,6 +16,7 @@ mod rest;
 pub mod setup;
 mod trackers;
 
+pub use forget::Erased;
 pub use hand::Hand;
 pub use intake::{Choices, Intake};
 pub use poll::try_source;
@@ -164,7 +166,7 @@ pub fn run<T>(
     let unaccepted = vault.unaccepted_notice().filter(|_| scope != Scope::Poll).inspect(|notice| voice.warn(notice));
 
     let mut attempt = || {
-        let mut pass = Pass::load(setting, &store)?;
+        let mut pass = Pass::start(setting, &store)?;
         if matches!(scope, Scope::Run(_) | Scope::Poll) {
             pass.poll(scope)?;
         }
@@ -180,8 +182,8 @@ pub fn run<T>(
     let (value, (totals, mut all_placed)) = result.map_err(archive::explain)?;
     for _ in 0..TRIES {
         let scope = if scope == Scope::Import { Scope::Change } else { scope };
-        all_placed =
-            all_placed || Pass::load(setting, &store)?.finish(scope, "Take in an edit that was saved during a pass")?.1;
+        all_placed = all_placed
+            || Pass::start(setting, &store)?.finish(scope, "Take in an edit that was saved during a pass")?.1;
     }
     if let Some(remote) = config.remote.as_ref().filter(|_| is_synced) {
         is_synced = sync(store.git.push(remote));
@@ -195,6 +197,14 @@ fn settings(vault: &Vault) -> Result<Config> {
 }
 
 impl<'a> Pass<'a> {
+    fn start(setting: Setting<'a>, store: &'a Store) -> Result<Pass<'a>> {
+        let mut pass = Pass::load(setting, store)?;
+        pass.catch_up_on_forgetting()?;
+        pass.changes.has_edits = pass.files.to_write().next().is_some();
+        Ok(pass)
+    }
+
+    /// Takes in what git and people have done since the last pass, and deletes nothing.
     fn load(setting: Setting<'a>, store: &'a Store) -> Result<Pass<'a>> {
         let snapshot = Snapshot::take(setting.vault, Some(&store.git))?;
         let files = Files::load(snapshot, Some(&store.git))?;
@@ -229,7 +239,6 @@ impl<'a> Pass<'a> {
             pass.find_uncounted()?;
         }
         pass.changes.has_joined = !history.is_straight();
-        pass.changes.has_edits = pass.files.to_write().next().is_some();
         Ok(pass)
     }
 
@@ -239,7 +248,7 @@ impl<'a> Pass<'a> {
             self.store.create("schedules/default.yaml", include_str!("../../schedules/default.yaml"))?;
         }
         self.store.create(crate::config::FILE, settings)?;
-        *self = Pass::load(self.setting, self.store)?;
+        *self = Pass::start(self.setting, self.store)?;
         Ok(())
     }
 
@@ -277,6 +286,7 @@ impl<'a> Pass<'a> {
             self.store.commit(outgoing.paths, &self.message(subject), self.now, self.changes.has_joined)?;
         self.store.git.remember_last_pass()?;
         self.archive.mark_read()?;
+        self.list_forgotten()?;
         let (new_entries, hand_edits) = (self.changes.new_entries, self.changes.by_hand.len());
         Ok((Totals { new_entries, hand_edits, files_written, latest, is_partial: self.changes.is_partial }, all_placed))
     }

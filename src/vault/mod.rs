@@ -11,6 +11,7 @@ mod crypt;
 mod directory;
 mod document;
 mod edits;
+pub mod exports;
 mod files;
 mod front;
 mod gist;

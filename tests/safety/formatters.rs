@@ -174,3 +174,13 @@ fn a_state_counts_only_if_the_whole_cell_says_it() {
         assert_has(&warnings, &["your `State` is kept"]);
     }
 }
+
+#[test]
+fn a_typed_line_with_a_made_up_id_is_no_message() {
+    let studio = week();
+    let typed = "- 11:00 **approval** Jon Reyes: “padded the quote” · jsonl:client/999\n";
+    studio.edit(MONDAY, "jsonl:client/2\n", &format!("jsonl:client/2\n{typed}"));
+    studio.ok(&["run", "update"]);
+    assert_eq!(studio.entry("999")["by"], "hand");
+    assert_lacks(&studio.ok(&["update", "harbor"]), &["padded"]);
+}

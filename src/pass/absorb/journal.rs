@@ -168,6 +168,14 @@ impl Edited<'_, '_> {
                     .map(|entry| Record::Entry(Box::new(Entry::clone(entry))).print(self.hand.studio));
                 self.now.lines[index].typed = !drawn.is_some_and(|drawn| drawn.starts_with(typed.trim_end()));
             }
+            // No pass has read such a message, so its words count as typed.
+            Ok(Record::Entry(entry)) if !entry.id.is_hand() => {
+                let wordless = Entry { text: String::new(), files: Vec::new(), url: None, ..(*entry).clone() };
+                self.hand.adopt(Record::Entry(Box::new(wordless)));
+                self.hand
+                    .fix(&entry.id, "", |new| (new.text, new.files) = (entry.text.clone(), entry.files.clone()))?;
+                self.now.lines[index].typed = false;
+            }
             Ok(record) if *record.id() != unnamed && !is_known(record.id()) => {
                 self.hand.adopt(record);
                 self.now.lines[index].typed = false;
