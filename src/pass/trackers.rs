@@ -77,10 +77,8 @@ impl Drawing<'_, '_> {
         let config = &self.studio.config;
         let standard = tracker::standard(config).into_iter().map(|(path, tracker)| (path, Subject::Tracker(tracker)));
         let mut subjects: BTreeMap<String, Subject> = standard.collect();
-        let is_overview =
-            |path: &str| project_of(path).is_some_and(|id| path == format!("{MEMORY}/{id}/{}", overview::FILE));
         let may_be_tracker = |path: &&String| {
-            journal::day_of(path).is_none() && !is_overview(path) && *path != DIRECTORY && !is_skipped(path)
+            journal::day_of(path).is_none() && !overview::is_at(path) && *path != DIRECTORY && !is_skipped(path)
         };
         for path in self.files.paths().filter(may_be_tracker).cloned().collect::<Vec<_>>() {
             let Some(file) = self.files.get_mut(&path) else { continue };

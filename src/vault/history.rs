@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::{Git, MEMORY, Texts, atomic, git::TRAILER};
-use crate::text::pattern;
+use crate::{model::Time, text::pattern};
 
 /// In `.daybook`: the commit of the last pass that this copy made or built on.
 const LAST_PASS: &str = "last-pass";
@@ -102,6 +102,12 @@ impl Git {
             }
             _ => Ok(()),
         }
+    }
+
+    /// By the clock that the pass was given, which need not be the machine's.
+    pub fn last_pass_at(&self) -> Option<Time> {
+        let times = self.run(&["log", "--format=%aI", &format!("--grep=^{TRAILER}"), "--", "."]).ok()?;
+        times.lines().filter_map(|time| time.parse().ok()).max()
     }
 
     /// The passes that no other built on, the latest first.

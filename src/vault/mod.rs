@@ -18,7 +18,6 @@ mod gist;
 mod git;
 pub mod history;
 pub mod journal;
-mod last_pass;
 pub mod line;
 mod listing;
 mod lock;
