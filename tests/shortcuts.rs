@@ -96,6 +96,8 @@ fn a_hand_edit_to_the_oldest_journal_counts_even_with_the_same_size_and_time() {
 fn a_pull_of_another_copys_pass_counts() {
     let studio = after(|studio| {
         let other = studio.cloned();
+        // It would draw its number by lot.
+        other.write(".daybook/copy", "417");
         other.ok(&["fix", "pier/2", "--kinds", "decision"]);
         studio.git(&["pull", "-q", other.vault.to_str().unwrap(), "main"]);
     });

@@ -243,7 +243,8 @@ fn ids(book: &Book) -> HashSet<Id> {
     book.entries.iter().map(|entry| &entry.id).chain(book.corrections.iter().map(|c| &c.id)).cloned().collect()
 }
 
-/// Each `hand:` line without its fixes and without the `hand:` IDs in it, which may differ between copies.
+/// Each `hand:` line without what may differ between two copies that took in the same edit: its fixes, its time of day,
+/// and the `hand:` IDs in it.
 fn as_first_written(records: &[Record]) -> BTreeMap<Id, Record> {
     let first = |record: &Record| {
         let mut first = record.clone();
@@ -254,6 +255,11 @@ fn as_first_written(records: &[Record]) -> BTreeMap<Id, Record> {
                 fix.revert(entry);
             }
         }
+        let at = match &mut first {
+            Record::Entry(entry) => &mut entry.at,
+            Record::Correction(correction) => &mut correction.at,
+        };
+        *at = at.with_time(chrono::NaiveTime::MIN).single().unwrap_or(*at);
         first.ids_mut().filter(|id| id.is_hand()).for_each(|id| *id = Id::default());
         (record.id().clone(), first)
     };

@@ -29,32 +29,14 @@ pub struct File {
     /// Whether it must be written again even if nothing else changes.
     pub is_stale: bool,
     pub is_deleted: bool,
-    pub version: Version,
-}
-
-/// Which drawing a file on disk is.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Version {
-    /// The last one, or an edit of any.
-    Current,
-    /// An earlier one, untouched.
-    Older,
-    /// One that git does not have, untouched, such as another copy's.
-    Unknown,
+    /// Whether it is, untouched, a drawing that git does not have, such as another copy's.
+    is_foreign: bool,
 }
 
 impl File {
     /// A drawing that is yet to be written.
     fn due(now: Document) -> File {
-        File {
-            is_marked: true,
-            now,
-            written: None,
-            base: None,
-            is_stale: true,
-            is_deleted: false,
-            version: Version::Current,
-        }
+        File { is_marked: true, now, written: None, base: None, is_stale: true, is_deleted: false, is_foreign: false }
     }
 
     /// A file with nothing to compare it to, or that nobody has touched.
@@ -88,14 +70,10 @@ impl File {
             (None, Some(name)) if written.drawing().as_ref() != Some(&name) => drawing_named(name)?,
             _ => None,
         };
-        let is_another = now.drawing() != written.drawing() && Document::parse_written(text).is_intact();
-        let version = match base {
-            _ if !is_another => Version::Current,
-            Some(_) => Version::Older,
-            None => Version::Unknown,
-        };
+        let is_foreign =
+            base.is_none() && now.drawing() != written.drawing() && Document::parse_written(text).is_intact();
         let mut base = base.unwrap_or_else(|| written.clone());
-        let versions = snapshot.history.versions(path).chain((version == Version::Unknown).then_some(text));
+        let versions = snapshot.history.versions(path).chain(is_foreign.then_some(text));
         let versions = versions.map(|text| Document::parse_written(text));
         let mut others: Vec<Document> = versions.filter(|other| other.is_intact() && *other != base).collect();
         now.reflow(&others.iter().chain([&base]).collect::<Vec<_>>());
@@ -103,7 +81,7 @@ impl File {
             others.push(written.clone());
             base = now.common_base(&base, &others);
         }
-        Ok(Some(File { written: Some(written), base: Some(base), is_marked: false, version, ..File::due(now) }))
+        Ok(Some(File { written: Some(written), base: Some(base), is_marked: false, is_foreign, ..File::due(now) }))
     }
 
     /// What it records, before any hand edit is taken in.
@@ -130,7 +108,7 @@ impl Files {
         let mut unknown = Texts::new();
         for path in snapshot.touched() {
             let Some(file) = File::load(path, &snapshot, git)? else { continue };
-            unknown.extend((file.version == Version::Unknown).then(|| (path.clone(), snapshot.disk[path].clone())));
+            unknown.extend(file.is_foreign.then(|| (path.clone(), snapshot.disk[path].clone())));
             all.insert(path.clone(), file.into());
         }
         if !unknown.is_empty() {

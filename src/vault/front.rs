@@ -69,16 +69,17 @@ impl Front {
                 self.blocks.iter().any(|(_, own)| own == lines)
                     || self.get::<serde_yaml::Value>(key).ok() == drawn.get(key).ok()
             };
-            if !self.has(key) || !(keep(key) || is_same()) {
+            // A merge that kept both sides has left the key twice.
+            let is_doubled = self.blocks.iter().filter(|(known, _)| known == key).count() > 1;
+            if !self.has(key) || !(keep(key) || (is_same() && !is_doubled)) {
                 self.put(key, lines.clone());
             }
         }
     }
 
     fn put(&mut self, key: &str, lines: Vec<String>) {
-        match self.blocks.iter_mut().find(|(known, _)| known == key) {
-            Some(block) => block.1 = lines,
-            None => self.blocks.push((key.to_owned(), lines)),
-        }
+        let place = self.blocks.iter().position(|(known, _)| known == key).unwrap_or(self.blocks.len());
+        self.remove(key);
+        self.blocks.insert(place, (key.to_owned(), lines));
     }
 }

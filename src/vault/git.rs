@@ -247,11 +247,19 @@ impl Git {
     }
 
     pub fn refuse_if_merging(&self) -> Result<()> {
-        if ["MERGE_HEAD", "rebase-merge", "rebase-apply"].iter().any(|name| self.git_dir.join(name).exists()) {
-            bail!(
-                "a git merge or rebase is under way in {}; finish or abort it, then run again",
-                self.vault.root.display()
-            );
+        let root = self.vault.root.display();
+        let states = [
+            ("MERGE_HEAD", "merge or rebase"),
+            ("rebase-merge", "merge or rebase"),
+            ("rebase-apply", "merge or rebase"),
+            ("REVERT_HEAD", "revert"),
+            ("CHERRY_PICK_HEAD", "cherry-pick"),
+        ];
+        if let Some((_, what)) = states.iter().find(|(name, _)| self.git_dir.join(name).exists()) {
+            bail!("a git {what} is under way in {root}; finish or abort it, then run again");
+        }
+        if !self.run(&["ls-files", "--unmerged", "--", MEMORY])?.is_empty() {
+            bail!("git has left a conflict in {root}; resolve what `git status` lists there, then run again");
         }
         Ok(())
     }

@@ -119,7 +119,7 @@ impl Git {
             let words = ["-1", &skip, "HEAD", "--not"].into_iter().chain(covered.iter().map(String::as_str));
             let Some(pass) = self.passes(&words.collect::<Vec<_>>())?.pop() else { break };
             // A rebased or amended pass never saw what now lies beneath it, but for the passes that were moved with it.
-            let is_rewritten = self.memory_tree(&pass.id)?.as_ref() != Some(&pass.tree);
+            let is_rewritten = self.is_rewritten(&pass)?;
             if is_rewritten {
                 rewritten += 1;
             } else {
@@ -135,6 +135,13 @@ impl Git {
             found.remove(0);
         }
         Ok(found)
+    }
+
+    /// daybook gives its commits one date, and git dates a commit anew when it rewrites it.
+    fn is_rewritten(&self, pass: &Commit) -> Result<bool> {
+        let dates = self.run(&["log", "-1", "--format=%at %ct", &pass.id])?;
+        let is_redated = dates.split_once(' ').is_some_and(|(authored, committed)| authored != committed);
+        Ok(is_redated || self.memory_tree(&pass.id)?.as_ref() != Some(&pass.tree))
     }
 
     fn passes(&self, range: &[&str]) -> Result<Vec<Commit>> {
@@ -175,19 +182,32 @@ impl Git {
                 continue;
             }
             for name in REVERTED.captures_iter(&message).map(|found| found[1].to_owned()) {
-                let passes = self.passes(&["-2", &name])?;
-                if let [pass, earlier] = &passes[..]
-                    && pass.id.starts_with(&name)
-                {
-                    let (before, after) = (self.blobs(&earlier.tree)?, self.blobs(&pass.tree)?);
-                    let (before, after) = (differing(&before, &after), differing(&after, &before));
-                    reverts.push(Revert { before: self.texts_of(&before)?, after: self.texts_of(&after)? });
-                }
+                reverts.extend(self.revert_of(&name)?);
                 undone.insert(name);
             }
         }
+        if undone.is_empty() && self.is_taken_back(last)? {
+            reverts.extend(self.revert_of(&last.id)?);
+        }
         reverts.reverse();
         Ok(reverts)
+    }
+
+    /// Whether the files are committed just as they were before a pass, whatever that commit's message says.
+    fn is_taken_back(&self, pass: &Commit) -> Result<bool> {
+        let now = self.memory_tree("HEAD")?;
+        Ok(now.as_ref().is_some_and(|now| *now != pass.tree) && now == self.memory_tree(&format!("{}^", pass.id))?)
+    }
+
+    /// If the commit of that name is a pass.
+    fn revert_of(&self, name: &str) -> Result<Option<Revert>> {
+        let [pass, earlier] = &self.passes(&["-2", name])?[..] else { return Ok(None) };
+        if !pass.id.starts_with(name) {
+            return Ok(None);
+        }
+        let (before, after) = (self.blobs(&earlier.tree)?, self.blobs(&pass.tree)?);
+        let (before, after) = (differing(&before, &after), differing(&after, &before));
+        Ok(Some(Revert { before: self.texts_of(&before)?, after: self.texts_of(&after)? }))
     }
 
     fn blobs(&self, tree: &str) -> Result<Blobs> {

@@ -188,7 +188,7 @@ fn merge_tables(old: &mut Document, drawn: &mut Document) {
     let mut kept_rows = HashSet::new();
     let mut matched = Vec::new();
     for table in Table::all(drawn) {
-        let Some(theirs) = Table::take_like(&mut old_tables, &table.header.iter().collect::<Vec<_>>()) else {
+        let Some(mut theirs) = Table::take_like(&mut old_tables, &table.header.iter().collect::<Vec<_>>()) else {
             continue;
         };
         // Each column of the result, as its index in the new table and in the old.
@@ -208,6 +208,21 @@ fn merge_tables(old: &mut Document, drawn: &mut Document) {
         let mut rows: HashMap<String, Vec<usize>> = HashMap::new();
         for row in (0..theirs.rows.len()).rev().filter(|&row| !old.lines[theirs.line_of(row)].typed) {
             rows.entry(theirs.key(row, &table.header[0])).or_default().push(row);
+        }
+
+        // A merge that kept both sides has left a row twice.
+        let is_drawn_once =
+            |key: &String| (0..table.rows.len()).filter(|&row| table.key(row, &table.header[0]) == *key).count() == 1;
+        for (_, same) in rows.iter_mut().filter(|(key, same)| same.len() > 1 && is_drawn_once(key)) {
+            let (first, others) = (same[same.len() - 1], same.drain(..same.len() - 1).collect::<Vec<_>>());
+            for other in others {
+                for &own in &old.lines[theirs.start].typed_cells {
+                    let value = theirs.rows[other].get(own).cloned().unwrap_or_default();
+                    table::add_to_cell(&mut theirs.rows[first], own, &value);
+                }
+                kept_rows
+                    .extend(old.lines[theirs.line_of(other)].typed_cells.is_empty().then(|| theirs.line_of(other)));
+            }
         }
 
         let fill = |line: &mut Line, cells: &[String], old_row: Option<(&Line, &Vec<String>)>| {
@@ -244,10 +259,25 @@ fn merge_tables(old: &mut Document, drawn: &mut Document) {
         for (row, cells) in table.rows.iter().enumerate().filter(|(row, _)| !kept_rows.contains(&table.line_of(*row))) {
             let line = &mut old.lines[table.line_of(row)];
             let has_own = own.iter().any(|&index| cells.get(index).is_some_and(|cell| !cell.is_empty()));
-            line.typed |= has_own || !line.typed_cells.is_empty();
+            if !line.typed && (has_own || !line.typed_cells.is_empty()) {
+                line.text =
+                    outdated_row(table, cells, |index| own.contains(&index) || line.typed_cells.contains(&index));
+                line.typed = true;
+            }
         }
         if !is_drawn && old.lines[table.start..table.end()].iter().any(|line| line.typed) {
             old.lines[table.start..table.start + 2].iter_mut().for_each(|line| line.typed = true);
         }
     }
+}
+
+/// A row that stays only for what is typed in it. Its state is no longer known, and its other cells are struck out.
+fn outdated_row(table: &Table, cells: &[String], is_typed: impl Fn(usize) -> bool) -> String {
+    let (state, source) = (table.column(table::STATE), table.column(table::SOURCE));
+    let cell = |(index, cell): (usize, &String)| match Some(index) {
+        _ if is_typed(index) || cell.is_empty() || Some(index) == source => cell.clone(),
+        column if column == state => String::new(),
+        _ => format!("~~{cell}~~"),
+    };
+    table::row(&cells.iter().enumerate().map(cell).collect::<Vec<_>>())
 }

@@ -45,7 +45,7 @@ pub use book::{Book, Targets};
 pub use directory::{ChatRecord, DIRECTORY, Directory};
 pub use document::{Document, Line};
 pub use edits::{Cells, Edits, RowEdit};
-pub use files::{File, Files, Version};
+pub use files::{File, Files};
 pub use front::Front;
 pub use git::Git;
 pub use listing::EXPORTS;

@@ -7,6 +7,7 @@ use super::{
 
 /// The column whose first citation names the row. A table without it names each row by its first cell.
 pub const SOURCE: &str = "Source";
+pub const STATE: &str = "State";
 
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -96,6 +97,15 @@ pub fn row(cells: &[impl AsRef<str>]) -> String {
         "" => line + " |",
         cell => line + " " + cell + " |",
     })
+}
+
+/// Adds words to a row's cell, beside any others that it has.
+pub fn add_to_cell(cells: &mut Vec<String>, index: usize, words: &str) {
+    cells.resize(cells.len().max(index + 1), String::new());
+    let cell = &mut cells[index];
+    if !cell.contains(words) {
+        cell.extend([if cell.is_empty() { "" } else { " / " }, words]);
+    }
 }
 
 pub fn rule(columns: usize) -> String {

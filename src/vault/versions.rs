@@ -2,7 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Document, Line, markdown::gist, merge::names};
+use super::{
+    Document, Line,
+    markdown::gist,
+    merge::names,
+    table::{self, Table},
+};
 
 impl Document {
     /// The drawing that a person would have had to edit to give this file. A line from any of the versions is no
@@ -42,21 +47,55 @@ impl Document {
     /// Puts back what is typed in `other`, unless it is here or was in `before`, from which it was then deleted on
     /// purpose. Returns whether there was any.
     pub fn restore_typed(&mut self, mut other: Document, before: &Document) -> bool {
+        let has_cells = self.restore_cells(&other, before);
         let seen: HashSet<String> = self.lines.iter().chain(&before.lines).map(|line| gist(&line.text)).collect();
         for line in other.lines.iter_mut().filter(|line| !line.is_blank()) {
             line.typed &= !seen.contains(&gist(&line.text));
         }
-        other.keep_typed_cells(|cell| !seen.iter().any(|line| line.contains(&format!("|{}|", gist(cell)))));
+        other.keep_typed_cells(|cell| !seen.iter().any(|line| line.starts_with('|') && line.contains(&gist(cell))));
         let has_any = other.lines.iter().any(|line| (line.typed && !line.is_blank()) || !line.typed_cells.is_empty());
         if has_any {
             self.lines = other.merge(self.clone(), &[]);
+        }
+        has_any || has_cells
+    }
+
+    /// The same for the columns that people have added to both. Where both changed a cell, it gets both values.
+    fn restore_cells(&mut self, other: &Document, before: &Document) -> bool {
+        let (mut ours, mut older, mut has_any) = (Table::all(self), Table::all(before), false);
+        for theirs in Table::all(other) {
+            let columns: Vec<&String> = theirs.header.iter().collect();
+            let Some(mut ours) = Table::take_like(&mut ours, &columns) else { continue };
+            let older = Table::take_like(&mut older, &columns);
+            let row_of =
+                |table: &Table, key: &str| (0..table.rows.len()).find(|&row| table.key(row, columns[0]) == key);
+            for (row, column) in (0..theirs.rows.len()).flat_map(|row| {
+                other.lines[theirs.start]
+                    .typed_cells
+                    .iter()
+                    .filter_map(|&own| columns.get(own))
+                    .map(move |column| (row, column))
+            }) {
+                let (key, value) = (theirs.key(row, columns[0]), theirs.cell(row, column).unwrap_or_default());
+                let was = older.as_ref().and_then(|older| older.cell(row_of(older, &key)?, column)).unwrap_or_default();
+                let Some((row, index)) = row_of(&ours, &key).zip(ours.column(column)) else { continue };
+                let is = ours.cell(row, column).unwrap_or_default();
+                if value != was && !is.contains(value) {
+                    if is == was && !is.is_empty() {
+                        ours.rows[row][index].clear();
+                    }
+                    table::add_to_cell(&mut ours.rows[row], index, value);
+                    self.lines[ours.line_of(row)].text = table::row(&ours.rows[row]);
+                    has_any = true;
+                }
+            }
         }
         has_any
     }
 
     /// A column that someone added counts as typed for as long as it has a cell that is kept.
     fn keep_typed_cells(&mut self, is_kept: impl Fn(&str) -> bool) {
-        for table in super::table::Table::all(self) {
+        for table in Table::all(self) {
             let has_kept = |cells: &Vec<String>, at: usize| cells.get(at).is_some_and(|c| !c.is_empty() && is_kept(c));
             self.lines[table.start].typed_cells.retain(|&at| table.rows.iter().any(|cells| has_kept(cells, at)));
             for (row, cells) in table.rows.iter().enumerate() {

@@ -2,19 +2,20 @@
 
 use crate::{
     passes::week,
-    support::{Log, Ran, Studio, assert_has, assert_lacks, keys},
+    support::{Log, Ran, Studio, assert_has, assert_lacks, keys, line_with},
 };
 
 const MONDAY: &str = "memory/2026-05-04.md";
 const FRIDAY: &str = "memory/2026-05-08.md";
 const DEADLINES: &str = "memory/harbor/deadlines.md";
+const OPEN: &str = "memory/_all/open.md";
 const OVERVIEW: &str = "memory/harbor/overview.md";
 
 /// Ways to settle a merge's conflicts.
 pub const RESOLUTIONS: [&[&str]; 4] =
     [&["--no-rebase"], &["--no-rebase", "-Xours"], &["--no-rebase", "-Xtheirs"], &["--rebase", "-Xtheirs"]];
 
-/// Pulls from another copy. A conflict that is left keeps both sides' lines, and this side's front matter.
+/// Pulls from another copy. A conflict that is left keeps both sides' lines.
 pub fn merge(studio: &Studio, other: &Studio, resolution: &[&str]) {
     let mut pull = studio.sealed("git");
     pull.current_dir(&studio.vault).args(["-c", "user.name=Mara", "-c", "user.email=mara@northlight.example"]);
@@ -22,16 +23,8 @@ pub fn merge(studio: &Studio, other: &Studio, resolution: &[&str]) {
         return;
     }
     for path in studio.git(&["diff", "--name-only", "--diff-filter=U"]).lines() {
-        let (mut kept, mut fences, mut is_theirs) = (String::new(), 0, false);
-        for line in studio.read(path).split_inclusive('\n') {
-            if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker)) {
-                is_theirs = line.starts_with('=');
-            } else if !is_theirs || fences >= 2 {
-                fences += usize::from(line.trim_end() == "---");
-                kept += line;
-            }
-        }
-        studio.write(path, kept);
+        let is_marker = |line: &&str| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker));
+        studio.write(path, studio.read(path).split_inclusive('\n').filter(|line| !is_marker(line)).collect::<String>());
     }
     studio.git(&["commit", "-qam", "Merge, keeping both"]);
 }
@@ -232,4 +225,74 @@ fn how_git_is_told_to_search_hides_no_pass() {
     studio.edit(MONDAY, "due 2026-05-11", "due 2026-05-12");
     assert_lacks(&studio.run(&["run", "update"]).err, &["warning"]);
     assert_has(&studio.read(FRIDAY), &["**fixed** jsonl:client/1"]);
+}
+
+#[test]
+fn a_revert_that_conflicts_stops_passes_until_it_is_finished() {
+    let studio = week();
+    studio.ok(&["close", "client/2"]);
+    let close = studio.head();
+    studio.ok(&["note", "keep the gulls"]);
+    assert_ne!(Ran::of(studio.sealed("git").current_dir(&studio.vault).args(["revert", "-n", &close])).status, 0);
+    assert_has(&studio.fails(&["run", "update"]), &["revert is under way"]);
+    studio.git(&["checkout", "--theirs", "."]);
+    studio.git(&["commit", "-qam", &format!("Revert\n\nThis reverts commit {close}.")]);
+    studio.ok(&["run", "update"]);
+    assert_eq!(keys(&studio.list(&["open"])), ["1", "2"]);
+    assert_once(&studio, &["keep the gulls"]);
+}
+
+#[test]
+fn a_revert_of_the_last_pass_needs_no_message_and_any_other_is_reported() {
+    let studio = week();
+    studio.ok(&["close", "client/2"]);
+    studio.git(&["revert", "-n", "HEAD"]);
+    studio.git(&["commit", "-qm", "Undo the wrong close"]);
+    studio.ok(&["run", "update"]);
+    assert_eq!(keys(&studio.list(&["open"])), ["1", "2"]);
+
+    studio.ok(&["close", "client/1"]);
+    studio.git(&["checkout", "HEAD~", "--", FRIDAY]);
+    assert_has(&studio.run(&["run", "update"]).err, &["was saved from a version without hand:", "restored"]);
+}
+
+fn add_notes_column(studio: &Studio, path: &str) {
+    let with_cell = |line: &str| match line.strip_prefix("| ") {
+        Some(row) if row.starts_with("State") => format!("{line} Notes |\n"),
+        Some(row) if row.starts_with("---") => format!("{line} --- |\n"),
+        Some(_) => format!("{line} base |\n"),
+        None => format!("{line}\n"),
+    };
+    studio.write(path, studio.read(path).lines().map(with_cell).collect::<String>());
+    studio.ok(&["run", "update"]);
+}
+
+#[test]
+fn a_merge_keeps_both_copies_cells_in_one_row_each() {
+    for resolution in RESOLUTIONS {
+        let server = week();
+        add_notes_column(&server, OPEN);
+        let laptop = server.cloned();
+        server.edit(OPEN, "client/1\") | base", "client/1\") | server");
+        server.at("8 19:10").ok(&["run", "update"]);
+        laptop.edit(OPEN, "client/1\") | base", "client/1\") | laptop");
+        laptop.edit(OPEN, "client/2\") | base", "client/2\") | only laptop");
+        laptop.at("8 19:20").ok(&["run", "update"]);
+        merge(&server, &laptop, resolution);
+        server.at("8 19:40").ok(&["run", "update"]);
+        let open = server.read(OPEN);
+        assert_has(line_with(&open, "client/1"), &["server", "laptop"]);
+        assert_has(line_with(&open, "client/2"), &["only laptop"]);
+        server.ok(&["check"]);
+    }
+}
+
+#[test]
+fn a_row_that_stays_for_its_note_no_longer_reads_as_open() {
+    let studio = week();
+    add_notes_column(&studio, OPEN);
+    studio.ok(&["close", "client/2"]);
+    let open = studio.read(OPEN);
+    assert!(line_with(&open, "client/2").starts_with("| | ~~Harbor~~ | ~~request~~ |"), "{open}");
+    assert!(line_with(&open, "client/2").ends_with("| base |"));
 }

@@ -9,6 +9,8 @@ const SPOKEN: &str = r#"
 password:⏎⟦Zq81kfjw⟧
 **Password:** ⟦Zq82kfjw⟧
 Password - ⟦Zq83kfjw⟧
+frame.io login: bo@kite.example⏎password - ⟦Sunny Day 42⟧
+zip is locked with ⟦Tern#2026⟧
 the password's ⟦Zq84kfjw⟧
 I changed the password to ⟦Zq85kfjw⟧
 pass: ⟦Zq86kfjw⟧

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Puzzles, Typed};
 use crate::{
-    model::{Act, Change, Date, Entry, Id},
+    model::{Act, Change, Date, Entry, Field, Id},
     pass::Hand,
     text::pattern,
     vault::{
@@ -170,10 +170,15 @@ impl Edited<'_, '_> {
             }
             // No pass has read such a message, so its words count as typed.
             Ok(Record::Entry(entry)) if !entry.id.is_hand() => {
-                let wordless = Entry { text: String::new(), files: Vec::new(), url: None, ..(*entry).clone() };
-                self.hand.adopt(Record::Entry(Box::new(wordless)));
-                self.hand
-                    .fix(&entry.id, "", |new| (new.text, new.files) = (entry.text.clone(), entry.files.clone()))?;
+                let typed = [Field::Text, Field::Files].map(|field| Change {
+                    field,
+                    from: String::new(),
+                    to: field.get(&entry),
+                });
+                let (id, typed) =
+                    (entry.id.clone(), typed.into_iter().filter(|change| !change.to.is_empty()).collect());
+                self.hand.adopt(Record::Entry(Box::new(Entry { url: None, ..*entry })));
+                self.hand.correct(&id, Act::Fix(typed), "");
                 self.now.lines[index].typed = false;
             }
             Ok(record) if *record.id() != unnamed && !is_known(record.id()) => {

@@ -10,12 +10,12 @@ use anyhow::Result;
 
 use super::{Hand, Pass};
 use crate::{
-    model::words::count,
+    model::{Id, words::count},
     report::{
         overview,
         tracker::{List, Tracker, project_of},
     },
-    vault::{Document, Line, Version, journal::day_of, table},
+    vault::{Document, Line, journal::day_of, line, table},
 };
 
 use deletions::Typed;
@@ -40,9 +40,10 @@ impl Pass<'_> {
                 expect_table(base, tracker);
             }
             let Some((base, edits)) = file.edits() else { continue };
-            if is_straight && file.version == Version::Older && day_of(path).is_some() {
+            if let Some(id) = unseen_by_hand(file.truth(), &base, &file.now).filter(|_| is_straight) {
                 self.setting.voice.warn(&format!(
-                    "{shown} is an older version, and is brought up to date; to take a correction back, `git revert` it"
+                    "{shown} was saved from a version without {id}, which is restored; \
+                     to take a correction back, delete its line now, or `git revert` it and keep git's message"
                 ));
             }
             typed.add(&file.now, &edits);
@@ -91,4 +92,12 @@ fn expect_table(base: &mut Document, tracker: &Tracker) {
     if !base.lines.iter().any(|line| table::is_row(&line.text)) {
         base.lines.extend([table::row(&tracker.columns), table::rule(tracker.columns.len())].map(Line::from));
     }
+}
+
+/// The first line that was made by hand, and that neither the edited drawing nor the file has.
+fn unseen_by_hand(written: &Document, base: &Document, now: &Document) -> Option<Id> {
+    let ids =
+        |document: &Document| document.lines.iter().filter_map(|line| line::own_id(&line.text)).collect::<Vec<_>>();
+    let seen = [ids(base), ids(now)].concat();
+    ids(written).into_iter().find(|id| id.is_hand() && !seen.contains(id))
 }

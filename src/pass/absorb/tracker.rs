@@ -292,6 +292,11 @@ fn with_state(mut entry: Entry, state: &str) -> Result<Entry> {
 }
 
 fn with_amount(mut entry: Entry, amount: &str) -> Result<Entry> {
-    entry.amount = Some(Money::parse(amount).with_context(|| format!("`{amount}` is not an amount such as $1,200"))?);
+    let is_alone = amount.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count() <= 1;
+    entry.amount = Some(
+        Money::parse(amount)
+            .filter(|_| is_alone)
+            .with_context(|| format!("`{amount}` is not an amount such as $1,200"))?,
+    );
     Ok(entry)
 }

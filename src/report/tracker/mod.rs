@@ -22,7 +22,7 @@ use crate::{
 pub const LISTS: &str = "lists";
 
 pub const ITEM: &str = "Item";
-pub const STATE: &str = "State";
+pub use table::STATE;
 pub const WHAT: &str = "What";
 pub const WHO: &str = "Who";
 pub const KIND: &str = "Kind";

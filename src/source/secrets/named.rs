@@ -8,7 +8,7 @@ use crate::text::pattern;
 pattern!(
     NAME,
     r"(?i-u:pass(?:words?|wd|wort| ?phrase|code)?|pwd?|p/w|pword|pswd?|psk|kennwort|wachtwoord|mot de passe|mdp|senha",
-    r"|secret|token|key|credentials?|auth(?:orization)?|pin|otp|cvv|code)",
+    r"|secret|token|key|credentials?|auth(?:orization)?|pin|otp|cvv|code|(?:locked|protected|encrypted) with)",
     r"|[Cc]ontraseña|[Пп]ароль|[Hh]asło|[Ll]ösenord|密码|密碼|パスワード|비밀번호"
 );
 // All that may stand between a name and its value. The group that matches is the kind of link.
@@ -134,6 +134,10 @@ impl<'t> Name<'t> {
         USER.is_match(self.before)
     }
 
+    fn starts_line(&self) -> bool {
+        self.prefix.is_empty() && (self.before.is_empty() || self.before.ends_with('\n'))
+    }
+
     fn is_flag(&self) -> bool {
         self.whole.starts_with('-')
     }
@@ -181,6 +185,7 @@ impl<'t> Name<'t> {
             _ if &found[0] == "=" && self.is_variable() => Link::Setting,
             _ if has("equals") => Link::Equals,
             _ if has("colon") || has("told") => Link::Colon,
+            _ if has("dash") && found[0].contains(['-', '–', '—']) && self.starts_line() => Link::Colon,
             _ if has("is") => Link::Verb,
             _ if has("to") && (CHANGED.is_match(&found[0]) || CHANGED.is_match(self.before)) => Link::Verb,
             _ if has("space") && self.follows_user() => Link::Verb,
@@ -207,7 +212,9 @@ impl<'t> Name<'t> {
             Kind::Pass => is_pass(self, link, &value),
             Kind::Key => link < Link::Loose && is_key(&value),
         };
-        let more = if self.word.ends_with("phrase") && !value.is_quoted { more_words(value.after) } else { 0 };
+        let fills_line = is_secret && kind == Kind::Password && link == Link::Colon && self.starts_line();
+        let has_words = !value.is_quoted && (self.word.ends_with("phrase") || fills_line);
+        let more = if has_words { more_words(value.after) } else { 0 };
         (is_secret || (more > 0 && link <= Link::Verb && !is_among(value.text, "the a in on not")))
             .then_some(value.place.start..value.place.end + more)
     }
