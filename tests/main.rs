@@ -24,6 +24,7 @@ mod schedules;
 mod search;
 mod shortcuts;
 mod slack;
+mod snapshots;
 mod story;
 mod support;
 mod tags;
