@@ -13,6 +13,7 @@ mod encoder;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
 mod http;
+mod language;
 mod ledger;
 mod mcp;
 mod model;

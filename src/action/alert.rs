@@ -8,8 +8,8 @@ use super::Opened;
 use crate::{
     config::Config,
     deliver::outbox::{Outbox, Topic},
+    ledger::assess::Assessment,
     pass::Setting,
-    report::alert,
 };
 
 /// Leaves an alert for each output that wants them. It is dropped unsent if it turns out to have nothing to say.
@@ -39,7 +39,11 @@ pub fn hushed<T>(setting: Setting, import: impl FnOnce() -> Result<T>) -> Result
     }
     let marks = || -> Result<BTreeSet<String>> {
         let opened = Opened::open(vault, now)?;
-        Ok(opened.as_at(opened.now, |page| alert::alarms(page, None)).into_iter().map(|alarm| alarm.mark).collect())
+        Ok(opened
+            .as_at(opened.now, |view| Assessment::of(view).alarms(None))
+            .into_iter()
+            .map(|alarm| alarm.key)
+            .collect())
     };
     let mut outbox = Outbox::hold(vault)?;
     let (before, imported, after) = (marks()?, import()?, marks()?);

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::{
     agent::{Memory, Notes, orientation},
+    language::{self, Language},
     model::{Date, Fault, Id, Time},
     report::{
         Templates,
@@ -31,6 +32,7 @@ pub(super) const IF_NOT_COME: &str =
 
 /// The checks of one file.
 struct Checker<'a> {
+    language: &'a Language,
     path: &'a str,
     document: &'a Document,
     faults: &'a mut Vec<Fault>,
@@ -38,7 +40,7 @@ struct Checker<'a> {
 
 pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     let config = vault.config()?;
-    Templates::load(vault)?;
+    let language = Templates::load(vault, &config.language)?.language;
     let (git, today) = (Git::find(vault)?, config.zone.local(now).date_naive());
     let snapshot = Snapshot::take(vault, git.as_ref())?;
     let disk = snapshot.disk.clone();
@@ -56,9 +58,13 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     let (memory, mut faults) = (Memory::open(vault, now)?, dead_wikilinks(&vault.documents()?, vault));
     faults.extend(Notes::load(&memory)?.faults.into_iter().chain(orientation::pages(&memory).1));
     faults.extend(days_to_come(&book, today).map(|day| Fault::new(&journal::path(day), 1, NOT_COME, IF_NOT_COME)));
+    for key in language.unknown_keys(vault)? {
+        let path = format!("{}/{}.yaml", language::FOLDER, language.code());
+        faults.push(Fault::new(&path, 1, &format!("daybook uses no phrase `{key}`"), "correct its key, or delete it"));
+    }
     for (path, file) in files.all_mut().filter(|(_, file)| !file.is_deleted) {
         let was_edited = file.edits().is_some();
-        let mut checker = Checker { path, document: &file.now, faults: &mut faults };
+        let mut checker = Checker { language: &language, path, document: &file.now, faults: &mut faults };
         checker.front(today);
         checker.tables(was_edited);
         checker.links(vault, &disk[path], &exists);
@@ -147,7 +153,7 @@ impl Checker<'_> {
                 );
             }
         }
-        let tracker = match Tracker::read(self.document, self.path) {
+        let tracker = match Tracker::read(self.document, self.path, self.language) {
             Ok(Some(tracker)) => tracker,
             Ok(None) => return,
             Err(fault) => {
@@ -206,15 +212,12 @@ impl Checker<'_> {
 
     fn sections(&mut self) {
         let mut from = 0;
-        for title in SECTIONS {
-            let is_it = |line: &crate::vault::Line| {
-                line.text.strip_prefix("## ").is_some_and(|own| markdown::gist(own) == markdown::gist(title))
-            };
-            match self.document.lines[from..].iter().position(is_it) {
+        for number in SECTIONS {
+            match self.document.lines[from..].iter().position(|line| line.section_key().as_deref() == Some(number)) {
                 Some(index) => from += index,
                 None => self.at(
                     from,
-                    format!("the section `## {title}` is missing or out of order"),
+                    format!("the section `## {number}.` is missing or out of order"),
                     "put its heading back, or run `daybook rebuild`",
                 ),
             }

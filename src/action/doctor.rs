@@ -8,6 +8,8 @@ use serde::Serialize;
 use super::{Opened, check, letter::Writer};
 use crate::{
     config::{self, ReaderType, SourceSettings},
+    language,
+    ledger::assess::Assessment,
     model::words::count,
     pass::{self, Setting},
     reader::{Desk, Occasion, llm::ask::Model},
@@ -51,7 +53,7 @@ impl Finding {
 }
 
 pub fn doctor(setting: Setting) -> Vec<Finding> {
-    let opened = Templates::load(setting.vault).and_then(|_| Opened::open(setting.vault, setting.now));
+    let opened = Opened::open(setting.vault, setting.now).and_then(|opened| opened.templates(None).map(|_| opened));
     let mut opened = match opened {
         Ok(opened) => opened,
         Err(cause) => return vec![Finding::of("settings", Err(cause))],
@@ -119,6 +121,10 @@ fn rehearse(setting: Setting) -> Result<String> {
     for (name, text) in Templates::own(vault)? {
         atomic::create(&copy.path(templates::FOLDER).join(name), text.as_bytes())?;
     }
+    let words = format!("{}/{}.yaml", language::FOLDER, vault.config()?.language);
+    if let Some(bytes) = atomic::read(&vault.path(&words))? {
+        atomic::create(&copy.path(&words), &bytes)?;
+    }
     pass::rehearse(Setting { vault: &copy, ..setting }).map(|()| WORKS.to_owned())
 }
 
@@ -129,8 +135,12 @@ fn letters(opened: &Opened) -> Result<()> {
         Writer::open(&opened.vault, opened.now)?.digest(None, None)?;
     }
     if outputs.iter().any(|output| output.alerts) {
-        let templates = Templates::load(&opened.vault)?;
-        opened.as_at(opened.now, |page| alert::write(&templates, page, &alert::alarms(page, None)))?;
+        let templates = opened.templates(None)?;
+        opened.worded(opened.now, |page| alert::write(&templates, page, &Assessment::of(page.view).alarms(None)))?;
+    }
+    let of_clients = opened.studio.config.projects.iter().map(|project| &project.language);
+    for code in outputs.iter().map(|output| &output.language).chain(of_clients).flatten() {
+        opened.templates(Some(code))?;
     }
     Ok(())
 }

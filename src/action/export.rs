@@ -53,7 +53,7 @@ pub fn export(opened: &Opened, name: Option<&str>, format: Format, table: Option
             .or(name)
             .map(|name| find_project(&opened.studio.config, name))
             .transpose()?;
-        let text = opened.as_at(opened.now, |page| calendar::ics(page, project.map(|project| &*project.id)));
+        let text = opened.worded(opened.now, |page| Ok(calendar::ics(page, project.map(|project| &*project.id))))?;
         return Ok((
             file(&project.map_or("deadlines".to_owned(), |project| format!("{}-deadlines", project.id))),
             text.into_bytes(),

@@ -7,14 +7,15 @@ use super::{
     shared::{self, Shared},
 };
 use crate::{
-    ledger::View,
+    language::Language,
+    ledger::{View, assess::review::Review},
     model::{Audience, Date, Time, words::slug},
     pass::{self, Outcome, Pass, Scope, Setting},
     report::{
         Page, Templates,
-        review::{Review, standalone},
+        review::{self, standalone},
     },
-    vault::{Book, Document, MEMORY, Studio},
+    vault::{Book, Document, MEMORY, Studio, Vault},
 };
 
 #[derive(Default)]
@@ -34,12 +35,13 @@ pub struct Written {
     /// For the producer alone: the chats that a client's review drew on.
     pub drew_on: Vec<String>,
     timeline: String,
+    language: Language,
 }
 
 impl Written {
     /// As one file, with a picture of the timeline.
     pub fn html(&self) -> String {
-        standalone(&self.document, &self.timeline)
+        standalone(&self.document, &self.timeline, &self.language)
     }
 }
 
@@ -51,7 +53,7 @@ pub fn write(setting: Setting, request: &Request) -> Result<Outcome<Written>> {
     );
     pass::run(setting, Scope::Report, "Incident review", |pass| {
         pass.read(false)?;
-        let mut written = compose_from(&pass.book, &pass.studio, pass.now, &pass.templates, request)?;
+        let mut written = compose_from(&pass.book, &pass.studio, pass.now, setting.vault, request)?;
         // With whatever a person has added to it.
         let merged = pass.files.merged(&written.path, written.document.clone(), &[]);
         if request.audience == Audience::Client {
@@ -92,11 +94,11 @@ fn set_typed_aside(pass: &mut Pass, review: &Written, merged: &Document) {
 }
 
 /// The review, not in the vault.
-pub fn compose(opened: &Opened, templates: &Templates, request: &Request) -> Result<Written> {
-    compose_from(&*shared::with_edits_as_fixes(opened)?, &opened.studio, opened.now, templates, request)
+pub fn compose(opened: &Opened, request: &Request) -> Result<Written> {
+    compose_from(&*shared::with_edits_as_fixes(opened)?, &opened.studio, opened.now, &opened.vault, request)
 }
 
-fn compose_from(book: &Book, studio: &Studio, now: Time, templates: &Templates, request: &Request) -> Result<Written> {
+fn compose_from(book: &Book, studio: &Studio, now: Time, vault: &Vault, request: &Request) -> Result<Written> {
     let config = &studio.config;
     let project = find_project(config, &request.project)?;
     let item = request.item.as_deref().map(|name| find_item(config, book, Some(&project.id), name)).transpose()?;
@@ -129,10 +131,13 @@ fn compose_from(book: &Book, studio: &Studio, now: Time, templates: &Templates, 
         Audience::Vendor => bail!("a review is internal or for the client"),
     };
     let view = View::new(&ledger, &coverage, moment);
-    let page = if request.audience == Audience::Client { Page::outside(view) } else { Page::at(view, &path) };
-    let page = page.lasting();
+    let is_for_client = request.audience == Audience::Client;
+    let templates =
+        Templates::load(vault, project.language.as_ref().filter(|_| is_for_client).unwrap_or(&config.language))?;
+    let language = templates.language.clone();
+    let page = if is_for_client { Page::outside(view, &language) } else { Page::at(view, &language, &path) }.lasting();
     let review = Review {
-        page,
+        view,
         project,
         threads: ledger.threads.iter().filter(|thread| thread.project() == Some(&project.id)).collect(),
         item: item.as_deref(),
@@ -141,7 +146,8 @@ fn compose_from(book: &Book, studio: &Studio, now: Time, templates: &Templates, 
         entries,
         released,
     };
-    let (document, mut json) = (review.draw(templates)?, serde_json::to_value(review.json())?);
+    let timeline = review::timeline(&page, &review);
+    let (document, mut json) = (review::draw(&templates, &page, &review)?, serde_json::to_value(review.json())?);
     json["path"] = path.clone().into();
-    Ok(Written { path, json, document, drew_on, timeline: review.timeline() })
+    Ok(Written { path, json, document, drew_on, timeline, language })
 }

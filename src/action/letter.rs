@@ -13,11 +13,11 @@ use crate::{
         Post, fingerprint,
         outbox::{Topic, Tray},
     },
-    ledger::{Replay, View},
+    language::Style,
+    ledger::{Replay, View, assess::Assessment},
     model::{Date, Entry, Span, Time, add_days, words::nearest},
     report::{
-        Page, Templates,
-        alert::{self, Alarm},
+        Page, Templates, alert,
         digest::{Digest, Told},
         week,
     },
@@ -26,11 +26,9 @@ use crate::{
 
 /// What is older than this is left to the digest.
 const ALERTS_WITHIN: TimeDelta = TimeDelta::hours(24);
-const DRAFT: &str = "**Draft.** The client has not been sent this.\n\n";
 
 pub struct Writer {
     pub opened: Opened,
-    templates: Templates,
 }
 
 pub struct Draft {
@@ -95,27 +93,41 @@ pub fn may_get(output: &Output, topic: &Topic) -> Result<()> {
 
 impl Writer {
     pub fn open(vault: &Vault, now: Time) -> Result<Writer> {
-        Ok(Writer { opened: Opened::open(vault, now)?, templates: Templates::load(vault)? })
+        Ok(Writer { opened: Opened::open(vault, now)? })
     }
 
     /// `None` if the output has been told all that it would say.
     pub fn write(&self, output: &Output, topic: &Topic, tray: &Tray) -> Result<Option<Draft>> {
         may_get(output, topic)?;
         let (opened, last) = (&self.opened, tray.told.get(&topic.name()));
+        let language = output.language.as_deref();
         let draft = match topic {
             Topic::Digest => self.digest(Some(output), last)?,
             Topic::Alert => return self.alert(output, tray),
             Topic::Week(monday) => {
-                let end = opened.studio.config.zone.end_of(add_days(*monday, 6)).min(opened.now);
-                self.whole(&self.narrowed(&output.projects, end, |page| week::write(&self.templates, page, *monday))?)
+                let (templates, end) =
+                    (opened.templates(language)?, opened.studio.config.zone.end_of(add_days(*monday, 6)));
+                let week = |page: &Page| week::write(&templates, page, *monday);
+                self.whole(&self.narrowed(&output.projects, end.min(opened.now), &templates, week)?)
             }
-            Topic::Retro(span) => {
-                self.whole(&Retro::of(&opened.vault, &opened.studio.config, *span)?.text(&self.templates, false)?)
-            }
+            Topic::Retro(span) => self.whole(
+                &Retro::of(&opened.vault, &opened.studio.config, *span)?.text(&opened.templates(language)?, false)?,
+            ),
             Topic::Update(project) => {
                 let project = find_project(&opened.studio.config, project)?;
-                let update::Written { text, drew_on, .. } = update::write(opened, &self.templates, project, None)?;
-                Draft { drew_on, ..self.whole(&if output.is_for_client() { text } else { DRAFT.to_owned() + &text }) }
+                // A draft is in the client's language, whoever gets it.
+                let templates =
+                    opened.templates(language.filter(|_| output.is_for_client()).or(project.language.as_deref()))?;
+                let update::Written { mut text, drew_on, .. } = update::write(opened, &templates, project, None)?;
+                if !output.is_for_client() {
+                    let warning = opened.templates(language)?.language.say(
+                        "update.draft",
+                        ().into(),
+                        &Style::outside(opened.today()),
+                    );
+                    text = format!("{warning}\n\n{text}");
+                }
+                Draft { drew_on, ..self.whole(&text) }
             }
         };
         Ok(last.is_none_or(|last| !last.covers(&draft.told)).then_some(draft))
@@ -124,13 +136,14 @@ impl Writer {
     /// With no output, of everything.
     pub fn digest(&self, output: Option<&Output>, last: Option<&Told>) -> Result<Draft> {
         let (opened, person) = (&self.opened, output.and_then(|output| output.person.as_deref()));
-        self.narrowed(output.map_or(&[], |output| &output.projects), opened.now, |page| {
+        let templates = opened.templates(output.and_then(|output| output.language.as_deref()))?;
+        self.narrowed(output.map_or(&[], |output| &output.projects), opened.now, &templates, |page| {
             // Before noon, only a clock that was ahead has had today's evening.
             let is_evening =
                 opened.book.stages.get(&opened.today()) == Some(&Stage::Evening) && opened.now.hour() >= 12;
-            let digest = Digest { page: *page, person, last, is_evening, warnings: &opened.warnings_on(page) };
-            let (text, told) = digest.write(&self.templates)?;
-            let settles = alert::alarms(page, person).into_iter().map(|alarm| alarm.mark).collect();
+            let (assessment, notices) = (&Assessment::of(page.view), &opened.notices(&page.view, None));
+            let (text, told) = Digest { assessment, person, last, is_evening, notices }.write(&templates, page)?;
+            let settles = assessment.alarms(person).into_iter().map(|alarm| alarm.key).collect();
             Ok(Draft { post: Post::parse(&text), told, settles, drew_on: Vec::new() })
         })
     }
@@ -138,15 +151,15 @@ impl Writer {
     fn alert(&self, output: &Output, tray: &Tray) -> Result<Option<Draft>> {
         let now = self.opened.now;
         let Some(since) = tray.watched_since.filter(|_| output.alerts) else { return Ok(None) };
-        self.narrowed(&output.projects, now, |page| {
-            let mut alarms: Vec<Alarm> = alert::alarms(page, output.person.as_deref());
-            alarms
-                .retain(|alarm| alarm.at >= since.max(now - ALERTS_WITHIN) && !tray.settled.contains_key(&alarm.mark));
+        let templates = self.opened.templates(output.language.as_deref())?;
+        self.narrowed(&output.projects, now, &templates, |page| {
+            let mut alarms = Assessment::of(page.view).alarms(output.person.as_deref());
+            alarms.retain(|alarm| alarm.at >= since.max(now - ALERTS_WITHIN) && !tray.settled.contains_key(&alarm.key));
             if alarms.is_empty() {
                 return Ok(None);
             }
-            let draft = self.whole(&alert::write(&self.templates, page, &alarms)?);
-            Ok(Some(Draft { settles: alarms.into_iter().map(|alarm| alarm.mark).collect(), ..draft }))
+            let draft = self.whole(&alert::write(&templates, page, &alarms)?);
+            Ok(Some(Draft { settles: alarms.into_iter().map(|alarm| alarm.key).collect(), ..draft }))
         })
     }
 
@@ -157,10 +170,16 @@ impl Writer {
     }
 
     /// Looks at a ledger of only these projects, or of all if none is named.
-    fn narrowed<T>(&self, projects: &[String], moment: Time, look: impl FnOnce(&Page) -> T) -> T {
+    fn narrowed<T>(
+        &self,
+        projects: &[String],
+        moment: Time,
+        templates: &Templates,
+        look: impl FnOnce(&Page) -> T,
+    ) -> T {
         let Opened { book, studio, .. } = &self.opened;
         if projects.is_empty() {
-            return self.opened.as_at(moment, look);
+            return self.opened.as_at(moment, |view| look(&Page::outside(view, &templates.language)));
         }
         let is_taken = |project: Option<&str>| projects.iter().any(|taken| Some(taken.as_str()) == project);
         let (whole, mut config, mut coverage) =
@@ -177,6 +196,6 @@ impl Writer {
             }
         });
         let ledger = Replay::new(&config, kept.collect(), book.corrections.clone()).finish(moment);
-        look(&Page::outside(View::new(&ledger, &coverage, moment)))
+        look(&Page::outside(View::new(&ledger, &coverage, moment), &templates.language))
     }
 }

@@ -4,9 +4,10 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::{
-    ledger::View,
+    language::Language,
+    ledger::{View, assess::Notice},
     model::{Date, Entry, Id, Message, Time},
-    report::{Page, freshness},
+    report::{Page, Templates},
     vault::{Book, Files, Studio, Vault, archive::Archive, sender::Sender},
 };
 
@@ -94,7 +95,7 @@ impl Opened {
     /// The unsure entries: first those that would be problems if they were sure, and the newest of each.
     pub fn unsure(&self) -> Vec<Entry> {
         let open: Vec<Id> =
-            self.as_at(self.now, |page| page.view.open().iter().map(|s| s.thread.first().id.clone()).collect());
+            self.as_at(self.now, |view| view.open().iter().map(|s| s.thread.first().id.clone()).collect());
         let mut unsure: Vec<Entry> =
             self.book.listing(&self.studio).into_iter().rev().filter(|entry| !entry.sure).collect();
         unsure.sort_by_key(|entry| !open.contains(&entry.id));
@@ -102,29 +103,36 @@ impl Opened {
     }
 
     /// Looks at the ledger as it was at a moment.
-    pub fn as_at<T>(&self, moment: Time, look: impl FnOnce(&Page) -> T) -> T {
+    pub fn as_at<T>(&self, moment: Time, look: impl FnOnce(View) -> T) -> T {
         let (ledger, coverage) =
             rayon::join(|| self.book.ledger(&self.studio, moment), || self.book.coverage(&self.studio));
-        look(&Page::outside(View::new(&ledger, &coverage, moment)))
+        look(View::new(&ledger, &coverage, moment))
     }
 
-    /// What a reader must know before trusting the files today: that passes or a source have stopped.
-    pub fn warnings(&self) -> Vec<String> {
-        self.as_at(self.now, |page| self.warnings_on(page))
+    /// The same, to word it in the studio's language.
+    pub fn worded<T>(&self, moment: Time, word: impl FnOnce(&Page) -> Result<T>) -> Result<T> {
+        let language = Language::load(&self.vault, &self.studio.config.language)?;
+        let worded = self.as_at(moment, |view| word(&Page::outside(view, &language)))?;
+        language.check().map(|()| worded)
     }
 
-    /// The same, of the chats that a page draws on.
-    pub fn warnings_on(&self, page: &Page) -> Vec<String> {
-        let stopped = self.stopped_after().map(|last| {
-            format!("**Passes have stopped:** the last journal is for {}; run `daybook run update`.", page.day(last))
-        });
+    /// In the language that is given, or else the studio's.
+    pub fn templates(&self, language: Option<&str>) -> Result<Templates> {
+        Templates::load(&self.vault, language.unwrap_or(&self.studio.config.language))
+    }
+
+    /// What a reader must know before trusting the files today, such as that passes or a source have stopped.
+    pub fn warnings(&self) -> Result<Vec<String>> {
+        self.worded(self.now, |page| Ok(page.notices(&self.notices(&page.view, None))))
+    }
+
+    /// The same as data, of the chats that a view has.
+    pub fn notices(&self, view: &View, project: Option<&str>) -> Vec<Notice> {
+        let stopped = self.stopped_after().filter(|&last| last < view.today).map(|last| Notice::PassesStopped { last });
         // A copy that is only read has no use for them.
         let sends = || Sender::of(&self.vault).ok().flatten().is_some_and(|sender| sender.is_here(&self.vault));
-        let unaccepted = (!self.studio.config.unaccepted.is_empty() && sends()).then(|| {
-            "**Changed settings are not in use:** they came through git; run `daybook accept` where the passes run."
-                .to_owned()
-        });
-        stopped.into_iter().chain(unaccepted).chain(freshness::notices(page, None)).collect()
+        let unaccepted = (!self.studio.config.unaccepted.is_empty() && sends()).then_some(Notice::Unaccepted);
+        stopped.into_iter().chain(unaccepted).chain(view.notices(project)).collect()
     }
 
     /// The day of the last journal, if a whole workday has gone by since.

@@ -11,7 +11,7 @@ use crate::{
     config::Project,
     ledger::View,
     model::{Date, Id},
-    report::{Page, Templates, update::Update},
+    report::{Page, Templates, update},
 };
 
 #[derive(Serialize)]
@@ -31,7 +31,7 @@ pub fn write(opened: &Opened, templates: &Templates, project: &Project, since: O
     let mut coverage = book.coverage(&opened.studio);
     let shared = Shared::new(&opened.studio, &book, project, &mut coverage)?.trusting_answers();
     let ledger = shared.ledger(opened.now);
-    let page = Page::outside(View::new(&ledger, &coverage, opened.now));
-    let (text, sources) = Update { page, project, since }.write(templates)?;
+    let page = Page::outside(View::new(&ledger, &coverage, opened.now), &templates.language);
+    let (text, sources) = update::write(templates, &page, project, since)?;
     Ok(Written { project: project.id.clone(), text, sources, drew_on: shared.account() })
 }

@@ -1,11 +1,8 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::{Context, Status, layout::laid_out};
-use crate::{
-    action::find_project,
-    report::{Templates, handoff},
-};
+use super::{Context, Status};
+use crate::{action::find_project, report::handoff};
 
 /// Print one page from which a colleague can cover the next working day
 #[derive(clap::Args)]
@@ -17,11 +14,12 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let (opened, templates) = (context.open()?, Templates::load(&context.vault)?);
+        let opened = context.open()?;
+        let templates = opened.templates(None)?;
         let project = self.project.map(|name| find_project(&opened.studio.config, &name)).transpose()?;
-        let text = opened.as_at(opened.now, |page| {
+        let text = opened.worded(opened.now, |page| {
             handoff::write(&templates, page, &opened.files, project.map(|project| &*project.id))
         })?;
-        context.print(&json!({"text": text}), || laid_out(&text))
+        context.print(&json!({"text": text}), || context.laid_out(&text))
     }
 }

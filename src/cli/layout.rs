@@ -4,25 +4,31 @@ use std::io::IsTerminal;
 
 use console::{Style, Term, measure_text_width as width_of, style};
 
-use crate::vault::{
-    Document,
-    markdown::{self, DOT},
-    table::Table,
+use super::Context;
+use crate::{
+    language::Language,
+    vault::{
+        Document,
+        markdown::{self, DOT},
+        table::Table,
+    },
 };
 
 /// Longer lines are hard to read.
 const WIDEST: usize = 120;
 
-/// The text as it is, where it is piped.
-pub fn laid_out(text: &str) -> String {
-    if std::io::stdout().is_terminal() {
-        lay_out(text, usize::from(Term::stdout().size().1).clamp(30, WIDEST))
-    } else {
-        text.to_owned()
+impl Context {
+    /// The text as it is, where it is piped.
+    pub(super) fn laid_out(&self, text: &str) -> String {
+        let language = || self.vault.config().and_then(|config| Language::load(&self.vault, &config.language));
+        match std::io::stdout().is_terminal().then(language) {
+            Some(Ok(language)) => lay_out(text, usize::from(Term::stdout().size().1).clamp(30, WIDEST), &language),
+            _ => text.to_owned(),
+        }
     }
 }
 
-fn lay_out(text: &str, width: usize) -> String {
+fn lay_out(text: &str, width: usize, language: &Language) -> String {
     let document = Document::parse(text);
     let tables = Table::all(&document);
     let mut lines = Vec::new();
@@ -30,13 +36,13 @@ fn lay_out(text: &str, width: usize) -> String {
         match tables.iter().find(|table| (table.start..table.end()).contains(&index)) {
             Some(table) if table.start == index => lines.extend(lay_table(table, width)),
             Some(_) => {}
-            None => lines.extend(lay_line(&line.text, width)),
+            None => lines.extend(lay_line(&line.text, width, language)),
         }
     }
     lines.join("\n")
 }
 
-fn lay_line(line: &str, width: usize) -> Vec<String> {
+fn lay_line(line: &str, width: usize, language: &Language) -> Vec<String> {
     let text = line.trim_start();
     let indent = " ".repeat((line.len() - text.len()).min(8));
     let (mark, rest, base) = match (markdown::task(text), markdown::list_item(text), text.trim_start_matches('#')) {
@@ -48,22 +54,20 @@ fn lay_line(line: &str, width: usize) -> Vec<String> {
         _ if text.starts_with('_') => ("", text, Style::new().dim()),
         _ => ("", text, Style::new()),
     };
-    wrap(&words(rest, &base), &format!("{indent}{mark}"), width)
+    wrap(&words(rest, &base, language), &format!("{indent}{mark}"), width)
 }
 
 /// Each word, styled. A bold label gets the colour of its meaning, and sources recede.
-fn words(markdown: &str, base: &Style) -> Vec<String> {
+fn words(markdown: &str, base: &Style, language: &Language) -> Vec<String> {
     let is_sources = |field: &str| crate::model::Id::parse(&markdown::for_terminal(field)).is_some();
     let mut all = Vec::new();
     for (nth, field) in markdown.split(DOT).enumerate() {
         all.extend((nth > 0).then(|| style("·").dim().to_string()));
         for (nth, part) in field.split("**").enumerate() {
-            let look = match part.to_lowercase().as_str() {
+            let look = match language.name_of("label", part) {
                 _ if is_sources(field) => Style::new().dim(),
                 _ if nth % 2 == 0 => base.clone(),
-                label if ["missed", "blocke", "at risk"].iter().any(|bad| label.starts_with(bad)) => {
-                    Style::new().bold().red()
-                }
+                "missed" | "at_risk" | "blocked" | "blocker" => Style::new().bold().red(),
                 "approval" | "delivery" | "unblocked" => Style::new().bold().green(),
                 _ => base.clone().bold(),
             };
@@ -89,7 +93,7 @@ fn wrap(words: &[String], lead: &str, width: usize) -> Vec<String> {
 /// In columns where they fit, and else one block for each row.
 fn lay_table(table: &Table, width: usize) -> Vec<String> {
     let shown = |row: &Vec<String>| row.iter().map(|cell| markdown::for_terminal(cell)).collect::<Vec<_>>();
-    let (header, rows) = (shown(&table.header), table.rows.iter().map(shown).collect::<Vec<_>>());
+    let (header, rows) = (shown(&table.titles), table.rows.iter().map(shown).collect::<Vec<_>>());
     let widest = |index: usize| {
         rows.iter().chain([&header]).filter_map(|row| row.get(index)).map(|cell| width_of(cell)).max().unwrap_or(0)
     };
@@ -119,7 +123,7 @@ mod tests {
     #[test]
     fn lines_hang_and_a_wide_table_becomes_blocks() {
         let text = "## Plan\n- [ ] **Missed** · the boat \\| hull is late · [4 May](a.md \"jsonl:a/1\")\n\n| Who | What |\n| --- | --- |\n| Mara | a very long cell of words |";
-        let laid = |width| console::strip_ansi_codes(&lay_out(text, width)).into_owned();
+        let laid = |width| console::strip_ansi_codes(&lay_out(text, width, &Language::english().unwrap())).into_owned();
         assert_eq!(
             laid(30),
             "Plan\n[ ] Missed · the boat | hull\n    is late · jsonl:a/1\n\nMara\n  What  a very long cell of\n        words"

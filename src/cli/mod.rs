@@ -23,6 +23,7 @@ mod mcp;
 mod messages;
 mod note;
 mod open;
+mod problems;
 mod rebuild;
 mod release;
 mod review;
@@ -33,6 +34,7 @@ mod send;
 mod serve;
 mod show;
 mod snooze;
+mod templates;
 mod terminal;
 mod update;
 
@@ -81,6 +83,7 @@ enum Verb {
     Show(show::Args),
     Serve(serve::Args),
     Search(search::Args),
+    Problems(problems::Args),
     Open(open::Args),
     Entries(entries::Args),
     Messages(messages::Args),
@@ -100,6 +103,7 @@ enum Verb {
     Forget(forget::Args),
     Rebuild(rebuild::Args),
     Check(check::Args),
+    Templates(templates::Args),
     Doctor(doctor::Args),
     Accept(accept::Args),
     Completions(completions::Args),
@@ -146,6 +150,7 @@ impl Verb {
             Verb::Show(args) => args.run(context),
             Verb::Serve(args) => args.run(context),
             Verb::Search(args) => args.run(context),
+            Verb::Problems(args) => args.run(context),
             Verb::Open(args) => args.run(context),
             Verb::Entries(args) => args.run(context),
             Verb::Messages(args) => args.run(context),
@@ -165,6 +170,7 @@ impl Verb {
             Verb::Forget(args) => args.run(context),
             Verb::Rebuild(args) => args.run(context),
             Verb::Check(args) => args.run(context),
+            Verb::Templates(args) => args.run(context),
             Verb::Doctor(args) => args.run(context),
             Verb::Accept(args) => args.run(context),
             Verb::Completions(args) => args.run(context),

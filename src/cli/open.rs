@@ -24,8 +24,8 @@ impl Args {
         let opened = context.open()?;
         let config = &opened.studio.config;
         let project = self.project.map(|name| find_project(config, &name)).transpose()?;
-        opened.as_at(self.as_of.map_or(opened.now, |day| config.zone.end_of(day)), |page| {
-            let mut open = page.view.open();
+        opened.as_at(self.as_of.map_or(opened.now, |day| config.zone.end_of(day)), |view| {
+            let mut open = view.open();
             open.retain(|standing| project.is_none_or(|project| standing.thread.project() == Some(&project.id)));
             let line = |standing: &Standing| {
                 let thread = standing.thread;

@@ -49,7 +49,7 @@ impl Args {
         } else {
             format!("Open {url} {hint}. Ctrl-C stops it.")
         })?;
-        web::serve(listener, web::Site::new(context.vault.clone(), context.shift, token)?)?;
+        web::serve(listener, web::Site::new(context.vault.clone(), context.shift, token))?;
         Ok(Status::Done)
     }
 }

@@ -3,11 +3,11 @@ use chrono::{Datelike, NaiveDateTime};
 use console::style;
 use serde_json::json;
 
-use super::{Context, Status, layout::laid_out, messages, terminal::gist};
+use super::{Context, Status, messages, terminal::gist};
 use crate::{
     action::{Opened, find_id},
     model::{Date, Time, add_days, is_writable},
-    report::{Templates, week},
+    report::week,
     vault::{Document, Git, journal, line},
 };
 
@@ -58,7 +58,7 @@ impl Args {
                     .map_or(String::new(), |day| format!("; the nearest is {day}"));
                 let file =
                     opened.files.journal(day).with_context(|| format!("there is no journal for {day}{nearest}"))?;
-                print_journal(context, day, &file.now, opened.warnings())
+                print_journal(context, day, &file.now, opened.warnings()?)
             }
         }
     }
@@ -69,7 +69,7 @@ fn print_journal(context: &Context, day: Date, journal: &Document, mut warnings:
     let value = json!({"date": day, "path": journal::path(day), "warnings": warnings, "text": text});
     warnings.retain(|warning| !text.contains(warning));
     let top: String = warnings.iter().map(|warning| format!("> {warning}\n\n")).collect();
-    context.print(&value, || laid_out(&(top + &text)))
+    context.print(&value, || context.laid_out(&(top + &text)))
 }
 
 /// A day's journal, or the latest, as git had it at a time.
@@ -98,9 +98,9 @@ fn known_at(opened: &Opened, day: Option<Date>, time: &str) -> Result<(Date, Str
 fn show_week(context: &Context, opened: &Opened, day: Date) -> Result<Status> {
     let monday = add_days(day, -i64::from(day.weekday().num_days_from_monday()));
     ensure!(monday <= opened.today(), "the week of {monday} has not begun");
-    let (templates, end) = (Templates::load(&context.vault)?, opened.studio.config.zone.end_of(add_days(monday, 6)));
-    let text = opened.as_at(end.min(opened.now), |page| week::write(&templates, page, monday))?;
-    context.print(&json!({"week_of": monday, "text": text}), || laid_out(&text))
+    let (templates, end) = (opened.templates(None)?, opened.studio.config.zone.end_of(add_days(monday, 6)));
+    let text = opened.worded(end.min(opened.now), |page| week::write(&templates, page, monday))?;
+    context.print(&json!({"week_of": monday, "text": text}), || context.laid_out(&text))
 }
 
 fn show_message(context: &Context, opened: &Opened, ending: &str, time: Option<&str>) -> Result<Status> {
@@ -113,7 +113,7 @@ fn show_message(context: &Context, opened: &Opened, ending: &str, time: Option<&
         let (_, text) = known_at(opened, Some(day), time)?;
         let line = text.lines().find(|line| line::own_id(line).as_ref() == Some(&id));
         let line = line.with_context(|| format!("{id} was not in the journal by {time}"))?;
-        return context.print(&json!({"id": id, "text": line}), || laid_out(line));
+        return context.print(&json!({"id": id, "text": line}), || context.laid_out(line));
     }
     let talk = opened.conversation(&id, AROUND)?;
     let own = talk.iter().find(|message| message.id == id);
@@ -131,7 +131,7 @@ fn show_message(context: &Context, opened: &Opened, ending: &str, time: Option<&
         };
         lines.extend((talk.is_empty() && !id.is_hand()).then_some(absence));
         lines.extend(entry.iter().map(|entry| format!("\nEntry: {} · {}", entry.label(), gist(entry, config))));
-        lines.extend(correction.map(|c| laid_out(&line::Record::Correction(c.clone()).print(&opened.studio))));
+        lines.extend(correction.map(|c| context.laid_out(&line::Record::Correction(c.clone()).print(&opened.studio))));
         lines.join("\n")
     })
 }

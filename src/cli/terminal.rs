@@ -132,8 +132,12 @@ pub fn gist(entry: &Entry, config: &Config) -> String {
         .map_or(String::new(), |item| format!("{} · ", config.item_name(entry.project.as_deref(), item)));
     let said = if entry.text.is_empty() {
         entry.files.join(", ")
+    } else if entry.id.is_hand() {
+        shorten(&entry.text, 100)
+    } else if entry.reworded {
+        format!("{} (reworded)", shorten(&entry.text, 100))
     } else {
-        crate::report::plainly_quoted(entry, &shorten(&entry.text, 100))
+        format!("“{}”", shorten(&entry.text, 100))
     };
     let due = entry.due.map_or(String::new(), |due| format!(" · due {due}"));
     let to = entry.to.as_deref().map_or(String::new(), |to| format!(" · waits on {}", config.person_name(to)));

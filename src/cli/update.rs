@@ -1,11 +1,10 @@
 use anyhow::Result;
 
-use super::{Context, Status, date, layout::laid_out, send::Manner};
+use super::{Context, Status, date, send::Manner};
 use crate::{
     action::{find_project, update},
     deliver::outbox::Topic,
     model::Date,
-    report::Templates,
 };
 
 /// Print a status update for a project's client, from that client's chats alone
@@ -29,11 +28,11 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let opened = context.open()?;
         let project = find_project(&opened.studio.config, &self.project)?;
-        let written = update::write(&opened, &Templates::load(&context.vault)?, project, self.since)?;
+        let written = update::write(&opened, &opened.templates(project.language.as_deref())?, project, self.since)?;
         written.drew_on.iter().for_each(|line| context.terminal.tell(line));
         if !self.send.is_empty() {
             return self.manner.send_and_print(context, &self.send, Topic::Update(project.id.clone()));
         }
-        context.print(&written, || laid_out(&written.text))
+        context.print(&written, || context.laid_out(&written.text))
     }
 }

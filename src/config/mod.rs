@@ -39,6 +39,8 @@ pub struct Config {
     format: u32,
     pub studio: Option<String>,
     timezone: Option<String>,
+    /// The code of the language that daybook writes in.
+    pub language: String,
     pub owner: Option<String>,
     workdays: Vec<Weekday>,
     #[serde(deserialize_with = "away::one_or_many")]
@@ -91,6 +93,7 @@ impl Default for Config {
             format: FORMAT,
             studio: None,
             timezone: None,
+            language: "en".to_owned(),
             owner: None,
             workdays: vec![Weekday::Mon, Weekday::Tue, Weekday::Wed, Weekday::Thu, Weekday::Fri],
             holidays: Vec::new(),
@@ -149,6 +152,8 @@ pub struct Project {
     pub id: String,
     name: Option<String>,
     pub client: Option<String>,
+    /// Of what is written for its client, if that is not the studio's.
+    pub language: Option<String>,
     #[serde(default, deserialize_with = "load::or_empty")]
     pub scope: Vec<String>,
     pub rounds_included: Option<u32>,

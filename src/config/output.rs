@@ -28,6 +28,8 @@ pub struct Output {
     #[serde(default, deserialize_with = "one_or_list")]
     pub projects: Vec<String>,
     pub person: Option<String>,
+    /// Of what it is sent, if that is not the studio's or the project's.
+    pub language: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub alerts: bool,
 

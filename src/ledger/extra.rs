@@ -24,7 +24,22 @@ pub struct Extra {
     pub(super) topics: BTreeSet<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    strum::IntoStaticStr,
+    strum::EnumString,
+    strum::EnumIter,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum ExtraState {
     Asked,
     Quoted,
@@ -156,21 +171,12 @@ const REFUSAL: &[&str] = &[
 ];
 
 impl ExtraState {
-    pub const ALL: [ExtraState; 5] =
-        [ExtraState::Asked, ExtraState::Quoted, ExtraState::Approved, ExtraState::Declined, ExtraState::Absorbed];
-
     pub fn name(self) -> &'static str {
-        match self {
-            ExtraState::Asked => "asked",
-            ExtraState::Quoted => "quoted",
-            ExtraState::Approved => "approved",
-            ExtraState::Declined => "declined",
-            ExtraState::Absorbed => "absorbed",
-        }
+        self.into()
     }
 
     pub fn named(name: &str) -> Option<ExtraState> {
-        ExtraState::ALL.into_iter().find(|state| state.name().eq_ignore_ascii_case(name))
+        name.parse().ok()
     }
 
     pub fn is_undecided(self) -> bool {
@@ -185,6 +191,12 @@ impl Extra {
 
     pub fn latest(&self) -> &Entry {
         &self.story[self.story.len() - 1]
+    }
+
+    /// Its quote, its latest price, and what put it in its state.
+    pub fn evidence(&self) -> impl Iterator<Item = &Entry> {
+        let priced = self.story.iter().rev().find(|entry| entry.amount.is_some());
+        self.quote.iter().chain(priced).chain([&self.since]).map(|entry| &**entry)
     }
 
     /// It was surely raised, or a person has given it a state.

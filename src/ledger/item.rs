@@ -70,7 +70,16 @@ impl Rounds {
     }
 }
 
+impl serde::Serialize for ItemState {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(self.name())
+    }
+}
+
 impl ItemState {
+    pub const KNOWN: [ItemState; 6] =
+        [Self::InProgress, Self::InReview, Self::ChangesAsked, Self::Approved, Self::Delivered, Self::Dropped];
+
     pub fn name(&self) -> &str {
         match self {
             ItemState::InProgress => "in progress",
@@ -84,9 +93,8 @@ impl ItemState {
     }
 
     pub fn typed(state: &str) -> ItemState {
-        use ItemState::*;
-        let known = [InProgress, InReview, ChangesAsked, Approved, Delivered, Dropped];
-        known.into_iter().find(|known| known.name().eq_ignore_ascii_case(state)).unwrap_or(Typed(state.to_owned()))
+        let known = ItemState::KNOWN.into_iter().find(|known| known.name().eq_ignore_ascii_case(state));
+        known.unwrap_or(ItemState::Typed(state.to_owned()))
     }
 
     pub fn is_finished(&self) -> bool {

@@ -1,8 +1,9 @@
 //! Entries in, threads, deadlines, rounds and extras out. Pure: no clock and no I/O.
 //!
 //! A [`Ledger`] is fed entries in order and holds only facts. A [`View`] of it at some moment adds what depends on
-//! the date: what is late, silent or lapsed.
+//! the date, and [`assess`] gives the verdicts that documents word.
 
+pub mod assess;
 mod checkpoint;
 mod deadline;
 mod extra;

@@ -42,7 +42,9 @@ pub struct View<'a> {
 }
 
 /// A thread's state is the first of these that fits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum State {
     Missed,
     Blocked,
@@ -68,16 +70,7 @@ pub struct Standing<'a> {
 
 impl State {
     pub fn name(self) -> &'static str {
-        match self {
-            State::Missed => "missed",
-            State::Blocked => "blocked",
-            State::Due => "due",
-            State::Approaching => "approaching",
-            State::Silent => "silent",
-            State::Waiting => "waiting",
-            State::Lapsed => "lapsed",
-            State::Closed => "closed",
-        }
+        self.into()
     }
 }
 

@@ -11,7 +11,6 @@ use crate::{
     action::{Opened, find_project, incident},
     agent::{brief, link},
     model::{Audience, Date, words::shorten},
-    report::Templates,
     search::{self, Filter, Hit, Mode, Query},
     vault::{line::parse_date, markdown},
 };
@@ -120,9 +119,9 @@ impl Verb for OpenThreads {
         let config = call.memory()?.config;
         let project = self.project.map(|name| find_project(&config, &name)).transpose()?;
         let opened = Opened::open(&call.vault, call.now)?;
-        let mut warnings = opened.warnings();
-        opened.as_at(day(self.as_of)?.map_or(opened.now, |day| config.zone.end_of(day)), |page| {
-            let mut open = page.view.open();
+        let mut warnings = opened.warnings()?;
+        opened.as_at(day(self.as_of)?.map_or(opened.now, |day| config.zone.end_of(day)), |view| {
+            let mut open = view.open();
             open.retain(|standing| project.is_none_or(|project| standing.thread.project() == Some(&project.id)));
             open.sort_by_key(|standing| (!standing.thread.is_sure(), standing.state));
             let (all, mut size) = (open.len(), 0);
@@ -168,7 +167,7 @@ impl Verb for Incident {
         ensure!(since.zip(until).is_none_or(|(since, until)| since <= until), "`since` is after `until`; swap them");
         let audience = if self.for_client { Audience::Client } else { Audience::Internal };
         let request = incident::Request { project: self.project, item: self.item, since, until, audience };
-        let review = incident::compose(&opened, &Templates::load(&call.vault)?, &request)?;
+        let review = incident::compose(&opened, &request)?;
         Ok(page(&markdown::with_ids(&review.document.body()), 1, |_| "narrow it with `item` or `since`".to_owned()))
     }
 }

@@ -72,12 +72,23 @@ impl Entry {
     }
 
     /// Its kinds, or the word for an entry that has none.
-    pub fn label(&self) -> String {
-        match () {
-            _ if !self.kinds.is_empty() => Kind::join(&self.kinds),
-            _ if !self.closes.is_empty() => if self.id.is_hand() { "closed" } else { "answer" }.to_owned(),
-            _ => if self.id.is_hand() { "note" } else { "remark" }.to_owned(),
+    pub fn labels(&self) -> Vec<&'static str> {
+        match (self.closes.is_empty(), self.id.is_hand()) {
+            _ if !self.kinds.is_empty() => self.kinds.iter().map(|kind| kind.name()).collect(),
+            (false, true) => vec!["closed"],
+            (false, false) => vec!["answer"],
+            (true, true) => vec!["note"],
+            (true, false) => vec!["remark"],
         }
+    }
+
+    pub fn label(&self) -> String {
+        self.labels().join(", ")
+    }
+
+    /// Whether someone wrote it, or is waited on in it.
+    pub fn involves(&self, person: &str) -> bool {
+        self.author == person || self.to.as_deref() == Some(person)
     }
 
     /// Whether both are about the same named item.

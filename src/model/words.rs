@@ -95,6 +95,11 @@ pub fn sentences(text: &str) -> Vec<&str> {
     found
 }
 
+pub fn capital(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}
+
 /// "1 day", "3 days".
 pub fn count(n: impl TryInto<i64>, noun: &str) -> String {
     match (n.try_into().unwrap_or(i64::MAX), noun.strip_suffix("ry")) {

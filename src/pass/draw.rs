@@ -7,9 +7,12 @@ use anyhow::Result;
 use super::{Changes, Outgoing, Pass, Scope, Setting, outgoing::HELD};
 use crate::{
     config::{EVENING, MORNING},
-    ledger::{Coverage, Replay, View},
+    ledger::{Coverage, Replay, View, assess::Assessment},
     model::{Act, Date, Time, days_between},
-    report::{Outlook, Page, Templates, journal::Day},
+    report::{
+        Page, Templates,
+        journal::{Day, TaskList},
+    },
     vault::{
         Book, Files, Studio,
         journal::{self, PLAN, PROBLEMS, STATUS, Stage, TOMORROW},
@@ -87,9 +90,9 @@ impl Drawing<'_, '_> {
         }
         days.insert(today);
 
-        let (studio, zone) = (self.studio, &self.studio.config.zone);
+        let (studio, zone, language) = (self.studio, &self.studio.config.zone, &self.templates.language);
         let resumed_after = last_pass.filter(|&last| studio.config.next_workday(last) < today);
-        let (mut last_mood, mut held) = (None, Vec::new());
+        let (mut last_signature, mut held) = (None, Vec::new());
         for (nth, &date) in days.iter().enumerate() {
             self.setting.voice.progress("Drawing", nth as u64, days.len() as u64);
             let is_anew = span.is_some_and(|(from, to)| (from..=to).contains(&date));
@@ -99,11 +102,10 @@ impl Drawing<'_, '_> {
                 continue;
             };
             let (path, end) = (journal::path(date), if date == today { self.now } else { zone.end_of(date) });
-            if !job.is_needed && last_mood.is_none() {
+            if !job.is_needed && last_signature.is_none() {
                 let eve = zone.end_of(studio.config.previous_workday(date));
-                last_mood = Some(
-                    Outlook::of(&Page::at(View::new(&self.book.ledger(studio, eve), coverage, eve), &path)).mood(),
-                );
+                last_signature =
+                    Some(Assessment::of(View::new(&self.book.ledger(studio, eve), coverage, eve)).signature());
             }
 
             let day = Day {
@@ -121,14 +123,14 @@ impl Drawing<'_, '_> {
                 zone.at(date, MORNING).min(end)
             };
             let plan = match job.keep.contains(&PLAN) {
-                true => Vec::new(),
-                false => day.plan(&Page::at(View::new(replay.to(morning), coverage, morning), &path)),
+                true => TaskList::default(),
+                false => day.plan(&Page::at(View::new(replay.to(morning), coverage, morning), language, &path)),
             };
-            let page = Page::at(View::new(replay.to(end), coverage, end), &path);
-            let outlook = Outlook::of(&page);
-            let mood = Some(outlook.mood());
-            if job.is_needed || mood != last_mood {
-                let drawn = day.draw(self.templates, &page, &outlook, plan)?;
+            let page = Page::at(View::new(replay.to(end), coverage, end), language, &path);
+            let assessment = Assessment::of(page.view);
+            let signature = Some(assessment.signature());
+            if job.is_needed || signature != last_signature {
+                let drawn = day.draw(self.templates, &page, &assessment, plan)?;
                 // The next day needs only this one.
                 if held.len() >= HELD {
                     self.outgoing.take(self.files, held.drain(..))?;
@@ -136,7 +138,7 @@ impl Drawing<'_, '_> {
                 self.files.put(&path, self.files.merged(&path, drawn, &job.keep));
                 held.push(path);
             }
-            last_mood = mood;
+            last_signature = signature;
         }
         Ok(days.last().copied().unwrap_or(today))
     }

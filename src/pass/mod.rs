@@ -149,7 +149,8 @@ pub fn run<T>(
 ) -> Result<Outcome<T>> {
     let Setting { vault, voice, .. } = setting;
     // Mistakes in the settings and templates are found before anything is written.
-    let (config, _) = (settings(vault)?, Templates::load(vault)?);
+    let config = settings(vault)?;
+    Templates::load(vault, &config.language)?;
     let now = config.zone.local(setting.now);
     let store = Store::open(vault, || voice.warn("another daybook is writing to this vault; waiting for it"))?;
     if store.git.head()?.is_some() && store.git.branch()?.is_none() {
@@ -218,7 +219,7 @@ impl<'a> Pass<'a> {
         book.hand_numbers = hand_numbers;
         let mut pass = Pass {
             now: studio.config.zone.local(chrono::SubsecRound::trunc_subsecs(setting.now, 0)),
-            templates: Templates::load(setting.vault)?,
+            templates: Templates::load(setting.vault, &studio.config.language)?,
             cache: Cache::new(setting.vault),
             changes: Changes::default(),
             beside: BTreeMap::new(),

@@ -7,9 +7,9 @@ use chrono::Datelike;
 use rayon::prelude::*;
 
 use crate::{
-    ledger::{Deadline, Extra, ItemLog, Marker, Showing, Thread},
+    ledger::{Deadline, Extra, ItemLog, Marker, Showing, Thread, View, assess::Assessment},
     model::{Entry, Kind, days_between},
-    report::{Outlook, Page, Templates, freshness, overview},
+    report::Templates,
     vault::{Files, MEMORY, Studio, shortcuts::Mark},
 };
 
@@ -26,13 +26,12 @@ struct Facts<'a> {
 /// Each by its id, with the mark of its files and of all that they are drawn from. One has no mark if it is to be drawn
 /// in any case, because something in it grows older by the day or a file was edited.
 pub(super) fn projects<'a>(
-    page: &Page<'a>,
-    outlook: &Outlook,
+    assessment: &Assessment<'a>,
     studio: &Studio,
     templates: &Templates,
     files: &Files,
 ) -> BTreeMap<&'a str, Option<Mark>> {
-    let (view, config) = (page.view, page.config());
+    let (view, config) = (assessment.view, assessment.view.config());
     let is_resting = |id: &&str| {
         view.quiet_spell(id).is_some_and(|(last, _)| days_between(last, view.today) >= config.lapse_days.into())
     };
@@ -40,19 +39,21 @@ pub(super) fn projects<'a>(
     if resting.is_empty() {
         return BTreeMap::new();
     }
-    let facts = facts(page, &resting);
+    let facts = facts(view, &resting);
     let common = Mark::of((studio.settings_mark(), templates.mark, view.today.year()));
     let mark = |id: &str| {
         let texts = files.mark_of_folder(&format!("{MEMORY}/{id}/"))?;
-        let said = (freshness::notices(page, Some(id)), overview::standing(page, outlook, id));
+        let said =
+            serde_json::to_string(&(view.notices(Some(id)), assessment.status(Some(id)), assessment.problems_in(id)))
+                .ok()?;
         Some(Mark::of((common, id, facts.get(id)?, said, texts)))
     };
     resting.into_par_iter().map(|id| (id, mark(id))).collect()
 }
 
 /// Of those of the projects in which nothing is open.
-fn facts<'a>(page: &Page<'a>, projects: &[&'a str]) -> foldhash::HashMap<&'a str, Facts<'a>> {
-    let (view, ledger) = (page.view, page.ledger());
+fn facts<'a>(view: View<'a>, projects: &[&'a str]) -> foldhash::HashMap<&'a str, Facts<'a>> {
+    let ledger = view.ledger;
     let mut all: foldhash::HashMap<&str, Facts> = projects.iter().map(|&id| (id, Facts::default())).collect();
     let open = view.open().into_iter().map(|standing| standing.thread.project());
     for id in open.chain(view.awaiting_review().map(|(showing, _)| showing.entry.project.as_deref())).flatten() {

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::{draw::Drawing, outgoing::HELD, rest};
 use crate::{
     config::Project,
-    ledger::View,
+    ledger::{View, assess::Assessment},
     report::{
-        Outlook, Page, freshness, overview,
+        Page, freshness, overview,
         tracker::{self, FrontFault, List, Tracker, project_of},
     },
     vault::{DIRECTORY, Document, File, Line, MEMORY, Studio, journal, shortcuts::Passed},
@@ -26,10 +26,8 @@ impl Drawing<'_, '_> {
     /// The files of a project at rest are left as they are unless they would say something else.
     pub(super) fn draw_trackers(&mut self, view: View) -> Result<()> {
         let (studio, templates, vault) = (self.studio, self.templates, self.setting.vault);
-        // A project's files are all equally deep, so they link to the journals alike.
-        let overview_page = Page::at(view, &format!("{MEMORY}/any/{}", overview::FILE));
-        let outlook = Outlook::of(&overview_page);
-        let resting = rest::projects(&overview_page, &outlook, studio, templates, self.files);
+        let assessment = Assessment::of(view);
+        let resting = rest::projects(&assessment, studio, templates, self.files);
         let passed = Passed::load(vault, "resting");
         let is_skipped =
             |path: &str| project_of(path).and_then(|id| *resting.get(id)?).is_some_and(|mark| passed.has(mark));
@@ -39,12 +37,12 @@ impl Drawing<'_, '_> {
         for some in subjects.chunks(HELD) {
             let files = &*self.files;
             let draw = |(path, subject): &(String, Subject)| {
-                let page = Page::at(view, path);
+                let page = Page::at(view, &templates.language, path);
                 let drawn = match subject {
                     Subject::Tracker(tracker) => {
                         tracker.draw(templates, &page, path, files.get(path).is_some_and(has_title))?
                     }
-                    Subject::Overview(project) => overview::draw(templates, &page, &outlook, project)?,
+                    Subject::Overview(project) => overview::draw(templates, &page, &assessment, project)?,
                     Subject::Directory => directory(studio, &page),
                 };
                 Ok((path.clone(), files.merged(path, drawn, &[])))
@@ -86,7 +84,7 @@ impl Drawing<'_, '_> {
                 file.is_stale = false;
                 continue;
             }
-            match Tracker::read(&file.now, &path) {
+            match Tracker::read(&file.now, &path, &self.templates.language) {
                 Ok(None) => {}
                 Ok(Some(tracker)) => {
                     unsettled.extend(tracker.project.clone().filter(|_| tracker.list == List::Entries));

@@ -2,7 +2,7 @@
 
 use icalendar::{Calendar, Component, Event, EventLike, EventStatus};
 
-use super::{Page, plainly_quoted};
+use super::Page;
 use crate::{
     ledger::{Deadline, Marker},
     model::{add_days, words::shorten},
@@ -14,25 +14,19 @@ use crate::{
 pub fn ics(page: &Page, project: Option<&str>) -> String {
     let config = page.config();
     let mut calendar = Calendar::new();
-    calendar.name(&shorten(&format!("{} deadlines", project.map_or("Studio", |id| config.project_name(id))), 100));
+    calendar.name(&shorten(&page.say_plainly("calendar.name", project.map(|id| config.project_name(id))), 100));
     let is_wanted = |d: &&Deadline| (project.is_none() || d.project() == project) && d.is_sure();
-    for deadline in page.ledger().deadlines.iter().filter(is_wanted) {
+    for deadline in page.view.ledger.deadlines.iter().filter(is_wanted) {
         let (first, current, marker) = (deadline.first(), deadline.current(), page.view.marker(deadline));
         let line = |text: &str| shorten(&text.replace(char::is_control, " "), 300);
         let what = deadline.item().map_or(first.entry.text.as_str(), |item| config.item_name(deadline.project(), item));
         let home = deadline.project().map_or(String::new(), |id| format!("{}: ", config.project_name(id)));
         let state = if matches!(marker, Marker::Met | Marker::MetLate) { "met" } else { "due" };
+        let state = page.language.name("calendar.state", state);
         let history: Vec<String> = deadline
             .dates
             .iter()
-            .map(|dated| {
-                line(&format!(
-                    "{}: {} ({})",
-                    dated.date,
-                    plainly_quoted(&dated.entry, &dated.entry.text),
-                    dated.entry.id
-                ))
-            })
+            .map(|dated| line(&format!("{}: {} ({})", dated.date, page.quoted(&dated.entry), dated.entry.id)))
             .collect();
         let uid = digest(first.entry.id.as_str(), 32);
         let mut event = Event::new();

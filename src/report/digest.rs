@@ -1,48 +1,47 @@
 //! The day on one phone screen: worst first, with what is new since the last digest.
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    Page, Templates,
-    brief::{coming_up, said},
-    page::capital,
-    problems::{self, Problem, Rank},
+    Brief, Page, Templates,
+    page::labelled,
     screen::{self, Group, Item},
-    tasks,
 };
 use crate::{
-    model::{Audience, Date, Entry, Id, Kind, add_days, words::count},
-    vault::markdown::{DOT, cited, escape, with_ids},
+    ledger::assess::{Assessment, Cited, Notice, Problem, ProblemKind},
+    model::{Date, Id, add_days, words::capital},
 };
 
-/// The headings that problems go under.
-const PROBLEMS: [&str; 4] = ["Act first", "Waiting", "Money", "Also"];
-/// Which news is told first.
-const NEWS: [Kind; 7] =
-    [Kind::Approval, Kind::Scope, Kind::Unblocked, Kind::Decision, Kind::Deadline, Kind::Revision, Kind::Delivery];
+/// The keys of the headings that problems go under.
+const ACT_FIRST: &str = "digest.act_first";
+const WAITING: &str = "digest.waiting";
+const MONEY: &str = "digest.money";
+const ALSO: &str = "digest.also";
+/// How many days ahead a date is coming up.
+const COMING_DAYS: i64 = 8;
 
 /// What a post said, without its words.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Told {
     pub day: Date,
-    /// A mark for each thing that stood open.
+    /// A key for each thing that stood open.
     pub standing: BTreeSet<String>,
     /// The entries that had lately been made.
     pub news: BTreeSet<Id>,
 }
 
 pub struct Digest<'a> {
-    pub page: Page<'a>,
+    pub assessment: &'a Assessment<'a>,
     /// Only what this person said, or is waited on for.
     pub person: Option<&'a str>,
     pub last: Option<&'a Told>,
     /// Whether today's evening pass has been.
     pub is_evening: bool,
-    pub warnings: &'a [String],
+    pub notices: &'a [Notice],
 }
 
 impl Told {
@@ -52,146 +51,98 @@ impl Told {
     }
 }
 
-/// Whether someone wrote, or is waited on in, a message that these lines cite. Without a person, all lines do.
-pub fn concerns(page: &Page, person: Option<&str>, lines: &[String]) -> bool {
-    let Some(person) = person else { return true };
-    let ids: Vec<Id> = lines.iter().flat_map(|line| cited(line)).collect();
-    let is_theirs = |entry: &Entry| entry.author == person || entry.to.as_deref() == Some(person);
-    page.ledger().entries.iter().rev().any(|entry| is_theirs(entry) && ids.contains(&entry.id))
-}
-
 impl Digest<'_> {
     /// Quotations are cut shorter only if that makes room for more.
-    pub fn write(&self, templates: &Templates) -> Result<(String, Told)> {
-        let (mut groups, told) = self.gather();
+    pub fn write(&self, templates: &Templates, page: &Page) -> Result<(String, Told)> {
+        let (view, config) = (page.view, page.config());
+        let mut problems: Vec<&Problem> = self.assessment.problems.iter().collect();
+        problems.retain(|problem| view.concerns(self.person, problem.sources()));
+        let (mut groups, told) = self.gather(page, &problems);
         if !screen::has_room_for(&groups) {
-            groups = Digest { page: self.page.for_phone(), ..*self }.gather().0;
+            groups = self.gather(&page.for_phone(), &problems).0;
         }
-        let is_calm = groups.iter().all(|group| group.items.is_empty() || !PROBLEMS.contains(&&*group.heading));
-        let (sections, footnote) = (screen::fit(&groups), self.footnote(is_calm));
-        let all = json!({"title": self.title(), "notices": self.warnings, "sections": sections, "footnote": footnote});
-        Ok((with_ids(&templates.render("digest.md", &all)?), told))
+        let person = self.person.map(|id| config.person_name(id));
+        let unsure = if person.is_none() { view.unlisted().unsure } else { 0 };
+        let brief = Brief {
+            title: page
+                .say("digest.title", json!({"studio": config.studio, "person": person, "read_to": view.current_to()})),
+            notices: page.notices(self.notices),
+            sections: screen::fit(page, &groups),
+            footnote: page.say("digest.footnote", json!({"is_calm": problems.is_empty(), "unsure": unsure})),
+        };
+        Ok((brief.render(templates, "digest.md", &page.style, || json!({"problems": problems}))?, told))
     }
 
     /// All that there is to say, in the order in which it is said.
-    fn gather(&self) -> ([Group; 7], Told) {
-        let (page, today) = (&self.page, self.page.view.today);
-        let mut told = Told { day: today, standing: self.warnings.iter().cloned().collect(), ..Told::default() };
-        let mut problems = problems::find(page);
-        problems.retain(|problem| concerns(page, self.person, &problem.lines()));
-        let [act_first, waiting, money, also] = PROBLEMS.map(|heading| {
-            let its = problems.iter().filter(|problem| heading_of(problem) == heading);
-            Group::new(heading, its.map(|problem| self.problem(problem, &mut told)).collect())
+    fn gather(&self, page: &Page, problems: &[&Problem]) -> ([Group; 7], Told) {
+        let (view, today) = (page.view, page.view.today);
+        let notices = self.notices.iter().filter_map(|notice| serde_json::to_string(notice).ok());
+        let mut told = Told { day: today, standing: notices.collect(), ..Told::default() };
+        let [act_first, waiting, money, also] = [ACT_FIRST, WAITING, MONEY, ALSO].map(|heading| {
+            let its = problems.iter().filter(|problem| heading_of(problem.kind) == heading);
+            let items = its.map(|problem| self.problem(page, problem, &mut told)).collect();
+            Group { heading: page.word(heading), is_pressing: heading == ACT_FIRST, items }
         });
 
         // What an earlier part cites is not told again.
-        let mut seen: BTreeSet<Id> = problems.iter().flat_map(Problem::lines).flat_map(|line| cited(&line)).collect();
-        let mut untold = |lines: Vec<String>, kind: Option<&str>| -> Vec<Item> {
-            let lines = lines.into_iter().filter(|line| concerns(page, self.person, std::slice::from_ref(line)));
-            let item = |line: String| {
-                let id = cited(&line).into_iter().next().filter(|id| seen.insert(id.clone()))?;
-                told.standing.extend(kind.map(|kind| self.mark(kind, &id)));
-                Some(Item { lines: vec![line], is_new: false })
-            };
-            lines.filter_map(item).collect()
+        let mut seen: BTreeSet<Id> = problems.iter().flat_map(|problem| problem.sources()).cloned().collect();
+        let mut untold = |heading: String, lines: Vec<Cited<String>>, kind: Option<&str>| {
+            let mut items = Vec::new();
+            for line in lines.into_iter().filter(|line| view.concerns(self.person, line.sources.ids())) {
+                let Some(id) = line.sources.ids().next().cloned().filter(|id| seen.insert(id.clone())) else {
+                    continue;
+                };
+                told.standing.extend(kind.map(|kind| self.key(kind, &id)));
+                items.push(Item { lines: vec![line.after("- ")], is_new: false });
+            }
+            Group { heading, is_pressing: false, items }
         };
-        let coming = untold(coming_up(page, add_days(today, 8), |_| true), Some("Due"));
-        let day = if self.is_evening { page.config().next_workday(today) } else { today };
-        let to_do = tasks::for_day(page, day).into_iter().map(|task| task.line.replacen("- [ ] ", "- ", 1));
-        let to_do = untold(to_do.collect(), Some("Task"));
-        let lately = self.lately();
-        let news = lately.iter().filter(|entry| self.last.is_none_or(|last| !last.news.contains(&entry.id)));
-        let news = untold(news.map(|entry| labelled(&capital(&entry.label()), &said(page, entry))).collect(), None);
-        told.news = lately.iter().map(|entry| entry.id.clone()).collect();
+        let coming = view.coming_up(add_days(today, COMING_DAYS), None);
+        let coming = coming.iter().map(|news| page.sentence("news", news)).collect();
+        let coming = Group { is_pressing: true, ..untold(page.word("digest.coming"), coming, Some("due")) };
 
-        let groups = [
-            Group { is_pressing: true, ..act_first },
-            waiting,
-            money,
-            Group::new(&if self.is_evening { format!("For {}", page.day(day)) } else { "To do".to_owned() }, to_do),
-            Group::new(if self.last.is_some() { "Since the last digest" } else { "Lately" }, news),
-            Group { is_pressing: true, ..Group::new("Coming up", coming) },
-            also,
-        ];
-        (groups, told)
+        let day = if self.is_evening { page.config().next_workday(today) } else { today };
+        let heading = page.say(if self.is_evening { "digest.for_day" } else { "digest.to_do" }, day);
+        let to_do =
+            untold(heading, self.assessment.tasks(day).iter().map(|task| page.task(task)).collect(), Some("task"));
+
+        // It reaches back to the workday before the last digest, so that a message that was read late is still told.
+        let from = page.config().previous_workday(self.last.map_or(today, |last| last.day.min(today)));
+        let lately = view.lately(from, self.person);
+        let news = lately.iter().filter(|entry| self.last.is_none_or(|last| !last.news.contains(&entry.id)));
+        let news = news.map(|entry| {
+            page.sentence("news", &view.news_of(entry)).after(&labelled(&capital(&page.kinds(&entry.labels()))))
+        });
+        let heading = page.word(if self.last.is_some() { "digest.since_last" } else { "digest.lately" });
+        let news = untold(heading, news.collect(), None);
+        told.news = lately.iter().map(|entry| entry.id.clone()).collect();
+        ([act_first, waiting, money, to_do, news, coming, also], told)
     }
 
     /// Stands for something open, and changes with its kind and its date.
-    fn mark(&self, kind: &str, id: &Id) -> String {
-        let due = self.page.ledger().thread(id).and_then(|thread| thread.due);
+    fn key(&self, kind: &str, id: &Id) -> String {
+        let due = self.assessment.view.ledger.thread(id).and_then(|thread| thread.due);
         format!("{kind} {id} {}", due.map_or(String::new(), |due| due.to_string()))
     }
 
-    fn problem(&self, problem: &Problem, told: &mut Told) -> Item {
-        let (mark, mut lines) = (self.mark(&format!("{:?}", problem.rank), &problem.id), problem.lines());
-        let is_new = self.last.is_some_and(|last| !last.standing.contains(&mark));
-        // Under "Waiting", a line need not say so again.
-        lines[0] = lines[0].replacen(&labelled(heading_of(problem), ""), "- ", 1);
-        if is_new {
-            lines[0] = labelled("New", &lines[0]);
+    fn problem(&self, page: &Page, problem: &Problem, told: &mut Told) -> Item {
+        let key = self.key(problem.kind.into(), &problem.id);
+        let is_new = self.last.is_some_and(|last| !last.standing.contains(&key));
+        told.standing.insert(key);
+        let mut labels = if is_new { labelled(&page.word("label.new")) } else { String::new() };
+        // Its heading says so already.
+        if problem.kind != ProblemKind::Waiting {
+            labels += &page.label(problem.kind);
         }
-        told.standing.insert(mark);
-        Item { lines, is_new }
-    }
-
-    /// The entries from the workday before the last digest on, the weightiest first. They reach back that far so that
-    /// a message that was read late is still told.
-    fn lately(&self) -> Vec<&Entry> {
-        let today = self.page.view.today;
-        let from = self.page.config().previous_workday(self.last.map_or(today, |last| last.day.min(today)));
-        let entries = self.page.ledger().listed().rev().take_while(|entry| entry.day() >= from).map(|entry| &**entry);
-        let is_theirs =
-            |entry: &Entry| self.person.is_none_or(|who| entry.author == who || entry.to.as_deref() == Some(who));
-        let mut entries: Vec<&Entry> =
-            entries.filter(|entry| entry.sure && !entry.kinds.is_empty() && is_theirs(entry)).collect();
-        entries.sort_by_key(|entry| {
-            let weight = NEWS.iter().position(|&kind| entry.is(kind)).unwrap_or(NEWS.len());
-            (weight == NEWS.len(), entry.audience == Audience::Internal, weight, Reverse(entry.at))
-        });
-        entries
-    }
-
-    fn title(&self) -> String {
-        let (page, view) = (&self.page, self.page.view);
-        // The chats that are behind have a notice of their own.
-        let current =
-            view.coverage.chats.values().filter(|chat| chat.trouble.is_none() && !view.is_behind(chat.read_to));
-        let read = current.map(|chat| chat.read_to.min(view.now)).min().map(|at| {
-            let day = if at.date_naive() == view.today { String::new() } else { page.day(at.date_naive()) + " " };
-            format!("chats read to {day}{}", at.format("%H:%M"))
-        });
-        let parts = [
-            page.config().studio.as_deref().map(escape),
-            self.person.map(|person| format!("for {}", page.person(person))),
-            Some(page.day(view.today)),
-            read,
-            Some("internal".to_owned()),
-        ];
-        capital(&parts.into_iter().flatten().collect::<Vec<_>>().join(DOT))
-    }
-
-    fn footnote(&self, is_calm: bool) -> String {
-        let unsure = self.page.view.open().iter().filter(|standing| !standing.thread.is_sure()).count();
-        let notes = [
-            is_calm.then(|| "No problem was seen in what was read.".to_owned()),
-            (unsure > 0 && self.person.is_none())
-                .then(|| format!("{} for `daybook review`.", count(unsure, "unsure thread"))),
-        ];
-        notes.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        Item { lines: page.problem(problem, &labels), is_new }
     }
 }
 
-fn heading_of(problem: &Problem) -> &'static str {
-    let [act_first, waiting, money, also] = PROBLEMS;
-    match problem.rank {
-        rank if rank <= Rank::Blocked => act_first,
-        Rank::Waiting | Rank::Overdue | Rank::Promised => waiting,
-        Rank::Money | Rank::Rounds => money,
-        _ => also,
+fn heading_of(kind: ProblemKind) -> &'static str {
+    match kind {
+        _ if kind <= ProblemKind::Blocked => ACT_FIRST,
+        ProblemKind::Waiting | ProblemKind::Overdue | ProblemKind::Promised => WAITING,
+        ProblemKind::Extra | ProblemKind::Rounds => MONEY,
+        _ => ALSO,
     }
-}
-
-/// A list item with a bold word in front.
-pub fn labelled(label: &str, line: &str) -> String {
-    format!("- **{label}**{DOT}{}", line.strip_prefix("- ").unwrap_or(line))
 }

@@ -1,17 +1,13 @@
 //! One page from which a colleague can cover the next working day.
 
 use anyhow::Result;
+use serde_json::json;
 
-use super::{
-    Page, Templates,
-    brief::{Brief, coming_up, said},
-    freshness, overview,
-    problems::{self, Problem},
-    status, tasks,
-};
+use super::{Brief, Page, Templates, overview};
 use crate::{
     config::Named,
-    model::{Kind, add_days, days_between},
+    ledger::assess::Assessment,
+    model::add_days,
     vault::{
         Document, Files, MEMORY,
         journal::{PLAN, TOMORROW},
@@ -19,39 +15,36 @@ use crate::{
     },
 };
 
-/// The sections of an overview that people write.
-const WRITTEN: [&str; 3] = ["Context", "Team", "How to talk to this client"];
+/// The headings of the sections of an overview that people write.
+const WRITTEN: [&str; 3] = ["overview.context", "overview.team", "overview.manner"];
 
 pub fn write(templates: &Templates, page: &Page, files: &Files, project: Option<&str>) -> Result<String> {
-    let (page, config, today) = (&page.lasting(), page.config(), page.view.today);
+    let (page, view, config) = (&page.lasting(), page.view, page.config());
+    let (assessment, day) = (Assessment::of(view), config.next_workday(view.today));
     let is_wanted = |of: Option<&str>| project.is_none() || of == project;
-    let day = config.next_workday(today);
-    let name = project.map_or(String::new(), |id| format!(" of {}", escape(config.project_name(id))));
-    let title = format!("Handoff{name} for {}", day.format("%A %-d %B %Y"));
-    let mut brief = Brief { title, notices: freshness::notices(page, project), sections: Vec::new() };
-
-    let outlook = problems::Outlook::of(page);
-    let problems = outlook.problems.iter().filter(|problem| is_wanted(problem.project.as_deref()));
-    let tasks = tasks::among(page, &outlook.matters, day).into_iter().filter(|task| is_wanted(task.project.as_deref()));
-    let latest = files.days().rfind(|&day| day <= today).and_then(|day| files.journal(day));
+    let problems: Vec<_> = assessment.problems.iter().filter(|problem| is_wanted(problem.project.as_deref())).collect();
+    let tasks: Vec<_> = assessment.tasks(day).into_iter().filter(|task| is_wanted(task.project.as_deref())).collect();
+    let latest = files.days().rfind(|&day| day <= view.today).and_then(|day| files.journal(day));
     let own = latest.filter(|_| project.is_none()).map_or(Vec::new(), |file| own_tasks(&file.now));
-    brief.add("To do", tasks.map(|task| task.line).chain(own));
-    brief.add("Problems", problems.flat_map(Problem::lines));
-    brief.add("Due in the next week", coming_up(page, add_days(day, 7), is_wanted));
-    let lately = page.ledger().listed().rev().take_while(|entry| days_between(entry.day(), today) <= 3);
-    let settled =
-        lately.filter(|e| e.sure && is_wanted(e.project.as_deref()) && (e.is(Kind::Decision) || e.is(Kind::Approval)));
-    brief.add("Lately settled", settled.take(8).map(|entry| said(page, entry)));
-    let away = config.people.iter().filter_map(|person| Some((person, config.away_until(&person.id, day)?)));
-    brief.add("Away", away.map(|(person, until)| format!("- {}, until {}", escape(person.name()), page.day(until))));
+    let away = config.people.iter().filter_map(|person| {
+        let away = json!({"who": person.name(), "until": config.away_until(&person.id, day)?});
+        Some(format!("- {}", page.say("handoff.person_away", away)))
+    });
 
+    let title = page.say("handoff.title", json!({"project": project.map(|id| config.project_name(id)), "day": day}));
+    let mut brief = Brief { title, notices: page.notices(&view.notices(project)), ..Brief::default() };
+    brief.add(page.word("handoff.to_do"), tasks.iter().map(|task| page.task_line(task)).chain(own));
+    brief.add(page.word("handoff.problems"), page.problem_lines(problems.iter().copied()));
+    brief.add(page.word("handoff.coming"), page.items("news", &view.coming_up(add_days(day, 7), project)));
+    brief.add(page.word("handoff.settled"), page.items("news", &view.lately_settled(project)));
+    brief.add(page.word("handoff.away"), away);
     for project in config.projects.iter().filter(|project| is_wanted(Some(&project.id))) {
-        let written = files.get(&format!("{MEMORY}/{}/{}", project.id, overview::FILE));
-        let written =
-            WRITTEN.iter().flat_map(|heading| written.map_or(Vec::new(), |file| paragraphs(&file.now, heading)));
-        brief.add(&escape(project.name()), status::summary(page, &project.id, &outlook).into_iter().chain(written));
+        let file = files.get(&format!("{MEMORY}/{}/{}", project.id, overview::FILE));
+        let written = file.iter().flat_map(|file| WRITTEN.map(|key| paragraphs(&file.now, &page.word(key)))).flatten();
+        let status = page.status_lines(&assessment.status(Some(&project.id)));
+        brief.add(escape(project.name()), status.into_iter().chain(written));
     }
-    brief.render(templates, "handoff.md")
+    brief.render(templates, "handoff.md", &page.style, || json!({"problems": problems, "tasks": tasks}))
 }
 
 /// The unticked tasks that a person wrote in a journal, each once.
@@ -68,11 +61,9 @@ fn own_tasks(journal: &Document) -> Vec<String> {
 
 /// What people wrote under a heading, with the heading.
 fn paragraphs(overview: &Document, heading: &str) -> Vec<String> {
-    let lines =
-        overview.lines.iter().map(|line| &line.text).skip_while(|text| text.strip_prefix("## ") != Some(heading));
-    let lines =
-        lines.skip(1).take_while(|text| !text.starts_with("## ")).filter(|text| !text.starts_with("_Yours to write"));
-    let lines: Vec<String> = lines.cloned().collect();
+    let section = overview.lines.iter().skip_while(|line| line.text.strip_prefix("## ") != Some(heading)).skip(1);
+    let written = section.take_while(|line| !line.text.starts_with("## ")).filter(|line| !line.is_placeholder());
+    let lines: Vec<String> = written.map(|line| line.text.clone()).collect();
     if lines.iter().all(|line| line.trim().is_empty()) {
         return Vec::new();
     }

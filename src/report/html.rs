@@ -3,6 +3,7 @@
 use comrak::{Node, nodes::NodeValue};
 
 use crate::{
+    language::Language,
     model::Id,
     text::pattern,
     vault::{
@@ -26,15 +27,16 @@ pub fn escape(text: &str) -> String {
     crate::text::escape_markup(text).replace('"', "&quot;").replace('\'', "&#39;")
 }
 
-pub fn render(body: &str, links: &dyn Links) -> String {
+pub fn render(body: &str, links: &dyn Links, language: &Language) -> String {
     let mut options = markdown::options();
     (options.extension.tasklist, options.render.tasklist_classes, options.render.escape) = (true, true, true);
     options.extension.front_matter_delimiter = None;
     options.extension.header_id_prefix = Some(String::new());
-    let (arena, source) = (comrak::Arena::new(), body.lines().map(with_links).collect::<Vec<_>>().join("\n"));
+    let (arena, source) =
+        (comrak::Arena::new(), body.lines().map(|line| with_links(line, language)).collect::<Vec<_>>().join("\n"));
     let root = comrak::parse_document(&arena, &source, &options);
     for node in root.descendants().collect::<Vec<_>>() {
-        if let Some(value) = replacement(node, links) {
+        if let Some(value) = replacement(node, links, language) {
             if matches!(value, NodeValue::Raw(_)) {
                 node.children().collect::<Vec<_>>().into_iter().for_each(|child| child.detach());
             }
@@ -47,7 +49,7 @@ pub fn render(body: &str, links: &dyn Links) -> String {
     html.replace("<table>", "<div class=\"table\" tabindex=\"0\"><table>").replace("</table>", "</table></div>")
 }
 
-fn replacement(node: Node, links: &dyn Links) -> Option<NodeValue> {
+fn replacement(node: Node, links: &dyn Links, language: &Language) -> Option<NodeValue> {
     let label = || {
         escape(&node.descendants().filter_map(|inner| inner.data().value.text().map(str::to_owned)).collect::<String>())
     };
@@ -63,16 +65,22 @@ fn replacement(node: Node, links: &dyn Links) -> Option<NodeValue> {
         }
         NodeValue::WikiLink(link) => Some(NodeValue::Raw(match links.wikilink(&link.url) {
             Some(address) => format!("<a href=\"{}\">{}</a>", escape(&address), label()),
-            None => format!("<span class=\"dead\" title=\"No such document\">{}</span>", label()),
+            None => format!(
+                "<span class=\"dead\" title=\"{}\">{}</span>",
+                escape(language.name("site.link", "dead")),
+                label()
+            ),
         })),
         NodeValue::Strong(_)
             if node.parent().is_some_and(|parent| matches!(parent.data().value, NodeValue::Paragraph)) =>
         {
-            pattern!(TAG, "^[A-Za-z][a-z]+(,? [a-z]+)?$");
+            pattern!(TAG, "^[a-z]+(, [a-z]+)?$");
             let is_item = node.ancestors().any(|above| matches!(above.data().value, NodeValue::Item(_)));
             let (label, is_plain) = (label(), node.children().count() == 1);
-            let class = label.to_lowercase().replace(',', "");
-            (is_item && is_plain && TAG.is_match(&label))
+            // A problem's label, or else an entry's kinds.
+            let name = language.name_of("label", &label);
+            let class = name.replace('_', " ").replace(',', "");
+            (is_item && is_plain && (TAG.is_match(&name.replace('_', ""))))
                 .then(|| NodeValue::Raw(format!("<strong class=\"tag {class}\">{label}</strong>")))
         }
         _ => None,
@@ -80,7 +88,7 @@ fn replacement(node: Node, links: &dyn Links) -> Option<NodeValue> {
 }
 
 /// An entry's line with its IDs as citations, and without the word for who labelled it.
-fn with_links(text: &str) -> String {
+fn with_links(text: &str, language: &Language) -> String {
     let Some(own) = line::own_id(text) else { return text.to_owned() };
     let mut fields: Vec<String> = text.split(DOT).filter(|field| *field != "given").map(str::to_owned).collect();
     fields.pop();
@@ -89,9 +97,9 @@ fn with_links(text: &str) -> String {
             .iter()
             .find_map(|word| field.find(word).map(|at| at + word.len()));
         if let Some((at, id)) = named.and_then(|at| Some((at, Id::parse(&unescape(&field[at..]))?))) {
-            field.replace_range(at.., &citation("an earlier one", "#", &id));
+            field.replace_range(at.., &citation(language.name("site.link", "earlier"), "#", &id));
         }
     }
-    fields.push(citation(if own.is_hand() { "by hand" } else { "message" }, "#", &own));
+    fields.push(citation(language.name("site.link", if own.is_hand() { "by_hand" } else { "message" }), "#", &own));
     fields.join(DOT)
 }

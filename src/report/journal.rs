@@ -4,15 +4,12 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use serde_json::json;
 
-use super::{
-    Page, Templates, freshness,
-    problems::{self, Outlook},
-    status, tasks,
-};
+use super::{Page, Templates, freshness};
 use crate::{
-    ledger::Matter,
-    model::{Act, Date, Id},
+    ledger::assess::{Assessment, Notice, Task},
+    model::{Act, Date, Id, add_days},
     vault::{
         Book, Document, Studio,
         journal::{Journal, PLAN, SECTIONS, Stage, TOMORROW, Tally},
@@ -36,17 +33,24 @@ pub struct Day<'a> {
     pub resumed_after: Option<Date>,
 }
 
+/// A plan, or the list for tomorrow.
+#[derive(Default)]
+pub struct TaskList {
+    tasks: Vec<Task>,
+    lines: Vec<String>,
+}
+
 #[derive(Serialize)]
-struct Variables {
+struct Variables<'a> {
     title: String,
     date: Date,
     pass: Stage,
     notices: Vec<String>,
-    plan: Vec<String>,
+    plan: &'a [String],
     chats: Vec<Chat>,
     status: String,
     problems: Vec<String>,
-    tomorrow: Vec<String>,
+    tomorrow: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -58,7 +62,7 @@ struct Chat {
 
 impl Day<'_> {
     /// The last journal's "For tomorrow" as it stands, brought up to the moment of `page`.
-    pub fn plan(&self, page: &Page) -> Vec<String> {
+    pub fn plan(&self, page: &Page) -> TaskList {
         let before = self.previous.map_or(Vec::new(), |(_, journal)| lines_of(journal, TOMORROW));
         let settled: Vec<Id> =
             before.iter().filter(|(_, typed)| *typed).flat_map(|(line, _)| cited(line).into_iter().take(1)).collect();
@@ -67,59 +71,70 @@ impl Day<'_> {
             None => *typed,
         };
         let carried = before.into_iter().filter(is_own).map(|(line, _)| line);
-        self.list((page, &problems::matters(page)), self.date, PLAN, carried, &settled)
+        self.list(page, Assessment::of(page.view).tasks(self.date), self.date, PLAN, carried, &settled)
     }
 
-    fn tomorrow(&self, page: &Page, matters: &[Matter], plan: &[String]) -> Vec<String> {
+    fn tomorrow(&self, page: &Page, assessment: &Assessment, plan: &[String]) -> TaskList {
         let standing = self.existing.map_or(Vec::new(), |journal| lines_of(journal, PLAN));
         let standing = standing.into_iter().filter(|(_, typed)| *typed || plan.is_empty()).map(|(line, _)| line);
         let undone = plan.iter().map(String::as_str).chain(standing);
         let undone = undone.filter(|line| task(line).is_some_and(|(ticked, _)| !ticked) && cited(line).is_empty());
-        self.list((page, matters), page.config().next_workday(self.date), TOMORROW, undone, &[])
+        let day = page.config().next_workday(self.date);
+        self.list(page, assessment.tasks(day), day, TOMORROW, undone, &[])
     }
 
     /// The tasks for `day` and the carried lines, less what a person has taken out of the section or typed into it.
     fn list<'l>(
         &self,
-        (page, matters): (&Page, &[Matter]),
+        page: &Page,
+        mut tasks: Vec<Task>,
         day: Date,
         key: &str,
         carried: impl Iterator<Item = &'l str>,
         settled: &[Id],
-    ) -> Vec<String> {
+    ) -> TaskList {
         let skipped: Vec<&Id> =
             self.book.corrections.iter().filter(|c| c.act == Act::Skip(day)).map(|c| &c.target).collect();
-        let mut tasks = tasks::among(page, matters, day);
         tasks.retain(|task| !skipped.contains(&&task.id) && !settled.contains(&task.id));
         let words = |line: &str| gist(task(line).map_or(line, |(_, text)| text));
         let here = self.existing.map_or(Vec::new(), |journal| lines_of(journal, key));
         let typed: Vec<String> = here.iter().filter(|(_, typed)| *typed).map(|(line, _)| words(line)).collect();
-        tasks::section(page, &tasks, carried.filter(|line| !typed.contains(&words(line))).map(str::to_owned).collect())
+        let carried = carried.filter(|line| !typed.contains(&words(line))).map(str::to_owned).collect();
+        TaskList { lines: page.task_section(&tasks, carried), tasks }
     }
 
     /// `plan` is empty where the journal keeps the one that it has.
-    pub fn draw(&self, templates: &Templates, page: &Page, outlook: &Outlook, plan: Vec<String>) -> Result<Document> {
-        let since = self.previous.map_or(crate::model::add_days(self.date, -1), |(date, _)| date);
+    pub fn draw(
+        &self,
+        templates: &Templates,
+        page: &Page,
+        assessment: &Assessment,
+        plan: TaskList,
+    ) -> Result<Document> {
         let resumed_after = self.resumed_after.or_else(|| self.existing?.front.get(RESUMED_AFTER).ok()?);
-        let resumed = resumed_after
-            .map(|last| format!("**Passes had stopped** after {}; the days since were made up today.", page.day(last)));
+        let mut notices = Vec::from_iter(resumed_after.map(|after| Notice::PassesResumed { after }));
+        notices.extend(page.view.notices(None));
+        let lapses = page.view.lapses(self.previous.map_or(add_days(self.date, -1), |(date, _)| date));
         let (records, tallies) = self.records();
-        let tomorrow =
-            || if self.stage == Stage::Evening { self.tomorrow(page, &outlook.matters, &plan) } else { Vec::new() };
-        let (tomorrow, (chats, status)) =
-            rayon::join(tomorrow, || rayon::join(|| self.chats(&records, &tallies), || status::table(page, outlook)));
+        let tomorrow = || match self.stage {
+            Stage::Evening => self.tomorrow(page, assessment, &plan.lines),
+            Stage::Morning | Stage::Update => TaskList::default(),
+        };
+        let (tomorrow, (chats, projects)) =
+            rayon::join(tomorrow, || (self.chats(page, &records, &tallies), assessment.statuses()));
         let variables = Variables {
-            title: self.date.format("%A %-d %B %Y").to_string(),
+            title: page.say("journal.title", self.date),
             date: self.date,
             pass: self.stage,
-            notices: resumed.into_iter().chain(freshness::notices(page, None)).collect(),
-            problems: problems::section(page, &outlook.problems, since),
-            tomorrow,
-            plan,
+            notices: page.notices(&notices),
+            plan: &plan.lines,
             chats,
-            status,
+            status: page.status_table(&projects),
+            problems: page.problem_section(&assessment.problems, &lapses),
+            tomorrow: &tomorrow.lines,
         };
-        let mut document = Document::parse(&templates.render("journal.md", &variables)?);
+        let facts = || json!({"plan": plan.tasks, "projects": projects, "problems": assessment.problems, "tomorrow": tomorrow.tasks});
+        let mut document = Document::parse(&templates.render("journal.md", &page.style, &variables, facts)?);
         freshness::stamp(&mut document, page, |_| true);
         document.front.set("timezone", page.config().zone.name());
         document.front.set("pass", self.stage);
@@ -144,18 +159,22 @@ impl Day<'_> {
     }
 
     /// Chats with entries first, then what was done by hand, then chats with chatter alone.
-    fn chats(&self, records: &[Record], tallies: &BTreeMap<String, Tally>) -> Vec<Chat> {
+    fn chats(&self, page: &Page, records: &[Record], tallies: &BTreeMap<String, Tally>) -> Vec<Chat> {
         let lines = |is_its: &dyn Fn(&Id) -> bool| {
             records.iter().filter(|r| is_its(r.id())).map(|r| r.print(self.studio)).collect()
         };
         let chat = |(key, tally): (&String, &Tally)| Chat {
-            heading: tally.heading(key, self.studio),
+            heading: tally.heading(key, self.studio, &page.say("journal.messages", tally.messages)),
             notes: tally.notes(),
             entries: lines(&|id| id.chat() == key),
         };
         let mut chats: Vec<Chat> = tallies.iter().map(chat).collect();
         chats.sort_by(|a, b| a.heading.cmp(&b.heading));
-        let by_hand = Chat { heading: "### By hand".to_owned(), notes: Vec::new(), entries: lines(&Id::is_hand) };
+        let by_hand = Chat {
+            heading: format!("### {}", page.word("journal.by_hand")),
+            notes: Vec::new(),
+            entries: lines(&Id::is_hand),
+        };
         chats.extend((!by_hand.entries.is_empty()).then_some(by_hand));
         chats.sort_by_key(|chat| chat.entries.is_empty());
         chats
@@ -164,8 +183,8 @@ impl Day<'_> {
     /// The journals are the only record, so a drawing that would lose any of it is refused.
     fn verify(&self, document: &Document, mut records: Vec<Record>, tallies: &BTreeMap<String, Tally>) -> Result<()> {
         let broken = "templates/journal.md is broken, so nothing was written";
-        let headings = document.lines.iter().filter_map(|line| line.text.strip_prefix("## "));
-        ensure!(headings.map(str::trim).eq(SECTIONS), "{broken}; its `##` headings must be: {}", SECTIONS.join(", "));
+        let numbers = document.lines.iter().filter_map(|line| line.section_key());
+        ensure!(numbers.eq(SECTIONS), "{broken}; it must have five `##` headings, which start with `1.` to `5.`");
         let journal = Journal::parse(document, self.date, self.studio);
         let mut read: Vec<Record> = journal.records.into_iter().map(|(_, record)| record).collect();
         for list in [&mut read, &mut records] {
@@ -173,10 +192,9 @@ impl Day<'_> {
         }
         ensure!(
             read == records && journal.tallies == *tallies,
-            "{broken}; the journal for {} would not read back the same. Under `## {}`, print each chat's `heading`, \
+            "{broken}; the journal for {} would not read back the same. In section 2, print each chat's `heading`, \
              `notes` and `entries` unchanged, each on its own line",
-            self.date,
-            SECTIONS[1]
+            self.date
         );
         Ok(())
     }

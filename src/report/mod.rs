@@ -1,29 +1,24 @@
-//! The ledger as text. Sentences, rows and entry lines are finished here; templates only lay them out.
+//! Lays out the assessment as documents. It decides nothing, and its words are the language's.
 
 pub mod alert;
 mod brief;
 pub mod calendar;
-mod deadlines;
 pub mod digest;
 pub mod freshness;
 pub mod handoff;
 pub mod html;
 pub mod journal;
+mod lists;
 pub mod overview;
 mod page;
-mod problems;
 pub mod review;
 mod screen;
 pub mod sheets;
-mod status;
-mod tasks;
 pub mod templates;
 pub mod tracker;
 pub mod update;
-mod waits;
 pub mod week;
 
 pub use brief::Brief;
-pub use page::{Page, plainly_quoted};
-pub use problems::Outlook;
+pub use page::Page;
 pub use templates::Templates;

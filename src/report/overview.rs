@@ -2,23 +2,22 @@
 
 use anyhow::Result;
 use serde::Serialize;
+use serde_json::json;
 
 use super::{
     Page, Templates, freshness,
-    problems::{Outlook, Problem},
-    status,
-    tracker::{List, Tracker},
+    tracker::{List, Tracker, project_of},
 };
 use crate::{
     config::{Named, Project},
-    model::words::count,
+    ledger::assess::Assessment,
     vault::{Document, markdown::escape},
 };
 
 pub const FILE: &str = "overview.md";
 
 pub fn is_at(path: &str) -> bool {
-    path.split('/').skip(2).eq([FILE]) && super::tracker::project_of(path).is_some()
+    path.split('/').skip(2).eq([FILE]) && project_of(path).is_some()
 }
 
 #[derive(Serialize)]
@@ -31,30 +30,26 @@ struct Variables {
     open: String,
 }
 
-/// The lines that say how a project stands, and those of its problems.
-pub fn standing(page: &Page, outlook: &Outlook, project: &str) -> (Vec<String>, Vec<String>) {
-    let own = outlook.problems.iter().filter(|problem| problem.project.as_deref() == Some(project));
-    (status::summary(page, project, outlook), own.flat_map(Problem::lines).collect())
-}
-
-pub fn draw(templates: &Templates, page: &Page, outlook: &Outlook, project: &Project) -> Result<Document> {
+pub fn draw(templates: &Templates, page: &Page, assessment: &Assessment, project: &Project) -> Result<Document> {
     let id = Some(project.id());
-    let mut summary: Vec<String> =
-        project.client.iter().map(|client| format!("- **Client:** {}", escape(client))).collect();
-    let rounds = project.rounds_included.map(|rounds| format!("{} of notes included", count(rounds, "round")));
-    let agreed: Vec<String> = project.scope.iter().map(|part| escape(part)).chain(rounds).collect();
-    summary.extend((!agreed.is_empty()).then(|| format!("- **Agreed:** {}", agreed.join("; "))));
-    let (status, problems) = standing(page, outlook, &project.id);
-    summary.extend(status);
+    let (status, problems) = (assessment.status(id), assessment.problems_in(project.id()));
+    let (items, open) = (Tracker::of(List::Items, id), Tracker::of(List::Threads, id));
+    let (item_rows, open_rows) = (items.rows(page.view), open.rows(page.view));
+
+    let mut terms: Vec<String> = project.client.iter().map(|client| page.say("overview.client", client)).collect();
+    if !project.scope.is_empty() || project.rounds_included.is_some() {
+        terms.push(page.say("overview.agreed", json!({"scope": project.scope, "rounds": project.rounds_included})));
+    }
     let variables = Variables {
         title: escape(project.name()),
-        notices: freshness::notices(page, id),
-        summary,
-        problems,
-        items: Tracker::of(List::Items, id).table(page),
-        open: Tracker::of(List::Threads, id).table(page),
+        notices: page.notices(&page.view.notices(id)),
+        summary: terms.iter().map(|term| format!("- {term}")).chain(page.status_lines(&status)).collect(),
+        problems: page.problem_lines(problems.iter().copied()),
+        items: items.table(page, &item_rows),
+        open: open.table(page, &open_rows),
     };
-    let mut document = Document::parse(&templates.render(FILE, &variables)?);
+    let facts = || json!({"status": status, "problems": problems, "items": item_rows, "open": open_rows});
+    let mut document = Document::parse(&templates.render(FILE, &page.style, &variables, facts)?);
     freshness::stamp(&mut document, page, |chat| chat.project.is_none() || chat.project.as_deref() == id);
     Ok(document)
 }

@@ -1,8 +1,9 @@
 //! Chooses the lines that fit a phone's screen.
 
-use serde::Serialize;
+use serde_json::json;
 
-use crate::vault::markdown::{DOT, plain};
+use super::{Page, brief::Section};
+use crate::{ledger::assess::Cited, vault::markdown::plain};
 
 /// How many characters the lines may have in all, without their sources.
 const ROOM: usize = 1750;
@@ -18,60 +19,52 @@ pub struct Group {
 
 pub struct Item {
     /// Its own line, and then its details.
-    pub lines: Vec<String>,
+    pub lines: Vec<Cited<String>>,
     pub is_new: bool,
 }
 
-#[derive(Serialize)]
-pub struct Section {
-    heading: String,
-    lines: Vec<String>,
-}
-
 /// A group, an item in it and one of its lines.
-type Place = (usize, usize, usize);
-
-impl Group {
-    pub fn new(heading: &str, items: Vec<Item>) -> Group {
-        Group { heading: heading.to_owned(), is_pressing: false, items }
-    }
-}
+type LineIndex = (usize, usize, usize);
 
 pub fn has_room_for(groups: &[Group]) -> bool {
     let mut lines = groups.iter().flat_map(|group| &group.items).flat_map(|item| &item.lines);
     lines.try_fold(ROOM, |left, line| left.checked_sub(length(line))).is_some()
 }
 
-fn length(line: &str) -> usize {
-    plain(line.rsplit_once(DOT).map_or(line, |(text, _)| text)).chars().count()
+fn length(line: &Cited<String>) -> usize {
+    plain(&line.value).chars().count()
 }
 
-/// The groups take turns, so each has its worst in view. A heading says how much is left out.
-pub fn fit(groups: &[Group]) -> Vec<Section> {
-    let line = |(group, item, line): Place| &groups[group].items[item].lines[line];
-    let (mut shown, mut left, mut full) = (Vec::<Place>::new(), ROOM, Vec::new());
-    for (turn, place @ (group, item, detail)) in turns(groups) {
-        let cost = length(line(place));
+/// The groups take turns, so each has its worst in view. A heading says how much is left out, and the journal has each
+/// line's other sources.
+pub fn fit(page: &Page, groups: &[Group]) -> Vec<Section> {
+    let line = |(group, item, line): LineIndex| &groups[group].items[item].lines[line];
+    let (mut shown, mut left, mut full) = (Vec::<LineIndex>::new(), ROOM, Vec::new());
+    for (turn, index @ (group, item, detail)) in turns(groups) {
+        let cost = length(line(index));
         let is_orphan = detail > 0 && !shown.contains(&(group, item, 0));
         if !is_orphan && (turn == 0 || cost <= left && !full.contains(&group)) {
-            shown.push(place);
+            shown.push(index);
             left = left.saturating_sub(cost);
         } else if detail == 0 && !full.contains(&group) {
             full.push(group);
         }
     }
     shown.sort_unstable();
-    let section = |(index, group): (usize, &Group)| {
-        let places = shown.iter().copied().filter(|place| place.0 == index);
-        let (some, all) = (places.clone().filter(|place| place.2 == 0).count(), group.items.len());
-        let heading = if some < all { format!("{} ({some} of {all})", group.heading) } else { group.heading.clone() };
-        Section { heading, lines: places.map(|place| with_one_source(line(place))).collect() }
+    let section = |(nth, group): (usize, &Group)| {
+        let own = shown.iter().copied().filter(|index| index.0 == nth);
+        let (some, all) = (own.clone().filter(|index| index.2 == 0).count(), group.items.len());
+        let mut heading = group.heading.clone();
+        if some < all {
+            heading = page.say("digest.part", json!({"heading": heading, "some": some, "all": all}));
+        }
+        Section { heading, lines: own.map(|index| page.short_line(line(index))).collect() }
     };
     groups.iter().enumerate().filter(|(_, group)| !group.items.is_empty()).map(section).collect()
 }
 
 /// Every line with its turn, in that order. After a group's worst, what is new goes first.
-fn turns(groups: &[Group]) -> Vec<(usize, Place)> {
+fn turns(groups: &[Group]) -> Vec<(usize, LineIndex)> {
     let mut turns = Vec::new();
     for (index, group) in groups.iter().enumerate() {
         let mut items: Vec<(usize, &Item)> = group.items.iter().enumerate().collect();
@@ -83,10 +76,4 @@ fn turns(groups: &[Group]) -> Vec<(usize, Place)> {
     }
     turns.sort_unstable();
     turns
-}
-
-/// The journal has the others. Chat text holds no dot and no bare bracket, so neither can be mistaken here.
-pub fn with_one_source(line: &str) -> String {
-    let first = line.rsplit_once(DOT).and_then(|(text, sources)| Some((text, sources.split_once("), [")?.0)));
-    first.map_or(line.to_owned(), |(text, source)| format!("{text}{DOT}{source})"))
 }

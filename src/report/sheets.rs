@@ -29,7 +29,7 @@ pub fn of(document: &Document) -> Vec<Sheet> {
         };
         Sheet {
             name: heading.map_or("Table".to_owned(), |line| markdown::plain(line.text.trim_start_matches('#'))),
-            rows: std::iter::once(table.header).chain(table.rows).map(cells).collect(),
+            rows: std::iter::once(table.titles).chain(table.rows).map(cells).collect(),
         }
     };
     Table::all(document).into_iter().map(sheet).collect()

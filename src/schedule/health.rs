@@ -19,7 +19,6 @@ use crate::{
     },
     model::{Time, words::count},
     pass::Setting,
-    report::Templates,
     vault::sender::{self, Sender},
 };
 
@@ -71,10 +70,10 @@ fn schedules(opened: &Opened) -> Result<Vec<Finding>> {
 
 /// Writes the review or the letters that a job would, and drops them.
 fn try_writing(writer: &Writer, job: &Job) -> Result<()> {
-    let Opened { vault, studio, now, .. } = &writer.opened;
+    let Opened { studio, now, .. } = &writer.opened;
     for project in job.projects(&studio.config).into_iter().filter(|_| job.run == Work::Incident) {
         let request = incident::Request { project: project.id.clone(), ..incident::Request::default() };
-        incident::compose(&writer.opened, &Templates::load(vault)?, &request)?;
+        incident::compose(&writer.opened, &request)?;
     }
     let is_named = |output: &&Output| job.send.iter().any(|name| *name == output.name || name == ALL_OUTPUTS);
     for topic in job.topics(&studio.config, *now) {

@@ -5,15 +5,12 @@ use crate::{
     model::{Date, Entry, Id, Message, Side},
     report::tracker::project_of,
     vault::{
-        Document, Studio, journal,
+        Document, Line, Studio, journal,
         line::{self, Record},
         markdown::{self, DOT},
         table::{self, Table},
     },
 };
-
-/// How the lines start that only frame or sum up a drawn file. They are found by their words, not by their meaning.
-const DRAWN: [&str; 6] = ["#", "|", ">", "- **", "Trackers:", "Totals:"];
 
 /// Where a passage stands, from the best place to show a message to the worst.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -58,14 +55,15 @@ pub fn of_message(message: &Message, studio: &Studio) -> Passage {
 
 /// Every line but the headings and placeholders that daybook draws in each file alike.
 pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
-    let (document, day) = (Document::parse(text), journal::day_of(path));
+    let (document, day) = (Document::parse_written(text), journal::day_of(path));
     let zone = journal::zone(&document, studio);
     let is_drawn = document.drawing().is_some();
-    let is_frame = |text: &str| {
-        let is_heading = (text.starts_with("## ") && journal::SECTIONS.contains(&&text[3..]))
-            || (text.starts_with("### ") && text.contains(DOT));
-        is_drawn && (is_heading || (text.starts_with('_') && text.ends_with('_')))
+    let is_frame = |line: &Line| {
+        let is_heading = line.section_key().is_some() || (line.text.starts_with("### ") && line.text.contains(DOT));
+        is_drawn && ((is_heading && day.is_some()) || line.is_placeholder())
     };
+    // What daybook drew is found by its words, not by its meaning.
+    let is_marked = document.is_intact();
     let headers: Vec<usize> = Table::all(&document).iter().flat_map(|table| [table.start, table.start + 1]).collect();
     let project =
         project_of(path).filter(|_| path.starts_with("memory/")).map(str::to_owned).or(document.front.text("project"));
@@ -93,7 +91,7 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
         .lines
         .iter()
         .enumerate()
-        .filter(|(index, line)| !line.is_blank() && !is_frame(&line.text) && !headers.contains(index));
+        .filter(|(index, line)| !line.is_blank() && !is_frame(line) && !headers.contains(index));
     for (index, line) in lines {
         let own = base(document.line_number(index), readable(&without_ids(&line.text)));
         let record = day.and_then(|day| line::parse(&line.text, day, &zone, studio, None).ok());
@@ -117,9 +115,7 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
                 Passage { gist: correction.text, id: Some(correction.id), person: Some(correction.author), ..own }
             }
             (None, Some(id)) => Passage { sort: Sort::Citing, gist: String::new(), id: Some(id), ..own },
-            (None, None) if is_drawn && DRAWN.iter().any(|start| line.text.starts_with(start)) => {
-                Passage { gist: String::new(), ..own }
-            }
+            (None, None) if is_marked && !line.typed => Passage { gist: String::new(), ..own },
             (None, None) => own,
         });
     }

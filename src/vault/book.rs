@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::{
     Document, Studio,
-    journal::{Journal, ONLY_ENGLISH, Stage, Tally},
+    journal::{Journal, Stage, Tally},
     line::Record,
 };
 use crate::{
@@ -218,7 +218,7 @@ impl Book {
                 let Some(chat) = coverage.chats.get_mut(key) else { continue };
                 chat.days.push(*day);
                 let since = || chat.foreign_since.unwrap_or_else(|| studio.config.zone.start_of(*day));
-                chat.foreign_since = tally.caveat.as_ref().is_some_and(|why| why.contains(ONLY_ENGLISH)).then(since);
+                chat.foreign_since = tally.is_foreign().then(since);
             }
         }
         coverage

@@ -1,6 +1,9 @@
 //! A Markdown file as lines, each known to be either drawn by daybook or typed by a person.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use super::{front::Front, markdown::gist};
 use crate::text::digest;
@@ -11,6 +14,9 @@ const TYPED: &str = "typed";
 /// The front matter key that names the drawing by its content. It tells an untouched file from an edited one, and
 /// which drawing an edit was made to, even if that was in an editor that had not seen the latest.
 const DRAWING: &str = "drawing";
+/// The front matter key that gives the column for each title that is not in English, so that a table can be read without
+/// the language that it was drawn in.
+pub(super) const TITLES: &str = "titles";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
@@ -44,6 +50,11 @@ pub struct Section {
 impl Line {
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
+    }
+
+    /// A line in italics only holds the place of an empty section.
+    pub fn is_placeholder(&self) -> bool {
+        self.text.len() > 2 && self.text.starts_with('_') && self.text.ends_with('_')
     }
 
     pub fn section_key(&self) -> Option<String> {
@@ -127,6 +138,20 @@ impl Document {
     /// The name of the drawing that it is, or was edited from. A file that daybook did not draw has none.
     pub fn drawing(&self) -> Option<String> {
         self.front.text(DRAWING)
+    }
+
+    /// By their titles.
+    pub(super) fn column_names(&self) -> BTreeMap<String, String> {
+        self.front.get(TITLES).ok().flatten().unwrap_or_default()
+    }
+
+    /// Takes each column's name and title.
+    pub fn name_columns<'c>(&mut self, columns: impl Iterator<Item = (&'c str, &'c str)>) {
+        let mut names = self.column_names();
+        names.extend(columns.filter(|(name, title)| name != title).map(|(name, title)| (title.into(), name.into())));
+        if !names.is_empty() {
+            self.front.set_on_one_line(TITLES, names);
+        }
     }
 
     pub fn mark_drawn(&mut self) {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     Document,
-    markdown::{cited, gist, list_item},
+    markdown::{DOT, cited, gist, list_item},
     table::{self, Table},
 };
 
@@ -163,7 +163,7 @@ impl Edits {
         for line in &mut now.lines {
             let is_shaped = list_item(&line.text).is_some_and(|item| item.starts_with("**") || item.starts_with("[ ]"));
             let is_sourced = (is_shaped || table::is_row(&line.text)) && !cited(&line.text).is_empty();
-            let is_heading = line.text.starts_with("### ") && line.text.contains(" message");
+            let is_heading = line.text.starts_with("### ") && line.text.contains(DOT);
             let is_ours = was_drawn && (is_sourced || is_heading || super::line::own_id(&line.text).is_some());
             line.typed = !line.is_blank() && !is_ours && !known.contains(&gist(&line.text));
         }

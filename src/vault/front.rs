@@ -58,6 +58,11 @@ impl Front {
         self.put(key, vec![format!("{key}: [{}]", words.join(", "))]);
     }
 
+    /// As JSON, which is YAML too.
+    pub fn set_on_one_line(&mut self, key: &str, value: impl Serialize) {
+        self.put(key, vec![format!("{key}: {}", serde_json::to_string(&value).unwrap_or_default())]);
+    }
+
     pub fn remove(&mut self, key: &str) {
         self.blocks.retain(|(known, _)| known != key);
     }

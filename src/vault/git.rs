@@ -18,11 +18,12 @@ use crate::{child, model::Time, text};
 /// of the commit does not change.
 pub(super) const TRAILER: &str = "Daybook-Tree: ";
 /// All that daybook ever commits.
-const OWN_FILES: [&str; 12] = [
+const OWN_FILES: [&str; 13] = [
     ":(glob)memory/**/*.md",
     "daybook.yaml",
     "suggestions.yaml",
     ":(glob)templates/*.md",
+    ":(glob)templates/languages/*.yaml",
     ":(glob)schedules/*.yaml",
     ":(glob)schedules/*.yml",
     super::sender::FILE,

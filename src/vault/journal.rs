@@ -11,17 +11,16 @@ use super::{
 };
 use crate::{
     clock::Zone,
-    model::{Date, Time, is_writable, words::count},
+    model::{Date, Time, is_writable},
 };
 
-pub const SECTIONS: [&str; 5] =
-    ["1. Plan for today", "2. What happened", "3. Status", "4. Problems", "5. For tomorrow"];
-/// Keys of the sections, as [`Document::section`] takes them.
+/// The sections go by their numbers, as [`Document::section`] takes them. Their titles are the studio's own.
 pub const PLAN: &str = "1";
 pub const HAPPENED: &str = "2";
 pub const STATUS: &str = "3";
 pub const PROBLEMS: &str = "4";
 pub const TOMORROW: &str = "5";
+pub const SECTIONS: [&str; 5] = [PLAN, HAPPENED, STATUS, PROBLEMS, TOMORROW];
 
 /// The latest pass that a day has had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -92,12 +91,18 @@ pub fn zone(document: &Document, studio: &Studio) -> Zone {
 
 impl Tally {
     /// The heading of the chat's part of the day. Its key is added where its name alone could mean another chat.
-    pub fn heading(&self, key: &str, studio: &Studio) -> String {
+    /// `messages` holds their number, in any words.
+    pub fn heading(&self, key: &str, studio: &Studio, messages: &str) -> String {
         let name = studio.chat_name(key);
         let is_shared =
             studio.directory().chats.iter().any(|other| other.key != key && other.spellings().any(|s| s == name));
         let key = if is_shared || studio.chat(key).is_none() { format!("{DOT}{}", escape(key)) } else { String::new() };
-        format!("### {}{DOT}{}{key}", escape(name), count(self.messages, "message"))
+        format!("### {}{DOT}{messages}{key}", escape(name))
+    }
+
+    /// Whether the day went unread for its language. A caveat is a fixed part of the grammar, and is never translated.
+    pub fn is_foreign(&self) -> bool {
+        self.caveat.as_ref().is_some_and(|caveat| caveat.contains(ONLY_ENGLISH))
     }
 
     /// The paragraphs under the heading.
@@ -154,7 +159,7 @@ impl Journal {
 
 fn parse_heading(heading: &str, studio: &Studio) -> Option<(String, usize)> {
     let mut fields = heading.trim().split(DOT);
-    let (name, messages) = (unescape(fields.next()?), fields.next()?.split(' ').next()?.parse().ok()?);
+    let (name, messages) = (unescape(fields.next()?), fields.next()?.split(' ').find_map(|word| word.parse().ok())?);
     let first_called =
         || studio.directory().chats.iter().find(|chat| chat.spellings().any(|spelling| spelling == name));
     Some((fields.next().map(unescape).or_else(|| first_called().map(|chat| chat.key.clone()))?, messages))

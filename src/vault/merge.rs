@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    Document, Line, line,
+    Document, Line,
+    document::{Section, TITLES},
+    line,
     markdown::{DOT, cited, gist, task},
     table::{self, Table},
 };
@@ -15,6 +17,9 @@ impl Document {
     /// `drawn`, with everything typed in this document. The sections to `keep` stay exactly as they are.
     pub fn redraw(&self, mut drawn: Document, keep: &[&str]) -> Document {
         let mut front = self.front.clone();
+        if !drawn.front.has(TITLES) {
+            front.remove(TITLES);
+        }
         front.update(&drawn.front, |key| DEFAULTS.contains(&key) || (key == "owner" && self.owner_typed));
         self.pass_on_block_ids(&mut drawn);
         let is_all_drawn = self.lines.iter().all(|line| !line.typed && line.typed_cells.is_empty());
@@ -42,8 +47,8 @@ impl Document {
         let mut old = self.clone();
         merge_tables(&mut old, &mut drawn);
         let (old_names, new_names) = (names(&old), names(&drawn));
-        let old_sections = old.sections();
         let new_sections = drawn.sections();
+        let old_sections = retitled(old.sections(), &new_sections);
 
         let mut lines: Vec<Line> = Vec::new();
         let mut taken = vec![false; old_sections.len()];
@@ -79,6 +84,18 @@ impl Document {
         while lines.pop_if(|line| line.is_blank()).is_some() {}
         lines
     }
+}
+
+/// Where a new drawing has as many sections as the old, one whose heading has changed, as with the language, is still the
+/// same section.
+fn retitled(mut old: Vec<Section>, new: &[Section]) -> Vec<Section> {
+    let old_keys: Vec<String> = old.iter().map(|section| section.key.clone()).collect();
+    for (section, counterpart) in old.iter_mut().zip(new).filter(|_| old_keys.len() == new.len()) {
+        if !old_keys.contains(&counterpart.key) && new.iter().all(|other| other.key != section.key) {
+            section.key.clone_from(&counterpart.key);
+        }
+    }
+    old
 }
 
 /// Adds a section, with a blank line before it.
@@ -162,15 +179,12 @@ impl Merged<'_> {
 
     fn finish(mut self) -> Vec<Line> {
         let has_typed = self.blocks.values().any(|block| !block.is_empty());
-        // A line in italics only holds the place of an empty section.
-        let is_placeholder =
-            |line: &Line| line.text.len() > 2 && line.text.starts_with('_') && line.text.ends_with('_');
         let mut lines: Vec<Line> = Vec::new();
         for index in 0..=self.lines.len() {
             let drawn = self
                 .lines
                 .get(index)
-                .filter(|line| !(self.twins.contains(&index) || has_typed && is_placeholder(line)));
+                .filter(|line| !(self.twins.contains(&index) || has_typed && line.is_placeholder()));
             for line in self.blocks.remove(&index).unwrap_or_default().into_iter().chain(drawn.cloned()) {
                 if line.typed || !line.is_blank() || lines.last().is_none_or(|last| !last.is_blank()) {
                     lines.push(line);
@@ -242,7 +256,7 @@ fn merge_tables(old: &mut Document, drawn: &mut Document) {
             line.typed_cells.extend(columns.len()..merged.len());
             line.text = table::row(&merged.iter().map(|cell| cell.map_or("", String::as_str)).collect::<Vec<_>>());
         };
-        fill(&mut drawn.lines[table.start], &table.header, Some((&old.lines[theirs.start], &theirs.header)));
+        fill(&mut drawn.lines[table.start], &table.titles, Some((&old.lines[theirs.start], &theirs.titles)));
         drawn.lines[table.start + 1].text = table::rule(columns.len());
         for (row, cells) in table.rows.iter().enumerate() {
             let old_row = rows.get_mut(&table.key(row, &table.header[0])).and_then(Vec::pop);

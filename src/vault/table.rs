@@ -13,20 +13,25 @@ pub const STATE: &str = "State";
 pub struct Table {
     /// The index of its header line. The rule follows, then the rows.
     pub start: usize,
+    /// The names of its columns, which are the same in every language.
     pub header: Vec<String>,
+    /// What its header line calls them.
+    pub titles: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
 impl Table {
     pub fn all(document: &Document) -> Vec<Table> {
         let lines = &document.lines;
-        let mut tables = Vec::new();
+        let (mut tables, names) = (Vec::new(), document.column_names());
         let mut index = 0;
         while index + 1 < lines.len() {
             if is_row(&lines[index].text) && is_rule(&lines[index + 1].text) {
                 let rows =
                     lines[index + 2..].iter().take_while(|line| is_row(&line.text)).map(|line| cells(&line.text));
-                let table = Table { start: index, header: cells(&lines[index].text), rows: rows.collect() };
+                let titles = cells(&lines[index].text);
+                let header = titles.iter().map(|title| names.get(title).unwrap_or(title).clone()).collect();
+                let table = Table { start: index, header, titles, rows: rows.collect() };
                 index = table.end();
                 tables.push(table);
             } else {

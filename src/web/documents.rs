@@ -12,10 +12,11 @@ use super::{
 };
 use crate::{
     action::{export, incident},
+    language::Language,
     model::Id,
     report::{
         html::{self, Links, escape},
-        tracker::project_of,
+        tracker::{self, project_of},
     },
     vault::{Document, MEMORY, Texts, journal, markdown, table::Table, wiki::Wiki},
 };
@@ -40,15 +41,15 @@ impl Links for Served<'_> {
 }
 
 /// A document's first heading, or else its file's name.
-pub fn title(path: &str, text: &str) -> String {
+pub fn title(path: &str, text: &str, language: &Language) -> String {
     let heading = text.lines().find_map(|line| line.strip_prefix("# "));
-    heading.map_or_else(|| name(path), markdown::plain)
+    heading.map_or_else(|| name(path, language), markdown::plain)
 }
 
 /// "out of scope", for `memory/harbor/out-of-scope.md`.
-pub fn name(path: &str) -> String {
+pub fn name(path: &str, language: &Language) -> String {
     let stem = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".md");
-    if stem.starts_with(|c: char| c.is_ascii_digit()) { stem.to_owned() } else { stem.replace('-', " ") }
+    if stem.starts_with(|c: char| c.is_ascii_digit()) { stem.to_owned() } else { tracker::name(path, language) }
 }
 
 pub fn link(path: &str, label: &str) -> Value {
@@ -56,12 +57,12 @@ pub fn link(path: &str, label: &str) -> Value {
 }
 
 /// The documents in a project's own folder, its overview first.
-pub fn of_project<'t>(paths: impl Iterator<Item = &'t String>, project: &str) -> Vec<Value> {
+pub fn of_project<'t>(paths: impl Iterator<Item = &'t String>, project: &str, language: &Language) -> Vec<Value> {
     let mut own: Vec<&String> = paths
         .filter(|path| path.strip_prefix(&format!("{MEMORY}/{project}/")).is_some_and(|rest| !rest.contains('/')))
         .collect();
     own.sort_by_key(|path| !path.ends_with("/overview.md"));
-    own.into_iter().map(|path| link(path, &name(path))).collect()
+    own.into_iter().map(|path| link(path, &name(path, language))).collect()
 }
 
 pub fn today(site: &Site) -> Result<Response> {
@@ -76,16 +77,17 @@ pub fn today(site: &Site) -> Result<Response> {
 /// Only what the vault lists as a document is served, so no path can lead anywhere else.
 pub fn document(site: &Site, path: &str) -> Result<Response> {
     let texts = if path.ends_with(".md") { site.vault.texts_in("")?.0 } else { Texts::new() };
+    let language = &site.language()?;
     let Some(text) = texts.get(path) else {
-        return Ok(site.error(StatusCode::NOT_FOUND, "The vault has no such document."));
+        return Ok(site.error(StatusCode::NOT_FOUND, &site.say(language, "site.no_document", ())));
     };
     let (wiki, document, day) = (Wiki::new(&texts), Document::parse(text), journal::day_of(path));
     let links = Served { wiki: &wiki, from: path };
     let journals = || texts.keys().filter(|other| day.is_some() && journal::day_of(other).is_some());
     let neighbour =
-        |other: &String| journal::day_of(other).map(|day| link(other, &day.format("%a %-d %b").to_string()));
+        |other: &String| journal::day_of(other).map(|day| link(other, &site.say(language, "site.document.day", day)));
     let next = journals().find(|other| other.as_str() > path);
-    let mut warnings = if day.is_some() && next.is_none() { site.open()?.warnings() } else { Vec::new() };
+    let mut warnings = if day.is_some() && next.is_none() { site.open()?.warnings()? } else { Vec::new() };
     warnings.retain(|warning| !text.contains(warning));
     let body = warnings.iter().map(|warning| format!("> {warning}\n\n")).collect::<String>() + &document.body();
 
@@ -97,12 +99,12 @@ pub fn document(site: &Site, path: &str) -> Result<Response> {
         |format: &str| json!({"address": format!("/export?name={}&format={format}", encode(path)), "label": format});
     let variables = json!({
         "address": address_of(path),
-        "html": html::render(&body, &links),
+        "html": html::render(&body, &links, language),
         "previous": journals().rfind(|other| other.as_str() < path).and_then(neighbour),
         "next": next.and_then(neighbour),
-        "tabs": project.map_or(Vec::new(), |project| of_project(texts.keys(), project)),
+        "tabs": project.map_or(Vec::new(), |project| of_project(texts.keys(), project, language)),
         "downloads": formats.map(download).collect::<Vec<_>>(),
-        "backlinks": wiki.backlinks(path).into_iter().map(|from| link(from, &title(from, &texts[from]))).collect::<Vec<_>>(),
+        "backlinks": wiki.backlinks(path).into_iter().map(|from| link(from, &title(from, &texts[from], language))).collect::<Vec<_>>(),
         "owner": document.front.text("owner"),
         "as_of": document.front.text("as_of"),
     });
@@ -113,14 +115,13 @@ pub fn document(site: &Site, path: &str) -> Result<Response> {
     } else {
         "/projects"
     };
-    site.page("document.html", &title(path, text), nav, variables)
+    site.page(language, "document.html", &title(path, text, language), nav, variables)
 }
 
 /// A review with its timeline, as the one file that can be saved and sent on. It writes nothing.
 pub fn review(site: &Site, request: &Request) -> Result<Response> {
     let opened = site.open()?;
-    let templates = crate::report::Templates::load(&site.vault)?;
-    let review = incident::compose(&opened, &templates, &forms::review_request(request)?)?;
+    let review = incident::compose(&opened, &forms::review_request(request)?)?;
     forms::name_chats(&review);
     let policy = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
     Ok(Response::of("text/html", review.html()).with(header::CONTENT_SECURITY_POLICY, policy.to_owned()))

@@ -31,7 +31,7 @@ pub fn refuse(site: &Site, request: &Request) -> Option<Result<Response>> {
     if given.any(|given| is_same(given, token)) || needs_no_token(site, request) {
         return None;
     }
-    let login = site.page("login.html", "Sign in", "", json!({}));
+    let login = site.titled("login.html", "site.sign_in", "", json!({}));
     Some(login.map(|page| Response { status: StatusCode::UNAUTHORIZED, ..page }))
 }
 

@@ -15,8 +15,8 @@ use super::{
 };
 use crate::{
     config::Named,
-    ledger::Marker,
-    model::{Date, Entry, Id, Kind, Side, add_days, words::count},
+    ledger::assess::{Assessment, Party},
+    model::{Date, Entry, Id, Kind, Side, add_days, words::shorten},
     report::Page,
     search::{self, Filter, Hit, Mode, Query},
     vault::{ALL, MEMORY, journal, line::parse_date, markdown::unescape},
@@ -32,119 +32,108 @@ pub fn calendar(site: &Site, request: &Request) -> Result<Response> {
         .field("month")
         .map_or(Ok(latest.with_day(1).unwrap_or(latest)), |month| parse_date(&format!("{month}-01")))?;
     let monday = add_days(first, -i64::from(first.weekday().num_days_from_monday()));
-    let days = opened.as_at(opened.now, |page| {
+    opened.worded(opened.now, |page| {
         let day = |day: Date| {
             let entries = opened.book.on(day).iter().filter(|entry| !entry.is_remark()).count();
             json!({
-                "number": day.day(),
-                "name": day.format("%a %-d").to_string(),
+                "name": page.say_plainly("site.month.day", day),
                 "is_outside": day.month() != first.month(),
                 "is_today": day == opened.today(),
                 "journal": opened.files.journal(day).map(|_| address_of(&journal::path(day))),
-                "entries": (entries > 0).then(|| count(entries, "entry")),
+                "entries": (entries > 0).then(|| page.say_plainly("site.month.entries", entries)),
                 "due": due_on(page, day),
             })
         };
         let mondays = monday.iter_weeks().take(6).filter(|&start| start < first || start.month() == first.month());
-        mondays.flat_map(|start| start.iter_days().take(7)).map(day).collect::<Vec<_>>()
-    });
-    let month = |day: Option<Date>| {
-        day.map(|day| json!({"key": day.format("%Y-%m").to_string(), "label": day.format("%B").to_string()}))
-    };
-    let (previous, next) =
-        (month(first.checked_sub_months(Months::new(1))), month(first.checked_add_months(Months::new(1))));
-    site.page(
-        "calendar.html",
-        &first.format("%B %Y").to_string(),
-        "/calendar",
-        json!({"days": days, "previous": previous, "next": next, "feed_key": super::guard::feed_key(site)}),
-    )
+        let month = |day: Date| json!({"key": day.format("%Y-%m").to_string(), "label": page.say_plainly("site.month.name", day)});
+        let variables = json!({
+            "days": mondays.flat_map(|start| start.iter_days().take(7)).map(day).collect::<Vec<_>>(),
+            "previous": first.checked_sub_months(Months::new(1)).map(month),
+            "next": first.checked_add_months(Months::new(1)).map(month),
+            "feed_key": super::guard::feed_key(site),
+        });
+        site.page(page.language, "calendar.html", &page.say_plainly("site.month.title", first), "/calendar", variables)
+    })
 }
 
 fn due_on(page: &Page, day: Date) -> Vec<Value> {
-    let sure = page.ledger().deadlines.iter().filter(|deadline| deadline.is_sure());
-    let due =
-        sure.filter(|deadline| deadline.current().date == day || deadline.misses().contains(&day)).map(|deadline| {
-            let state = match page.view.marker(deadline) {
-                _ if deadline.misses().contains(&day) => "missed",
-                Marker::Missed => "missed",
-                Marker::Met => "met",
-                Marker::Dropped => "dropped",
-                _ => "due",
-            };
-            let first = &deadline.first().entry;
-            let label = deadline.item().map_or(crate::model::words::shorten(&first.text, 30), |id| {
-                page.config().item_name(deadline.project(), id).to_owned()
-            });
-            json!({"label": label, "state": state, "address": message_address(&first.id)})
-        });
+    let due = page.view.ledger.deadlines.iter().filter_map(|deadline| {
+        let (state, first) = (page.view.outcome_on(deadline, day)?, &deadline.first().entry);
+        let label =
+            page.view.item_name(deadline.project(), deadline.item()).unwrap_or_else(|| shorten(&first.text, 30));
+        Some(json!({"label": label, "state": state, "address": message_address(&first.id)}))
+    });
     due.collect()
 }
 
 pub fn projects(site: &Site) -> Result<Response> {
-    let (config, texts) = (site.vault.config()?, site.vault.texts_in("")?.0);
-    let project = |project: &crate::config::Project| {
-        let overview = texts.get(&format!("{MEMORY}/{}/overview.md", project.id));
-        let state = overview.and_then(|text| text.lines().find_map(|line| line.strip_prefix("- **State:** ")));
-        json!({"name": project.name(), "client": project.client, "state": state.map(unescape), "documents": of_project(texts.keys(), &project.id)})
-    };
-    let is_placed = |path: &str| {
-        journal::day_of(path).is_some()
-            || config.projects.iter().any(|p| path.starts_with(&format!("{MEMORY}/{}/", p.id)))
-    };
-    let others = texts.iter().filter(|(path, _)| !is_placed(path)).map(|(path, text)| match path.contains(ALL) {
-        true => link(path, &name(path)),
-        false => link(path, &title(path, text)),
-    });
-    let variables = json!({"projects": config.projects.iter().map(project).collect::<Vec<_>>(), "others": others.collect::<Vec<_>>()});
-    site.page("projects.html", "Projects", "/projects", variables)
+    let (opened, texts) = (site.open()?, site.vault.texts_in("")?.0);
+    opened.worded(opened.now, |page| {
+        let (config, language, assessment) = (page.config(), page.language, Assessment::of(page.view));
+        let project = |project: &crate::config::Project| {
+            let state = unescape(&page.tell("project_state", assessment.status(Some(&project.id)).state));
+            let documents = of_project(texts.keys(), &project.id, language);
+            json!({"name": project.name(), "client": project.client, "state": state, "documents": documents})
+        };
+        let is_placed = |path: &str| {
+            journal::day_of(path).is_some()
+                || config.projects.iter().any(|p| path.starts_with(&format!("{MEMORY}/{}/", p.id)))
+        };
+        let others = texts.iter().filter(|(path, _)| !is_placed(path)).map(|(path, text)| match path.contains(ALL) {
+            true => link(path, &name(path, language)),
+            false => link(path, &title(path, text, language)),
+        });
+        let projects: Vec<Value> = config.projects.iter().map(project).collect();
+        let variables = json!({"projects": projects, "others": others.collect::<Vec<_>>()});
+        site.page(language, "projects.html", &page.say_plainly("site.projects", ()), "/projects", variables)
+    })
 }
 
 /// What is open, by who must act.
 pub fn open(site: &Site) -> Result<Response> {
     let opened = site.open()?;
-    let groups = opened.as_at(opened.now, |page| {
-        let mut groups: BTreeMap<(bool, String), Vec<Value>> = BTreeMap::new();
-        let mut add = |owner: Option<String>, entry: &Entry, state: &str, days: i64| {
-            let mut row = card(entry, page.config());
-            (row["state"], row["days"]) = (state.into(), days.into());
-            groups
-                .entry((owner.is_none(), owner.map_or("Nobody named".to_owned(), |name| unescape(&name))))
-                .or_default()
-                .push(row);
+    let groups = opened.worded(opened.now, |page| {
+        let (view, mut groups) = (page.view, BTreeMap::<(bool, String), Vec<Value>>::new());
+        let mut add = |owner: Option<Party>, entry: &Entry, state: &str, label: &str| {
+            let mut row = card(page, entry);
+            (row["state"], row["state_label"]) = (state.into(), page.say_plainly(label, ()).into());
+            let name = page.say_plainly(if owner.is_some() { "filters.party" } else { "site.list.nobody" }, &owner);
+            groups.entry((owner.is_none(), name)).or_default().push(row);
         };
-        let mut open = page.view.open();
+        let mut open = view.open();
         open.sort_by_key(|standing| standing.state);
         for standing in open.iter().filter(|standing| standing.thread.is_sure()) {
-            let thread = standing.thread;
-            let owner = page.owner(thread).or_else(|| thread.is(Kind::Deadline).then(|| page.side(Side::Studio, None)));
-            let state = if standing.unread_since.is_some() { "not read since" } else { standing.state.name() };
-            add(owner, &Entry { due: thread.due, sure: true, ..thread.first().clone() }, state, standing.days);
+            let (thread, state) = (standing.thread, standing.state.name());
+            let owner = view.owner(thread).or_else(|| thread.is(Kind::Deadline).then(|| view.side(Side::Studio, None)));
+            let entry = Entry { due: thread.due, sure: true, ..thread.first().clone() };
+            match standing.unread_since {
+                Some(_) => add(owner, &entry, "not read", "site.list.not_read"),
+                None => add(owner, &entry, state, &format!("thread_state.{state}")),
+            }
         }
-        for (showing, days) in page.view.awaiting_review().filter(|(showing, _)| !showing.entry.opens()) {
-            add(Some(page.side(Side::Client, showing.entry.project.as_deref())), &showing.entry, "in review", days);
+        for (showing, _) in view.awaiting_review().filter(|(showing, _)| !showing.entry.opens()) {
+            add(
+                Some(view.side(Side::Client, showing.entry.project.as_deref())),
+                &showing.entry,
+                "in review",
+                "site.list.in_review",
+            );
         }
-        groups.into_iter().map(|((_, name), rows)| json!({"name": name, "rows": rows})).collect::<Vec<_>>()
-    });
+        Ok(groups.into_iter().map(|((_, name), rows)| json!({"name": name, "rows": rows})).collect::<Vec<_>>())
+    })?;
     let unsure = opened.book.entries.iter().filter(|entry| !entry.sure).count();
-    site.page(
-        "threads.html",
-        "Open, by who must act",
-        "/open",
-        json!({"groups": groups, "unsure": unsure, "back": "/open"}),
-    )
+    site.titled("threads.html", "site.list.open", "/open", json!({"groups": groups, "unsure": unsure, "back": "/open"}))
 }
 
 pub fn unsure(site: &Site) -> Result<Response> {
     let opened = site.open()?;
-    let rows: Vec<Value> =
-        opened.unsure().iter().take(UNSURE).map(|entry| card(entry, &opened.studio.config)).collect();
-    let groups = if rows.is_empty() {
-        json!([])
-    } else {
-        json!([{"name": "Open threads first, then the newest", "rows": rows}])
-    };
-    site.page("threads.html", "Unsure entries", "/open", json!({"groups": groups, "unsure": 0, "back": "/unsure"}))
+    let unsure = opened.unsure();
+    let group = opened.worded(opened.now, |page| {
+        let rows: Vec<Value> = unsure.iter().take(UNSURE).map(|entry| card(page, entry)).collect();
+        Ok(json!({"name": page.say_plainly("site.list.unsure_order", ()), "rows": rows}))
+    })?;
+    let groups = Vec::from_iter((!unsure.is_empty()).then_some(group));
+    site.titled("threads.html", "site.list.unsure", "/open", json!({"groups": groups, "unsure": 0, "back": "/unsure"}))
 }
 
 fn choices<'n, N: Named + 'n>(all: impl IntoIterator<Item = &'n N>) -> Vec<Value> {
@@ -153,14 +142,17 @@ fn choices<'n, N: Named + 'n>(all: impl IntoIterator<Item = &'n N>) -> Vec<Value
 
 pub fn reviews(site: &Site) -> Result<Response> {
     let (config, texts) = (site.vault.config()?, site.vault.texts_in(MEMORY)?.0);
+    let language = &site.language()?;
     let mut written: Vec<(&String, &String)> = texts.iter().filter(|(path, _)| path.contains("/incidents/")).collect();
-    written.sort_by_key(|(path, _)| std::cmp::Reverse(name(path)));
-    let written: Vec<Value> =
-        written.iter().map(|(path, text)| link(path, &format!("{} · {}", title(path, text), name(path)))).collect();
+    written.sort_by_key(|(path, _)| std::cmp::Reverse(name(path, language)));
+    let written: Vec<Value> = written
+        .iter()
+        .map(|(path, text)| link(path, &format!("{} · {}", title(path, text, language), name(path, language))))
+        .collect();
     let items = choices(config.projects.iter().flat_map(|project| &project.items));
-    site.page(
+    site.titled(
         "reviews.html",
-        "Reviews",
+        "site.reviews",
         "/reviews",
         json!({"written": written, "projects": choices(&config.projects), "items": items}),
     )
@@ -182,7 +174,7 @@ pub fn search(site: &Site, request: &Request) -> Result<Response> {
         let address =
             hit.id.as_deref().and_then(Id::parse).map_or_else(|| address_of(&hit.path), |id| message_address(&id));
         let place = if hit.id.is_some() { hit.date.as_ref().unwrap_or(&hit.path) } else { &hit.path };
-        json!({"address": address, "text": crate::model::words::shorten(&hit.text, 400), "place": place})
+        json!({"address": address, "text": shorten(&hit.text, 400), "place": place})
     };
     let typed: BTreeMap<&str, &str> = ["q", "mode", "project", "kind", "person", "since", "until"]
         .map(|name| (name, request.field(name).unwrap_or_default()))
@@ -195,5 +187,5 @@ pub fn search(site: &Site, request: &Request) -> Result<Response> {
         "people": choices(&config.people),
         "kinds": Kind::ALL,
     });
-    site.page("search.html", "Search", "/search", variables)
+    site.titled("search.html", "site.search", "/search", variables)
 }

@@ -12,10 +12,17 @@ use std::{net::TcpListener, sync::Arc};
 use anyhow::Result;
 use axum::{Router, extract::State, http::StatusCode};
 use chrono::{TimeDelta, Utc};
+use serde::Serialize;
 use serde_json::{Value, json};
-use tera::Tera;
 
-use crate::{action::Opened, http::Secret, model::Time, report::html::STYLE, vault::Vault};
+use crate::{
+    action::Opened,
+    http::Secret,
+    language::{Language, Style},
+    model::Time,
+    report::html::STYLE,
+    vault::{Vault, markdown::unescape},
+};
 pub use exchange::encode;
 use exchange::{Request, Response};
 
@@ -23,12 +30,24 @@ macro_rules! pages {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("pages/", $name)))),*] };
 }
 
+const PAGES: [(&str, &str); 10] = pages![
+    "base.html",
+    "document.html",
+    "calendar.html",
+    "projects.html",
+    "threads.html",
+    "reviews.html",
+    "search.html",
+    "message.html",
+    "error.html",
+    "login.html"
+];
+
 pub struct Site {
     vault: Vault,
     /// How far its clock is from the machine's.
     shift: TimeDelta,
     token: Secret,
-    pages: Tera,
 }
 
 /// Serves until the process is ended.
@@ -48,21 +67,8 @@ pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
 }
 
 impl Site {
-    pub fn new(vault: Vault, shift: TimeDelta, token: Secret) -> Result<Site> {
-        let mut pages = Tera::new();
-        pages.add_raw_templates(pages![
-            "base.html",
-            "document.html",
-            "calendar.html",
-            "projects.html",
-            "threads.html",
-            "reviews.html",
-            "search.html",
-            "message.html",
-            "error.html",
-            "login.html"
-        ])?;
-        Ok(Site { vault, shift, token, pages })
+    pub fn new(vault: Vault, shift: TimeDelta, token: Secret) -> Site {
+        Site { vault, shift, token }
     }
 
     fn now(&self) -> Time {
@@ -98,15 +104,39 @@ impl Site {
         }
     }
 
+    /// The studio's, or English while its settings or its words are broken, so that a page can say so.
+    fn language(&self) -> Result<Language> {
+        self.vault
+            .config()
+            .and_then(|config| Language::load(&self.vault, &config.language))
+            .or_else(|_| Language::english())
+    }
+
+    /// A phrase as plain text.
+    fn say(&self, language: &Language, key: &str, value: impl Serialize) -> String {
+        unescape(&language.say(key, tera::Value::from_serializable(&value), &Style::outside(self.now().date_naive())))
+    }
+
     /// `nav` is the address of the part of the site that the page is in.
-    fn page(&self, name: &str, title: &str, nav: &str, mut variables: Value) -> Result<Response> {
-        (variables["title"], variables["nav"]) = (title.into(), nav.into());
-        Ok(Response::of("text/html", self.pages.render(name, &tera::Context::from_serialize(&variables)?)?))
+    fn page(&self, language: &Language, name: &str, title: &str, nav: &str, mut variables: Value) -> Result<Response> {
+        (variables["title"], variables["nav"], variables["language"]) =
+            (title.into(), nav.into(), language.code().into());
+        variables["page"] = json!(Style::outside(self.now().date_naive()));
+        let mut pages = language.tera(true);
+        pages.add_raw_templates(PAGES.into_iter().filter(|(page, _)| ["base.html", name].contains(page)))?;
+        let html = pages.render(name, &tera::Context::from_serialize(&variables)?)?;
+        language.check().map(|()| Response::of("text/html", html))
+    }
+
+    /// One whose title is the phrase with this key.
+    fn titled(&self, name: &str, title: &str, nav: &str, variables: Value) -> Result<Response> {
+        let language = self.language()?;
+        self.page(&language, name, &self.say(&language, title, ()), nav, variables)
     }
 
     fn error(&self, status: StatusCode, cause: &str) -> Response {
-        let title = if status == StatusCode::NOT_FOUND { "Not found" } else { "That did not work" };
-        let page = self.page("error.html", title, "", json!({"cause": cause}));
+        let title = if status == StatusCode::NOT_FOUND { "site.not_found" } else { "site.failed" };
+        let page = self.titled("error.html", title, "", json!({"cause": cause}));
         page.map_or_else(|_| Response::text(status, cause), |page| Response { status, ..page })
     }
 }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::{Cited, Project, Retro, Spend};
 use crate::{
     agent::transcript::{UNKNOWN, grouped},
+    language::Style,
     model::words::count,
     report::{Brief, Templates},
     vault::{
@@ -24,14 +25,14 @@ impl Retro {
             label => label.to_string(),
         };
         let title = format!("Agents' retro{DOT}{}", self.span.name());
-        let mut brief = Brief { title, notices: self.notices(), sections: Vec::new() };
+        let mut brief = Brief { title, notices: self.notices(), ..Brief::default() };
         brief.add("Tokens and cost", self.table().lines().map(str::to_owned));
         for Project { project, spend, did, decisions } in &self.projects {
             let line = |start: &str, cited: &Cited| format!("- {start}{}{DOT}{}", escape(&cited.text), day(cited));
             let done = folded(did, |cited| line("", cited));
             let decided = folded(decisions, |cited| line("**Decided:** ", cited));
             let heading = format!("{}{DOT}{} tokens{DOT}{}", escape(project), spend.total(), spend.dollars());
-            brief.add(&heading, decided.into_iter().chain(done));
+            brief.add(heading, decided.into_iter().chain(done));
         }
         let step = |step: &Cited| format!("- {}: {}{DOT}{}", escape(&step.project), escape(&step.text), day(step));
         brief.add("Unfinished next steps", self.unfinished.iter().map(step));
@@ -42,7 +43,7 @@ impl Retro {
             format!("- **{} times:** {}{DOT}{}", blocker.seen.len(), escape(&blocker.text), places.join(", "))
         });
         brief.add("Recurring blockers", blockers);
-        brief.render(templates, "retro.md")
+        brief.render(templates, "retro.md", &Style::outside(self.span.last()), || serde_json::json!(self))
     }
 
     fn notices(&self) -> Vec<String> {

@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use crate::{
     agent::retro::{self, Retro},
-    cli::{Context, Status, date, layout::laid_out, send::Manner},
+    cli::{Context, Status, date, send::Manner},
     deliver::outbox::Topic,
     model::{Date, Span},
     report::Templates,
@@ -44,9 +44,9 @@ impl Args {
             return context.finish(outcome.totals, &serde_json::json!({"path": path}), || path.clone());
         }
         let retro = Retro::of(&context.vault, &config, span)?;
-        let text = retro.text(&Templates::load(&context.vault)?, false)?;
+        let text = retro.text(&Templates::load(&context.vault, &config.language)?, false)?;
         context
-            .print(&retro, || laid_out(&text))
+            .print(&retro, || context.laid_out(&text))
             .map(|done| if retro.unreadable.is_empty() { done } else { Status::Partial })
     }
 }

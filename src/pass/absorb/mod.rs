@@ -27,6 +27,7 @@ impl Pass<'_> {
     /// Unless the history `is_straight`, git has replaced or removed files, and that is no news.
     pub(super) fn absorb(&mut self, is_straight: bool) -> Result<()> {
         self.find_bases()?;
+        let language = &self.templates.language;
         let (mut typed, mut edited) = (Typed::default(), Vec::new());
         for (path, file) in self.files.stale_mut() {
             let shown = self.setting.vault.path(path).display().to_string();
@@ -35,7 +36,7 @@ impl Pass<'_> {
                     .voice
                     .warn(&format!("{shown} was deleted and is restored; to remove an entry, delete its line"));
             }
-            let tracker = file.base.as_ref().and_then(|base| Tracker::read(base, path).ok().flatten());
+            let tracker = file.base.as_ref().and_then(|base| Tracker::read(base, path, language).ok().flatten());
             if let Some((base, tracker)) = file.base.as_mut().zip(tracker.as_ref()) {
                 expect_table(base, tracker);
             }
@@ -72,7 +73,7 @@ impl Pass<'_> {
                     let in_overview = |has_source| {
                         Tracker::of(if has_source { List::Threads } else { List::Items }, project_of(path))
                     };
-                    tracker::absorb(&mut hand, now, edits, |has_source| {
+                    tracker::absorb(&mut hand, language, now, edits, |has_source| {
                         tracker.clone().unwrap_or_else(|| in_overview(has_source))
                     })?
                 }

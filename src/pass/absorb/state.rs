@@ -1,8 +1,12 @@
-//! What a person means by the words in a thread's State cell.
+//! What a person means by the words in a State cell.
 
 use anyhow::{Result, bail};
 
-use crate::model::{Date, words::split};
+use crate::{
+    language::{Language, Style},
+    ledger::{ItemState, assess::ItemStanding},
+    model::{Date, words::split},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
@@ -14,40 +18,48 @@ pub enum State {
     Snoozed(Date),
 }
 
-const PHRASES: [(State, &str); 5] = [
-    (
-        State::Open,
-        "open, reopen, reopened, still open, missed, overdue, late, waiting, blocked, not done, not met, not yet",
-    ),
-    (
-        State::Done,
-        "done, all done, met, closed, delivered, resolved, answered, unblocked, received, complete, completed, finished, sent",
-    ),
-    (State::Approved, "approved, signed, signed off"),
-    (State::ChangesAsked, "changes, changes asked, changes requested, notes, revision, sent back"),
-    (State::Dropped, "dropped, cancelled, canceled, off, called off, withdrawn"),
+/// Each with the key of its phrases in a language.
+const STATES: [(State, &str); 5] = [
+    (State::Open, "open"),
+    (State::Done, "done"),
+    (State::Approved, "approved"),
+    (State::ChangesAsked, "changes"),
+    (State::Dropped, "dropped"),
 ];
 
 impl State {
     /// The whole cell must be a state, with at most a day that has passed: "almost done" and "done by Friday" are none.
-    pub fn typed(cell: &str, date: impl Fn(&str) -> Result<Date>, today: Date) -> Result<State> {
+    pub fn typed(cell: &str, language: &Language, date: impl Fn(&str) -> Result<Date>, today: Date) -> Result<State> {
         let words = split(cell);
-        if words.first().is_some_and(|word| word == "snoozed" || word == "snooze") {
+        let after = |key| language.typed(key).into_iter().filter_map(|phrase| words.strip_prefix(&split(phrase)[..]));
+        if after("snoozed").next().is_some() {
             return date(cell).map(State::Snoozed);
         }
         if words.is_empty() && cell.starts_with(['✅', '✓', '✔']) {
             return Ok(State::Done);
         }
         let is_a_past_day = |rest: &[String]| {
-            let is_plan = rest.first().is_some_and(|word| ["by", "before", "if", "when"].contains(&word.as_str()));
-            !is_plan && date(cell).is_ok_and(|day| day <= today)
+            let is_plan = rest.iter().any(|word| language.typed("plans").contains(&word.as_str()));
+            rest.len() <= 5 && !is_plan && date(cell).is_ok_and(|day| day <= today)
         };
-        for (state, phrases) in PHRASES {
-            let mut rests = phrases.split(", ").filter_map(|phrase| words.strip_prefix(&split(phrase)[..]));
-            if rests.any(|rest| rest.is_empty() || (rest.len() <= 4 && is_a_past_day(rest))) {
-                return Ok(state);
+        match STATES.into_iter().find(|(_, key)| after(key).any(|rest| rest.is_empty() || is_a_past_day(rest))) {
+            Some((state, _)) => Ok(state),
+            None => {
+                let names = STATES.map(|(_, key)| language.typed(key)[0]).join(", ");
+                bail!("the states that it takes are {names}, and {} DATE", language.typed("snoozed")[0])
             }
         }
-        bail!("the states that it takes are done, dropped, approved, changes asked, open, and snoozed until DATE")
     }
+}
+
+/// The name of the item's state that a cell shows in this language, or else the cell's own words.
+pub fn of_item(cell: &str, language: &Language) -> String {
+    let shows = |state: &ItemState| {
+        [(false, false), (false, true), (true, false), (true, true)].into_iter().any(|(is_interim, is_blocked)| {
+            let standing =
+                tera::Value::from_serializable(&ItemStanding { state: state.clone(), is_interim, is_blocked });
+            language.say("state.item", standing, &Style::outside(Date::default())).to_lowercase() == cell.to_lowercase()
+        })
+    };
+    ItemState::KNOWN.iter().find(|state| shows(state)).map_or(cell, ItemState::name).to_owned()
 }

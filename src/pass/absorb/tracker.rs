@@ -2,8 +2,12 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Puzzles, state::State};
+use super::{
+    Puzzles,
+    state::{self, State},
+};
 use crate::{
+    language::Language,
     ledger::{ExtraState, Thread},
     model::{Act, Entry, Id, Kind, Money},
     pass::Hand,
@@ -19,12 +23,19 @@ use crate::{
 /// One row, and the tracker that it is in.
 struct Row<'r, 'h> {
     hand: &'r mut Hand<'h>,
+    language: &'r Language,
     tracker: Tracker,
     cells: &'r Cells,
 }
 
 /// `tracker` gives the tracker of a table, by whether that has a source column.
-pub fn absorb(hand: &mut Hand, now: &mut Document, edits: Edits, tracker: impl Fn(bool) -> Tracker) -> Result<Puzzles> {
+pub fn absorb(
+    hand: &mut Hand,
+    language: &Language,
+    now: &mut Document,
+    edits: Edits,
+    tracker: impl Fn(bool) -> Tracker,
+) -> Result<Puzzles> {
     let mut puzzles = Puzzles::new();
     if edits.removed.iter().any(|(_, text)| table::is_row(text) && !cited(text).is_empty()) {
         puzzles
@@ -33,7 +44,7 @@ pub fn absorb(hand: &mut Hand, now: &mut Document, edits: Edits, tracker: impl F
     for edit in &edits.rows {
         let (RowEdit::Changed { was: cells, .. } | RowEdit::Added { cells, .. } | RowEdit::Deleted { was: cells }) =
             edit;
-        let mut row = Row { hand, tracker: tracker(cells.iter().any(|(column, _)| column == SOURCE)), cells };
+        let mut row = Row { hand, language, tracker: tracker(cells.iter().any(|(column, _)| column == SOURCE)), cells };
         let (line, taken) = match edit {
             RowEdit::Changed { line, index, column, value, .. } => {
                 let Some(column) = row.tracker.list.column(&plain(column)) else { continue };
@@ -72,7 +83,7 @@ impl Row<'_, '_> {
     }
 
     fn date(&self, text: &str) -> Result<crate::model::Date> {
-        typed_date(text, self.hand.now, &self.hand.studio.config)
+        typed_date(&self.language.date_in_english(text), self.hand.now, &self.hand.studio.config)
     }
 
     /// An entry in the row's project, about its item.
@@ -106,7 +117,11 @@ impl Row<'_, '_> {
             (STATE | AMOUNT, List::Extras) => {
                 let known = self.hand.book.entry(&id).context("the extra is gone")?;
                 let entry = Entry { project: known.project.clone(), answers: vec![id], ..Entry::default() };
-                self.hand.add(if column == STATE { with_state(entry, value)? } else { with_amount(entry, value)? })?;
+                self.hand.add(if column == STATE {
+                    with_state(entry, self.language.name_of("extra_state", value))?
+                } else {
+                    with_amount(entry, value)?
+                })?;
             }
             (STATE, _) => self.change_state(&current, value)?,
             (DUE, _) if list == List::Entries || (list == List::Threads && value.is_empty()) => {
@@ -120,7 +135,7 @@ impl Row<'_, '_> {
                 self.hand.fix(&id, "", |entry| entry.author = person)?;
             }
             (KIND, _) => {
-                let kinds = Kind::list(value).map_err(|cause| anyhow!(cause))?;
+                let kinds = self.kinds_typed(value)?;
                 self.hand.fix(&id, "", |entry| entry.kinds = kinds)?;
             }
             (ITEM, _) => _ = self.hand.fix(&id, "", |entry| entry.item = some)?,
@@ -138,7 +153,7 @@ impl Row<'_, '_> {
 
     fn change_state(&mut self, id: &Id, state: &str) -> Result<()> {
         let outcome = |kinds: &[Kind]| Entry { kinds: kinds.to_vec(), text: state.to_owned(), ..Entry::default() };
-        match State::typed(state, |text| self.date(text), self.hand.now.date_naive())? {
+        match State::typed(state, self.language, |text| self.date(text), self.hand.now.date_naive())? {
             State::Open => {
                 if let Some(closer) = self.thread()?.and_then(|thread| thread.closed_by) {
                     self.hand.fix(&closer.id, "", |entry| entry.closes.retain(|closed| closed != id))?;
@@ -159,13 +174,7 @@ impl Row<'_, '_> {
         let text = format!("{}: {value}", column.to_lowercase());
         match column {
             _ if value.is_empty() => {}
-            STATE => {
-                _ = self.hand.add(Entry {
-                    state: Some(value.trim_end_matches(", blocked").trim_end_matches(" so far").to_owned()),
-                    text,
-                    ..entry
-                })?
-            }
+            STATE => _ = self.hand.add(Entry { state: Some(state::of_item(value, self.language)), text, ..entry })?,
             BALL => _ = self.hand.add(Entry { to: self.person(value), text, ..entry })?,
             DUE => {
                 let (date, ledger) = (self.date(value)?, self.hand.ledger());
@@ -215,7 +224,10 @@ impl Row<'_, '_> {
             entry.kinds = self.kinds()?;
             ensure!(list != List::Deadlines || entry.due.is_some(), "fill in Due");
             if list == List::Extras {
-                entry = self.cell(STATE).into_iter().try_fold(entry, |entry, state| with_state(entry, &state))?;
+                entry = self
+                    .cell(STATE)
+                    .into_iter()
+                    .try_fold(entry, |entry, state| with_state(entry, self.language.name_of("extra_state", &state)))?;
                 entry = self.cell(AMOUNT).into_iter().try_fold(entry, |entry, amount| with_amount(entry, &amount))?;
                 held.extend([AMOUNT]);
             }
@@ -239,11 +251,14 @@ impl Row<'_, '_> {
         Ok(())
     }
 
+    fn kinds_typed(&self, cell: &str) -> Result<Vec<Kind>> {
+        let names: Vec<&str> = cell.split(',').map(|word| self.language.name_of("kind", word)).collect();
+        Kind::list(&names.join(",")).map_err(|cause| anyhow!(cause))
+    }
+
     fn kinds(&self) -> Result<Vec<Kind>> {
-        let typed = self
-            .cell(KIND)
-            .filter(|kinds| kinds != "note")
-            .map(|kinds| Kind::list(&kinds).map_err(|cause| anyhow!(cause)));
+        let typed = self.cell(KIND).filter(|kinds| self.language.name_of("kind", kinds) != "note");
+        let typed = typed.map(|kinds| self.kinds_typed(&kinds));
         Ok(match self.tracker.list {
             List::Deadlines => vec![Kind::Deadline],
             List::Approvals => vec![Kind::Approval],

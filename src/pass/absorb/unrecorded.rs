@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use crate::{
-    ledger::View,
+    ledger::{View, assess::Assessment},
     model::Date,
     pass::Pass,
     report::{
-        Outlook, Page, overview,
+        Page, overview,
         tracker::{Tracker, project_of},
     },
     vault::{Document, journal::day_of},
@@ -38,7 +38,7 @@ impl Pass<'_> {
     }
 
     fn draw_as_it_was(&self, path: &str, now: &Document) -> Result<Option<Document>> {
-        let tracker = Tracker::read(now, path).ok().flatten();
+        let tracker = Tracker::read(now, path, &self.templates.language).ok().flatten();
         let project = project_of(path).and_then(|id| self.studio.config.project(id)).filter(|_| overview::is_at(path));
         if tracker.is_none() && project.is_none() {
             return Ok(None);
@@ -46,9 +46,9 @@ impl Pass<'_> {
         let day = now.front.get::<Date>("as_of").ok().flatten();
         let moment = day.map_or(self.now, |day| self.studio.config.zone.end_of(day).min(self.now));
         let (ledger, coverage) = (self.book.ledger(&self.studio, moment), self.book.coverage(&self.studio));
-        let page = Page::at(View::new(&ledger, &coverage, moment), path);
+        let page = Page::at(View::new(&ledger, &coverage, moment), &self.templates.language, path);
         match (project, tracker) {
-            (Some(project), _) => overview::draw(&self.templates, &page, &Outlook::of(&page), project).map(Some),
+            (Some(project), _) => overview::draw(&self.templates, &page, &Assessment::of(page.view), project).map(Some),
             (None, tracker) => tracker.map(|tracker| tracker.draw(&self.templates, &page, path, false)).transpose(),
         }
     }

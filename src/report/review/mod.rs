@@ -1,179 +1,119 @@
-//! An incident review: what happened in a project, from its entries alone. It states facts and blames nobody.
+//! An incident review as Markdown. It states facts and blames nobody.
 
-mod lateness;
 mod standalone;
-mod text;
+mod tables;
 mod timeline;
 
 pub use standalone::standalone;
+pub use timeline::timeline;
 
+use anyhow::Result;
 use serde::Serialize;
+use serde_json::json;
 
-use super::Page;
+use super::{Page, Templates, freshness};
 use crate::{
-    config::{Named, Project},
-    ledger::{DaysBySide, Deadline, Extra, ItemLog, Standing, Thread},
-    model::{Audience, Date, Entry, Id, Kind, Money},
+    config::Named,
+    ledger::{ChatCoverage, assess::review::Review},
+    model::{Audience, Side, words::capital},
+    vault::{
+        Document,
+        markdown::{DOT, escape},
+    },
 };
 
-pub struct Review<'a> {
-    /// On the review's last day. For a client it holds only what they may see.
-    pub page: Page<'a>,
-    pub project: &'a Project,
-    /// The project's, oldest first.
-    pub threads: Vec<&'a Thread>,
-    pub item: Option<&'a str>,
-    pub since: Option<Date>,
-    pub audience: Audience,
-    /// The entries that it may list, with their corrections, in order.
-    pub entries: Vec<Entry>,
-    /// What the producer has released to a client, in their own words.
-    pub released: Vec<Entry>,
-}
+/// How many lines of one sort the opening has room for.
+const OPENING: usize = 3;
 
 #[derive(Serialize)]
-pub struct Json<'a> {
-    project: &'a str,
-    audience: Audience,
-    chronology: Vec<&'a Entry>,
-    blockers: Vec<Standing<'a>>,
-    scope: Vec<&'a Entry>,
-    extras: Vec<ExtraJson<'a>>,
-    waiting_days: DaysBySide,
-    stopped_days: DaysBySide,
-    items: Vec<ItemJson<'a>>,
+struct Variables {
+    title: String,
+    stamp: String,
+    notices: Vec<String>,
+    summary: Vec<String>,
+    extras: String,
+    items: String,
+    moves: Vec<String>,
+    blockers: String,
+    waiting: String,
+    owed: Vec<String>,
+    released: Vec<String>,
+    chronology: String,
 }
 
-#[derive(Serialize)]
-struct ExtraJson<'a> {
-    id: &'a Id,
-    state: &'a str,
-    amount: Option<&'a Money>,
-    currency: Option<&'a str>,
-    since: Date,
+pub fn draw(templates: &Templates, page: &Page, review: &Review) -> Result<Document> {
+    let (view, id, (from, to)) = (page.view, Some(review.project.id()), review.period());
+    let client = (review.audience == Audience::Client).then(|| view.side(Side::Client, id));
+    let about = json!({
+        "project": review.project.name(), "item": view.item_name(id, review.item), "client": client, "from": from, "to": to,
+    });
+    let (extras, items, moves) = (review.extra_rows(), review.item_rows(), review.moves());
+    let (blockers, waiting, events) = (review.blocker_rows(), review.waiting_rows(), review.event_rows());
+    let debts = review.owed();
+    let facts = || {
+        json!({
+            "extras": extras, "items": items, "moves": moves, "blockers": blockers, "waiting": waiting, "owed": debts,
+            "chronology": events,
+        })
+    };
+
+    let owed: Vec<String> = debts.iter().map(|fact| capital(&page.line(&page.sentence("fact", fact)))).collect();
+    let move_lines = moves.iter().flat_map(|one| {
+        let details = one.in_the_way.iter().map(|finding| page.sentence("review", finding).after("  - "));
+        [page.sentence("review", &one.moved).after("- ")].into_iter().chain(details)
+    });
+    let released = events.iter().filter(|event| event.value.is_released);
+    let variables = Variables {
+        title: page.say("review.title", &about),
+        stamp: page.say("review.stamp", &about),
+        notices: if client.is_some() { Vec::new() } else { page.notices(&view.notices(id)) },
+        summary: summary(page, review, &owed),
+        extras: tables::extras(page, &extras),
+        items: tables::items(page, &items, review.audience),
+        moves: move_lines.map(|line| page.line(&line)).collect(),
+        blockers: tables::blockers(page, &blockers),
+        waiting: tables::waiting(page, &waiting),
+        owed: owed.iter().map(|line| format!("- {line}")).collect(),
+        released: released
+            .map(|event| format!("- † {}{DOT}{}", escape(&event.value.said.text), page.links(&event.sources)))
+            .collect(),
+        chronology: tables::chronology(page, &events),
+    };
+    let mut document = Document::parse(&templates.render("incident.md", &page.style, &variables, facts)?);
+    // What the studio calls its chats is not for the client.
+    let names = |chat: &ChatCoverage| client.is_none() && (chat.project.is_none() || chat.project.as_deref() == id);
+    freshness::stamp(&mut document, page, names);
+    document.front.set("audience", review.audience);
+    Ok(document)
 }
 
-#[derive(Serialize)]
-struct ItemJson<'a> {
-    id: &'a str,
-    briefed: &'a Id,
-    state: &'a str,
-    rounds: usize,
-    client_rounds: usize,
-    deadlines: &'a [Date],
-    misses: Vec<Date>,
-}
+/// What a reader needs in ten seconds.
+fn summary(page: &Page, review: &Review, owed: &[String]) -> Vec<String> {
+    let facts = |facts: Vec<_>| facts.iter().map(|fact| page.line(&page.sentence("fact", fact))).collect::<Vec<_>>();
+    let mut late = facts(review.sent_back());
+    late.extend(review.slipped().iter().map(|finding| page.line(&page.sentence("review", finding))));
+    let (totals, sources) = review.extra_totals();
+    let extras = Vec::from_iter((!totals.is_empty()).then(|| page.line(&sources.cite(page.filter("totals", &totals)))));
 
-impl<'a> Review<'a> {
-    fn covers(&self, project: Option<&str>, item: Option<&str>) -> bool {
-        project == Some(self.project.id()) && self.item.is_none_or(|wanted| item == Some(wanted))
-    }
-
-    /// As [`Review::covers`], but a wait on something that the item needs is a wait on the item.
-    fn is_held_by(&self, thread: &Thread) -> bool {
-        let needs = self.item.map_or(Vec::new(), |item| self.page.view.needs(thread.project(), item));
-        let is_needed =
-            thread.project() == Some(self.project.id()) && thread.item().is_some_and(|item| needs.contains(&item));
-        is_needed || self.covers(thread.project(), thread.item())
-    }
-
-    fn reaches(&self, day: Date) -> bool {
-        self.since.is_none_or(|since| day >= since)
-    }
-
-    fn chronology(&self) -> Vec<&Entry> {
-        let all = self
-            .entries
-            .iter()
-            .chain(&self.released)
-            .filter(|entry| self.reaches(entry.day()) && entry.at <= self.page.view.now);
-        let mut entries: Vec<&Entry> =
-            all.filter(|entry| self.covers(entry.project.as_deref(), entry.item.as_deref())).collect();
-        entries.sort_by_key(|entry| entry.at);
-        entries
-    }
-
-    /// The requests and blockers that were open at some time in the period.
-    fn waits(&self) -> impl Iterator<Item = &'a Thread> {
-        let waits = self.threads.iter().copied().filter(|thread| thread.waits() && self.is_held_by(thread));
-        waits.filter(|thread| self.reaches(self.page.view.waited_until(thread)))
-    }
-
-    fn blockers(&self) -> impl Iterator<Item = &'a Thread> {
-        self.waits().filter(|thread| thread.is(Kind::Blocker))
-    }
-
-    /// The request, open when work stopped, that a blocker most likely follows from.
-    fn cause_of(&self, blocker: &Thread) -> Option<&'a Thread> {
-        let stopped = blocker.stopped()?.at;
-        let was_open = |request: &&Thread| {
-            let is_plain = request.is(Kind::Request) && !request.is(Kind::Blocker);
-            is_plain && request.first().at < stopped && request.closed_by.as_ref().is_none_or(|end| end.at > stopped)
-        };
-        let requests = self.threads.iter().copied().filter(was_open);
-        let related = requests.filter_map(|request| Some((self.page.view.kinship(request, blocker)?, request)));
-        related.max_by_key(|(score, _)| *score).map(|(_, request)| request)
-    }
-
-    fn extras(&self) -> Vec<&'a Extra> {
-        let is_ours =
-            |extra: &&Extra| extra.story.iter().any(|told| self.covers(told.project.as_deref(), told.item.as_deref()));
-        let extras = self.page.ledger().extras.iter().filter(is_ours);
-        extras.filter(|extra| extra.state.is_undecided() || self.reaches(extra.latest().day())).collect()
-    }
-
-    /// In the order in which they were briefed.
-    fn items(&self) -> Vec<(&'a str, &'a ItemLog)> {
-        let items =
-            self.page.ledger().items.iter().filter(|((project, id), _)| self.covers(project.as_deref(), Some(id)));
-        let mut items: Vec<(&str, &ItemLog)> = items.map(|((_, id), log)| (id.as_str(), log)).collect();
-        items.sort_by_key(|(_, log)| log.briefed.at);
-        items
-    }
-
-    fn deadlines(&self) -> impl Iterator<Item = &'a Deadline> {
-        let ours =
-            self.page.ledger().deadlines.iter().filter(|deadline| self.covers(deadline.project(), deadline.item()));
-        ours.filter(|deadline| deadline.ended_by.as_ref().is_none_or(|end| self.reaches(end.day())))
-    }
-
-    /// The days on which something that was asked for waited on each side, and those on which work stood still for it.
-    fn days_waited(&self) -> (DaysBySide, DaysBySide) {
-        let from = |day: Date| self.since.map_or(day, |since| since.max(day));
-        let sure = || self.waits().filter(|thread| thread.is_sure());
-        let asked = sure().map(|thread| (thread, from(thread.first().day())));
-        let stopped = sure().filter_map(|thread| Some((thread, from(thread.stopped()?.day()))));
-        (self.page.view.days_by_side(asked), self.page.view.days_by_side(stopped))
-    }
-
-    pub fn json(&self) -> Json<'_> {
-        let (chronology, (waiting_days, stopped_days)) = (self.chronology(), self.days_waited());
-        let extra = |extra: &'a Extra| ExtraJson {
-            id: &extra.first().id,
-            state: extra.state.name(),
-            amount: extra.amount.as_ref(),
-            currency: extra.amount.as_ref().map(|amount| &*amount.currency),
-            since: extra.since.day(),
-        };
-        let item = |(id, log): (&'a str, &'a ItemLog)| ItemJson {
-            id,
-            briefed: &log.briefed.id,
-            state: log.state.name(),
-            rounds: log.rounds.count(),
-            client_rounds: log.client_rounds.count(),
-            deadlines: &log.dates,
-            misses: self.deadlines().filter(|d| d.item() == Some(id)).flat_map(|d| self.misses(d)).collect(),
-        };
-        Json {
-            project: self.project.id(),
-            audience: self.audience,
-            blockers: self.blockers().map(|thread| self.page.view.standing(thread)).collect(),
-            scope: chronology.iter().copied().filter(|entry| entry.is(Kind::Scope)).collect(),
-            extras: self.extras().into_iter().map(extra).collect(),
-            items: self.items().into_iter().map(item).collect(),
-            chronology,
-            waiting_days,
-            stopped_days,
+    let part = |name: &str, lines: &[String], is_always_told: bool| {
+        let start = format!("- **{}:**", page.language.name("review.summary", name));
+        match lines {
+            [] if is_always_told => vec![format!("{start} {}", page.word("review.summary.nothing"))],
+            [] => Vec::new(),
+            [line] => vec![format!("{start} {line}")],
+            _ => {
+                let more = (lines.len() > OPENING).then(|| page.say("review.summary.more", lines.len() - OPENING));
+                let nested = lines.iter().take(OPENING).chain(&more).map(|line| format!("  - {line}"));
+                [start].into_iter().chain(nested).collect()
+            }
         }
-    }
+    };
+    let rounds = facts(review.rounds_beyond());
+    [
+        part("late", &late, true),
+        part("extras", &extras, false),
+        part("rounds", &rounds, false),
+        part("owed", owed, true),
+    ]
+    .concat()
 }

@@ -1,6 +1,7 @@
 //! The review as one HTML file that loads nothing and runs nothing.
 
 use crate::{
+    language::Language,
     model::Id,
     report::html::{self, Links, STYLE, escape},
     text::{hex, is_web},
@@ -23,18 +24,20 @@ impl Links for WithinPage {
 }
 
 /// The picture goes after the opening section.
-pub fn standalone(review: &Document, timeline: &str) -> String {
+pub fn standalone(review: &Document, timeline: &str, language: &Language) -> String {
     let title = review.lines.iter().find_map(|line| line.text.strip_prefix("# ")).map_or(String::new(), plain);
-    let mut body = html::render(&review.body(), &WithinPage);
+    let mut body = html::render(&review.body(), &WithinPage, language);
     if !timeline.is_empty() {
         let at = body.match_indices("<h2").nth(1).map_or(body.len(), |(at, _)| at);
-        body.insert_str(at, &format!("<h2>Timeline</h2>\n<div class=\"timeline\" tabindex=\"0\">{timeline}</div>\n"));
+        let heading = escape(language.name("review.heading", "timeline"));
+        body.insert_str(at, &format!("<h2>{heading}</h2>\n<div class=\"timeline\" tabindex=\"0\">{timeline}</div>\n"));
     }
     format!(
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+        "<!doctype html>\n<html lang=\"{}\">\n<meta charset=\"utf-8\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<meta name=\"referrer\" content=\"no-referrer\">\n\
          <title>{}</title>\n<style>\n{STYLE}</style>\n<main>\n{body}</main>\n</html>\n",
+        escape(language.code()),
         escape(&title)
     )
 }

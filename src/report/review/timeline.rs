@@ -4,10 +4,11 @@ use std::fmt::Write;
 
 use chrono::{Datelike, Timelike, Weekday};
 
-use super::Review;
 use crate::{
-    model::{Audience, Date, Entry, Kind, Time, add_days, days_between, words::shorten},
-    report::{html::escape, page::is_typed},
+    ledger::assess::review::Review,
+    model::{Date, Entry, Kind, Time, add_days, days_between, words::shorten},
+    report::{Page, html::escape},
+    text::escape_markup,
 };
 
 const WIDTH: f64 = 1000.0;
@@ -56,7 +57,7 @@ impl Canvas {
     }
 
     /// A line for each Monday, or for fewer where the weeks are many.
-    fn axis(&mut self, height: f64) {
+    fn axis(&mut self, page: &Page, height: f64) {
         let mondays = self.first.iter_days().take(self.days as usize).filter(|day| day.weekday() == Weekday::Mon);
         for day in mondays.step_by(self.days as usize / 90 + 1) {
             let x = self.x(day, 0.0);
@@ -64,91 +65,78 @@ impl Canvas {
             self.text(
                 "axis",
                 (x.min(WIDTH - 60.0), 12.0),
-                &day.format(if self.days > 300 { "%b %Y" } else { "%-d %b" }).to_string(),
+                &page.say_plainly(if self.days > 300 { "review.timeline.month" } else { "review.timeline.week" }, day),
             );
         }
     }
 
-    fn legend(&mut self, y: f64) {
+    fn legend(&mut self, page: &Page, y: f64) {
         let at = |nth: u8| NAMES + 120.0 * f64::from(nth);
         (0..).zip(MARKS).for_each(|(nth, (kind, shape))| self.path(kind.name(), (at(nth), y), shape, ""));
         self.bar((at(3) - 12.0, at(3) + 6.0), y, "");
         self.path("date", (at(4), y - 9.0), "v18", "");
         self.path("date missed", (at(5), y - 9.0), "v18", "");
         self.path("move", (at(6) - 16.0, y), "h22", "");
-        let names = ["delivery", "revision", "approval", "work stopped", "due", "missed", "date moved"];
-        (0..).zip(names).for_each(|(nth, name)| self.text("axis", (at(nth) + 12.0, y + 4.0), name));
+        let kinds = MARKS.map(|(kind, _)| page.language.name("kind", kind.name()));
+        let others = ["stopped", "due", "missed", "moved"].map(|name| page.language.name("review.timeline", name));
+        (0..)
+            .zip(kinds.into_iter().chain(others))
+            .for_each(|(nth, name)| self.text("axis", (at(nth) + 12.0, y + 4.0), name));
     }
 }
 
-impl Review<'_> {
-    /// An SVG element, or nothing if there is nothing to draw.
-    pub fn timeline(&self) -> String {
-        let (entries, today) = (self.chronology(), self.page.view.today);
-        // A sign-off in-house would read as the client's.
-        let has_client = entries.iter().any(|entry| entry.audience == Audience::Client);
-        let is_marked = |entry: &&Entry| !has_client || entry.audience == Audience::Client || entry.id.is_hand();
-        let marked: Vec<&Entry> = entries.iter().copied().filter(is_marked).collect();
-        let mut lanes: Vec<Option<&str>> = self.items().into_iter().map(|(id, _)| Some(id)).collect();
-        lanes.extend((lanes.is_empty() || self.blockers().any(|blocker| blocker.item().is_none())).then_some(None));
-        let (Some(first), Some(last)) = (entries.first(), entries.last()) else { return String::new() };
-        let ahead = self.deadlines().map(|deadline| deadline.current().date).filter(|&due| due <= add_days(today, 45));
-        let days = days_between(first.day(), ahead.fold(last.day(), Date::max)) + 2;
-        let mut canvas = Canvas { svg: String::new(), first: first.day(), days };
-        let height = 18.0 + LANE * lanes.len() as f64;
-        canvas.axis(height);
-        for (nth, lane) in lanes.into_iter().enumerate() {
-            self.lane(&mut canvas, lane, 18.0 + LANE * (nth as f64 + 0.55), &marked);
-        }
-        canvas.legend(height + 22.0);
-        let about = "A timeline of each item's deliveries, notes, blockers and dates. The tables hold the same facts.";
-        format!(r#"<svg viewBox="0 0 {WIDTH} {}" role="img" aria-label="{about}">{}</svg>"#, height + 40.0, canvas.svg)
-    }
+/// An SVG element, or nothing if there is nothing to draw.
+pub fn timeline(page: &Page, review: &Review) -> String {
+    let (entries, milestones) = (review.chronology(), review.milestones());
+    let (Some(first), Some(last)) = (entries.first(), entries.last()) else { return String::new() };
+    let mut lanes: Vec<Option<&str>> = review.items().into_iter().map(|(id, _)| Some(id)).collect();
+    lanes.extend((lanes.is_empty() || review.blockers().any(|blocker| blocker.item().is_none())).then_some(None));
+    let dates = review.deadlines().map(|deadline| deadline.current().date);
+    let end = dates.filter(|&due| due <= add_days(page.view.today, 45)).fold(last.day(), Date::max);
 
-    fn lane(&self, canvas: &mut Canvas, item: Option<&str>, y: f64, entries: &[&Entry]) {
-        let (config, view) = (self.page.config(), self.page.view);
-        let said = |entry: &Entry| {
-            let who = if is_typed(entry) { "typed by hand" } else { config.person_name(&entry.author) };
-            format!("{}, {who}: {}", entry.at.format("%-d %b %H:%M"), entry.text)
-        };
-        canvas.path("grid", (0.0, y + LANE * 0.45), &format!("H{WIDTH}"), "");
-        canvas.text(
-            "",
-            (0.0, y + 4.0),
-            &shorten(item.map_or("No item", |id| config.item_name(Some(&self.project.id), id)), 26),
-        );
-        for (blocker, stopped) in
-            self.blockers().filter(|b| b.item() == item && b.is_sure()).filter_map(|b| Some((b, b.stopped()?)))
-        {
-            let end =
-                blocker.closed_by.as_ref().map_or(canvas.x(view.waited_until(blocker), 1.0), |end| canvas.x_at(end.at));
-            canvas.bar((canvas.x_at(stopped.at), end), y, &said(stopped));
+    let mut canvas = Canvas { svg: String::new(), first: first.day(), days: days_between(first.day(), end) + 2 };
+    let height = 18.0 + LANE * lanes.len() as f64;
+    canvas.axis(page, height);
+    for (nth, item) in lanes.into_iter().enumerate() {
+        lane(&mut canvas, page, review, item, 18.0 + LANE * (nth as f64 + 0.55), &milestones);
+    }
+    canvas.legend(page, height + 22.0);
+    let about = escape_markup(&page.say_plainly("review.timeline.about", ())).replace('"', "&quot;");
+    format!(r#"<svg viewBox="0 0 {WIDTH} {}" role="img" aria-label="{about}">{}</svg>"#, height + 40.0, canvas.svg)
+}
+
+fn lane(canvas: &mut Canvas, page: &Page, review: &Review, item: Option<&str>, y: f64, milestones: &[&Entry]) {
+    let view = page.view;
+    let said = |entry: &Entry| page.say_plainly("review.timeline.said", view.said(entry));
+    let name = view
+        .item_name(Some(&review.project.id), item)
+        .unwrap_or_else(|| page.say_plainly("review.timeline.no_item", ()));
+    canvas.path("grid", (0.0, y + LANE * 0.45), &format!("H{WIDTH}"), "");
+    canvas.text("", (0.0, y + 4.0), &shorten(&name, 26));
+    for blocker in review.blockers().filter(|blocker| blocker.item() == item && blocker.is_sure()) {
+        let Some(stopped) = blocker.stopped() else { continue };
+        let end =
+            blocker.closed_by.as_ref().map_or(canvas.x(view.waited_until(blocker), 1.0), |end| canvas.x_at(end.at));
+        canvas.bar((canvas.x_at(stopped.at), end), y, &said(stopped));
+    }
+    for deadline in review.deadlines().filter(|deadline| deadline.item() == item && deadline.is_sure()) {
+        for (old, new) in deadline.moves() {
+            let (from, to) = (canvas.x(old.date, 1.0), canvas.x(new.date, 1.0));
+            let arc = format!("Q{:.1} {:.1} {to:.1} {:.1}", (from + to) / 2.0, y - 22.0, y - 11.0);
+            canvas.path("move", (from, y - 11.0), &arc, &said(&new.entry));
         }
-        for deadline in self.deadlines().filter(|d| d.item() == item && d.is_sure()) {
-            for (old, new) in deadline.moves() {
-                let (from, to) = (canvas.x(old.date, 1.0), canvas.x(new.date, 1.0));
-                canvas.path(
-                    "move",
-                    (from, y - 11.0),
-                    &format!("Q{:.1} {:.1} {to:.1} {:.1}", (from + to) / 2.0, y - 22.0, y - 11.0),
-                    &said(&new.entry),
-                );
-            }
-            for dated in &deadline.dates {
-                let class = if self.misses(deadline).contains(&dated.date) { "date missed" } else { "date" };
-                canvas.path(
-                    class,
-                    (canvas.x(dated.date, 1.0), y - 11.0),
-                    "v22",
-                    &format!("Due {}", dated.date.format("%-d %b %Y")),
-                );
-            }
+        for step in view.steps(deadline) {
+            let (class, title) = (
+                if step.is_missed { "date missed" } else { "date" },
+                page.say_plainly("review.timeline.due_on", step.date),
+            );
+            canvas.path(class, (canvas.x(step.date, 1.0), y - 11.0), "v22", &title);
         }
-        for entry in entries.iter().filter(|entry| entry.item.as_deref() == item && entry.sure) {
-            // Each kind keeps to its own height, so that a delivery and its notes on one day do not hide each other.
-            for ((kind, shape), lift) in MARKS.iter().zip([-5.0, 5.0, 5.0]).filter(|((kind, _), _)| entry.is(*kind)) {
-                canvas.path(kind.name(), (canvas.x_at(entry.at), y + lift), shape, &said(entry));
-            }
+    }
+    for entry in milestones.iter().filter(|entry| entry.item.as_deref() == item) {
+        // Each kind keeps to its own height, so that a delivery and its notes on one day do not hide each other.
+        for ((kind, shape), lift) in MARKS.iter().zip([-5.0, 5.0, 5.0]).filter(|((kind, _), _)| entry.is(*kind)) {
+            canvas.path(kind.name(), (canvas.x_at(entry.at), y + lift), shape, &said(entry));
         }
     }
 }

@@ -1,19 +1,24 @@
 //! A tracker is a file whose front matter says what it lists and in which columns. docs/vault.md describes the keys.
 
-mod rows;
+mod cells;
 
-pub use rows::extra_totals;
+pub use cells::marks;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::{Page, Templates, freshness, page::capital};
+use super::{Page, Templates, freshness};
 use crate::{
     config::{Config, ItemType},
+    language::Language,
+    ledger::{
+        View,
+        assess::{Row, Selection},
+    },
     model::{Kind, words::nearest},
     vault::{
         ALL, Document, MEMORY,
-        markdown::escape,
         table::{self, SOURCE},
     },
 };
@@ -32,8 +37,9 @@ pub const AMOUNT: &str = "Amount";
 pub const BALL: &str = "Ball";
 pub const PROJECT: &str = "Project";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum List {
     Entries,
     Items,
@@ -118,6 +124,13 @@ pub fn standard(config: &Config) -> Vec<(String, Tracker)> {
     all
 }
 
+/// What a file is called, from its own name: "out of scope".
+pub fn name(path: &str, language: &Language) -> String {
+    let stem = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".md");
+    let name = language.name("tracker.name", stem);
+    if name == stem { stem.replace(['-', '_'], " ") } else { name.to_owned() }
+}
+
 /// The project whose folder a file is in.
 pub fn project_of(path: &str) -> Option<&str> {
     path.split('/').nth(1).filter(|folder| *folder != ALL && path.matches('/').count() > 1)
@@ -133,7 +146,7 @@ impl Tracker {
     }
 
     /// What a file's front matter asks for, if it is a tracker.
-    pub fn read(document: &Document, path: &str) -> Result<Option<Tracker>, FrontFault> {
+    pub fn read(document: &Document, path: &str, language: &Language) -> Result<Option<Tracker>, FrontFault> {
         let front = &document.front;
         let at = |key: &'static str| {
             move |cause: anyhow::Error| FrontFault { line: front.line_of(key).unwrap_or(1), cause: cause.to_string() }
@@ -147,7 +160,10 @@ impl Tracker {
         let one_kind = front.get("kinds").map(|kind| kind.map(|kind| vec![kind]));
         tracker.kinds = one_kind.or_else(|_| front.get("kinds")).map_err(at("kinds"))?.unwrap_or_default();
         if let Some(names) = front.get::<Vec<String>>("columns").map_err(at("columns"))? {
-            tracker.columns = names.iter().map(|name| list.column(name).unwrap_or(name).to_owned()).collect();
+            tracker.columns = names
+                .iter()
+                .map(|name| list.column(language.name_of("column", name)).unwrap_or(name).to_owned())
+                .collect();
             // A row is known by its item or by its source, so that column is always there.
             let (key, place) = if list == List::Items { (ITEM, 0) } else { (SOURCE, usize::MAX) };
             tracker.columns.retain(|name| name != key);
@@ -156,59 +172,63 @@ impl Tracker {
         Ok(Some(tracker))
     }
 
+    fn selection<'t>(&'t self, view: View<'t>) -> Selection<'t> {
+        Selection { view, project: self.project.as_deref(), kinds: &self.kinds, item_type: self.item_type }
+    }
+
+    pub fn rows(&self, view: View) -> Vec<Row> {
+        let selection = self.selection(view);
+        match self.list {
+            List::Entries => selection.entries(),
+            List::Items => selection.items(),
+            List::Threads => selection.threads(),
+            List::Deadlines => selection.deadlines(),
+            List::Approvals => selection.approvals(),
+            List::Extras => selection.extras(),
+        }
+    }
+
     /// Empty if it has no rows. A column that daybook does not know is left for people to fill.
-    pub fn table(&self, page: &Page) -> String {
-        let cell =
-            |row: &rows::Row, name: &String| row.iter().find(|(known, _)| known == name).map(|(_, cell)| cell.clone());
-        let cells = |row: rows::Row| self.columns.iter().map(|name| cell(&row, name).unwrap_or_default()).collect();
-        let header: Vec<String> = self.columns.iter().map(|name| escape(name)).collect();
-        let header: Vec<&str> = header.iter().map(String::as_str).collect();
-        table::print(&header, &self.rows(page).into_iter().map(cells).collect::<Vec<_>>())
+    pub fn table(&self, page: &Page, rows: &[Row]) -> String {
+        let cell = |row, name: &String| {
+            self.list.column(name).and_then(|name| cells::cell(page, row, name)).unwrap_or_default()
+        };
+        let cells = |row| self.columns.iter().map(|name| cell(row, name)).collect();
+        page.table(&self.columns, &rows.iter().map(cells).collect::<Vec<_>>())
     }
 
     /// A template with the tracker's own file name is used before the general one, unless daybook has a use for that name.
     pub fn draw(&self, templates: &Templates, page: &Page, path: &str, has_title: bool) -> Result<Document> {
         let (file, project) = (path.rsplit('/').next().unwrap_or(path), self.project.as_deref());
-        let name = file.trim_end_matches(".md").replace(['-', '_'], " ");
+        let (selection, rows) = (self.selection(page.view), self.rows(page.view));
+        let totals = if self.list == List::Extras { selection.extra_totals() } else { Vec::new() };
         let title =
-            project.map_or(capital(&name), |project| format!("{}: {name}", page.config().project_name(project)));
-        let extras = page.ledger().extras.iter().filter(|extra| self.covers(extra.first().project.as_deref()));
+            json!({"project": project.map(|id| page.config().project_name(id)), "name": name(path, page.language)});
         let variables = Variables {
-            title: escape(&title),
-            notices: freshness::notices(page, project),
-            table: self.table(page),
-            empty: self.when_empty(),
-            footer: extra_totals(extras)
-                .filter(|_| self.list == List::Extras)
-                .map_or(String::new(), |totals| format!("**Totals:** {totals}.")),
+            title: page.say("tracker.title", title),
+            notices: page.notices(&page.view.notices(project)),
+            table: self.table(page, &rows),
+            empty: page.say(&format!("tracker.empty.{}", <&str>::from(self.list)), self.item_type.map(ItemType::name)),
+            footer: if totals.is_empty() { String::new() } else { page.say("tracker.totals", &totals) },
         };
-        let is_own = templates.has_added(file);
-        let mut document = Document::parse(&templates.render(if is_own { file } else { "tracker.md" }, &variables)?);
+        let template = if templates.has_added(file) { file } else { "tracker.md" };
+        let mut document = Document::parse(&templates.render(
+            template,
+            &page.style,
+            &variables,
+            || json!({"rows": rows, "totals": totals}),
+        )?);
         document.lines.retain(|line| !(has_title && line.text.starts_with("# ")));
-        freshness::stamp(&mut document, page, |chat| chat.project.is_none() || self.covers(chat.project.as_deref()));
+        freshness::stamp(&mut document, page, |chat| {
+            chat.project.is_none() || selection.covers(chat.project.as_deref())
+        });
+        // Also with no rows, since a person may start the table.
+        document.name_columns(self.columns.iter().map(|name| (name.as_str(), page.language.name("column", name))));
         document.front.set(LISTS, self.list);
         self.item_type.into_iter().for_each(|item_type| document.front.set("type", item_type.name()));
         if self.columns == Tracker::of(self.list, project).columns {
             document.front.set_list("columns", &self.columns.iter().map(String::as_str).collect::<Vec<_>>());
         }
         Ok(document)
-    }
-
-    fn covers(&self, project: Option<&str>) -> bool {
-        self.project.is_none() || self.project.as_deref() == project
-    }
-
-    fn when_empty(&self) -> String {
-        match (self.list, self.item_type) {
-            (List::Items, Some(item_type)) => {
-                format!("No item of type {} is listed in daybook.yaml.", item_type.name())
-            }
-            (List::Items, None) => "No item is listed in daybook.yaml.".to_owned(),
-            (List::Entries, _) => "No such entry yet.".to_owned(),
-            (List::Threads, _) => "Nothing is open.".to_owned(),
-            (List::Deadlines, _) => "No deadline has been set.".to_owned(),
-            (List::Approvals, _) => "Nothing has been approved or is awaiting review.".to_owned(),
-            (List::Extras, _) => "No work beyond what was agreed has been seen.".to_owned(),
-        }
     }
 }

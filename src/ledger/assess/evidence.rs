@@ -1,0 +1,166 @@
+//! What a verdict rests on, and whom it names.
+
+use serde::{Serialize, Serializer};
+
+use crate::{
+    ledger::{Thread, View},
+    model::{Date, Entry, Id, Side, Time, days_between},
+};
+
+/// All that a citation needs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    pub id: Id,
+    pub at: Time,
+    pub url: Option<String>,
+}
+
+/// Each once, the most telling first. A line cites every entry that it quotes, which is how `forget` finds it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Sources(Vec<Source>);
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Cited<T> {
+    #[serde(flatten)]
+    pub value: T,
+    pub sources: Sources,
+}
+
+/// An entry, to be quoted.
+#[derive(Clone, Debug, Serialize)]
+pub struct Said {
+    pub id: Id,
+    pub at: Time,
+    pub who: String,
+    pub item: Option<String>,
+    pub text: String,
+    pub summary: Option<String>,
+    pub files: Vec<String>,
+    /// Whether the words were typed by hand, and so are nobody's quotation.
+    pub is_typed: bool,
+    /// Whether they were typed over a message's.
+    pub is_reworded: bool,
+    /// Its age, as far as its chat was read.
+    pub days: i64,
+    /// The day on which that reading stops, if it is before today.
+    pub unread_since: Option<Date>,
+}
+
+/// A person, or else a side, which has a name if the settings give it one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Party {
+    pub name: Option<String>,
+    pub person: Option<String>,
+    pub side: Option<Side>,
+}
+
+impl Serialize for Source {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.id.serialize(out)
+    }
+}
+
+impl From<&Entry> for Source {
+    fn from(entry: &Entry) -> Source {
+        Source { id: entry.id.clone(), at: entry.at, url: entry.url.clone() }
+    }
+}
+
+impl Sources {
+    pub fn of<'e>(entries: impl IntoIterator<Item = &'e Entry>) -> Sources {
+        let mut sources = Sources::default();
+        entries.into_iter().for_each(|entry| sources.add(entry));
+        sources
+    }
+
+    pub fn add(&mut self, entry: &Entry) {
+        if !self.ids().any(|id| *id == entry.id) {
+            self.0.push(entry.into());
+        }
+    }
+
+    pub fn all(&self) -> &[Source] {
+        &self.0
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &Id> {
+        self.0.iter().map(|source| &source.id)
+    }
+
+    /// For a value that these are the evidence of.
+    pub fn cite<T>(self, value: T) -> Cited<T> {
+        Cited { value, sources: self }
+    }
+}
+
+impl Party {
+    /// The person's id, or the side.
+    pub fn id(&self) -> Option<&str> {
+        self.person.as_deref().or(self.side.map(Side::name))
+    }
+}
+
+impl View<'_> {
+    /// Days from an entry to today, or to the last day that its chat was read.
+    pub fn age(&self, entry: &Entry) -> i64 {
+        days_between(entry.day(), self.horizon(entry)).max(0)
+    }
+
+    pub fn unread_since(&self, entry: &Entry) -> Option<Date> {
+        (self.horizon(entry) < self.today).then(|| self.read_to(entry).date_naive())
+    }
+
+    pub fn said(&self, entry: &Entry) -> Said {
+        Said {
+            id: entry.id.clone(),
+            at: entry.at,
+            who: self.config().person_name(&entry.author).to_owned(),
+            item: self.item_name(entry.project.as_deref(), entry.item.as_deref()),
+            text: entry.text.clone(),
+            summary: entry.summary.clone(),
+            files: entry.files.clone(),
+            is_typed: entry.reworded || entry.id.is_hand(),
+            is_reworded: entry.reworded && !entry.id.is_hand(),
+            days: self.age(entry),
+            unread_since: self.unread_since(entry),
+        }
+    }
+
+    pub fn item_name(&self, project: Option<&str>, item: Option<&str>) -> Option<String> {
+        item.map(|item| self.config().item_name(project, item).to_owned())
+    }
+
+    pub fn item_of(&self, thread: &Thread) -> Option<String> {
+        self.item_name(thread.project(), thread.item())
+    }
+
+    /// A project's name, or for what belongs to none, its chat's.
+    pub fn home(&self, project: Option<&str>, entry: &Entry) -> String {
+        project.map_or(entry.chat.as_str(), |project| self.config().project_name(project)).to_owned()
+    }
+
+    pub fn person(&self, id: &str) -> Party {
+        Party { name: Some(self.config().person_name(id).to_owned()), person: Some(id.to_owned()), side: None }
+    }
+
+    pub fn side(&self, side: Side, project: Option<&str>) -> Party {
+        let name = match side {
+            Side::Client => project.and_then(|id| self.config().project(id)?.client.clone()),
+            Side::Studio => self.config().studio.clone(),
+            Side::Vendor => None,
+        };
+        Party { name, person: None, side: Some(side) }
+    }
+
+    /// Who must act on a thread: the person, else the side, if that is not the one that waits.
+    pub fn owner(&self, thread: &Thread) -> Option<Party> {
+        match thread.owner() {
+            Some(id) if thread.waits() && id == thread.first().author => None,
+            Some(id) => Some(self.person(id)),
+            None => {
+                let owing = self.ledger.owing_side(thread)?;
+                (Some(owing) != self.ledger.author_side(thread.first())).then(|| self.side(owing, thread.project()))
+            }
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! The rows of a review's tables, and what is still owed.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::Review;
+use crate::{
+    config::Named,
+    ledger::{
+        Extra, ExtraState, ItemLog, Matter, Thread,
+        assess::{Cited, ExtraTotal, Fact, ItemStanding, Party, Said, Source, Sources, Step},
+    },
+    model::{Audience, Date, Entry, Kind, Side, Time, days_between},
+};
+
+#[derive(Serialize)]
+pub struct ExtraRow {
+    pub said: Said,
+    pub state: ExtraState,
+    pub since: Date,
+    /// How long it has had no yes or no.
+    pub open_days: Option<i64>,
+    pub amount: Option<String>,
+    pub is_unsure: bool,
+}
+
+#[derive(Serialize)]
+pub struct ItemRow {
+    pub item: String,
+    pub briefed: Source,
+    pub rounds: usize,
+    pub client_rounds: Sources,
+    pub rounds_included: Option<u32>,
+    /// Each of its deadlines.
+    pub dates: Vec<Vec<Step>>,
+    pub standing: Cited<ItemStanding>,
+}
+
+#[derive(Serialize)]
+pub struct BlockerRow {
+    pub item: Option<String>,
+    pub said: Said,
+    pub owner: Option<Party>,
+    /// The day of the request that it repeats, or most likely follows from.
+    pub asked_on: Option<Date>,
+    pub chases: usize,
+    pub days: i64,
+    pub ended_at: Option<Time>,
+    pub has_lapsed: bool,
+    pub is_unsure: bool,
+}
+
+#[derive(Serialize)]
+pub struct WaitingRow {
+    pub side: Party,
+    pub asked_days: usize,
+    pub stopped_days: usize,
+    /// With the source of that wait.
+    pub longest_days: Option<(i64, Source)>,
+}
+
+#[derive(Serialize)]
+pub struct EventRow {
+    pub said: Said,
+    pub kinds: Vec<&'static str>,
+    pub due: Option<Date>,
+    pub owner: Option<Party>,
+    pub is_released: bool,
+    pub is_unsure: bool,
+}
+
+impl Review<'_> {
+    /// The items that have had more rounds than were included, the most first.
+    pub fn rounds_beyond(&self) -> Vec<Cited<Fact>> {
+        let mut items = self.items();
+        items.sort_by_key(|(_, log)| Reverse(log.client_rounds.count()));
+        items.iter().filter_map(|(_, log)| self.view.rounds_beyond(log)).collect()
+    }
+
+    pub fn extra_totals(&self) -> (Vec<ExtraTotal>, Sources) {
+        let extras = self.extras();
+        (ExtraTotal::of(&extras), Sources::of(extras.iter().filter(|extra| extra.is_sure()).map(|extra| extra.first())))
+    }
+
+    /// Open waits, reviews and promises: what has stopped work, then the oldest.
+    pub fn owed(&self) -> Vec<Cited<Fact>> {
+        let (view, all) = (self.view, self.view.matters());
+        let is_owed = |matter: &&Matter| {
+            let thread = matter.lead.thread;
+            (thread.waits() || !thread.is(Kind::Deadline)) && self.is_held_by(thread)
+        };
+        let matters: Vec<&Matter> = all.iter().flat_map(Matter::with_holds).filter(is_owed).collect();
+        let mut owed = Vec::new();
+        for matter in &matters {
+            let thread = matter.lead.thread;
+            let fact = if self.audience == Audience::Client { view.owed(thread) } else { view.wait(matter) };
+            owed.push(((matter.blocker().is_none(), !thread.waits(), thread.first().at), fact));
+        }
+        let is_covered = |shown: &Entry| self.covers(shown.project.as_deref(), shown.item.as_deref());
+        for (showing, days) in view.reviews(matters, is_covered) {
+            owed.push(((true, false, showing.entry.at), view.in_review(showing, days)));
+        }
+        owed.sort_by_key(|(order, _)| *order);
+        owed.into_iter().map(|(_, fact)| fact).collect()
+    }
+
+    pub fn extra_rows(&self) -> Vec<Cited<ExtraRow>> {
+        let row = |extra: &Extra| {
+            Sources::of([extra.first()].into_iter().chain(extra.evidence())).cite(ExtraRow {
+                said: self.view.said(extra.first()),
+                state: extra.state,
+                since: extra.since.day(),
+                open_days: extra.state.is_undecided().then(|| self.view.age(&extra.since)),
+                amount: extra.amount.as_ref().map(ToString::to_string),
+                is_unsure: !extra.is_sure(),
+            })
+        };
+        self.extras().into_iter().map(row).collect()
+    }
+
+    pub fn item_rows(&self) -> Vec<ItemRow> {
+        let view = self.view;
+        let row = |(id, log): (&str, &ItemLog)| ItemRow {
+            item: view.config().item_name(Some(self.project.id()), id).to_owned(),
+            briefed: Source::from(&*log.briefed),
+            rounds: log.rounds.count(),
+            client_rounds: Sources::of(log.client_rounds.notes.iter().map(|note| &**note)),
+            rounds_included: self.project.rounds_included,
+            dates: self.deadlines().filter(|deadline| deadline.item() == Some(id)).map(|one| view.steps(one)).collect(),
+            standing: Sources::of([&*log.state_since]).cite(view.item_standing(log)),
+        };
+        self.items().into_iter().map(row).collect()
+    }
+
+    pub fn blocker_rows(&self) -> Vec<Cited<BlockerRow>> {
+        let view = self.view;
+        let row = |thread: &Thread| {
+            let (stopped, end) = (thread.stopped()?, thread.closed_by.as_deref());
+            let request = self.cause_of(thread).unwrap_or(thread);
+            let asked = request.chain.iter().map(|entry| &**entry).find(|entry| entry.is(Kind::Request));
+            let sources = Sources::of([Some(thread.first()), asked, Some(stopped), end].into_iter().flatten());
+            Some(sources.cite(BlockerRow {
+                item: view.item_of(thread),
+                said: view.said(stopped),
+                owner: view.owner(thread).or_else(|| view.owner(request)),
+                asked_on: asked.map(Entry::day),
+                chases: request.times_chased(),
+                days: days_between(stopped.day(), view.waited_until(thread)),
+                ended_at: end.map(|end| end.at),
+                has_lapsed: end.is_none() && view.waited_until(thread) < view.horizon(stopped),
+                is_unsure: !thread.is_sure(),
+            }))
+        };
+        self.blockers().filter_map(row).collect()
+    }
+
+    pub fn waiting_rows(&self) -> Vec<WaitingRow> {
+        let (view, (asked, stopped)) = (self.view, self.days_waited());
+        let length = |thread: &&Thread| days_between(thread.first().day(), view.waited_until(thread));
+        let row = |(side, asked_days, stopped_days): (Side, usize, usize)| {
+            let theirs = self.waits().filter(|thread| thread.is_sure() && view.ledger.owing_side(thread) == Some(side));
+            let longest_days = theirs.max_by_key(length).map(|thread| (length(&thread), thread.first().into()));
+            WaitingRow { side: view.side(side, Some(self.project.id())), asked_days, stopped_days, longest_days }
+        };
+        let sides = [
+            (Side::Client, asked.client, stopped.client),
+            (Side::Studio, asked.studio, stopped.studio),
+            (Side::Vendor, asked.vendor, stopped.vendor),
+        ];
+        sides.into_iter().filter(|(_, asked, _)| *asked > 0).map(row).collect()
+    }
+
+    pub fn event_rows(&self) -> Vec<Cited<EventRow>> {
+        let row = |entry: &Entry| {
+            Sources::of([entry]).cite(EventRow {
+                said: self.view.said(entry),
+                kinds: entry.labels(),
+                due: entry.due,
+                owner: entry.to.as_deref().map(|to| self.view.person(to)),
+                is_released: self.released.contains(entry),
+                is_unsure: !entry.sure,
+            })
+        };
+        self.chronology().into_iter().map(row).collect()
+    }
+
+    /// The first and last day that it covers.
+    pub fn period(&self) -> (Date, Date) {
+        let today = self.view.today;
+        let from = self.since.or(self.chronology().first().map(|first| first.day())).unwrap_or(today);
+        let read_to = self.view.coverage.read_span(Some(self.project.id())).map(|(_, most)| most.date_naive());
+        (from, read_to.map_or(today, |read_to| read_to.min(today)).max(from))
+    }
+}

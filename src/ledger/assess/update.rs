@@ -1,0 +1,132 @@
+//! What a status update tells a project's client. Its ledger holds only what that client may see.
+
+use serde::Serialize;
+
+use super::{Assessment, Cited, Party, Said, Sources, fact::Work};
+use crate::{
+    ledger::{ExtraState, Matter, Thread},
+    model::{Date, Entry, Kind, Side},
+};
+
+/// Without a first day, so many of the latest deliveries and approvals are listed.
+const LATEST: usize = 6;
+
+#[derive(Serialize)]
+pub struct Update {
+    /// The day to which the chats were read, if that is not today.
+    pub read_to: Option<Date>,
+    pub delivered: Vec<Cited<Line>>,
+    pub approved: Vec<Cited<Line>>,
+    /// The longest wait first.
+    pub needed: Vec<Cited<Line>>,
+    /// The studio's dates, soonest first, and then what it owes with no date.
+    pub next: Vec<Cited<Line>>,
+}
+
+/// A language words each under `update`, by its kind.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Line {
+    Delivered { said: Said },
+    Approved { said: Said },
+    Asked { said: Said, owner: Option<Party>, due: Option<Date> },
+    InReview { work: Work },
+    Quoted { said: Said, quote: Said, amount: Option<String> },
+    Next { item: Option<String>, said: Said, owed: Owed, due: Option<Date>, is_past: bool },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Owed {
+    Deadline,
+    Answer,
+    Promise,
+}
+
+impl Assessment<'_> {
+    pub fn update(&self, since: Option<Date>) -> Update {
+        let view = self.view;
+        // What was typed by hand has lost its words, and was never said to the client.
+        let matters: Vec<&Matter> =
+            self.with_holds().filter(|matter| !matter.lead.thread.first().id.is_hand()).collect();
+        let lines = |entries: Vec<&Entry>, line: fn(Said) -> Line| {
+            entries.into_iter().map(|entry| Sources::of([entry]).cite(line(view.said(entry)))).collect()
+        };
+        let least_read = view.coverage.read_span(None).map(|(least, _)| least);
+        Update {
+            read_to: least_read.filter(|&least| view.is_behind(least)).map(|least| least.date_naive()),
+            delivered: lines(self.latest(Kind::Delivery, Side::Studio, since), |said| Line::Delivered { said }),
+            approved: lines(self.latest(Kind::Approval, Side::Client, since), |said| Line::Approved { said }),
+            needed: self.needed(&matters),
+            next: self.next(&matters),
+        }
+    }
+
+    /// One side's entries of a kind, newest first and one for each item. Later notes take an approval back.
+    fn latest(&self, kind: Kind, side: Side, since: Option<Date>) -> Vec<&Entry> {
+        let ledger = self.view.ledger;
+        let is_quote =
+            |entry: &Entry| ledger.extras.iter().flat_map(|extra| &extra.quote).any(|quote| quote.id == entry.id);
+        let mut latest: Vec<&Entry> = Vec::new();
+        for entry in ledger.listed().rev().take_while(|entry| since.is_none_or(|since| entry.day() >= since)) {
+            let is_theirs = !entry.id.is_hand() && ledger.author_side(entry) == Some(side);
+            let counts = entry.is(kind) || (kind == Kind::Approval && entry.is(Kind::Revision));
+            if is_theirs && counts && !is_quote(entry) && !latest.iter().any(|later| later.shares_item(entry)) {
+                latest.push(entry);
+            }
+        }
+        latest.retain(|entry| entry.sure && entry.is(kind));
+        latest.truncate(if since.is_some() { usize::MAX } else { LATEST });
+        latest
+    }
+
+    fn owed_by<'m>(&self, matters: &[&Matter<'m>], side: Side) -> Vec<&'m Thread> {
+        let threads = matters.iter().map(|matter| matter.lead.thread);
+        threads.filter(|thread| self.view.ledger.owing_side(thread) == Some(side)).collect()
+    }
+
+    fn needed(&self, matters: &[&Matter]) -> Vec<Cited<Line>> {
+        let view = self.view;
+        let mut lines: Vec<(&Entry, Line)> = Vec::new();
+        for thread in self.owed_by(matters, Side::Client) {
+            let owner = thread.owner().map(|id| view.person(id));
+            lines.push((thread.first(), Line::Asked { said: view.said(thread.first()), owner, due: thread.due }));
+        }
+        for (showing, _) in view.reviews(matters.iter().copied(), |_| true) {
+            lines.push((&showing.entry, Line::InReview { work: view.work(showing) }));
+        }
+        for extra in
+            view.undecided_extras().filter(|extra| extra.state == ExtraState::Quoted && !extra.first().id.is_hand())
+        {
+            let amount = extra.amount.as_ref().filter(|_| extra.story.iter().all(|entry| !entry.id.is_hand()));
+            let (said, quote) = (view.said(extra.first()), view.said(&extra.since));
+            lines.push((&extra.since, Line::Quoted { said, quote, amount: amount.map(ToString::to_string) }));
+        }
+        lines.retain(|(entry, _)| !entry.id.is_hand());
+        lines.sort_by_key(|(entry, _)| entry.at);
+        lines.into_iter().map(|(entry, line)| Sources::of([entry]).cite(line)).collect()
+    }
+
+    fn next(&self, matters: &[&Matter]) -> Vec<Cited<Line>> {
+        let mut threads = self.owed_by(matters, Side::Studio);
+        threads.retain(|thread| !thread.is(Kind::Blocker));
+        threads.sort_by_key(|thread| (thread.due.is_none(), thread.due));
+        let line = |thread: &Thread| {
+            let owed = if thread.is(Kind::Deadline) {
+                Owed::Deadline
+            } else if thread.waits() {
+                Owed::Answer
+            } else {
+                Owed::Promise
+            };
+            Sources::of([thread.first()]).cite(Line::Next {
+                item: self.view.item_of(thread),
+                said: self.view.said(thread.first()),
+                owed,
+                due: thread.due,
+                is_past: thread.due.is_some_and(|due| due < self.view.today),
+            })
+        };
+        threads.into_iter().map(line).collect()
+    }
+}

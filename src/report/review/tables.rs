@@ -1,0 +1,94 @@
+//! A review's tables.
+
+use crate::{
+    ledger::assess::{
+        Cited,
+        review::{BlockerRow, EventRow, ExtraRow, ItemRow, WaitingRow},
+    },
+    model::{Audience, words::capital},
+    report::{Page, tracker::marks},
+    vault::{markdown::escape, table::SOURCE},
+};
+
+pub fn extras(page: &Page, rows: &[Cited<ExtraRow>]) -> String {
+    let cells = |Cited { value: extra, sources }: &Cited<ExtraRow>| {
+        vec![
+            page.filter("whole_quote", &extra.said),
+            escape(&extra.said.who),
+            page.filter("short_day", extra.said.at),
+            page.say("review.cell.extra_state", extra),
+            escape(extra.amount.as_deref().unwrap_or_default()),
+            page.links(sources) + &marks(page, false, extra.is_unsure),
+        ]
+    };
+    page.table(&["Extra", "Raised by", "Asked", "State", "Amount", SOURCE], &Vec::from_iter(rows.iter().map(cells)))
+}
+
+/// The rounds that were made in-house are not for the client.
+pub fn items(page: &Page, rows: &[ItemRow], audience: Audience) -> String {
+    let is_internal = audience != Audience::Client;
+    let cells = |item: &ItemRow| {
+        let client_rounds =
+            format!("{}: {}", page.say("review.cell.client_rounds", item), page.links(&item.client_rounds));
+        let mut cells = vec![escape(&item.item), page.cite(&item.briefed)];
+        cells.extend(is_internal.then(|| item.rounds.to_string()));
+        cells.push(client_rounds.trim_end_matches(": ").to_owned());
+        cells.push(item.dates.iter().map(|steps| page.filter("steps", steps)).collect::<Vec<_>>().join("; "));
+        cells.push(page.cell(page.say("state.item", &item.standing), &item.standing.sources));
+        cells
+    };
+    let mut columns = vec!["Item", "First briefed", "Rounds", "Client rounds", "Dates", "State"];
+    columns.retain(|name| *name != "Rounds" || is_internal);
+    page.table(&columns, &Vec::from_iter(rows.iter().map(cells)))
+}
+
+pub fn blockers(page: &Page, rows: &[Cited<BlockerRow>]) -> String {
+    let cells = |Cited { value: blocker, sources }: &Cited<BlockerRow>| {
+        vec![
+            escape(&blocker.said.who),
+            page.say("review.cell.blocker", blocker),
+            blocker.owner.as_ref().map(|owner| page.filter("party", owner)).unwrap_or_default(),
+            page.say("review.cell.asked", blocker),
+            page.say("review.cell.stopped", blocker),
+            page.say("review.cell.until", blocker),
+            page.links(sources) + &marks(page, false, blocker.is_unsure),
+        ]
+    };
+    let columns = ["Who", "What", "Waiting on", "Asked", "Work stopped", "Until", SOURCE];
+    page.table(&columns, &Vec::from_iter(rows.iter().map(cells)))
+}
+
+pub fn waiting(page: &Page, rows: &[WaitingRow]) -> String {
+    let cells = |row: &WaitingRow| {
+        let longest = row
+            .longest_days
+            .iter()
+            .map(|(days, source)| format!("{} ({})", page.filter("days", days), page.cite(source)));
+        vec![
+            capital(&page.filter("party", &row.side)),
+            page.filter("days", row.asked_days),
+            page.filter("days", row.stopped_days),
+            longest.collect(),
+        ]
+    };
+    let columns = ["Waiting on", "Something was asked for", "Work was stopped", "Longest wait"];
+    page.table(&columns, &Vec::from_iter(rows.iter().map(cells)))
+}
+
+pub fn chronology(page: &Page, rows: &[Cited<EventRow>]) -> String {
+    let cells = |Cited { value: event, sources }: &Cited<EventRow>| {
+        let said = &event.said;
+        let mut notes: Vec<String> = event.due.iter().map(|due| page.say("review.cell.due", due)).collect();
+        notes.extend(event.owner.iter().map(|owner| page.say("review.cell.waits_on", owner)));
+        // With no words, the files are the quotation.
+        notes.extend(said.files.iter().filter(|_| !said.text.is_empty()).map(|file| escape(file)));
+        let mut what = page.filter("whole_quote", said);
+        if !notes.is_empty() {
+            what += &format!(" ({})", page.language.say("filters.listed", Page::parts(&notes), &page.style));
+        }
+        let kinds = page.kinds(&event.kinds) + &marks(page, false, event.is_unsure);
+        let kinds = if event.is_released { "†".to_owned() } else { kinds };
+        vec![page.links(sources), kinds, escape(said.item.as_deref().unwrap_or_default()), escape(&said.who), what]
+    };
+    page.table(&[SOURCE, "Kind", "Item", "Who", "What"], &Vec::from_iter(rows.iter().map(cells)))
+}
