@@ -10,6 +10,7 @@ mod exports;
 mod faults;
 mod import;
 mod interleaving;
+mod languages;
 mod live;
 mod llm;
 mod manual;

@@ -541,6 +541,7 @@ calendar:
   name: "{{ value or 'Studio' }} deadlines"
   state:
     due: due
+    sent_back: sent back
     met: met
     missed: missed
     dropped: dropped

@@ -38,11 +38,13 @@ pub enum DeadlineState {
 }
 
 /// What a calendar says of a deadline on one of its days.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Outcome {
     Due,
     Missed,
+    SentBack,
     Met,
     Dropped,
 }
@@ -88,10 +90,11 @@ impl<'a> View<'a> {
         if deadline.misses().contains(&day) {
             return Some(Outcome::Missed);
         }
-        (deadline.current().date == day).then(|| match self.marker(deadline) {
-            Marker::Missed => Outcome::Missed,
-            Marker::Met => Outcome::Met,
-            Marker::Dropped => Outcome::Dropped,
+        (deadline.current().date == day).then(|| match self.deadline_state(deadline) {
+            DeadlineState::Missed { .. } => Outcome::Missed,
+            DeadlineState::SentBack => Outcome::SentBack,
+            DeadlineState::Met => Outcome::Met,
+            DeadlineState::Dropped => Outcome::Dropped,
             _ => Outcome::Due,
         })
     }

@@ -18,7 +18,7 @@ mod waits;
 
 pub use alarms::Alarm;
 pub use coverage::Notice;
-pub use deadlines::{DeadlineState, Step};
+pub use deadlines::{DeadlineState, Outcome, Step};
 pub use evidence::{Cited, Party, Said, Source, Sources};
 pub use fact::Fact;
 pub use problems::{Problem, ProblemKind};
