@@ -5,9 +5,10 @@ use chrono::NaiveDateTime;
 pub use crate::source::fuzzing::{json, mbox, whatsapp};
 use crate::{
     config::Config,
+    journal::{Directory, Studio, line},
+    markdown::own_id,
     model::Date,
     reader::dates,
-    vault::{Directory, Studio, line},
 };
 
 const SETTINGS: &str = "
@@ -34,7 +35,7 @@ pub fn journal_line(data: &[u8]) {
     }
     let text = String::from_utf8_lossy(data);
     let Some(typed) = text.lines().next() else { return };
-    let _ = (line::looks_like_entry(typed), line::ends_like_entry(typed), line::own_id(typed));
+    let _ = (line::looks_like_entry(typed), line::ends_like_entry(typed), own_id(typed));
     STUDIO.with(|studio| {
         let parse = |text: &str| line::parse(text, DAY, &studio.config.zone, studio, None);
         let Ok(record) = parse(typed) else { return };

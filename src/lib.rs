@@ -4,6 +4,7 @@
 
 mod action;
 mod agent;
+mod atomic;
 mod child;
 mod cli;
 mod clock;
@@ -12,8 +13,12 @@ mod deliver;
 mod encoder;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
+mod git;
 mod http;
+mod import;
+mod journal;
 mod ledger;
+mod markdown;
 mod mcp;
 mod model;
 mod pass;

@@ -1,4 +1,4 @@
-//! Every test here runs the real binary on a vault of its own.
+//! Every test here but those of the `layers` runs the real binary on a vault of its own.
 
 mod agent;
 mod alerts;
@@ -10,6 +10,7 @@ mod exports;
 mod faults;
 mod import;
 mod interleaving;
+mod layers;
 mod live;
 mod llm;
 mod manual;

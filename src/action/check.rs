@@ -6,18 +6,22 @@ use anyhow::Result;
 
 use crate::{
     agent::{Memory, Notes, orientation},
+    journal::{
+        self, Book, Files, HAPPENED, Journal, SECTIONS, Snapshot, Studio,
+        line::{self, Record},
+    },
+    markdown::{
+        self, Document,
+        table::{self, Table},
+    },
     model::{Date, Fault, Id, Time},
     report::{
         Templates,
         tracker::{self, Tracker},
     },
     vault::{
-        Book, Document, Files, Git, Snapshot, Studio, Texts, Vault,
+        Texts, Vault,
         archive::Archive,
-        journal::{self, HAPPENED, Journal, SECTIONS},
-        line::{self, Record},
-        markdown,
-        table::{self, Table},
         wiki::{Wiki, dead_paths},
     },
 };
@@ -39,7 +43,7 @@ struct Checker<'a> {
 pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     let config = vault.config()?;
     Templates::load(vault)?;
-    let (git, today) = (Git::find(vault)?, config.zone.local(now).date_naive());
+    let (git, today) = (vault.git()?, config.zone.local(now).date_naive());
     let snapshot = Snapshot::take(vault, git.as_ref())?;
     let disk = snapshot.disk.clone();
     let mut files = Files::load(snapshot, git.as_ref())?;
@@ -207,7 +211,7 @@ impl Checker<'_> {
     fn sections(&mut self) {
         let mut from = 0;
         for title in SECTIONS {
-            let is_it = |line: &crate::vault::Line| {
+            let is_it = |line: &crate::markdown::Line| {
                 line.text.strip_prefix("## ").is_some_and(|own| markdown::gist(own) == markdown::gist(title))
             };
             match self.document.lines[from..].iter().position(is_it) {

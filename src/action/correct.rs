@@ -68,7 +68,7 @@ pub fn correct(setting: Setting, subject: &str, verdicts: &[(String, Verdict, St
     pass::run(setting, Scope::Change, subject, |pass| {
         pass.read(false)?;
         let one = |(ending, verdict, words): &(String, Verdict, String)| {
-            let id = find_id(ending, &pass.book, &pass.archive)?;
+            let id = find_id(ending, pass.book(), pass.archive())?;
             Ok(Done { line: carry_out(pass, &id, verdict, words)?, id })
         };
         verdicts.iter().map(one).collect()
@@ -89,16 +89,16 @@ pub fn note(setting: Setting, text: &str, fields: &Fields) -> Result<Outcome<Id>
 }
 
 fn carry_out(pass: &mut Pass, id: &Id, verdict: &Verdict, words: &str) -> Result<Option<Id>> {
-    let is_known = pass.book.entry(id).is_some()
-        || pass.book.corrections.iter().any(|c| c.id == *id && !c.removes() && c.changes().is_empty());
+    let is_known = pass.book().entry(id).is_some()
+        || pass.book().corrections.iter().any(|c| c.id == *id && !c.removes() && c.changes().is_empty());
     let ledger = pass.hand().ledger();
     let waits =
         ledger.showings.iter().map(|showing| &*showing.entry).chain(ledger.extras.iter().map(|extra| extra.first()));
     let is_wait = ledger.thread(id).is_some() || waits.into_iter().any(|entry| entry.id == *id);
-    let was_closed = pass.book.entries.iter().any(|entry| entry.closes.contains(id));
+    let was_closed = pass.book().entries.iter().any(|entry| entry.closes.contains(id));
     match verdict {
-        Verdict::Strike if pass.book.removed().covers(id) => Ok(None),
-        _ if pass.book.removed().covers(id) => {
+        Verdict::Strike if pass.book().removed().covers(id) => Ok(None),
+        _ if pass.book().removed().covers(id) => {
             bail!("{id} was struck or forgotten; add what it said with `daybook note`")
         }
         Verdict::Fix { fields, text, moved } => fix(pass, id, fields, text.as_deref(), *moved, words),
@@ -110,14 +110,14 @@ fn carry_out(pass: &mut Pass, id: &Id, verdict: &Verdict, words: &str) -> Result
         Verdict::Close => pass.hand().close(id, Entry { text: words.to_owned(), ..Entry::default() }),
         Verdict::Snooze(until) => {
             let until = date(pass, until)?;
-            ensure!(until >= pass.now.date_naive(), "{until} has passed; give today to end a snooze, or a later day");
+            ensure!(until >= pass.now().date_naive(), "{until} has passed; give today to end a snooze, or a later day");
             Ok(pass.hand().correct(id, Act::Snooze(until), words))
         }
     }
 }
 
 fn fix(pass: &mut Pass, id: &Id, fields: &Fields, text: Option<&str>, moved: bool, why: &str) -> Result<Option<Id>> {
-    if pass.book.entry(id).is_none() {
+    if pass.book().entry(id).is_none() {
         make_entry(pass, id)?;
     }
     let (mut fields, mut lines) = (fields.clone(), Vec::new());
@@ -127,7 +127,7 @@ fn fix(pass: &mut Pass, id: &Id, fields: &Fields, text: Option<&str>, moved: boo
     }
     // What becomes of an extra or an item is news of today, not a misreading of the message.
     let news = Fields { amount: fields.amount.take(), state: fields.state.take(), ..Fields::default() };
-    let mut entry = fields.apply(pass, Entry::clone(pass.book.entry(id).context("it is not an entry")?))?;
+    let mut entry = fields.apply(pass, Entry::clone(pass.book().entry(id).context("it is not an entry")?))?;
     entry.text = text.map_or(entry.text, str::to_owned);
     ensure!(!entry.closes.contains(id) && entry.repeats.as_ref() != Some(id), "an entry cannot close or repeat itself");
     let mut about =
@@ -152,14 +152,14 @@ fn fix(pass: &mut Pass, id: &Id, fields: &Fields, text: Option<&str>, moved: boo
 /// Gives a line to a message that the reader passed over, so that it can be fixed.
 fn make_entry(pass: &mut Pass, id: &Id) -> Result<()> {
     let message =
-        pass.archive.get(id)?.with_context(|| format!("{id} is not an entry, and the archive does not have it"))?;
-    let (author, url) = (pass.studio.author(&message), message.url.map(|url| pass.studio.config.link(&url)));
+        pass.archive().get(id)?.with_context(|| format!("{id} is not an entry, and the archive does not have it"))?;
+    let (author, url) = (pass.studio().author(&message), message.url.map(|url| pass.studio().config.link(&url)));
     let (text, files) = (shorten(&message.text, 260), message.files);
     pass.hand().keep(Entry { id: id.clone(), at: message.at, author, text, files, url, sure: true, ..Entry::default() })
 }
 
 fn date(pass: &Pass, text: &str) -> Result<Date> {
-    typed_date(text, pass.now, &pass.studio.config)
+    typed_date(text, pass.now(), &pass.studio().config)
 }
 
 /// Sets a field that was given, or clears it.
@@ -172,8 +172,8 @@ fn set<T>(field: &mut Option<T>, typed: &Option<String>, read: impl FnOnce(&str)
 
 impl Fields {
     fn apply(&self, pass: &Pass, mut entry: Entry) -> Result<Entry> {
-        let (config, book) = (&pass.studio.config, &pass.book);
-        let id = |ending: &str| find_id(ending, book, &pass.archive);
+        let (config, book) = (&pass.studio().config, pass.book());
+        let id = |ending: &str| find_id(ending, book, pass.archive());
         if let Some(kinds) = &self.kinds {
             entry.kinds = Kind::list(if kinds == NONE { "" } else { kinds }).map_err(|cause| anyhow!(cause))?;
         }

@@ -4,13 +4,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::{import, incident};
-use crate::{
-    config::Config,
-    model::Time,
-    pass::Setting,
-    source,
-    vault::{Git, Vault},
-};
+use crate::{config::Config, model::Time, pass::Setting, source, vault::Vault};
 
 const SETTINGS: &str = include_str!("../../demo/daybook.yaml");
 /// `n | time | chat | author | reply to | labels | text`. The labels are for tests; the demo does not use them.
@@ -40,7 +34,7 @@ pub fn demo(setting: Setting) -> Result<String> {
 /// The time in a demo's vault. Its clock runs while a server does, and afterwards stands at the last pass.
 pub fn clock(vault: &Vault) -> Option<Time> {
     let start = vault.config().ok()?.demo_at?;
-    let last_pass = Git::find(vault).ok().flatten().and_then(|git| git.last_pass_at());
+    let last_pass = vault.git().ok().flatten().and_then(|git| git.last_pass_at());
     Some(last_pass.map_or(start, |last| last.max(start)))
 }
 

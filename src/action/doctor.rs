@@ -7,13 +7,14 @@ use serde::Serialize;
 
 use super::{Opened, check, letter::Writer};
 use crate::{
+    atomic,
     config::{self, ReaderType, SourceSettings},
     model::words::count,
     pass::{self, Setting},
     reader::{Desk, Occasion, llm::ask::Model},
-    report::{Templates, alert, templates},
+    report::{Templates, alert},
     source::secrets,
-    vault::{Git, Vault, archive::Archive, atomic, cache::Cache},
+    vault::{MEMORY, Private, Vault, archive::Archive, cache::Cache, layout::TEMPLATES},
 };
 
 /// How many chats a finding names.
@@ -87,10 +88,10 @@ fn settings(opened: &Opened) -> Vec<Finding> {
 }
 
 fn git(opened: &Opened) -> Result<String> {
-    let Some(git) = Git::find(&opened.vault)? else {
+    let Some(git) = opened.vault.git()? else {
         return Ok("it is installed; the first pass makes the repository".to_owned());
     };
-    git.refuse_if_merging()?;
+    git.refuse_if_merging(MEMORY)?;
     match &opened.studio.config.remote {
         Some(remote) => git.try_remote(remote).map(|()| format!("the repository opens, and {remote} answers")),
         None => Ok("the repository opens".to_owned()),
@@ -100,12 +101,14 @@ fn git(opened: &Opened) -> Result<String> {
 fn rehearse(setting: Setting) -> Result<String> {
     const WORKS: &str = "a trial drew the files and made a commit";
     let vault = setting.vault;
-    let has_repository = Git::find(vault)?.is_some();
-    let is_in_use = vault.exists() || (has_repository && vault.private("lock").exists());
+    let has_repository = vault.git()?.is_some();
+    let is_in_use = vault.exists() || (has_repository && vault.private(Private::Lock).exists());
     if !is_in_use {
         return Ok("none was tried, since this is no vault yet".to_owned());
     }
-    if File::open(vault.private("lock")).is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock))) {
+    if File::open(vault.private(Private::Lock))
+        .is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)))
+    {
         return Ok("none was tried, since one is under way".to_owned());
     }
     if has_repository {
@@ -117,7 +120,7 @@ fn rehearse(setting: Setting) -> Result<String> {
     let copy = Vault::at(folder.path().to_owned());
     std::fs::copy(vault.path(config::FILE), copy.path(config::FILE))?;
     for (name, text) in Templates::own(vault)? {
-        atomic::create(&copy.path(templates::FOLDER).join(name), text.as_bytes())?;
+        atomic::create(&copy.path(TEMPLATES).join(name), text.as_bytes())?;
     }
     pass::rehearse(Setting { vault: &copy, ..setting }).map(|()| WORKS.to_owned())
 }

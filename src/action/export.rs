@@ -5,8 +5,9 @@ use anyhow::{Context, Result, bail};
 use super::{Opened, find_project};
 pub use crate::vault::exports::save;
 use crate::{
+    markdown::Document,
     report::{calendar, sheets, tracker::project_of},
-    vault::{Document, MEMORY},
+    vault::MEMORY,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -43,7 +44,7 @@ pub fn tables(document: &Document, format: Format, table: Option<&str>) -> Resul
 /// `name` is a document such as `harbor/deadlines`; for a calendar it is a project, or nothing for all of them.
 /// Returns a file name and its content.
 pub fn export(opened: &Opened, name: Option<&str>, format: Format, table: Option<&str>) -> Result<(String, Vec<u8>)> {
-    let name = name.map(|name| name.rsplit("memory/").next().unwrap_or(name).trim_end_matches(".md"));
+    let name = name.map(|name| name.rsplit(&format!("{MEMORY}/")).next().unwrap_or(name).trim_end_matches(".md"));
     let path = name.map(|name| format!("{MEMORY}/{name}.md"));
     let file = |stem: &str| format!("{}.{}", stem.replace('/', "-"), format.extension());
     if format == Format::Ics {

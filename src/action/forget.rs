@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::{find_chat, find_id};
 use crate::{
-    agent::transcript::block,
+    markdown::escape,
     model::Id,
     pass::{self, Erased, Outcome, Pass, Scope, Setting},
-    vault::{Git, markdown::escape},
+    vault::layout,
 };
 
 /// Words shorter than this could be anyone's, so they are not looked for elsewhere.
@@ -32,19 +32,20 @@ pub fn forget(setting: Setting, name: &str, is_chat: bool) -> Result<Outcome<For
     setting.vault.config()?;
     let Outcome { value: (mut forgotten, quotes), totals } = pass::run(setting, Scope::Change, "Forget", |pass| {
         pass.read(false)?;
-        let chat = find_chat(&pass.studio, name).map(|chat| Id::whole_chat(&chat.key));
+        let chat = find_chat(pass.studio(), name).map(|chat| Id::whole_chat(&chat.key));
         let id = if is_chat {
             chat?
         } else {
-            find_id(name, &pass.book, &pass.archive).or_else(|cause| chat.map_err(|_| cause))?
+            find_id(name, pass.book(), pass.archive()).or_else(|cause| chat.map_err(|_| cause))?
         };
         remove(pass, id)
     })?;
     let vault = setting.vault;
     let needle = escape(forgotten.id.as_str().trim_end_matches('*'));
-    let commits = Git::find(vault)?.map_or(Ok(0), |git| git.commits_touching(&needle))?;
+    let commits = vault.git()?.map_or(Ok(0), |git| git.commits_touching(&needle))?;
     forgotten.commits = if forgotten.entries > 0 { commits } else { 0 };
-    let texts = vault.texts()?.0.into_iter().chain(vault.texts_in(block::FOLDER)?.0);
+    let folders: Vec<_> = layout::quoting_folders().map(|folder| vault.texts_in(folder)).collect::<Result<_>>()?;
+    let texts = folders.into_iter().flat_map(|(texts, _)| texts);
     let holding = texts.filter(|(_, text)| quotes.iter().any(|quote| text.contains(quote)));
     forgotten.remains_in.splice(..0, holding.map(|(path, _)| path));
     Ok(Outcome { value: forgotten, totals })
@@ -52,7 +53,7 @@ pub fn forget(setting: Setting, name: &str, is_chat: bool) -> Result<Outcome<For
 
 /// Also returns the words that its entries quoted.
 fn remove(pass: &mut Pass, id: Id) -> Result<(Forgotten, Vec<String>)> {
-    let texts: Vec<&String> = pass.book.entries.iter().filter(|e| id.covers(&e.id)).map(|e| &e.text).collect();
+    let texts: Vec<&String> = pass.book().entries.iter().filter(|e| id.covers(&e.id)).map(|e| &e.text).collect();
     let quotes = texts.iter().filter(|text| text.len() >= TELLING).map(|text| escape(text)).collect();
     let entries = texts.len();
     let Erased { messages, exports, remains_in } = pass.forget(&id)?;

@@ -5,12 +5,14 @@ use std::{path::PathBuf, rc::Rc};
 use anyhow::Result;
 
 use crate::{
-    model::commonest,
-    pass::{
-        self, Choices, Intake, Outcome, Scope, Setting,
-        setup::{self, SUGGESTIONS, Survey},
+    import::{
+        Choices, Intake,
+        setup::{self, Survey},
     },
+    model::commonest,
+    pass::{self, Outcome, Scope, Setting},
     source::{self, Export},
+    vault::layout::SUGGESTIONS,
 };
 
 type Exports = Rc<[Box<dyn Export>]>;
@@ -55,13 +57,13 @@ pub(super) fn take_in(
             pass.start_with(&settings.map_or_else(|| setup::starter(&intake.survey), str::to_owned))?;
         }
         pass.read(false)?;
-        let suggestions = setup::suggestions(&intake.survey, &pass.studio, &pass.book);
+        let suggestions = setup::suggestions(&intake.survey, pass.studio(), pass.book());
         let has_suggestions = suggestions.is_some();
         let cleared =
             setting.vault.path(SUGGESTIONS).exists().then(|| "# The last import had nothing to suggest.\n".to_owned());
         suggestions.or(cleared).into_iter().for_each(|text| pass.put_beside(SUGGESTIONS, text));
         let busiest =
-            commonest(pass.book.entries.iter().filter_map(|entry| Some((entry.project.as_ref()?, 1)))).cloned();
+            commonest(pass.book().entries.iter().filter_map(|entry| Some((entry.project.as_ref()?, 1)))).cloned();
         Ok(Imported { intake, made_vault, has_suggestions, busiest })
     })
 }

@@ -7,14 +7,16 @@ use super::{
     shared::{self, Shared},
 };
 use crate::{
+    journal::{Book, Studio},
     ledger::View,
+    markdown::Document,
     model::{Audience, Date, Time, words::slug},
     pass::{self, Outcome, Pass, Scope, Setting},
     report::{
         Page, Templates,
         review::{Review, standalone},
     },
-    vault::{Book, Document, MEMORY, Studio},
+    vault::MEMORY,
 };
 
 #[derive(Default)]
@@ -51,15 +53,15 @@ pub fn write(setting: Setting, request: &Request) -> Result<Outcome<Written>> {
     );
     pass::run(setting, Scope::Report, "Incident review", |pass| {
         pass.read(false)?;
-        let mut written = compose_from(&pass.book, &pass.studio, pass.now, &pass.templates, request)?;
+        let mut written = compose_from(pass.book(), pass.studio(), pass.now(), pass.templates(), request)?;
         // With whatever a person has added to it.
-        let merged = pass.files.merged(&written.path, written.document.clone(), &[]);
+        let merged = pass.files().merged(&written.path, written.document.clone(), &[]);
         if request.audience == Audience::Client {
             set_typed_aside(pass, &written, &merged);
         } else {
             written.document = merged;
         }
-        pass.files.put(&written.path, written.document.clone());
+        pass.put(&written.path, written.document.clone());
         Ok(written)
     })
 }
@@ -79,13 +81,13 @@ fn set_typed_aside(pass: &mut Pass, review: &Written, merged: &Document) {
     }
     let stem = review.path.trim_end_matches("-client.md");
     let mut paths = (1..).map(|nth| format!("{stem}-typed-{nth}.md"));
-    let Some(path) = paths.find(|path| pass.files.get(path).is_none()) else { return };
+    let Some(path) = paths.find(|path| pass.files().get(path).is_none()) else { return };
     let text = format!(
         "# Typed into a client's review\n\n> **Internal.** These lines were taken out of the client's copy.\n\n{}\n",
         typed.join("\n").trim_matches('\n')
     );
-    pass.files.put(&path, Document::parse(&text));
-    pass.setting.voice.warn(&format!(
+    pass.put(&path, Document::parse(&text));
+    pass.setting().voice.warn(&format!(
         "what was typed into {} is now in {path}; to tell the client something, use `daybook release ID \"your words\"`",
         review.path
     ));

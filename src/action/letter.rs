@@ -13,6 +13,7 @@ use crate::{
         Post, fingerprint,
         outbox::{Topic, Tray},
     },
+    journal::Stage,
     ledger::{Replay, View},
     model::{Date, Entry, Span, Time, add_days, words::nearest},
     report::{
@@ -21,7 +22,7 @@ use crate::{
         digest::{Digest, Told},
         week,
     },
-    vault::{Vault, journal::Stage},
+    vault::Vault,
 };
 
 /// What is older than this is left to the digest.

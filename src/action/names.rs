@@ -6,8 +6,9 @@ use anyhow::{Context, Result, bail};
 
 use crate::{
     config::{Config, Named, Project, called},
-    model::{Id, words::nearest},
-    vault::{Book, ChatRecord, Studio, archive::Archive},
+    journal::{Book, Studio},
+    model::{ChatRecord, Id, words::nearest},
+    vault::archive::Archive,
 };
 
 /// The one ID with this ending. A message's whole key wins over a longer key that ends the same.

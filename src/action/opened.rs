@@ -4,10 +4,11 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::{
+    journal::{Book, Files, Studio},
     ledger::View,
     model::{Date, Entry, Id, Message, Time},
     report::{Page, freshness},
-    vault::{Book, Files, Studio, Vault, archive::Archive, sender::Sender},
+    vault::{Vault, archive::Archive, sender::Sender},
 };
 
 pub struct Opened {

@@ -12,7 +12,7 @@ use crate::{
 pub fn poll(setting: Setting) -> Result<Outcome<Vec<String>>> {
     setting.vault.config()?;
     pass::run(setting, Scope::Poll, "Update", |pass| {
-        let outages = pass.studio.directory().outages.iter();
+        let outages = pass.studio().directory().outages.iter();
         Ok(outages.filter(|outage| outage.until.is_none()).map(Outage::trouble).collect())
     })
 }

@@ -7,7 +7,10 @@ use crate::{
     config::{self, Config},
     deliver::outbox::{Outbox, Topic},
     pass::{self, Outcome, Pass, Scope, Setting},
-    vault::sender::{self, Sender},
+    vault::{
+        layout::SENDER,
+        sender::{self, Sender},
+    },
 };
 
 /// The first copy to ask gets it, and any other is refused. Returns this copy's token.
@@ -21,7 +24,7 @@ pub fn claim(setting: Setting) -> Result<String> {
         })?;
     }
     sender::refuse_if_elsewhere(vault)?;
-    Ok(Sender::of(vault)?.with_context(|| format!("{} was removed as it was written; run again", sender::FILE))?.copy)
+    Ok(Sender::of(vault)?.with_context(|| format!("{} was removed as it was written; run again", SENDER))?.copy)
 }
 
 /// The other copy is taken to have told every output all that is known by now. The value is whether anything changed.
@@ -48,6 +51,6 @@ pub fn take_over(setting: Setting) -> Result<Outcome<bool>> {
 }
 
 fn name_this_copy(pass: &mut Pass) -> Result<()> {
-    pass.put_beside(sender::FILE, sender::naming_this_copy(pass.setting.vault, pass.now)?);
+    pass.put_beside(SENDER, sender::naming_this_copy(pass.setting().vault, pass.now())?);
     Ok(())
 }

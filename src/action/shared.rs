@@ -8,9 +8,10 @@ use foldhash::{HashMap, HashSet};
 use super::Opened;
 use crate::{
     config::Project,
+    journal::{Book, Files, Snapshot, Studio},
     ledger::{Coverage, ExtraState, ItemState, Ledger, Replay},
+    markdown::Document,
     model::{Act, Audience, By, Change, Correction, Entry, Field, Id, Kind, Revised, Time, words},
-    vault::{Book, Document, Files, Git, Snapshot, Studio},
 };
 
 /// What a project's client may see: their own chats with the studio, as they were said, and what a person did about
@@ -196,7 +197,7 @@ impl<'s> Shared<'s> {
 /// The book, with each journal edit that no pass has taken in yet as the fix that it will become. Without that, words
 /// that were just typed over a message's would pass for the message's own.
 pub fn with_edits_as_fixes(opened: &Opened) -> Result<Cow<'_, Book>> {
-    let git = Git::find(&opened.vault)?;
+    let git = opened.vault.git()?;
     let files = Files::load(Snapshot::take(&opened.vault, git.as_ref())?, git.as_ref())?;
     if files.stale().next().is_none() {
         return Ok(Cow::Borrowed(&opened.book));

@@ -2,7 +2,10 @@
 
 use anyhow::{Result, bail};
 
-use crate::vault::{Document, Front};
+use crate::{
+    markdown::{Document, Front},
+    model::words::shorten,
+};
 
 /// The lines around the part of a file that daybook manages.
 pub struct Block {
@@ -54,6 +57,15 @@ pub fn with_front(text: &str, change: impl FnOnce(&mut Front)) -> String {
     let raw: Vec<&str> = text.split_inclusive('\n').collect();
     let head = ["---"].into_iter().chain(front.lines()).chain(["---"]).flat_map(|line| [line, line_end(text)]);
     head.chain(raw[raw.len() - lines.len()..].iter().copied()).collect()
+}
+
+pub(super) fn one_line(text: &str) -> String {
+    shorten(&printable(text), usize::MAX)
+}
+
+/// Without the characters that a terminal would obey, or that would make git take the file for binary.
+pub(super) fn printable(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !"\n\t".contains(c), " ")
 }
 
 #[cfg(test)]

@@ -9,17 +9,17 @@ use serde::Serialize;
 
 use super::{
     Draft, Memory, Note, NoteType, Notes,
-    edit::line_end,
-    remember::{keep, printable},
+    edit::{line_end, printable},
+    remember::keep,
 };
 use crate::{
+    markdown,
     model::{is_writable, words::has_any},
     source::secrets::mask,
     text::pattern,
-    vault::{NOTES, markdown},
+    vault::{NOTES, layout::INBOX},
 };
 
-pub const INBOX: &str = "inbox.md";
 pub const EMPTY: &str = "# Inbox\n\n";
 const TIME: &str = "%Y-%m-%d %H:%M";
 

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
-use super::{Memory, Notes, orientation::heading};
+use super::{Memory, Notes, note::link_target, orientation::heading};
 use crate::{
     model::words::{nearest, slug},
     vault::wiki::Wiki,
@@ -20,15 +20,9 @@ pub struct Linked {
     pub backlinks: Vec<String>,
 }
 
-/// A link without its brackets and its label.
-pub(super) fn target(link: &str) -> &str {
-    let link = link.trim().trim_start_matches('!').trim_start_matches("[[").trim_end_matches("]]");
-    link.split('|').next().unwrap_or_default().trim_end_matches('\\').trim()
-}
-
 /// Only documents can be opened: no hidden file, no other kind of file, and nothing through a symbolic link.
 pub fn open(memory: &Memory, link: &str) -> Result<Linked> {
-    let (name, part) = target(link).split_once('#').unwrap_or((target(link), ""));
+    let (name, part) = link_target(link).split_once('#').unwrap_or((link_target(link), ""));
     ensure!(!name.is_empty(), "the link is empty; give a document's name, such as CTX-now");
     let name = from_root(memory, name).unwrap_or_else(|| name.to_owned());
     let texts = memory.vault.documents()?;

@@ -6,10 +6,12 @@ use anyhow::{Context, Result, ensure};
 use chrono::SubsecRound;
 
 use crate::{
+    atomic,
     config::Config,
+    git::Git,
     model::{Date, Time},
     text,
-    vault::{Git, Vault, atomic, state::State},
+    vault::{Private, Vault, state::State},
 };
 
 pub struct Memory {
@@ -43,7 +45,7 @@ impl Memory {
 
     pub fn git(&self) -> Result<Option<&Git>> {
         if self.git.get().is_none() {
-            _ = self.git.set(Git::around(&self.vault)?);
+            _ = self.git.set(Git::around(&self.vault.root)?);
         }
         Ok(self.git.get().and_then(Option::as_ref))
     }
@@ -51,8 +53,10 @@ impl Memory {
     /// The repository that the agent works in: the current folder's, else the vault's. With it comes its name, if the
     /// vault is not in it and so may serve others too.
     pub fn workplace(&self) -> Result<Option<(Git, Option<String>)>> {
-        let here = Git::around(&Vault::at(".".into())).ok().flatten();
-        let Some(git) = here.map_or_else(|| Git::around(&self.vault), |git| Ok(Some(git)))? else { return Ok(None) };
+        let here = Git::around(".".as_ref()).ok().flatten();
+        let Some(git) = here.map_or_else(|| Git::around(&self.vault.root), |git| Ok(Some(git)))? else {
+            return Ok(None);
+        };
         let name = if git.place_of(&self.vault).is_none() { git.name()? } else { None };
         Ok(Some((git, name)))
     }
@@ -95,7 +99,7 @@ impl Memory {
 
     /// Waits until no other process is changing the memory.
     pub fn writer(&self) -> Result<Writer<'_>> {
-        Ok(Writer { memory: self, _turn: State::hold(&self.vault, "notes")? })
+        Ok(Writer { memory: self, _turn: State::hold(&self.vault, Private::NotesTurn)? })
     }
 }
 
@@ -108,7 +112,7 @@ impl Writer<'_> {
         self.memory.is_encrypted(path)?;
         let is_marked = atomic::read(&vault.path(path))?.is_some_and(|old| old.starts_with(MARK.as_bytes()));
         let text = format!("{}{text}", if is_marked { MARK } else { "" });
-        atomic::replace(&vault.path(path), text.as_bytes(), &vault.private("notes.new"))
+        atomic::replace(&vault.path(path), text.as_bytes(), &vault.private(Private::NewNote))
     }
 
     /// Returns whether that changed the file. One that is not there is left so.

@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::Memory;
 use crate::{
     config::one_or_list,
+    markdown::Document,
     model::{
         Date, Fault, Time,
         words::{count, nearest},
     },
-    vault::{Document, NOTES},
+    vault::NOTES,
 };
 
 /// Tags of what stays true however old it is.
@@ -178,7 +179,7 @@ impl Notes {
 
     /// The note with this ID, name or path, also in a wikilink's brackets.
     pub fn find(&self, typed: &str) -> Result<&Note> {
-        let name = name_of(super::link::target(typed)).to_lowercase();
+        let name = name_of(link_target(typed)).to_lowercase();
         let is_named = |path: &str| name_of(path).to_lowercase() == name;
         let ends_so = |path: &str| name_of(path).to_lowercase().ends_with(&format!("-{name}"));
         let tests: [&dyn Fn(&str) -> bool; 3] = [&|path| path == typed, &is_named, &ends_so];
@@ -197,4 +198,10 @@ impl Notes {
             None => bail!("no note is called `{typed}`; find its name with `daybook search WORDS`"),
         }
     }
+}
+
+/// A link without its brackets and its label.
+pub(super) fn link_target(link: &str) -> &str {
+    let link = link.trim().trim_start_matches('!').trim_start_matches("[[").trim_end_matches("]]");
+    link.split('|').next().unwrap_or_default().trim_end_matches('\\').trim()
 }

@@ -4,9 +4,10 @@ use anyhow::Result;
 
 use super::{Memory, edit::with_front, note::broken_front};
 use crate::{
+    markdown::Document,
     model::{Date, Fault},
     text::{self, pattern},
-    vault::{Document, Vault},
+    vault::{Vault, layout::CONTEXT},
 };
 
 const STAMP: &str = "last-reviewed";
@@ -77,7 +78,7 @@ pub struct Statement {
 
 impl Topic {
     pub fn path(&self) -> String {
-        format!("context/CTX-{}.md", self.name)
+        format!("{CONTEXT}/CTX-{}.md", self.name)
     }
 
     pub fn empty_file(&self) -> String {

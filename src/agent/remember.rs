@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     Memory, Note, NoteType, Notes,
-    edit::with_front,
+    edit::{one_line, printable, with_front},
     memory::Writer,
     note::ID_LENGTH,
     retire::{Mark, mark},
@@ -213,13 +213,4 @@ fn tags(list: &str) -> Vec<String> {
     };
     let tags: std::collections::BTreeSet<String> = list.split(',').map(tag).filter(|tag| !tag.is_empty()).collect();
     tags.into_iter().collect()
-}
-
-pub(super) fn one_line(text: &str) -> String {
-    shorten(&printable(text), usize::MAX)
-}
-
-/// Without the characters that a terminal would obey, or that would make git take the file for binary.
-pub(super) fn printable(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !"\n\t".contains(c), " ")
 }

@@ -3,8 +3,13 @@
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::{Memory, Note, Notes, edit::with_front, memory::Writer, note::NoteStatus, remember::one_line};
-use crate::{source::secrets::mask, vault::atomic};
+use super::{
+    Memory, Note, Notes,
+    edit::{one_line, with_front},
+    memory::Writer,
+    note::NoteStatus,
+};
+use crate::{atomic, source::secrets::mask};
 
 const REASON: &str = "reason";
 

@@ -2,7 +2,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{Context, Status};
-use crate::{action::demo::demo, vault::journal};
+use crate::{action::demo::demo, journal, vault::MEMORY};
 
 /// Fill a vault from a month of an invented studio's chat
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ impl Args {
         let opened = context.open()?;
         let journal =
             opened.book.stages.keys().next_back().map(|&day| context.path(&journal::path(day))).unwrap_or_default();
-        let (trackers, vault) = (context.path("memory/harbor"), context.vault.root.display());
+        let (trackers, vault) = (context.path(&format!("{MEMORY}/harbor")), context.vault.root.display());
         context.print(&json!({"vault": context.vault.root, "journal": journal, "review": review}), || {
             format!(
                 "Read a month of chat from Northlight, an invented studio, on a bad day.\n\n\

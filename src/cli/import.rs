@@ -8,9 +8,11 @@ use crate::{
     action::import::{Imported, import},
     clock::Zone,
     config::{self, Config, DateOrder, Named},
+    import::{Choices, Intake},
+    journal,
     model::{Side, words::count},
-    pass::{Choices, Intake, Totals, Voice, setup::SUGGESTIONS},
-    vault::journal,
+    pass::{Totals, Voice},
+    vault::{MEMORY, layout::SUGGESTIONS},
 };
 
 /// How many damaged records, or names in a list, fit a screen.
@@ -129,7 +131,7 @@ fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<Str
     if let Some(project) = &imported.busiest {
         let vault =
             if context.is_vault_named { format!(" --vault {}", context.vault.root.display()) } else { String::new() };
-        text += &format!("  {}    the busiest project\n", context.path(&format!("memory/{project}/overview.md")));
+        text += &format!("  {}    the busiest project\n", context.path(&format!("{MEMORY}/{project}/overview.md")));
         text += &format!("For its review: daybook{vault} incident {project}");
     }
     Ok(text)

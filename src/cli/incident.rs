@@ -8,6 +8,7 @@ use crate::{
         incident::{Request, write},
     },
     model::Audience,
+    vault::MEMORY,
 };
 
 /// Write a review of a project in which every line cites its message, and print its path
@@ -68,7 +69,11 @@ impl Args {
             Format::Csv => Some(("csv", export::tables(&review.document, export::Format::Csv, Some(&table))?)),
             Format::Xlsx => Some(("xlsx", export::tables(&review.document, export::Format::Xlsx, None)?)),
         };
-        let stem = review.path.trim_start_matches("memory/").trim_end_matches(".md").replace("/incidents/", "-review-");
+        let stem = review
+            .path
+            .trim_start_matches(&format!("{MEMORY}/"))
+            .trim_end_matches(".md")
+            .replace("/incidents/", "-review-");
         let saved =
             other.map(|(extension, content)| export::save(&context.vault, &format!("{stem}.{extension}"), &content));
         let (path, mut json) = (saved.transpose()?.unwrap_or_else(|| review.path.clone()), review.json.clone());

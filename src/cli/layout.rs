@@ -4,11 +4,7 @@ use std::io::IsTerminal;
 
 use console::{Style, Term, measure_text_width as width_of, style};
 
-use crate::vault::{
-    Document,
-    markdown::{self, DOT},
-    table::Table,
-};
+use crate::markdown::{self, DOT, Document, table::Table};
 
 /// Longer lines are hard to read.
 const WIDEST: usize = 120;

@@ -217,7 +217,7 @@ fn moment(text: &str) -> Result<Time, String> {
 }
 
 fn date(text: &str) -> Result<Date, String> {
-    crate::vault::line::parse_date(text).map_err(|cause| cause.to_string())
+    crate::journal::line::parse_date(text).map_err(|cause| cause.to_string())
 }
 
 /// The days that a listing covers.

@@ -21,8 +21,8 @@ impl Args {
         context.vault.config()?;
         let subject = if self.reread { "Reread and rebuild" } else { "Rebuild" };
         let outcome = pass::run(context.setting(), Scope::Rebuild { reread: self.reread }, subject, |pass| {
-            if self.reread && pass.archive.first_from(i64::MIN, false)?.is_none() {
-                pass.setting
+            if self.reread && pass.archive().first_from(i64::MIN, false)?.is_none() {
+                pass.setting()
                     .voice
                     .warn("the archive is empty, so the entries stay as they are; import your exports to refill it");
             }

@@ -10,9 +10,9 @@ use crate::{
     action::letter,
     agent::transcript::capture,
     deliver::outbox::Topic,
+    journal::{self, Stage},
     model::words::count,
     pass::{self, Scope, Totals, Voice},
-    vault::journal::{self, Stage},
 };
 
 /// Do one pass: read the sources, take in hand edits, and redraw today's journal and the trackers
@@ -57,7 +57,7 @@ impl Args {
         letter::outputs(&context.vault.config()?, &self.send, &Topic::Digest)?;
         let is_drained = capture::drain(context.setting());
         let outcome =
-            pass::run(context.setting(), Scope::Run(stage), stage.subject(), |pass| Ok(pass.now.date_naive()))?;
+            pass::run(context.setting(), Scope::Run(stage), stage.subject(), |pass| Ok(pass.now().date_naive()))?;
         let sent = if self.send.is_empty() {
             Ok(Vec::new())
         } else {

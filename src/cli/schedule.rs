@@ -8,12 +8,12 @@ use serde_json::json;
 
 use super::{Context, Status, terminal::tame};
 use crate::{
+    atomic,
     model::Time,
     schedule::{
         self, Agenda, Job, READY, Schedules, Work,
         export::{self, System, Unit},
     },
-    vault::atomic,
 };
 
 /// List the scheduled jobs, add ready ones, or hand them to the system's scheduler

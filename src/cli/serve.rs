@@ -4,10 +4,12 @@ use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 
 use super::{Context, Status};
-use crate::{http::Secret, text::hex, vault::Vault, web};
-
-/// The file in `.daybook` with the vault's own token.
-const TOKEN: &str = "serve-token";
+use crate::{
+    http::Secret,
+    text::hex,
+    vault::{Private, Vault},
+    web,
+};
 
 /// Read and correct the vault in a browser
 #[derive(clap::Args)]
@@ -32,7 +34,8 @@ impl Args {
         let given = Secret::named(Some(&self.token_env), None, &context.vault.root).ok().flatten();
         let is_given = given.is_some();
         let token = given.map_or_else(|| own_token(&context.vault), Ok)?;
-        let place = if is_given { self.token_env } else { context.vault.private(TOKEN).display().to_string() };
+        let place =
+            if is_given { self.token_env } else { context.vault.private(Private::ServeToken).display().to_string() };
         ensure!(is_strong(token.expose()), "{place} must be at least 16 letters and digits");
 
         let wanted = SocketAddr::new(self.host, self.port);
@@ -59,7 +62,7 @@ fn own_token(vault: &Vault) -> Result<Secret> {
     let mut random = [0; 16];
     getrandom::fill(&mut random).ok().context("the system gives no random numbers; set DAYBOOK_TOKEN")?;
     let new = hex(&random);
-    Ok(Secret::new(vault.keep_secret(TOKEN, &new).unwrap_or(new)))
+    Ok(Secret::new(vault.keep_secret(Private::ServeToken, &new).unwrap_or(new)))
 }
 
 /// It also has to fit in a cookie.

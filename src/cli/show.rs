@@ -6,9 +6,10 @@ use serde_json::json;
 use super::{Context, Status, layout::laid_out, messages, terminal::gist};
 use crate::{
     action::{Opened, find_id},
+    journal::{self, line},
+    markdown::{Document, own_id},
     model::{Date, Time, add_days, is_writable},
     report::{Templates, week},
-    vault::{Document, Git, journal, line},
 };
 
 /// How many messages are shown on either side of one.
@@ -82,7 +83,7 @@ fn known_at(opened: &Opened, day: Option<Date>, time: &str) -> Result<(Date, Str
     let moment =
         moment.or(line::parse_date(time).ok().map(|day| zone.end_of(day))).or(Time::parse_from_rfc3339(time).ok());
     let moment = moment.with_context(|| format!("`{time}` is not a time such as \"2026-05-13 12:00\""))?;
-    let git = Git::find(&opened.vault)?.context("the vault is not in git yet; run `daybook rebuild`")?;
+    let git = opened.vault.git()?.context("the vault is not in git yet; run `daybook rebuild`")?;
     let Some(commit) = git.commit_at(moment)? else {
         bail!(
             "nothing had been written by {time}; for what the chats showed by a day, use `daybook open --as-of DATE`"
@@ -111,7 +112,7 @@ fn show_message(context: &Context, opened: &Opened, ending: &str, time: Option<&
         let day =
             entry.map(|entry| entry.day()).with_context(|| format!("{id} is not an entry; give its day instead"))?;
         let (_, text) = known_at(opened, Some(day), time)?;
-        let line = text.lines().find(|line| line::own_id(line).as_ref() == Some(&id));
+        let line = text.lines().find(|line| own_id(line).as_ref() == Some(&id));
         let line = line.with_context(|| format!("{id} was not in the journal by {time}"))?;
         return context.print(&json!({"id": id, "text": line}), || laid_out(line));
     }

@@ -14,10 +14,9 @@ use crate::{
     clock::DRIFT,
     model::{Date, Span, Time},
     report::digest::Told,
-    vault::{Vault, state::State},
+    vault::{Private, Vault, state::State},
 };
 
-const NAME: &str = "outbox";
 const AFTER_REFUSAL: TimeDelta = TimeDelta::hours(1);
 const DAY: u64 = 86_400;
 /// The most that a service can ask for.
@@ -84,11 +83,11 @@ pub struct Gone {
 
 impl Outbox {
     pub fn hold(vault: &Vault) -> Result<State<Outbox>> {
-        State::hold(vault, NAME)
+        State::hold(vault, Private::Outbox)
     }
 
     pub fn peek(vault: &Vault) -> Result<Outbox> {
-        State::peek(vault, NAME)
+        State::peek(vault, Private::Outbox)
     }
 
     pub fn tray(&mut self, output: &str) -> &mut Tray {

@@ -9,8 +9,8 @@ use comrak::{
 
 use super::Dialect;
 use crate::{
+    markdown,
     text::{digest, is_web},
-    vault::markdown,
 };
 
 #[derive(Clone, Debug, Default)]

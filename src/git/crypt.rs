@@ -3,23 +3,16 @@
 
 use std::{
     collections::{BTreeSet, HashSet},
-    fs::File,
-    io::Read,
     path::Path,
 };
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Git, Vault, atomic, git::nul_separated};
-use crate::text::{ENCRYPTED, LOCKED};
-
-impl Vault {
-    /// Whether a file is on disk as git-crypt stores it.
-    pub fn is_locked(&self, path: &str) -> bool {
-        let mut start = [0; ENCRYPTED.len()];
-        File::open(self.path(path)).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == ENCRYPTED
-    }
-}
+use super::{Git, nul_separated};
+use crate::{
+    atomic,
+    text::{ENCRYPTED, LOCKED},
+};
 
 impl Git {
     /// Those of the paths that git-crypt encrypts. It is an error if one is among them and the key is not here.
@@ -32,7 +25,7 @@ impl Git {
         for [path, _, filter] in fields.as_chunks::<3>().0.iter().filter(|[.., filter]| filter.starts_with("git-crypt"))
         {
             if filters.insert(filter) && self.try_run(&["config", &format!("filter.{filter}.clean")])?.is_none() {
-                bail!("cannot write {}: {LOCKED}", self.vault.path(path).display());
+                bail!("cannot write {}: {LOCKED}", self.root.join(path).display());
             }
             encrypted.insert((*path).to_owned());
         }
@@ -41,7 +34,7 @@ impl Git {
 
     /// Gives `folder`, which is laid out as the repository is, the rules that say which of these files to encrypt.
     /// Git would else go by the committed rules alone.
-    pub(super) fn copy_rules(&self, paths: &[String], folder: &Path) -> Result<()> {
+    pub fn copy_rules(&self, paths: &[String], folder: &Path) -> Result<()> {
         let top = self.top();
         let paths: Vec<String> = paths.iter().map(|path| format!("{}{path}", self.prefix)).collect();
         let folders: BTreeSet<&Path> = paths.iter().flat_map(|path| Path::new(path).ancestors().skip(1)).collect();
@@ -52,16 +45,16 @@ impl Git {
     }
 
     /// The plain text of an encrypted blob that stood at `path`.
-    pub(super) fn decrypt(&self, object: &str, path: &str) -> Result<Vec<u8>> {
+    pub fn decrypt(&self, object: &str, path: &str) -> Result<Vec<u8>> {
         let asked = ["cat-file", "--filters", &format!("--path={}{path}", self.prefix), object];
         let plain = self.checked(self.command().args(asked), b"")?;
-        ensure!(!plain.starts_with(ENCRYPTED), "cannot read {} from git: {LOCKED}", self.vault.path(path).display());
+        ensure!(!plain.starts_with(ENCRYPTED), "cannot read {} from git: {LOCKED}", self.root.join(path).display());
         Ok(plain)
     }
 
     /// Decrypts those of the files that are encrypted, each given as its path, its object and its blob. Running
     /// git-crypt for each would take minutes in a large vault, so a file that has not changed is read from the disk.
-    pub(super) fn decrypt_all(&self, files: &mut [(String, &str, Vec<u8>)]) -> Result<()> {
+    pub fn decrypt_all(&self, files: &mut [(String, &str, Vec<u8>)]) -> Result<()> {
         if !files.iter().any(|(.., blob)| blob.starts_with(ENCRYPTED)) {
             return Ok(());
         }
@@ -71,7 +64,7 @@ impl Git {
         let on_disk: HashSet<(&str, &str)> =
             rows.filter_map(|(about, path)| Some((path, about.split(' ').nth(1)?))).collect();
         for (path, object, blob) in files.iter_mut().filter(|(.., blob)| blob.starts_with(ENCRYPTED)) {
-            let plain = if on_disk.contains(&(path, object)) { atomic::read(&self.vault.path(path))? } else { None };
+            let plain = if on_disk.contains(&(path, object)) { atomic::read(&self.root.join(&*path))? } else { None };
             *blob =
                 plain.filter(|plain| !plain.starts_with(ENCRYPTED)).map_or_else(|| self.decrypt(object, path), Ok)?;
         }

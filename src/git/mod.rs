@@ -1,5 +1,9 @@
 //! The `git` program. Commits are built apart from the user's index, so nothing else that they staged gets in.
 
+mod crypt;
+mod sync;
+mod work;
+
 use std::{
     collections::BTreeMap,
     fs::{File, TryLockError},
@@ -11,29 +15,11 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::{MEMORY, Texts, Vault, atomic};
-use crate::{child, model::Time, text};
+use crate::{atomic, child, model::Time, text};
 
 /// The trailer of daybook's own commits. It names the tree of `memory/` as daybook wrote it, which an amend or a rebase
 /// of the commit does not change.
-pub(super) const TRAILER: &str = "Daybook-Tree: ";
-/// All that daybook ever commits.
-const OWN_FILES: [&str; 12] = [
-    ":(glob)memory/**/*.md",
-    "daybook.yaml",
-    "suggestions.yaml",
-    ":(glob)templates/*.md",
-    ":(glob)schedules/*.yaml",
-    ":(glob)schedules/*.yml",
-    super::sender::FILE,
-    ":(glob)agent-memory/**/*.md",
-    ":(glob)context/CTX-*.md",
-    ":(glob)context/mirrors/*.md",
-    ":(glob)sessions/????-??-??.md",
-    "inbox.md",
-];
-/// The same without a `daybook.yaml`. Such a vault may be a code repository, with templates and schedules of its own.
-const JOURNALS: [&str; 2] = [":(glob)memory/????-??-??.md", ":(glob)memory/_all/*.md"];
+pub const TRAILER: &str = "Daybook-Tree: ";
 
 /// The settings that would change what daybook reads from git, stop a commit, or start a program. All others are the
 /// user's.
@@ -79,37 +65,36 @@ const FOREIGN: [&str; 9] = [
 const LONGEST_RUN: Duration = Duration::from_secs(600);
 
 pub struct Git {
-    pub(super) vault: Vault,
+    /// The folder that git runs in.
+    pub root: PathBuf,
     git_dir: PathBuf,
     /// The vault's path within the repository: empty, or ending in a slash.
-    pub(super) prefix: String,
-    /// Whether this process holds the vault's lock.
-    writing: bool,
+    pub prefix: String,
+    /// Only while this process holds the vault's lock.
+    scratch: Option<Scratch>,
+}
+
+/// The files that git needs to build a commit, by absolute paths.
+pub struct Scratch {
+    pub input: PathBuf,
+    pub index: PathBuf,
 }
 
 impl Git {
     /// For running git in a folder that may be no repository yet.
-    pub(super) fn unopened(vault: Vault) -> Git {
-        Git { vault, git_dir: PathBuf::new(), prefix: String::new(), writing: false }
-    }
-
-    /// The repository that tracks the vault, if one does.
-    pub fn find(vault: &Vault) -> Result<Option<Git>> {
-        let Some(git) = Git::around(vault)? else { return Ok(None) };
-        let is_ignored = !git.prefix.is_empty() && git.ignores("memory/any.md")?;
-        Ok((!is_ignored).then_some(git))
+    pub fn unopened(root: PathBuf) -> Git {
+        Git { root, git_dir: PathBuf::new(), prefix: String::new(), scratch: None }
     }
 
     /// The repository that a folder is in, even if it ignores that folder.
-    pub fn around(vault: &Vault) -> Result<Option<Git>> {
-        let vault = Vault::at(std::path::absolute(&vault.root)?);
-        let mut git = Git::unopened(vault);
+    pub fn around(folder: &Path) -> Result<Option<Git>> {
+        let mut git = Git::unopened(std::path::absolute(folder)?);
         let words = ["rev-parse", "--absolute-git-dir", "--show-prefix"];
         let found = git.output(git.command().args(words).env("LC_ALL", "C"), b"")?;
         if !found.status.success() {
             let cause = String::from_utf8_lossy(&found.stderr);
-            if git.vault.path(".git").exists() || !cause.to_lowercase().contains("not a git repository (or any") {
-                bail!("git cannot open the repository in {}: {}", git.vault.root.display(), cause.trim());
+            if git.root.join(".git").exists() || !cause.to_lowercase().contains("not a git repository (or any") {
+                bail!("git cannot open the repository in {}: {}", git.root.display(), cause.trim());
             }
             return Ok(None);
         }
@@ -119,38 +104,24 @@ impl Git {
         Ok(Some(git))
     }
 
-    /// The vault's repository, made if need be. The caller holds the lock.
-    pub fn open(vault: &Vault) -> Result<Git> {
-        let mut found = Git::find(vault)?;
-        if found.is_none() {
-            // Made aside and moved in, so that a run that dies here leaves no half repository.
-            let aside = Vault::at(std::path::absolute(vault.private("init"))?);
-            atomic::remove(&aside.root)?;
-            std::fs::create_dir_all(&aside.root)?;
-            let git = Git::unopened(aside.clone());
-            git.run(&["-c", "init.defaultBranch=main", "init", "-q"])?;
-            atomic::rename(&aside.path(".git"), &vault.path(".git"))?;
-            atomic::remove(&aside.root)?;
-            found = Git::find(vault)?;
-        }
-        let git = found.context("git does not see the repository that it has just made")?;
-        Ok(Git { writing: true, ..git })
+    pub fn for_writing(self, scratch: Scratch) -> Git {
+        Git { scratch: Some(scratch), ..self }
     }
 
-    pub(super) fn is_writing(&self) -> bool {
-        self.writing
+    pub fn is_writing(&self) -> bool {
+        self.scratch.is_some()
     }
 
     /// No hook runs: a pass is not a person's commit, and nobody may be there to answer one.
-    pub(super) fn command(&self) -> Command {
+    pub fn command(&self) -> Command {
         let mut command = self.command_with_hooks();
         command.args(["-c", "core.hooksPath=/dev/null"]);
         command
     }
 
-    pub(super) fn command_with_hooks(&self) -> Command {
+    pub fn command_with_hooks(&self) -> Command {
         let mut command = Command::new("git");
-        command.current_dir(&self.vault.root).env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0");
+        command.current_dir(&self.root).env("GIT_OPTIONAL_LOCKS", "0").env("GIT_TERMINAL_PROMPT", "0");
         command.args(PINNED.iter().flat_map(|setting| ["-c", setting]));
         for variable in FOREIGN {
             command.env_remove(variable);
@@ -160,13 +131,13 @@ impl Git {
 
     /// While writing, git's input is a locked file. A git that outlives a killed daybook keeps it locked, and so the
     /// next run waits for that git to finish.
-    pub(super) fn output(&self, command: &mut Command, input: &[u8]) -> Result<Output> {
+    pub fn output(&self, command: &mut Command, input: &[u8]) -> Result<Output> {
         command.stdin(Stdio::null());
-        if self.writing || !input.is_empty() {
-            let path = self.vault.private("git-input");
+        if self.is_writing() || !input.is_empty() {
+            let path = self.scratch.as_ref().map_or_else(std::env::temp_dir, |scratch| scratch.input.clone());
             let prepare = || -> std::io::Result<File> {
                 let shared = || File::options().create(true).truncate(false).read(true).write(true).open(&path);
-                let mut file = if self.writing { shared() } else { tempfile::tempfile() }?;
+                let mut file = if self.is_writing() { shared() } else { tempfile::tempfile() }?;
                 lock_within(&file, LONGEST_RUN)?;
                 file.set_len(0)?;
                 file.write_all(input)?;
@@ -178,27 +149,27 @@ impl Git {
         let output = child::output_within(command, LONGEST_RUN);
         command.stdin(Stdio::null());
         output.map_err(cannot_run)?.with_context(|| {
-            let (root, minutes) = (self.vault.root.display(), LONGEST_RUN.as_secs() / 60);
+            let (root, minutes) = (self.root.display(), LONGEST_RUN.as_secs() / 60);
             format!(
                 "git was stopped after {minutes} minutes in {root}; see whether `git commit` there waits for an answer"
             )
         })
     }
 
-    pub(super) fn checked(&self, command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
+    pub fn checked(&self, command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
         let output = self.output(command, input)?;
         if !output.status.success() {
-            bail!("git failed in {}: {}", self.vault.root.display(), String::from_utf8_lossy(&output.stderr).trim());
+            bail!("git failed in {}: {}", self.root.display(), String::from_utf8_lossy(&output.stderr).trim());
         }
         Ok(output.stdout)
     }
 
-    pub(super) fn run(&self, words: &[&str]) -> Result<String> {
+    pub fn run(&self, words: &[&str]) -> Result<String> {
         self.checked(self.command().args(words), b"").map(trimmed)
     }
 
     /// What a command prints, or `None` if it answers no.
-    pub(super) fn try_run(&self, words: &[&str]) -> Result<Option<String>> {
+    pub fn try_run(&self, words: &[&str]) -> Result<Option<String>> {
         let output = self.output(self.command().args(words), b"")?;
         Ok(output.status.success().then(|| trimmed(output.stdout)))
     }
@@ -211,12 +182,12 @@ impl Git {
         self.try_run(&["rev-parse", "-q", "--verify", "HEAD"])
     }
 
-    pub(super) fn is_ancestor(&self, older: &str, newer: &str) -> Result<bool> {
+    pub fn is_ancestor(&self, older: &str, newer: &str) -> Result<bool> {
         Ok(self.try_run(&["merge-base", "--is-ancestor", older, newer])?.is_some())
     }
 
     /// Removes the lock files that a git killed with its daybook has left, once it is clear that no live one holds them.
-    pub(super) fn clear_locks(&self, since: SystemTime) -> Result<()> {
+    pub fn clear_locks(&self, since: SystemTime) -> Result<()> {
         for path in self.lock_files()? {
             let made = || path.metadata().and_then(|about| about.modified()).ok().filter(|&made| made >= since);
             if let Some(age) = made().and_then(|made| made.elapsed().ok()) {
@@ -232,11 +203,11 @@ impl Git {
         let branch = self.try_run(&["symbolic-ref", "-q", "HEAD"])?;
         let names = ["index", "HEAD", "ORIG_HEAD"].into_iter().chain(branch.as_deref());
         let place = |name| self.run(&["rev-parse", "--git-path", &format!("{name}.lock")]);
-        names.map(|name| Ok(self.vault.root.join(place(name)?))).collect()
+        names.map(|name| Ok(self.root.join(place(name)?))).collect()
     }
 
     /// Fails if git could not move the branch or update the index.
-    pub(super) fn try_locks(&self) -> Result<()> {
+    pub fn try_locks(&self) -> Result<()> {
         for path in self.lock_files()? {
             if path.exists() {
                 bail!("git is locked by {}; if no git is running, delete that file", path.display());
@@ -246,8 +217,9 @@ impl Git {
         Ok(())
     }
 
-    pub fn refuse_if_merging(&self) -> Result<()> {
-        let root = self.vault.root.display();
+    /// Also if a file in `folder` has a conflict.
+    pub fn refuse_if_merging(&self, folder: &str) -> Result<()> {
+        let root = self.root.display();
         let states = [
             ("MERGE_HEAD", "merge or rebase"),
             ("rebase-merge", "merge or rebase"),
@@ -258,24 +230,15 @@ impl Git {
         if let Some((_, what)) = states.iter().find(|(name, _)| self.git_dir.join(name).exists()) {
             bail!("a git {what} is under way in {root}; finish or abort it, then run again");
         }
-        if !self.run(&["ls-files", "--unmerged", "--", MEMORY])?.is_empty() {
+        if !self.run(&["ls-files", "--unmerged", "--", folder])?.is_empty() {
             bail!("git has left a conflict in {root}; resolve what `git status` lists there, then run again");
         }
         Ok(())
     }
 
-    /// The vault's own files that differ from the last commit.
-    pub(super) fn uncommitted(&self) -> Result<Vec<String>> {
-        let words = ["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--"];
-        let own: &[&str] = if self.vault.exists() { &OWN_FILES } else { &JOURNALS };
-        let listing = self.checked(self.command().args(words).args(own), b"")?;
-        let listing = String::from_utf8_lossy(&listing);
-        Ok(listing.split('\0').filter_map(|row| row.get(3..)?.strip_prefix(&self.prefix)).map(str::to_owned).collect())
-    }
-
     /// The tree of `base` with these files taken from `folder`, which is laid out as the repository is. Without a
     /// folder they are taken from the vault.
-    pub(super) fn tree_with(&self, base: Option<&str>, paths: &[String], folder: Option<&Path>) -> Result<String> {
+    pub fn tree_with(&self, base: Option<&str>, paths: &[String], folder: Option<&Path>) -> Result<String> {
         let is_encrypted = !self.encrypted(paths)?.is_empty();
         folder.filter(|_| is_encrypted).map_or(Ok(()), |folder| self.copy_rules(paths, folder))?;
         self.with_index(base, |command| {
@@ -290,7 +253,7 @@ impl Git {
     }
 
     /// The tree of `base` with these files as they are in `commit`.
-    pub(super) fn tree_overlaid(&self, base: &str, paths: &[String], commit: &str) -> Result<String> {
+    pub fn tree_overlaid(&self, base: &str, paths: &[String], commit: &str) -> Result<String> {
         self.with_index(Some(base), |command| {
             let words = ["--literal-pathspecs", "reset", "-q", commit, "--pathspec-from-file=-", "--pathspec-file-nul"];
             self.checked(command.args(words), &nul_separated(paths))
@@ -298,7 +261,7 @@ impl Git {
     }
 
     /// The tree that joins two commits, if no file was changed in both.
-    pub(super) fn tree_joined(&self, ours: &str, theirs: &str) -> Result<String> {
+    pub fn tree_joined(&self, ours: &str, theirs: &str) -> Result<String> {
         let base = self.run(&["merge-base", ours, theirs])?;
         self.with_index(Some(ours), |command| {
             self.checked(command.args(["read-tree", "-m", "-i", "--aggressive", &base, ours, theirs]), b"")
@@ -306,12 +269,12 @@ impl Git {
     }
 
     fn with_index(&self, base: Option<&str>, change: impl FnOnce(&mut Command) -> Result<Vec<u8>>) -> Result<String> {
-        let index = self.vault.private("index");
-        atomic::remove(&index)?;
+        let index = &self.scratch.as_ref().context("the vault is not locked for writing")?.index;
+        atomic::remove(index)?;
         atomic::remove(&index.with_extension("lock"))?;
         let command = || {
             let mut command = self.command();
-            command.env("GIT_INDEX_FILE", &index);
+            command.env("GIT_INDEX_FILE", index);
             command
         };
         self.checked(command().args(["read-tree", base.unwrap_or("--empty")]), b"")?;
@@ -320,7 +283,7 @@ impl Git {
     }
 
     /// Makes a commit that no branch points to yet. It is signed if the user's settings say so.
-    pub(super) fn commit(&self, tree: &str, parents: &[&str], message: &str, at: Time) -> Result<String> {
+    pub fn commit(&self, tree: &str, parents: &[&str], message: &str, at: Time) -> Result<String> {
         let settings =
             self.try_run(&["config", "--get-regexp", r"^(user\.(name|email)|commit\.gpgsign)$"])?.unwrap_or_default();
         let mut command = self.command();
@@ -346,24 +309,20 @@ impl Git {
     }
 
     /// Moves the branch, unless someone else has moved it meanwhile.
-    pub(super) fn advance(&self, from: Option<&str>, to: &str) -> Result<()> {
+    pub fn advance(&self, from: Option<&str>, to: &str) -> Result<()> {
         self.run(&["update-ref", "-m", "daybook", "HEAD", to, from.unwrap_or("")]).map(drop)
     }
 
     /// Brings the user's index up to date with these files, so that `git status` does not show them.
-    pub(super) fn refresh(&self, paths: &[String]) -> Result<()> {
+    pub fn refresh(&self, paths: &[String]) -> Result<()> {
         self.checked(self.command().args(["update-index", "--add", "--remove", "-z", "--stdin"]), &nul_separated(paths))
             .map(drop)
     }
 
-    pub(super) fn memory_tree(&self, tree: &str) -> Result<Option<String>> {
-        self.try_run(&["rev-parse", "-q", "--verify", &format!("{tree}:{}{MEMORY}", self.prefix)])
-    }
-
     /// The texts that git has under these names, by path.
-    pub(super) fn texts_of(&self, files: &BTreeMap<String, String>) -> Result<Texts> {
+    pub fn texts_of(&self, files: &BTreeMap<String, String>) -> Result<BTreeMap<String, String>> {
         if files.is_empty() {
-            return Ok(Texts::new());
+            return Ok(BTreeMap::new());
         }
         let objects: String = files.values().flat_map(|object| [object, "\n"]).collect();
         let contents = self.checked(self.command().args(["cat-file", "--batch=%(objectsize)"]), objects.as_bytes())?;
@@ -406,12 +365,6 @@ impl Git {
         commits.lines().filter_map(|commit| self.file_at(commit, path).transpose()).collect()
     }
 
-    /// The names in `memory/` in a commit.
-    pub fn listing_at(&self, commit: &str) -> Result<Vec<String>> {
-        let listing = self.run(&["ls-tree", "-z", "--name-only", commit, "memory/"])?;
-        Ok(listing.split('\0').map(str::to_owned).collect())
-    }
-
     /// How many commits added or removed this text in the vault.
     pub fn commits_touching(&self, text: &str) -> Result<usize> {
         Ok(self.try_run(&["log", "--format=%h", "-S", text, "--", "."])?.map_or(0, |log| log.lines().count()))
@@ -431,7 +384,7 @@ fn lock_within(file: &File, limit: Duration) -> std::io::Result<()> {
     }
 }
 
-pub(super) fn cannot_run(cause: std::io::Error) -> anyhow::Error {
+pub fn cannot_run(cause: std::io::Error) -> anyhow::Error {
     anyhow!("cannot run git ({cause}); daybook keeps its files in git, so install it and put it on PATH")
 }
 
@@ -439,6 +392,6 @@ fn trimmed(output: Vec<u8>) -> String {
     String::from_utf8_lossy(&output).trim_end().to_owned()
 }
 
-pub(super) fn nul_separated(paths: &[String]) -> Vec<u8> {
+pub fn nul_separated(paths: &[String]) -> Vec<u8> {
     paths.iter().flat_map(|path| path.bytes().chain([0])).collect()
 }

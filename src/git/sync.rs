@@ -8,10 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{
-    Git,
-    git::{TRAILER, cannot_run},
-};
+use super::{Git, TRAILER, cannot_run};
 use crate::{child, model::Time};
 
 /// How long a remote has to list a branch, and to give or take its commits.
@@ -34,7 +31,7 @@ impl Git {
             bail!("{stalled}");
         };
         let cause = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "git failed in {}: {}", self.vault.root.display(), cause.trim());
+        ensure!(output.status.success(), "git failed in {}: {}", self.root.display(), cause.trim());
         Ok(output.stdout)
     }
 

@@ -1,16 +1,20 @@
 //! What the agents' memory asks of git: where the user's work stands, and copies of other repositories.
 
-use std::{path::PathBuf, process::Stdio, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::Duration,
+};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{AGENT_FILES, Git, Vault, atomic, git::cannot_run};
-use crate::child;
+use super::{Git, cannot_run};
+use crate::{atomic, child};
 
 impl Git {
     /// The top of the working tree.
     pub fn top(&self) -> PathBuf {
-        self.vault.root.join("../".repeat(self.prefix.matches('/').count()))
+        self.root.join("../".repeat(self.prefix.matches('/').count()))
     }
 
     pub fn branch(&self) -> Result<Option<String>> {
@@ -39,24 +43,6 @@ impl Git {
         Ok(listing.split_terminator('\0').map(str::to_owned).collect())
     }
 
-    /// Where a vault is in the working tree, if it is: empty, or ending in a slash.
-    pub fn place_of(&self, vault: &Vault) -> Option<String> {
-        let (top, root) = (self.top().canonicalize().ok()?, vault.root.canonicalize().ok()?);
-        Some(root.strip_prefix(top).ok()?.iter().map(|part| format!("{}/", part.display())).collect())
-    }
-
-    /// The uncommitted files of the whole repository, from its top, without the memory's own.
-    pub fn changed_work(&self, vault: &Vault) -> Result<Vec<String>> {
-        let listing = self.run(&["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"])?;
-        let place = self.place_of(vault);
-        let is_work = |path: &&str| match place.as_deref() {
-            Some("") => !AGENT_FILES.iter().any(|start| path.starts_with(start)),
-            Some(folder) => !path.starts_with(folder),
-            None => true,
-        };
-        Ok(listing.split('\0').filter_map(|row| row.get(3..)).filter(is_work).map(str::to_owned).collect())
-    }
-
     /// The last commit that changed the folder, if it has the folder's Markdown as it is now.
     pub fn revision(&self) -> Result<Option<String>> {
         let is_clean = self.run(&["status", "--porcelain", "--untracked-files=all", "--", "*.md"])?.is_empty();
@@ -65,12 +51,12 @@ impl Git {
     }
 
     /// Brings a folder that only this process uses to a repository's latest commit, and returns that commit.
-    pub fn copy_latest(url: &str, folder: &Vault, patience: Duration) -> Result<String> {
+    pub fn copy_latest(url: &str, folder: &Path, patience: Duration) -> Result<String> {
         // Named outright, or git could take a repository above for a damaged one here.
         const HERE: [&str; 2] = ["--git-dir=.git", "--work-tree=."];
-        std::fs::create_dir_all(&folder.root)?;
-        let git = Git::unopened(folder.clone());
-        ["shallow.lock", "index.lock"].iter().try_for_each(|left| atomic::remove(&folder.path(".git").join(left)))?;
+        std::fs::create_dir_all(folder)?;
+        let git = Git::unopened(folder.to_owned());
+        ["shallow.lock", "index.lock"].iter().try_for_each(|left| atomic::remove(&folder.join(".git").join(left)))?;
         git.run(&[&HERE[..], &["init", "-q"]].concat())?;
 
         let mut fetch = git.command();
@@ -81,7 +67,7 @@ impl Git {
         let cause = String::from_utf8_lossy(&fetched.stderr);
         let cause = cause.lines().next().unwrap_or_default().trim_start_matches("fatal: ");
         ensure!(fetched.status.success(), "git cannot fetch {url} ({cause}); check the address and your access");
-        let mend = || format!("the copy in {} is damaged; delete it", folder.root.display());
+        let mend = || format!("the copy in {} is damaged; delete it", folder.display());
         git.run(&[&HERE[..], &["reset", "-q", "--hard", "FETCH_HEAD"]].concat()).with_context(mend)?;
         git.run(&[&HERE[..], &["rev-parse", "HEAD"]].concat())
     }

@@ -9,26 +9,23 @@ use anyhow::{Result, bail};
 use chrono::{SubsecRound, TimeDelta};
 
 use super::{
-    Pass, Setting, Voice,
     matching::{self, Matcher},
     setup::{Seen, Survey},
 };
 use crate::{
     clock::Zone,
     config::DateOrder,
-    model::{Audience, Message, Side, Time, is_writable},
+    journal::{Book, Studio, Targets},
+    model::{Audience, ChatRecord, Message, Side, Time, Voice, is_writable},
     source::{self, Account, Export, Sample, Sink, secrets},
     text::is_web,
-    vault::{
-        Book, ChatRecord, Studio, Targets,
-        archive::{Archive, Stored},
-    },
+    vault::archive::{Archive, Stored},
 };
 
 /// The most characters of one message that are kept. Slack allows 40,000.
 const LONGEST: usize = 100_000;
 /// How far ahead of this machine's clock a zone or another clock can put a message that has just been sent.
-pub(super) const CLOCKS_DIFFER: TimeDelta = TimeDelta::days(1);
+pub const CLOCKS_DIFFER: TimeDelta = TimeDelta::days(1);
 /// An export that is on record as read further ahead than this had a wrong date in it.
 const FAR_AHEAD: TimeDelta = TimeDelta::days(31);
 
@@ -56,16 +53,16 @@ pub struct Intake {
     pub survey: Survey,
 }
 
-pub(super) struct Hopper<'a> {
+pub struct Hopper<'a> {
     pub intake: &'a mut Intake,
     pub studio: &'a mut Studio,
     pub archive: &'a Archive,
     now: Time,
     voice: &'a dyn Voice,
     forgotten: Targets,
-    choices: Choices,
+    pub choices: Choices,
     /// Whether the vault has no settings yet.
-    is_new: bool,
+    pub is_new: bool,
     matcher: Matcher,
     unread_after: Option<Time>,
     /// The present export's chats by key, each with whether it is read.
@@ -78,33 +75,21 @@ pub(super) struct Hopper<'a> {
     seen: (RandomState, HashSet<u64>),
 }
 
-impl Pass<'_> {
-    pub fn take_in(&mut self, exports: &[Box<dyn Export>], choices: Choices) -> Result<Intake> {
-        let mut intake = Intake::default();
-        let hopper = Hopper::new(&mut intake, &mut self.studio, &self.archive, self.setting, &self.book);
-        let mut hopper = Hopper { choices, is_new: !self.setting.vault.exists(), ..hopper };
-        self.archive.all_or_nothing(|| exports.iter().try_for_each(|export| hopper.pour(&**export)))?;
-        for (_, why) in self.studio.doubted_chats().filter(|(key, _)| intake.survey.chats.contains_key(*key)) {
-            self.setting.voice.warn(&why);
-        }
-        Ok(intake)
-    }
-}
-
 impl<'a> Hopper<'a> {
     pub fn new(
         intake: &'a mut Intake,
         studio: &'a mut Studio,
         archive: &'a Archive,
-        setting: Setting<'a>,
+        now: Time,
+        voice: &'a dyn Voice,
         book: &Book,
     ) -> Hopper<'a> {
         Hopper {
-            now: studio.config.zone.local(setting.now).trunc_subsecs(0),
+            now: studio.config.zone.local(now).trunc_subsecs(0),
             intake,
             studio,
             archive,
-            voice: setting.voice,
+            voice,
             forgotten: book.forgotten(),
             choices: Choices::default(),
             is_new: false,

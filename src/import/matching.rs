@@ -9,9 +9,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use anyhow::{Result, bail};
 
 use crate::{
-    model::{Id, Message},
+    model::{ChatRecord, Id, Message},
     source::Sample,
-    vault::{ChatRecord, archive::Archive},
+    vault::archive::Archive,
 };
 
 /// Whether a stored message and a new one are the same.

@@ -4,10 +4,9 @@
 
 use foldhash::HashMap;
 
-use super::directory::ChatRecord;
 use crate::{
     config::{self, Config},
-    model::Audience,
+    model::{Audience, ChatRecord},
 };
 
 /// A chat's place under `chats` in the settings.

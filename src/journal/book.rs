@@ -9,13 +9,10 @@ use std::{
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
-use super::{
-    Document, Studio,
-    journal::{Journal, ONLY_ENGLISH, Stage, Tally},
-    line::Record,
-};
+use super::{Journal, ONLY_ENGLISH, Stage, Studio, Tally, line::Record};
 use crate::{
     ledger::{ChatCoverage, Checkpoint, Coverage, Ledger, Replay, Shared},
+    markdown::Document,
     model::{Act, By, Correction, Date, Entry, Field, Id, Time, in_order},
 };
 

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Document, MEMORY, Studio,
+    Studio,
     line::{self, Record},
-    markdown::{DOT, escape, unescape},
 };
 use crate::{
     clock::Zone,
+    markdown::{DOT, Document, escape, unescape},
     model::{Date, Time, is_writable, words::count},
+    vault::MEMORY,
 };
 
 pub const SECTIONS: [&str; 5] =

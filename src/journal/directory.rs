@@ -3,16 +3,15 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::{
-    Document,
-    markdown::{DOT, escape, unescape},
-    table::{self, Table},
+use crate::{
+    markdown::{
+        DOT, Document, escape,
+        table::{self, Table},
+        unescape,
+    },
+    model::{ChatRecord, Outage, Time},
 };
-use crate::model::{Outage, Time};
 
-pub const DIRECTORY: &str = "memory/_all/directory.md";
 /// The last is written only when a chat needs it.
 const CHAT_COLUMNS: [&str; 7] = ["Key", "Chat", "Also known as", "Read to", "Read by", "Trouble", "Private thread"];
 const OUTAGE_COLUMNS: [&str; 5] = ["Read by", "From", "Until", "Noticed", "Cause"];
@@ -23,24 +22,6 @@ pub struct Directory {
     pub chats: Vec<ChatRecord>,
     pub names: Vec<Name>,
     pub outages: Vec<Outage>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ChatRecord {
-    /// With its platform, as in a message's ID. Fixed at first sight.
-    pub key: String,
-    pub name: String,
-    /// Its other names and IDs.
-    pub aliases: Vec<String>,
-    pub read_to: Time,
-    /// The names of the live sources that read it.
-    #[serde(default)]
-    pub sources: Vec<String>,
-    /// Why it is not being read.
-    pub trouble: Option<String>,
-    /// A thread that not everyone in its channel sees.
-    #[serde(default)]
-    pub is_private_thread: bool,
 }
 
 /// A name that a journal may hold. No two things of a sort share one, and it is never taken back.
@@ -65,32 +46,6 @@ pub enum Sort {
 
 const SORTS: [(Sort, &str); 4] =
     [(Sort::Person, "person"), (Sort::Project, "project"), (Sort::Item, "item"), (Sort::Chat, "chat")];
-
-impl ChatRecord {
-    pub fn platform(&self) -> &str {
-        self.key.split_once(':').map_or("", |(platform, _)| platform)
-    }
-
-    /// Its key, with and without the platform, its name and its aliases.
-    pub fn spellings(&self) -> impl Iterator<Item = &str> {
-        let bare = self.key.split_once(':').map_or("", |(_, bare)| bare);
-        [&self.key, bare, &self.name].into_iter().chain(self.aliases.iter().map(String::as_str))
-    }
-
-    /// Takes in another record of the same chat. The one that was read further has the current name.
-    pub fn absorb(&mut self, other: &ChatRecord) {
-        let former = self.name.clone();
-        self.is_private_thread |= other.is_private_thread;
-        if other.read_to >= self.read_to {
-            (self.name, self.read_to) = (other.name.clone(), other.read_to);
-        }
-        for alias in other.aliases.iter().chain([&other.name, &former]) {
-            if !self.spellings().any(|known| known == alias) {
-                self.aliases.push(alias.clone());
-            }
-        }
-    }
-}
 
 impl Directory {
     pub fn parse(document: &Document) -> Directory {

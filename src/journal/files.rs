@@ -5,11 +5,15 @@ use std::{borrow::Cow, collections::BTreeMap, sync::OnceLock};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{
-    Book, DIRECTORY, Directory, Document, Edits, Git, Snapshot, Studio, Texts, book::Leaf, history::Side, journal,
-    shortcuts::Mark,
+use super::{Book, Directory, Snapshot, Studio, book::Leaf};
+use crate::{
+    config::Config,
+    git::Git,
+    journal,
+    markdown::{Document, Edits},
+    model::Date,
+    vault::{Texts, history::Side, layout::DIRECTORY, shortcuts::Mark},
 };
-use crate::{config::Config, model::Date};
 
 pub struct Files {
     pub snapshot: Snapshot,

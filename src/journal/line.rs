@@ -3,12 +3,10 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use chrono::{NaiveTime, Timelike};
 
-use super::{
-    Studio,
-    markdown::{DOT, escape, list_item, quote, read_target, target, unescape},
-};
+use super::Studio;
 use crate::{
     clock::Zone,
+    markdown::{DOT, escape, list_item, parse_source, quote, split_entry, target, unescape},
     model::{Act, By, Change, Correction, Date, Entry, Field, Id, Kind, Money, Revised, Time, is_writable},
 };
 
@@ -122,17 +120,9 @@ fn parse_time(text: &str, day: Date, zone: &Zone) -> Option<Time> {
     }
 }
 
-/// The time, the label and the rest, if the line starts as entries do.
-fn split(line: &str) -> Option<(&str, &str, &str)> {
-    let (time, rest) = list_item(line)?.split_once(' ')?;
-    let bold = ["**", "__"].into_iter().find(|bold| rest.trim_start().starts_with(bold))?;
-    let (label, rest) = rest.trim_start()[2..].split_once(bold)?;
-    (time.starts_with(|c: char| c.is_ascii_digit()) && time.contains(':')).then(|| (time, label, rest.trim()))
-}
-
 /// Whether a line is meant as an entry, whether or not it parses.
 pub fn looks_like_entry(line: &str) -> bool {
-    split(line).is_some()
+    split_entry(line).is_some()
 }
 
 /// Whether a list item ends with an ID, as an entry does whose start is broken.
@@ -140,25 +130,9 @@ pub fn ends_like_entry(line: &str) -> bool {
     list_item(line).and_then(|item| parse_source(item.rsplit_once(DOT)?.1)).is_some()
 }
 
-/// The ID that an entry's line ends with.
-pub fn own_id(line: &str) -> Option<Id> {
-    parse_source(split(line)?.2.rsplit(DOT).next()?).map(|(id, _)| id)
-}
-
-fn parse_source(field: &str) -> Option<(Id, Option<String>)> {
-    let link = field.strip_prefix('[').and_then(|link| link.strip_suffix(')')).and_then(|link| {
-        // The ID's own brackets are escaped, so the first bare one ends it.
-        let mut escaped = false;
-        let end = link.find(|c| (c == ']' && !escaped, escaped = c == '\\' && !escaped).0)?;
-        Some((&link[..end], link[end + 1..].strip_prefix('(')?))
-    });
-    let (id, url) = link.map_or((field, None), |(id, url)| (id, Some(read_target(url))));
-    Some((Id::parse(&unescape(id))?, url))
-}
-
 /// Reads a line of the journal for `day`, whose times are in `zone`. A line with no ID takes `or_id`, if one is given.
 pub fn parse(line: &str, day: Date, zone: &Zone, studio: &Studio, or_id: Option<Id>) -> Result<Record> {
-    let (time, label, rest) = split(line).context("it does not start with a time and a **kind**")?;
+    let (time, label, rest) = split_entry(line).context("it does not start with a time and a **kind**")?;
     let at = parse_time(time, day, zone).with_context(|| format!("`{time}` is not a time such as 09:14"))?;
     let at = studio.config.zone.local(at);
     let mut fields: Vec<&str> = rest.split(DOT).map(str::trim).collect();

@@ -7,18 +7,17 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{
-    Book, Files, Studio, Vault,
-    book::Leaf,
-    journal::{Stage, Tally},
-    shortcuts::{self, Mark},
-};
+use super::{Book, Files, Stage, Studio, Tally, book::Leaf};
 use crate::{
     ledger::{
         Checkpoint, Shared,
         pack::{Pack, Packer, Unpacker, pack},
     },
     model::Date,
+    vault::{
+        Vault,
+        shortcuts::{self, Mark},
+    },
 };
 
 const FILE: &str = "past";

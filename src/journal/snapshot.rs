@@ -5,11 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use super::{
-    Document, Git, Texts, Vault,
-    history::History,
+use crate::{
+    git::Git,
     journal,
-    shortcuts::{Mark, Passed},
+    markdown::Document,
+    vault::{
+        Private, Texts, Vault,
+        history::History,
+        shortcuts::{Mark, Passed},
+    },
 };
 
 #[derive(Default)]
@@ -27,14 +31,15 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn take(vault: &Vault, git: Option<&Git>) -> Result<Snapshot> {
-        let (history, texts) = rayon::join(|| git.map_or(Ok(History::default()), Git::history), || vault.texts());
+        let (history, texts) =
+            rayon::join(|| git.map_or(Ok(History::default()), |git| git.history(vault)), || vault.texts());
         let (mut history, (disk, unreadable)) = (history?, texts?);
         let mut blobs = std::mem::take(&mut history.baseline);
         if let Some(path) = unreadable.iter().find(|path| blobs.contains_key(*path) || journal::day_of(path).is_some())
         {
             bail!("{} is not UTF-8 or UTF-16 text; save it as UTF-8", vault.path(path).display());
         }
-        let overtaken = Vault::at(vault.private("overtaken")).texts()?.0;
+        let overtaken = Vault::at(vault.private(Private::Overtaken)).texts()?.0;
         let mark = |(path, blob): (&String, &String)| {
             let text = disk.get(path).filter(|_| !overtaken.contains_key(path))?;
             Some((path.clone(), Mark::of((blob, text))))

@@ -6,12 +6,12 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::{
     audiences::{self, Doubt, FoundBy, Listing},
-    directory::{ChatRecord, Directory, Name, Sort},
-    shortcuts::Mark,
+    directory::{Directory, Name, Sort},
 };
 use crate::{
     config::{self, Config, Named, called},
-    model::{Audience, Entry, Id, Message, Outage, Time},
+    model::{Audience, ChatRecord, Entry, Id, Message, Outage, Time},
+    vault::shortcuts::Mark,
 };
 
 pub struct Studio {

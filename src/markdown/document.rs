@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::Range};
 
-use super::{front::Front, markdown::gist};
+use super::{front::Front, gist};
 use crate::text::digest;
 
 /// The front matter key that lists what a person typed: `owner`, lines of the body (`12`, `15-18`) and cells (`20:3`).

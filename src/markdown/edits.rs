@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    Document,
-    markdown::{cited, gist, list_item},
+    Document, cited, gist, list_item,
     table::{self, Table},
 };
 
@@ -164,7 +163,7 @@ impl Edits {
             let is_shaped = list_item(&line.text).is_some_and(|item| item.starts_with("**") || item.starts_with("[ ]"));
             let is_sourced = (is_shaped || table::is_row(&line.text)) && !cited(&line.text).is_empty();
             let is_heading = line.text.starts_with("### ") && line.text.contains(" message");
-            let is_ours = was_drawn && (is_sourced || is_heading || super::line::own_id(&line.text).is_some());
+            let is_ours = was_drawn && (is_sourced || is_heading || super::own_id(&line.text).is_some());
             line.typed = !line.is_blank() && !is_ours && !known.contains(&gist(&line.text));
         }
         let mut tables = Table::all(now);

@@ -2,7 +2,7 @@
 
 use comrak::{Node, nodes::NodeValue};
 
-use super::markdown::{options, unescape};
+use super::{options, unescape};
 use crate::text::pattern;
 
 /// The same for two lines that differ only in spacing, bullets, escapes, typography, or how a link or emphasis is spelt.

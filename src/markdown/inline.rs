@@ -5,7 +5,6 @@ use std::{fmt::Write, sync::LazyLock};
 use comrak::nodes::NodeValue;
 use regex::Regex;
 
-pub use super::gist::{are_same_words, gist};
 use crate::model::Id;
 
 /// Separates the fields of a line. [`escape`] keeps it out of them.

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    Document, Line, line,
-    markdown::{DOT, cited, gist, task},
+    DOT, Document, Line, cited, gist, own_id,
     table::{self, Table},
+    task,
 };
 
 /// Front matter that daybook only fills in. Once there, these keys are the person's to change.
@@ -91,7 +91,7 @@ fn append(lines: &mut Vec<Line>, section: Vec<Line>) {
 
 /// What each line is known by across redraws, in which its wording may change.
 pub(super) fn names(document: &Document) -> Vec<String> {
-    let name = |text: &str| match line::own_id(text).or_else(|| cited(text).into_iter().next()) {
+    let name = |text: &str| match own_id(text).or_else(|| cited(text).into_iter().next()) {
         Some(id) => id.to_string(),
         None if text.starts_with("### ") => gist(text.split(DOT).next().unwrap_or(text)),
         None => gist(text),

@@ -2,11 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{
-    Document, Line, line,
-    markdown::{cited, gist, list_item, task},
-    table,
-};
+use super::{Document, Line, cited, gist, list_item, own_id, table, task};
 
 /// No line of daybook's has more words.
 const MOST_WORDS: usize = 600;
@@ -111,5 +107,5 @@ impl<'a> Known<'a> {
 
 /// Whether a text is an entry up to its ID, or a task up to its source.
 fn is_complete(text: &str) -> bool {
-    line::own_id(&text.replace("~~", "")).is_some() || (task(text).is_some() && !cited(text).is_empty())
+    own_id(&text.replace("~~", "")).is_some() || (task(text).is_some() && !cited(text).is_empty())
 }

@@ -1,9 +1,6 @@
 //! Markdown tables. Cells are kept as their source text: a parser that renders them would not give that text back.
 
-use super::{
-    Document,
-    markdown::{cited, gist},
-};
+use super::{Document, cited, gist};
 
 /// The column whose first citation names the row. A table without it names each row by its first cell.
 pub const SOURCE: &str = "Source";

@@ -3,8 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{
-    Document, Line,
-    markdown::gist,
+    Document, Line, gist,
     merge::names,
     table::{self, Table},
 };
@@ -12,7 +11,7 @@ use super::{
 impl Document {
     /// The drawing that a person would have had to edit to give this file. A line from any of the versions is no
     /// edit, and nor is the absence of one that only some of them have.
-    pub(super) fn common_base(&self, base: &Document, others: &[Document]) -> Document {
+    pub fn common_base(&self, base: &Document, others: &[Document]) -> Document {
         let versions: Vec<HashMap<String, &Line>> = (std::iter::once(base).chain(others))
             .map(|version| version.lines.iter().map(|line| (gist(&line.text), line)).collect())
             .collect();

@@ -10,10 +10,11 @@ use super::{Call, Verb};
 use crate::{
     action::{Opened, find_project, incident},
     agent::{brief, link},
+    journal::line::parse_date,
+    markdown,
     model::{Audience, Date, words::shorten},
     report::Templates,
     search::{self, Filter, Hit, Mode, Query},
-    vault::{line::parse_date, markdown},
 };
 
 /// The most bytes of one answer. Claude Code warns of one above 10,000 tokens.

@@ -1,5 +1,6 @@
 //! Plain types that every other module shares.
 
+mod chat;
 mod correction;
 mod entry;
 mod fault;
@@ -10,8 +11,10 @@ mod money;
 mod order;
 mod outage;
 mod span;
+mod voice;
 pub mod words;
 
+pub use chat::ChatRecord;
 pub use correction::{Act, Change, Correction, Field};
 pub use entry::{By, Entry};
 pub use fault::Fault;
@@ -22,6 +25,7 @@ pub use money::Money;
 pub use order::in_order;
 pub use outage::Outage;
 pub use span::Span;
+pub use voice::Voice;
 
 use serde::{Deserialize, Serialize};
 

@@ -7,13 +7,10 @@ use anyhow::Result;
 use super::{Changes, Outgoing, Pass, Scope, Setting, outgoing::HELD};
 use crate::{
     config::{EVENING, MORNING},
+    journal::{self, Book, Files, PLAN, PROBLEMS, STATUS, Stage, Studio, TOMORROW},
     ledger::{Coverage, Replay, View},
     model::{Act, Date, Time, days_between},
     report::{Outlook, Page, Templates, journal::Day},
-    vault::{
-        Book, Files, Studio,
-        journal::{self, PLAN, PROBLEMS, STATUS, Stage, TOMORROW},
-    },
 };
 
 /// Missed workdays are all made up this far back. Older ones get a journal only if something changed on them.

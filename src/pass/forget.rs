@@ -10,13 +10,13 @@ use anyhow::Result;
 
 use super::Pass;
 use crate::{
+    atomic,
+    journal::{self, Book, File, Targets},
+    markdown::{Line, cited, own_id, table},
     model::{Act, Entry, Id},
-    search,
     text::pattern,
-    vault::{Book, File, Line, Targets, Vault, atomic, exports, journal, line, markdown::cited, shortcuts, table},
+    vault::{EXPORTS, Private, Vault, exports, layout},
 };
-
-const LIST: &str = "forgotten.json";
 
 pub struct Erased {
     pub messages: usize,
@@ -76,7 +76,11 @@ impl Pass<'_> {
         if recorded == listed(vault)? {
             return Ok(());
         }
-        atomic::replace(&vault.private(LIST), &serde_json::to_vec_pretty(&recorded)?, &vault.private("scratch"))
+        atomic::replace(
+            &vault.private(Private::Forgotten),
+            &serde_json::to_vec_pretty(&recorded)?,
+            &vault.private(Private::Scratch),
+        )
     }
 
     /// Takes its entries and its day's summary out of the book.
@@ -107,17 +111,12 @@ impl Pass<'_> {
         self.files.all_mut().for_each(|(_, file)| scrub(file, &forgotten));
         let messages = ids.iter().map(|id| self.archive.forget(id)).sum::<Result<usize>>()?;
         self.cache.clear()?;
-        shortcuts::clear(vault)?;
-        search::clear(vault)?;
+        layout::cleared_by_forgetting().try_for_each(|cache| vault.remove_private(cache))?;
         let exports = exports::clear(vault)?;
-        let has_transcript = ids.iter().any(|id| id.is_agents()) && vault.private("transcripts").exists();
-        let folders = [
-            (crate::vault::EXPORTS, !exports::is_empty(vault)),
-            (".daybook/damaged", vault.private("damaged").exists()),
-            (".daybook/transcripts", has_transcript),
-        ];
-        let remains_in = folders.into_iter().filter(|(_, may_hold)| *may_hold).map(|(path, _)| path.to_owned());
-        Ok(Erased { messages, exports, remains_in: remains_in.collect() })
+        let mut remains_in = Vec::from_iter((!exports::is_empty(vault)).then(|| EXPORTS.to_owned()));
+        let kept = layout::kept_by_forgetting(ids.iter().any(|id| id.is_agents()));
+        remains_in.extend(kept.filter(|&name| vault.private(name).exists()).map(Private::path));
+        Ok(Erased { messages, exports, remains_in })
     }
 }
 
@@ -127,7 +126,7 @@ fn recorded(book: &Book) -> BTreeSet<Id> {
 
 /// A damaged list counts as empty, which only makes the pass erase everything again.
 fn listed(vault: &Vault) -> Result<BTreeSet<Id>> {
-    let json = atomic::read(&vault.private(LIST))?.unwrap_or_default();
+    let json = atomic::read(&vault.private(Private::Forgotten))?.unwrap_or_default();
     Ok(serde_json::from_slice(&json).unwrap_or_default())
 }
 
@@ -142,7 +141,7 @@ fn scrub(file: &mut File, forgotten: &Targets) {
 /// Whether a line stays. A drawn one that cites the message goes; one that a person has touched loses its quotations.
 fn scrub_line(line: &mut Line, forgotten: &Targets) -> bool {
     pattern!(QUOTED, "“.*”");
-    let mut named = cited(&line.text).into_iter().chain(line::own_id(&line.text.replace("~~", "")));
+    let mut named = cited(&line.text).into_iter().chain(own_id(&line.text.replace("~~", "")));
     if !named.any(|id| forgotten.covers(&id)) {
         return true;
     }

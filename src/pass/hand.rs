@@ -6,13 +6,13 @@ use anyhow::{Context, Result, bail};
 
 use super::Changes;
 use crate::{
-    ledger::Ledger,
-    model::{Act, By, Change, Correction, Date, Entry, Id, Kind, Time},
-    source::secrets,
-    vault::{
+    journal::{
         Book, Studio,
         line::{self, Record},
     },
+    ledger::Ledger,
+    model::{Act, By, Change, Correction, Date, Entry, Id, Kind, Time},
+    source::secrets,
 };
 
 /// An act that would change nothing returns `None` and leaves no line.

@@ -5,22 +5,20 @@ mod absorb;
 mod draw;
 mod forget;
 mod hand;
-mod intake;
-mod matching;
 mod outgoing;
 mod poll;
 mod read;
 mod rehearsal;
 mod rejoin;
 mod rest;
-pub mod setup;
 mod trackers;
 
 pub use forget::Erased;
 pub use hand::Hand;
-pub use intake::{Choices, Intake};
 pub use poll::try_source;
 pub use rehearsal::rehearse;
+
+pub use crate::model::Voice;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,13 +26,17 @@ use anyhow::Result;
 
 use crate::{
     config::Config,
+    import::{Choices, Hopper, Intake},
+    journal::{self, Book, Files, Snapshot, Stage, Studio},
+    markdown::Document,
     model::{Date, Time, words::count},
     report::Templates,
+    source::Export,
     vault::{
-        Book, Files, Snapshot, Store, Studio, Vault,
+        Store, Vault,
         archive::{self, Archive},
         cache::Cache,
-        journal::{self, Stage},
+        layout::SCHEDULES,
         shortcuts::Mark,
     },
 };
@@ -42,15 +44,6 @@ use outgoing::Outgoing;
 
 /// How often a pass starts again for a file that was saved under it, before it leaves the file to the next.
 const TRIES: usize = 3;
-
-/// How a pass talks to whoever started it.
-pub trait Voice {
-    fn warn(&self, text: &str);
-    /// What only a log has a place for.
-    fn note(&self, _text: &str) {}
-    /// `total` is 0 where it is not known.
-    fn progress(&self, what: &str, done: u64, total: u64);
-}
 
 /// Where and when a command runs.
 #[derive(Clone, Copy)]
@@ -78,15 +71,15 @@ pub enum Scope {
 }
 
 pub struct Pass<'a> {
-    pub setting: Setting<'a>,
+    setting: Setting<'a>,
     /// In the studio's zone, in whole seconds.
-    pub now: Time,
-    pub studio: Studio,
-    pub templates: Templates,
-    pub files: Files,
-    pub book: Book,
-    pub archive: Archive,
-    pub cache: Cache,
+    now: Time,
+    studio: Studio,
+    templates: Templates,
+    files: Files,
+    book: Book,
+    archive: Archive,
+    cache: Cache,
     store: &'a Store,
     changes: Changes,
     /// How far the journals had each chat when the pass began.
@@ -242,10 +235,61 @@ impl<'a> Pass<'a> {
         Ok(pass)
     }
 
+    pub fn setting(&self) -> Setting<'a> {
+        self.setting
+    }
+
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    pub fn studio(&self) -> &Studio {
+        &self.studio
+    }
+
+    pub fn templates(&self) -> &Templates {
+        &self.templates
+    }
+
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    pub fn book(&self) -> &Book {
+        &self.book
+    }
+
+    pub fn archive(&self) -> &Archive {
+        &self.archive
+    }
+
+    pub fn take_in(&mut self, exports: &[Box<dyn Export>], choices: Choices) -> Result<Intake> {
+        let Setting { vault, voice, .. } = self.setting;
+        let mut intake = Intake::default();
+        let mut hopper = Hopper::new(&mut intake, &mut self.studio, &self.archive, self.now, voice, &self.book);
+        hopper.choices = choices;
+        hopper.is_new = !vault.exists();
+        self.archive.all_or_nothing(|| exports.iter().try_for_each(|export| hopper.pour(&**export)))?;
+        for (_, why) in self.studio.doubted_chats().filter(|(key, _)| intake.survey.chats.contains_key(*key)) {
+            voice.warn(&why);
+        }
+        Ok(intake)
+    }
+
+    /// Counts a message that the archive does not have towards its chat's day.
+    pub fn count_message(&mut self, day: Date, chat: &str) {
+        self.book.tallies.entry(day).or_default().entry(chat.to_owned()).or_default().messages += 1;
+    }
+
+    /// Writes a document under `memory/`, in the pass's commit.
+    pub fn put(&mut self, path: &str, document: Document) {
+        self.files.put(path, document);
+    }
+
     /// Writes the vault's first `daybook.yaml`, and goes on under it.
     pub fn start_with(&mut self, settings: &str) -> Result<()> {
-        if !self.setting.vault.path("schedules").exists() {
-            self.store.create("schedules/default.yaml", include_str!("../../schedules/default.yaml"))?;
+        if !self.setting.vault.path(SCHEDULES).exists() {
+            self.store.create(&format!("{SCHEDULES}/default.yaml"), include_str!("../../schedules/default.yaml"))?;
         }
         self.store.create(crate::config::FILE, settings)?;
         *self = Pass::start(self.setting, self.store)?;
@@ -284,7 +328,7 @@ impl<'a> Pass<'a> {
         self.store.commit_theirs(self.now)?;
         let all_placed =
             self.store.commit(outgoing.paths, &self.message(subject), self.now, self.changes.has_joined)?;
-        self.store.git.remember_last_pass()?;
+        self.store.git.remember_last_pass(self.setting.vault)?;
         self.archive.mark_read()?;
         self.list_forgotten()?;
         let (new_entries, hand_edits) = (self.changes.new_entries, self.changes.by_hand.len());

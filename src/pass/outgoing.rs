@@ -3,7 +3,10 @@
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::vault::{Files, Snapshot, Store, Texts, Write};
+use crate::{
+    journal::{Files, Snapshot},
+    vault::{Store, Texts, Write},
+};
 
 /// So many files are drawn before they go to disk.
 pub(super) const HELD: usize = 32;

@@ -7,11 +7,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Pass, hand::as_written};
 use crate::{
+    journal::{Book, NOT_ENGLISH, Studio},
     ledger::Shared,
     model::{By, Date, Entry, Id, Message, Revised, Time, words::shorten},
     reader::{DayNote, DayNotes, Desk, Occasion},
     source::secrets,
-    vault::{Book, Studio, journal::NOT_ENGLISH},
 };
 
 /// A batch is whole days, and at least this many messages where there are so many.

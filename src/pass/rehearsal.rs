@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, path::Path};
 use anyhow::Result;
 
 use super::{Outgoing, Pass, Scope, Setting, Voice};
-use crate::vault::{Store, atomic, journal::Stage};
+use crate::{atomic, journal::Stage, vault::Store};
 
 struct Silent;
 

@@ -9,12 +9,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Hand, Pass};
 use crate::{
+    journal::{self, Book, Journal, line::Record},
+    markdown::Document,
     model::{Act, Entry, Id, words::count},
     vault::{
-        Book, Document, Texts,
+        Texts,
         history::{Revert, Side},
-        journal::{self, Journal},
-        line::Record,
     },
 };
 

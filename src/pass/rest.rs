@@ -7,10 +7,11 @@ use chrono::Datelike;
 use rayon::prelude::*;
 
 use crate::{
+    journal::{Files, Studio},
     ledger::{Deadline, Extra, ItemLog, Marker, Showing, Thread},
     model::{Entry, Kind, days_between},
     report::{Outlook, Page, Templates, freshness, overview},
-    vault::{Files, MEMORY, Studio, shortcuts::Mark},
+    vault::{MEMORY, shortcuts::Mark},
 };
 
 /// All that the files of a project in which nothing is open take from the ledger, unless one of them lists entries.

@@ -8,12 +8,14 @@ use rayon::prelude::*;
 use super::{draw::Drawing, outgoing::HELD, rest};
 use crate::{
     config::Project,
+    journal::{self, File, Studio},
     ledger::View,
+    markdown::{Document, Line},
     report::{
         Outlook, Page, freshness, overview,
         tracker::{self, FrontFault, List, Tracker, project_of},
     },
-    vault::{DIRECTORY, Document, File, Line, MEMORY, Studio, journal, shortcuts::Passed},
+    vault::{MEMORY, layout::DIRECTORY, shortcuts::Passed},
 };
 
 enum Subject<'a> {

@@ -9,8 +9,9 @@ use anyhow::Result;
 
 use super::language;
 use crate::{
+    journal::Studio,
     model::{Id, Message},
-    vault::{Studio, archive::Archive},
+    vault::archive::Archive,
 };
 
 /// How many earlier messages of its chat a turn carries.

@@ -21,9 +21,10 @@ use anyhow::Result;
 
 use crate::{
     config::ReaderType,
+    journal::{NOT_ENGLISH, Studio},
     ledger::Ledger,
     model::{By, Date, Entry, Kind, Labels, Message, Money, Revised},
-    vault::{Studio, Vault, archive::Archive, cache::Cache, journal::NOT_ENGLISH},
+    vault::{Vault, archive::Archive, cache::Cache},
 };
 use tags::Tags;
 

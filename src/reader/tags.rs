@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::{Reading, Turn, dates};
 use crate::{
     config::Config,
+    journal::{Studio, line::parse_date},
     ledger::{Ledger, Thread},
     model::{By, Date, Id, Kind, Message, Time, is_writable},
     text::pattern,
-    vault::{Studio, line::parse_date},
 };
 
 /// Other words for kinds, as meeting bots have taught people to type them.

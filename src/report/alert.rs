@@ -13,8 +13,8 @@ use super::{
 use crate::{
     config::EVENING,
     ledger::Matter,
+    markdown::{DOT, escape, with_ids},
     model::Time,
-    vault::markdown::{DOT, escape, with_ids},
 };
 
 /// How many an alert spells out.

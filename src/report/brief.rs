@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::{Page, Templates};
 use crate::{
     ledger::Thread,
+    markdown::with_ids,
     model::{Date, Entry, Kind},
-    vault::markdown::with_ids,
 };
 
 #[derive(Serialize)]

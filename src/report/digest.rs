@@ -15,8 +15,8 @@ use super::{
     tasks,
 };
 use crate::{
+    markdown::{DOT, cited, escape, with_ids},
     model::{Audience, Date, Entry, Id, Kind, add_days, words::count},
-    vault::markdown::{DOT, cited, escape, with_ids},
 };
 
 /// The headings that problems go under.

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::{Page, page::listed};
 use crate::{
     ledger::ChatCoverage,
+    markdown::{Document, escape},
     model::{Outage, Time, days_between, words::count},
-    vault::{Document, markdown::escape},
 };
 
 /// Sets who owns a file, its day, and how far each chat that it draws on was read by then.

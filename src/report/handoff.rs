@@ -11,12 +11,10 @@ use super::{
 };
 use crate::{
     config::Named,
+    journal::{Files, PLAN, TOMORROW},
+    markdown::{Document, cited, escape, task},
     model::{Kind, add_days, days_between},
-    vault::{
-        Document, Files, MEMORY,
-        journal::{PLAN, TOMORROW},
-        markdown::{cited, escape, task},
-    },
+    vault::MEMORY,
 };
 
 /// The sections of an overview that people write.

@@ -3,12 +3,9 @@
 use comrak::{Node, nodes::NodeValue};
 
 use crate::{
+    markdown::{self, DOT, citation, own_id, unescape},
     model::Id,
     text::pattern,
-    vault::{
-        line,
-        markdown::{self, DOT, citation, unescape},
-    },
 };
 
 /// The one style sheet, for served pages and for a review that stands alone.
@@ -81,7 +78,7 @@ fn replacement(node: Node, links: &dyn Links) -> Option<NodeValue> {
 
 /// An entry's line with its IDs as citations, and without the word for who labelled it.
 fn with_links(text: &str) -> String {
-    let Some(own) = line::own_id(text) else { return text.to_owned() };
+    let Some(own) = own_id(text) else { return text.to_owned() };
     let mut fields: Vec<String> = text.split(DOT).filter(|field| *field != "given").map(str::to_owned).collect();
     fields.pop();
     for field in fields.iter_mut().filter(|field| !field.contains('“')) {

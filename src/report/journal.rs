@@ -11,14 +11,10 @@ use super::{
     status, tasks,
 };
 use crate::{
+    journal::{Book, Journal, PLAN, SECTIONS, Stage, Studio, TOMORROW, Tally, line::Record},
     ledger::Matter,
+    markdown::{Document, cited, gist, task},
     model::{Act, Date, Id},
-    vault::{
-        Book, Document, Studio,
-        journal::{Journal, PLAN, SECTIONS, Stage, TOMORROW, Tally},
-        line::Record,
-        markdown::{cited, gist, task},
-    },
 };
 
 /// The front matter key for the last day that had a pass, in the first journal after a gap.

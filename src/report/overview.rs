@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     config::{Named, Project},
+    markdown::{Document, escape},
     model::words::count,
-    vault::{Document, markdown::escape},
 };
 
 pub const FILE: &str = "overview.md";

@@ -5,14 +5,12 @@ use chrono::{Datelike, Timelike};
 use crate::{
     config::Config,
     ledger::{ItemLog, ItemState, Ledger, Thread, View},
+    markdown::{DOT, citation, escape, quote},
     model::{
         Date, Entry, Id, Kind, Side, days_between,
         words::{count, sentences, shorten},
     },
-    vault::{
-        MEMORY,
-        markdown::{DOT, citation, escape, quote},
-    },
+    vault::MEMORY,
 };
 
 /// How much of a quotation a one-line report has room for.

@@ -10,11 +10,9 @@ use super::{
 use crate::{
     config::{Named, Project},
     ledger::{Extra, ExtraState, ItemLog, Matter},
+    markdown::{DOT, escape},
     model::{Audience, Date, Entry, Id, Kind, words::count},
-    vault::{
-        ALL,
-        markdown::{DOT, escape},
-    },
+    vault::ALL,
 };
 
 /// How many problems fit a screen.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::vault::markdown::{DOT, plain};
+use crate::markdown::{DOT, plain};
 
 /// How many characters the lines may have in all, without their sources.
 const ROOM: usize = 1750;

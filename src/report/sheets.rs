@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use rust_xlsxwriter::{ExcelDateTime, Format, FormatAlign, Workbook};
 
-use crate::vault::{Document, markdown, table::Table};
+use crate::markdown::{self, Document, table::Table};
 
 /// The longest text that a cell of a workbook can hold.
 const LONGEST: usize = 32_767;

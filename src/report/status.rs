@@ -9,8 +9,8 @@ use super::{
 use crate::{
     config::Named,
     ledger::{Matter, Thread},
+    markdown::{escape, table},
     model::{Entry, Kind, Side},
-    vault::{markdown::escape, table},
 };
 
 const COLUMNS: [&str; 5] = ["Project", "State", "Next due", "Waiting on them", "Waiting on us"];

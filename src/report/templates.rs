@@ -13,10 +13,9 @@ use tera::{Context, Tera};
 
 use crate::{
     text,
-    vault::{Texts, Vault, shortcuts::Mark},
+    vault::{Texts, Vault, layout::TEMPLATES, shortcuts::Mark},
 };
 
-pub const FOLDER: &str = "templates";
 /// What a vault's own templates may take and print for one file.
 const LONGEST: Duration = Duration::from_secs(3);
 const LARGEST: usize = 64 << 20;
@@ -66,7 +65,8 @@ impl Templates {
     /// The vault's own, by name. Without settings it may be a code repository, whose templates are for something else.
     pub fn own(vault: &Vault) -> Result<Texts> {
         let mut own = Texts::new();
-        for found in std::fs::read_dir(vault.path(FOLDER)).into_iter().filter(|_| vault.exists()).flatten().flatten() {
+        for found in std::fs::read_dir(vault.path(TEMPLATES)).into_iter().filter(|_| vault.exists()).flatten().flatten()
+        {
             let name = found.file_name().to_string_lossy().into_owned();
             if name.ends_with(".md")
                 && !name.starts_with('.')
@@ -142,11 +142,11 @@ impl Write for Capped {
 }
 
 fn runaway(name: &str, cause: &str) -> anyhow::Error {
-    anyhow!("{FOLDER}/{name} {cause}, so nothing was written; mend its loops and includes, or delete it")
+    anyhow!("{TEMPLATES}/{name} {cause}, so nothing was written; mend its loops and includes, or delete it")
 }
 
 /// Tera names the template, line and column after an arrow.
 fn explain(error: tera::Error) -> anyhow::Error {
-    let cause = error.to_string().replace("--> ", &format!("--> {FOLDER}/"));
+    let cause = error.to_string().replace("--> ", &format!("--> {TEMPLATES}/"));
     anyhow!("a template is broken, so nothing was written; mend it, or delete it to use daybook's own\n{cause}")
 }

@@ -6,8 +6,8 @@ use super::{Page, Templates, brief::Brief, page::days, problems, waits};
 use crate::{
     config::{Named, Project},
     ledger::{ExtraState, Matter, Thread},
+    markdown::{DOT, escape},
     model::{Date, Entry, Id, Kind, Side},
-    vault::markdown::{DOT, escape},
 };
 
 /// Without a first day, so many of the latest deliveries and approvals are listed.

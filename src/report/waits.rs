@@ -179,7 +179,7 @@ pub fn shown_work(page: &Page, showing: &Showing, sources: &mut Sources) -> Stri
     match (&shown.item, &showing.version) {
         (Some(_), Some(version)) => format!("{} {version}", page.item_of(shown)),
         (Some(_), None) => page.item_of(shown),
-        (None, _) => crate::vault::markdown::escape(&shown.files.join(", ")),
+        (None, _) => crate::markdown::escape(&shown.files.join(", ")),
     }
 }
 

@@ -11,10 +11,8 @@ use crate::{
     clock::DRIFT,
     config::Config,
     model::Time,
-    vault::{Vault, state::State},
+    vault::{Private, Vault, state::State},
 };
-
-const NAME: &str = "agenda";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Agenda {
@@ -47,15 +45,15 @@ pub struct Record {
 
 impl Agenda {
     pub fn hold(vault: &Vault) -> Result<State<Agenda>> {
-        State::hold(vault, NAME)
+        State::hold(vault, Private::Agenda)
     }
 
     pub fn try_hold(vault: &Vault) -> Result<Option<State<Agenda>>> {
-        State::try_hold(vault, NAME)
+        State::try_hold(vault, Private::Agenda)
     }
 
     pub fn peek(vault: &Vault) -> Result<Agenda> {
-        State::peek(vault, NAME)
+        State::peek(vault, Private::Agenda)
     }
 
     pub fn start_at(&mut self, now: Time) {

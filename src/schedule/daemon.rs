@@ -24,7 +24,7 @@ use crate::{
     model::{Time, words::count},
     pass::Voice,
     text,
-    vault::{Vault, sender, state},
+    vault::{Private, Vault, layout::PRIVATE, sender, state},
 };
 
 const FIRST_RETRY: TimeDelta = TimeDelta::seconds(10);
@@ -88,7 +88,8 @@ impl<'a> Daemon<'a> {
 
     /// Returns once it is told to stop.
     pub fn run(mut self) -> Result<()> {
-        let _lock = state::try_lock(self.vault, "daemon")?.context("a daemon is running for this vault already")?;
+        let _lock =
+            state::try_lock(self.vault, Private::DaemonTurn)?.context("a daemon is running for this vault already")?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(self.serve())
     }
 
@@ -182,7 +183,7 @@ impl<'a> Daemon<'a> {
 
     /// Returns whether all went well. The first signal lets the round finish; a second ends it, which a pass survives.
     async fn hand_over(&self, now: Time, stop: &mut Stop, is_stopping: &mut bool) -> Result<bool> {
-        let mut input = tempfile::tempfile_in(self.vault.private("")).context("cannot write to the vault")?;
+        let mut input = tempfile::tempfile_in(self.vault.path(PRIVATE)).context("cannot write to the vault")?;
         input.write_all(&serde_json::to_vec(&self.good)?)?;
         input.rewind()?;
         let mut command = Command::new(&self.program);

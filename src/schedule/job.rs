@@ -8,8 +8,8 @@ use crate::{
     action::letter::week_of,
     config::{Config, Named, Project},
     deliver::outbox::Topic,
+    journal::Stage,
     model::{Audience, Date, Span, Time, add_days},
-    vault::journal::Stage,
 };
 
 /// A job that has had only days off so many times running never runs.

@@ -15,11 +15,9 @@ use crate::{
     config::{self, ALL_OUTPUTS, Config},
     model::Time,
     text,
-    vault::Vault,
+    vault::{Vault, layout::SCHEDULES},
     yaml,
 };
-
-pub const FOLDER: &str = "schedules";
 
 /// Files' contents by their path from the vault's root.
 pub type Texts = BTreeMap<String, String>;
@@ -55,14 +53,14 @@ type Fault = (String, anyhow::Error);
 
 /// The paths of the vault's schedules, in order. What an editor leaves beside them is left out.
 pub fn paths(vault: &Vault) -> Result<Vec<String>> {
-    let folder = vault.path(FOLDER);
+    let folder = vault.path(SCHEDULES);
     if !folder.exists() {
         return Ok(Vec::new());
     }
     let listing = std::fs::read_dir(&folder).with_context(|| format!("cannot list {}", folder.display()))?;
     let names = listing.flatten().filter_map(|found| found.file_name().into_string().ok());
     let names = names.filter(|name| !name.starts_with('.') && (name.ends_with(".yaml") || name.ends_with(".yml")));
-    let mut paths: Vec<String> = names.map(|name| format!("{FOLDER}/{name}")).collect();
+    let mut paths: Vec<String> = names.map(|name| format!("{SCHEDULES}/{name}")).collect();
     paths.sort();
     Ok(paths)
 }

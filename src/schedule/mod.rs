@@ -17,8 +17,9 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{
     action::sender,
+    atomic,
     pass::{self, Outcome, Scope, Setting},
-    vault::atomic,
+    vault::layout::SCHEDULES,
 };
 
 macro_rules! ready {
@@ -30,7 +31,7 @@ pub const READY: [(&str, &str); 5] = ready!["default", "weekly", "client-updates
 
 /// Copies a ready schedule into the vault, and returns its path there.
 pub fn add(setting: Setting, name: &str) -> Result<Outcome<String>> {
-    let (vault, path) = (setting.vault, format!("{}/{name}.yaml", load::FOLDER));
+    let (vault, path) = (setting.vault, format!("{SCHEDULES}/{name}.yaml"));
     vault.config()?;
     let (_, text) = READY.iter().find(|(known, _)| *known == name).context("there is no such ready schedule")?;
     let is_free = atomic::read(&vault.path(&path))?.is_none_or(|theirs| theirs == text.as_bytes());

@@ -15,9 +15,10 @@ use crate::{
     agent::{retro, transcript::capture},
     config::{ALL_OUTPUTS, Config},
     deliver::ping::Ping,
+    journal::Stage,
     model::Time,
     pass::{self, Scope, Setting},
-    vault::{Vault, journal::Stage, state::State},
+    vault::{Vault, state::State},
 };
 
 /// A job may be this late before it is overdue.

@@ -14,12 +14,9 @@ use super::{
 };
 use crate::{
     model::words::{sentences, shorten},
-    vault::{Vault, archive, atomic},
+    vault::{Private, Vault, archive},
 };
 
-const FILE: &str = "search.sqlite";
-/// The path of every passage that is a message.
-pub const ARCHIVE: &str = ".daybook/archive.sqlite";
 /// How many texts are given their meaning between saves.
 const BATCH: usize = 64;
 /// In words.
@@ -46,15 +43,14 @@ pub struct Index {
     pub db: Connection,
 }
 
-/// Removes the index, and with it every word that it held.
-pub fn clear(vault: &Vault) -> Result<()> {
-    [FILE.to_owned(), format!("{FILE}-journal")].iter().try_for_each(|name| atomic::remove(&vault.private(name)))
-}
-
 impl Index {
     /// A vault that cannot be written to is indexed in memory.
     pub fn open(vault: &Vault) -> Result<Index> {
-        let path = if vault.make_private().is_ok() { vault.private(FILE) } else { Path::new(":memory:").to_owned() };
+        let path = if vault.make_private().is_ok() {
+            vault.private(Private::SearchIndex)
+        } else {
+            Path::new(":memory:").to_owned()
+        };
         Ok(Index { db: archive::connect(&path, SCHEMA)? })
     }
 
@@ -204,7 +200,7 @@ impl Index {
         let mut query =
             self.db.prepare_cached("SELECT source, sort, line, text, id, day FROM passages WHERE row = ?")?;
         Ok(query.query_row([row], |row| {
-            let path = if row.get::<_, u8>(1)? == Sort::Message as u8 { ARCHIVE.to_owned() } else { row.get(0)? };
+            let path = if row.get::<_, u8>(1)? == Sort::Message as u8 { Private::Archive.path() } else { row.get(0)? };
             Ok(Hit {
                 path,
                 line: row.get(2)?,

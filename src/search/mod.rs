@@ -9,8 +9,6 @@ mod passage;
 mod sync;
 mod terms;
 
-pub use index::clear;
-
 use std::collections::HashSet;
 
 use anyhow::Result;
@@ -19,7 +17,7 @@ use serde::Serialize;
 use crate::{
     config::Config,
     model::{Date, Kind},
-    vault::{Vault, archive},
+    vault::{Private, Vault, archive},
 };
 use index::Index;
 use meaning::Keywords;
@@ -87,7 +85,9 @@ pub fn search(vault: &Vault, config: &Config, query: &Query, progress: &dyn Fn(u
         rank(&index, query, model.as_ref(), notes, progress)
     };
     let hits = match attempt(&mut notes) {
-        Err(cause) if archive::is_damage(&cause) => clear(vault).and_then(|()| attempt(&mut notes)),
+        Err(cause) if archive::is_damage(&cause) => {
+            vault.remove_private(Private::SearchIndex).and_then(|()| attempt(&mut notes))
+        }
         other => other,
     };
     Ok(Found { hits: hits?, notes })

@@ -7,11 +7,12 @@ use rten_tensor::Tensor;
 use sha2::{Digest, Sha256};
 
 use crate::{
+    atomic,
     config::Config,
     encoder::{Encoder, Inputs, Vocabulary, unit},
     http,
     text::{self, hex},
-    vault::{Vault, atomic},
+    vault::Vault,
 };
 
 const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";

@@ -2,14 +2,16 @@
 
 use crate::{
     config::Config,
-    model::{Date, Entry, Id, Message, Side},
-    report::tracker::project_of,
-    vault::{
-        Document, Studio, journal,
+    journal::{
+        self, Studio,
         line::{self, Record},
-        markdown::{self, DOT},
+    },
+    markdown::{
+        self, DOT, Document, own_id,
         table::{self, Table},
     },
+    model::{Date, Entry, Id, Message, Side},
+    report::tracker::project_of,
 };
 
 /// How the lines start that only frame or sum up a drawn file. They are found by their words, not by their meaning.
@@ -154,7 +156,7 @@ fn readable(line: &str) -> String {
 
 /// An entry's line without its source and its references, which are not words.
 fn without_ids(text: &str) -> String {
-    let Some((fields, _)) = text.rsplit_once(DOT).filter(|_| line::own_id(text).is_some()) else {
+    let Some((fields, _)) = text.rsplit_once(DOT).filter(|_| own_id(text).is_some()) else {
         return text.to_owned();
     };
     let is_words = |field: &&str| {

@@ -6,15 +6,14 @@ use anyhow::Result;
 use rayon::prelude::*;
 use rusqlite::{Transaction, TransactionBehavior};
 
-use super::{
-    index::{ARCHIVE, Index},
-    passage,
-};
+use super::{index::Index, passage};
 use crate::{
     config::{self, Config},
+    journal::{Directory, Studio},
+    markdown::Document,
     model::words::count,
     text,
-    vault::{DIRECTORY, Directory, Document, Studio, Vault, archive::Archive},
+    vault::{Private, Vault, archive::Archive, layout::DIRECTORY},
 };
 
 /// Changes whenever passages are made in another way, so that an older index is made again.
@@ -24,7 +23,8 @@ const EDITION: &str = " 2";
 pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>> {
     let mut stamps: HashMap<String, String> =
         vault.list("")?.into_iter().map(|(path, found)| (path, stamp(found.metadata()))).collect();
-    stamps.extend([ARCHIVE, config::FILE].map(|path| (path.to_owned(), stamp(vault.path(path).metadata()))));
+    let archive = Private::Archive.path();
+    stamps.extend([archive.as_str(), config::FILE].map(|path| (path.to_owned(), stamp(vault.path(path).metadata()))));
     stamps.entry(config::FILE.to_owned()).or_default().push_str(EDITION);
     // A name that starts with a slash is no file's.
     let known = || {
@@ -53,7 +53,7 @@ pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>
             text.map_or(Vec::new(), |text| passage::of_document(path, &text, &studio))
         };
         for ((path, stamp), passages) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
-            match if *path == ARCHIVE { sync_messages(index, vault, &studio, is_all)? } else { None } {
+            match if **path == Private::Archive.path() { sync_messages(index, vault, &studio, is_all)? } else { None } {
                 Some(note) => notes.push(note),
                 // It is left unknown, so that every search says so.
                 None if passages.is_empty() && vault.is_locked(path) => locked += index.remove(path).map(|()| 1)?,

@@ -10,8 +10,11 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{Vault, atomic, named::Repository, origin::History, sender};
-use crate::config::{self, Config, Reach, Unaccepted, named_paths};
+use super::{Vault, layout, named::Repository, origin::History, sender};
+use crate::{
+    atomic,
+    config::{self, Config, Reach, Unaccepted, named_paths},
+};
 
 /// The record of what is accepted in one copy of a vault.
 struct Record {
@@ -103,7 +106,7 @@ impl Record {
     fn load(vault: &Vault) -> Option<Record> {
         let repository = Repository::around(vault)?;
         let within = repository.vault.strip_prefix(&repository.top).ok()?;
-        let path = git_folder(&repository.top).join("daybook").join(within).join("accepted.json");
+        let path = layout::accepted(&git_folder(&repository.top), within);
         let accepted = fs::read(&path).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default();
         Some(Record { repository, accepted, exists: path.exists(), path })
     }

@@ -9,14 +9,14 @@ use std::{
 use anyhow::{Context, Result};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, params};
 
-use super::{ChatRecord, Vault, atomic};
+use super::{Private, Vault};
 use crate::{
+    atomic,
     clock::Zone,
-    model::{Id, Message, Revised, Time, in_order},
+    model::{ChatRecord, Id, Message, Revised, Time, in_order},
     text::digest,
 };
 
-const FILE: &str = "archive.sqlite";
 const SCHEMA: &str = "
     PRAGMA cache_size = -16000;
     CREATE TABLE IF NOT EXISTS messages (
@@ -74,29 +74,29 @@ pub fn explain(error: anyhow::Error) -> anyhow::Error {
     let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
     match code {
         Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure | ErrorCode::ReadOnly | ErrorCode::CannotOpen) => {
-            error.context(format!("cannot write .daybook/{FILE}; check its permissions and the free space"))
+            error.context(format!("cannot write {}; check its permissions and the free space", Private::Archive.path()))
         }
         _ => error,
     }
 }
 
 pub fn exists(vault: &Vault) -> bool {
-    vault.private(FILE).exists()
+    vault.private(Private::Archive).exists()
 }
 
 /// Moves a damaged archive out of the way, and returns where to.
 pub fn set_aside(vault: &Vault) -> Result<PathBuf> {
-    let mut names = (1..).map(|number| vault.private(&format!("damaged/archive-{number}.sqlite")));
+    let mut names = (1..).map(|number| vault.private(Private::Damaged).join(format!("archive-{number}.sqlite")));
     let aside = names.find(|path| !path.exists()).unwrap_or_default();
-    atomic::rename(&vault.private(FILE), &aside)?;
-    atomic::remove(&vault.private(&format!("{FILE}-journal")))?;
+    atomic::rename(&vault.private(Private::Archive), &aside)?;
+    vault.remove_private(Private::Archive)?;
     Ok(aside)
 }
 
 impl Archive {
     /// Opens the archive. A vault that has none, such as a fresh clone, gets one only if it is to be written to.
     pub fn open(vault: &Vault, zone: &Zone, writing: bool) -> Result<Archive> {
-        let path = vault.private(FILE);
+        let path = vault.private(Private::Archive);
         let db = connect(if writing || path.exists() { &path } else { Path::new(":memory:") }, SCHEMA);
         Ok(Archive { db: db.with_context(|| format!("cannot open {}", path.display()))?, zone: zone.clone() })
     }

@@ -6,7 +6,8 @@ use std::{cell::RefCell, path::PathBuf};
 use rusqlite::{Connection, OptionalExtension, params};
 use sha2::{Digest, Sha256};
 
-use super::{Vault, archive, atomic};
+use super::{Private, Vault, archive};
+use crate::atomic;
 
 const SCHEMA: &str =
     "PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS answers (key BLOB PRIMARY KEY, value BLOB NOT NULL);";
@@ -20,7 +21,7 @@ pub struct Cache {
 
 impl Cache {
     pub fn new(vault: &Vault) -> Cache {
-        Cache { path: Some(vault.private("cache.sqlite")), db: RefCell::default() }
+        Cache { path: Some(vault.private(Private::Answers)), db: RefCell::default() }
     }
 
     pub fn get(&self, question: &str) -> Option<Vec<u8>> {

@@ -7,9 +7,9 @@ use std::{
 
 use anyhow::Result;
 
-use super::{Vault, atomic};
+use super::{Private, Vault};
+use crate::atomic;
 
-const FILE: &str = "copy";
 /// So many numbers a day are each clone's.
 const BLOCK: u32 = 1000;
 const CLONES: Range<u32> = 100..1000;
@@ -18,14 +18,14 @@ impl Vault {
     /// The numbers that this copy gives to `hand:` IDs. The first copy counts from 1, and a clone from a block that it
     /// draws by lot when it first writes.
     pub fn hand_numbers(&self, is_clone: bool) -> Result<Range<u32>> {
-        let path = self.private(FILE);
+        let path = self.private(Private::Copy);
         let stored = atomic::read(&path)?.and_then(|text| String::from_utf8(text).ok()?.parse().ok());
         let copy = match stored.filter(|copy| *copy == 0 || CLONES.contains(copy)) {
             Some(copy) => copy,
             None => {
                 let drawn = CLONES.start + RandomState::new().hash_one(&path) as u32 % CLONES.len() as u32;
                 let copy = if is_clone { drawn } else { 0 };
-                atomic::replace(&path, copy.to_string().as_bytes(), &self.private("scratch"))?;
+                atomic::replace(&path, copy.to_string().as_bytes(), &self.private(Private::Scratch))?;
                 copy
             }
         };

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::{EXPORTS, Vault, atomic, state::State};
-use crate::text::digest;
+use super::{EXPORTS, Private, Vault, state::State};
+use crate::{atomic, text::digest};
 
 /// The digest of each file, by its path from the vault's root.
 fn written(vault: &Vault) -> Result<State<BTreeMap<String, String>>> {
-    State::hold(vault, "exports")
+    State::hold(vault, Private::Exports)
 }
 
 /// Saves a file where git does not see it, and returns its path from the root.

@@ -4,19 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use super::{Git, MEMORY, Texts, atomic, git::TRAILER};
-use crate::{model::Time, text::pattern};
-
-/// In `.daybook`: the commit of the last pass that this copy made or built on.
-const LAST_PASS: &str = "last-pass";
+use super::{MEMORY, Private, Texts, Vault};
+use crate::{
+    atomic,
+    git::{Git, TRAILER},
+    model::Time,
+    text::pattern,
+};
 
 /// Git's names for the Markdown files under `memory/`, by path.
-pub(super) type Blobs = BTreeMap<String, String>;
+pub type Blobs = BTreeMap<String, String>;
 
 #[derive(Default)]
 pub struct History {
     /// The files as the last pass wrote them.
-    pub(super) baseline: Blobs,
+    pub baseline: Blobs,
     pub sides: Vec<Side>,
     /// Oldest first.
     pub reverts: Vec<Revert>,
@@ -60,8 +62,8 @@ impl History {
 }
 
 impl Git {
-    pub(super) fn history(&self) -> Result<History> {
-        let remembered = atomic::read(&self.vault.private(LAST_PASS))?;
+    pub fn history(&self, vault: &Vault) -> Result<History> {
+        let remembered = atomic::read(&vault.private(Private::LastPass))?;
         let remembered = remembered.and_then(|id| String::from_utf8(id).ok()).filter(|id| is_object_name(id));
         let mut passes = self.unmerged_passes()?;
         let last = (!passes.is_empty()).then(|| passes.remove(0));
@@ -94,11 +96,11 @@ impl Git {
     }
 
     /// Notes the last pass, so that the next one can tell if it is dropped from the history.
-    pub fn remember_last_pass(&self) -> Result<()> {
-        let path = self.vault.private(LAST_PASS);
+    pub fn remember_last_pass(&self, vault: &Vault) -> Result<()> {
+        let path = vault.private(Private::LastPass);
         match self.passes(&["-1", "HEAD"])?.pop() {
             Some(last) if atomic::read(&path)?.as_deref() != Some(last.id.as_bytes()) => {
-                atomic::replace(&path, last.id.as_bytes(), &self.vault.private("scratch"))
+                atomic::replace(&path, last.id.as_bytes(), &vault.private(Private::Scratch))
             }
             _ => Ok(()),
         }

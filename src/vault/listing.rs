@@ -1,17 +1,18 @@
 //! The vault's documents: every Markdown file in it that a person might read.
 
-use std::fs::{self, DirEntry};
+use std::{
+    fs::{self, DirEntry, File},
+    io::Read,
+};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::{Texts, Vault, atomic};
-use crate::text;
+use super::{EXPORTS, Texts, Vault, layout::TEMPLATES};
+use crate::{atomic, text};
 
-/// The folder of files made for other programs, such as spreadsheets. Git ignores it.
-pub const EXPORTS: &str = "exports";
 /// Folders that hold no documents. A vault may be the root of a code repository.
-const NOT_DOCUMENTS: [&str; 4] = ["templates", EXPORTS, "target", "vendor"];
+const NOT_DOCUMENTS: [&str; 4] = [TEMPLATES, EXPORTS, "target", "vendor"];
 /// The same at any depth.
 const PACKAGES: [&str; 2] = ["node_modules", "site-packages"];
 
@@ -57,6 +58,12 @@ impl Vault {
     pub fn documents(&self) -> Result<Texts> {
         let (texts, unreadable) = self.texts_in("")?;
         Ok(texts.into_iter().chain(unreadable.into_iter().map(|path| (path, String::new()))).collect())
+    }
+
+    /// Whether a file is on disk as git-crypt stores it.
+    pub fn is_locked(&self, path: &str) -> bool {
+        let mut start = [0; text::ENCRYPTED.len()];
+        File::open(self.path(path)).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == text::ENCRYPTED
     }
 
     /// Makes a folder that git does not see.

@@ -6,7 +6,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::Vault;
+use super::{Private, Vault};
 
 /// The right to write to a vault. The system releases it when its holder ends, however that happens.
 pub struct Lock {
@@ -20,7 +20,7 @@ pub struct Lock {
 impl Lock {
     /// Waits for its turn, and calls `waiting` if it has to.
     pub fn take(vault: &Vault, waiting: impl FnOnce()) -> Result<Lock> {
-        let path = vault.private("lock");
+        let path = vault.private(Private::Lock);
         let cannot = || format!("cannot write to {}; check its permissions and the free space", vault.root.display());
         vault.make_private()?;
         let file = File::options().create(true).append(true).open(&path).with_context(cannot)?;
@@ -28,7 +28,7 @@ impl Lock {
             waiting();
         }
         file.lock().with_context(|| format!("cannot lock {}", path.display()))?;
-        let marker = vault.private("running");
+        let marker = vault.private(Private::Running);
         let died_after = marker.metadata().and_then(|about| about.modified()).ok();
         if died_after.is_none() {
             File::create(&marker).with_context(cannot)?;

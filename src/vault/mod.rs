@@ -1,58 +1,28 @@
-//! The files: how they are spelt, merged with what people typed, written safely and committed.
+//! The vault's folder: where each file is, and how files are written safely and committed.
 
 mod accepted;
 pub mod archive;
-pub mod atomic;
-mod audiences;
-mod book;
 pub mod cache;
 mod copy;
-mod crypt;
-mod directory;
-mod document;
-mod edits;
 pub mod exports;
-mod files;
-mod front;
-mod gist;
-mod git;
 pub mod history;
-pub mod journal;
-pub mod line;
+pub mod layout;
 mod listing;
 mod lock;
-pub mod markdown;
-mod merge;
 mod named;
 mod origin;
-mod past;
 mod place;
 mod private;
-mod reflow;
+mod repository;
 pub mod sender;
 pub mod shortcuts;
-mod snapshot;
 pub mod state;
 mod store;
-mod studio;
-mod sync;
-pub mod table;
-mod versions;
 pub mod wiki;
-mod work;
 
-pub use book::{Book, Targets};
-pub use directory::{ChatRecord, DIRECTORY, Directory};
-pub use document::{Document, Line};
-pub use edits::{Cells, Edits, RowEdit};
-pub use files::{File, Files};
-pub use front::Front;
-pub use git::Git;
-pub use listing::EXPORTS;
+pub use layout::{ALL, EXPORTS, MEMORY, NOTES, Private};
 pub use place::POINTER;
-pub use snapshot::Snapshot;
 pub use store::{Store, Write};
-pub use studio::Studio;
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
@@ -62,15 +32,6 @@ use crate::{
     config::{self, Config},
     text::LOCKED,
 };
-
-/// The folder of journals and trackers.
-pub const MEMORY: &str = "memory";
-/// The folder in it for what belongs to no one project.
-pub const ALL: &str = "_all";
-/// The folder of the coding agents' notes.
-pub const NOTES: &str = "agent-memory";
-/// How the paths of the agents' files start.
-const AGENT_FILES: [&str; 5] = ["agent-memory/", "context/CTX-", "context/mirrors/", "sessions/", "inbox.md"];
 
 /// Markdown files by their path from the vault's root, with forward slashes.
 pub type Texts = BTreeMap<String, String>;

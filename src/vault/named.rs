@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Git, Vault};
-use crate::config::{Reach, Unaccepted, named_paths};
+use super::{Vault, layout::TEMPLATES};
+use crate::{
+    config::{Reach, Unaccepted, named_paths},
+    git::Git,
+};
 
 /// The nearest repository around a vault. Both paths have their links resolved.
 pub(super) struct Repository {
@@ -22,12 +25,12 @@ impl Repository {
     /// Adds the files that `written` names, and those that `accepted` does, which may have to stand in for it.
     pub fn with_files(&self, mut written: Reach, accepted: &Reach) -> Reach {
         let named = written.0.values().chain(accepted.0.values()).flat_map(named_paths).map(PathBuf::from);
-        let templates = self.vault.join("templates").read_dir().into_iter().flatten().flatten();
+        let templates = self.vault.join(TEMPLATES).read_dir().into_iter().flatten().flatten();
         let linked = templates.map(|found| found.path()).filter(|path| self.leads_outside(path));
         let mut paths: Vec<String> = named.chain(linked).flat_map(|path| self.files_on_way(&path)).collect();
         paths.sort();
         paths.dedup();
-        let git = Git::unopened(Vault::at(self.top.clone()));
+        let git = Git::unopened(self.top.clone());
         for path in paths {
             if let Ok(Some(object)) = git.try_run(&["rev-parse", "-q", "--verify", &format!(":0:{path}")]) {
                 written.add_file(&path, object);

@@ -10,9 +10,10 @@ use std::{
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Git, Vault};
+use super::Vault;
 use crate::{
     config::{self, Reach, Unaccepted},
+    git::Git,
     text,
 };
 
@@ -79,7 +80,7 @@ impl History {
     }
 
     fn load(top: &Path, path: String, vault: Option<PathBuf>) -> Result<Option<History>> {
-        let git = Git::unopened(Vault::at(top.to_owned()));
+        let git = Git::unopened(top.to_owned());
         let head = git.head()?;
         let reflog = git.try_run(&["log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD", "--"])?;
 

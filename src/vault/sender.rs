@@ -8,11 +8,9 @@ use std::{
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{Vault, atomic};
-use crate::{model::Time, text};
+use super::{Private, Vault, layout::SENDER};
+use crate::{atomic, model::Time, text};
 
-pub const FILE: &str = "sender.yaml";
-const TOKEN: &str = "copy";
 const HEADING: &str = "# The copy of this vault that polls and sends. Change it with `daybook schedule take-over`.\n";
 
 #[derive(Serialize, Deserialize)]
@@ -26,7 +24,7 @@ pub struct Sender {
 impl Sender {
     /// `None` until some copy has sent or run a schedule.
     pub fn of(vault: &Vault) -> Result<Option<Sender>> {
-        let path = vault.path(FILE);
+        let path = vault.path(SENDER);
         let parsed = path.exists().then(|| Ok::<Sender, anyhow::Error>(crate::yaml::from_str(&text::read(&path)?)?));
         let mend =
             || format!("{} is damaged; run `daybook schedule take-over` on the copy that is to send", path.display());
@@ -34,7 +32,7 @@ impl Sender {
     }
 
     pub fn is_here(&self, vault: &Vault) -> bool {
-        text::read(&vault.private(TOKEN)).is_ok_and(|token| token == self.copy)
+        text::read(&vault.private(Private::Copy)).is_ok_and(|token| token == self.copy)
     }
 }
 
@@ -52,10 +50,10 @@ pub fn refuse_if_elsewhere(vault: &Vault) -> Result<()> {
 
 /// The text of a `sender.yaml` that names this copy. The caller holds the vault's lock.
 pub fn naming_this_copy(vault: &Vault, since: Time) -> Result<String> {
-    let path = vault.private(TOKEN);
+    let path = vault.private(Private::Copy);
     if !path.exists() {
         let token = format!("{:016x}", RandomState::new().hash_one(since));
-        atomic::replace(&path, token.as_bytes(), &vault.private("scratch"))?;
+        atomic::replace(&path, token.as_bytes(), &vault.private(Private::Scratch))?;
     }
     let host = Command::new("uname").arg("-n").output().ok().and_then(|ran| String::from_utf8(ran.stdout).ok());
     let host = host.or(std::env::var("COMPUTERNAME").ok()).unwrap_or("an unnamed machine".to_owned());

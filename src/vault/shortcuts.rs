@@ -12,10 +12,8 @@ use std::{
 use anyhow::Result;
 use foldhash::quality::FixedState;
 
-use super::{Vault, atomic};
+use super::{Private, Vault};
 use crate::ledger::pack::{Pack, Packer, Unpacker, pack};
-
-const FOLDER: &str = "shortcuts";
 
 /// Stands for a value, and for the build of daybook that looked at it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,17 +33,17 @@ impl Mark {
 }
 
 /// What [`save`] wrote, if it is whole and this build wrote it.
-pub(super) fn load(vault: &Vault, name: &str) -> Option<Vec<u8>> {
-    let mut bytes = fs::read(vault.private(FOLDER).join(name)).ok()?;
+pub fn load(vault: &Vault, name: &str) -> Option<Vec<u8>> {
+    let mut bytes = fs::read(vault.private(Private::Shortcuts).join(name)).ok()?;
     let (content, seal) = bytes.split_last_chunk()?;
     let length = (Mark::of(content).0.to_le_bytes() == *seal).then_some(content.len())?;
     bytes.truncate(length);
     Some(bytes)
 }
 
-pub(super) fn save(vault: &Vault, name: &str, content: &[u8]) {
+pub fn save(vault: &Vault, name: &str, content: &[u8]) {
     let attempt = || -> Result<()> {
-        let folder = vault.private(FOLDER);
+        let folder = vault.private(Private::Shortcuts);
         vault.make_private()?;
         fs::create_dir_all(&folder)?;
         let mut file = tempfile::NamedTempFile::new_in(&folder)?;
@@ -54,11 +52,6 @@ pub(super) fn save(vault: &Vault, name: &str, content: &[u8]) {
         Ok(file.persist(folder.join(name)).map(drop)?)
     };
     _ = attempt();
-}
-
-/// They hold the words of entries.
-pub fn clear(vault: &Vault) -> Result<()> {
-    atomic::remove(&vault.private(FOLDER))
 }
 
 /// The marks of the things that passed some slow check.

@@ -9,7 +9,8 @@ use std::{
 use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Vault, atomic};
+use super::{Private, Vault};
+use crate::atomic;
 
 pub struct State<T> {
     value: T,
@@ -21,27 +22,27 @@ pub struct State<T> {
 
 impl<T: Default + Serialize + DeserializeOwned> State<T> {
     /// Waits until no other process holds it.
-    pub fn hold(vault: &Vault, name: &str) -> Result<State<T>> {
+    pub fn hold(vault: &Vault, name: Private) -> Result<State<T>> {
         let lock = lock_file(vault, name)?;
         lock.lock().with_context(|| format!("cannot lock {}", vault.private(name).display()))?;
         State::load(vault, name, lock)
     }
 
     /// `None` if another process holds it.
-    pub fn try_hold(vault: &Vault, name: &str) -> Result<Option<State<T>>> {
+    pub fn try_hold(vault: &Vault, name: Private) -> Result<Option<State<T>>> {
         try_lock(vault, name)?.map(|lock| State::load(vault, name, lock)).transpose()
     }
 
     /// As it stands, for a command that only reads.
-    pub fn peek(vault: &Vault, name: &str) -> Result<T> {
-        let path = vault.private(name).with_extension("json");
+    pub fn peek(vault: &Vault, name: Private) -> Result<T> {
+        let path = vault.private(name);
         let parsed = atomic::read(&path)?.map(|json| serde_json::from_slice(&json)).transpose();
         let mend = || format!("{} is damaged; delete it, and today's last job or send may repeat", path.display());
         Ok(parsed.with_context(mend)?.unwrap_or_default())
     }
 
-    fn load(vault: &Vault, name: &str, lock: File) -> Result<State<T>> {
-        let (value, path) = (State::<T>::peek(vault, name)?, vault.private(name).with_extension("json"));
+    fn load(vault: &Vault, name: Private, lock: File) -> Result<State<T>> {
+        let (value, path) = (State::<T>::peek(vault, name)?, vault.private(name));
         Ok(State { saved: serde_json::to_vec_pretty(&value)?, value, path, _lock: lock })
     }
 
@@ -56,7 +57,7 @@ impl<T: Default + Serialize + DeserializeOwned> State<T> {
 }
 
 /// A lock that lasts as long as the file is open, or `None` if another process holds it.
-pub fn try_lock(vault: &Vault, name: &str) -> Result<Option<File>> {
+pub fn try_lock(vault: &Vault, name: Private) -> Result<Option<File>> {
     let lock = lock_file(vault, name)?;
     match lock.try_lock() {
         Err(TryLockError::WouldBlock) => Ok(None),
@@ -64,7 +65,7 @@ pub fn try_lock(vault: &Vault, name: &str) -> Result<Option<File>> {
     }
 }
 
-fn lock_file(vault: &Vault, name: &str) -> Result<File> {
+fn lock_file(vault: &Vault, name: Private) -> Result<File> {
     vault.make_private()?;
     let path = vault.private(name).with_extension("lock");
     let opened = File::options().create(true).append(true).open(&path);

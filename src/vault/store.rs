@@ -8,8 +8,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Git, Vault, atomic, git::TRAILER, lock::Lock};
-use crate::{model::Time, text};
+use super::{MEMORY, Private, Vault, layout, lock::Lock};
+use crate::{
+    atomic,
+    git::{Git, TRAILER},
+    model::Time,
+    text,
+};
 
 /// A vault, locked for writing.
 pub struct Store {
@@ -40,11 +45,11 @@ impl Store {
     /// Waits for the lock, then finishes whatever a dead run left.
     pub fn open(vault: &Vault, waiting: impl FnOnce()) -> Result<Store> {
         let lock = Lock::take(vault, waiting)?;
-        let git = Git::open(vault)?;
+        let git = vault.git_for_writing()?;
         if let Some(since) = lock.died_after {
             git.clear_locks(since)?;
         }
-        git.refuse_if_merging()?;
+        git.refuse_if_merging(MEMORY)?;
         let store = Store { vault: vault.clone(), git, _lock: lock };
         store.finish()?;
         Ok(store)
@@ -53,12 +58,16 @@ impl Store {
     /// Writes a file that is the person's from then on, unless it exists.
     pub fn create(&self, path: &str, text: &str) -> Result<()> {
         let target = self.vault.path(path);
-        if target.exists() { Ok(()) } else { atomic::replace(&target, text.as_bytes(), &self.vault.private("scratch")) }
+        if target.exists() {
+            Ok(())
+        } else {
+            atomic::replace(&target, text.as_bytes(), &self.vault.private(Private::Scratch))
+        }
     }
 
     /// Commits what a person has changed and not committed.
     pub fn commit_theirs(&self, at: Time) -> Result<()> {
-        let paths = self.git.uncommitted()?;
+        let paths = self.git.uncommitted(&self.vault)?;
         if paths.is_empty() {
             return Ok(());
         }
@@ -67,7 +76,7 @@ impl Store {
         if self.git.try_run(&["rev-parse", "-q", "--verify", "HEAD^{tree}"])?.as_ref() != Some(&tree) {
             let subject = match &paths[..] {
                 [_] | [_, _] if head.is_none() => format!("Add {}", paths.join(" and ")),
-                _ if paths.iter().all(|path| is_an_agents(path)) => "Save the agents' notes".to_owned(),
+                _ if paths.iter().all(|path| layout::is_agents(path)) => "Save the agents' notes".to_owned(),
                 [path] => format!("Edit {path} by hand"),
                 _ => format!("Edit {} files by hand\n\n{}", paths.len(), paths.join("\n")),
             };
@@ -105,7 +114,7 @@ impl Store {
     pub fn rehearse(&self, paths: &[String], at: Time) -> Result<()> {
         self.git.try_locks()?;
         let head = self.git.head()?;
-        let mut tree = self.git.tree_with(head.as_deref(), &self.git.uncommitted()?, None)?;
+        let mut tree = self.git.tree_with(head.as_deref(), &self.git.uncommitted(&self.vault)?, None)?;
         if !paths.is_empty() {
             tree = self.git.tree_with(Some(&tree), paths, Some(&std::path::absolute(self.pending("new"))?))?;
         }
@@ -114,7 +123,7 @@ impl Store {
     }
 
     fn pending(&self, name: &str) -> PathBuf {
-        self.vault.private("pending").join(name)
+        self.vault.private(Private::Pending).join(name)
     }
 
     fn new_file(&self, path: &str) -> PathBuf {
@@ -142,7 +151,7 @@ impl Store {
         if !new.exists() {
             return Ok(true);
         }
-        let overtaken = self.vault.private("overtaken").join(path);
+        let overtaken = self.vault.private(Private::Overtaken).join(path);
         let text_of =
             |path: &std::path::Path| atomic::read(path).map(|bytes| bytes.map(|bytes| text::decode(bytes).ok()));
         let is_untouched = text_of(&target)? == text_of(&self.pending("read").join(path))?;
@@ -174,8 +183,4 @@ impl Store {
             head => self.git.advance(head.as_deref(), &manifest.commit),
         }
     }
-}
-
-fn is_an_agents(path: &str) -> bool {
-    super::AGENT_FILES.iter().any(|start| path.starts_with(start))
 }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use comrak::nodes::NodeValue;
 
-use super::{Document, Texts, Vault, markdown};
+use super::{Texts, Vault};
+use crate::markdown::{self, Document};
 
 /// The names by which the vault's documents can be linked to.
 pub struct Wiki<'t> {

@@ -12,12 +12,14 @@ use super::{
 };
 use crate::{
     action::{export, incident},
+    journal,
+    markdown::{self, Document, table::Table},
     model::Id,
     report::{
         html::{self, Links, escape},
         tracker::project_of,
     },
-    vault::{Document, MEMORY, Texts, journal, markdown, table::Table, wiki::Wiki},
+    vault::{MEMORY, Texts, wiki::Wiki},
 };
 
 /// Links that stay on this site.

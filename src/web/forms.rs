@@ -12,9 +12,9 @@ use crate::{
         correct::{self, Fields, Verdict},
         incident,
     },
+    journal::line::parse_date,
     model::Audience,
     pass::{Setting, Voice},
-    vault::line::parse_date,
 };
 
 /// A pass's warnings go to the terminal that runs the server.

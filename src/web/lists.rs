@@ -15,11 +15,13 @@ use super::{
 };
 use crate::{
     config::Named,
+    journal::{self, line::parse_date},
     ledger::Marker,
+    markdown::unescape,
     model::{Date, Entry, Id, Kind, Side, add_days, words::count},
     report::Page,
     search::{self, Filter, Hit, Mode, Query},
-    vault::{ALL, MEMORY, journal, line::parse_date, markdown::unescape},
+    vault::{ALL, MEMORY},
 };
 
 /// The most unsure entries on one page.

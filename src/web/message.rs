@@ -10,11 +10,11 @@ use super::{
 use crate::{
     action::{MessageJson, find_id},
     config::Config,
+    journal,
     ledger::Standing,
     model::Entry,
     report::{Page, plainly_quoted},
     text::is_web,
-    vault::journal,
 };
 
 /// How many messages are shown on either side.

@@ -8,16 +8,17 @@ use serde::Serialize;
 
 use super::{
     Memory, Note, NoteType, Notes,
-    inbox::{self, INBOX},
-    mirror,
+    edit::printable,
+    inbox, mirror,
     orientation::{self, Page, heading},
-    remember::printable,
 };
 use crate::{
+    journal,
+    markdown::{self, Document},
     model::{add_days, words::shorten},
     source::secrets::mask,
     text::pattern,
-    vault::{Document, journal, markdown},
+    vault::layout::INBOX,
 };
 use fit::Section;
 

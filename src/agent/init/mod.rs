@@ -9,15 +9,15 @@ use serde::Serialize;
 
 use super::{
     Memory,
-    edit::{Block, IN_MARKDOWN, IN_RULES},
-    inbox::{self, INBOX},
+    edit::{Block, IN_MARKDOWN, IN_RULES, one_line},
+    inbox,
     orientation::TOPICS,
-    remember::one_line,
 };
 use crate::{
+    atomic,
     model::Time,
     text,
-    vault::{NOTES, POINTER, Store, Vault, atomic},
+    vault::{NOTES, POINTER, Private, Store, Vault, layout::INBOX},
 };
 pub use project::Project;
 
@@ -155,7 +155,7 @@ impl Managed {
     }
 
     fn write(&self, vault: &Vault) -> Result<()> {
-        let scratch = vault.private("notes.new");
+        let scratch = vault.private(Private::NewNote);
         atomic::create(&scratch, &self.content)?;
         if let Ok(about) = self.file.metadata() {
             std::fs::set_permissions(&scratch, about.permissions())?;

@@ -5,9 +5,10 @@ use std::{cmp::Reverse, collections::HashMap};
 use comrak::nodes::NodeValue;
 
 use crate::{
+    markdown::{self, Document},
     model::words::{count, sentences, shorten},
     source::secrets::mask,
-    vault::{Document, Texts, markdown, wiki::wikilinks},
+    vault::{Texts, wiki::wikilinks},
 };
 
 /// With its front matter, a mirror is then no longer than an orientation file.

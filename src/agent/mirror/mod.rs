@@ -10,19 +10,15 @@ use serde::Serialize;
 
 use super::{
     Memory,
-    edit::{IN_MARKDOWN, with_front},
-    remember::one_line,
+    edit::{IN_MARKDOWN, one_line, with_front},
 };
 use crate::{
+    markdown::Document,
     model::words::slug,
-    vault::{Document, state::State},
+    vault::{Private, layout::MIRRORS, state::State},
 };
 use source::Source;
 
-const FOLDER: &str = "context/mirrors";
-/// The sources that the user has mirrored on this machine. A mirror's file can come with a clone and name any folder or
-/// host, so a brief reads no other by itself, except from within the vault's own repository.
-const TRUSTED: &str = "mirrors";
 /// How long a brief waits for a repository, and how long the user does.
 const PATIENCE: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(300)];
 
@@ -98,7 +94,7 @@ pub fn add(memory: &Memory, typed: &str, name: Option<&str>, owner: Option<&str>
     let source = Source::typed(typed)?;
     let (recorded, short) = (source.record(memory), slug(name.unwrap_or(&source.name())));
     ensure!(!short.is_empty(), "the mirror needs a name of letters or digits; give one with --name");
-    let path = format!("{FOLDER}/{short}.md");
+    let path = format!("{MIRRORS}/{short}.md");
     let old = memory.read(&path)?.map(|text| Mirror::parse(&path, &text)).transpose()?;
     if let Some(old) = old.as_ref().filter(|old| name.is_none() && old.source != recorded) {
         anyhow::bail!(
@@ -121,7 +117,7 @@ pub fn refresh_all(memory: &Memory) -> Result<(Vec<Mirror>, Vec<String>)> {
 }
 
 pub(super) fn for_brief(memory: &Memory) -> Result<(Vec<Mirror>, Vec<String>)> {
-    let trusted = State::<BTreeSet<String>>::peek(&memory.vault, TRUSTED).unwrap_or_default();
+    let trusted = State::<BTreeSet<String>>::peek(&memory.vault, Private::TrustedMirrors).unwrap_or_default();
     each(memory, |mirror| {
         ensure!(
             trusted.contains(&mirror.source) || Source::recorded(memory, &mirror.source).is_in_project(memory),
@@ -133,7 +129,7 @@ pub(super) fn for_brief(memory: &Memory) -> Result<(Vec<Mirror>, Vec<String>)> {
 }
 
 fn each(memory: &Memory, refresh: impl Fn(&Mirror) -> Result<Mirror>) -> Result<(Vec<Mirror>, Vec<String>)> {
-    let paths: BTreeSet<String> = memory.vault.list(FOLDER)?.into_iter().map(|(path, _)| path).collect();
+    let paths: BTreeSet<String> = memory.vault.list(MIRRORS)?.into_iter().map(|(path, _)| path).collect();
     let (mut mirrors, mut warnings) = (Vec::new(), Vec::new());
     for path in paths {
         match memory.read(&path).and_then(|text| Mirror::parse(&path, &text.unwrap_or_default())) {
@@ -148,7 +144,7 @@ fn each(memory: &Memory, refresh: impl Fn(&Mirror) -> Result<Mirror>) -> Result<
 }
 
 fn trust(memory: &Memory, mirror: &Mirror) -> Result<()> {
-    let mut trusted = State::<BTreeSet<String>>::hold(&memory.vault, TRUSTED)?;
+    let mut trusted = State::<BTreeSet<String>>::hold(&memory.vault, Private::TrustedMirrors)?;
     trusted.insert(mirror.source.clone());
     trusted.save()
 }

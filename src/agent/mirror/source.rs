@@ -8,12 +8,12 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
-use super::FOLDER;
 use crate::{
     agent::Memory,
+    git::Git,
     source::secrets::mask,
     text::{LOCKED, hex},
-    vault::{Git, Texts, Vault, state::State},
+    vault::{Private, Texts, Vault, layout::MIRRORS, state::State},
 };
 
 pub enum Source {
@@ -91,10 +91,10 @@ impl Source {
             Source::Folder(folder) => return in_folder(memory, &Vault::at(folder.clone()), name),
             Source::Repository(url) => url.clone(),
         };
-        let place = format!("mirror-{}", hex(&Sha256::digest(&url)[..6]));
-        let _turn = State::<()>::hold(&memory.vault, &place)?;
-        let copy = Vault::at(memory.vault.private(&place));
-        let revision = Git::copy_latest(&url, &copy, patience)?;
+        let place = Private::mirror(&url);
+        let _turn = State::<()>::hold(&memory.vault, place)?;
+        let copy = Vault::at(memory.vault.private(place));
+        let revision = Git::copy_latest(&url, &copy.root, patience)?;
         Ok(Wiki { pages: pages(&copy)?, revision })
     }
 }
@@ -111,11 +111,11 @@ fn in_folder(memory: &Memory, wiki: &Vault, name: &str) -> Result<Wiki> {
         "{} holds the vault itself; give the wiki's own folder",
         folder.display()
     );
-    let (pages, git) = (pages(wiki)?, Git::find(wiki)?);
+    let (pages, git) = (pages(wiki)?, wiki.git()?);
     if let Some(git) = &git {
         ensure!(
             git.encrypted(&pages.keys().cloned().collect::<Vec<_>>())?.is_empty()
-                || memory.is_encrypted(&format!("{FOLDER}/{name}.md"))?,
+                || memory.is_encrypted(&format!("{MIRRORS}/{name}.md"))?,
             "the wiki is encrypted and its mirror would not be; encrypt context/ with git-crypt too"
         );
     }

@@ -7,22 +7,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::transcript::{
-    Tokens, Usage,
-    block::{self, Block, Point},
-    likeness::Gist,
-    price,
-    summary::Section,
+use super::{
+    Memory,
+    transcript::{
+        Tokens, Usage,
+        block::{self, Block, Point},
+        likeness::Gist,
+        price,
+        summary::Section,
+    },
 };
 use crate::{
-    agent::Memory,
     config::Config,
+    markdown::Document,
     model::{Date, Span},
     pass::{self, Outcome, Scope, Setting},
-    vault::{Document, Vault},
+    vault::{
+        Vault,
+        layout::{RETROS, SESSIONS},
+    },
 };
-
-const FOLDER: &str = "sessions/retros";
 
 #[derive(Serialize)]
 pub struct Retro {
@@ -84,7 +88,7 @@ struct Recurring {
 
 impl Retro {
     pub fn of(vault: &Vault, config: &Config, span: Span) -> Result<Retro> {
-        let (files, unreadable) = vault.texts_in(block::FOLDER)?;
+        let (files, unreadable) = vault.texts_in(SESSIONS)?;
         let mut blocks: Vec<Block> = block::all(&files).into_values().collect();
         blocks.sort_by(|a, b| (a.last_day(), a.day, &a.heading).cmp(&(b.last_day(), b.day, &b.heading)));
         let is_within = |block: &&Block| span.has(block.day) || block.usage.iter().any(|usage| span.has(usage.day));
@@ -186,21 +190,21 @@ pub fn save(setting: Setting, span: Span) -> Result<Outcome<String>> {
     let vault = setting.vault;
     let memory = Memory::open(vault, setting.now)?;
     pass::run(setting, Scope::Change, "Write the agents' retro", |pass| {
-        let config = &pass.studio.config;
+        let config = &pass.studio().config;
         let mut document =
-            Document::parse(&format!("\n{}", Retro::of(vault, config, span)?.text(&pass.templates, true)?));
+            Document::parse(&format!("\n{}", Retro::of(vault, config, span)?.text(pass.templates(), true)?));
         let read = |path: &str| crate::text::read(&vault.path(path)).ok();
         let is_free = |path: &String| {
             !vault.path(path).exists() || read(path).is_some_and(|text| Document::parse_written(&text).is_intact())
         };
         let name =
-            |nth| format!("{FOLDER}/{}{}.md", span.id(), if nth == 1 { String::new() } else { format!("_{nth}") });
+            |nth| format!("{RETROS}/{}{}.md", span.id(), if nth == 1 { String::new() } else { format!("_{nth}") });
         let path = (1..).map(name).find(is_free).unwrap_or_default();
         memory.keep_secret(&block::path(span.first()), &path)?;
         let old = memory.read(&path)?;
         document.front = old.as_deref().map(|old| Document::parse(old).front).unwrap_or_default();
         document.front.set("owner", config.owner_id());
-        document.front.set("as_of", span.last().min(pass.now.date_naive()));
+        document.front.set("as_of", span.last().min(pass.now().date_naive()));
         document.mark_drawn();
         if old != Some(document.print()) {
             block::save(pass, &memory, &path, document.print())?;

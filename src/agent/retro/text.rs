@@ -5,12 +5,9 @@ use anyhow::Result;
 use super::{Cited, Project, Retro, Spend};
 use crate::{
     agent::transcript::{UNKNOWN, grouped},
+    markdown::{DOT, escape, table},
     model::words::count,
     report::{Brief, Templates},
-    vault::{
-        markdown::{DOT, escape},
-        table,
-    },
 };
 
 /// How many lines of one list are spelt out.

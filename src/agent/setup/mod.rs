@@ -15,11 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
 use super::transcript::{Tool, repository};
-use crate::{
-    model::Time,
-    text,
-    vault::{Vault, atomic},
-};
+use crate::{atomic, model::Time, text, vault::Vault};
 use command::Commands;
 pub use edit::Change;
 use edit::Settings;

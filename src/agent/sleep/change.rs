@@ -8,8 +8,9 @@ use crate::{
         Draft, Mark, Memory, Note, Notes, inbox, init, note::NoteStatus, orientation::Page, remember::keep,
         retire::mark,
     },
+    markdown::list_item,
     model::words::count,
-    vault::{NOTES, markdown::list_item},
+    vault::NOTES,
 };
 
 #[derive(Clone, PartialEq)]

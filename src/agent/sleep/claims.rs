@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use super::{Change, Doubt, Trouble, change::retiring};
 use crate::{
     agent::{Note, NoteType, orientation::Page},
+    markdown,
     model::words::{shorten, split, stem},
-    vault::markdown,
 };
 
 const FILLER: [&str; 22] = [

@@ -8,19 +8,19 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{
-    Memory, Note, NoteType, Notes,
-    inbox::{self, INBOX},
+    Memory, Note, NoteType, Notes, inbox,
     init::{self, PROTOCOL},
     orientation::{self, Page, TOPICS},
 };
 use crate::{
     config::Named,
+    markdown::Document,
     model::{
         Fault,
         words::{count, has_any, split},
     },
     vault::{
-        Document,
+        layout::INBOX,
         wiki::{self, Wiki},
     },
 };

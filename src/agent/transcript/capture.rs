@@ -20,10 +20,12 @@ use super::{
 };
 use crate::{
     agent::Memory,
+    atomic,
+    import::setup,
     model::{Date, Time, words::count},
-    pass::{self, Scope, Setting, Totals, setup},
+    pass::{self, Scope, Setting, Totals},
     reader::llm::ask::ASKING,
-    vault::{NOTES, Vault, atomic},
+    vault::{NOTES, Vault, layout::SESSIONS},
 };
 
 /// How often the blocks are written again if a person saves their file just then.
@@ -173,13 +175,13 @@ fn capture(
             due.retain(|(conversation, _)| lacks(&after, conversation));
         }
     }
-    ensure!(due.is_empty(), "a file in {} keeps changing; capture again when it is saved", block::FOLDER);
+    ensure!(due.is_empty(), "a file in {} keeps changing; capture again when it is saved", SESSIONS);
     report.captured = all.iter().map(|it| Captured::new(it, before.get(&it.key), changed.contains(&&it.key))).collect();
     Ok(report)
 }
 
 fn blocks(vault: &Vault) -> Result<BTreeMap<Key, Block>> {
-    Ok(block::all(&vault.texts_in(block::FOLDER)?.0))
+    Ok(block::all(&vault.texts_in(SESSIONS)?.0))
 }
 
 fn commit(setting: Setting, due: &[(&Conversation, Vec<Bullet>)]) -> Result<Totals> {

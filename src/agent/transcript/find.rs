@@ -8,8 +8,9 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{Tool, format};
+use crate::vault::layout::PRIVATE;
 
-const NOT_SEARCHED: [&str; 3] = [".git", ".daybook", "node_modules"];
+const NOT_SEARCHED: [&str; 3] = [".git", PRIVATE, "node_modules"];
 
 pub struct Found {
     /// In full, and through no link.

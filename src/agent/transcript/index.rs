@@ -12,14 +12,14 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::{
     Conversation, Key, Part, Response, Skipped, Tokens, Usage, file_name, find::Found, format, project, prose::Prose,
-    summary,
+    question,
 };
 use crate::{
+    atomic,
     clock::Zone,
-    vault::{Vault, archive::connect, atomic, state::State},
+    vault::{Private, Vault, archive::connect, state::State},
 };
 
-const FOLDER: &str = ".daybook/transcripts";
 const SCHEMA: &str = "
     CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, conversation TEXT, copy TEXT);
     CREATE TABLE IF NOT EXISTS parts (
@@ -53,8 +53,9 @@ struct Read<'f> {
 
 impl<'a> Index<'a> {
     pub fn hold(vault: &'a Vault) -> Result<Index<'a>> {
-        let lock = State::hold(vault, "capture")?;
-        let (folder, incoming) = (vault.path(FOLDER), vault.path(FOLDER).join("incoming"));
+        let lock = State::hold(vault, Private::CaptureTurn)?;
+        let (folder, incoming) =
+            (vault.private(Private::Transcripts), vault.private(Private::Transcripts).join("incoming"));
         atomic::remove(&incoming)?;
         std::fs::create_dir_all(incoming).with_context(|| format!("cannot write {}", folder.display()))?;
         let path = folder.join("index.sqlite");
@@ -97,7 +98,7 @@ impl<'a> Index<'a> {
     fn store(&self, Read { found, stamp, key, part, copy, is_foreign }: Read) -> Result<Option<Key>> {
         let is_empty = part.prose.messages + part.tool_calls + part.responses.len() == 0 && part.subagent.is_none();
         let is_wanted =
-            !is_empty && !is_foreign && !part.prose.opening.as_deref().is_some_and(summary::is_daybooks_question);
+            !is_empty && !is_foreign && !part.prose.opening.as_deref().is_some_and(question::is_daybooks_question);
         let copy = is_wanted.then(|| self.store_part(found, &key, part, copy)).transpose()?;
         let key = is_wanted.then_some(key);
         let row = params![found.path.to_string_lossy(), stamp, key.as_ref().map(Key::to_string), copy];
@@ -130,7 +131,7 @@ impl<'a> Index<'a> {
             part.project = part.project.or(old.project);
         }
         let ending = if found.path.extension().is_some_and(|ending| ending == "json") { "json" } else { "jsonl" };
-        let path = format!("{FOLDER}/{}/{}/{name}.{ending}", key.tool.id(), key.id);
+        let path = format!("{}/{}/{}/{name}.{ending}", Private::Transcripts.path(), key.tool.id(), key.id);
         atomic::rename(&copy, &self.vault.path(&path))?;
         let row = params![conversation, name, path, serde_json::to_string(&part)?];
         self.db.execute("REPLACE INTO parts VALUES (?, ?, ?, ?)", row)?;
@@ -178,20 +179,22 @@ impl<'a> Index<'a> {
         })
     }
 
-    pub fn asked(&self, key: &Key) -> Result<summary::Asked> {
+    pub fn asked(&self, key: &Key) -> Result<question::Asked> {
         let query = "SELECT body FROM asked WHERE conversation = ?";
         let body: Option<String> = self.db.query_row(query, [key.to_string()], |row| row.get(0)).optional()?;
-        body.map_or(Ok(summary::Asked::default()), |body| parse(&body))
+        body.map_or(Ok(question::Asked::default()), |body| parse(&body))
     }
 
-    pub fn store_asked(&self, key: &Key, asked: &summary::Asked) -> Result<()> {
+    pub fn store_asked(&self, key: &Key, asked: &question::Asked) -> Result<()> {
         self.db.execute("REPLACE INTO asked VALUES (?, ?)", [key.to_string(), serde_json::to_string(asked)?])?;
         Ok(())
     }
 }
 
 fn parse<T: serde::de::DeserializeOwned>(body: &str) -> Result<T> {
-    serde_json::from_str(body).with_context(|| format!("{FOLDER}/index.sqlite is damaged; delete it and capture again"))
+    serde_json::from_str(body).with_context(|| {
+        format!("{}/index.sqlite is damaged; delete it and capture again", Private::Transcripts.path())
+    })
 }
 
 /// Changes when the file does, when other folders are asked for, or when a newer daybook may read it better.
@@ -202,7 +205,7 @@ fn stamp(found: &Found) -> String {
 }
 
 fn read<'f>(vault: &Vault, found: &'f Found, stamp: String) -> Result<Read<'f>> {
-    let copy = NamedTempFile::new_in(vault.path(FOLDER).join("incoming"))?;
+    let copy = NamedTempFile::new_in(vault.private(Private::Transcripts).join("incoming"))?;
     let (key, mut part) = format::read(&found.path, found.tool, &mut BufWriter::new(copy.as_file()))?;
     let has_time = part.span.is_some();
     anyhow::ensure!(has_time, "{} has no record with a valid time, so it belongs to no day", found.path.display());

@@ -14,12 +14,11 @@ use super::{
 use crate::{
     agent::{Memory, Note, Notes},
     config::called,
+    journal,
     model::{By, Date, Entry, Id, Kind, Time, words::slug},
     pass::{self, Pass, Scope, Setting},
-    vault::{Vault, journal, state::State},
+    vault::{Private, Vault, layout::SESSIONS, state::State},
 };
-
-const HELD: &str = "unentered";
 
 /// What a conversation has for the journal.
 #[derive(Serialize, Deserialize)]
@@ -37,7 +36,8 @@ struct Known(Vec<Gist>);
 
 impl Known {
     fn load(pass: &Pass, memory: &Memory) -> Result<Known> {
-        let decided = pass.book.entries.iter().filter(|entry| entry.is(Kind::Decision)).map(|entry| entry.text.clone());
+        let decided =
+            pass.book().entries.iter().filter(|entry| entry.is(Kind::Decision)).map(|entry| entry.text.clone());
         let noted = Notes::load(memory)?.all.into_iter().filter(Note::is_active).map(|note| note.summary);
         Ok(Known(noted.chain(decided).map(|text| Gist::of(&text)).collect()))
     }
@@ -58,13 +58,13 @@ pub fn enter(pass: &mut Pass, memory: &Memory, all: &[Told]) -> Result<()> {
             Err(cause) => kept_out = Some(cause),
         }
     }
-    kept_out.iter().for_each(|cause| pass.setting.voice.warn(&format!("nothing entered the journal: {cause}")));
+    kept_out.iter().for_each(|cause| pass.setting().voice.warn(&format!("nothing entered the journal: {cause}")));
     Ok(())
 }
 
 /// Keeps them for [`enter_held`], since only a pass writes the journal and a pass commits.
 pub fn hold(vault: &Vault, all: Vec<Told>) -> Result<()> {
-    let mut held = State::<Vec<Told>>::hold(vault, HELD)?;
+    let mut held = State::<Vec<Told>>::hold(vault, Private::Unentered)?;
     held.retain(|old| all.iter().all(|new| new.key != old.key));
     held.extend(all.into_iter().filter(|told| !told.bullets.is_empty()));
     held.save()
@@ -73,11 +73,11 @@ pub fn hold(vault: &Vault, all: Vec<Told>) -> Result<()> {
 /// What a person has taken out of a block meanwhile stays out of the journal.
 pub fn enter_held(setting: Setting) -> Result<()> {
     let vault = setting.vault;
-    if State::<Vec<Told>>::peek(vault, HELD)?.is_empty() {
+    if State::<Vec<Told>>::peek(vault, Private::Unentered)?.is_empty() {
         return Ok(());
     }
-    let mut held = State::<Vec<Told>>::hold(vault, HELD)?;
-    let blocks = block::all(&vault.texts_in(block::FOLDER)?.0);
+    let mut held = State::<Vec<Told>>::hold(vault, Private::Unentered)?;
+    let blocks = block::all(&vault.texts_in(SESSIONS)?.0);
     // A block that is not here may be on another branch.
     let mut due: Vec<Told> = held.extract_if(.., |told| blocks.contains_key(&told.key)).collect();
     for told in &mut due {
@@ -96,40 +96,40 @@ pub fn enter_held(setting: Setting) -> Result<()> {
 fn enter_one(pass: &mut Pass, known: &mut Known, told: &Told) -> Result<()> {
     let Told { key, project, bullets, .. } = told;
     let chat = Id::agents_in(Some(slug(project)).filter(|slug| !slug.is_empty()).as_deref().unwrap_or(UNKNOWN));
-    if pass.studio.is_ignored(&chat) {
+    if pass.studio().is_ignored(&chat) {
         return Ok(());
     }
     let id = |mark: &str| Id::new(&chat, &format!("{}-{mark}", key.id));
     let is_own = |id: &Id| id.is_agents() && id.key().rsplit_once('-').is_some_and(|(own, _)| own == key.id);
-    let earlier: Vec<Entry> = pass.book.entries.iter().filter(|e| is_own(&e.id)).map(|e| Entry::clone(e)).collect();
+    let earlier: Vec<Entry> = pass.book().entries.iter().filter(|e| is_own(&e.id)).map(|e| Entry::clone(e)).collect();
     let end = told.end.trunc_subsecs(0);
     let base = Entry {
         at: end,
         author: key.tool.name().to_owned(),
-        project: called(&pass.studio.config.projects, project).map(|project| project.id.clone()),
+        project: called(&pass.studio().config.projects, project).map(|project| project.id.clone()),
         ..Entry::default()
     };
     for bullet in bullets {
         let Some(kind) = kind_of(bullet.section) else { continue };
         let (gist, id) = (Gist::of(&bullet.text), id(&bullet.section.mark(key, &bullet.text)));
         let is_told = earlier.iter().any(|entry| is_same(entry, key, bullet));
-        if is_told || known.has(&gist) || pass.book.removed().covers(&id) {
+        if is_told || known.has(&gist) || pass.book().removed().covers(&id) {
             continue;
         }
         known.0.extend((kind == Kind::Decision).then_some(gist));
-        let at = bullet.at.map_or(end, |at| pass.studio.config.zone.local(at.trunc_subsecs(0)));
+        let at = bullet.at.map_or(end, |at| pass.studio().config.zone.local(at.trunc_subsecs(0)));
         let Bullet { text, by, sure, .. } = bullet.clone();
         add(pass, Entry { id, at, kinds: vec![kind], text, by, sure, ..base.clone() })?;
     }
     for blocker in earlier.iter().filter(|entry| entry.is(Kind::Blocker) && entry.at < end) {
         // The rules may well miss what a model saw, so their silence ends nothing of a model's.
         let is_judged = blocker.by != By::Llm || bullets.iter().any(|bullet| bullet.by == By::Llm);
-        let is_closed = pass.book.entries.iter().any(|entry| entry.closes.contains(&blocker.id));
+        let is_closed = pass.book().entries.iter().any(|entry| entry.closes.contains(&blocker.id));
         let id = id(&Section::Did.mark(key, blocker.id.key()));
         if is_judged
             && !is_closed
             && !bullets.iter().any(|b| is_same(blocker, key, b))
-            && !pass.book.removed().covers(&id)
+            && !pass.book().removed().covers(&id)
         {
             let (text, closes) = ("the conversation went on without this blocker".to_owned(), vec![blocker.id.clone()]);
             add(
@@ -159,6 +159,6 @@ fn is_same(entry: &Entry, key: &Key, bullet: &Bullet) -> bool {
 }
 
 fn add(pass: &mut Pass, entry: Entry) -> Result<()> {
-    pass.book.tallies.entry(entry.day()).or_default().entry(entry.id.chat().to_owned()).or_default().messages += 1;
+    pass.count_message(entry.day(), entry.id.chat());
     pass.hand().keep(entry)
 }

@@ -11,6 +11,7 @@ pub mod likeness;
 pub mod price;
 pub mod project;
 mod prose;
+mod question;
 pub mod queue;
 mod records;
 pub mod repository;

@@ -12,11 +12,10 @@ use serde_json::Value;
 
 use super::project;
 use crate::{
+    atomic,
     reader::llm::ask::ASKING,
-    vault::{Vault, atomic},
+    vault::{Private, Vault},
 };
-
-const FOLDER: &str = "queue";
 
 #[derive(Serialize, Deserialize)]
 pub struct Ticket {
@@ -49,13 +48,13 @@ pub fn add(vault: &Vault, event: impl Read, only: &[PathBuf], everywhere: bool) 
     vault.make_private()?;
     let ticket = Ticket { transcript, folder, is_chosen: everywhere || !only.is_empty() };
     let write = || -> Result<()> {
-        fs::create_dir_all(vault.private(FOLDER))?;
-        let mut file = tempfile::Builder::new().prefix("").rand_bytes(16).tempfile_in(vault.private(FOLDER))?;
+        fs::create_dir_all(vault.private(Private::Queue))?;
+        let mut file = tempfile::Builder::new().prefix("").rand_bytes(16).tempfile_in(vault.private(Private::Queue))?;
         file.write_all(&serde_json::to_vec(&ticket)?)?;
         let finished = file.path().with_extension("json");
         Ok(file.persist(finished).map(drop)?)
     };
-    write().with_context(|| format!("cannot write to {}", vault.private(FOLDER).display()))
+    write().with_context(|| format!("cannot write to {}", vault.private(Private::Queue).display()))
 }
 
 fn in_full(path: &str) -> PathBuf {
@@ -65,7 +64,7 @@ fn in_full(path: &str) -> PathBuf {
 
 /// Each ticket's file, with the ticket unless that is damaged.
 pub fn waiting(vault: &Vault) -> Vec<(PathBuf, Option<Ticket>)> {
-    let files = fs::read_dir(vault.private(FOLDER)).into_iter().flatten().flatten().map(|found| found.path());
+    let files = fs::read_dir(vault.private(Private::Queue)).into_iter().flatten().flatten().map(|found| found.path());
     let read = |path: &Path| serde_json::from_slice(&atomic::read(path).ok()??).ok();
     files
         .filter(|path| path.extension().is_some_and(|ending| ending == "json"))

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::project;
-use crate::vault::{Git, Vault};
+use crate::{
+    git::Git,
+    vault::{MEMORY, Vault},
+};
 
 /// The endings of source and build files.
 const CODE: &str = "c cc cpp cxx h hpp cs csproj clj cljs cmake cu dart ex exs elm erl f90 fs gd go gradle groovy hs ipynb \
@@ -18,10 +21,10 @@ pub fn of(vault: &Vault) -> Result<Vec<PathBuf>> {
     let root = vault.root.canonicalize().or_else(|_| std::path::absolute(&vault.root))?;
     let is_home = |top: &Path| std::env::home_dir().and_then(|home| home.canonicalize().ok()).as_deref() == Some(top);
     let Some(top) = project::root(&root).filter(|top| !is_home(top)) else { return Ok(Vec::new()) };
-    let Some(git) = Git::around(&Vault::at(top.to_owned()))? else { return Ok(Vec::new()) };
+    let Some(git) = Git::around(top)? else { return Ok(Vec::new()) };
     let is_below = top != root;
     // A studio's vault that the repository ignores gets a repository of its own.
-    if is_below && !vault.has_notes() && git.ignores(&root.join("memory/any.md").to_string_lossy())? {
+    if is_below && !vault.has_notes() && git.ignores(&root.join(MEMORY).join("any.md").to_string_lossy())? {
         return Ok(Vec::new());
     }
     let is_only_memory = is_below && !vault.exists();

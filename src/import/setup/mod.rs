@@ -4,7 +4,7 @@ mod guess;
 mod items;
 mod yaml;
 
-pub use yaml::{SUGGESTIONS, starter, suggestions};
+pub use yaml::{starter, suggestions};
 
 use std::collections::BTreeMap;
 

@@ -9,11 +9,9 @@ use super::{
 };
 use crate::{
     config::{FORMAT, Named, called},
+    journal::{Book, Studio},
     model::{Entry, Side, words::count},
-    vault::{Book, Studio},
 };
-
-pub const SUGGESTIONS: &str = "suggestions.yaml";
 
 /// A vault's first `daybook.yaml`.
 pub fn starter(survey: &Survey) -> String {

@@ -9,8 +9,9 @@ use proptest::{
 use super::*;
 use crate::{
     config::Config,
+    journal::{Directory, Journal},
+    markdown::Document,
     model::add_days,
-    vault::{Directory, Document, journal::Journal},
 };
 
 const SETTINGS: &str = "

@@ -1,14 +1,9 @@
 //! Tells lines that were deleted on purpose from lines that were moved, mangled, or lost by accident.
 
 use crate::{
+    journal::HAPPENED,
+    markdown::{Document, Edits, RowEdit, own_id, table::Table, unescape, without_citations},
     model::Id,
-    vault::{
-        Document, Edits, RowEdit,
-        journal::HAPPENED,
-        line,
-        markdown::{unescape, without_citations},
-        table::Table,
-    },
 };
 
 /// More deletions than this in one pass are taken for an accident.
@@ -34,7 +29,7 @@ impl Typed {
 
     /// Whether a drawn line that is gone was an entry, whose ID has gone with it.
     fn lacks(&self, (section, text): &(String, String)) -> bool {
-        section == HAPPENED && line::own_id(text).is_some_and(|id| !self.names(&id))
+        section == HAPPENED && own_id(text).is_some_and(|id| !self.names(&id))
     }
 
     pub fn deletions(&self, edits: &Edits) -> usize {
@@ -45,7 +40,7 @@ impl Typed {
     /// Takes a file's deletions out of its edits if they look like an accident, and returns how many those were.
     pub fn hold_back(&self, base: &Document, edits: &mut Edits, in_all_files: usize) -> usize {
         let deleted = self.deletions(edits);
-        let entries = base.lines.iter().filter(|line| line::own_id(&line.text).is_some()).count();
+        let entries = base.lines.iter().filter(|line| own_id(&line.text).is_some()).count();
         let held = entries.max(Table::all(base).iter().map(|table| table.rows.len()).sum());
         if in_all_files <= MOST && (deleted < MOST_OF_A_FILE || deleted * 2 <= held) {
             return 0;

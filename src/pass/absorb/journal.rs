@@ -4,15 +4,14 @@ use anyhow::Result;
 
 use super::{Puzzles, Typed};
 use crate::{
+    journal::{
+        self, HAPPENED, PLAN, PROBLEMS, STATUS, TOMORROW,
+        line::{self, Record},
+    },
+    markdown::{DOT, Document, Edits, RowEdit, are_same_words, cited, gist, own_id, plain, task, unescape},
     model::{Act, Change, Date, Entry, Field, Id},
     pass::Hand,
     text::pattern,
-    vault::{
-        Document, Edits, RowEdit,
-        journal::{self, HAPPENED, PLAN, PROBLEMS, STATUS, TOMORROW},
-        line::{self, Record},
-        markdown::{DOT, are_same_words, cited, gist, plain, task, unescape},
-    },
 };
 
 /// The words on the line that a tick leaves.
@@ -90,13 +89,12 @@ impl Edited<'_, '_> {
         let ends_the_same = |index: &usize| {
             line::ends_like_entry(&text(*index)) && gist(&text(*index)).ends_with(&format!("·{ending}"))
         };
-        let same_id = typed().find(|index| line::own_id(&text(*index)).as_ref() == Some(id) || ends_the_same(index));
+        let same_id = typed().find(|index| own_id(&text(*index)).as_ref() == Some(id) || ends_the_same(index));
         let is_annotated = |index: &usize| {
             unescape(&text(*index)).contains(id.as_str()) && gist(&text(*index)).starts_with(&gist(was))
         };
-        let is_reworded = |index: &usize| {
-            line::own_id(&text(*index)).is_none() && said(was).is_some() && said(&text(*index)) == said(was)
-        };
+        let is_reworded =
+            |index: &usize| own_id(&text(*index)).is_none() && said(was).is_some() && said(&text(*index)) == said(was);
         let found =
             same_id.or_else(|| typed().find(is_annotated)).or_else(|| self.added.iter().copied().find(is_reworded));
         self.added.retain(|&index| Some(index) != found);
@@ -241,7 +239,7 @@ fn is_struck_out(line: &str) -> bool {
     pattern!(STRUCK, "~~.*?~~");
     pattern!(NOTHING_SAID, r#": *([“"] *[”"])? *(·|$)"#);
     let rest = STRUCK.replace_all(line, "");
-    let lacks_id = line::own_id(&rest) != line::own_id(&line.replace("~~", ""));
+    let lacks_id = own_id(&rest) != own_id(&line.replace("~~", ""));
     rest != line
         && (lacks_id || !line::looks_like_entry(&rest) || NOTHING_SAID.is_match(&rest) || !rest.contains(['“', '"']))
 }

@@ -10,12 +10,13 @@ use anyhow::Result;
 
 use super::{Hand, Pass};
 use crate::{
+    journal::day_of,
+    markdown::{Document, Line, own_id, table},
     model::{Id, words::count},
     report::{
         overview,
         tracker::{List, Tracker, project_of},
     },
-    vault::{Document, Line, journal::day_of, line, table},
 };
 
 use deletions::Typed;
@@ -96,8 +97,7 @@ fn expect_table(base: &mut Document, tracker: &Tracker) {
 
 /// The first line that was made by hand, and that neither the edited drawing nor the file has.
 fn unseen_by_hand(written: &Document, base: &Document, now: &Document) -> Option<Id> {
-    let ids =
-        |document: &Document| document.lines.iter().filter_map(|line| line::own_id(&line.text)).collect::<Vec<_>>();
+    let ids = |document: &Document| document.lines.iter().filter_map(|line| own_id(&line.text)).collect::<Vec<_>>();
     let seen = [ids(base), ids(now)].concat();
     ids(written).into_iter().find(|id| id.is_hand() && !seen.contains(id))
 }

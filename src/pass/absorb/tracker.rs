@@ -5,15 +5,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::{Puzzles, state::State};
 use crate::{
     ledger::{ExtraState, Thread},
+    markdown::{
+        Cells, Document, Edits, Line, RowEdit, citation, cited, plain,
+        table::{self, SOURCE},
+    },
     model::{Act, Entry, Id, Kind, Money},
     pass::Hand,
     reader::typed_date,
     report::tracker::{AMOUNT, BALL, DUE, ITEM, KIND, List, OWNER, PROJECT, STATE, Tracker, WHAT, WHO},
-    vault::{
-        Cells, Document, Edits, Line, RowEdit,
-        markdown::{citation, cited, plain},
-        table::{self, SOURCE},
-    },
 };
 
 /// One row, and the tracker that it is in.

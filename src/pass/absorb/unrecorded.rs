@@ -3,14 +3,15 @@
 use anyhow::Result;
 
 use crate::{
+    journal::day_of,
     ledger::View,
+    markdown::Document,
     model::Date,
     pass::Pass,
     report::{
         Outlook, Page, overview,
         tracker::{Tracker, project_of},
     },
-    vault::{Document, journal::day_of},
 };
 
 impl Pass<'_> {

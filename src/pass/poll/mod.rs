@@ -9,15 +9,17 @@ use std::{collections::BTreeMap, path::Path};
 
 use anyhow::Result;
 
-use super::{Intake, Pass, Scope, Setting, intake::Hopper};
+use super::{Pass, Scope, Setting};
 use crate::{
     config::{SourceSettings, SourceType},
+    import::{Hopper, Intake},
+    journal::{Book, Studio},
     model::{Outage, Time},
     source::{
         self,
         live::{self, Inbox, folder},
     },
-    vault::{Book, Studio, archive::Archive, sender},
+    vault::{archive::Archive, sender},
 };
 use tray::Tray;
 
@@ -37,7 +39,8 @@ impl Pass<'_> {
         for settings in self.studio.config.sources.clone() {
             voice.progress("Fetching", 0, 0);
             let mut intake = Intake::default();
-            let hopper = Hopper::new(&mut intake, &mut self.studio, &self.archive, self.setting, &self.book);
+            let hopper =
+                Hopper::new(&mut intake, &mut self.studio, &self.archive, self.now, self.setting.voice, &self.book);
             let (report, private) = visit(hopper, &settings, &self.setting.vault.root, self.now, false)?;
             private.into_iter().for_each(|text| voice.warn(&Outage::blame(&settings.name, &text)));
             intake.damage.iter().for_each(|(place, cause)| voice.warn(&format!("{place}: skipped, because {cause}")));
@@ -58,7 +61,7 @@ pub fn try_source(
     archive: &Archive,
 ) -> Result<Report> {
     let (now, mut intake) = (studio.config.zone.local(setting.now), Intake::default());
-    let hopper = Hopper::new(&mut intake, studio, archive, setting, book);
+    let hopper = Hopper::new(&mut intake, studio, archive, setting.now, setting.voice, book);
     let (mut report, private) = visit(hopper, settings, &setting.vault.root, now, true)?;
     report.advice.extend(private);
     Ok(report)

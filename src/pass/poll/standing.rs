@@ -7,9 +7,10 @@ use anyhow::Result;
 use super::{Report, tray::Bookmark};
 use crate::{
     config::{EVENING, MORNING},
-    model::{Outage, Time, days_between},
-    pass::{Pass, Scope, intake::CLOCKS_DIFFER},
-    vault::{ChatRecord, Directory, journal::Stage},
+    import::CLOCKS_DIFFER,
+    journal::{Directory, Stage},
+    model::{ChatRecord, Outage, Time, days_between},
+    pass::{Pass, Scope},
 };
 
 const LOST: &str = "it no longer sees this chat; if the chat is still in use, add its account there again";

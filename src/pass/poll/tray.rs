@@ -10,13 +10,13 @@ use serde_json::Value;
 use crate::{
     clock::Zone,
     config::SourceSettings,
-    model::{Id, Message, Outage, Time},
-    pass::intake::{CLOCKS_DIFFER, Hopper},
+    import::{CLOCKS_DIFFER, Hopper},
+    model::{ChatRecord, Id, Message, Outage, Time},
     source::{
         Account, Chat, Sink,
         live::{Inbox, OpenChat},
     },
-    vault::{ChatRecord, archive::Archive},
+    vault::archive::Archive,
 };
 
 /// How far back a first reading goes, unless the source has a `since`.

@@ -5,13 +5,14 @@ use std::{rc::Rc, sync::Arc};
 use anyhow::Result;
 
 use super::{
+    chances::Outputs,
     features::Features,
-    keys::Key,
+    keys::{Key, key},
     names::{Names, Person},
-    noted::{Noted, Notes, key, minute},
+    noted::{Noted, Notes, minute},
     open::{self, Open, Reach},
     scorer::Question,
-    sense::{Outputs, Sense, Senses},
+    sense::{Sense, Senses},
 };
 use crate::{
     ledger::Ledger,

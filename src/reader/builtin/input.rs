@@ -4,12 +4,8 @@ use std::{borrow::Cow, sync::LazyLock};
 
 use regex::Regex;
 
-use super::{names::Names, noted::key, weights};
-use crate::{
-    encoder::{Token, Vocabulary},
-    model::{Audience, Message, Side},
-    vault::Studio,
-};
+use super::weights;
+use crate::encoder::{Token, Vocabulary};
 
 /// A long message keeps its start and its end, where the ask usually is.
 const HEAD: usize = 62;
@@ -48,19 +44,6 @@ impl Input {
         let text = file.map_or(Cow::from(&plain), |file| format!("{plain} ■ {file}").into());
         Input { tokens: VOCABULARY.tokens(&text, HEAD, TAIL), hints, plain }
     }
-}
-
-pub fn hints(message: &Message, names: &Names, studio: &Studio) -> Hints {
-    let side = names.side(key(&message.author));
-    let audience = studio.chat_settings(message.id.chat()).map(|chat| chat.audience);
-    [
-        side == Side::Client,
-        side == Side::Vendor,
-        audience == Some(Audience::Client),
-        audience == Some(Audience::Vendor),
-        message.reply_to.is_some(),
-        !message.files.is_empty(),
-    ]
 }
 
 /// The text, without its middle if it is very long.

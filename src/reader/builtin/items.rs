@@ -9,11 +9,10 @@ use super::{
     context::{Context, Said},
     features::{Features, damped},
     keys::Key,
-    links::Link,
     name::MarkSort,
     names::ItemName,
     noted::Noted,
-    open::Open,
+    open::{Link, Open},
     scorer::{best, most},
     topics::{Chosen, Telling},
 };

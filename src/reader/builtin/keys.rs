@@ -1,5 +1,9 @@
 //! Sets of hashed words that are quick to look in.
 
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
+
 /// Stands for a run of words, or for an id.
 pub type Key = u64;
 
@@ -47,4 +51,9 @@ impl Keys {
     pub fn may_meet(&self, other: &Keys) -> bool {
         self.sieve.iter().zip(&other.sieve).any(|(own, other)| own & other != 0)
     }
+}
+
+/// Stands for an id.
+pub fn key(id: impl Hash) -> Key {
+    FixedState::default().hash_one(id)
 }

@@ -3,20 +3,18 @@
 use anyhow::Result;
 
 use super::{
+    chances::{KindChances, OUTPUTS},
     context::Context,
     features::Features,
     items::ItemChances,
-    links::Link,
     noted::Noted,
+    open::Link,
     scorer::{most, sigmoid},
-    sense::{OUTPUTS, Sense},
+    sense::Sense,
 };
 use crate::model::{Kind, Money, days_between};
 
 const OPENERS: [Kind; 4] = [Kind::Request, Kind::Commitment, Kind::Deadline, Kind::Blocker];
-
-/// In the order of [`Kind::ALL`].
-pub type KindChances = [f32; Kind::ALL.len()];
 
 pub fn weigh(context: &Context, items: &ItemChances, links: &[Link]) -> Result<KindChances> {
     let mut features = Features::default();

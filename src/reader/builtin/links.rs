@@ -3,12 +3,13 @@
 use anyhow::Result;
 
 use super::{
+    chances::KindChances,
     context::Context,
     features::Features,
     items::ItemChances,
-    kinds::KindChances,
-    noted::{Noted, key},
-    open::Open,
+    keys::key,
+    noted::Noted,
+    open::{Link, Open},
     scorer::{most, sigmoid},
     topics::{Chosen, Telling},
 };
@@ -28,13 +29,6 @@ const FITS: [(Kind, Kind); 7] = [
     (Kind::Delivery, Kind::Commitment),
     (Kind::Delivery, Kind::Request),
 ];
-
-/// The chances that a message closes, and that it repeats, one open thread.
-pub struct Link<'c> {
-    pub open: &'c Open<'c>,
-    pub closes: f32,
-    pub repeats: f32,
-}
 
 /// The open threads that a message may bear on, each with the features that do not hang on its item or kinds.
 pub struct Threads<'c> {

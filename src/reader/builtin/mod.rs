@@ -3,6 +3,7 @@
 //! Two text models give each message a [`sense`] of its own. Small [`scorer`]s then weigh that against its [`context`]
 //! to find its [`items`], [`links`], [`kinds`] and [`people`], and the [`verdict`] turns their chances into labels.
 
+mod chances;
 mod context;
 mod features;
 mod gist;
@@ -18,6 +19,8 @@ mod noted;
 mod open;
 mod people;
 mod phrases;
+#[cfg(feature = "training")]
+mod recorder;
 mod scorer;
 mod sense;
 #[cfg(test)]

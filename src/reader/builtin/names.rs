@@ -7,9 +7,8 @@ use foldhash::HashMap;
 use super::{
     gist::Gist,
     input::Input,
-    keys::Key,
+    keys::{Key, key},
     name::{Mark, MarkSort, Name},
-    noted::key,
     phrases::Phrases,
 };
 use crate::{

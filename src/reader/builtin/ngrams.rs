@@ -1,8 +1,8 @@
 //! A linear model over hashed runs of tokens, as `training/ngrams.py` writes it.
 
 use super::{
+    chances::{OUTPUTS, Outputs},
     input::Input,
-    sense::{OUTPUTS, Outputs},
     weights,
 };
 

@@ -1,17 +1,12 @@
 //! The ledger's entries in a form that is quick to compare, since each message is compared with hundreds.
 
-use std::{
-    collections::VecDeque,
-    hash::{BuildHasher, Hash},
-    rc::Rc,
-    sync::Arc,
-};
+use std::{collections::VecDeque, rc::Rc, sync::Arc};
 
 use anyhow::Result;
-use foldhash::{HashMap, quality::FixedState};
+use foldhash::HashMap;
 
 use super::{
-    keys::Key,
+    keys::{Key, key},
     sense::{Sense, Senses},
 };
 use crate::{
@@ -24,11 +19,6 @@ use crate::{
 const RECENT: usize = 200;
 /// How many older ones are held before they are dropped, to be made again as needed.
 const ROOM: usize = 4000;
-
-/// Stands for an id.
-pub fn key(id: impl Hash) -> Key {
-    FixedState::default().hash_one(id)
-}
 
 pub fn minute(at: Time) -> i64 {
     at.timestamp() / 60

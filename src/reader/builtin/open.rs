@@ -5,9 +5,9 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::{
-    keys::Key,
+    keys::{Key, key},
     names::Names,
-    noted::{Noted, Notes, key},
+    noted::{Noted, Notes},
     sense::{Sense, Senses},
 };
 use crate::{
@@ -104,4 +104,11 @@ pub fn within_reach<'a>(
         Ok(Open::new(thread, chain.collect::<Result<_>>()?))
     };
     scene.ledger.open_on(message.at.date_naive()).rev().filter(is_within).map(open).collect()
+}
+
+/// The chances that a message closes, and that it repeats, one open thread.
+pub struct Link<'c> {
+    pub open: &'c Open<'c>,
+    pub closes: f32,
+    pub repeats: f32,
 }

@@ -6,10 +6,10 @@ use super::{
     context::{Context, Said},
     features::Features,
     items::ItemChances,
-    keys::Key,
-    links::Link,
+    keys::{Key, key},
     name::Name,
-    noted::{Noted, key},
+    noted::Noted,
+    open::Link,
     scorer::{best, most},
 };
 use crate::model::{Kind, Side};

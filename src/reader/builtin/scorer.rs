@@ -33,7 +33,9 @@ impl Question<'_> {
             LazyLock::new(|| serde_json::from_slice(weights::scorers()).unwrap_or_default());
         let Some((_, first)) = self.options.first() else { return Ok(Vec::new()) };
         #[cfg(feature = "training")]
-        if super::training::record(self) && !SCORERS.contains_key(self.scorer) {
+        if super::recorder::record(self.scorer, self.message, &self.shared, &self.options)
+            && !SCORERS.contains_key(self.scorer)
+        {
             return Ok(vec![[0.0; OUTPUTS]; self.options.len()]);
         }
         let stale = || format!("the weights of the `{}` scorer are out of date; run training/train.py", self.scorer);

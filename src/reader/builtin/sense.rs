@@ -12,8 +12,10 @@ use rten_tensor::Tensor;
 use sha2::{Digest, Sha256};
 
 use super::{
+    chances::Outputs,
     gist::{self, Gist},
     input::{self, Hints, Input},
+    keys::key,
     names::{Named, Names},
     ngrams,
     phrases::Phrases,
@@ -24,15 +26,12 @@ use super::{
 };
 use crate::{
     encoder::{Encoder, Inputs, dot, unit},
+    journal::Studio,
     ledger::Shared,
-    model::{Date, Entry, Id, Kind, Message},
+    model::{Audience, Date, Entry, Id, Kind, Message, Side},
     reader::{Scene, dates},
     vault::cache::Cache,
 };
-
-/// One for each kind, then whether the message closes something, then whether it repeats something.
-pub const OUTPUTS: usize = Kind::ALL.len() + 2;
-pub type Outputs = [f32; OUTPUTS];
 
 /// How many messages' senses are held before they are dropped, to be made again from the cache as needed.
 const ROOM: usize = 2000;
@@ -186,7 +185,7 @@ impl Senses {
             return Ok(());
         }
         let (names, day_first) = (self.names(scene), scene.studio.config.day_first());
-        let hints: Vec<Hints> = messages.iter().map(|message| input::hints(message, names, scene.studio)).collect();
+        let hints: Vec<Hints> = messages.iter().map(|message| hints(message, names, scene.studio)).collect();
         let input = |(message, hints): (&&Message, Hints)| Input::new(&message.text, &message.files, hints);
         let inputs: Vec<Input> = messages.par_iter().zip(hints).with_min_len(SHARE).map(input).collect();
         let outputs = if self.uses_encoder { self.encode(&inputs, scene.cache)? } else { Vec::new() };
@@ -236,5 +235,18 @@ fn tensors(Input { tokens, hints, .. }: &Input) -> Inputs {
     vec![
         ("words", Tensor::from_data(&[tokens.len(), gist::WIDTH], gist::vectors(tokens)).into()),
         ("hints", Tensor::from_data(&[1, hints.len()], hints.map(f32::from).to_vec()).into()),
+    ]
+}
+
+fn hints(message: &Message, names: &Names, studio: &Studio) -> Hints {
+    let side = names.side(key(&message.author));
+    let audience = studio.chat_settings(message.id.chat()).map(|chat| chat.audience);
+    [
+        side == Side::Client,
+        side == Side::Vendor,
+        audience == Some(Audience::Client),
+        audience == Some(Audience::Vendor),
+        message.reply_to.is_some(),
+        !message.files.is_empty(),
     ]
 }

@@ -2,17 +2,19 @@ use chrono::TimeDelta;
 use serde::Deserialize;
 
 use super::{
+    chances::Outputs,
     input::{Hints, Input},
     ngrams,
-    sense::{Outputs, Senses},
+    sense::Senses,
 };
 use crate::{
     config::Config,
     encoder::Token,
+    journal::{Directory, Studio},
     ledger::Ledger,
     model::{Date, Entry, Id, Kind, Message, Time},
     reader::{Desk, Occasion},
-    vault::{Directory, Studio, Vault, archive::Archive, cache::Cache},
+    vault::{Vault, archive::Archive, cache::Cache},
 };
 
 const SETTINGS: &str = "
@@ -65,7 +67,7 @@ fn read_in_batches(settings: &str, batches: &[&[Message]], remembers: bool) -> V
     let studio = Studio::new(Config::parse(settings).unwrap(), Directory::default());
     let folder = tempfile::tempdir().unwrap();
     let vault = Vault::at(folder.path().into());
-    std::fs::create_dir_all(vault.private("")).unwrap();
+    vault.make_private().unwrap();
     let (mut ledger, cache) = (Ledger::new(&studio.config), Cache::new(&vault));
     for batch in batches {
         let archive = Archive::open(&vault, &studio.config.zone, remembers).unwrap();

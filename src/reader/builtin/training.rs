@@ -4,30 +4,22 @@
 use std::{
     fs::{self, File},
     io::{BufWriter, Write},
-    path::{Path, PathBuf},
-    sync::{Mutex, OnceLock},
+    path::PathBuf,
 };
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::scorer::Question;
+use super::recorder::{FOLDER, NOTES};
 use crate::{
     config::Config,
+    journal::{Directory, Studio},
     ledger::Ledger,
     model::{Date, Message},
     reader::{Desk, Occasion},
-    vault::{Directory, Studio, Vault, archive::Archive, cache::Cache},
+    vault::{Vault, archive::Archive, cache::Cache},
 };
-
-static FOLDER: OnceLock<PathBuf> = OnceLock::new();
-static NOTES: Mutex<Notes> = Mutex::new(Notes { questions: Vec::new(), values: Vec::new() });
-
-struct Notes {
-    questions: Vec<serde_json::Value>,
-    values: Vec<u8>,
-}
 
 #[derive(Deserialize)]
 struct Job {
@@ -43,24 +35,6 @@ pub fn main() -> Result<()> {
     let folder = std::env::args_os().nth(1).context("name a folder of weights")?;
     let cache = Cache::new(&Vault::at(FOLDER.get_or_init(|| folder.into()).clone()));
     std::io::stdin().lines().try_for_each(|line| run(serde_json::from_str(&line?)?, &cache))
-}
-
-/// A file that has not been made yet is empty.
-pub fn weights(file: &str) -> Vec<u8> {
-    fs::read(FOLDER.get().map_or(Path::new("weights"), PathBuf::as_path).join(file)).unwrap_or_default()
-}
-
-/// Whether a job is under way, and so has noted the question.
-pub fn record(question: &Question) -> bool {
-    let Ok(mut notes) = NOTES.lock() else { return false };
-    let Question { scorer, message, shared, options } = question;
-    let is_first = !notes.questions.iter().any(|earlier| earlier["scorer"] == *scorer);
-    let names = is_first.then(|| [&shared.names, &options[0].1.names]);
-    let keys: Vec<&str> = options.iter().map(|(key, _)| *key).collect();
-    notes.questions.push(json!({"scorer": scorer, "message": message, "options": keys, "names": names}));
-    let values = shared.values.iter().chain(options.iter().flat_map(|(_, features)| &features.values));
-    notes.values.extend(values.flat_map(|value| value.to_le_bytes()));
-    FOLDER.get().is_some()
 }
 
 fn run(Job { output, config, messages }: Job, cache: &Cache) -> Result<()> {

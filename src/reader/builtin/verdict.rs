@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::{
+    chances::KindChances,
     context::Context,
     items::{self, ItemChances},
-    kinds::KindChances,
-    links::Link,
     names::ItemName,
+    open::Link,
     people,
     scorer::{best, most},
 };

@@ -10,7 +10,7 @@ macro_rules! embedded {
 
         #[cfg(feature = "training")]
         pub fn $name() -> &'static [u8] {
-            static BYTES: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| super::training::weights($file));
+            static BYTES: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| super::recorder::weights($file));
             &BYTES
         }
     )*};

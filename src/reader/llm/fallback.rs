@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::{ChatDay, ask::Failure, chat_day};
 use crate::{
+    journal::ONLY_ENGLISH,
     model::Kind,
     reader::{Reader, Reading, Scene, Turn, builtin::Builtin, tags::Tags},
-    vault::journal::ONLY_ENGLISH,
 };
 
 const MEND: &str = "To give the model another go, run: daybook rebuild --reread";

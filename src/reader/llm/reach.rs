@@ -1,10 +1,10 @@
 //! What a chat may be about. In a project's client or vendor chat, that is the project alone.
 
 use crate::{
+    journal::Studio,
     ledger::Thread,
     model::Audience,
     reader::{Scene, Turn},
-    vault::Studio,
 };
 
 #[derive(Clone, Copy)]

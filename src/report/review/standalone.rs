@@ -1,10 +1,10 @@
 //! The review as one HTML file that loads nothing and runs nothing.
 
 use crate::{
+    markdown::{Document, plain},
     model::Id,
     report::html::{self, Links, STYLE, escape},
     text::{hex, is_web},
-    vault::{Document, markdown::plain},
 };
 
 /// A citation leads to its row of the chronology, and that row to the chat platform.

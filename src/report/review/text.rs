@@ -7,6 +7,10 @@ use super::Review;
 use crate::{
     config::Named,
     ledger::{ChatCoverage, Extra, ItemLog, Matter, Thread},
+    markdown::{
+        Document, escape,
+        table::{self, SOURCE},
+    },
     model::{Audience, Entry, Kind, Side, days_between, words::count},
     report::{
         Templates, freshness,
@@ -14,11 +18,6 @@ use crate::{
         problems,
         tracker::extra_totals,
         waits,
-    },
-    vault::{
-        Document,
-        markdown::escape,
-        table::{self, SOURCE},
     },
 };
 

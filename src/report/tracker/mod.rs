@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::{Page, Templates, freshness, page::capital};
 use crate::{
     config::{Config, ItemType},
-    model::{Kind, words::nearest},
-    vault::{
-        ALL, Document, MEMORY,
-        markdown::escape,
+    markdown::{
+        Document, escape,
         table::{self, SOURCE},
     },
+    model::{Kind, words::nearest},
+    vault::{ALL, MEMORY},
 };
 
 /// The front matter key that makes a file a tracker.

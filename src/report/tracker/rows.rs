@@ -6,13 +6,13 @@ use super::{AMOUNT, BALL, DUE, ITEM, KIND, List, OWNER, PROJECT, STATE, Tracker,
 use crate::{
     config::{ItemType, Named},
     ledger::{Deadline, Extra, ExtraState, ItemLog, ItemState, Marker, Standing, State},
+    markdown::{escape, table::SOURCE},
     model::{Date, Entry, Kind, Money, Side, days_between},
     report::{
         Page,
         page::{Sources, days, listed, reworded},
         waits,
     },
-    vault::{markdown::escape, table::SOURCE},
 };
 
 /// Where a column is named twice, the first stands.

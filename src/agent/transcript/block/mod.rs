@@ -15,20 +15,16 @@ use anyhow::Result;
 use super::{Conversation, Key, Tokens, UNKNOWN, Usage, grouped, summary::Section};
 use crate::{
     agent::Memory,
+    markdown::{DOT, escape, list_item, plain, table, task, unescape},
     model::{
         Date,
         words::{count, shorten},
     },
     pass::Pass,
     text::pattern,
-    vault::{
-        Texts,
-        markdown::{DOT, escape, list_item, plain, task, unescape},
-        table,
-    },
+    vault::{Texts, layout::SESSIONS},
 };
 
-pub const FOLDER: &str = "sessions";
 const COLUMNS: [&str; 6] = ["Day", "Model", "Input", "Output", "Cache write", "Cache read"];
 
 pattern!(NAME, r"^Project: (.*?) · ID: `([a-z-]+:[\w-]+)`");
@@ -63,7 +59,7 @@ pub struct Point {
 }
 
 pub fn path(day: Date) -> String {
-    format!("{FOLDER}/{day}.md")
+    format!("{SESSIONS}/{day}.md")
 }
 
 /// Writes a file of `sessions/` in the pass's commit, or beside it if git is told to ignore the file.

@@ -8,8 +8,8 @@ use crate::{
         Conversation, Key, UNKNOWN,
         summary::{Bullet, Section},
     },
+    markdown::{DOT, escape, list_item, task, unescape},
     model::Date,
-    vault::markdown::{DOT, escape, list_item, task, unescape},
 };
 
 /// One day's file. Each line keeps its own carriage return.

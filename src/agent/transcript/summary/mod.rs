@@ -4,8 +4,6 @@ mod model;
 mod rules;
 mod wording;
 
-pub use model::{Asked, is_daybooks_question};
-
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 

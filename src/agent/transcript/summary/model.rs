@@ -1,24 +1,20 @@
 //! The summary by a language model, for at most ten cents a conversation.
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Bullet, Section, wording::says_none};
 use crate::{
-    agent::transcript::{Conversation, index::Index, price, prose},
+    agent::transcript::{Conversation, index::Index, price, prose, question::INSTRUCTIONS},
     config::{Config, ReaderType},
+    markdown::plain,
     model::{By, words::shorten},
     pass::Setting,
-    reader::llm::{
-        self,
-        ask::{Failure, FailureKind, Model, Question, Schema, estimate_tokens, find_json},
-    },
+    reader::llm::ask::{Failure, FailureKind, Model, Question, Schema, estimate_tokens, find_json},
     source::secrets,
-    vault::{Store, markdown::plain},
+    vault::Store,
 };
 
-const INSTRUCTIONS: &str = include_str!("instructions.txt");
 /// In dollars, for all the summaries of one conversation as it grows.
 const CAP: f64 = 0.10;
 /// For the cap alone, a model with no price counts as a dear one: dollars a million tokens, in and out.
@@ -27,15 +23,6 @@ const UNPRICED: (f64, f64) = (10.0, 50.0);
 const ANSWER: std::ops::RangeInclusive<usize> = 400..=1500;
 /// The summary of fewer bytes than this of a longer conversation is not worth its cost.
 const LEAST_PROSE: usize = 2000;
-
-/// What has been asked about one conversation.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Asked {
-    /// The most that it can have cost.
-    dollars: f64,
-    /// The digest of the model and the prose, and the answer to them.
-    last: Option<(String, Value)>,
-}
 
 pub struct Consultant<'a> {
     setting: Setting<'a>,
@@ -58,12 +45,6 @@ struct Plan {
     input: String,
     longest_answer: usize,
     dollars: f64,
-}
-
-/// A reader that is itself a coding agent leaves a transcript of each question. This tells one by its first prompt.
-pub fn is_daybooks_question(opening: &str) -> bool {
-    let start = |text: &str| shorten(text, 60);
-    [INSTRUCTIONS, llm::INSTRUCTIONS].iter().any(|ours| opening.contains(start(ours).trim_end_matches('…')))
 }
 
 impl<'a> Consultant<'a> {

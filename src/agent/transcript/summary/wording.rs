@@ -2,9 +2,9 @@
 
 use super::Section;
 use crate::{
+    markdown::plain,
     model::words::{sentences, topics},
     text::pattern,
-    vault::markdown::plain,
 };
 
 pattern!(ITEM, r"^(\s*)(?:[-*+•]|\d{1,2}[.)])\s+(?:\[ \]\s+)?(.*)");

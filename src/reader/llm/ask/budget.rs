@@ -5,8 +5,9 @@ use std::{collections::BTreeMap, path::PathBuf};
 use anyhow::{Context, Result};
 
 use crate::{
+    atomic,
     model::Date,
-    vault::{Vault, atomic},
+    vault::{Private, Vault},
 };
 
 pub struct Budget {
@@ -17,7 +18,7 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(vault: &Vault, today: Date, cap: u64) -> Budget {
-        Budget { path: vault.private("tokens.json"), today, cap }
+        Budget { path: vault.private(Private::Tokens), today, cap }
     }
 
     pub fn left(&self) -> Result<u64> {
