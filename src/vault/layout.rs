@@ -71,7 +71,7 @@ enum Role {
     Cache,
 }
 
-/// A file or folder in `.daybook`. One that is held as a `State` has a `.lock` and a `.new` beside it.
+/// A file or folder in `.daybook`. One that is held as a `State` has a `.json`, a `.lock` and a `.new` of its name.
 #[derive(Clone, Copy, Debug, PartialEq, EnumIter)]
 pub enum Private {
     Archive,
@@ -96,6 +96,8 @@ pub enum Private {
     Queue,
     /// The agents' lines that could not enter the journal yet.
     Unentered,
+    /// The sources that the user has mirrored on this machine. A mirror's file can come with a clone and name any folder
+    /// or host, so a brief reads no other by itself, except from within the vault's own repository.
     TrustedMirrors,
     Lock,
     Running,
@@ -135,8 +137,8 @@ impl Private {
             Private::TrustedMirrors => ("mirrors.json", Role::State, Text::None),
             Private::Lock => ("lock", Role::State, Text::None),
             Private::Running => ("running", Role::State, Text::None),
-            Private::CaptureTurn => ("capture.json", Role::State, Text::None),
-            Private::NotesTurn => ("notes.json", Role::State, Text::None),
+            Private::CaptureTurn => ("capture.lock", Role::State, Text::None),
+            Private::NotesTurn => ("notes.lock", Role::State, Text::None),
             Private::DaemonTurn => ("daemon.lock", Role::State, Text::None),
             Private::Answers => ("cache.sqlite", Role::Cache, Text::Chats),
             Private::SearchIndex => ("search.sqlite", Role::Cache, Text::Chats),

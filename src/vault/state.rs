@@ -35,14 +35,14 @@ impl<T: Default + Serialize + DeserializeOwned> State<T> {
 
     /// As it stands, for a command that only reads.
     pub fn peek(vault: &Vault, name: Private) -> Result<T> {
-        let path = vault.private(name);
+        let path = vault.private(name).with_extension("json");
         let parsed = atomic::read(&path)?.map(|json| serde_json::from_slice(&json)).transpose();
         let mend = || format!("{} is damaged; delete it, and today's last job or send may repeat", path.display());
         Ok(parsed.with_context(mend)?.unwrap_or_default())
     }
 
     fn load(vault: &Vault, name: Private, lock: File) -> Result<State<T>> {
-        let (value, path) = (State::<T>::peek(vault, name)?, vault.private(name));
+        let (value, path) = (State::<T>::peek(vault, name)?, vault.private(name).with_extension("json"));
         Ok(State { saved: serde_json::to_vec_pretty(&value)?, value, path, _lock: lock })
     }
 
