@@ -1,4 +1,4 @@
-//! Every test here runs the real binary on a vault of its own.
+//! Every test here but those of the `layers` runs the real binary on a vault of its own.
 
 mod agent;
 mod alerts;
@@ -11,6 +11,7 @@ mod faults;
 mod import;
 mod interleaving;
 mod languages;
+mod layers;
 mod live;
 mod llm;
 mod manual;

@@ -97,7 +97,7 @@ fn a_pull_of_another_copys_pass_counts() {
     let studio = after(|studio| {
         let other = studio.cloned();
         // It would draw its number by lot.
-        other.write(".daybook/copy", "417");
+        other.write(".daybook/hand-block", "417");
         other.ok(&["fix", "pier/2", "--kinds", "decision"]);
         studio.git(&["pull", "-q", other.vault.to_str().unwrap(), "main"]);
     });

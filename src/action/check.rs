@@ -6,19 +6,24 @@ use anyhow::Result;
 
 use crate::{
     agent::{Memory, Notes, orientation},
-    language::{self, Language},
+    journal::{
+        self, Book, Files, HAPPENED, Journal, SECTIONS, Snapshot, Studio,
+        line::{self, Record},
+    },
+    language::Language,
+    markdown::{
+        self, Document,
+        table::{self, Table},
+    },
     model::{Date, Fault, Id, Time},
     report::{
         Templates,
         tracker::{self, Tracker},
     },
     vault::{
-        Book, Document, Files, Git, Snapshot, Studio, Texts, Vault,
+        Texts, Vault,
         archive::Archive,
-        journal::{self, HAPPENED, Journal, SECTIONS},
-        line::{self, Record},
-        markdown,
-        table::{self, Table},
+        layout::LANGUAGES,
         wiki::{Wiki, dead_paths},
     },
 };
@@ -41,7 +46,7 @@ struct Checker<'a> {
 pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     let config = vault.config()?;
     let language = Templates::load(vault, &config.language)?.language;
-    let (git, today) = (Git::find(vault)?, config.zone.local(now).date_naive());
+    let (git, today) = (vault.git()?, config.zone.local(now).date_naive());
     let snapshot = Snapshot::take(vault, git.as_ref())?;
     let disk = snapshot.disk.clone();
     let mut files = Files::load(snapshot, git.as_ref())?;
@@ -59,7 +64,7 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
     faults.extend(Notes::load(&memory)?.faults.into_iter().chain(orientation::pages(&memory).1));
     faults.extend(days_to_come(&book, today).map(|day| Fault::new(&journal::path(day), 1, NOT_COME, IF_NOT_COME)));
     for key in language.unknown_keys(vault)? {
-        let path = format!("{}/{}.yaml", language::FOLDER, language.code());
+        let path = format!("{}/{}.yaml", LANGUAGES, language.code());
         faults.push(Fault::new(&path, 1, &format!("daybook uses no phrase `{key}`"), "correct its key, or delete it"));
     }
     for (path, file) in files.all_mut().filter(|(_, file)| !file.is_deleted) {

@@ -4,11 +4,12 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::{
+    journal::{Book, Files, Studio},
     language::Language,
     ledger::{View, assess::Notice},
     model::{Date, Entry, Id, Message, Time},
     report::{Page, Templates},
-    vault::{Book, Files, Studio, Vault, archive::Archive, sender::Sender},
+    vault::{Vault, archive::Archive, sender::Sender},
 };
 
 pub struct Opened {

@@ -7,11 +7,7 @@ use console::{Style, Term, measure_text_width as width_of, style};
 use super::Context;
 use crate::{
     language::Language,
-    vault::{
-        Document,
-        markdown::{self, DOT},
-        table::Table,
-    },
+    markdown::{self, DOT, Document, table::Table},
 };
 
 /// Longer lines are hard to read.

@@ -5,8 +5,8 @@ use super::{Context, Status, date};
 use crate::{
     action::find_project,
     ledger::assess::{Assessment, Problem, ProblemKind},
+    markdown::with_ids,
     model::{Date, Id, add_days},
-    vault::markdown::with_ids,
 };
 
 /// List what is wrong, worst first: a journal's section 4, with nothing left out

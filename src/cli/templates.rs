@@ -3,9 +3,9 @@ use serde_json::json;
 
 use super::{Context, Status};
 use crate::{
-    language,
-    report::templates::{EMBEDDED, FOLDER},
-    vault::atomic,
+    atomic, language,
+    report::templates::EMBEDDED,
+    vault::layout::{LANGUAGES, TEMPLATES},
 };
 
 /// Copy daybook's templates and its words into the vault, to change them there
@@ -19,8 +19,9 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let (vault, config) = (&context.vault, context.vault.config()?);
-        let templates = EMBEDDED.map(|(file, text)| (file.trim_end_matches(".md"), format!("{FOLDER}/{file}"), text));
-        let languages = language::SHIPPED.map(|(code, text)| (code, format!("{}/{code}.yaml", language::FOLDER), text));
+        let templates =
+            EMBEDDED.map(|(file, text)| (file.trim_end_matches(".md"), format!("{TEMPLATES}/{file}"), text));
+        let languages = language::SHIPPED.map(|(code, text)| (code, format!("{}/{code}.yaml", LANGUAGES), text));
         let all = || templates.iter().chain(&languages);
         let chosen: Vec<_> = match &self.name {
             Some(typed) => {

@@ -6,12 +6,12 @@ use tera::{Context, Error, Kwargs, State, Tera, TeraResult, Value};
 
 use super::{Language, Phrases, target};
 use crate::{
+    markdown::{escape, quote, unescape},
     model::{
         Date,
         words::{capital, sentences, shorten},
     },
     text::escape_markup,
-    vault::markdown::{escape, quote, unescape},
 };
 
 /// The variable that counts the phrases that are inside one another.

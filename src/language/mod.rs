@@ -5,7 +5,7 @@ pub mod limit;
 mod locale;
 mod source;
 
-pub use source::{FOLDER, SHIPPED};
+pub use source::SHIPPED;
 
 use std::{
     collections::BTreeMap,
@@ -17,8 +17,9 @@ use serde::Serialize;
 use tera::{Context, Tera, TeraResult, Value};
 
 use crate::{
+    markdown,
     model::{Date, add_days},
-    vault::{Vault, markdown, shortcuts::Mark},
+    vault::{Vault, layout::LANGUAGES, shortcuts::Mark},
 };
 use locale::Locale;
 
@@ -195,6 +196,6 @@ impl Phrases {
 
 fn broken(code: &str, cause: impl std::fmt::Display) -> anyhow::Error {
     anyhow!(
-        "{FOLDER}/{code}.yaml is broken, so nothing was written; mend the phrase, or delete it to use daybook's own\n{cause:#}"
+        "{LANGUAGES}/{code}.yaml is broken, so nothing was written; mend the phrase, or delete it to use daybook's own\n{cause:#}"
     )
 }

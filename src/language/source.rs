@@ -6,9 +6,12 @@ use anyhow::{Context, Result, bail};
 use serde_yaml::Value;
 
 use super::{ENGLISH, Language};
-use crate::{text, vault::Vault, yaml};
+use crate::{
+    text,
+    vault::{Vault, layout::LANGUAGES},
+    yaml,
+};
 
-pub const FOLDER: &str = "templates/languages";
 pub const SHIPPED: [(&str, &str); 3] = [
     (ENGLISH, include_str!("../../templates/languages/en.yaml")),
     ("es", include_str!("../../templates/languages/es.yaml")),
@@ -42,7 +45,7 @@ pub fn layers(code: &str, own: Option<Flat>) -> Result<Layers> {
     }
     if own.is_none() && SHIPPED.iter().all(|(shipped, _)| *shipped != code) {
         bail!(
-            "there is no language `{code}`; use {}, or run `daybook templates en` and translate that file as {FOLDER}/{code}.yaml",
+            "there is no language `{code}`; use {}, or run `daybook templates en` and translate that file as {LANGUAGES}/{code}.yaml",
             SHIPPED.map(|(code, _)| code).join(", ")
         );
     }
@@ -53,7 +56,7 @@ pub fn layers(code: &str, own: Option<Flat>) -> Result<Layers> {
 }
 
 pub fn own(vault: &Vault, code: &str) -> Result<Option<Flat>> {
-    let path = vault.path(&format!("{FOLDER}/{code}.yaml"));
+    let path = vault.path(&format!("{LANGUAGES}/{code}.yaml"));
     let is_code = code.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_');
     if !is_code || !vault.exists() || !path.is_file() || vault.holds_back(&path) {
         return Ok(None);

@@ -7,15 +7,12 @@ use anyhow::Result;
 use super::{Changes, Outgoing, Pass, Scope, Setting, outgoing::HELD};
 use crate::{
     config::{EVENING, MORNING},
+    journal::{self, Book, Files, PLAN, PROBLEMS, STATUS, Stage, Studio, TOMORROW},
     ledger::{Coverage, Replay, View, assess::Assessment},
     model::{Act, Date, Time, days_between},
     report::{
         Page, Templates,
         journal::{Day, TaskList},
-    },
-    vault::{
-        Book, Files, Studio,
-        journal::{self, PLAN, PROBLEMS, STATUS, Stage, TOMORROW},
     },
 };
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{Page, Templates};
-use crate::{ledger::assess::Alarm, vault::markdown::with_ids};
+use crate::{ledger::assess::Alarm, markdown::with_ids};
 
 /// How many an alert spells out.
 const ROOM: usize = 5;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Templates;
-use crate::{language::Style, vault::markdown::with_ids};
+use crate::{language::Style, markdown::with_ids};
 
 #[derive(Default, Serialize)]
 pub struct Brief {

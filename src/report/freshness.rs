@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Page;
 use crate::{
     ledger::ChatCoverage,
-    vault::{Document, table::Table},
+    markdown::{Document, table::Table},
 };
 
 /// Sets who owns a file, its day, how far each chat that it draws on was read by then, and what its columns are called.

@@ -6,13 +6,11 @@ use serde_json::json;
 use super::{Brief, Page, Templates, overview};
 use crate::{
     config::Named,
+    journal::{Files, PLAN, TOMORROW},
     ledger::assess::Assessment,
+    markdown::{Document, cited, escape, task},
     model::add_days,
-    vault::{
-        Document, Files, MEMORY,
-        journal::{PLAN, TOMORROW},
-        markdown::{cited, escape, task},
-    },
+    vault::MEMORY,
 };
 
 /// The headings of the sections of an overview that people write.

@@ -8,14 +8,10 @@ use serde_json::json;
 
 use super::{Page, Templates, freshness};
 use crate::{
+    journal::{Book, Journal, PLAN, SECTIONS, Stage, Studio, TOMORROW, Tally, line::Record},
     ledger::assess::{Assessment, Notice, Task},
+    markdown::{Document, cited, gist, task},
     model::{Act, Date, Id, add_days},
-    vault::{
-        Book, Document, Studio,
-        journal::{Journal, PLAN, SECTIONS, Stage, TOMORROW, Tally},
-        line::Record,
-        markdown::{cited, gist, task},
-    },
 };
 
 /// The front matter key for the last day that had a pass, in the first journal after a gap.

@@ -7,8 +7,8 @@ use tera::Value;
 use super::{Page, overview, page::labelled};
 use crate::{
     ledger::assess::{Cited, Fact, Problem, ProblemKind, ProjectStatus, Task, Waits},
+    markdown::escape,
     model::words::capital,
-    vault::markdown::escape,
 };
 
 /// How many problems, lapses and tasks fit a screen.

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     config::{Named, Project},
     ledger::assess::Assessment,
-    vault::{Document, markdown::escape},
+    markdown::{Document, escape},
 };
 
 pub const FILE: &str = "overview.md";

@@ -10,12 +10,9 @@ use crate::{
         View,
         assess::{Cited, Notice, Source, Sources},
     },
+    markdown::{DOT, citation, escape, table, unescape},
     model::Entry,
-    vault::{
-        MEMORY,
-        markdown::{DOT, citation, escape, unescape},
-        table,
-    },
+    vault::MEMORY,
 };
 
 /// A view of the ledger, and the language and place that it is written in.

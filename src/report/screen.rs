@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Page, brief::Section};
-use crate::{ledger::assess::Cited, vault::markdown::plain};
+use crate::{ledger::assess::Cited, markdown::plain};
 
 /// How many characters the lines may have in all, without their sources.
 const ROOM: usize = 1750;

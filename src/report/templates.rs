@@ -10,10 +10,8 @@ use tera::{Context, Tera};
 use crate::{
     language::{Language, Style, limit},
     text,
-    vault::{Texts, Vault, shortcuts::Mark},
+    vault::{Texts, Vault, layout::TEMPLATES, shortcuts::Mark},
 };
-
-pub const FOLDER: &str = "templates";
 
 macro_rules! embedded {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
@@ -57,7 +55,8 @@ impl Templates {
     /// The vault's own, by name. Without settings it may be a code repository, whose templates are for something else.
     pub fn own(vault: &Vault) -> Result<Texts> {
         let mut own = Texts::new();
-        for found in std::fs::read_dir(vault.path(FOLDER)).into_iter().filter(|_| vault.exists()).flatten().flatten() {
+        for found in std::fs::read_dir(vault.path(TEMPLATES)).into_iter().filter(|_| vault.exists()).flatten().flatten()
+        {
             let (name, path) = (found.file_name().to_string_lossy().into_owned(), found.path());
             if name.ends_with(".md") && !name.starts_with('.') && path.is_file() && !vault.holds_back(&path) {
                 own.insert(name, text::read(&path)?.replace("\r\n", "\n"));
@@ -100,6 +99,6 @@ impl Templates {
 
 /// Tera names the template, line and column after an arrow.
 fn explain(error: tera::Error) -> anyhow::Error {
-    let cause = error.to_string().replace("--> ", &format!("--> {FOLDER}/"));
+    let cause = error.to_string().replace("--> ", &format!("--> {TEMPLATES}/"));
     anyhow!("a template is broken, so nothing was written; mend it, or delete it to use daybook's own\n{cause}")
 }

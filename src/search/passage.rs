@@ -2,14 +2,16 @@
 
 use crate::{
     config::Config,
-    model::{Date, Entry, Id, Message, Side},
-    report::tracker::project_of,
-    vault::{
-        Document, Line, Studio, journal,
+    journal::{
+        self, Studio,
         line::{self, Record},
-        markdown::{self, DOT},
+    },
+    markdown::{
+        self, DOT, Document, Line, own_id,
         table::{self, Table},
     },
+    model::{Date, Entry, Id, Message, Side},
+    report::tracker::project_of,
 };
 
 /// Where a passage stands, from the best place to show a message to the worst.
@@ -150,7 +152,7 @@ fn readable(line: &str) -> String {
 
 /// An entry's line without its source and its references, which are not words.
 fn without_ids(text: &str) -> String {
-    let Some((fields, _)) = text.rsplit_once(DOT).filter(|_| line::own_id(text).is_some()) else {
+    let Some((fields, _)) = text.rsplit_once(DOT).filter(|_| own_id(text).is_some()) else {
         return text.to_owned();
     };
     let is_words = |field: &&str| {

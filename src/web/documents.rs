@@ -12,13 +12,15 @@ use super::{
 };
 use crate::{
     action::{export, incident},
+    journal,
     language::Language,
+    markdown::{self, Document, table::Table},
     model::Id,
     report::{
         html::{self, Links, escape},
         tracker::{self, project_of},
     },
-    vault::{Document, MEMORY, Texts, journal, markdown, table::Table, wiki::Wiki},
+    vault::{MEMORY, Texts, wiki::Wiki},
 };
 
 /// Links that stay on this site.

@@ -9,11 +9,11 @@ use super::{
 };
 use crate::{
     action::{MessageJson, Opened, find_id},
+    journal,
     ledger::Standing,
     model::{Entry, Id},
     report::Page,
     text::is_web,
-    vault::journal,
 };
 
 /// How many messages are shown on either side.

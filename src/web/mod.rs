@@ -19,9 +19,10 @@ use crate::{
     action::Opened,
     http::Secret,
     language::{Language, Style},
+    markdown::unescape,
     model::Time,
     report::html::STYLE,
-    vault::{Vault, markdown::unescape},
+    vault::Vault,
 };
 pub use exchange::encode;
 use exchange::{Request, Response};

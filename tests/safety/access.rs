@@ -225,6 +225,18 @@ fn a_copy_that_does_not_send_is_not_asked_about_outputs() {
     assert_has(&laptop.run(&["schedule", "take-over"]).err, &["`output us` is not used"]);
 }
 
+#[test]
+fn a_note_by_hand_leaves_the_sender_as_it_is() {
+    let hook = Hook::start();
+    let studio = hook.studio("", &[("us", "")]);
+    studio.at("11 09:00").import(&Log::parse("1 | 11 08:00 | team | tom | - | decision | The boat is green"));
+    studio.ok(&["send"]);
+    studio.ok(&["note", "typed at the desk"]);
+    studio.ok(&["send"]);
+    let laptop = studio.cloned();
+    assert_has(&laptop.fails(&["send"]), &["another copy"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_pulled_change_to_the_readers_script_is_held_back_too() {

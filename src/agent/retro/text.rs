@@ -6,12 +6,9 @@ use super::{Cited, Project, Retro, Spend};
 use crate::{
     agent::transcript::{UNKNOWN, grouped},
     language::Style,
+    markdown::{DOT, escape, table},
     model::words::count,
     report::{Brief, Templates},
-    vault::{
-        markdown::{DOT, escape},
-        table,
-    },
 };
 
 /// How many lines of one list are spelt out.

@@ -3,14 +3,15 @@
 use anyhow::Result;
 
 use crate::{
+    journal::day_of,
     ledger::{View, assess::Assessment},
+    markdown::Document,
     model::Date,
     pass::Pass,
     report::{
         Page, overview,
         tracker::{Tracker, project_of},
     },
-    vault::{Document, journal::day_of},
 };
 
 impl Pass<'_> {

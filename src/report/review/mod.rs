@@ -15,11 +15,8 @@ use super::{Page, Templates, freshness};
 use crate::{
     config::Named,
     ledger::{ChatCoverage, assess::review::Review},
+    markdown::{DOT, Document, escape},
     model::{Audience, Side, words::capital},
-    vault::{
-        Document,
-        markdown::{DOT, escape},
-    },
 };
 
 /// How many lines of one sort the opening has room for.

@@ -2,10 +2,10 @@
 
 use crate::{
     language::Language,
+    markdown::{Document, plain},
     model::Id,
     report::html::{self, Links, STYLE, escape},
     text::{hex, is_web},
-    vault::{Document, markdown::plain},
 };
 
 /// A citation leads to its row of the chronology, and that row to the chat platform.

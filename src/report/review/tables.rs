@@ -5,9 +5,9 @@ use crate::{
         Cited,
         review::{BlockerRow, EventRow, ExtraRow, ItemRow, WaitingRow},
     },
+    markdown::{escape, table::SOURCE},
     model::{Audience, words::capital},
     report::{Page, tracker::marks},
-    vault::{markdown::escape, table::SOURCE},
 };
 
 pub fn extras(page: &Page, rows: &[Cited<ExtraRow>]) -> String {

@@ -5,8 +5,8 @@ use serde_json::json;
 use super::{AMOUNT, BALL, DUE, ITEM, KIND, OWNER, PROJECT, STATE, WHAT, WHO};
 use crate::{
     ledger::assess::Row,
+    markdown::{escape, table::SOURCE},
     report::Page,
-    vault::{markdown::escape, table::SOURCE},
 };
 
 /// `None` where the row has nothing for the column, as for one that people fill.

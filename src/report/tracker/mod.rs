@@ -16,11 +16,12 @@ use crate::{
         View,
         assess::{Row, Selection},
     },
-    model::{Kind, words::nearest},
-    vault::{
-        ALL, Document, MEMORY,
+    markdown::{
+        Document,
         table::{self, SOURCE},
     },
+    model::{Kind, words::nearest},
+    vault::{ALL, MEMORY},
 };
 
 /// The front matter key that makes a file a tracker.

@@ -1,0 +1,328 @@
+//! Takes an export's messages into the archive, and notes what the export says about the studio.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    hash::{BuildHasher, RandomState},
+};
+
+use anyhow::{Result, bail};
+use chrono::{SubsecRound, TimeDelta};
+
+use super::{
+    matching::{self, Matcher},
+    setup::{Seen, Survey},
+};
+use crate::{
+    clock::Zone,
+    config::DateOrder,
+    journal::{Book, Studio, Targets},
+    model::{Audience, ChatRecord, Message, Side, Time, Voice, is_writable},
+    source::{self, Account, Export, Sample, Sink, secrets},
+    text::is_web,
+    vault::archive::{Archive, Stored},
+};
+
+/// The most characters of one message that are kept. Slack allows 40,000.
+const LONGEST: usize = 100_000;
+/// How far ahead of this machine's clock a zone or another clock can put a message that has just been sent.
+pub const CLOCKS_DIFFER: TimeDelta = TimeDelta::days(1);
+/// An export that is on record as read further ahead than this had a wrong date in it.
+const FAR_AHEAD: TimeDelta = TimeDelta::days(31);
+
+/// What `import` was told beside its paths.
+#[derive(Clone, Default)]
+pub struct Choices {
+    pub with_private: bool,
+    pub dates: Option<DateOrder>,
+    /// Of the times that have none, if it is not the studio's.
+    pub zone: Option<Zone>,
+}
+
+/// What an import has taken in.
+#[derive(Default)]
+pub struct Intake {
+    /// Distinct messages, also those left out.
+    pub records: usize,
+    pub new: usize,
+    pub changed: usize,
+    /// Each damaged record's place and cause.
+    pub damage: Vec<(String, String)>,
+    /// The private chats that were left out.
+    pub private: Vec<String>,
+    pub latest: Option<Time>,
+    pub survey: Survey,
+}
+
+pub struct Hopper<'a> {
+    pub intake: &'a mut Intake,
+    pub studio: &'a mut Studio,
+    pub archive: &'a Archive,
+    now: Time,
+    voice: &'a dyn Voice,
+    forgotten: Targets,
+    pub choices: Choices,
+    /// Whether the vault has no settings yet.
+    pub is_new: bool,
+    matcher: Matcher,
+    unread_after: Option<Time>,
+    /// The present export's chats by key, each with whether it is read.
+    chats: BTreeMap<String, (ChatRecord, bool)>,
+    /// The time of its last message that is not still to come.
+    end: Option<Time>,
+    /// Whether it has one that is.
+    runs_ahead: bool,
+    /// Hashes of IDs, which take far less room than the IDs.
+    seen: (RandomState, HashSet<u64>),
+}
+
+impl<'a> Hopper<'a> {
+    pub fn new(
+        intake: &'a mut Intake,
+        studio: &'a mut Studio,
+        archive: &'a Archive,
+        now: Time,
+        voice: &'a dyn Voice,
+        book: &Book,
+    ) -> Hopper<'a> {
+        Hopper {
+            now: studio.config.zone.local(now).trunc_subsecs(0),
+            intake,
+            studio,
+            archive,
+            voice,
+            forgotten: book.forgotten(),
+            choices: Choices::default(),
+            is_new: false,
+            matcher: Matcher::default(),
+            unread_after: None,
+            chats: BTreeMap::new(),
+            end: None,
+            runs_ahead: false,
+            seen: Default::default(),
+        }
+    }
+
+    pub fn pour(&mut self, export: &dyn Export) -> Result<()> {
+        // The one before may have failed half way.
+        (self.chats, self.end, self.runs_ahead, self.unread_after, self.matcher) = Default::default();
+        export.read(self).and_then(|()| self.close())
+    }
+
+    /// A chat that the sink was given, unless it is left out.
+    pub fn to_read(&self, key: &str) -> Option<&ChatRecord> {
+        self.chats.get(key).filter(|(_, is_read)| *is_read).map(|(record, _)| record)
+    }
+
+    /// An export shows all that was said in its chats up to its last message, in whichever chat that is. It cannot show
+    /// what is still to come.
+    fn close(&mut self) -> Result<()> {
+        let end = self.unread_after.take().or(self.end.take()).map(|end| end.min(self.now));
+        self.matcher = Matcher::default();
+        for (chat, _) in std::mem::take(&mut self.chats).into_values().filter(|(_, is_read)| *is_read) {
+            let known = self.studio.chat(&chat.key).map(|known| known.read_to);
+            let Some(read_to) = end.or(self.runs_ahead.then(|| known.unwrap_or(self.now))) else { continue };
+            if known.is_some_and(|known| known > self.now + FAR_AHEAD) {
+                self.studio.rewind_chat(&chat.key, read_to);
+            }
+            self.studio.learn_chat(&ChatRecord { read_to, ..chat.clone() });
+            self.studio.chat(&chat.key).map_or(Ok(()), |chat| self.archive.store_chat(chat))?;
+        }
+        Ok(())
+    }
+
+    /// Whether a message is to be stored. If so, makes it fit to be.
+    fn admit(&mut self, message: &mut Message) -> bool {
+        if !is_writable(message.at.date_naive()) || message.at.timestamp() < 86_400 {
+            self.damage(message.id.to_string(), format!("its time, {}, cannot be right", message.at));
+            return false;
+        }
+        if crate::model::Id::parse(message.id.as_str()).is_none() {
+            self.damage(message.id.to_string(), "its chat's ID or its own cannot be right".to_owned());
+            return false;
+        }
+        message.at = message.at.trunc_subsecs(0);
+        self.intake.latest = self.intake.latest.max(Some(message.at));
+        if message.at > self.now + CLOCKS_DIFFER {
+            self.runs_ahead = true;
+        } else {
+            self.end = self.end.max(Some(message.at));
+        }
+        if !self.chats.get(message.id.chat()).is_some_and(|(_, is_read)| *is_read) {
+            self.count(message);
+            return false;
+        }
+        message.text.truncate(message.text.char_indices().nth(LONGEST).map_or(message.text.len(), |(end, _)| end));
+        message.text = secrets::mask(&message.text);
+        message.files = message.files.iter().filter(|file| !file.is_empty()).map(|file| secrets::mask(file)).collect();
+        message.url = message.url.take().filter(|url| is_web(url)).map(|url| secrets::mask(&url));
+        true
+    }
+
+    fn count(&mut self, message: &Message) {
+        let is_first = self.seen.1.insert(self.seen.0.hash_one(&message.id));
+        self.intake.records += usize::from(is_first);
+        if self.intake.records.is_multiple_of(256) {
+            self.voice.progress("Importing", self.intake.records as u64, 0);
+        }
+    }
+
+    fn store(&mut self, message: &Message) -> Result<()> {
+        self.count(message);
+        if self.forgotten.covers(&message.id) {
+            return Ok(());
+        }
+        self.intake.survey.see(message);
+        match self.archive.store(message)? {
+            Stored::New => self.intake.new += 1,
+            Stored::Changed => self.intake.changed += 1,
+            Stored::Known => {}
+        }
+        Ok(())
+    }
+
+    /// Whether an export has none of a known chat's messages, and is not its sequel: the chat has other messages from
+    /// within its time, or is with outsiders while only the studio speaks in the export.
+    fn is_another_chat(&self, samples: &[Sample], key: &str) -> Result<bool> {
+        let (Some(first), Some(last)) = (samples.first(), samples.last()) else { return Ok(false) };
+        for sample in samples {
+            if self.archive.get(&crate::model::Id::new(key, &sample.key))?.is_some() {
+                return Ok(false);
+            }
+        }
+        let is_ours = |sample: &Sample| {
+            self.studio.config.person_called(&sample.account).is_some_and(|person| person.side == Some(Side::Studio))
+        };
+        let is_with_outsiders = self.studio.chat_settings(key).is_some_and(|chat| chat.audience != Audience::Internal);
+        if is_with_outsiders && samples.iter().all(is_ours) {
+            return Ok(true);
+        }
+        // The first and the last minute may be split between two exports.
+        Ok(self.archive.count_in(key, first.at.timestamp() + 60, last.at.timestamp() - 60)? > 0)
+    }
+
+    /// The key that a chat was given at first sight. Its name finds it only where one of the two sightings has no ID.
+    fn key_of(&self, chat: &source::Chat) -> String {
+        let by_name = format!("{}:{}", chat.platform, chat.name);
+        let known = || self.studio.directory().chats.iter().filter(|known| known.platform() == chat.platform);
+        let called = |name: &str| known().find(|known| known.spellings().any(|spelling| spelling == name));
+        let found = match &chat.id {
+            Some(id) => {
+                let keyed = |key: &str| known().find(|known| known.key == key);
+                let named = || keyed(&by_name).filter(|_| !id.starts_with(&namesake_stem(&chat.name)));
+                keyed(&format!("{}:{id}", chat.platform)).or_else(|| called(id)).or_else(named)
+            }
+            None => {
+                known().find(|known| known.key == by_name || known.name == chat.name).or_else(|| called(&chat.name))
+            }
+        };
+        found
+            .map(|known| known.key.clone())
+            .or(chat.id.as_ref().map(|id| format!("{}:{id}", chat.platform)))
+            .unwrap_or(by_name)
+    }
+}
+
+/// How the ID of a chat starts that has none of its own, and the name of another.
+fn namesake_stem(name: &str) -> String {
+    format!("{name}~")
+}
+
+impl Sink for Hopper<'_> {
+    fn chat(&mut self, chat: source::Chat) -> Result<String> {
+        // Every mail names its chat anew.
+        if let Some(key) = chat.id.as_ref().map(|id| format!("{}:{id}", chat.platform))
+            && self.chats.get(&key).is_some_and(|(known, is_read)| *is_read && known.name == chat.name && !chat.private)
+        {
+            return Ok(key);
+        }
+        let key = self.key_of(&chat);
+        let aliases = chat.id.iter().filter(|id| !key.ends_with(&format!(":{id}"))).cloned().collect();
+        let is_private_thread = chat.private && chat.platform == "discord" && chat.name.contains('/');
+        let record =
+            ChatRecord { key: key.clone(), name: chat.name, aliases, is_private_thread, ..ChatRecord::default() };
+        let listed = self.studio.chat_settings(&key).or(self.studio.settings_for(&record));
+        let is_shut = chat.private && !self.choices.with_private && listed.is_none();
+        let is_read = !is_shut
+            && !listed.is_some_and(|chat| chat.ignore)
+            && !self.forgotten.covers(&crate::model::Id::whole_chat(&key));
+        self.intake.private.extend(is_shut.then(|| record.name.clone()));
+        if is_read {
+            self.intake.survey.chats.entry(key.clone()).or_insert_with(|| Seen::named(&record.name));
+        }
+        self.chats.insert(key.clone(), (record, is_read));
+        Ok(key)
+    }
+
+    fn account(&mut self, account: Account) {
+        self.intake.survey.accounts.insert(account.id.clone(), account);
+    }
+
+    fn message(&mut self, message: Message) -> Result<()> {
+        self.minute(vec![message])
+    }
+
+    fn minute(&mut self, mut messages: Vec<Message>) -> Result<()> {
+        messages.retain_mut(|message| self.admit(message));
+        self.matcher.settle(&mut messages, self.archive)?;
+        messages.iter().try_for_each(|message| self.store(message))
+    }
+
+    fn recognise(&mut self, chat: source::Chat, is_named: bool, samples: &[Sample]) -> Result<source::Chat> {
+        let named = self.studio.chat(&self.key_of(&chat)).filter(|_| is_named);
+        let all = self.studio.directory().chats.iter().filter(|known| known.platform() == chat.platform);
+        let is_rival =
+            |known: &&ChatRecord| named.is_none_or(|named| known.key == named.key || known.name == chat.name);
+        let rivals: Vec<&ChatRecord> = all.filter(is_rival).collect();
+        for known in &rivals {
+            if matching::is_of_chat(samples, &known.key, if is_named { 2 } else { 1 }, self.archive)? {
+                let name = if is_named { chat.name } else { known.name.clone() };
+                return Ok(source::Chat { id: known.key.split_once(':').map(|(_, id)| id.to_owned()), name, ..chat });
+            }
+        }
+        rivals.iter().try_for_each(|known| matching::refuse_shifted(samples, known, self.archive))?;
+        if named.is_none() {
+            return Ok(chat);
+        }
+        let mut possible: Vec<&ChatRecord> = Vec::new();
+        for known in &rivals {
+            possible.extend((!self.is_another_chat(samples, &known.key)?).then_some(*known));
+        }
+        let id = match possible[..] {
+            [] => format!("{}{}", namesake_stem(&chat.name), rivals.len() + 1),
+            [known] => known.key.split_once(':').map_or("", |(_, id)| id).to_owned(),
+            _ => bail!(
+                "more than one chat is called {}, and it shares no message with any of them; export the whole chat",
+                chat.name
+            ),
+        };
+        Ok(source::Chat { id: Some(id), ..chat })
+    }
+
+    fn private_thread(&mut self, key: &str) {
+        if let Some((record, _)) = self.chats.get_mut(key) {
+            record.is_private_thread = true;
+        }
+    }
+
+    fn unread_after(&mut self, at: Time) {
+        self.unread_after.get_or_insert(at.trunc_subsecs(0));
+    }
+
+    /// In a new vault, the studio's is the one that its settings are about to name.
+    fn wall_zones(&mut self) -> [Zone; 2] {
+        let studio = if self.is_new { self.intake.survey.settle_zone() } else { self.studio.config.zone.clone() };
+        [self.choices.zone.clone().unwrap_or(studio.clone()), studio]
+    }
+
+    fn dates(&self) -> Option<DateOrder> {
+        self.choices.dates.or(self.studio.config.dates)
+    }
+
+    fn damage(&mut self, place: String, cause: String) {
+        self.intake.damage.push((place, secrets::mask(&cause)));
+    }
+
+    fn zone(&self) -> Option<&Zone> {
+        self.studio.config.has_zone().then_some(&self.studio.config.zone)
+    }
+}

@@ -1,0 +1,241 @@
+//! The Markdown files, each beside what daybook last wrote there.
+
+use std::{borrow::Cow, collections::BTreeMap, sync::OnceLock};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::{Book, Directory, Snapshot, Studio, book::Leaf};
+use crate::{
+    config::Config,
+    git::Git,
+    journal,
+    markdown::{Document, Edits},
+    model::Date,
+    vault::{Texts, history::Side, layout::DIRECTORY, shortcuts::Mark},
+};
+
+pub struct Files {
+    pub snapshot: Snapshot,
+    /// By path from the vault's root. One that holds no hand edit is parsed when it is first asked for.
+    all: BTreeMap<String, OnceLock<File>>,
+}
+
+pub struct File {
+    /// As it stands. One that was deleted stands as daybook last wrote it.
+    pub now: Document,
+    /// The last drawing, if `now` is not that.
+    written: Option<Document>,
+    /// The drawing that a person edited, until [`File::edits`] has compared the two.
+    pub base: Option<Document>,
+    /// Whether it is known which lines of `now` are typed.
+    pub is_marked: bool,
+    /// Whether it must be written again even if nothing else changes.
+    pub is_stale: bool,
+    pub is_deleted: bool,
+    /// Whether it is, untouched, a drawing that git does not have, such as another copy's.
+    is_foreign: bool,
+}
+
+impl File {
+    /// A drawing that is yet to be written.
+    fn due(now: Document) -> File {
+        File { is_marked: true, now, written: None, base: None, is_stale: true, is_deleted: false, is_foreign: false }
+    }
+
+    /// A file with nothing to compare it to, or that nobody has touched.
+    fn as_it_is(text: &str) -> File {
+        let now = Document::parse_stored(text);
+        File { is_marked: now.is_intact(), is_stale: false, ..File::due(now) }
+    }
+
+    fn load(path: &str, snapshot: &Snapshot, git: Option<&Git>) -> Result<Option<File>> {
+        let (disk, overtaken) = (snapshot.disk.get(path), snapshot.overtaken.get(path));
+        let drawing_named = |name: String| -> Result<Option<Document>> {
+            let versions = git.map_or(Ok(Vec::new()), |git| git.versions_around(path, &name))?;
+            let mut versions = versions.into_iter().map(|text| Document::parse_written(&text));
+            Ok(versions.find(|version| version.is_intact() && version.drawing().as_ref() == Some(&name)))
+        };
+        let written = match snapshot.written.get(path).map(|text| Document::parse_written(text)) {
+            Some(written) if written.is_intact() => Some(written),
+            // A person committed an edit just as a pass made its own commit.
+            Some(edited) => edited.drawing().map_or(Ok(None), drawing_named)?,
+            None => None,
+        };
+        let Some(text) = disk else {
+            return Ok(written.map(|written| File { is_deleted: true, ..File::due(written) }));
+        };
+        let Some(written) = written else {
+            return Ok(Some(File { is_stale: overtaken.is_some(), ..File::as_it_is(text) }));
+        };
+        let mut now = Document::parse(text);
+        let base = match (overtaken.map(|text| Document::parse_written(text)), now.drawing()) {
+            (Some(read), _) => Some(read),
+            (None, Some(name)) if written.drawing().as_ref() != Some(&name) => drawing_named(name)?,
+            _ => None,
+        };
+        let is_foreign =
+            base.is_none() && now.drawing() != written.drawing() && Document::parse_written(text).is_intact();
+        let mut base = base.unwrap_or_else(|| written.clone());
+        let versions = snapshot.history.versions(path).chain(is_foreign.then_some(text));
+        let versions = versions.map(|text| Document::parse_written(text));
+        let mut others: Vec<Document> = versions.filter(|other| other.is_intact() && *other != base).collect();
+        now.reflow(&others.iter().chain([&base]).collect::<Vec<_>>());
+        if !others.is_empty() {
+            others.push(written.clone());
+            base = now.common_base(&base, &others);
+        }
+        Ok(Some(File { written: Some(written), base: Some(base), is_marked: false, is_foreign, ..File::due(now) }))
+    }
+
+    /// What it records, before any hand edit is taken in.
+    pub fn truth(&self) -> &Document {
+        self.written.as_ref().unwrap_or(&self.now)
+    }
+
+    /// Marks what is typed, and returns the drawing that was edited with the edits, if there are any.
+    pub fn edits(&mut self) -> Option<(Document, Edits)> {
+        let base = self.base.take()?;
+        if self.written.is_none() {
+            self.now.reflow(&[&base]);
+        }
+        let edits = Edits::find(&base, &mut self.now);
+        self.now.mark_drawn();
+        self.is_marked = true;
+        Some((base, edits))
+    }
+}
+
+impl Files {
+    pub fn load(mut snapshot: Snapshot, git: Option<&Git>) -> Result<Files> {
+        let mut all: BTreeMap<_, _> = snapshot.disk.keys().map(|path| (path.clone(), OnceLock::new())).collect();
+        let mut unknown = Texts::new();
+        for path in snapshot.touched() {
+            let Some(file) = File::load(path, &snapshot, git)? else { continue };
+            unknown.extend(file.is_foreign.then(|| (path.clone(), snapshot.disk[path].clone())));
+            all.insert(path.clone(), file.into());
+        }
+        if !unknown.is_empty() {
+            snapshot.history.sides.push(Side { files: unknown, before: Texts::new(), is_dropped: false });
+        }
+        Ok(Files { snapshot, all })
+    }
+
+    /// The files as they are on disk, for a command that only reads.
+    pub fn as_they_are(disk: Texts) -> Result<Files> {
+        Files::load(Snapshot::of(disk), None)
+    }
+
+    pub fn get(&self, path: &str) -> Option<&File> {
+        Some(self.all.get(path)?.get_or_init(|| File::as_it_is(&self.snapshot.disk[path])))
+    }
+
+    pub fn get_mut(&mut self, path: &str) -> Option<&mut File> {
+        self.get(path)?;
+        self.all.get_mut(path)?.get_mut()
+    }
+
+    pub fn remove(&mut self, path: &str) -> Option<File> {
+        self.all.remove(path)?.into_inner()
+    }
+
+    pub fn paths(&self) -> impl DoubleEndedIterator<Item = &String> {
+        self.all.keys()
+    }
+
+    /// The files that were edited since daybook drew them, where git does not have that drawing.
+    pub fn unrecorded(&self) -> Vec<String> {
+        let is_unrecorded = |file: &File| file.base.is_none() && !file.is_marked && file.now.drawing().is_some();
+        let unknown = self.paths().filter(|path| !self.snapshot.is_untouched(path));
+        unknown.filter(|path| self.get(path).is_some_and(is_unrecorded)).cloned().collect()
+    }
+
+    /// The days that have a journal, in order.
+    pub fn days(&self) -> impl DoubleEndedIterator<Item = Date> {
+        self.paths().filter_map(|path| journal::day_of(path))
+    }
+
+    pub fn journal(&self, day: Date) -> Option<&File> {
+        self.get(&journal::path(day))
+    }
+
+    /// The latest journal that daybook drew before a day.
+    pub fn drawn_before(&self, day: Date) -> Option<(Date, &Document)> {
+        let days = self.all.range(..journal::path(day)).rev().filter_map(|(path, _)| journal::day_of(path));
+        days.filter_map(|day| Some((day, &self.journal(day)?.now))).find(|(_, now)| now.drawing().is_some())
+    }
+
+    /// Those that were edited, deleted or drawn again.
+    pub fn stale(&self) -> impl Iterator<Item = (&String, &File)> {
+        self.all.iter().filter_map(|(path, file)| Some((path, file.get().filter(|file| file.is_stale)?)))
+    }
+
+    pub fn stale_mut(&mut self) -> impl Iterator<Item = (&String, &mut File)> {
+        self.all.iter_mut().filter_map(|(path, file)| Some((path, file.get_mut().filter(|file| file.is_stale)?)))
+    }
+
+    /// The stale ones that can be written without losing what is typed in them.
+    pub fn to_write(&self) -> impl Iterator<Item = (&String, &File)> {
+        self.stale().filter(|(_, file)| file.is_marked)
+    }
+
+    /// Parses them all.
+    pub fn all_mut(&mut self) -> impl Iterator<Item = (&String, &mut File)> {
+        self.all.par_iter().for_each(|(path, _)| _ = self.get(path));
+        self.all.iter_mut().filter_map(|(path, file)| Some((path, file.get_mut()?)))
+    }
+
+    pub fn studio(&self, config: Config) -> Studio {
+        let mut directory = self.get(DIRECTORY).map(|file| Directory::parse(file.truth())).unwrap_or_default();
+        for text in self.snapshot.history.sides.iter().filter_map(|side| side.files.get(DIRECTORY)) {
+            directory.join(Directory::parse(&Document::parse(text)));
+        }
+        Studio::new(config, directory)
+    }
+
+    pub fn book(&self, studio: &Studio) -> Book {
+        Book::bind(self.leaves(&self.days().collect::<Vec<_>>(), studio), None)
+    }
+
+    /// No journal stays parsed for this.
+    pub(super) fn leaves(&self, days: &[Date], studio: &Studio) -> Vec<Leaf> {
+        let leaf = |&day: &Date| match self.all[&journal::path(day)].get() {
+            Some(file) => Leaf::read(day, file.truth(), studio),
+            None => Leaf::read(day, &File::as_it_is(&self.snapshot.disk[&journal::path(day)]).now, studio),
+        };
+        days.par_iter().map(leaf).collect()
+    }
+
+    /// Stands for a journal's [`File::truth`], as it was loaded.
+    pub(super) fn truth_mark(&self, day: Date) -> Mark {
+        let path = journal::path(day);
+        match self.all[&path].get().filter(|file| file.written.is_some() || file.is_deleted) {
+            Some(file) => Mark::of(file.truth().print()),
+            None => Mark::of(&self.snapshot.disk[&path]),
+        }
+    }
+
+    /// Stands for the files whose paths start so, unless one of them is stale.
+    pub fn mark_of_folder(&self, start: &str) -> Option<Mark> {
+        let within = self.all.range(start.to_owned()..).take_while(|(path, _)| path.starts_with(start));
+        let marks = within.map(|(path, file)| {
+            file.get().is_none_or(|file| !file.is_stale).then(|| Mark::of((path, self.snapshot.disk.get(path))))
+        });
+        marks.collect::<Option<Vec<_>>>().map(Mark::of)
+    }
+
+    /// A new drawing with all that was typed in the file at `path`. The sections to `keep` stay as they are.
+    pub fn merged(&self, path: &str, drawn: Document, keep: &[&str]) -> Document {
+        let Some(file) = self.get(path) else { return drawn };
+        let mut now = Cow::Borrowed(&file.now);
+        if !file.is_marked {
+            Edits::guess(&drawn, now.to_mut());
+        }
+        now.redraw(drawn, if now.drawing().is_some() { keep } else { &[] })
+    }
+
+    /// Takes what [`Files::merged`] gave.
+    pub fn put(&mut self, path: &str, merged: Document) {
+        self.all.insert(path.to_owned(), File::due(merged).into());
+    }
+}
