@@ -2,16 +2,19 @@
 
 use std::{
     io::{self, IsTerminal, Read},
-    process::{Child, Command, Output, Stdio},
-    sync::mpsc::{self, Receiver},
+    process::{Command, Output, Stdio},
+    sync::{
+        Arc,
+        mpsc::{self, Receiver},
+    },
     thread,
     time::{Duration, Instant},
 };
 
+use shared_child::SharedChild;
+
 /// How long a program has to tidy up once it is told to stop, and how long one that it left may keep its streams open.
 const GRACE: Duration = Duration::from_millis(500);
-/// How often to look whether a program has ended while its streams are open.
-const GLANCE: Duration = Duration::from_millis(50);
 
 /// Has [`output_within`] stop also the programs that this one starts. Not at a terminal, where a program that is set
 /// apart could not ask for a passphrase, and would miss Ctrl-C.
@@ -25,41 +28,31 @@ pub fn set_apart(command: &mut Command) -> &mut Command {
 
 /// As [`Command::output`], but `None` if the program had to be stopped. The caller sets its standard input.
 pub fn output_within(command: &mut Command, limit: Duration) -> io::Result<Option<Output>> {
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let child = Arc::new(SharedChild::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?);
     let end = Instant::now() + limit;
-    let (out, err) = (read_aside(child.stdout.take()), read_aside(child.stderr.take()));
-    let (mut stdout, mut nap) = (None, Duration::from_micros(20));
-    loop {
-        // The end of its output is the first sign of its own.
-        if stdout.is_none() {
-            stdout = out.recv_timeout(GLANCE).ok();
-        } else {
-            thread::sleep(nap);
-            nap = GLANCE.min(nap * 2);
-        }
-        if let Some(status) = child.try_wait()? {
-            let stdout = stdout.or_else(|| out.recv_timeout(end.saturating_duration_since(Instant::now())).ok());
-            let stderr = err.recv_timeout(GRACE).ok().and_then(Result::ok).unwrap_or_default();
-            return Ok(stdout.transpose()?.map(|stdout| Output { status, stdout, stderr }));
-        }
-        if Instant::now() >= end {
-            return stop(&mut child).map(|()| None);
-        }
-    }
+    let (out, err) = (read_aside(child.take_stdout()), read_aside(child.take_stderr()));
+    let waited = child.clone();
+    let Ok(status) = aside(move || waited.wait()).recv_timeout(limit) else { return stop(&child).map(|()| None) };
+    let Ok(stdout) = out.recv_timeout(end.saturating_duration_since(Instant::now())) else { return Ok(None) };
+    let stderr = err.recv_timeout(GRACE).ok().and_then(Result::ok).unwrap_or_default();
+    Ok(Some(Output { status: status?, stdout: stdout?, stderr }))
 }
 
-fn read_aside(stream: Option<impl Read + Send + 'static>) -> Receiver<io::Result<Vec<u8>>> {
+fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {
     let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        let mut bytes = Vec::new();
-        let read = stream.map_or(Ok(0), |mut stream| stream.read_to_end(&mut bytes));
-        _ = sender.send(read.map(|_| bytes));
-    });
+    thread::spawn(move || _ = sender.send(work()));
     receiver
 }
 
+fn read_aside(stream: Option<impl Read + Send + 'static>) -> Receiver<io::Result<Vec<u8>>> {
+    aside(move || {
+        let mut bytes = Vec::new();
+        stream.map_or(Ok(0), |mut stream| stream.read_to_end(&mut bytes)).map(|_| bytes)
+    })
+}
+
 /// Asks first, so that git removes its lock files. The negative number is its group, if it was set apart.
-fn stop(child: &mut Child) -> io::Result<()> {
+fn stop(child: &SharedChild) -> io::Result<()> {
     if cfg!(unix) {
         let script = format!("kill -TERM -{0} || kill -TERM {0}", child.id());
         _ = Command::new("sh").args(["-c", &script]).output();

@@ -1,6 +1,6 @@
 //! The one HTTP client. It retries what is safe to retry, and no secret gets into what it reports.
 
-use std::{fmt, io::Read, path::Path, time::Duration};
+use std::{io::Read, path::Path, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::{
@@ -34,7 +34,8 @@ pub struct Reply {
 }
 
 /// A request that got no answer.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("it did not answer: {cause}")]
 pub struct Unanswered {
     /// Whether the service may have acted on it all the same.
     pub may_have_arrived: bool,
@@ -187,11 +188,3 @@ impl Reply {
         Duration::try_from_secs_f64(header.or(in_body).or(body["retry_after_ms"].as_f64().map(|ms| ms / 1000.0))?).ok()
     }
 }
-
-impl fmt::Display for Unanswered {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "it did not answer: {}", self.cause)
-    }
-}
-
-impl std::error::Error for Unanswered {}

@@ -1,8 +1,10 @@
 //! Bytes as text, and what every module needs to know about a text.
 
-use std::path::Path;
+use std::{borrow::Cow, path::Path};
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+pub use hex::encode as hex;
 use sha2::{Digest, Sha256};
 
 /// How a file starts that git-crypt has encrypted.
@@ -12,30 +14,30 @@ pub const LOCKED: &str = "git-crypt has it locked; run `git-crypt unlock` in the
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
     ensure!(!bytes.starts_with(ENCRYPTED), LOCKED);
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
-    };
-    let text = match bytes[..] {
-        _ if !is_utf16(&bytes) => String::from_utf8(bytes).ok(),
-        [0xfe | 0, ..] => utf16(u16::from_be_bytes),
-        _ => utf16(u16::from_le_bytes),
+    let text = match utf16(&bytes) {
+        Some(encoding) => encoding.decode_without_bom_handling_and_without_replacement(&bytes).map(Cow::into_owned),
+        None => String::from_utf8(bytes).ok(),
     };
     let text = text.context("it is not UTF-8 or UTF-16 text; save it as UTF-8")?;
     Ok(if text.starts_with('\u{feff}') { text.trim_start_matches('\u{feff}').to_owned() } else { text })
 }
 
-/// Whether a file that starts so is UTF-16.
-pub fn is_utf16(start: &[u8]) -> bool {
-    matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, ..] | [0, 1..=255, ..])
+/// The byte order of a file that starts so, if it is UTF-16.
+pub fn utf16(start: &[u8]) -> Option<&'static Encoding> {
+    match start {
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(UTF_16BE),
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some(UTF_16LE),
+        _ => None,
+    }
 }
 
 pub fn read(path: &Path) -> Result<String> {
     std::fs::read(path).map_err(Into::into).and_then(decode).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Two lower-case digits for each byte.
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+/// A relative path with forward slashes, on any system.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// So many hexadecimal digits of its SHA-256, at most 64. They are stored in vaults, so they must never change.

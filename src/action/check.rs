@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::{
     agent::{Memory, Notes, orientation},
-    model::{Date, Fault, Id, Time},
+    model::{Date, Diagnostic, Id, Time},
     report::{
         Templates,
         tracker::{self, Tracker},
@@ -33,10 +33,10 @@ pub(super) const IF_NOT_COME: &str =
 struct Checker<'a> {
     path: &'a str,
     document: &'a Document,
-    faults: &'a mut Vec<Fault>,
+    faults: &'a mut Vec<Diagnostic>,
 }
 
-pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
+pub fn check(vault: &Vault, now: Time) -> Result<Vec<Diagnostic>> {
     let config = vault.config()?;
     Templates::load(vault)?;
     let (git, today) = (Git::find(vault)?, config.zone.local(now).date_naive());
@@ -55,7 +55,7 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
 
     let (memory, mut faults) = (Memory::open(vault, now)?, dead_wikilinks(&vault.documents()?, vault));
     faults.extend(Notes::load(&memory)?.faults.into_iter().chain(orientation::pages(&memory).1));
-    faults.extend(days_to_come(&book, today).map(|day| Fault::new(&journal::path(day), 1, NOT_COME, IF_NOT_COME)));
+    faults.extend(days_to_come(&book, today).map(|day| Diagnostic::new(&journal::path(day), 1, NOT_COME, IF_NOT_COME)));
     for (path, file) in files.all_mut().filter(|(_, file)| !file.is_deleted) {
         let was_edited = file.edits().is_some();
         let mut checker = Checker { path, document: &file.now, faults: &mut faults };
@@ -63,11 +63,7 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Fault>> {
         checker.tables(was_edited);
         checker.links(vault, &disk[path], &exists);
         if let Some(index) = file.now.conflict() {
-            checker.at(
-                index,
-                "git left a conflict here".into(),
-                "keep the lines that you want, and delete the markers",
-            );
+            checker.at(index, "git left a conflict here", "keep the lines that you want, and delete the markers");
         }
         if let Some(day) = journal::day_of(path) {
             checker.sections();
@@ -84,40 +80,40 @@ pub(super) fn days_to_come(book: &Book, today: Date) -> impl Iterator<Item = Dat
 }
 
 /// In every document of the vault, also those outside `memory/`.
-fn dead_wikilinks(documents: &Texts, vault: &Vault) -> Vec<Fault> {
+fn dead_wikilinks(documents: &Texts, vault: &Vault) -> Vec<Diagnostic> {
     let (wiki, mut faults) = (Wiki::new(documents), Vec::new());
     for (path, text) in documents {
         for (target, line) in wiki.dead_links(path, text, vault) {
             let mend = "correct it, or add that name to a document's `aliases`";
-            faults.push(Fault::new(path, line, &format!("[[{target}]] leads nowhere"), mend));
+            faults.push(Diagnostic::new(path, line, &format!("[[{target}]] leads nowhere"), mend));
         }
     }
     faults
 }
 
 impl Checker<'_> {
-    fn on_line(&mut self, line: usize, cause: String, mend: &str) {
-        self.faults.push(Fault { path: self.path.to_owned(), line, cause, mend: mend.to_owned() });
+    fn on_line(&mut self, line: usize, cause: &str, mend: &str) {
+        self.faults.push(Diagnostic::new(self.path, line, cause, mend));
     }
 
-    fn at(&mut self, index: usize, cause: String, mend: &str) {
+    fn at(&mut self, index: usize, cause: &str, mend: &str) {
         self.on_line(self.document.line_number(index), cause, mend);
     }
 
     fn front(&mut self, today: Date) {
         let front = &self.document.front;
-        if let Err(cause) = crate::yaml::from_str::<serde_yaml::Value>(&front.lines().collect::<Vec<_>>().join("\n")) {
+        if let Err(cause) = crate::yaml::from_str::<serde_yaml::Value>(&front.yaml()) {
             let line = cause.location().map_or(1, |at| at.line() + 1);
             return self.on_line(
                 line,
-                "the front matter is not valid YAML".into(),
+                "the front matter is not valid YAML",
                 "write `key: value`, with the value in quotes if need be",
             );
         }
         if front.get::<serde_yaml::Value>("owner").is_ok_and(|owner| owner.is_none_or(|owner| owner == "")) {
             self.on_line(
                 front.line_of("owner").unwrap_or(1),
-                "the file has no owner".into(),
+                "the file has no owner",
                 "add `owner: NAME` to its front matter",
             );
         }
@@ -125,11 +121,11 @@ impl Checker<'_> {
             match front.text(key).and_then(|text| text.parse::<Date>().ok()) {
                 Some(date) if date < today => self.on_line(
                     line,
-                    format!("the file was due for review on {date}"),
+                    &format!("the file was due for review on {date}"),
                     "read it, and set a later date",
                 ),
                 Some(_) => {}
-                None => self.on_line(line, format!("`{key}` is not a date"), "write one such as 2026-05-13"),
+                None => self.on_line(line, &format!("`{key}` is not a date"), "write one such as 2026-05-13"),
             }
         }
     }
@@ -142,7 +138,7 @@ impl Checker<'_> {
             if has != wants {
                 self.at(
                     table.line_of(row),
-                    format!("the row has {has} cells, and its table {wants} columns"),
+                    &format!("the row has {has} cells, and its table {wants} columns"),
                     "add or remove a `|`; in text, write `\\|`",
                 );
             }
@@ -150,15 +146,13 @@ impl Checker<'_> {
         let tracker = match Tracker::read(self.document, self.path) {
             Ok(Some(tracker)) => tracker,
             Ok(None) => return,
-            Err(fault) => {
-                return self.on_line(fault.line, fault.cause, "correct that key (docs/vault.md has examples)");
-            }
+            Err(fault) => return self.faults.push(fault),
         };
         let columns_line = self.document.front.line_of("columns").unwrap_or(1);
         for (name, meant) in tracker.columns.iter().filter_map(|name| Some((name, tracker.list.meant(name)?))) {
             self.on_line(
                 columns_line,
-                format!("daybook fills no column `{name}`"),
+                &format!("daybook fills no column `{name}`"),
                 &format!("write `{meant}`, if that is what you meant"),
             );
         }
@@ -172,7 +166,7 @@ impl Checker<'_> {
         for missing in tracker.columns.iter().filter(|name| table.column(&markdown::escape(name)).is_none()) {
             self.at(
                 table.start,
-                format!("the table has no column `{missing}`"),
+                &format!("the table has no column `{missing}`"),
                 "put it back, or take it out of `columns`",
             );
         }
@@ -185,7 +179,7 @@ impl Checker<'_> {
             {
                 self.at(
                     index,
-                    format!("the typed `{name}` is not in the journals"),
+                    &format!("the typed `{name}` is not in the journals"),
                     "correct it, or empty the cell to have daybook's value back",
                 );
             }
@@ -195,11 +189,11 @@ impl Checker<'_> {
     fn links(&mut self, vault: &Vault, text: &str, exists: &dyn Fn(&Id) -> bool) {
         for (target, line) in dead_paths(&vault.path(self.path), text) {
             let mend = "correct it, or run `daybook rebuild` if daybook drew it";
-            self.on_line(line, format!("the link to {target} leads nowhere"), mend);
+            self.on_line(line, &format!("the link to {target} leads nowhere"), mend);
         }
         for (index, line) in self.document.lines.iter().enumerate() {
             for id in markdown::cited(&line.text).into_iter().filter(|id| !exists(id)) {
-                self.at(index, format!("no entry or message is {id}"), "correct the ID, or run `daybook rebuild`");
+                self.at(index, &format!("no entry or message is {id}"), "correct the ID, or run `daybook rebuild`");
             }
         }
     }
@@ -214,7 +208,7 @@ impl Checker<'_> {
                 Some(index) => from += index,
                 None => self.at(
                     from,
-                    format!("the section `## {title}` is missing or out of order"),
+                    &format!("the section `## {title}` is missing or out of order"),
                     "put its heading back, or run `daybook rebuild`",
                 ),
             }
@@ -239,7 +233,7 @@ impl Checker<'_> {
         for (index, cause) in faults {
             self.at(
                 index,
-                format!("the entry does not parse: {cause}"),
+                &format!("the entry does not parse: {cause}"),
                 "correct the line or delete it (docs/vault.md has the grammar)",
             );
         }
@@ -251,7 +245,7 @@ impl Checker<'_> {
             for id in named.into_iter().filter(|id| !exists(id)) {
                 self.at(
                     *index,
-                    format!("it refers to {id}, which is no entry or message"),
+                    &format!("it refers to {id}, which is no entry or message"),
                     "import the history that has it, or correct the ID",
                 );
             }

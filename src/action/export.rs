@@ -9,7 +9,8 @@ use crate::{
     vault::{Document, MEMORY},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Format {
     /// One table
     Csv,
@@ -21,11 +22,7 @@ pub enum Format {
 
 impl Format {
     pub fn extension(self) -> &'static str {
-        match self {
-            Format::Csv => "csv",
-            Format::Xlsx => "xlsx",
-            Format::Ics => "ics",
-        }
+        self.into()
     }
 }
 

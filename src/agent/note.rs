@@ -9,7 +9,7 @@ use super::Memory;
 use crate::{
     config::one_or_list,
     model::{
-        Date, Fault, Time,
+        Date, Diagnostic, Time,
         words::{count, nearest},
     },
     vault::{Document, NOTES},
@@ -20,8 +20,9 @@ const LASTING: [&str; 3] = ["identity", "preference", "preferences"];
 /// The hexadecimal digits that end a note's name.
 pub const ID_LENGTH: usize = 6;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum NoteType {
     /// Background that the code does not show
     #[default]
@@ -76,29 +77,22 @@ pub struct Notes {
     /// Newest first.
     pub all: Vec<Note>,
     /// The files that are no notes as they stand.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<Diagnostic>,
 }
 
 impl NoteType {
     pub fn name(self) -> &'static str {
-        match self {
-            NoteType::Context => "context",
-            NoteType::Decision => "decision",
-            NoteType::Mistake => "mistake",
-            NoteType::Pattern => "pattern",
-            NoteType::Snapshot => "snapshot",
-            NoteType::Finding => "finding",
-        }
+        self.into()
     }
 }
 
 impl Note {
-    fn parse(path: &str, text: String) -> Result<Note, Fault> {
+    fn parse(path: &str, text: String) -> Result<Note, Diagnostic> {
         let document = Document::parse(&text);
-        let yaml = document.front.lines().collect::<Vec<_>>().join("\n");
+        let yaml = document.front.yaml();
         if yaml.is_empty() {
             let mend = "start the file with `type` and `summary` between two `---` lines";
-            return Err(Fault::new(path, 1, "the note has no front matter", mend));
+            return Err(Diagnostic::new(path, 1, "the note has no front matter", mend));
         }
         let note: Note = crate::yaml::from_str(&yaml).map_err(|error| broken_front(path, &error))?;
         Ok(Note { path: path.to_owned(), body: document.body().trim_end().to_owned(), text, ..note })
@@ -132,11 +126,10 @@ impl Note {
     }
 }
 
-pub fn broken_front(path: &str, error: &serde_yaml::Error) -> Fault {
-    let cause =
-        format!("the front matter is broken ({})", error.to_string().split(" at line ").next().unwrap_or_default());
+pub fn broken_front(path: &str, error: &serde_yaml::Error) -> Diagnostic {
+    let cause = format!("the front matter is broken ({})", crate::yaml::cause(error));
     let line = error.location().map_or(1, |at| at.line() + 1);
-    Fault::new(path, line, &cause, "correct it by hand, with a value that has a colon in quotes")
+    Diagnostic::new(path, line, &cause, "correct it by hand, with a value that has a colon in quotes")
 }
 
 fn name_of(path: &str) -> &str {
@@ -150,8 +143,9 @@ impl Notes {
         let (locked, unreadable): (Vec<_>, Vec<_>) = unreadable.iter().partition(|path| memory.vault.is_locked(path));
         let (mut all, mut faults) = (Vec::new(), Vec::new());
         let cause = format!("git-crypt has {} locked", count(locked.len(), "note"));
-        faults.extend(locked.first().map(|path| Fault::new(path, 1, &cause, "run `git-crypt unlock`")));
-        faults.extend(unreadable.iter().map(|path| Fault::new(path, 1, "the note is not text", "save it as UTF-8")));
+        faults.extend(locked.first().map(|path| Diagnostic::new(path, 1, &cause, "run `git-crypt unlock`")));
+        faults
+            .extend(unreadable.iter().map(|path| Diagnostic::new(path, 1, "the note is not text", "save it as UTF-8")));
         for (path, text) in texts.into_iter().filter(|(path, _)| name_of(path) != "README") {
             match Note::parse(&path, text) {
                 Ok(note) => all.push(note),

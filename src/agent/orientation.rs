@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Memory, edit::with_front, note::broken_front};
 use crate::{
-    model::{Date, Fault},
+    model::{Date, Diagnostic},
     text::{self, pattern},
     vault::{Document, Vault},
 };
@@ -94,7 +94,7 @@ impl Topic {
 }
 
 /// The files that can be read, and what is wrong with any.
-pub fn pages(memory: &Memory) -> (Vec<Page>, Vec<Fault>) {
+pub fn pages(memory: &Memory) -> (Vec<Page>, Vec<Diagnostic>) {
     let (mut pages, mut faults) = (Vec::new(), Vec::new());
     for topic in &TOPICS {
         match topic.page(memory) {
@@ -107,17 +107,17 @@ pub fn pages(memory: &Memory) -> (Vec<Page>, Vec<Fault>) {
 }
 
 /// An error in reading a file, as a fault of that file.
-pub fn unread(path: &str, error: &anyhow::Error) -> Fault {
+pub fn unread(path: &str, error: &anyhow::Error) -> Diagnostic {
     let told = error.root_cause().to_string();
     let (cause, mend) = told.split_once("; ").unwrap_or((&told, "check its permissions"));
-    Fault::new(path, 1, cause, mend)
+    Diagnostic::new(path, 1, cause, mend)
 }
 
 impl Page {
-    pub fn fault(&self) -> Option<Fault> {
-        let yaml = self.document.front.lines().collect::<Vec<_>>().join("\n");
+    pub fn fault(&self) -> Option<Diagnostic> {
+        let yaml = self.document.front.yaml();
         if yaml.is_empty() && self.document.lines.first().is_some_and(|line| line.text.trim_end() == "---") {
-            return Some(Fault::new(&self.path, 1, "the front matter has no end", "close it with a `---` line"));
+            return Some(Diagnostic::new(&self.path, 1, "the front matter has no end", "close it with a `---` line"));
         }
         crate::yaml::from_str::<Option<serde_yaml::Mapping>>(&yaml).err().map(|error| broken_front(&self.path, &error))
     }

@@ -2,7 +2,8 @@
 
 use std::io::IsTerminal;
 
-use console::{Style, Term, measure_text_width as width_of, style};
+use console::{Alignment, Style, Term, measure_text_width as width_of, pad_str, style};
+use textwrap::{Options, WordSplitter::NoHyphenation};
 
 use crate::vault::{
     Document,
@@ -48,7 +49,7 @@ fn lay_line(line: &str, width: usize) -> Vec<String> {
         _ if text.starts_with('_') => ("", text, Style::new().dim()),
         _ => ("", text, Style::new()),
     };
-    wrap(&words(rest, &base), &format!("{indent}{mark}"), width)
+    wrap(&words(rest, &base).join(" "), &format!("{indent}{mark}"), width)
 }
 
 /// Each word, styled. A bold label gets the colour of its meaning, and sources recede.
@@ -74,42 +75,45 @@ fn words(markdown: &str, base: &Style) -> Vec<String> {
 }
 
 /// Lines that start with `lead`, or hang under it.
-fn wrap(words: &[String], lead: &str, width: usize) -> Vec<String> {
-    let (mut lines, hang) = (vec![lead.to_owned()], width_of(lead));
-    for (nth, word) in words.iter().enumerate() {
-        match lines.last_mut() {
-            Some(line) if nth == 0 => *line += word,
-            Some(line) if width_of(line) + 1 + width_of(word) <= width => *line += &format!(" {word}"),
-            _ => lines.push(" ".repeat(hang) + word),
-        }
+fn wrap(text: &str, lead: &str, width: usize) -> Vec<String> {
+    if text.is_empty() {
+        return vec![lead.to_owned()];
     }
-    lines
+    let hang = " ".repeat(width_of(lead));
+    let options = Options::new(width).initial_indent(lead).subsequent_indent(&hang);
+    textwrap::wrap(text, options.break_words(false).word_splitter(NoHyphenation)).into_iter().map(Into::into).collect()
+}
+
+/// A line for each row, in as many columns as the first has.
+pub fn in_columns(rows: &[Vec<String>]) -> Vec<String> {
+    let widest = |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| width_of(cell)).max();
+    let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).filter_map(widest).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).map(|(cell, width)| pad_str(cell, width + 2, Alignment::Left, None));
+        cells.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
 }
 
 /// In columns where they fit, and else one block for each row.
 fn lay_table(table: &Table, width: usize) -> Vec<String> {
     let shown = |row: &Vec<String>| row.iter().map(|cell| markdown::for_terminal(cell)).collect::<Vec<_>>();
-    let (header, rows) = (shown(&table.header), table.rows.iter().map(shown).collect::<Vec<_>>());
-    let widest = |index: usize| {
-        rows.iter().chain([&header]).filter_map(|row| row.get(index)).map(|cell| width_of(cell)).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..header.len()).map(|index| widest(index) + 2).collect();
-    if widths.iter().sum::<usize>() <= width {
-        let padded = |(cell, width): (&String, &usize)| {
-            console::pad_str(cell, *width, console::Alignment::Left, None).into_owned()
-        };
-        let line = |row: &Vec<String>| row.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned();
-        return std::iter::once(style(line(&header)).bold().to_string()).chain(rows.iter().map(line)).collect();
+    let rows: Vec<_> = [&table.header].into_iter().chain(&table.rows).map(shown).collect();
+    let mut lines = in_columns(&rows);
+    if lines.iter().all(|line| width_of(line) + 2 <= width) {
+        lines[0] = style(&lines[0]).bold().to_string();
+        return lines;
     }
+    let header = &rows[0];
     let hang = header.iter().skip(1).map(|name| width_of(name)).max().unwrap_or(0);
     let block = |row: &Vec<String>| {
         let cells = header.iter().zip(row).skip(1).filter(|(_, cell)| !cell.is_empty()).flat_map(|(name, cell)| {
             let lead = format!("  {}  ", style(format!("{name:hang$}")).dim());
-            wrap(&cell.split_whitespace().map(str::to_owned).collect::<Vec<_>>(), &lead, width)
+            wrap(&cell.split_whitespace().collect::<Vec<_>>().join(" "), &lead, width)
         });
         row.first().map(|first| style(first).bold().to_string()).into_iter().chain(cells).collect::<Vec<_>>()
     };
-    rows.iter().flat_map(block).collect()
+    rows[1..].iter().flat_map(block).collect()
 }
 
 #[cfg(test)]

@@ -2,11 +2,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
-use console::{Alignment, measure_text_width, pad_str};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Context, Status, terminal::tame};
+use super::{Context, Status, layout::in_columns, terminal::tame};
 use crate::{
     model::Time,
     schedule::{
@@ -119,17 +118,17 @@ fn table(jobs: &[Listed]) -> String {
             (None, Some(owed)) => format!("owed for {}", when(owed)),
             (None, None) => job.last_run.map_or("not yet".to_owned(), when),
         };
-        [job.next.map(when).unwrap_or_default(), job.name.to_owned(), job.cron.to_owned(), job.send.join(", "), last]
+        vec![
+            job.next.map(when).unwrap_or_default(),
+            job.name.to_owned(),
+            job.cron.to_owned(),
+            job.send.join(", "),
+            last,
+        ]
     };
     let heading = ["Next run", "Job", "Cron", "Sends to", "Last run"].map(str::to_owned);
-    let rows: Vec<[String; 5]> = [heading].into_iter().chain(jobs.iter().map(row)).collect();
-    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
-    let line = |row: &[String; 5]| {
-        let cells =
-            row.iter().enumerate().map(|(column, cell)| pad_str(cell, width(column) + 2, Alignment::Left, None));
-        cells.collect::<String>().trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
+    let rows: Vec<_> = [heading.to_vec()].into_iter().chain(jobs.iter().map(row)).collect();
+    in_columns(&rows).join("\n") + "\n"
 }
 
 fn show(context: &Context, units: &[Unit], folder: Option<&Path>) -> Result<Status> {

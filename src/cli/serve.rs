@@ -58,7 +58,7 @@ impl Args {
 fn own_token(vault: &Vault) -> Result<Secret> {
     let mut random = [0; 16];
     getrandom::fill(&mut random).ok().context("the system gives no random numbers; set DAYBOOK_TOKEN")?;
-    let new = hex(&random);
+    let new = hex(random);
     Ok(Secret::new(vault.keep_secret(TOKEN, &new).unwrap_or(new)))
 }
 

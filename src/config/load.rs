@@ -2,12 +2,17 @@
 
 use std::{collections::HashSet, path::Path, sync::Mutex};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::Result;
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_yaml::Value;
 
 use super::{Config, Named, Places};
-use crate::{clock::Zone, model::words::nearest, text, yaml};
+use crate::{
+    clock::Zone,
+    model::{Diagnostic, words::nearest},
+    text,
+    yaml::File,
+};
 
 pub const FILE: &str = "daybook.yaml";
 /// The newest vault format that this version opens.
@@ -32,9 +37,6 @@ pub fn one_or_list<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D
     }
 }
 
-/// A mistake that YAML itself cannot see: the text to look for its line by, and what is wrong.
-pub(super) type Fault = (String, String);
-
 impl Config {
     pub fn load(path: &Path) -> Result<Config> {
         Config::read(path, &text::read(path)?)
@@ -53,37 +55,35 @@ impl Config {
         if let Some((_, config)) = last.as_ref().filter(|(known, _)| known == source) {
             return Ok(config.clone());
         }
-        let config = Config::parse(source).map_err(|error| anyhow!("{}{error}", path.display()))?;
+        let config = Config::parse(source).map_err(|error| error.shown_as(path.display()))?;
         Ok(last.insert((source.to_owned(), config)).1.clone())
     }
 
-    /// An error starts with `:LINE:` or `:`, to follow the file's name.
-    pub fn parse(source: &str) -> Result<Config> {
+    pub fn parse(source: &str) -> Result<Config, Diagnostic> {
         #[derive(Deserialize)]
         struct Version {
             format: u32,
         }
-        yaml::measure(source).map_err(yaml::Runaway::explain)?;
+        let file = File { path: FILE, text: source, manual: "docs/configuration.md" };
+        file.measure()?;
         let parsed = serde_yaml::from_str::<Option<Config>>(source);
         // A newer vault has keys that this version would call mistakes, so its format is looked at first.
         if !matches!(&parsed, Ok(Some(config)) if config.format <= FORMAT)
             && let Ok(Version { format }) = serde_yaml::from_str(source)
             && format > FORMAT
         {
-            bail!(": this vault has format {format}, which is newer than this daybook's {FORMAT}; upgrade daybook");
+            let newer =
+                format!("this vault has format {format}, which is newer than this daybook's {FORMAT}; upgrade daybook");
+            return Err(file.fault("format", newer));
         }
         let parsed = parsed.or_else(|error| {
             // YAML is not quite a superset of JSON: it refuses the escaped pairs that JSON writers use for emoji.
-            serde_json::from_str(source).map_err(|_| explain(&error))
+            serde_json::from_str(source).map_err(|_| file.explain(&error))
         })?;
         let mut config = parsed.unwrap_or_default();
-        if let Err((near, cause)) = config.settle() {
-            let lines = source.lines().enumerate().filter(|(_, line)| !line.trim_start().starts_with('#'));
-            let line = lines.filter(|(_, line)| line.replace(['"', '\''], "").contains(&near)).last();
-            bail!("{}: {cause}", line.map_or(String::new(), |(index, _)| format!(":{}", index + 1)));
-        }
+        config.settle(&file)?;
         if let Some((key, cause)) = config.reader.fault() {
-            bail!("{}: {cause}", line_under(source, "reader", key).map_or(String::new(), |line| format!(":{line}")));
+            return Err(file.fault(&format!("reader/{key}"), cause));
         }
         Ok(config)
     }
@@ -93,107 +93,102 @@ impl Config {
         self.timezone.is_some()
     }
 
-    fn settle(&mut self) -> Result<(), Fault> {
+    fn settle(&mut self, file: &File) -> Result<(), Diagnostic> {
         if let Some(name) = &self.timezone {
-            self.zone = Zone::named(name).map_err(|error| ("timezone".to_owned(), error.to_string()))?;
+            self.zone = Zone::named(name).map_err(|error| file.fault("timezone", error))?;
         }
         if self.format == 0 {
-            return Err(("format".into(), format!("there is no format 0; write `format: {FORMAT}`")));
+            return Err(file.fault("format", format!("there is no format 0; write `format: {FORMAT}`")));
         }
         if self.workdays.is_empty() {
-            return Err(("workdays".into(), "`workdays` is empty; list at least one, such as [mon, tue]".into()));
+            return Err(file.fault("workdays", "`workdays` is empty; list at least one, such as [mon, tue]"));
         }
         (self.person_places, self.project_places) = (Places::of(&self.people), Places::of(&self.projects));
-        distinct("person", self.people.iter().map(Named::id))?;
-        distinct("project", self.projects.iter().map(Named::id))?;
-        distinct("chat", self.chats.iter().map(|chat| chat.id.as_str()))?;
+        distinct(file, "people", "person", self.people.iter().map(Named::id))?;
+        distinct(file, "projects", "project", self.projects.iter().map(Named::id))?;
+        distinct(file, "chats", "chat", self.chats.iter().map(|chat| chat.id.as_str()))?;
         for (index, source) in self.sources.iter().enumerate() {
             let is_taken = self.sources[..index].iter().any(|other| other.name == source.name);
             let clash =
                 (is_taken || source.name.trim().is_empty()).then(|| "give each source a name of its own".into());
-            clash.or_else(|| source.fault()).map_or(Ok(()), |cause| Err((format!("name: {}", source.name), cause)))?;
+            if let Some(cause) = clash.or_else(|| source.fault()) {
+                return Err(file.fault(&format!("sources/{index}/name"), cause));
+            }
         }
-        for project in &self.projects {
+        for (index, project) in self.projects.iter().enumerate() {
             let is_safe = |c: char| c.is_alphanumeric() || "-_. ".contains(c);
             if !project.id.chars().all(is_safe) || project.id.starts_with(['.', '_']) || project.id.len() > 100 {
                 let cause = format!("the project id `{}` names a folder; use letters, digits and hyphens", project.id);
-                return Err((project.id.clone(), cause));
+                return Err(file.fault(&format!("projects/{index}/id"), cause));
             }
-            let items = || project.items.iter().map(Named::id);
-            distinct("item", items())?;
-            let ids: HashSet<&str> = items().collect();
-            for needed in project.items.iter().flat_map(|item| &item.needs).filter(|id| !ids.contains(id.as_str())) {
-                known("needs", needed, &format!("an item of {}", project.id), items())?;
+            let list = format!("projects/{index}/items");
+            let ids = distinct(file, &list, "item", project.items.iter().map(Named::id))?;
+            for (index, item) in project.items.iter().enumerate() {
+                if let Some(nth) = item.needs.iter().position(|id| !ids.contains(id.as_str())) {
+                    let cause = unknown(&item.needs[nth], &format!("an item of {}", project.id), &project.items);
+                    return Err(file.fault(&format!("{list}/{index}/needs/{nth}"), cause));
+                }
             }
         }
-        for project in self.chats.iter().filter_map(|chat| chat.project.as_ref()) {
-            known("project", project, "listed under `projects`", self.projects.iter().map(Named::id))?;
+        for (index, chat) in self.chats.iter().enumerate() {
+            if let Some(project) = &chat.project {
+                listed(file, &format!("chats/{index}/project"), project, "projects", &self.projects)?;
+            }
         }
-        self.check_outputs()
+        self.check_outputs(file)
     }
 }
 
-/// The line of a key under a top-level one, which other sections may use too; if it is missing, the section's own.
-fn line_under(source: &str, section: &str, key: &str) -> Option<usize> {
-    let lines: Vec<String> = source.lines().map(|line| line.replace(['"', '\'', ' '], "")).collect();
-    let find = |key: &str, from: usize| {
-        let has_it = |line: &String| {
-            line.split('#')
-                .next()
-                .is_some_and(|code| code.split(['{', ',']).any(|part| part.starts_with(&format!("{key}:"))))
-        };
-        lines[from..].iter().position(has_it).map(|offset| from + offset)
-    };
-    let start = find(section, 0)?;
-    Some(find(key, start).unwrap_or(start) + 1)
-}
-
-fn distinct<'a>(what: &str, ids: impl Iterator<Item = &'a str>) -> Result<(), Fault> {
+/// The ids of the list at a place in the file.
+fn distinct<'a>(
+    file: &File,
+    list: &str,
+    what: &str,
+    ids: impl Iterator<Item = &'a str>,
+) -> Result<HashSet<&'a str>, Diagnostic> {
     let mut seen = HashSet::new();
-    for id in ids {
+    for (index, id) in ids.enumerate() {
+        let fault = |cause| Err(file.fault(&format!("{list}/{index}/id"), cause));
         if id.trim().is_empty() {
-            let cause = format!("a {what} has an empty id; write one, in quotes if it starts with #");
-            return Err(("id: #".into(), cause));
+            return fault(format!("a {what} has an empty id; write one, in quotes if it starts with #"));
         }
         if !seen.insert(id) {
-            return Err((format!("id: {id}"), format!("the {what} id `{id}` is used twice; rename or remove one")));
+            return fault(format!("the {what} id `{id}` is used twice; rename or remove one"));
         }
     }
-    Ok(())
+    Ok(seen)
 }
 
-pub(super) fn known<'a>(
-    key: &str,
-    id: &str,
-    what: &str,
-    ids: impl Iterator<Item = &'a str> + Clone,
-) -> Result<(), Fault> {
-    if ids.clone().any(|known| known == id) {
+/// Checks that the id at a place in the file is among those under the key `list`.
+pub(super) fn listed(file: &File, place: &str, id: &str, list: &str, all: &[impl Named]) -> Result<(), Diagnostic> {
+    if all.iter().any(|known| known.id() == id) {
         return Ok(());
     }
-    let mend = nearest(id, ids).map_or("add it there".to_owned(), |near| format!("did you mean `{near}`?"));
-    Err((
-        if ["needs", "projects"].contains(&key) { id.to_owned() } else { format!("{key}: {id}") },
-        format!("`{id}` is not {what}; {mend}"),
-    ))
+    Err(file.fault(place, unknown(id, &format!("listed under `{list}`"), all)))
 }
 
-/// An error starts with `:LINE:` or `:`, to follow the file's name.
-pub fn explain(error: &serde_yaml::Error) -> anyhow::Error {
-    let line = error.location().map_or(String::new(), |at| format!(":{}", at.line()));
-    let whole = error.to_string();
-    let cause = whole.split(" at line ").next().unwrap_or(&whole);
-    let quoted: Vec<&str> = cause.split('`').skip(1).step_by(2).collect();
-    let what = [("unknown field", "key"), ("unknown variant", "value")].into_iter().find(|(s, _)| cause.contains(s));
-    match (what, quoted.split_first()) {
-        (Some((_, what)), Some((typed, known))) => match nearest(typed, known.iter().copied()) {
-            Some(near) => anyhow!("{line}: unknown {what} `{typed}`; did you mean `{near}`?"),
-            None => anyhow!("{line}: unknown {what} `{typed}`; use one of {}", known.join(", ")),
-        },
-        _ if cause.contains("cannot start any token") => {
-            anyhow!("{line}: {cause}; indent with spaces, and put a value that starts with @, * or % in quotes")
+fn unknown(id: &str, what: &str, all: &[impl Named]) -> String {
+    match nearest(id, all.iter().map(Named::id)) {
+        Some(near) => format!("`{id}` is not {what}; did you mean `{near}`?"),
+        None => format!("`{id}` is not {what}; add it there"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_is_on_its_own_line_although_its_words_come_again() {
+        for (settings, line) in [
+            ("timezone: Mars\nstudio: the timezone people", 1),
+            ("people:\n- id: a\n- id: a\n- id: ab", 3),
+            ("projects:\n- id: p\n  items:\n  - id: a\n    needs:\n    - cut\n  - id: cutdown", 6),
+            ("chats:\n- id: a\n  project: p\n- id: b\n  project: p", 3),
+            ("{\"studio\": \"N\",\n\"workdays\": []}", 2),
+            ("studio: N\nreader:\n  type: fast\n  model: m", 4),
+        ] {
+            assert_eq!(Config::parse(settings).err().map(|fault| fault.line), Some(line), "{settings}");
         }
-        _ if cause.contains("expected a sequence") => anyhow!("{line}: {cause}; write a list, such as [a, b]"),
-        _ => anyhow!("{line}: {cause}; correct that line (docs/configuration.md has examples)"),
     }
 }

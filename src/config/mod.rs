@@ -10,7 +10,7 @@ mod reader;
 mod source;
 
 pub use away::Away;
-pub use load::{FILE, FORMAT, explain, one_or_list, or_empty};
+pub use load::{FILE, FORMAT, one_or_list, or_empty};
 pub use output::{ALL_OUTPUTS, Output, OutputType};
 pub use price::Price;
 pub use reach::{Reach, Unaccepted, named_paths};
@@ -170,8 +170,9 @@ pub struct Item {
     pub needs: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum ItemType {
     Video,
     Model,
@@ -235,13 +236,7 @@ pub fn says_internal(name: &str) -> bool {
 
 impl ItemType {
     pub fn name(self) -> &'static str {
-        match self {
-            ItemType::Video => "video",
-            ItemType::Model => "model",
-            ItemType::Image => "image",
-            ItemType::Document => "document",
-            ItemType::Other => "other",
-        }
+        self.into()
     }
 }
 

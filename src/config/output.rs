@@ -7,10 +7,13 @@ use reqwest::Url;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Config, Named,
-    load::{Fault, known, one_or_list},
+    Config,
+    load::{listed, one_or_list},
 };
-use crate::model::Audience;
+use crate::{
+    model::{Audience, Diagnostic},
+    yaml::File,
+};
 
 /// In a list of outputs, this stands for all of the studio's own.
 pub const ALL_OUTPUTS: &str = "all";
@@ -160,9 +163,9 @@ impl Config {
         self.outputs.iter().flat_map(Output::variables).chain(others).collect()
     }
 
-    pub(super) fn check_outputs(&self) -> Result<(), Fault> {
+    pub(super) fn check_outputs(&self, file: &File) -> Result<(), Diagnostic> {
         let mut names = HashSet::new();
-        for output in &self.outputs {
+        for (index, output) in self.outputs.iter().enumerate() {
             let name = &output.name;
             let cause = match () {
                 _ if name.trim().is_empty() || name == ALL_OUTPUTS => Some("needs another name".to_owned()),
@@ -170,13 +173,13 @@ impl Config {
                 _ => output.service_fault().or(output.audience_fault().map(str::to_owned)),
             };
             if let Some(cause) = cause {
-                return Err((format!("name: {name}"), format!("the output `{name}` {cause}")));
+                return Err(file.fault(&format!("outputs/{index}/name"), format!("the output `{name}` {cause}")));
             }
-            for project in &output.projects {
-                known("projects", project, "listed under `projects`", self.projects.iter().map(Named::id))?;
+            for (nth, project) in output.projects.iter().enumerate() {
+                listed(file, &format!("outputs/{index}/projects/{nth}"), project, "projects", &self.projects)?;
             }
             if let Some(person) = &output.person {
-                known("person", person, "listed under `people`", self.people.iter().map(Named::id))?;
+                listed(file, &format!("outputs/{index}/person"), person, "people", &self.people)?;
             }
         }
         Ok(())

@@ -20,8 +20,9 @@ pub struct ReaderSettings {
     limit_field: Option<LimitField>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum ReaderType {
     #[default]
     Builtin,
@@ -39,18 +40,9 @@ pub enum LimitField {
     MaxCompletionTokens,
 }
 
-/// The key at fault and what is wrong with it.
-type Fault = (&'static str, String);
-
 impl ReaderType {
     pub fn name(self) -> &'static str {
-        match self {
-            ReaderType::Builtin => "builtin",
-            ReaderType::Fast => "fast",
-            ReaderType::OpenAi => "openai",
-            ReaderType::Anthropic => "anthropic",
-            ReaderType::Command => "command",
-        }
+        self.into()
     }
 }
 
@@ -86,12 +78,12 @@ impl ReaderSettings {
         Url::parse(self.base_url.as_ref()?).ok().filter(|url| ["http", "https"].contains(&url.scheme()))
     }
 
-    /// No fault repeats a value, which may be a secret in the wrong place.
-    pub(super) fn fault(&self) -> Option<Fault> {
+    /// The key at fault and what is wrong with it. No fault repeats a value, which may be a misplaced secret.
+    pub(super) fn fault(&self) -> Option<(&'static str, String)> {
         self.stray_key().or_else(|| self.bad_value()).or_else(|| self.missing_key())
     }
 
-    fn stray_key(&self) -> Option<Fault> {
+    fn stray_key(&self) -> Option<(&'static str, String)> {
         use ReaderType::{Anthropic, Command, OpenAi};
         let (services, models) = (&[OpenAi, Anthropic][..], &[OpenAi, Anthropic, Command][..]);
         let keys = [
@@ -111,7 +103,7 @@ impl ReaderSettings {
         Some((key, format!("the {own} reader has no use for `{key}`; remove it, or set `type` to {types}")))
     }
 
-    fn bad_value(&self) -> Option<Fault> {
+    fn bad_value(&self) -> Option<(&'static str, String)> {
         let is_variable =
             |name: &String| !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
         // Some services' keys are letters, digits and underscores too, but long and in mixed case.
@@ -142,7 +134,7 @@ impl ReaderSettings {
         ])
     }
 
-    fn missing_key(&self) -> Option<Fault> {
+    fn missing_key(&self) -> Option<(&'static str, String)> {
         let is_service = matches!(self.r#type, ReaderType::OpenAi | ReaderType::Anthropic);
         let is_blank = |text: Option<&String>| text.is_none_or(|text| text.trim().is_empty());
         first_fault([
@@ -165,7 +157,7 @@ impl ReaderSettings {
     }
 }
 
-fn first_fault<const N: usize>(checks: [(&'static str, bool, &str); N]) -> Option<Fault> {
+fn first_fault<const N: usize>(checks: [(&'static str, bool, &str); N]) -> Option<(&'static str, String)> {
     checks.into_iter().find(|(_, is_wrong, _)| *is_wrong).map(|(key, _, cause)| (key, cause.to_owned()))
 }
 

@@ -1,3 +1,4 @@
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::{Method, blocking::RequestBuilder};
 use serde_json::{Value, json};
 
@@ -49,8 +50,6 @@ impl Platform for Matrix {
 }
 
 fn in_room(web: &Web, to: Address, method: Method, path: &str) -> RequestBuilder {
-    let encoded =
-        |byte: u8| if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02X}") };
-    let room: String = to.output.room.as_deref().unwrap_or_default().bytes().map(encoded).collect();
+    let room = utf8_percent_encode(to.output.room.as_deref().unwrap_or_default(), NON_ALPHANUMERIC);
     web.request(method, &format!("/_matrix/client/v3/rooms/{room}/{path}")).bearer_auth(web.secret.expose())
 }

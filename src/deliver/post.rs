@@ -6,6 +6,7 @@ use comrak::{
     Node,
     nodes::{ListType, NodeValue},
 };
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use super::Dialect;
 use crate::{
@@ -201,9 +202,7 @@ impl Line {
 
 /// A link to the web, with nothing in it that could end a link on any platform.
 fn web_link(url: &str) -> Option<String> {
-    let encoded = |byte: u8| match byte.is_ascii_graphic() && !b"<>|()\"\\`".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    is_web(url).then(|| url.bytes().map(encoded).collect())
+    const BRACKETS: AsciiSet = CONTROLS.add(b'<').add(b'>').add(b'(').add(b')');
+    const ENDINGS: &AsciiSet = &BRACKETS.add(b' ').add(b'|').add(b'"').add(b'\\').add(b'`');
+    is_web(url).then(|| utf8_percent_encode(url, ENDINGS).to_string())
 }

@@ -121,7 +121,9 @@ pack!(String, |text, out| out.slice(text.as_bytes()), |from| from.text().map(str
 pack!(Box<str>, |text, out| out.slice(text.as_bytes()), |from| from.text().map(Box::from));
 pack!(Id, |id, out| out.slice(id.as_str().as_bytes()), |from| from.text().map(Id::from));
 pack!(Kind, |kind, out| (*kind as usize).pack(out), |from| Kind::ALL.get(from.take::<usize>()?).copied());
-pack!(Field, |field, out| (*field as usize).pack(out), |from| Some(Field::NAMES.get(from.take::<usize>()?)?.0));
+pack!(Field, |field, out| (*field as usize).pack(out), |from| <Field as strum::VariantArray>::VARIANTS
+    .get(from.take::<usize>()?)
+    .copied());
 pack!(Date, |day, out| day.num_days_from_ce().pack(out), |from| Date::from_num_days_from_ce_opt(from.take()?));
 pack!(
     Time,

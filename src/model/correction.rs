@@ -1,3 +1,5 @@
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
 use super::{Date, Entry, Id, Kind, Money, Time};
 
 /// Something that a person did to an earlier entry. It is a journal line of its own, so it outlives any rereading.
@@ -39,7 +41,8 @@ pub struct Change {
 }
 
 /// A part of an entry that a person can fix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Field {
     Kinds,
     Project,
@@ -75,27 +78,8 @@ impl Act {
 }
 
 impl Field {
-    pub const NAMES: [(Field, &str); 16] = [
-        (Field::Kinds, "kinds"),
-        (Field::Project, "project"),
-        (Field::Item, "item"),
-        (Field::Author, "author"),
-        (Field::Time, "time"),
-        (Field::Due, "due"),
-        (Field::To, "to"),
-        (Field::Closes, "closes"),
-        (Field::Repeats, "repeats"),
-        (Field::Answers, "answers"),
-        (Field::Files, "files"),
-        (Field::Text, "text"),
-        (Field::Summary, "summary"),
-        (Field::Amount, "amount"),
-        (Field::State, "state"),
-        (Field::Sure, "sure"),
-    ];
-
     pub fn name(self) -> &'static str {
-        Field::NAMES[self as usize].1
+        self.into()
     }
 
     /// The value as text: empty when absent, one line for each member of a list.
@@ -159,8 +143,8 @@ impl Change {
             return Vec::new();
         }
         let new = Entry { sure: true, ..new.clone() };
-        let changes = Field::NAMES.map(|(field, _)| Change { field, from: field.get(old), to: field.get(&new) });
-        changes.into_iter().filter(|c| c.from != c.to || (c.field == Field::Kinds && !old.sure)).collect()
+        let changes = Field::VARIANTS.iter().map(|&field| Change { field, from: field.get(old), to: field.get(&new) });
+        changes.filter(|c| c.from != c.to || (c.field == Field::Kinds && !old.sure)).collect()
     }
 }
 

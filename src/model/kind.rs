@@ -1,10 +1,26 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumCount, IntoStaticStr, VariantArray};
 
 /// What a message means to a producer. docs/reader.md defines each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    EnumCount,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Request,
     Commitment,
@@ -19,32 +35,10 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const ALL: [Kind; 10] = [
-        Kind::Request,
-        Kind::Commitment,
-        Kind::Deadline,
-        Kind::Delivery,
-        Kind::Approval,
-        Kind::Revision,
-        Kind::Blocker,
-        Kind::Unblocked,
-        Kind::Decision,
-        Kind::Scope,
-    ];
+    pub const ALL: [Kind; Kind::COUNT] = *Kind::VARIANTS.first_chunk().unwrap();
 
     pub fn name(self) -> &'static str {
-        match self {
-            Kind::Request => "request",
-            Kind::Commitment => "commitment",
-            Kind::Deadline => "deadline",
-            Kind::Delivery => "delivery",
-            Kind::Approval => "approval",
-            Kind::Revision => "revision",
-            Kind::Blocker => "blocker",
-            Kind::Unblocked => "unblocked",
-            Kind::Decision => "decision",
-            Kind::Scope => "scope",
-        }
+        self.into()
     }
 
     /// Whether it starts a thread.

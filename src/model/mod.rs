@@ -1,8 +1,8 @@
 //! Plain types that every other module shares.
 
 mod correction;
+mod diagnostic;
 mod entry;
-mod fault;
 mod id;
 mod kind;
 mod message;
@@ -13,8 +13,8 @@ mod span;
 pub mod words;
 
 pub use correction::{Act, Change, Correction, Field};
+pub use diagnostic::Diagnostic;
 pub use entry::{By, Entry};
-pub use fault::Fault;
 pub use id::Id;
 pub use kind::Kind;
 pub use message::{Edition, Labels, Message, Revised};
@@ -30,8 +30,11 @@ pub type Time = chrono::DateTime<chrono::FixedOffset>;
 pub type Date = chrono::NaiveDate;
 
 /// Whose people someone is among.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Side {
     #[default]
     Studio,
@@ -40,8 +43,9 @@ pub enum Side {
 }
 
 /// Who, beside the studio, can read a chat or is meant to read a document.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Audience {
     #[default]
     Internal,
@@ -51,21 +55,13 @@ pub enum Audience {
 
 impl Side {
     pub fn name(self) -> &'static str {
-        match self {
-            Side::Studio => "studio",
-            Side::Client => "client",
-            Side::Vendor => "vendor",
-        }
+        self.into()
     }
 }
 
 impl Audience {
     pub fn name(self) -> &'static str {
-        match self {
-            Audience::Internal => "internal",
-            Audience::Client => "client",
-            Audience::Vendor => "vendor",
-        }
+        self.into()
     }
 
     /// The side that the studio talks to here.

@@ -2,6 +2,7 @@ use std::{fmt, sync::LazyLock};
 
 use regex::Regex;
 use serde::{Serialize, Serializer};
+use thousands::Separable;
 
 /// A price. The currency is kept as written and never converted.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -60,10 +61,7 @@ impl Money {
 
 impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut number = (self.cents / 100).to_string();
-        for at in (1..number.len()).rev().skip(2).step_by(3).collect::<Vec<_>>() {
-            number.insert(at, ',');
-        }
+        let mut number = (self.cents / 100).separate_with_commas();
         if !self.cents.is_multiple_of(100) {
             number += &format!(".{:02}", self.cents % 100);
         }

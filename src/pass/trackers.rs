@@ -11,7 +11,7 @@ use crate::{
     ledger::View,
     report::{
         Outlook, Page, freshness, overview,
-        tracker::{self, FrontFault, List, Tracker, project_of},
+        tracker::{self, List, Tracker, project_of},
     },
     vault::{DIRECTORY, Document, File, Line, MEMORY, Studio, journal, shortcuts::Passed},
 };
@@ -92,7 +92,7 @@ impl Drawing<'_, '_> {
                     unsettled.extend(tracker.project.clone().filter(|_| tracker.list == List::Entries));
                     subjects.insert(path, Subject::Tracker(tracker));
                 }
-                Err(FrontFault { line, cause }) => {
+                Err(crate::model::Diagnostic { line, cause, .. }) => {
                     let shown = self.setting.vault.path(&path).display().to_string();
                     self.setting.voice.warn(&format!(
                         "{shown}:{line}: {cause}; the tracker is left as it is until its front matter is mended"

@@ -13,7 +13,7 @@ use super::job::{Job, Work};
 use crate::{
     action::{find_project, letter},
     config::{self, ALL_OUTPUTS, Config},
-    model::Time,
+    model::{Diagnostic, Time},
     text,
     vault::Vault,
     yaml,
@@ -50,9 +50,6 @@ struct Written {
     days_off: bool,
 }
 
-/// The text to look for a mistake's line by, and what is wrong.
-type Fault = (String, anyhow::Error);
-
 /// The paths of the vault's schedules, in order. What an editor leaves beside them is left out.
 pub fn paths(vault: &Vault) -> Result<Vec<String>> {
     let folder = vault.path(FOLDER);
@@ -76,47 +73,44 @@ impl Schedules<'_> {
 
     /// The jobs of files that were good once. One that no longer fits the settings fails when it runs.
     pub fn trust(&self, texts: &Texts) -> Result<Vec<Job>> {
-        let jobs = texts.iter().map(|(path, source)| self.parse(path, source, |_| Ok(())));
+        let jobs = texts.iter().map(|(path, source)| self.parse(path, source, false));
         Ok(jobs.collect::<Result<Vec<_>>>()?.concat())
     }
 
     pub fn check(&self, path: &str, source: &str) -> Result<Vec<Job>> {
-        self.parse(path, source, |job| self.fit(job))
+        self.parse(path, source, true)
     }
 
-    fn parse(&self, path: &str, source: &str, fit: impl Fn(&Job) -> Result<(), Fault>) -> Result<Vec<Job>> {
+    fn parse(&self, path: &str, source: &str, must_fit: bool) -> Result<Vec<Job>> {
         let shown = self.vault.path(path).display().to_string();
-        yaml::measure(source).map_err(|runaway| anyhow!("{shown}{}", runaway.explain()))?;
-        let file: Option<File> =
-            serde_yaml::from_str(source).map_err(|error| anyhow!("{shown}{}", explain(&error, source)))?;
-        let (mut jobs, mut from) = (Vec::<Job>::new(), 0);
-        for Written { name, cron: line, run, send, project, days_off } in file.unwrap_or_default().jobs {
-            let named_on = lines_with(source, &format!("name: {name}")).find(|&line| line >= from).unwrap_or(from);
-            let opens_job = |&(_, text): &(usize, &str)| text.trim_start().starts_with('-') || text.contains('{');
-            let start = source.lines().enumerate().take(named_on + 1).filter(opens_job).last().map_or(0, |(at, _)| at);
-            let at_line = |(near, cause): Fault| {
-                let line = lines_with(source, &near).find(|&line| line >= start);
-                anyhow!("{shown}:{}: the job `{name}`: {cause:#}", line.unwrap_or(named_on) + 1)
-            };
-            let cron = parse_cron(&line).map_err(|cause| at_line((line.clone(), cause)))?;
+        let file = yaml::File { path: &shown, text: source, manual: "docs/schedules.md" };
+        file.measure()?;
+        let written: Option<File> = serde_yaml::from_str(source).map_err(|error| explain(&error, &file))?;
+        let mut jobs = Vec::<Job>::new();
+        for Written { name, cron: line, run, send, project, days_off } in written.unwrap_or_default().jobs {
+            let place = format!("jobs/{}", jobs.len());
+            let at = |key: &str, cause| file.fault(&format!("{place}/{key}"), format!("the job `{name}`: {cause:#}"));
+            let cron = parse_cron(&line).map_err(|cause| at("cron", cause))?;
             let job = Job { name: name.clone(), file: path.to_owned(), cron, line, run, send, project, days_off };
             if jobs.iter().any(|other| other.name == name) {
-                return Err(at_line((format!("name: {name}"), anyhow!("its name is used twice; rename one"))));
+                bail!(at("name", anyhow!("its name is used twice; rename one")));
             }
-            fit(&job).map_err(at_line)?;
+            if must_fit {
+                self.fit(&job, at)?;
+            }
             jobs.push(job);
-            from = named_on + usize::from(lines_with(source, "name").any(|line| line > named_on));
         }
         Ok(jobs)
     }
 
-    fn fit(&self, job: &Job) -> Result<(), Fault> {
+    /// `at` places a mistake by its key in the job.
+    fn fit(&self, job: &Job, at: impl Fn(&str, anyhow::Error) -> Diagnostic) -> Result<(), Diagnostic> {
         let config = self.config;
-        let fault = |near: &str, cause: &str| Err((near.to_owned(), anyhow!("{cause}")));
+        let fault = |key: &str, cause: &str| Err(at(key, anyhow!("{cause}")));
         if job.next_slot(config, self.now).is_none() {
             return match config.zone.next_match(&job.cron, self.now) {
-                Some(_) => fault(&job.line, "it falls only on days off; add `days_off: true`, or change `workdays`"),
-                None => fault(&job.line, "its day never comes; check the day and the month"),
+                Some(_) => fault("cron", "it falls only on days off; add `days_off: true`, or change `workdays`"),
+                None => fault("cron", "its day never comes; check the day and the month"),
             };
         }
         match (job.run, &job.project) {
@@ -125,21 +119,25 @@ impl Schedules<'_> {
                 return fault("run", "it has nowhere to go; add `send: [all]`, or name outputs");
             }
             (Work::Incident | Work::ClientUpdate, Some(id)) => {
-                let found = find_project(config, id).map_err(|cause| (id.clone(), cause))?;
+                let found = find_project(config, id).map_err(|cause| at("project", cause))?;
                 if found.id != *id {
-                    return fault(id, &format!("write the project's id, `{}`", found.id));
+                    return fault("project", &format!("write the project's id, `{}`", found.id));
                 }
             }
             (_, Some(_)) => return fault("project", "it has no use for `project`; give its output `projects` instead"),
             (_, None) => {}
         }
         let topics = job.topics(config, self.now);
-        for name in job.send.iter().filter(|name| *name != ALL_OUTPUTS && !config.awaits_output(name)) {
-            let output = letter::find_output(config, name).map_err(|cause| (name.clone(), cause))?;
+        for (nth, name) in job.send.iter().enumerate() {
+            if name == ALL_OUTPUTS || config.awaits_output(name) {
+                continue;
+            }
+            let refused = |cause| at(&format!("send/{nth}"), cause);
+            let output = letter::find_output(config, name).map_err(refused)?;
             // With no project named, an output need take only some of them.
             let mut refusals: Vec<_> = topics.iter().filter_map(|topic| letter::may_get(output, topic).err()).collect();
             if let Some(cause) = (refusals.len() == topics.len()).then(|| refusals.pop()).flatten() {
-                return Err((name.clone(), cause));
+                return Err(refused(cause));
             }
         }
         Ok(())
@@ -158,32 +156,14 @@ fn parse_cron(line: &str) -> Result<Cron> {
     })
 }
 
-/// The indices of the lines that hold these words, outside comments.
-fn lines_with<'s>(source: &'s str, words: &str) -> impl Iterator<Item = usize> + use<'s> {
-    let words = words.to_owned();
-    let has_words = move |line: &str| {
-        let line = line.split(" #").next().unwrap_or_default().replace(['"', '\''], "");
-        let is_edge = |c: Option<char>| c.is_none_or(|c| !c.is_alphanumeric() && !"-_".contains(c));
-        let is_whole =
-            |at: usize| is_edge(line[..at].chars().next_back()) && is_edge(line[at + words.len()..].chars().next());
-        !line.starts_with('#') && line.match_indices(&words).any(|(at, _)| is_whole(at))
-    };
-    source.lines().enumerate().filter(move |(_, line)| has_words(line)).map(|(index, _)| index)
-}
-
 /// YAML takes a bare star for an alias, and a comma in braces for the end of a value.
-fn explain(error: &serde_yaml::Error, source: &str) -> String {
-    let line = error.location().and_then(|at| Some((at.line(), source.lines().nth(at.line().checked_sub(1)?)?)));
-    let is_bare = |(_, text): &(usize, &str)| {
-        let value = text
-            .split_once("cron:")
-            .map(|(_, value)| value.trim_start())
-            .filter(|value| !value.starts_with(['"', '\'']));
-        let is_cut = |value: &str| value.split(',').next().is_some_and(|first| first.split_whitespace().count() < 5);
-        value.is_some_and(|value| value.starts_with(['*', '@']) || is_cut(value))
-    };
-    match line.filter(is_bare) {
-        Some((number, _)) => format!(":{number}: put the cron line in quotes, such as \"30 8 * * mon-fri\""),
-        None => config::explain(error).to_string().replace("docs/configuration.md", "docs/schedules.md"),
+fn explain(error: &serde_yaml::Error, file: &yaml::File) -> Diagnostic {
+    let fault = file.explain(error);
+    let line = file.text.lines().nth(fault.line.saturating_sub(1)).unwrap_or_default();
+    let cron = line.split_once("cron:").map(|(_, value)| value.trim_start());
+    let is_cut = |value: &str| value.split(',').next().is_some_and(|first| first.split_whitespace().count() < 5);
+    if cron.is_some_and(|value| !value.starts_with(['"', '\'']) && (value.starts_with(['*', '@']) || is_cut(value))) {
+        return Diagnostic::of(file.path, fault.line, "put the cron line in quotes, such as \"30 8 * * mon-fri\"");
     }
+    fault
 }

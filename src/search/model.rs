@@ -9,8 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     config::Config,
     encoder::{Encoder, Inputs, Vocabulary, unit},
-    http,
-    text::{self, hex},
+    http, text,
     vault::{Vault, atomic},
 };
 
@@ -48,7 +47,7 @@ pub fn download(progress: &dyn Fn(u64, u64)) -> Result<PathBuf> {
     let folder = own_folder().context("there is no home folder to keep the model in; set XDG_CACHE_HOME")?;
     let hub = env::var("HF_ENDPOINT").unwrap_or("https://huggingface.co".to_owned());
     for (file, checksum) in FILES {
-        let is_right = |bytes: &[u8]| hex(&Sha256::digest(bytes)) == checksum;
+        let is_right = |bytes: &[u8]| text::digest(bytes, 64) == checksum;
         if !atomic::read(&folder.join(file))?.is_some_and(|bytes| is_right(&bytes)) {
             let url = format!("{}/{REPOSITORY}/resolve/main/{file}", hub.trim_end_matches('/'));
             let mend = "put the model in a folder and name that in `search_model`";

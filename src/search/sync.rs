@@ -23,7 +23,7 @@ const EDITION: &str = " 2";
 /// Returns a note for each thing that could not be searched.
 pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>> {
     let mut stamps: HashMap<String, String> =
-        vault.list("")?.into_iter().map(|(path, found)| (path, stamp(found.metadata()))).collect();
+        vault.list("")?.into_iter().map(|(path, found)| (path, stamp(found.path().metadata()))).collect();
     stamps.extend([ARCHIVE, config::FILE].map(|path| (path.to_owned(), stamp(vault.path(path).metadata()))));
     stamps.entry(config::FILE.to_owned()).or_default().push_str(EDITION);
     // A name that starts with a slash is no file's.

@@ -11,6 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::lines::plain;
@@ -49,7 +50,7 @@ impl Files {
         let cannot = || format!("cannot read {}", path.display());
         let mut inner = Inner { path: path.to_owned(), ..Inner::default() };
         if path.is_dir() {
-            inner.walk(path, "", 0).with_context(cannot)?;
+            inner.walk(path).with_context(cannot)?;
             return Ok(Files(Rc::new(inner)));
         }
         let mut file = File::open(path).with_context(cannot)?;
@@ -147,14 +148,16 @@ impl Files {
 }
 
 impl Inner {
-    fn walk(&mut self, folder: &Path, prefix: &str, depth: usize) -> Result<()> {
-        for found in std::fs::read_dir(folder)? {
-            let found = found?;
-            let own: String = found.file_name().to_string_lossy().nfc().collect();
-            match found.path() {
-                _ if is_hidden(&own) => {}
-                path if path.is_dir() && depth < DEEPEST => self.walk(&path, &format!("{prefix}{own}/"), depth + 1)?,
-                path if path.is_file() => _ = self.files.insert(format!("{prefix}{own}"), Place::Disk(path)),
+    fn walk(&mut self, folder: &Path) -> Result<()> {
+        let walk = WalkDir::new(folder).follow_links(true).min_depth(1).max_depth(DEEPEST + 1).into_iter();
+        for found in walk.filter_entry(|found| !is_hidden(&found.file_name().to_string_lossy())) {
+            match found {
+                Ok(found) if found.file_type().is_file() => {
+                    let name = text::slashed(found.relative_path()).nfc().collect();
+                    self.files.insert(name, Place::Disk(found.into_path()));
+                }
+                // A link that leads nowhere, or in a circle, is passed over.
+                Err(error) if error.io_error().is_some() && error.path().is_none_or(Path::exists) => bail!(error),
                 _ => {}
             }
         }

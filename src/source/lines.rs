@@ -2,7 +2,6 @@
 
 use std::io::{BufRead, BufReader, Read, Result};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::text;
@@ -13,8 +12,7 @@ pub const LONGEST: usize = 16 << 20;
 /// UTF-16 becomes UTF-8, byte-order marks at the start go, and lines that end with CR alone end with LF.
 pub fn plain<'i>(input: &'i mut dyn BufRead) -> Result<Box<dyn BufRead + 'i>> {
     let start = input.fill_buf()?;
-    if text::is_utf16(start) {
-        let encoding = if matches!(start, [0xfe | 0, ..]) { UTF_16BE } else { UTF_16LE };
+    if let Some(encoding) = text::utf16(start) {
         return Ok(Box::new(BufReader::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input))));
     }
     let has_bare_returns = start.trim_ascii_end().contains(&b'\r') && !start.contains(&b'\n') && !start.contains(&0);

@@ -26,6 +26,11 @@ impl Front {
         self.blocks.iter().flat_map(|(_, lines)| lines).map(String::as_str)
     }
 
+    /// Its lines as one text.
+    pub fn yaml(&self) -> String {
+        self.lines().collect::<Vec<_>>().join("\n")
+    }
+
     pub fn has(&self, key: &str) -> bool {
         self.line_of(key).is_some()
     }
@@ -39,8 +44,8 @@ impl Front {
     /// One key's value. A broken key elsewhere does not get in the way.
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         let Some((_, lines)) = self.blocks.iter().find(|(known, _)| known == key) else { return Ok(None) };
-        let parsed: std::collections::HashMap<String, Option<T>> = crate::yaml::from_str(&lines.join("\n"))
-            .map_err(|error| anyhow!("{}", error.to_string().split(" at line ").next().unwrap_or_default()))?;
+        let parsed: std::collections::HashMap<String, Option<T>> =
+            crate::yaml::from_str(&lines.join("\n")).map_err(|error| anyhow!(crate::yaml::cause(&error)))?;
         Ok(parsed.into_values().next().flatten())
     }
 

@@ -253,7 +253,7 @@ fn parse_change(field: &str) -> Option<Change> {
     let (from, to) = values.split_once(" → ")?;
     let value =
         |text: &str| unquote(text).unwrap_or_else(|| if text == "none" { String::new() } else { unescape(text) });
-    let (field, _) = Field::NAMES.into_iter().find(|(_, known)| *known == name)?;
+    let field: Field = name.parse().ok()?;
     Some(Change { field, from: value(from), to: value(to) })
 }
 

@@ -1,9 +1,8 @@
 //! The vault's documents: every Markdown file in it that a person might read.
 
-use std::fs::{self, DirEntry};
-
 use anyhow::{Context, Result};
 use rayon::prelude::*;
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Texts, Vault, atomic};
 use crate::text;
@@ -18,22 +17,20 @@ const PACKAGES: [&str; 2] = ["node_modules", "site-packages"];
 impl Vault {
     /// Each Markdown file in or below a folder, by its path from the root. Hidden files and links are left out.
     pub fn list(&self, folder: &str) -> Result<Vec<(String, DirEntry)>> {
-        let mut files = Vec::new();
-        let mut folders = if self.path(folder).exists() { vec![folder.to_owned()] } else { Vec::new() };
-        while let Some(folder) = folders.pop() {
-            let listing = fs::read_dir(self.path(&folder)).and_then(|list| list.collect::<Result<Vec<_>, _>>());
-            for found in listing.with_context(|| format!("cannot list {}", self.path(&folder).display()))? {
-                let Some(name) = found.file_name().into_string().ok().filter(|name| !name.starts_with('.')) else {
-                    continue;
-                };
-                let (path, kind) =
-                    (if folder.is_empty() { name } else { format!("{folder}/{name}") }, found.file_type()?);
-                let is_packages = || PACKAGES.iter().any(|name| path.ends_with(name));
-                if kind.is_dir() && !NOT_DOCUMENTS.contains(&path.as_str()) && !is_packages() {
-                    folders.push(path);
-                } else if kind.is_file() && path.ends_with(".md") {
-                    files.push((path, found));
-                }
+        let (start, mut files) = (self.path(folder), Vec::new());
+        let from_root = |found: &DirEntry| text::slashed(&std::path::Path::new(folder).join(found.relative_path()));
+        let is_wanted = |found: &DirEntry| {
+            let Some(name) = found.file_name().to_str().filter(|name| !name.starts_with('.')) else { return false };
+            if found.file_type().is_dir() {
+                !NOT_DOCUMENTS.contains(&&*from_root(found)) && !PACKAGES.iter().any(|ending| name.ends_with(ending))
+            } else {
+                found.file_type().is_file() && name.ends_with(".md")
+            }
+        };
+        if start.exists() {
+            for found in WalkDir::new(&start).min_depth(1).into_iter().filter_entry(is_wanted) {
+                let found = found.with_context(|| format!("cannot list {}", start.display()))?;
+                files.extend(found.file_type().is_file().then(|| (from_root(&found), found)));
             }
         }
         Ok(files)
@@ -42,7 +39,7 @@ impl Vault {
     /// The text of each, and the paths of those that are not text.
     pub fn texts_in(&self, folder: &str) -> Result<(Texts, Vec<String>)> {
         let (mut texts, mut unreadable) = (Texts::new(), Vec::new());
-        let read = |(path, found): (String, DirEntry)| Ok((path, atomic::read(&found.path())?.map(text::decode)));
+        let read = |(path, found): (String, DirEntry)| Ok((path, atomic::read(found.path())?.map(text::decode)));
         for (path, content) in self.list(folder)?.into_par_iter().map(read).collect::<Result<Vec<_>>>()? {
             match content {
                 Some(Ok(content)) => _ = texts.insert(path, content),

@@ -1,12 +1,11 @@
 //! Puts chat text into Markdown so that it stays text, and gets it back out.
 
-use std::{fmt::Write, sync::LazyLock};
+use std::fmt::Write;
 
 use comrak::nodes::NodeValue;
-use regex::Regex;
 
 pub use super::gist::{are_same_words, gist};
-use crate::model::Id;
+use crate::{model::Id, text::pattern};
 
 /// Separates the fields of a line. [`escape`] keeps it out of them.
 pub const DOT: &str = " · ";
@@ -107,10 +106,7 @@ pub fn citation(label: &str, url: &str, id: &Id) -> String {
     format!("[{label}]({} \"{}\")", target(url), escape(id.as_str()).replace('"', "\\\""))
 }
 
-static CITATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"\[[^\[\]\\]*\]\((?:<[^<>]*>|[^\s()]*)\s+(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')\)"#)
-        .expect("it is valid")
-});
+pattern!(CITATION, r#"\[[^\[\]\\]*\]\((?:<[^<>]*>|[^\s()]*)\s+(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')\)"#);
 
 /// The IDs that a line cites, in order. Chat text cannot add one, since its brackets are escaped.
 pub fn cited(line: &str) -> Vec<Id> {

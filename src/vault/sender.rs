@@ -1,9 +1,6 @@
 //! Which copy of a vault polls and sends. `sender.yaml`, in git, names a token that only that copy's `.daybook` holds.
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    process::Command,
-};
+use std::hash::{BuildHasher, RandomState};
 
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
@@ -57,8 +54,7 @@ pub fn naming_this_copy(vault: &Vault, since: Time) -> Result<String> {
         let token = format!("{:016x}", RandomState::new().hash_one(since));
         atomic::replace(&path, token.as_bytes(), &vault.private("scratch"))?;
     }
-    let host = Command::new("uname").arg("-n").output().ok().and_then(|ran| String::from_utf8(ran.stdout).ok());
-    let host = host.or(std::env::var("COMPUTERNAME").ok()).unwrap_or("an unnamed machine".to_owned());
-    let sender = Sender { copy: text::read(&path)?, host: host.trim().to_owned(), since };
+    let host = hostname::get().map_or("an unnamed machine".to_owned(), |host| host.display().to_string());
+    let sender = Sender { copy: text::read(&path)?, host, since };
     Ok(HEADING.to_owned() + &serde_yaml::to_string(&sender)?)
 }

@@ -147,7 +147,7 @@ impl Managed {
         let old = atomic::read(&file)?.unwrap_or_default();
         let put = || {
             ensure!(!old.starts_with(text::ENCRYPTED), text::LOCKED);
-            ensure!(!text::is_utf16(&old), "it is UTF-16; save it as UTF-8");
+            ensure!(text::utf16(&old).is_none(), "it is UTF-16; save it as UTF-8");
             block.put(&old, text)
         };
         let content = put().with_context(|| format!("cannot update {}", file.display()))?;

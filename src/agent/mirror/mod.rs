@@ -43,7 +43,7 @@ pub struct Mirror {
 impl Mirror {
     fn parse(path: &str, text: &str) -> Result<Mirror> {
         let Document { front, lines, .. } = Document::parse(text);
-        let yaml = front.lines().collect::<Vec<_>>().join("\n");
+        let yaml = front.yaml();
         let source = front.text("source").filter(|_| crate::yaml::from_str::<serde_yaml::Mapping>(&yaml).is_ok());
         let lines = lines.into_iter().map(|line| line.text);
         Ok(Mirror {

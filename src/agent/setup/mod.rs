@@ -83,7 +83,7 @@ impl Plan {
         let before = atomic::read(&path)?;
         let edit = || {
             let bytes = before.clone().unwrap_or_default();
-            ensure!(!text::is_utf16(&bytes), "it is UTF-16; save it as UTF-8");
+            ensure!(text::utf16(&bytes).is_none(), "it is UTF-16; save it as UTF-8");
             let mark = if bytes.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
             let mut settings = Settings::parse(&text::decode(bytes)?, tool)?;
             change(&mut settings)?;

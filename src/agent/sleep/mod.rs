@@ -16,7 +16,7 @@ use super::{
 use crate::{
     config::Named,
     model::{
-        Fault,
+        Diagnostic,
         words::{count, has_any, split},
     },
     vault::{
@@ -46,7 +46,7 @@ pub enum Trouble {
 pub struct Doubt {
     pub kind: Trouble,
     #[serde(flatten)]
-    pub fault: Fault,
+    pub fault: Diagnostic,
     /// What daybook can do about it, once a person agrees.
     #[serde(skip)]
     pub change: Option<Change>,
@@ -54,7 +54,7 @@ pub struct Doubt {
 
 impl Doubt {
     fn new(kind: Trouble, (path, line): (&str, usize), cause: &str, mend: &str) -> Doubt {
-        Doubt { kind, fault: Fault::new(path, line, cause, mend), change: None }
+        Doubt { kind, fault: Diagnostic::new(path, line, cause, mend), change: None }
     }
 
     fn offering(self, change: impl Into<Option<Change>>) -> Doubt {

@@ -1,11 +1,9 @@
 //! Finds the transcripts in a file or a folder.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Tool, format};
 
@@ -25,20 +23,20 @@ pub struct Found {
 /// read goes to `unreadable`.
 pub fn transcripts(path: &Path, unreadable: &mut Vec<anyhow::Error>) -> Result<Vec<Found>> {
     let path = path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?;
-    let (mut found, mut folders) = (Vec::new(), vec![path.clone()]);
-    if !path.is_dir() {
-        found.extend(look_at(path.clone())?);
-        folders = [path.with_extension("").join("subagents")].into_iter().filter(|folder| folder.is_dir()).collect();
+    let mut found = if path.is_dir() { Vec::new() } else { Vec::from_iter(look_at(path.clone())?) };
+    let folder = if path.is_dir() { path } else { path.with_extension("").join("subagents") };
+    if !folder.is_dir() {
+        return Ok(found);
     }
-    while let Some(folder) = folders.pop() {
-        let listing = fs::read_dir(&folder).with_context(|| format!("cannot list {}", folder.display()));
-        for entry in listing.map_err(|cause| unreadable.push(cause)).into_iter().flatten().flatten() {
-            let path = entry.path();
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.extend((!NOT_SEARCHED.iter().any(|name| path.ends_with(name))).then_some(path));
-            } else if path.extension().is_some_and(|ending| ending == "jsonl" || ending == "json") && path.is_file() {
+    let is_searched =
+        |entry: &DirEntry| entry.depth() == 0 || !NOT_SEARCHED.iter().any(|name| entry.file_name() == *name);
+    let is_json = |path: &Path| path.extension().is_some_and(|ending| ending == "jsonl" || ending == "json");
+    for entry in WalkDir::new(&folder).into_iter().filter_entry(is_searched) {
+        match entry.map(DirEntry::into_path).with_context(|| format!("cannot list {}", folder.display())) {
+            Ok(path) if is_json(&path) && path.is_file() => {
                 found.extend(look_at(path).map_err(|cause| unreadable.push(cause)).ok().flatten());
             }
+            other => unreadable.extend(other.err()),
         }
     }
     Ok(found)

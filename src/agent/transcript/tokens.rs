@@ -61,5 +61,5 @@ impl std::iter::Sum for Tokens {
 
 /// 1,234,567.
 pub fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+    thousands::Separable::separate_with_commas(&number)
 }

@@ -5,7 +5,7 @@ use super::{Context, Status};
 use crate::{
     agent::{Memory, orientation::stamp, sleep::review},
     cli::terminal::{key, tame},
-    model::{Fault, words::count},
+    model::words::count,
 };
 
 /// Review the memory for length, passed dates, contradictions, duplicates, dead links and gaps
@@ -30,7 +30,7 @@ impl Args {
         }
         let (mut made, mut is_asking) = (0, true);
         for doubt in &doubts {
-            let fault = Fault { path: context.path(&doubt.fault.path), ..doubt.fault.clone() };
+            let fault = doubt.fault.shown_as(context.path(&doubt.fault.path));
             context.terminal.print(&tame(&fault.to_string()))?;
             let Some(change) = doubt.change.as_ref().filter(|_| is_asking) else { continue };
             context.terminal.print(&tame(&format!("  {} [y/n/q]", change.question())))?;

@@ -1,12 +1,9 @@
 //! Proposes a project's items from its entries: shot codes, the names of delivered files, and things that people
 //! keep delivering and judging.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::LazyLock,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use regex::Regex;
+use regex::regex;
 
 use crate::{
     config::ItemType,
@@ -58,10 +55,7 @@ struct Candidate {
 }
 
 pub fn propose(entries: &[&Entry], project: &str) -> Vec<Proposal> {
-    static CODE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(?:^|[^a-z0-9])((sc|scene|sh|shot|ep|episode|seq)[ _-]?([0-9]{1,4}))(?:$|[^0-9])")
-            .expect("it is valid")
-    });
+    let numbered = regex!(r"(?i)(?:^|[^a-z0-9])((sc|scene|sh|shot|ep|episode|seq)[ _-]?([0-9]{1,4}))(?:$|[^0-9])");
     let mut candidates: BTreeMap<String, Candidate> = BTreeMap::new();
     let project_words = words::split(project);
     let is_plain = |word: &String| {
@@ -80,11 +74,11 @@ pub fn propose(entries: &[&Entry], project: &str) -> Vec<Proposal> {
             candidate.is_code = is_code;
         };
         for (text, file) in entry.files.iter().map(|file| (file, Some(file))).chain([(&entry.text, None)]) {
-            for code in CODE.captures_iter(text) {
+            for code in numbered.captures_iter(text) {
                 let id = format!("{}{:0>3}", code[2][..2].to_lowercase(), code[3].trim_start_matches('0'));
                 note(id, code[1].to_lowercase(), file, true);
             }
-            if file.is_some() && !CODE.is_match(text) && entry.is(Kind::Delivery) {
+            if file.is_some() && !numbered.is_match(text) && entry.is(Kind::Delivery) {
                 let stem = words::split(text.rsplit_once('.').map_or(text, |(stem, _)| stem));
                 let name = stem.into_iter().filter(is_plain).take(2).collect::<Vec<_>>().join(" ");
                 note(words::slug(&name), name, file, false);

@@ -7,14 +7,13 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::{ChatDay, check::Claim, prompt, reach::Reach};
 use crate::{
     config::Config,
     model::Id,
     reader::{Scene, Turn},
-    text::hex,
+    text,
 };
 
 pub struct Memory {
@@ -94,5 +93,5 @@ impl Memory {
 }
 
 fn digest(value: &Value) -> String {
-    hex(&Sha256::digest(value.to_string()))
+    text::digest(value.to_string(), 64)
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Page, Templates, freshness, page::capital};
 use crate::{
     config::{Config, ItemType},
-    model::{Kind, words::nearest},
+    model::{Diagnostic, Kind, words::nearest},
     vault::{
         ALL, Document, MEMORY,
         markdown::escape,
@@ -52,12 +52,6 @@ pub struct Tracker {
     /// Empty for all of them.
     pub kinds: Vec<Kind>,
     pub columns: Vec<String>,
-}
-
-/// A mistake in a tracker's front matter.
-pub struct FrontFault {
-    pub line: usize,
-    pub cause: String,
 }
 
 #[derive(Serialize)]
@@ -133,10 +127,11 @@ impl Tracker {
     }
 
     /// What a file's front matter asks for, if it is a tracker.
-    pub fn read(document: &Document, path: &str) -> Result<Option<Tracker>, FrontFault> {
+    pub fn read(document: &Document, path: &str) -> Result<Option<Tracker>, Diagnostic> {
         let front = &document.front;
+        let mend = "correct that key (docs/vault.md has examples)";
         let at = |key: &'static str| {
-            move |cause: anyhow::Error| FrontFault { line: front.line_of(key).unwrap_or(1), cause: cause.to_string() }
+            move |cause: anyhow::Error| Diagnostic::new(path, front.line_of(key).unwrap_or(1), &cause.to_string(), mend)
         };
         let Some(list) = front.get(LISTS).map_err(at(LISTS))? else { return Ok(None) };
         let mut tracker = Tracker::of(list, project_of(path));

@@ -2,14 +2,15 @@
 //!
 //! serde could stream the file itself, but it can neither limit a value's size nor go on after a damaged one.
 
-use std::{fmt, io::BufRead};
+use std::io::BufRead;
 
 use serde_json::Value;
 
 use crate::source::lines::LONGEST;
 
 /// Why nothing more of the file can be read.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub struct Broken(String);
 
 type Step<T> = Result<T, Broken>;
@@ -149,11 +150,3 @@ impl From<std::io::Error> for Broken {
         Broken(format!("it cannot be read from there on: {cause}"))
     }
 }
-
-impl fmt::Display for Broken {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Broken {}

@@ -6,9 +6,10 @@ use std::{
     time::UNIX_EPOCH,
 };
 
-use crate::text::hex;
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+use crate::text::digest;
 
 /// The endings of files that are still being downloaded or copied.
 const UNFINISHED: [&str; 6] = [".crdownload", ".download", ".part", ".partial", ".tmp", "~"];
@@ -53,13 +54,7 @@ pub fn list(vault: &Path, path: &str) -> Result<Vec<Dropped>> {
     let list = || -> std::io::Result<Vec<Dropped>> {
         // A Slack export that was unzipped right here is one export.
         let found = if folder.join("channels.json").exists() { vec![folder.clone()] } else { within(&folder)? };
-        let dropped = found.into_iter().map(|found| {
-            let mut digest = Sha256::new();
-            stamp(&found, 0, &mut digest);
-            let stamp = hex(&digest.finalize()[..8]);
-            Dropped { name: name(&found), path: found, stamp }
-        });
-        Ok(dropped.collect())
+        Ok(found.into_iter().map(|path| Dropped { name: name(&path), stamp: stamp(&path), path }).collect())
     };
     list().with_context(|| format!("cannot list the folder {path}; check its permissions"))
 }
@@ -70,22 +65,25 @@ fn name(path: &Path) -> String {
 
 fn within(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = fs::read_dir(folder)?.map(|found| Ok(found?.path())).collect::<std::io::Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        let name = name(path);
-        let is_systems = name.starts_with('.') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&&*name);
-        !is_systems && !UNFINISHED.iter().any(|ending| name.ends_with(ending))
-    });
+    paths.retain(|path| is_wanted(path));
     paths.sort();
     Ok(paths)
 }
 
+fn is_wanted(path: &Path) -> bool {
+    let name = name(path);
+    let is_systems = name.starts_with('.') || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&&*name);
+    !is_systems && !UNFINISHED.iter().any(|ending| name.ends_with(ending))
+}
+
 /// What cannot be looked at here is reported when it is read.
-fn stamp(path: &Path, depth: usize, digest: &mut Sha256) {
-    let Ok(about) = fs::metadata(path) else { return };
-    if about.is_dir() && depth <= DEEPEST {
-        within(path).unwrap_or_default().iter().for_each(|path| stamp(path, depth + 1, digest));
-    } else {
+fn stamp(path: &Path) -> String {
+    let walk = WalkDir::new(path).follow_links(true).max_depth(DEEPEST + 1).sort_by_file_name().into_iter();
+    let wanted = walk.filter_entry(|found| found.depth() == 0 || is_wanted(found.path())).flatten();
+    let lines = wanted.filter(|found| !found.file_type().is_dir() || found.depth() > DEEPEST).filter_map(|found| {
+        let about = fs::metadata(found.path()).ok()?;
         let changed = about.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
-        digest.update(format!("{} {} {changed:?}\n", name(path), about.len()));
-    }
+        Some(format!("{} {} {changed:?}\n", name(found.path()), about.len()))
+    });
+    digest(lines.collect::<String>(), 16)
 }

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, sync::LazyLock};
 
 use mail_parser::{Message as Mail, MessagePart, MimeHeaders, PartType, decoders::html::html_to_text};
-use regex::{Captures, Regex, bytes};
+use regex::{Captures, bytes, regex};
 
 /// Renames the types of attached mails, so that the parser takes them for files. They are not read, and it would
 /// recurse into them without limit.
@@ -65,13 +65,11 @@ fn unflow(text: &str, part: &MessagePart) -> String {
 }
 
 fn from_html(html: &str, is_forward: bool) -> String {
-    static TAG: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)<(/?)(blockquote|div|li|tr|h[1-6]|hr)\b([^<>]*)>").expect("the pattern is valid")
-    });
+    let tags = regex!(r"(?i)<(/?)(blockquote|div|li|tr|h[1-6]|hr)\b([^<>]*)>");
     // Private-use characters carry the quotations' bounds through the conversion.
     const OPEN: &str = "\u{f8f0}";
     const CLOSE: &str = "\u{f8f1}";
-    let marked = TAG.replace_all(html, |tag: &Captures| match (&tag[1], &*tag[2].to_lowercase()) {
+    let marked = tags.replace_all(html, |tag: &Captures| match (&tag[1], &*tag[2].to_lowercase()) {
         ("", "blockquote") if !is_forward => format!("<br>{OPEN}<br>"),
         (_, "blockquote") if !is_forward => format!("<br>{CLOSE}<br>"),
         ("", _) if tag[3].contains("gmail_signature") || tag[3].contains("\"Signature\"") => "<br>--<br>".to_owned(),

@@ -1,11 +1,8 @@
 //! One RFC 822 message.
 
-use std::sync::LazyLock;
-
 use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, FixedOffset};
 use mail_parser::{Message as Mail, MessageParser, MimeHeaders};
-use regex::Regex;
 use sha2::{Digest, Sha256};
 
 use super::{body, parties, quoting};
@@ -83,11 +80,10 @@ fn sender(mail: &Mail) -> (String, String) {
 
 /// What the sender wrote. The subject is part of that only in the mail that starts a conversation.
 fn text(mail: &Mail, has_parent: bool) -> String {
-    static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern =
-            r"(?i)^(?:\[[^\]]*\]\s*)?(?:(?<reply>re|aw|sv|antw|odp|res|r|回复|答复)|fwd?|wg|tr|rv|enc|转发)\s*[:：]";
-        Regex::new(pattern).expect("the pattern is valid")
-    });
+    pattern!(
+        PREFIX,
+        r"(?i)^(?:\[[^\]]*\]\s*)?(?:(?<reply>re|aw|sv|antw|odp|res|r|回复|答复)|fwd?|wg|tr|rv|enc|转发)\s*[:：]"
+    );
     let subject = mail.subject().unwrap_or_default().trim();
     let prefix = PREFIX.captures(subject);
     let is_forward = prefix.as_ref().is_some_and(|prefix| prefix.name("reply").is_none());

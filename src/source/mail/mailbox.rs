@@ -1,10 +1,10 @@
 //! Mail in files: an mbox, or one message to a file as in .eml and Maildir.
 
-use std::{io::Read, sync::LazyLock};
+use std::io::Read;
 
 use anyhow::{Context, Result};
 use chrono::NaiveDateTime;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::parse;
 use crate::{
@@ -47,11 +47,10 @@ fn header_name(line: &[u8]) -> Option<Vec<u8>> {
 
 /// Some writers leave a body's "From " unescaped, so a separator must also have a time or nothing, and headers under it.
 fn is_separator(line: &[u8], next: &[u8]) -> bool {
-    static TIME: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?-u) \d\d?:\d\d.* \d{4}|\d{4} \d\d?:\d\d").expect("the pattern is valid"));
+    let time = regex!(r"(?-u) \d\d?:\d\d.* \d{4}|\d{4} \d\d?:\d\d");
     // `git format-patch` starts every patch with this date, and patches get pasted into mail.
     let is_patch = || line.trim_ascii_end().ends_with(b"Mon Sep 17 00:00:00 2001");
-    let is_envelope = |rest: &[u8]| matches!(rest.trim_ascii(), b"" | b"-") || (TIME.is_match(rest) && !is_patch());
+    let is_envelope = |rest: &[u8]| matches!(rest.trim_ascii(), b"" | b"-") || (time.is_match(rest) && !is_patch());
     line.strip_prefix(b"From ").is_some_and(is_envelope) && (header_name(next).is_some() || next.starts_with(b">From "))
 }
 

@@ -1,17 +1,13 @@
 //! Slack's markup for mentions and links, turned into the words that a reader of the chat saw.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 
 use super::record::Workspace;
 
 impl Workspace {
     pub fn plain(&self, written: &str) -> String {
-        static SPECIAL: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"<([@#!]|[a-z][a-z0-9+.-]*:)([^<>|]*)(?:\|([^<>]*))?>").expect("the pattern is fixed and valid")
-        });
-        let text = SPECIAL.replace_all(written, |found: &Captures| {
+        let special = regex!(r"<([@#!]|[a-z][a-z0-9+.-]*:)([^<>|]*)(?:\|([^<>]*))?>");
+        let text = special.replace_all(written, |found: &Captures| {
             let (sign, id) = (&found[1], &found[2]);
             let label = found.get(3).map(|label| label.as_str()).filter(|label| !label.is_empty());
             match (sign, label) {

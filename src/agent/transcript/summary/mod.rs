@@ -24,7 +24,7 @@ const LONGEST_BULLET: usize = 220;
 const LEAST_PROSE: usize = 400;
 const LEAST_TOOL_CALLS: usize = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr)]
 pub enum Section {
     Did,
     Decisions,
@@ -52,7 +52,7 @@ impl Section {
     pub const ALL: [Section; 4] = [Section::Did, Section::Decisions, Section::Blockers, Section::Next];
 
     pub fn name(self) -> &'static str {
-        ["Did", "Decisions", "Blockers", "Next"][self as usize]
+        self.into()
     }
 
     /// Ends a bullet in `sessions/`, and the ID of its entry in the journal.

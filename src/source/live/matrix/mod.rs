@@ -5,6 +5,7 @@ mod event;
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -59,8 +60,8 @@ pub fn read(settings: &SourceSettings, token: &Secret, inbox: &mut dyn Inbox) ->
 
 /// An ID as part of a path.
 fn encoded(id: &str) -> String {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
-    id.bytes().map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") }).collect()
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(id, RESERVED).to_string()
 }
 
 impl Matrix<'_> {
