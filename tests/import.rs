@@ -171,3 +171,15 @@ fn importing_older_history_gives_the_same_threads() {
     assert_eq!(keys(&studio.list(&["entries"])), ["1", "3"]);
     assert_eq!(studio.list(&["open"]).len(), 0);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folders_links_are_followed_unless_they_lead_nowhere_or_in_a_circle() {
+    let (studio, folder) = (Studio::new(), tempfile::tempdir().unwrap());
+    let log = std::path::PathBuf::from(studio.export("log.jsonl", Log::parse(SHORT).jsonl()));
+    for (name, target) in [("log.jsonl", &*log), ("gone", "nowhere".as_ref()), ("again", folder.path())] {
+        std::os::unix::fs::symlink(target, folder.path().join(name)).unwrap();
+    }
+    studio.ok(&["import", folder.path().to_str().unwrap()]);
+    assert_eq!(keys(&studio.list(&["messages"])), ["1", "2", "3"]);
+}
