@@ -10,7 +10,8 @@ use crate::{
     vault::MEMORY,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Format {
     /// One table
     Csv,
@@ -22,11 +23,7 @@ pub enum Format {
 
 impl Format {
     pub fn extension(self) -> &'static str {
-        match self {
-            Format::Csv => "csv",
-            Format::Xlsx => "xlsx",
-            Format::Ics => "ics",
-        }
+        self.into()
     }
 }
 

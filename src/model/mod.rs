@@ -2,8 +2,8 @@
 
 mod chat;
 mod correction;
+mod diagnostic;
 mod entry;
-mod fault;
 mod id;
 mod kind;
 mod message;
@@ -16,8 +16,8 @@ pub mod words;
 
 pub use chat::ChatRecord;
 pub use correction::{Act, Change, Correction, Field};
+pub use diagnostic::Diagnostic;
 pub use entry::{By, Entry};
-pub use fault::Fault;
 pub use id::Id;
 pub use kind::Kind;
 pub use message::{Edition, Labels, Message, Revised};
@@ -34,8 +34,11 @@ pub type Time = chrono::DateTime<chrono::FixedOffset>;
 pub type Date = chrono::NaiveDate;
 
 /// Whose people someone is among.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Side {
     #[default]
     Studio,
@@ -44,8 +47,9 @@ pub enum Side {
 }
 
 /// Who, beside the studio, can read a chat or is meant to read a document.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Audience {
     #[default]
     Internal,
@@ -55,21 +59,13 @@ pub enum Audience {
 
 impl Side {
     pub fn name(self) -> &'static str {
-        match self {
-            Side::Studio => "studio",
-            Side::Client => "client",
-            Side::Vendor => "vendor",
-        }
+        self.into()
     }
 }
 
 impl Audience {
     pub fn name(self) -> &'static str {
-        match self {
-            Audience::Internal => "internal",
-            Audience::Client => "client",
-            Audience::Vendor => "vendor",
-        }
+        self.into()
     }
 
     /// The side that the studio talks to here.

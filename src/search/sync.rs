@@ -22,7 +22,7 @@ const EDITION: &str = " 2";
 /// Returns a note for each thing that could not be searched.
 pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>> {
     let mut stamps: HashMap<String, String> =
-        vault.list("")?.into_iter().map(|(path, found)| (path, stamp(found.metadata()))).collect();
+        vault.list("")?.into_iter().map(|(path, found)| (path, stamp(found.path().metadata()))).collect();
     let archive = Private::Archive.path();
     stamps.extend([archive.as_str(), config::FILE].map(|path| (path.to_owned(), stamp(vault.path(path).metadata()))));
     stamps.entry(config::FILE.to_owned()).or_default().push_str(EDITION);
