@@ -189,3 +189,26 @@ fn a_vault_of_format_1_opens_whole() {
         studio.ok(&["rebuild"]);
     }
 }
+
+#[test]
+fn a_vault_of_format_1_keeps_its_own_templates() {
+    let (plain, own) = (thawed("vault"), thawed("vault"));
+    for path in fs::read_dir(format!("{FROZEN}/templates")).unwrap().map(|found| found.unwrap().path()) {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        own.write(&format!("templates/{name}"), fs::read_to_string(&path).unwrap().replacen("# ", "# Ours: ", 1));
+    }
+    for studio in [&plain, &own] {
+        studio.at("12 19:00").ok(&["rebuild"]);
+        studio.ok(&["incident", "harbor"]);
+    }
+    assert_eq!(own.list(&["entries"]), plain.list(&["entries"]));
+    assert_eq!(own.ok(&["check"]), "No faults.\n");
+    let body = |text: String| text.split_once("\n# ").unwrap().1.to_owned();
+    for file in ["2026-05-08", "2026-05-12", "harbor/deadlines", "harbor/overview"] {
+        let path = format!("memory/{file}.md");
+        assert_eq!(body(own.read(&path)), format!("Ours: {}", body(plain.read(&path))));
+    }
+    for words in [&["digest"][..], &["week"], &["handoff"], &["update", "harbor"]] {
+        assert_eq!(own.ok(words), plain.ok(words).replacen("# ", "# Ours: ", 1));
+    }
+}
