@@ -26,7 +26,7 @@ fn check_gives_each_fault_a_file_a_line_and_a_mend() {
     for (file, cause, on_line) in [
         ("2026-05-04.md", "`reqest` is not a kind", "reqest"),
         ("2026-05-06.md", "jsonl:team/404", "404"),
-        ("2026-05-07.md", "`## 3. Status` is missing", "## 2."),
+        ("2026-05-07.md", "`## 3.` is missing", "## 2."),
         ("harbor/deadlines.md", "no column `Owner`", "| State"),
         ("harbor/videos.md", "no column `Stat`", "columns:"),
         ("harbor/mine.md", "no owner", "---"),
