@@ -78,7 +78,7 @@ fn changing_the_language_changes_no_entry_and_moves_nothing_typed() {
 #[test]
 fn hand_edits_work_in_each_language() {
     let typed =
-        [("es", "el 19 de mayo", "Hecho", "bloqueo", "aprobado"), ("ru", "19 мая", "Готово", "блокер", "утверждено")];
+        [("es", "mar 19 may", "Hecho", "bloqueo", "aprobada"), ("ru", "19 мая", "Готово", "блокер", "утверждено")];
     for (language, date, done, kind, approved) in typed {
         let studio = week_in(language);
         type_in(&studio, DEADLINES, "client/1", 1, date);
@@ -96,6 +96,7 @@ fn hand_edits_work_in_each_language() {
         studio.edit(FRIDAY, &task, &task.replace("[ ]", "[x]"));
         assert_eq!(studio.run(&["run", "update"]).err, "", "{language}");
         assert_eq!(keys(&studio.list(&["open"])), [""; 0]);
+        studio.ok(&["incident", "harbor", "--format", "csv"]);
     }
 }
 
@@ -219,4 +220,16 @@ fn problems_lists_section_four_whole() {
     assert_eq!(studio.list(&["problems"]).len(), 16);
     assert_eq!(studio.ok(&["problems"]).matches("- **Blocked**").count(), 15);
     assert_lacks(&studio.section(8, 4), &["**Waiting**"]);
+}
+
+#[test]
+fn a_mistyped_language_is_named_with_what_was_meant() {
+    let studio = week();
+    studio.write("templates/languages/es.yml", "journal: {problems: Fuegos}");
+    assert_has(&studio.run(&["check"]).out, &["es.yml", "as in es.yaml"]);
+    for typed in ["ES", "es-MX", "Spanish"] {
+        studio.edit("daybook.yaml", "owner: mara", &format!("language: {typed}\nowner: mara"));
+        assert_has(&studio.fails(&["rebuild"]), &["did you mean `es`?"]);
+        studio.edit("daybook.yaml", &format!("language: {typed}\n"), "");
+    }
 }

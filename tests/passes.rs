@@ -138,7 +138,7 @@ fn a_vaults_own_template_overrides_and_a_broken_one_writes_nothing() {
         (own.replacen("\n", "\n{{ title \n", 1), "templates/journal.md:"),
         (own.replacen("\n", "\n{{ no_such }}\n", 1), "templates/journal.md:2:"),
         (own.replace("{{ entry }}", "{{ entry | upper }}"), "would not read back the same"),
-        (own.replace("## 3. ", "## "), "headings must be"),
+        (own.replace("## 3. ", "## "), "five `##` headings"),
     ] {
         studio.write("templates/journal.md", template);
         assert_has(&studio.at("11 09:00").fails(&["rebuild"]), &[cause]);

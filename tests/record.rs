@@ -208,7 +208,7 @@ fn a_vault_of_format_1_keeps_its_own_templates() {
         let path = format!("memory/{file}.md");
         assert_eq!(body(own.read(&path)), format!("Ours: {}", body(plain.read(&path))));
     }
-    for words in [&["digest"][..], &["week"], &["handoff"], &["update", "harbor"]] {
+    for words in [&["show", "--week"][..], &["handoff"], &["update", "harbor"]] {
         assert_eq!(own.ok(words), plain.ok(words).replacen("# ", "# Ours: ", 1));
     }
 }

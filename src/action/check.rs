@@ -1,11 +1,12 @@
 //! Verifies the files, and changes nothing.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
 use crate::{
     agent::{Memory, Notes, orientation},
+    config::Config,
     journal::{
         self, Book, Files, HAPPENED, Journal, SECTIONS, Snapshot, Studio,
         line::{self, Record},
@@ -43,6 +44,30 @@ struct Checker<'a> {
     faults: &'a mut Vec<Diagnostic>,
 }
 
+/// Fails for a language that cannot be loaded.
+fn language_faults(vault: &Vault, config: &Config) -> Result<Vec<Diagnostic>> {
+    let of_others =
+        config.projects.iter().map(|one| &one.language).chain(config.outputs.iter().map(|one| &one.language));
+    let codes: BTreeSet<&String> = of_others.flatten().chain([&config.language]).collect();
+    let mut faults = Vec::new();
+    for code in codes {
+        let path = format!("{LANGUAGES}/{code}.yaml");
+        let unknown = Language::load(vault, code)?.unknown_keys(vault)?;
+        let fault = |key| {
+            Diagnostic::new(&path, 1, &format!("daybook uses no phrase `{key}`"), "correct its key, or delete it")
+        };
+        faults.extend(unknown.iter().map(fault));
+    }
+    for found in std::fs::read_dir(vault.path(LANGUAGES)).into_iter().flatten().flatten() {
+        let name = found.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".yml") || (name.ends_with(".yaml") && name.starts_with(char::is_uppercase)) {
+            let (path, hint) = (format!("{LANGUAGES}/{name}"), "name it by the language's code, as in es.yaml");
+            faults.push(Diagnostic::new(&path, 1, "no language is read from a file of this name", hint));
+        }
+    }
+    Ok(faults)
+}
+
 pub fn check(vault: &Vault, now: Time) -> Result<Vec<Diagnostic>> {
     let config = vault.config()?;
     let language = Templates::load(vault, &config.language)?.language;
@@ -63,15 +88,7 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Diagnostic>> {
     let (memory, mut faults) = (Memory::open(vault, now)?, dead_wikilinks(&vault.documents()?, vault));
     faults.extend(Notes::load(&memory)?.faults.into_iter().chain(orientation::pages(&memory).1));
     faults.extend(days_to_come(&book, today).map(|day| Diagnostic::new(&journal::path(day), 1, NOT_COME, IF_NOT_COME)));
-    for key in language.unknown_keys(vault)? {
-        let path = format!("{}/{}.yaml", LANGUAGES, language.code());
-        faults.push(Diagnostic::new(
-            &path,
-            1,
-            &format!("daybook uses no phrase `{key}`"),
-            "correct its key, or delete it",
-        ));
-    }
+    faults.extend(language_faults(vault, &studio.config)?);
     for (path, file) in files.all_mut().filter(|(_, file)| !file.is_deleted) {
         let was_edited = file.edits().is_some();
         let mut checker = Checker { language: &language, path, document: &file.now, faults: &mut faults };

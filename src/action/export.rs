@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::{Opened, find_project};
 pub use crate::vault::exports::save;
 use crate::{
+    language::Language,
     markdown::Document,
     report::{calendar, sheets, tracker::project_of},
     vault::MEMORY,
@@ -28,9 +29,10 @@ impl Format {
 }
 
 /// A document's tables. For CSV, `table` is part of the heading of the one to take; without it, the first.
-pub fn tables(document: &Document, format: Format, table: Option<&str>) -> Result<Vec<u8>> {
-    let sheets = sheets::of(document);
-    let chosen = sheets::named(&sheets, table.unwrap_or_default())?;
+pub fn tables(document: &Document, language: &Language, format: Format, table: Option<&str>) -> Result<Vec<u8>> {
+    let (sheets, name) = (sheets::of(document), table.unwrap_or_default());
+    let chosen =
+        sheets::named(&sheets, name).or_else(|_| sheets::named(&sheets, language.name("review.heading", name)))?;
     match format {
         Format::Csv => chosen.csv(),
         Format::Xlsx => sheets::xlsx(if table.is_some() { std::slice::from_ref(chosen) } else { &sheets }),
@@ -61,5 +63,9 @@ pub fn export(opened: &Opened, name: Option<&str>, format: Format, table: Option
     let found =
         opened.files.get(&path).with_context(|| format!("there is no {path}; name a file such as harbor/deadlines"))?;
     super::shared::refuse_if_typed_in(&path, &found.now)?;
-    Ok((file(name), tables(&found.now, format, table).with_context(|| format!("cannot export {path}"))?))
+    Ok((
+        file(name),
+        tables(&found.now, &opened.templates(None)?.language, format, table)
+            .with_context(|| format!("cannot export {path}"))?,
+    ))
 }

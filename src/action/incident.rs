@@ -37,7 +37,7 @@ pub struct Written {
     /// For the producer alone: the chats that a client's review drew on.
     pub drew_on: Vec<String>,
     timeline: String,
-    language: Language,
+    pub language: Language,
 }
 
 impl Written {

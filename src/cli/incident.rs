@@ -66,8 +66,12 @@ impl Args {
         let other = match format {
             Format::Md => None,
             Format::Html => Some(("html", review.html().into_bytes())),
-            Format::Csv => Some(("csv", export::tables(&review.document, export::Format::Csv, Some(&table))?)),
-            Format::Xlsx => Some(("xlsx", export::tables(&review.document, export::Format::Xlsx, None)?)),
+            Format::Csv => {
+                Some(("csv", export::tables(&review.document, &review.language, export::Format::Csv, Some(&table))?))
+            }
+            Format::Xlsx => {
+                Some(("xlsx", export::tables(&review.document, &review.language, export::Format::Xlsx, None)?))
+            }
         };
         let stem = review
             .path

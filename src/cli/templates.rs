@@ -28,7 +28,13 @@ impl Args {
                 let found = all()
                     .find(|(name, path, _)| name == typed || path.ends_with(&format!("/{typed}")) || path == typed);
                 let names = || all().map(|(name, ..)| *name).collect::<Vec<_>>().join(", ");
-                vec![found.with_context(|| format!("daybook has no template `{typed}`, only {}", names()))?]
+                vec![found.with_context(|| {
+                    format!(
+                        "daybook has no template `{typed}`, only {}; for a language, {}",
+                        names(),
+                        language::hint_for(typed)
+                    )
+                })?]
             }
             None => templates.iter().chain(languages.iter().filter(|(code, ..)| *code == config.language)).collect(),
         };

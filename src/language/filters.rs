@@ -92,8 +92,12 @@ fn plural(phrases: &Phrases, number: &Value, forms: &Kwargs, _: &State) -> TeraR
 /// Of a date or a moment.
 fn date(phrases: &Phrases, value: &Value, arguments: &Kwargs, _: &State) -> TeraResult<String> {
     let day = value.as_str().and_then(|text| text.split('T').next()?.parse::<Date>().ok());
-    let (day, format) =
-        (day.ok_or_else(|| Error::message("`date` takes a date"))?, arguments.must_get::<&str>("format")?);
+    let (day, format) = (
+        day.ok_or_else(|| {
+            Error::message("`date` was given no date; put it inside `{% if … %}` where one can be missing")
+        })?,
+        arguments.must_get::<&str>("format")?,
+    );
     phrases
         .locale
         .format(day, format)

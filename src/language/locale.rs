@@ -65,9 +65,11 @@ impl Locale {
         write!(text, "{}", date.format(&format)).ok().map(|()| text)
     }
 
-    /// The English for the name of a month or a weekday. Where a short one is both, it is the month.
-    pub fn in_english(&self, word: &str) -> Option<&'static str> {
-        let mut lists = self.names.into_iter().zip(names(pure_rust_locales::Locale::POSIX)).rev();
-        lists.find_map(|(own, english)| english.get(own.iter().position(|name| name.to_lowercase() == word)?).copied())
+    /// The English for the name of a month or a weekday. A short one can be both, as `mar` is in Spanish.
+    pub fn in_english(&self, word: &str, is_likely_a_month: bool) -> Option<&'static str> {
+        let lists = self.names.into_iter().zip(names(pure_rust_locales::Locale::POSIX));
+        let is_it = |name: &&str| name.trim().trim_end_matches('.').to_lowercase() == word;
+        let mut found = lists.filter_map(|(own, english)| english.get(own.iter().position(is_it)?).copied());
+        if is_likely_a_month { found.next_back() } else { found.next() }
     }
 }

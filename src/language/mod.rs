@@ -1,11 +1,12 @@
 //! The words of a language: a YAML file of phrases, each a small Tera template. docs/languages.md describes the file.
 
+mod dates;
 mod filters;
 pub mod limit;
 mod locale;
 mod source;
 
-pub use source::SHIPPED;
+pub use source::{SHIPPED, hint_for};
 
 use std::{
     collections::BTreeMap,
@@ -137,15 +138,6 @@ impl Language {
         let mut words =
             self.0.sources.range(start.clone()..).map_while(|(key, word)| Some((key.strip_prefix(&start)?, word)));
         words.find(|(_, word)| word.to_lowercase() == typed).map_or(word, |(name, _)| name)
-    }
-
-    /// A typed date with its month, weekday or "tomorrow" in English, which is what the date parser reads.
-    pub fn date_in_english(&self, typed: &str) -> String {
-        let fillers: Vec<&str> = self.typed("date_fillers");
-        let lowered = typed.to_lowercase();
-        let words = lowered.split_whitespace().filter(|word| !fillers.contains(word));
-        let english = |word| self.0.locale.in_english(word).unwrap_or_else(|| self.name_of("typed.day", word));
-        if self.code() == ENGLISH { typed.to_owned() } else { words.map(english).collect::<Vec<_>>().join(" ") }
     }
 
     /// What a person may type for something, in this language or in English.

@@ -18,6 +18,12 @@ pub const SHIPPED: [(&str, &str); 3] = [
     ("ru", include_str!("../../templates/languages/ru.yaml")),
 ];
 
+const NAMES: [(&str, &[&str]); 3] = [
+    (ENGLISH, &["english"]),
+    ("es", &["spanish", "español", "espanol", "castellano"]),
+    ("ru", &["russian", "русский"]),
+];
+
 /// What English's `typed` lists go under beside another language's.
 pub const IN_ENGLISH: &str = "english.";
 
@@ -44,15 +50,29 @@ pub fn layers(code: &str, own: Option<Flat>) -> Result<Layers> {
         phrases.extend(parse(text)?);
     }
     if own.is_none() && SHIPPED.iter().all(|(shipped, _)| *shipped != code) {
-        bail!(
-            "there is no language `{code}`; use {}, or run `daybook templates en` and translate that file as {LANGUAGES}/{code}.yaml",
-            SHIPPED.map(|(code, _)| code).join(", ")
-        );
+        bail!("there is no language `{code}`; {}", hint_for(code));
     }
     let own = own.unwrap_or_default();
     let has_own_logic = own.iter().any(|(key, source)| is_template(source) && phrases.get(key) != Some(source));
-    phrases.extend(own);
+    for (key, source) in own {
+        let shipped = phrases.get(&key).filter(|_| key.starts_with("typed."));
+        let source = shipped.map_or(source.clone(), |shipped| format!("{source}, {shipped}"));
+        phrases.insert(key, source);
+    }
     Ok(Layers { phrases, has_own_logic })
+}
+
+/// What to do about a code that names no language.
+pub fn hint_for(code: &str) -> String {
+    let (typed, codes) = (code.to_lowercase(), SHIPPED.map(|(code, _)| code));
+    let first = typed.split(['-', '_']).next().unwrap_or_default();
+    match NAMES.iter().find(|(code, names)| *code == first || names.contains(&first)) {
+        Some((meant, _)) => format!("did you mean `{meant}`?"),
+        None => format!(
+            "use {}, or run `daybook templates en` and translate that file as {LANGUAGES}/{code}.yaml",
+            codes.join(", ")
+        ),
+    }
 }
 
 pub fn own(vault: &Vault, code: &str) -> Result<Option<Flat>> {
@@ -61,13 +81,13 @@ pub fn own(vault: &Vault, code: &str) -> Result<Option<Flat>> {
     if !is_code || !vault.exists() || !path.is_file() || vault.holds_back(&path) {
         return Ok(None);
     }
-    let mend = || format!("cannot read {}; a phrase that starts with `{{` or holds `: ` needs quotes", path.display());
-    parse(&text::read(&path)?).with_context(mend).map(Some)
+    parse(&text::read(&path)?).with_context(|| format!("cannot read {}", path.display())).map(Some)
 }
 
 fn parse(text: &str) -> Result<Flat> {
     let mut phrases = Flat::new();
-    flatten("", yaml::from_str(text)?, &mut phrases)?;
+    let parsed = yaml::from_str(text).context("a phrase that starts with `{` or holds `: ` needs quotes")?;
+    flatten("", parsed, &mut phrases)?;
     Ok(phrases)
 }
 
@@ -81,10 +101,11 @@ fn flatten(key: &str, value: Value, phrases: &mut Flat) -> Result<()> {
         }
         Value::Mapping(group) => {
             for (name, value) in group {
-                let name = name.as_str().with_context(|| format!("`{key}` is not text"))?;
+                let name = name.as_str().with_context(|| format!("`{key}` starts with `{{`, so it needs quotes"))?;
                 flatten(&if key.is_empty() { name.to_owned() } else { format!("{key}.{name}") }, value, phrases)?;
             }
         }
+        Value::Null => bail!("`{key}` is empty; give it a phrase, indent the phrases under it, or delete it"),
         _ => bail!("`{key}` is neither text nor a group of phrases"),
     }
     Ok(())

@@ -145,7 +145,8 @@ column:
   Work stopped: Work stopped
   Work was stopped: Work was stopped
 
-# What a person may type in a State or Due cell. English is understood in every language.
+# What a person may type in a State or Due cell. English is understood in every language, and a vault's words
+# add to daybook's.
 typed:
   open: open, reopen, reopened, still open, missed, overdue, late, waiting, blocked, not done, not met, not yet
   done: done, all done, met, closed, delivered, resolved, answered, unblocked, received, complete, completed, finished, sent
@@ -157,10 +158,20 @@ typed:
   plans: by, before, if, when
   # Words that a date can do without.
   date_fillers: the, of
+  # Each form of a word for a day, beside the months and weekdays that the locale knows.
   day:
     today: today
     tomorrow: tomorrow
     yesterday: yesterday
+    day after tomorrow: day after tomorrow
+    next: next
+    monday: monday
+    tuesday: tuesday
+    wednesday: wednesday
+    thursday: thursday
+    friday: friday
+    saturday: saturday
+    sunday: sunday
 
 label:
   missed: Missed

@@ -6,6 +6,7 @@ filters:
   times: "{% if value == 1 %}una vez{% elif value == 2 %}dos veces{% else %}{{ value }} veces{% endif %}"
   rounds: "{{ value }} {{ value | plural(one='ronda', other='rondas') }}"
   listed: "{% for part in value %}{% if loop.first %}{% elif loop.last %} y {% else %}, {% endif %}{{ part }}{% endfor %}"
+  day: "{{ value | date(format='%A %-d de %B') }}{% if value[:4] != page.today[:4] %} de {{ value[:4] }}{% endif %}"
   long_day: "{{ value | date(format='%-d de %B de %Y') }}"
   full_day: "{{ value | date(format='%A, %-d de %B de %Y') }}"
   moment: "{{ value | day }}, {{ value | time }}"
@@ -20,8 +21,8 @@ filters:
   to_party: "{% if name %}a {{ name }}{% else %}al {{ side | side }}{% endif %}"
   of_party: "{% if name %}de {{ name }}{% else %}del {{ side | side }}{% endif %}"
   unread: "{% if value %} (sin leer desde el {{ value | short_day }}){% endif %}"
-  chased: "{% if value %}, reclamado {{ value | times }}{% endif %}"
-  moved: "{% if moves %}. La primera fecha era el {{ first_due | day }} y se movió {{ moves | times }}{% endif %}"
+  chased: "{% if value %}; se ha recordado {{ value | times }}{% endif %}"
+  moved: "{% if moves %}. La fecha inicial era el {{ first_due | day }} y ha cambiado {{ moves | times }}{% endif %}"
   unanswered: "la {{ version or 'versión' }} mostrada {{ value.on | on }} sigue sin comentarios ni aprobación"
   sequel: |-
     {% if promised_for %} Prometido para el {{ promised_for | day }}.{% endif %}
@@ -77,7 +78,7 @@ thread_state:
 item_state:
   in progress: en curso
   in review: en revisión
-  changes asked: con cambios pedidos
+  changes asked: cambios solicitados
   approved: aprobado
   delivered: entregado
   dropped: descartado
@@ -90,7 +91,7 @@ item_type:
   other: otro
 
 extra_state:
-  asked: pedido
+  asked: solicitado
   quoted: presupuestado
   approved: aprobado
   declined: rechazado
@@ -98,10 +99,10 @@ extra_state:
 
 column:
   Amount: Importe
-  Asked: Pedido
+  Asked: Solicitado
   Ball: Le toca a
   Briefed: Encargo
-  Chases: Reclamaciones
+  Chases: Recordatorios
   Chat: Chat
   Client rounds: Rondas del cliente
   Date: Fecha
@@ -113,7 +114,7 @@ column:
   First briefed: Primer encargo
   History: Historial
   Item: Pieza
-  Kind: Clase
+  Kind: Tipo de entrada
   Last news: Última novedad
   Longest wait: Espera más larga
   Next due: Próxima entrega
@@ -122,33 +123,42 @@ column:
   Raised by: Lo planteó
   Rounds: Rondas
   Since: Desde
-  Something was asked for: Con algo pedido
+  Something was asked for: Con peticiones pendientes
   Source: Fuente
   State: Estado
   Type: Tipo
   Until: Hasta
   Version: Versión
   Waiting on: A la espera de
-  Waiting on them: Nos deben
-  Waiting on us: Debemos
+  Waiting on them: Pendiente de ellos
+  Waiting on us: Pendiente de nosotros
   What: Qué
   Who: Quién
-  Work stopped: Inicio del parón
+  Work stopped: Parado desde
   Work was stopped: Con el trabajo parado
 
 typed:
   open: abierto, abierta, reabrir, reabierto, pendiente, vencido, incumplido, en espera, bloqueado, sin hacer, no hecho
   done: hecho, hecha, listo, lista, cumplido, cumplida, cerrado, cerrada, entregado, entregada, resuelto, resuelta, respondido, recibido, recibida, terminado, terminada, enviado, enviada, desbloqueado
   approved: aprobado, aprobada, firmado, firmada, visto bueno
-  changes: cambios, con cambios, cambios pedidos, con cambios pedidos, devuelto, devuelta
+  changes: cambios, con cambios, cambios pedidos, cambios solicitados, devuelto, devuelta
   dropped: descartado, descartada, cancelado, cancelada, anulado, anulada, retirado, retirada
   snoozed: pospuesto hasta, pospuesta hasta, pospuesto, posponer, aplazado, aplazada
   plans: para, antes, si, cuando
-  date_fillers: el, de, del
+  date_fillers: el, de, del, este, para
   day:
     today: hoy
-    tomorrow: mañana
+    tomorrow: mañana, manana
     yesterday: ayer
+    day after tomorrow: pasado mañana
+    next: próximo, próxima, proximo, proxima
+    monday: lunes
+    tuesday: martes
+    wednesday: miércoles, miercoles, mie
+    thursday: jueves
+    friday: viernes
+    saturday: sábado, sabado, sab
+    sunday: domingo
 
 label:
   missed: Incumplido
@@ -198,15 +208,15 @@ fact:
     el trabajo {% if item %}en {{ item }}{% else %}de {{ said.who }}{% endif %}
     {% if said.days %} lleva {{ said.days | days }} parado{% else %} se paró {{ said.at | on }}{% endif %}
     {% if owner %}, a la espera {{ owner | of_party }}{% endif %}
-    {% if asked_on %}; pedido el {{ asked_on | short_day }}{% endif %}
+    {% if asked_on %}; se pidió el {{ asked_on | short_day }}{% endif %}
     {{ chases | chased }}{{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
   asked: |-
-    {% if owner and has_reply %}{{ owner | party }} sigue debiendo esto tras {{ said.days | days }}
+    {% if owner and has_reply %}sigue pendiente {{ owner | of_party }} desde hace {{ said.days | days }}
     {% elif owner and said.days %}{{ owner | party }} lleva {{ said.days | days }} sin responder
     {% elif owner %}se le pidió {{ owner | to_party }} {{ said.at | on }}
     {% elif has_reply %}{{ said.who }} sigue esperando tras {{ said.days | days }}
     {% else %}nadie responde a {{ said.who }} desde hace {{ said.days | days }}{% endif %}
-    {{ chases | chased }}{% if due %}; hace falta para el {{ due | day }}{% endif %}{% if item %} ({{ item }}){% endif %}
+    {{ chases | chased }}{% if due %}; {{ 'hacía' if due < page.today else 'hace' }} falta para el {{ due | day }}{% endif %}{% if item %} ({{ item }}){% endif %}
     {{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
   promised: |-
     {{ said.who }} lo prometió {% if due %}para el {{ due | day }}{% else %}{{ said.at | on }}{% endif %}
@@ -221,7 +231,7 @@ fact:
     {{ work.said.unread_since | unread }}.{{ sequel | sequel }}
   extra: |-
     {% if state == 'quoted' %}presupuestado{% if amount %} en {{ amount }}{% endif %}
-      {% if days %}, sin un sí o un no desde hace {{ days | days }}{% else %} hoy, aún sin un sí o un no{% endif %}
+      {% if days %}, sin respuesta desde hace {{ days | days }}{% else %} hoy, aún sin respuesta{% endif %}
     {% else %}planteado hace {{ said.days | days }}, sin que conste presupuesto ni decisión{% endif %}
     {{ said.unread_since | unread }}: {{ said | quote }}
   rounds: |-
@@ -235,7 +245,7 @@ task:
   check_delivery: "comprobar si {{ deadline | subject }} se entregó el {{ deadline.due | day }}"
   overdue: "{{ deadline | subject }} vence el {{ deadline.due | day }}; entregar o acordar otra fecha"
   due: "{{ deadline | subject }} vence {{ deadline.due | on }}"
-  keep_promise: "asegurar lo que {{ said.who }} prometió para el {{ due | day }}: {{ said | quote }}"
+  keep_promise: "comprobar que {{ said.who }} cumple lo prometido para el {{ due | day }}: {{ said | quote }}"
   unblock: |-
     desbloquear {% if item %}{{ item }}{% else %}el trabajo de {{ who }}{% endif %}
     {% if owner %} insistiendo {{ owner | to_party }}{% endif %}{{ wait | waited }}
@@ -243,10 +253,10 @@ task:
   chase: |-
     {% if owner %}reclamar una respuesta {{ owner | to_party }}{% else %}conseguir una respuesta para {{ wait.said.who }}{% endif %}
     {{ wait | waited }}
-  show_again: "volver a mostrar {{ item }}; volvió con comentarios y su fecha es el {{ due | day }}"
+  show_again: "volver a mostrar {{ item }}; volvió con comentarios y {{ 'vencía' if due < page.today else 'vence' }} el {{ due | day }}"
   get_review: "pedir {{ client | to_party }} comentarios o la aprobación de {{ work | work }} ({{ days | days }})"
   quote_extra: "presupuestar o rechazar un extra: {{ said | quote }}"
-  settle_extra: "conseguir un sí o un no a un extra presupuestado: {{ said | quote }}"
+  settle_extra: "conseguir respuesta al presupuesto de un extra: {{ said | quote }}"
 
 project_state:
   not_read: "sin leer desde el {{ since | short_day }}"
@@ -262,8 +272,8 @@ status:
   no_project: Sin proyecto
   next_due: "{{ due | day }}{% if item %}: {{ item }}{% endif %}"
   waits: |-
-    {{ count }}, {% if not days %}desde hoy{% else %}
-      {% if count > 1 %}lo más antiguo {% endif %}desde hace {{ days | days }}{% if owner %}, {{ owner | party }}{% endif %}
+    {{ count }}{% if not days %}, desde hoy{% else %}
+      {% if count > 1 %}; el más antiguo, de{% else %}, desde{% endif %} hace {{ days | days }}{% if owner %} ({{ owner | party }}){% endif %}
     {% endif %}
 
 notice:
@@ -309,9 +319,9 @@ state:
   unsure: dudoso
   thread: |-
     {% if state == 'missed' %}🔴 {% elif state in ['blocked', 'due'] %}🟠 {% endif %}{{ state | say(under='thread_state') }}
-  deadline: "{% if state.kind == 'later' and is_next %}🔵 el siguiente{% else %}{{ state | say(under='deadline_state') }}{% endif %}"
+  deadline: "{% if state.kind == 'later' and is_next %}🔵 próximo{% else %}{{ state | say(under='deadline_state') }}{% endif %}"
   in_review: "🟡 pendiente de revisión{{ unread_since | unread }}"
-  approved: "{% if not by %}✅ aprobado{% elif by == 'client' %}✅ aprobado por el cliente{% else %}con visto bueno, pero no del cliente{% endif %}"
+  approved: "{% if not by %}✅ aprobado{% elif by == 'client' %}✅ aprobado por el cliente{% else %}aprobado, pero no por el cliente{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
   item: "{{ state | say(under='item_state') }}{% if is_interim %} por ahora{% endif %}{% if is_blocked %}, bloqueado{% endif %}"
   no_news: sin novedades
@@ -416,13 +426,13 @@ week:
   delivered: Entregado
   approved: Aprobado
   decided: Decidido
-  moved: Fechas que se movieron
+  moved: Fechas que cambiaron
   extras: Extras planteados
   problems: Problemas al cierre
   coming: Próximas fechas
 
 update:
-  title: "{{ value }}: estado a {{ page.today | full_day }}"
+  title: "{{ value }}: estado a {{ page.today | long_day }}"
   draft: "**Borrador.** No se ha enviado al cliente."
   read_to: "Recoge nuestras conversaciones hasta el {{ value | day }}."
   nothing: Todavía no hay novedades.
@@ -455,7 +465,7 @@ review:
     timeline: Línea de tiempo
     extras: Trabajo fuera de lo acordado
     items: Piezas
-    moves: Por qué se movieron las fechas
+    moves: Por qué cambiaron las fechas
     blockers: Bloqueos
     waiting: Días de espera
     owed: Aún pendiente
@@ -464,7 +474,7 @@ review:
   empty:
     seen: No se ha visto ninguno.
     items: Ninguna entrada nombra una pieza.
-    moves: No se movió ninguna fecha.
+    moves: No cambió ninguna fecha.
     waiting: Nada esperó de un día para otro.
     owed: Nada.
     chronology: No hay entradas en este periodo.
@@ -474,8 +484,8 @@ review:
     rounds: Rondas
     owed: Aún pendiente
     nothing: nada
-    more: "Y {{ value }} más, abajo"
-  waiting_note: Cada día cuenta una sola vez por parte, aunque hubiera varias cosas esperándola.
+    more: "Y {{ value }} más (véase más abajo)"
+  waiting_note: Cada día se cuenta una sola vez para cada parte, aunque tuviera varios asuntos pendientes.
   slipped: |-
     {{ value | subject }}
     {% if met_on and not moves %} se entregó {{ met_on | on }}, {{ slip | days }} después de su fecha
@@ -483,16 +493,16 @@ review:
     {% elif overdue > 0 %} vencía el {{ due | day }} y lleva {{ overdue | days }} de retraso, sin que conste la entrega{{ unread_since | unread }}
       {% if moves %}; son {{ slip | days }} desde su primera fecha, el {{ first_due | short_day }}{% endif %}
     {% else %} vence ahora el {{ due | day }}, {{ slip | days }} después de su primera fecha, el {{ first_due | short_day }}{% endif %}
-    {% if moves %}. La fecha se movió {{ moves | times }}{% endif %}
+    {% if moves %}. La fecha cambió {{ moves | times }}{% endif %}
     {% if misses %}; {{ misses | length | plural(one='se incumplió la del', other='se incumplieron las del') }} {{ [day | short_day for day in misses] | listed }}{% endif %}
   moved: |-
-    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La movió {{ by.who }} {{ by.at | on }}
+    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La cambió {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, ya vencida{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
   rounds_since: "{{ rounds | rounds }} de comentarios del cliente desde el {{ since | short_day }}"
   open_then: |-
     {% if is_blocker %}Trabajo parado{% else %}Pedido{% endif %} el {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
     {% if owner %}, a la espera {{ owner | of_party }}{% endif %}{% if asked_on %}, pedido el {{ asked_on | short_day }}{% endif %}
-    {% if ended_on %}{{ chases | chased }}, resuelto el {{ ended_on | short_day }}{% else %}, aún abierto entonces{% endif %}
+    {% if ended_on %}{{ chases | chased }}, resuelto el {{ ended_on | short_day }}{% else %}, seguía pendiente en esa fecha{% endif %}
     : {{ said | quote }}
   other_waits: "Y {{ count }} {{ count | plural(one='espera más, abierta', other='esperas más, abiertas') }} en ese momento"
   cell:
@@ -517,10 +527,10 @@ review:
     due_on: "Vence el {{ value | date(format='%-d %b %Y') }}"
     week: "{{ value | date(format='%-d %b') }}"
     month: "{{ value | date(format='%b %Y') }}"
-    stopped: parón
+    stopped: trabajo parado
     due: plazo
     missed: incumplido
-    moved: fecha movida
+    moved: cambio de fecha
 
 calendar:
   name: "Plazos {% if value %}de {{ value }}{% else %}del estudio{% endif %}"
@@ -568,14 +578,14 @@ site:
     name: "{{ value | date(format='%OB') }}"
     day: "{{ value | date(format='%a %-d') }}"
     entries: "{{ value }} {{ value | plural(one='entrada', other='entradas') }}"
-    download: Descarga los plazos para tu calendario
-    subscribe: o suscríbete a la dirección de ese enlace
+    download: Descarga los plazos
+    subscribe: o suscríbete con ese enlace
   list:
     no_projects: Aún no hay ningún proyecto en daybook.yaml.
     others: Otros documentos
     open: Pendientes, según a quién le toca
     unsure: Entradas dudosas
-    unsure_link: Entradas de las que el lector duda
+    unsure_link: Entradas dudosas
     unsure_order: Primero los asuntos abiertos, luego lo más reciente
     nobody: Sin responsable
     not_read: sin leer
@@ -591,13 +601,13 @@ site:
     unsure: El lector no está seguro de esto.
     no_entry: Este mensaje no es una entrada.
     in_review: pendiente de revisión
-    after: "tras {{ days | days }}"
+    after: "(abierto {{ days | days }})"
     snoozed: pospuesto hasta el
     corrected: "{{ who }} lo {{ act | say(under='site.act') }} el {{ at | date(format='%-d %b %Y') }}. {{ text }}"
     in_chat: Abrir en el chat
     journal: El diario de ese día
     no_conversation: El archivo de este equipo no tiene la conversación.
-    why: Cómo se resolvió
+    why: Motivo del cierre
     date: Fecha
   act:
     fixed: corrigió
@@ -625,7 +635,7 @@ site:
   find:
     words: Palabras
     any: Cualquiera
-    kind: Clase
+    kind: Tipo de entrada
     person: Persona
     anyone: Cualquiera
     match: Coincidencia

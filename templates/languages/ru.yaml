@@ -8,6 +8,9 @@ filters:
   times: "{% if value == 1 %}один раз{% elif value == 2 %}дважды{% else %}{{ value }} {{ value | plural(few='раза', other='раз') }}{% endif %}"
   rounds: "{{ value }} {{ value | plural(one='круг', few='круга', other='кругов') }}"
   listed: "{% for part in value %}{% if loop.first %}{% elif loop.last %} и {% else %}, {% endif %}{{ part }}{% endfor %}"
+  short_day: |-
+    {{ value | date(format='%-d') }} {% if value[5:7] in ['03', '05', '06', '07'] %}{{ value | date(format='%B') }}
+    {% else %}{{ value | date(format='%b') }}{% endif %}{% if value[:4] != page.today[:4] %} {{ value[:4] }}{% endif %}
   day: "{{ value | short_day }} ({{ value | date(format='%a') | lower }})"
   long_day: "{{ value | date(format='%-d %B %Y') }} г."
   full_day: "{{ value | long_day }}"
@@ -21,7 +24,7 @@ filters:
   party: "{% if name %}{{ name }}{% elif side == 'client' %}клиент{% elif side == 'vendor' %}подрядчик{% else %}студия{% endif %}"
   unread: "{% if value %} (чат не прочитан с {{ value | short_day }}){% endif %}"
   chased: "{% if value %}, напоминали {{ value | times }}{% endif %}"
-  moved: "{% if moves %}. Первый срок — {{ first_due | day }}, переносили {{ moves | times }}{% endif %}"
+  moved: "{% if moves %}. Исходный срок — {{ first_due | day }}, переносили {{ moves | times }}{% endif %}"
   unanswered: "по версии{% if version %} {{ version }}{% endif %}, показанной {{ value.on | on }}, нет ни правок, ни утверждения"
   sequel: |-
     {% if promised_for %} Обещано на {{ promised_for | day }}.{% endif %}
@@ -104,7 +107,7 @@ column:
   Briefed: Бриф
   Chases: Напоминаний
   Chat: Чат
-  Client rounds: Круги клиента
+  Client rounds: Круги правок клиента
   Date: Дата
   Dates: Сроки
   Days: Дней
@@ -122,7 +125,7 @@ column:
   Project: Проект
   Raised by: Инициатор
   Rounds: Круги правок
-  Since: С какого дня
+  Since: Дата статуса
   Something was asked for: Ждали ответа
   Source: Источник
   State: Статус
@@ -134,7 +137,7 @@ column:
   Waiting on us: Ждут от нас
   What: Что
   Who: Кто
-  Work stopped: Работа встала
+  Work stopped: Работа остановлена
   Work was stopped: Работа стояла
 
 typed:
@@ -145,18 +148,27 @@ typed:
   dropped: отменено, отменён, отменен, отмена, снято, отозвано
   snoozed: отложено до, отложить до, отложено
   plans: к, до, если, когда
-  date_fillers: в, во, на, г.
+  date_fillers: в, во, на, к, до, г, года
   day:
     today: сегодня
     tomorrow: завтра
     yesterday: вчера
+    day after tomorrow: послезавтра
+    next: следующий, следующую, следующее, следующего, следующей
+    monday: понедельник, понедельника, понедельнику
+    tuesday: вторник, вторника, вторнику
+    wednesday: среда, среду, среды, среде
+    thursday: четверг, четверга, четвергу
+    friday: пятница, пятницу, пятницы, пятнице
+    saturday: суббота, субботу, субботы, субботе
+    sunday: воскресенье, воскресенья, воскресенью
 
 label:
   missed: Срок сорван
-  sent_back: Вернули
+  sent_back: На доработке
   at_risk: Под угрозой
   due_today: Срок сегодня
-  blocked: Работа стоит
+  blocked: Блокер
   waiting: Ждём
   extra: Допработа
   overdue: Просрочено
@@ -171,7 +183,7 @@ fact:
   missed: |-
     {{ deadline | subject }} — срок был {{ deadline.due | on }}
     {% if deadline.days_late > 1 %}, {{ deadline.days_late | days }} назад{% endif %}
-    {% if shown %}, финальной сдачи не видно; {{ shown | unanswered }}{% else %}, сдачи не видно{% endif %}
+    {% if shown %}, финальная сдача не зафиксирована; {{ shown | unanswered }}{% else %}, сдача не зафиксирована{% endif %}
     {{ deadline | caveats }}
   not_known: "{{ deadline | subject }} — срок был {{ deadline.due | on }}{{ deadline | caveats }}"
   at_risk: |-
@@ -196,20 +208,20 @@ fact:
   blocked: |-
     {{ item or said.who }} — работа
     {% if said.days %} стоит {{ said.days | days }}{% else %} встала {{ said.at | on }}{% endif %}
-    {% if owner %}, задерживает {{ owner | party }}{% endif %}
+    {% if owner %}, ждём: {{ owner | party }}{% endif %}
     {% if asked_on %}; запросили {{ asked_on | short_day }}{% endif %}
     {{ chases | chased }}{{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
   asked: |-
-    {% if owner and has_reply %}{{ owner | party }} не закрывает вопрос уже {{ said.days | days }}
+    {% if owner and has_reply %}{{ owner | party }} — вопрос открыт уже {{ said.days | days }}
     {% elif owner and said.days %}{{ owner | party }} не отвечает {{ said.days | days }}
     {% elif owner %}{{ owner | party }} — запрос отправлен {{ said.at | on }}
     {% elif has_reply %}{{ said.who }} ждёт уже {{ said.days | days }}
     {% else %}{{ said.who }} ждёт ответа {{ said.days | days }}, никто не откликнулся{% endif %}
-    {{ chases | chased }}{% if due %}, нужно к {{ due | day }}{% endif %}{% if item %} ({{ item }}){% endif %}
+    {{ chases | chased }}{% if due %}, нужно {{ 'было ' if due < page.today else '' }}к {{ due | short_day }}{% endif %}{% if item %} ({{ item }}){% endif %}
     {{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
   promised: |-
-    {{ said.who }} — обещание {% if due %}на {{ due | day }}{% else %}дано {{ said.at | on }}{% endif %}
-    {% if is_broken %}, сдачи не видно{% endif %}{{ said.unread_since | unread }}: {{ said | quote }}
+    {{ said.who }} — обещано {% if due %}к {{ due | day }}{% else %}{{ said.at | on }}{% endif %}
+    {% if is_broken %}, сдача не зафиксирована{% endif %}{{ said.unread_since | unread }}: {{ said | quote }}
   owed: |-
     {% if owner %}{{ owner | party }}{% else %}открытый вопрос{% endif %}{% if item %}, {{ item }}{% endif %} —
     {% if is_asked %} запрошено{% else %} обещано{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
@@ -221,9 +233,9 @@ fact:
   extra: |-
     {% if state == 'quoted' %}оценена{% if amount %} в {{ amount }}{% endif %}
       {% if days %}, ответа нет {{ days | days }}{% else %} сегодня, ответа пока нет{% endif %}
-    {% else %}возникла {{ said.days | days }} назад, ни оценки, ни решения не видно{% endif %}
+    {% else %}запрошена {{ said.days | days }} назад, нет ни оценки, ни решения{% endif %}
     {{ said.unread_since | unread }}: {{ said | quote }}
-  rounds: "{{ item }} — уже {{ had | rounds }} правок от клиента, а в договоре {{ included }}"
+  rounds: "{{ item }} — уже {{ had | rounds }} правок от клиента, включено {{ included }}"
   quiet: "сообщений нет {{ days | days }}, последнее было [{{ since | day }}]({{ (since ~ '.md') | target }})"
   lapsed: "{{ days | days }} без движения, поэтому снято со списка: {{ said | quote }}"
 
@@ -232,14 +244,14 @@ task:
   check_delivery: "{{ deadline | subject }} — проверить, была ли сдача {{ deadline.due | day }}"
   overdue: "{{ deadline | subject }} — срок {{ deadline.due | day }}; сдать или согласовать новую дату"
   due: "{{ deadline | subject }} — срок {{ deadline.due | on }}"
-  keep_promise: "{{ said.who }} — проследить за обещанным на {{ due | day }}: {{ said | quote }}"
+  keep_promise: "проверить обещанное к {{ due | short_day }} ({{ said.who }}): {{ said | quote }}"
   unblock: |-
-    {{ item or who }} — снять блокер{% if owner %}; задерживает {{ owner | party }}{% endif %}{{ wait | waited }}
+    {{ item or who }} — снять блокер{% if owner %}; ждём: {{ owner | party }}{% endif %}{{ wait | waited }}
   answer: "{{ wait.said.who }} ждёт ответа — ответить{{ wait | waited }}"
   chase: |-
-    {% if owner %}{{ owner | party }} — напомнить и получить ответ{% else %}{{ wait.said.who }} ждёт — найти, кто ответит{% endif %}
+    {% if owner %}напомнить о запросе ({{ owner | party }}){% else %}{{ wait.said.who }} ждёт — найти, кто ответит{% endif %}
     {{ wait | waited }}
-  show_again: "{{ item }} — показать заново: вернули с правками, а срок {{ due | day }}"
+  show_again: "{{ item }} — показать заново: вернули с правками, срок {{ 'был ' if due < page.today else '' }}{{ due | day }}"
   get_review: "{{ client | party }} — запросить правки или утверждение по {{ work | work }} ({{ days | days }})"
   quote_extra: "оценить допработу или отказаться от неё: {{ said | quote }}"
   settle_extra: "получить ответ по оценённой допработе: {{ said | quote }}"
@@ -258,8 +270,8 @@ status:
   no_project: Без проекта
   next_due: "{{ due | day }}{% if item %}: {{ item }}{% endif %}"
   waits: |-
-    {{ count }}, {% if not days %}с сегодняшнего дня{% else %}
-      {% if count == 1 %}уже{% else %}дольше всего{% endif %} {{ days | days }}{% if owner %} — {{ owner | party }}{% endif %}
+    {{ count }}{% if not days %}, с сегодняшнего дня{% else %}
+      {% if count == 1 %}, уже{% else %}; самый давний —{% endif %} {{ days | days }}{% if owner %} ({{ owner | party }}){% endif %}
     {% endif %}
 
 notice:
@@ -311,7 +323,7 @@ state:
   in_review: "🟡 на согласовании{{ unread_since | unread }}"
   approved: "{% if not by %}✅ утверждено{% elif by == 'client' %}✅ утверждено клиентом{% else %}принято, но не клиентом{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
-  item: "{% if is_interim %}пока {% endif %}{{ state | say(under='item_state') }}{% if is_blocked %}, работа стоит{% endif %}"
+  item: "{% if is_interim %}пока {% endif %}{{ state | say(under='item_state') }}{% if is_blocked %}, есть блокер{% endif %}"
   no_news: новостей нет
 
 deadline_state:
@@ -446,7 +458,7 @@ review:
   stamp: |-
     {% if client %}**Получатель: {{ client | party }}.**{% else %}**Для студии.**{% endif %} С {{ from | long_day }} по {{ to | long_day }}
     {% if client %}, по нашим общим чатам. У каждой строки указано сообщение.
-    {% else %} Здесь есть цитаты из внутренних чатов, поэтому клиенту его не показывают. Каждая строка ссылается на сообщение.{% endif %}
+    {% else %} Здесь есть цитаты из внутренних чатов, поэтому этот разбор не для клиента. Каждая строка ссылается на сообщение.{% endif %}
   heading:
     summary: Коротко
     timeline: Ход работ
@@ -462,22 +474,22 @@ review:
     seen: Не замечено.
     items: Ни в одной записи не названа позиция.
     moves: Сроки не переносились.
-    waiting: Ничего не ждало дольше дня.
+    waiting: Ожиданий дольше дня не было.
     owed: Ничего.
     chronology: За этот период записей нет.
   summary:
-    late: Опоздания
+    late: Задержки
     extras: Допработы
     rounds: Круги правок
     owed: Ещё не закрыто
     nothing: нет
-    more: "И ещё {{ value }}, ниже"
-  waiting_note: День засчитывается стороне один раз, сколько бы вопросов её ни ждало.
+    more: "И ещё {{ value }} — см. ниже"
+  waiting_note: День засчитывается стороне один раз, независимо от числа открытых вопросов.
   slipped: |-
     {{ value | subject }} —
     {% if met_on and not moves %} сдано {{ met_on | on }}, на {{ slip | days }} позже срока
     {% elif met_on %} сдано {{ met_on | on }}, на {{ slip | days }} позже первого срока ({{ first_due | short_day }})
-    {% elif overdue > 0 %} срок был {{ due | day }}, опоздание {{ overdue | days }}, сдачи не видно{{ unread_since | unread }}
+    {% elif overdue > 0 %} срок был {{ due | day }}, опоздание {{ overdue | days }}, сдача не зафиксирована{{ unread_since | unread }}
       {% if moves %}; это на {{ slip | days }} позже первого срока ({{ first_due | short_day }}){% endif %}
     {% else %} теперь срок {{ due | day }}, на {{ slip | days }} позже первого ({{ first_due | short_day }}){% endif %}
     {% if moves %}. Срок переносили {{ moves | times }}{% endif %}
@@ -487,9 +499,9 @@ review:
     {% if was_missed %}, уже после срыва{% endif %}, {{ by.who }}{% if by.text %}: {{ by | quote }}{% endif %}
   rounds_since: "{{ rounds | rounds }} правок от клиента с {{ since | short_day }}"
   open_then: |-
-    {% if is_blocker %}Работа встала{% else %}Запрос от{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
-    {% if owner %}, адресат — {{ owner | party }}{% endif %}{% if asked_on %}, запросили {{ asked_on | short_day }}{% endif %}
-    {% if ended_on %}{{ chases | chased }}, закрыто {{ ended_on | short_day }}{% else %}, на тот момент не закрыто{% endif %}
+    {% if is_blocker %}Работа остановлена{% else %}Запрос от{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
+    {% if owner %}, ждали: {{ owner | party }}{% endif %}{% if asked_on %}, запросили {{ asked_on | short_day }}{% endif %}
+    {% if ended_on %}{{ chases | chased }}, вопрос закрыт {{ ended_on | short_day }}{% else %}, на тот момент вопрос открыт{% endif %}
     : {{ said | quote }}
   other_waits: "И ещё {{ count }} {{ count | plural(one='открытый вопрос', few='открытых вопроса', other='открытых вопросов') }} на тот момент"
   cell:
@@ -503,7 +515,7 @@ review:
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} того же дня
       {% elif ended_at %}{{ ended_at | short_day }} ({{ days | days }})
-      {% elif has_lapsed %}конца не видно
+      {% elif has_lapsed %}дата снятия неизвестна
       {% else %}**не снят** ({{ days | days }}){{ said.unread_since | unread }}{% endif %}
     due: "срок {{ value | short_day }}"
     waits_on: "адресат — {{ value | party }}"
@@ -534,7 +546,7 @@ site:
   today: Сегодня
   calendar: Календарь
   projects: Проекты
-  open: Открыто
+  open: Открытые вопросы
   reviews: Разборы
   search: Поиск
   sign_in: Войти
@@ -565,14 +577,14 @@ site:
     name: "{{ value | date(format='%OB') }}"
     day: "{{ value | date(format='%a %-d') }}"
     entries: "{{ value }} {{ value | plural(one='запись', few='записи', other='записей') }}"
-    download: Скачайте сроки для своего календаря
-    subscribe: или подпишитесь на адрес этой ссылки
+    download: Скачайте сроки
+    subscribe: либо подпишитесь по этой ссылке
   list:
     no_projects: В daybook.yaml пока нет проектов.
     others: Другие документы
     open: "Открытые вопросы: за кем ход"
     unsure: Записи под вопросом
-    unsure_link: Записи, в которых разборщик не уверен
+    unsure_link: Записи под вопросом
     unsure_order: Сначала открытые вопросы, затем самые новые
     nobody: Без ответственного
     not_read: не прочитано
@@ -588,7 +600,7 @@ site:
     unsure: Разборщик в этом не уверен.
     no_entry: Это сообщение не стало записью.
     in_review: на согласовании
-    after: "({{ days | days }})"
+    after: "(открыто {{ days | days }})"
     snoozed: отложено до
     corrected: "{{ act | say(under='site.act') | capital }} {{ at | date(format='%-d %b %Y') }}, {{ who }}. {{ text }}"
     in_chat: Открыть в чате

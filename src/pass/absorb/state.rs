@@ -27,6 +27,13 @@ const STATES: [(State, &str); 5] = [
     (State::Dropped, "dropped"),
 ];
 
+const ITEM_STATES: [(ItemState, &str); 4] = [
+    (ItemState::Delivered, "done"),
+    (ItemState::Approved, "approved"),
+    (ItemState::ChangesAsked, "changes"),
+    (ItemState::Dropped, "dropped"),
+];
+
 impl State {
     /// The whole cell must be a state, with at most a day that has passed: "almost done" and "done by Friday" are none.
     pub fn typed(cell: &str, language: &Language, date: impl Fn(&str) -> Result<Date>, today: Date) -> Result<State> {
@@ -61,5 +68,8 @@ pub fn of_item(cell: &str, language: &Language) -> String {
             language.say("state.item", standing, &Style::outside(Date::default())).to_lowercase() == cell.to_lowercase()
         })
     };
-    ItemState::KNOWN.iter().find(|state| shows(state)).map_or(cell, ItemState::name).to_owned()
+    let is_typed = |key| language.typed(key).iter().any(|phrase| split(phrase) == split(cell));
+    let typed = ITEM_STATES.into_iter().find(|(_, key)| is_typed(key)).map(|(state, _)| state);
+    let known = ItemState::KNOWN.into_iter().find(shows).or(typed);
+    known.as_ref().map_or(cell, ItemState::name).to_owned()
 }
