@@ -49,9 +49,7 @@ fn old_studio() -> Studio {
     studio.at("28 19:00").import(&history());
     studio.at("29 08:30").ok(&["run", "morning"]);
     studio.at("29 12:00").ok(&["run", "update"]);
-    assert!(
-        ["past", "resting", "untouched"].iter().all(|name| studio.vault.join(".daybook/shortcuts").join(name).exists())
-    );
+    assert!(["past", "untouched"].iter().all(|name| studio.vault.join(".daybook/shortcuts").join(name).exists()));
     studio
 }
 
@@ -71,7 +69,7 @@ fn after(change: impl Fn(&Studio)) -> Studio {
         });
         assert_eq!((ours, markdown(&warm)), (theirs, markdown(&cold)), "{words:?}");
     }
-    // A rebuild replays from the first day, and never from where a shortcut ends.
+    // A rebuild replays from the first day, and never from where the reader began.
     let trackers = || markdown(&warm).into_iter().filter(|(path, _)| path.matches('/').count() > 1).collect::<Vec<_>>();
     let before = trackers();
     fs::remove_dir_all(warm.vault.join(".daybook/shortcuts")).unwrap();
@@ -116,6 +114,18 @@ fn changed_settings_count() {
 }
 
 #[test]
+fn prices_and_corrections_come_back_from_a_shortcut_as_they_were_parsed() {
+    let studio = after(|studio| {
+        studio.ok(&["fix", "pier/2", "--kinds", "decision"]);
+        studio.import(&log("6 | 2026-02-06 | pier | mara | - | scope | The poster would be €1,200.50."));
+        fs::remove_dir_all(studio.vault.join(".daybook/shortcuts")).unwrap();
+        studio.ok(&["open"]);
+    });
+    assert_eq!(studio.entry("2")["kinds"][0], "decision");
+    assert_has(&studio.read("memory/pier/out-of-scope.md"), &["€1,200.50"]);
+}
+
+#[test]
 fn a_changed_template_reaches_a_project_at_rest() {
     let studio = after(|studio| studio.write("templates/deadlines.md", "# Dates\n\n{{ table }}\n"));
     assert_has(&studio.read(OLD_DEADLINES), &["# Dates"]);
@@ -128,7 +138,6 @@ fn damaged_shortcuts_are_made_again() {
         let word = bytes.windows(10).position(|window| window == b"lighthouse").unwrap();
         bytes[word] = b'n';
         studio.write(PAST, bytes);
-        studio.write(".daybook/shortcuts/resting", "");
         studio.write(".daybook/shortcuts/untouched", "rubbish".repeat(100));
     });
 }

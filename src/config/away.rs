@@ -4,7 +4,7 @@ use serde_yaml::Value;
 use crate::model::Date;
 
 /// Days on which someone cannot answer, or the studio is shut, both ends included.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Away {
     pub from: Date,
     pub until: Date,

@@ -128,7 +128,7 @@ pub enum DateOrder {
     MonthFirst,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Person {
     pub id: String,
@@ -143,7 +143,7 @@ pub struct Person {
     pub away: Vec<Away>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Project {
     pub id: String,
@@ -156,7 +156,7 @@ pub struct Project {
     pub items: Vec<Item>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Item {
     pub id: String,
@@ -170,7 +170,7 @@ pub struct Item {
     pub needs: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ItemType {
     Video,
@@ -181,7 +181,7 @@ pub enum ItemType {
     Other,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Hash, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Chat {
     /// Its name or its key.

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::model::{Audience, By, Correction, Date, Entry, Id, Kind, days_between};
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Deadline {
     /// Each date in turn, without restatements. Never empty.
     pub dates: Vec<Dated>,
@@ -22,14 +22,14 @@ pub struct Deadline {
     pub(super) thread: usize,
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Dated {
     pub date: Date,
     pub entry: Shared,
 }
 
 /// Where a deadline stands, worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Marker {
     Missed,
     DueToday,

@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Extra {
     /// The asking and everything about it since. Never empty.
     pub story: Vec<Shared>,
@@ -24,7 +24,7 @@ pub struct Extra {
     pub(super) topics: BTreeSet<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ExtraState {
     Asked,
     Quoted,

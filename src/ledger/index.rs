@@ -9,7 +9,7 @@ use crate::model::{Date, Entry, Id, Kind, add_days};
 const GRACE: i64 = 5;
 
 /// Each number is a place in the ledger's list of threads, deadlines or extras.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Index {
     /// With the day on which each lapses.
     pub unclosed: BTreeMap<usize, Date>,

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::{Ledger, Shared};
 use crate::model::{Audience, Date, Entry, Kind, Side};
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct ItemLog {
     /// The first entry about it.
     pub briefed: Shared,
@@ -28,13 +28,13 @@ pub struct ItemLog {
 }
 
 /// A round is a revision that has had a delivery since the last round.
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default)]
 pub struct Rounds {
     pub notes: Vec<Shared>,
     pub(super) shown: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ItemState {
     InProgress,
     InReview,
@@ -49,7 +49,7 @@ pub enum ItemState {
 }
 
 /// Work that a client was shown and has not answered.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Showing {
     pub entry: Shared,
     pub version: Option<String>,

@@ -3,25 +3,22 @@
 //! A [`Ledger`] is fed entries in order and holds only facts. A [`View`] of it at some moment adds what depends on
 //! the date: what is late, silent or lapsed.
 
-mod checkpoint;
 mod deadline;
 mod extra;
 mod index;
 mod item;
 mod matter;
 mod needs;
-pub mod pack;
 mod replay;
 mod thread;
 mod view;
 mod waiting;
 
-pub use checkpoint::Checkpoint;
 pub use deadline::{Dated, Deadline, Marker};
 pub use extra::{Extra, ExtraState};
 pub use item::{ItemLog, ItemState, Showing};
 pub use matter::Matter;
-pub use replay::Replay;
+pub use replay::{HeadStart, Replay};
 pub use thread::Thread;
 pub use view::{ChatCoverage, Coverage, Standing, State, View};
 pub use waiting::DaysBySide;
@@ -44,6 +41,7 @@ pub type Shared = Arc<Entry>;
 /// A project and an item's id.
 pub type ItemKey = (Option<String>, String);
 
+#[derive(Clone)]
 pub struct Ledger<'c> {
     pub config: &'c Config,
     /// Everything so far, remarks too.

@@ -1,6 +1,6 @@
 use std::{collections::VecDeque, sync::Arc};
 
-use super::{Checkpoint, Ledger, Shared};
+use super::{Ledger, Shared};
 use crate::{
     config::Config,
     model::{Correction, Time},
@@ -11,7 +11,13 @@ pub struct Replay<'c> {
     pub ledger: Ledger<'c>,
     entries: VecDeque<Shared>,
     corrections: VecDeque<Correction>,
-    checkpoint: Option<Arc<Checkpoint>>,
+    head_start: Option<HeadStart<'c>>,
+}
+
+/// A ledger at some moment, from which a second replay in the same run can go on.
+pub struct HeadStart<'c> {
+    moment: Time,
+    ledger: Ledger<'c>,
 }
 
 impl<'c> Replay<'c> {
@@ -21,28 +27,33 @@ impl<'c> Replay<'c> {
             ledger: Ledger::new(config),
             entries: entries.into(),
             corrections: corrections.into(),
-            checkpoint: None,
+            head_start: None,
         }
     }
 
-    /// Starts from a checkpoint that was made under the same settings, if that comes to the same.
-    pub fn or_from(self, checkpoint: Option<Arc<Checkpoint>>) -> Replay<'c> {
-        Replay { checkpoint, ..self }
+    pub fn head_start(&mut self, moment: Time) -> HeadStart<'c> {
+        HeadStart { moment, ledger: self.to(moment).clone() }
     }
 
-    fn skip_to(&mut self, checkpoint: &Checkpoint) {
-        if checkpoint.fits(self.entries.make_contiguous(), self.corrections.make_contiguous())
-            && let Some(ledger) = checkpoint.ledger(self.ledger.config)
-        {
-            self.ledger = Ledger { entries: self.entries.drain(..checkpoint.entries.len()).collect(), ..ledger };
-            self.corrections.drain(..checkpoint.corrections.len());
+    /// The head start must have had the same settings and corrections. It is not used if it had other entries.
+    pub fn or_from(self, head_start: Option<HeadStart<'c>>) -> Replay<'c> {
+        Replay { head_start, ..self }
+    }
+
+    fn skip_to(&mut self, HeadStart { moment, ledger }: HeadStart<'c>) {
+        let count = self.entries.partition_point(|entry| entry.at <= moment);
+        let is_same = |(ours, theirs): (&Shared, &Shared)| Arc::ptr_eq(ours, theirs) || ours == theirs;
+        if count == ledger.entries.len() && self.entries.iter().zip(&ledger.entries).all(is_same) {
+            self.entries.drain(..count);
+            self.corrections.retain(|correction| correction.at > moment);
+            self.ledger = ledger;
         }
     }
 
     /// Takes in everything up to and including `moment`.
     pub fn to(&mut self, moment: Time) -> &Ledger<'c> {
-        if let Some(checkpoint) = self.checkpoint.take().filter(|checkpoint| checkpoint.moment <= moment) {
-            self.skip_to(&checkpoint);
+        if let Some(head_start) = self.head_start.take().filter(|head_start| head_start.moment <= moment) {
+            self.skip_to(head_start);
         }
         loop {
             let entries_until = self.corrections.front().map_or(moment, |next| next.at.min(moment));
@@ -59,10 +70,5 @@ impl<'c> Replay<'c> {
     pub fn finish(mut self, moment: Time) -> Ledger<'c> {
         self.to(moment);
         self.ledger
-    }
-
-    pub fn checkpoint(self, moment: Time) -> Checkpoint {
-        let corrections = self.corrections.iter().take_while(|correction| correction.at <= moment).cloned().collect();
-        Checkpoint::new(self.finish(moment), corrections, moment)
     }
 }

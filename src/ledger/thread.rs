@@ -2,7 +2,7 @@ use super::Shared;
 use crate::model::{Date, Entry, Kind, add_days};
 
 /// A request, commitment, deadline or blocker, with its repeats.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Thread {
     /// Never empty.
     pub chain: Vec<Shared>,

@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use super::{Date, Entry, Id, Kind, Money, Time};
 
 /// Something that a person did to an earlier entry. It is a journal line of its own, so it outlives any rereading.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Correction {
     pub id: Id,
     pub at: Time,
@@ -12,7 +14,7 @@ pub struct Correction {
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Act {
     /// The entry was misread.
     Fix(Vec<Change>),
@@ -31,7 +33,7 @@ pub enum Act {
 }
 
 /// A field's value before and after a fix, as [`Field::get`] spells it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {
     pub field: Field,
     pub from: String,
@@ -39,7 +41,7 @@ pub struct Change {
 }
 
 /// A part of an entry that a person can fix.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Field {
     Kinds,
     Project,

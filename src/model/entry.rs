@@ -1,9 +1,9 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Audience, Date, Id, Kind, Money, Revised, Time};
 
 /// One line of a journal: what a message, or a person's hand, added to the record.
-#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Entry {
     pub id: Id,
     pub at: Time,
@@ -41,8 +41,41 @@ pub struct Entry {
     pub audience: Audience,
 }
 
+/// An entry that is serialized with every field, where its JSON leaves some out.
+#[derive(Serialize, Deserialize)]
+pub struct WholeEntry(#[serde(with = "EveryField")] pub Entry);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Entry")]
+struct EveryField {
+    id: Id,
+    at: Time,
+    chat: String,
+    author: String,
+    project: Option<String>,
+    kinds: Vec<Kind>,
+    item: Option<String>,
+    due: Option<Date>,
+    to: Option<String>,
+    closes: Vec<Id>,
+    repeats: Option<Id>,
+    text: String,
+    url: Option<String>,
+    by: By,
+    sure: bool,
+    files: Vec<String>,
+    answers: Vec<Id>,
+    amount: Option<Money>,
+    summary: Option<String>,
+    state: Option<String>,
+    item_type: Option<Box<str>>,
+    revised: Option<Revised>,
+    reworded: bool,
+    audience: Audience,
+}
+
 /// Who labelled an entry.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum By {
     Given,

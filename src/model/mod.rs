@@ -13,7 +13,7 @@ mod span;
 pub mod words;
 
 pub use correction::{Act, Change, Correction, Field};
-pub use entry::{By, Entry};
+pub use entry::{By, Entry, WholeEntry};
 pub use fault::Fault;
 pub use id::Id;
 pub use kind::Kind;

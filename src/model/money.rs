@@ -1,10 +1,10 @@
 use std::{fmt, sync::LazyLock};
 
 use regex::Regex;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// A price. The currency is kept as written and never converted.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Money {
     pub cents: u64,
     /// A sign or a code; empty for a bare number that someone typed.
@@ -72,9 +72,12 @@ impl fmt::Display for Money {
     }
 }
 
-/// In JSON a price is its number.
+/// In JSON a price is its number. A binary format gets both fields, and only that is read back.
 impl Serialize for Money {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        if !out.is_human_readable() {
+            return (self.cents, &self.currency).serialize(out);
+        }
         match self.cents % 100 {
             0 => out.serialize_u64(self.cents / 100),
             _ => out.serialize_f64(self.cents as f64 / 100.0),

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Changes, Outgoing, Pass, Scope, Setting, outgoing::HELD};
 use crate::{
     config::{EVENING, MORNING},
-    ledger::{Coverage, Replay, View},
+    ledger::{Coverage, HeadStart, Replay, View},
     model::{Act, Date, Time, days_between},
     report::{Outlook, Page, Templates, journal::Day},
     vault::{
@@ -40,10 +40,15 @@ pub(super) struct Drawing<'p, 'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub(super) fn draw(&mut self, scope: Scope, outgoing: &mut Outgoing<'a>) -> Result<()> {
+    pub(super) fn draw(
+        &mut self,
+        scope: Scope,
+        head_start: Option<HeadStart>,
+        outgoing: &mut Outgoing<'a>,
+    ) -> Result<()> {
         let Pass { setting, now, ref studio, ref templates, ref mut files, ref book, ref changes, .. } = *self;
         let mut drawing = Drawing { setting, studio, templates, files, now, book, changes, outgoing };
-        let (coverage, mut replay) = rayon::join(|| book.coverage(studio), || book.replay(studio));
+        let (coverage, mut replay) = rayon::join(|| book.coverage(studio), || book.replay(studio).or_from(head_start));
         let last = drawing.draw_journals(scope, &coverage, &mut replay)?;
         // The journals' replay serves the trackers too, unless it knows of something later than now.
         if last > now.date_naive() || book.corrections.iter().any(|c| c.at > now && matches!(c.act, Act::Fix(_))) {

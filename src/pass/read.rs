@@ -7,8 +7,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Pass, hand::as_written};
 use crate::{
-    ledger::Shared,
-    model::{By, Date, Entry, Id, Message, Revised, Time, words::shorten},
+    config::Config,
+    ledger::{HeadStart, Replay, Shared},
+    model::{By, Date, Entry, Id, Message, Revised, Time, add_days, words::shorten},
     reader::{DayNote, DayNotes, Desk, Occasion},
     source::secrets,
     vault::{Book, Studio, journal::NOT_ENGLISH},
@@ -32,6 +33,11 @@ struct Read {
 impl Pass<'_> {
     /// With `again`, from the archive's first message. Reading twice in a pass reads nothing the second time.
     pub fn read(&mut self, again: bool) -> Result<()> {
+        self.read_under(&self.studio.config.clone(), again).map(drop)
+    }
+
+    /// `config` is a copy of the settings. Returns the ledger as it stood before the first day that was read.
+    pub(super) fn read_under<'c>(&mut self, config: &'c Config, again: bool) -> Result<Option<HeadStart<'c>>> {
         // A chat may have come back under another name.
         let are_same = std::mem::replace(&mut self.chats_mark, self.studio.chats_mark()) == self.chats_mark;
         for entry in self.book.entries.iter_mut().take_while(|_| !are_same).filter(|entry| !entry.id.is_hand()) {
@@ -40,8 +46,10 @@ impl Pass<'_> {
             }
         }
         let from = self.archive.first_from(i64::MIN, !again)?;
+        let mut head_start = None;
         if let Some(from) = from.filter(|_| again || !self.changes.has_read) {
-            let read = self.read_from(from, again)?;
+            let (read, before) = self.read_from(config, from, again)?;
+            head_start = Some(before);
             self.count(&read, from, again)?;
             self.take(read);
             self.changes.has_read = true;
@@ -50,10 +58,10 @@ impl Pass<'_> {
         let chats = self.studio.directory().chats.iter();
         let advanced = chats.filter_map(|chat| self.read_to.get(&chat.key).filter(|was| **was < chat.read_to));
         self.changes.news_from = advanced.map(Time::date_naive).chain(self.changes.news_from).min();
-        Ok(())
+        Ok(head_start)
     }
 
-    fn read_from(&self, from: Time, again: bool) -> Result<Read> {
+    fn read_from<'c>(&self, config: &'c Config, from: Time, again: bool) -> Result<(Read, HeadStart<'c>)> {
         let mut read = Read::default();
         let corrected: HashSet<&Id> = self.book.corrections.iter().map(|correction| &correction.target).collect();
         // An entry whose message the archive does not have, as in a fresh clone, stays as it is.
@@ -65,7 +73,8 @@ impl Pass<'_> {
         }
         let mut kept = self.book.known_at(None, &self.studio);
         kept.retain(|entry| !read.replaced.contains_key(&entry.id));
-        let mut replay = self.book.replay_of(kept, &self.studio);
+        let mut replay = Replay::new(config, kept, self.book.corrections.clone());
+        let head_start = replay.head_start(config.zone.end_of(add_days(from.date_naive(), -1)).min(from));
         let occasion = Occasion { vault: self.setting.vault, today: self.now.date_naive(), rereads: again };
         let mut desk = Desk::new(&self.studio, &self.archive, &self.cache, occasion)?;
         let (removed, touched) = (self.book.removed(), LazyCell::new(|| touched_by_hand(&self.book)));
@@ -100,7 +109,7 @@ impl Pass<'_> {
             read.notes.extend(desk.take_notes().into_iter().filter(says_something));
         }
         desk.warning().iter().for_each(|warning| self.setting.voice.warn(&secrets::mask(warning)));
-        Ok(read)
+        Ok((read, head_start))
     }
 
     /// A journal's count never falls, since the archive may hold only part of what it counted.

@@ -21,7 +21,7 @@ pub fn rehearse(setting: Setting) -> Result<()> {
     let store = Store::open(vault, || {})?;
     let mut pass = Pass::load(setting, &store)?;
     let mut outgoing = Outgoing::new(&store, &pass.files);
-    pass.draw(Scope::Run(Stage::Evening), &mut outgoing)?;
+    pass.draw(Scope::Run(Stage::Evening), None, &mut outgoing)?;
     let rest: Vec<String> = pass.files.to_write().map(|(path, _)| path.clone()).collect();
     outgoing.take(&mut pass.files, rest)?;
 

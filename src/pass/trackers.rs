@@ -5,15 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{draw::Drawing, outgoing::HELD, rest};
+use super::{draw::Drawing, outgoing::HELD};
 use crate::{
     config::Project,
     ledger::View,
+    model::days_between,
     report::{
         Outlook, Page, freshness, overview,
-        tracker::{self, FrontFault, List, Tracker, project_of},
+        tracker::{self, FrontFault, Tracker, project_of},
     },
-    vault::{DIRECTORY, Document, File, Line, MEMORY, Studio, journal, shortcuts::Passed},
+    vault::{DIRECTORY, Document, File, Line, MEMORY, Studio, journal},
 };
 
 enum Subject<'a> {
@@ -25,16 +26,12 @@ enum Subject<'a> {
 impl Drawing<'_, '_> {
     /// The files of a project at rest are left as they are unless they would say something else.
     pub(super) fn draw_trackers(&mut self, view: View) -> Result<()> {
-        let (studio, templates, vault) = (self.studio, self.templates, self.setting.vault);
+        let (studio, templates) = (self.studio, self.templates);
         // A project's files are all equally deep, so they link to the journals alike.
         let overview_page = Page::at(view, &format!("{MEMORY}/any/{}", overview::FILE));
         let outlook = Outlook::of(&overview_page);
-        let resting = rest::projects(&overview_page, &outlook, studio, templates, self.files);
-        let passed = Passed::load(vault, "resting");
-        let is_skipped =
-            |path: &str| project_of(path).and_then(|id| *resting.get(id)?).is_some_and(|mark| passed.has(mark));
-        let mut unsettled = BTreeSet::new();
-        let subjects = Vec::from_iter(self.subjects(is_skipped, &mut unsettled));
+        let resting = resting_projects(view);
+        let subjects = Vec::from_iter(self.subjects());
 
         for some in subjects.chunks(HELD) {
             let files = &*self.files;
@@ -51,35 +48,26 @@ impl Drawing<'_, '_> {
             };
             let mut drawn: BTreeMap<String, Document> = some.par_iter().map(draw).collect::<Result<_>>()?;
             drawn.retain(|path, new| {
-                let is_resting = project_of(path).is_some_and(|id| resting.contains_key(id));
+                let is_resting = project_of(path).is_some_and(|id| resting.contains(id));
                 !(is_resting && files.get(path).is_some_and(|file| says_the_same(file, new)))
             });
             let paths: Vec<String> = drawn.keys().cloned().collect();
-            unsettled.extend(paths.iter().filter_map(|path| project_of(path)).map(str::to_owned));
             drawn.into_iter().for_each(|(path, document)| self.files.put(&path, document));
             self.outgoing.take(self.files, paths)?;
         }
-        let settled = resting.iter().filter(|(id, _)| !unsettled.contains(**id));
-        passed.replace(vault, settled.filter_map(|(_, mark)| *mark).collect());
         Ok(())
     }
 
-    /// What to draw at each path. A project with a broken tracker, or with one that lists entries, is added to
-    /// `unsettled`: the next pass must look at it again.
-    fn subjects<'s>(
-        &mut self,
-        is_skipped: impl Fn(&str) -> bool,
-        unsettled: &mut BTreeSet<String>,
-    ) -> BTreeMap<String, Subject<'s>>
+    /// What to draw at each path.
+    fn subjects<'s>(&mut self) -> BTreeMap<String, Subject<'s>>
     where
         Self: 's,
     {
         let config = &self.studio.config;
         let standard = tracker::standard(config).into_iter().map(|(path, tracker)| (path, Subject::Tracker(tracker)));
         let mut subjects: BTreeMap<String, Subject> = standard.collect();
-        let may_be_tracker = |path: &&String| {
-            journal::day_of(path).is_none() && !overview::is_at(path) && *path != DIRECTORY && !is_skipped(path)
-        };
+        let may_be_tracker =
+            |path: &&String| journal::day_of(path).is_none() && !overview::is_at(path) && *path != DIRECTORY;
         for path in self.files.paths().filter(may_be_tracker).cloned().collect::<Vec<_>>() {
             let Some(file) = self.files.get_mut(&path) else { continue };
             if file.is_deleted && !subjects.contains_key(&path) {
@@ -89,7 +77,6 @@ impl Drawing<'_, '_> {
             match Tracker::read(&file.now, &path) {
                 Ok(None) => {}
                 Ok(Some(tracker)) => {
-                    unsettled.extend(tracker.project.clone().filter(|_| tracker.list == List::Entries));
                     subjects.insert(path, Subject::Tracker(tracker));
                 }
                 Err(FrontFault { line, cause }) => {
@@ -97,7 +84,6 @@ impl Drawing<'_, '_> {
                     self.setting.voice.warn(&format!(
                         "{shown}:{line}: {cause}; the tracker is left as it is until its front matter is mended"
                     ));
-                    unsettled.extend(project_of(&path).map(str::to_owned));
                     subjects.remove(&path);
                 }
             }
@@ -105,9 +91,17 @@ impl Drawing<'_, '_> {
         let overview =
             |project: &'s Project| (format!("{MEMORY}/{}/{}", project.id, overview::FILE), Subject::Overview(project));
         subjects.extend(config.projects.iter().map(overview).chain([(DIRECTORY.to_owned(), Subject::Directory)]));
-        subjects.retain(|path, _| !is_skipped(path));
         subjects
     }
+}
+
+/// The projects in or about which nothing has been said for `lapse_days`.
+fn resting_projects(view: View<'_>) -> BTreeSet<&str> {
+    let config = view.config();
+    let is_resting = |id: &&str| {
+        view.quiet_spell(id).is_some_and(|(last, _)| days_between(last, view.today) >= config.lapse_days.into())
+    };
+    config.projects.iter().map(|project| project.id.as_str()).filter(is_resting).collect()
 }
 
 fn directory(studio: &Studio, page: &Page) -> Document {

@@ -8,6 +8,7 @@ use std::{
 };
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Document, Studio,
@@ -15,8 +16,8 @@ use super::{
     line::Record,
 };
 use crate::{
-    ledger::{ChatCoverage, Checkpoint, Coverage, Ledger, Replay, Shared},
-    model::{Act, By, Correction, Date, Entry, Field, Id, Time, in_order},
+    ledger::{ChatCoverage, Coverage, Ledger, Replay, Shared},
+    model::{Act, By, Correction, Date, Entry, Field, Id, Time, WholeEntry, in_order},
 };
 
 #[derive(Clone, Default)]
@@ -33,17 +34,16 @@ pub struct Book {
     pub has_other_zone: bool,
     /// The numbers that this copy of the vault gives to `hand:` IDs.
     pub hand_numbers: Range<u32>,
-    /// Where a replay can start, as long as nothing before that changes.
-    pub(super) checkpoint: Option<Arc<Checkpoint>>,
 }
 
 /// What one journal adds to the book.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Leaf {
     pub day: Date,
     pub stage: Option<Stage>,
     pub has_other_zone: bool,
     pub tallies: BTreeMap<String, Tally>,
-    pub entries: Vec<Shared>,
+    pub entries: Vec<WholeEntry>,
     pub corrections: Vec<Correction>,
 }
 
@@ -53,7 +53,7 @@ impl Leaf {
         let (mut entries, mut corrections, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for (_, record) in records.into_iter().filter(|(_, record)| seen.insert(record.id().clone())) {
             match record {
-                Record::Entry(entry) => entries.push(Arc::from(entry)),
+                Record::Entry(entry) => entries.push(WholeEntry(*entry)),
                 Record::Correction(correction) => corrections.push(correction),
             }
         }
@@ -65,8 +65,8 @@ impl Leaf {
 /// Freeing years of entries takes as long as reading them, and nobody need wait for it.
 impl Drop for Book {
     fn drop(&mut self) {
-        let rest = (take(&mut self.entries), take(&mut self.tallies), self.checkpoint.take());
-        if rest.2.is_some() {
+        if self.entries.len() > 10_000 {
+            let rest = (take(&mut self.entries), take(&mut self.tallies));
             _ = std::thread::Builder::new().spawn(move || drop(rest));
         }
     }
@@ -74,15 +74,15 @@ impl Drop for Book {
 
 impl Book {
     /// Of lines with the same ID, the first counts.
-    pub(super) fn bind(leaves: Vec<Leaf>, checkpoint: Option<Arc<Checkpoint>>) -> Book {
+    pub(super) fn bind(leaves: Vec<Leaf>) -> Book {
         let mut book = Book::default();
-        book.checkpoint = checkpoint;
         let mut seen = HashSet::with_capacity(leaves.iter().map(|leaf| leaf.entries.len()).sum());
         for Leaf { day, stage, has_other_zone, tallies, entries, corrections } in leaves {
             book.has_other_zone |= has_other_zone;
             book.stages.extend(stage.map(|stage| (day, stage)));
             book.tallies.insert(day, tallies);
-            book.entries.extend(entries.into_iter().filter(|entry| seen.insert(entry.id.clone())));
+            let entries = entries.into_iter().map(|entry| Arc::new(entry.0));
+            book.entries.extend(entries.filter(|entry| seen.insert(entry.id.clone())));
             book.corrections.extend(corrections.into_iter().filter(|correction| seen.insert(correction.id.clone())));
         }
         book.drop_removed();
@@ -196,7 +196,7 @@ impl Book {
 
     /// Of some of its entries.
     pub fn replay_of<'s>(&self, entries: Vec<Shared>, studio: &'s Studio) -> Replay<'s> {
-        Replay::new(&studio.config, entries, self.corrections.clone()).or_from(self.checkpoint.clone())
+        Replay::new(&studio.config, entries, self.corrections.clone())
     }
 
     /// The ledger without anything that came after `moment`.

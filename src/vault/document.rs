@@ -193,10 +193,10 @@ impl Document {
 }
 
 fn block_id_start(line: &str) -> Option<usize> {
-    let (text, id) = line.rsplit_once(" ^")?;
-    let id = id.trim_end();
-    let is_id = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    (is_id && !text.trim().is_empty()).then_some(text.len())
+    let trimmed = line.trim_end();
+    let before_id = trimmed.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+    let text = before_id.strip_suffix(" ^")?;
+    (before_id.len() < trimmed.len() && !text.trim().is_empty()).then_some(text.len())
 }
 
 impl From<String> for Line {

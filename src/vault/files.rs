@@ -6,8 +6,11 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::{
-    Book, DIRECTORY, Directory, Document, Edits, Git, Snapshot, Studio, Texts, book::Leaf, history::Side, journal,
-    shortcuts::Mark,
+    Book, DIRECTORY, Directory, Document, Edits, Git, Snapshot, Studio, Texts, Vault,
+    book::Leaf,
+    history::Side,
+    journal,
+    shortcuts::{Mark, Shortcut},
 };
 use crate::{config::Config, model::Date};
 
@@ -190,34 +193,34 @@ impl Files {
     }
 
     pub fn book(&self, studio: &Studio) -> Book {
-        Book::bind(self.leaves(&self.days().collect::<Vec<_>>(), studio), None)
+        Book::bind(Vec::from_iter(self.days()).par_iter().map(|&day| self.leaf(day, studio)).collect())
     }
 
-    /// No journal stays parsed for this.
-    pub(super) fn leaves(&self, days: &[Date], studio: &Studio) -> Vec<Leaf> {
-        let leaf = |&day: &Date| match self.all[&journal::path(day)].get() {
-            Some(file) => Leaf::read(day, file.truth(), studio),
-            None => Leaf::read(day, &File::as_it_is(&self.snapshot.disk[&journal::path(day)]).now, studio),
+    /// The same, without parsing the journals that an earlier command has parsed.
+    pub fn book_by_shortcut(&self, studio: &Studio, vault: &Vault) -> Book {
+        let (days, names) = (Vec::from_iter(self.days()), studio.names_mark());
+        let mark = |&day: &Date| {
+            let path = journal::path(day);
+            let text = match self.all[&path].get().filter(|file| file.written.is_some() || file.is_deleted) {
+                Some(file) => Mark::of(file.truth().print()),
+                None => Mark::of(&self.snapshot.disk[&path]),
+            };
+            Mark::of((names, day, studio.config.zone.end_of(day), text))
         };
-        days.par_iter().map(leaf).collect()
+        let (shortcut, found) = Shortcut::open::<Leaf>(vault, "past", days.par_iter().map(mark).collect());
+        let leaves = found.into_par_iter().zip(days).map(|(leaf, day)| leaf.unwrap_or_else(|| self.leaf(day, studio)));
+        let leaves: Vec<Leaf> = leaves.collect();
+        shortcut.refresh(&leaves);
+        Book::bind(leaves)
     }
 
-    /// Stands for a journal's [`File::truth`], as it was loaded.
-    pub(super) fn truth_mark(&self, day: Date) -> Mark {
+    /// The journal does not stay parsed for this.
+    fn leaf(&self, day: Date, studio: &Studio) -> Leaf {
         let path = journal::path(day);
-        match self.all[&path].get().filter(|file| file.written.is_some() || file.is_deleted) {
-            Some(file) => Mark::of(file.truth().print()),
-            None => Mark::of(&self.snapshot.disk[&path]),
+        match self.all[&path].get() {
+            Some(file) => Leaf::read(day, file.truth(), studio),
+            None => Leaf::read(day, &Document::parse_stored(&self.snapshot.disk[&path]), studio),
         }
-    }
-
-    /// Stands for the files whose paths start so, unless one of them is stale.
-    pub fn mark_of_folder(&self, start: &str) -> Option<Mark> {
-        let within = self.all.range(start.to_owned()..).take_while(|(path, _)| path.starts_with(start));
-        let marks = within.map(|(path, file)| {
-            file.get().is_none_or(|file| !file.is_stale).then(|| Mark::of((path, self.snapshot.disk.get(path))))
-        });
-        marks.collect::<Option<Vec<_>>>().map(Mark::of)
     }
 
     /// A new drawing with all that was typed in the file at `path`. The sections to `keep` stay as they are.

@@ -137,10 +137,6 @@ impl Git {
         Ok(Git { writing: true, ..git })
     }
 
-    pub(super) fn is_writing(&self) -> bool {
-        self.writing
-    }
-
     /// No hook runs: a pass is not a person's commit, and nobody may be there to answer one.
     pub(super) fn command(&self) -> Command {
         let mut command = self.command_with_hooks();

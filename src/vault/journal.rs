@@ -47,7 +47,7 @@ impl Stage {
 }
 
 /// What a journal says about one chat beside its entries.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub messages: usize,
     /// A language model's line about the chat's day.

@@ -25,7 +25,6 @@ pub mod markdown;
 mod merge;
 mod named;
 mod origin;
-mod past;
 mod place;
 mod private;
 mod reflow;

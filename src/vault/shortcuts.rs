@@ -2,7 +2,6 @@
 //! made from, so it is either right or not found. No failure here is an error.
 
 use std::{
-    collections::BTreeSet,
     fs,
     hash::{BuildHasher, Hash},
     io::Write,
@@ -10,18 +9,19 @@ use std::{
 };
 
 use anyhow::Result;
-use foldhash::quality::FixedState;
+use foldhash::{HashMap, quality::FixedState};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Vault, atomic};
-use crate::ledger::pack::{Pack, Packer, Unpacker, pack};
 
 const FOLDER: &str = "shortcuts";
+/// A file is written again once it lacks more results than this.
+const MOST_MISSING: usize = 25;
 
 /// Stands for a value, and for the build of daybook that looked at it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Mark(u64);
-
-pack!(Mark, |mark, out| mark.0.pack(out), |from| from.take().map(Mark));
 
 impl Mark {
     pub fn of(value: impl Hash) -> Mark {
@@ -34,54 +34,67 @@ impl Mark {
     }
 }
 
-/// What [`save`] wrote, if it is whole and this build wrote it.
-pub(super) fn load(vault: &Vault, name: &str) -> Option<Vec<u8>> {
-    let mut bytes = fs::read(vault.private(FOLDER).join(name)).ok()?;
-    let (content, seal) = bytes.split_last_chunk()?;
-    let length = (Mark::of(content).0.to_le_bytes() == *seal).then_some(content.len())?;
-    bytes.truncate(length);
-    Some(bytes)
+/// One file of results, opened for the inputs with these marks.
+pub(super) struct Shortcut<'a> {
+    vault: &'a Vault,
+    name: &'a str,
+    marks: Vec<Mark>,
+    missing: usize,
 }
 
-pub(super) fn save(vault: &Vault, name: &str, content: &[u8]) {
-    let attempt = || -> Result<()> {
-        let folder = vault.private(FOLDER);
-        vault.make_private()?;
+impl<'a> Shortcut<'a> {
+    /// Also returns the result for each mark, where the file has one.
+    pub fn open<T: DeserializeOwned + Send>(
+        vault: &'a Vault,
+        name: &'a str,
+        marks: Vec<Mark>,
+    ) -> (Self, Vec<Option<T>>) {
+        let file = fs::read(vault.private(FOLDER).join(name)).unwrap_or_default();
+        let rows: Vec<Row> = postcard::from_bytes(&file).unwrap_or_default();
+        let rows: HashMap<Mark, Row> = rows.into_iter().map(|row| (row.input, row)).collect();
+        let found: Vec<Option<T>> = marks.par_iter().map(|mark| rows.get(mark)?.result()).collect();
+        let missing = found.iter().filter(|result| result.is_none()).count();
+        (Shortcut { vault, name, marks, missing }, found)
+    }
+
+    /// Replaces the file with the result for each mark, if it lacked many of them.
+    pub fn refresh<T: Serialize + Sync>(self, results: &[T]) {
+        if self.missing > MOST_MISSING {
+            _ = self.save(results);
+        }
+    }
+
+    fn save<T: Serialize + Sync>(&self, results: &[T]) -> Result<()> {
+        let encoded: Vec<Vec<u8>> = results.par_iter().map(postcard::to_allocvec).collect::<Result<_, _>>()?;
+        let rows = self.marks.iter().zip(&encoded);
+        let rows: Vec<Row> =
+            rows.map(|(&input, bytes)| Row { input, checksum: Mark::of((input, bytes)), bytes }).collect();
+        let folder = self.vault.private(FOLDER);
+        self.vault.make_private()?;
         fs::create_dir_all(&folder)?;
         let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-        file.write_all(content)?;
-        file.write_all(&Mark::of(content).0.to_le_bytes())?;
-        Ok(file.persist(folder.join(name)).map(drop)?)
-    };
-    _ = attempt();
+        file.write_all(&postcard::to_allocvec(&rows)?)?;
+        file.persist(folder.join(self.name))?;
+        Ok(())
+    }
+}
+
+/// One stored result.
+#[derive(Serialize, Deserialize)]
+struct Row<'a> {
+    input: Mark,
+    checksum: Mark,
+    bytes: &'a [u8],
+}
+
+impl Row<'_> {
+    fn result<T: DeserializeOwned>(&self) -> Option<T> {
+        let is_whole = Mark::of((self.input, self.bytes)) == self.checksum;
+        if is_whole { postcard::from_bytes(self.bytes).ok() } else { None }
+    }
 }
 
 /// They hold the words of entries.
 pub fn clear(vault: &Vault) -> Result<()> {
     atomic::remove(&vault.private(FOLDER))
-}
-
-/// The marks of the things that passed some slow check.
-pub struct Passed {
-    name: &'static str,
-    marks: BTreeSet<Mark>,
-}
-
-impl Passed {
-    pub fn load(vault: &Vault, name: &'static str) -> Passed {
-        let marks = load(vault, name).and_then(|bytes| Unpacker { bytes: &bytes, entries: &[] }.take());
-        Passed { name, marks: marks.unwrap_or_default() }
-    }
-
-    pub fn has(&self, mark: Mark) -> bool {
-        self.marks.contains(&mark)
-    }
-
-    pub fn replace(self, vault: &Vault, marks: BTreeSet<Mark>) {
-        if marks != self.marks {
-            let mut out = Packer::new(&[]);
-            marks.pack(&mut out);
-            save(vault, self.name, &out.bytes);
-        }
-    }
 }

@@ -1,6 +1,6 @@
 //! The Markdown files at the start of a pass, beside what git says that daybook last wrote.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -9,15 +9,15 @@ use super::{
     Document, Git, Texts, Vault,
     history::History,
     journal,
-    shortcuts::{Mark, Passed},
+    shortcuts::{Mark, Shortcut},
 };
 
 #[derive(Default)]
 pub struct Snapshot {
     /// As they are on disk.
     pub disk: Texts,
-    /// Those that are just as daybook drew them, each with the mark of its text and of git's name for that.
-    untouched: BTreeMap<String, Mark>,
+    /// Those that are just as daybook drew them.
+    untouched: BTreeSet<String>,
     /// The others, as daybook last wrote them.
     pub(super) written: Texts,
     /// For a file that a person saved during a pass, which that pass therefore left alone: the text that they edited.
@@ -35,24 +35,22 @@ impl Snapshot {
             bail!("{} is not UTF-8 or UTF-16 text; save it as UTF-8", vault.path(path).display());
         }
         let overtaken = Vault::at(vault.private("overtaken")).texts()?.0;
-        let mark = |(path, blob): (&String, &String)| {
-            let text = disk.get(path).filter(|_| !overtaken.contains_key(path))?;
-            Some((path.clone(), Mark::of((blob, text))))
-        };
-        let mut untouched: BTreeMap<String, Mark> = blobs.par_iter().filter_map(mark).collect();
 
         // Git is asked only for the texts that no pass has compared with the files before.
-        let passed = Passed::load(vault, "untouched");
-        blobs.retain(|path, _| !untouched.get(path).is_some_and(|&mark| passed.has(mark)));
+        let paths: Vec<String> = blobs.keys().filter(|path| !overtaken.contains_key(*path)).cloned().collect();
+        let marks = paths.par_iter().map(|path| Mark::of((&blobs[path], disk.get(path)))).collect();
+        let (shortcut, verdicts) = Shortcut::open::<bool>(vault, "untouched", marks);
+        let passed = paths.iter().zip(verdicts).filter(|(_, verdict)| *verdict == Some(true));
+        let mut untouched: BTreeSet<String> = passed.map(|(path, _)| path.clone()).collect();
+        blobs.retain(|path, _| !untouched.contains(path));
+
         let texts = git.map_or(Ok(Texts::new()), |git| git.texts_of(&blobs))?;
         let is_touched = |(path, text): &(String, String)| {
-            !untouched.contains_key(path) || disk[path] != *text || !Document::parse_written(text).is_intact()
+            overtaken.contains_key(path) || disk.get(path) != Some(text) || !Document::parse_written(text).is_intact()
         };
         let (written, same): (Texts, Texts) = texts.into_par_iter().partition(is_touched);
-        untouched.retain(|path, _| !blobs.contains_key(path) || same.contains_key(path));
-        if git.is_some_and(Git::is_writing) {
-            passed.replace(vault, untouched.values().copied().collect());
-        }
+        untouched.extend(same.into_keys());
+        shortcut.refresh(&Vec::from_iter(paths.iter().map(|path| untouched.contains(path))));
         Ok(Snapshot { disk, untouched, written, overtaken, history })
     }
 
@@ -68,14 +66,13 @@ impl Snapshot {
 
     /// Whether git has the file as the last pass left it.
     pub(super) fn is_untouched(&self, path: &str) -> bool {
-        self.untouched.contains_key(path)
+        self.untouched.contains(path)
     }
 
     /// Whether a file that is to hold this text must be written, or at least committed.
     pub fn lacks(&self, path: &str, text: &str) -> bool {
         let is_recorded = || {
-            self.untouched.contains_key(path)
-                || self.written.get(path).is_some_and(|known| known.lines().eq(text.lines()))
+            self.untouched.contains(path) || self.written.get(path).is_some_and(|known| known.lines().eq(text.lines()))
         };
         self.disk.get(path).is_none_or(|known| known != text)
             || (path.ends_with(".md") && !is_recorded())

@@ -1,6 +1,6 @@
 //! The settings and the directory together: who, what and where a name in a message or a journal is.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashMapExt};
 
@@ -27,7 +27,6 @@ pub struct Studio {
     doubted: BTreeMap<String, (Doubt, config::Chat)>,
     /// By index in the settings, the key of the only chat that a name fitted when the vault was opened.
     sole_holders: HashMap<usize, String>,
-    settings_mark: OnceLock<Mark>,
 }
 
 impl Studio {
@@ -40,7 +39,6 @@ impl Studio {
             chats: HashMap::new(),
             doubted: BTreeMap::new(),
             sole_holders: HashMap::new(),
-            settings_mark: OnceLock::new(),
         };
         directory.names.into_iter().for_each(|name| studio.add_name(name));
         directory.chats.iter().for_each(|chat| studio.learn_chat(chat));
@@ -62,8 +60,10 @@ impl Studio {
         &self.directory
     }
 
-    pub fn settings_mark(&self) -> Mark {
-        *self.settings_mark.get_or_init(|| Mark::of(format!("{:?}", self.config)))
+    /// Stands for all that reading a journal's lines takes from the settings and the directory.
+    pub fn names_mark(&self) -> Mark {
+        let Config { zone, people, projects, chats, .. } = &self.config;
+        Mark::of((zone.name(), people, projects, chats, &self.directory.names, self.chats_mark()))
     }
 
     /// Stands for every chat's key and names, and for which of them are denied an audience.
