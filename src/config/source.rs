@@ -31,7 +31,8 @@ pub struct SourceSettings {
     pub path: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// It displays as its variant's name, which is stored in a bookmark's key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 pub enum SourceType {
     Slack,

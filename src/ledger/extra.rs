@@ -1,6 +1,6 @@
 //! Work beyond what was agreed, from the asking through the quote to the yes or no.
 
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 
 use super::{Ledger, Shared, index::include};
 use crate::{
@@ -276,7 +276,7 @@ impl Ledger<'_> {
         if let Some(state) = entry.state.as_deref().and_then(ExtraState::named) {
             return Step::Enter(state);
         }
-        let says = sayer(&entry.text);
+        let says = LazyCell::new(|| sayer(&entry.text));
         let side = self.author_side(entry);
         let is_ours = side == Some(Side::Studio);
         let decides = entry.is(Kind::Decision) || entry.is(Kind::Approval);
@@ -384,5 +384,7 @@ impl Ledger<'_> {
 }
 
 fn talks_money(entry: &Entry) -> bool {
-    entry.amount.is_some() || has_any(&entry.wording(), QUOTE) || has_any(&entry.text, PAYING)
+    let says = sayer(&entry.text);
+    let has_quote_file = || !entry.files.is_empty() && has_any(&entry.wording(), QUOTE);
+    entry.amount.is_some() || says(QUOTE) || says(PAYING) || has_quote_file()
 }

@@ -8,7 +8,7 @@ use crate::model::{Date, Entry, Id, Kind, add_days};
 /// A lapsed thread stays among the recent ones for so many days, which is long enough to tell of it after a weekend.
 const GRACE: i64 = 5;
 
-/// Each number is a place in the ledger's list of threads, deadlines or extras.
+/// Each number is a place in the ledger's list of entries, threads, deadlines or extras.
 #[derive(Clone, Default)]
 pub(super) struct Index {
     /// With the day on which each lapses.
@@ -26,6 +26,8 @@ pub(super) struct Index {
     pub sent_back: BTreeSet<usize>,
     /// Extras with no yes or no, for every project that has had any extra.
     pub undecided: BTreeMap<Option<String>, BTreeSet<usize>>,
+    /// The entries that approve something, by project.
+    pub approvals: BTreeMap<Option<String>, Vec<usize>>,
     /// The day of each project's latest entry.
     pub last_about: BTreeMap<String, Date>,
 }
@@ -61,6 +63,9 @@ impl Ledger<'_> {
     pub(super) fn file_entry(&mut self, entry: &Entry) {
         let (index, cutoff) = (&mut self.index, add_days(entry.day(), -GRACE));
         index.last_about.extend(entry.project.clone().map(|project| (project, entry.day())));
+        if entry.is(Kind::Approval) {
+            index.approvals.entry(entry.project.clone()).or_default().push(self.entries.len());
+        }
         if cutoff > index.swept {
             index.swept = cutoff;
             for (place, _) in index.recent.extract_if(.., |_, lapses_on| *lapses_on <= cutoff) {
@@ -93,6 +98,14 @@ impl Ledger<'_> {
     pub fn lifted_blockers(&self, thread: &Thread) -> impl DoubleEndedIterator<Item = &Thread> {
         let places = item_key(thread.project(), thread.item()).and_then(|key| self.index.lifted.get(&key));
         places.into_iter().flatten().map(|&place| &self.threads[place])
+    }
+
+    /// The approvals in one project or in all, oldest first.
+    pub fn approvals(&self, project: Option<&str>) -> impl DoubleEndedIterator<Item = &super::Shared> {
+        let wanted = self.index.approvals.iter().filter(|(of, _)| project.is_none() || of.as_deref() == project);
+        let mut places: Vec<usize> = wanted.flat_map(|(_, places)| places).copied().collect();
+        places.sort_unstable();
+        places.into_iter().map(|place| &self.entries[place])
     }
 
     /// The deadlines whose delivery came back with notes.

@@ -1,4 +1,6 @@
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Audience, Date, Id, Kind, Money, Revised, Time};
 
@@ -42,8 +44,14 @@ pub struct Entry {
 }
 
 /// An entry that is serialized with every field, where its JSON leaves some out.
-#[derive(Serialize, Deserialize)]
-pub struct WholeEntry(#[serde(with = "EveryField")] pub Entry);
+#[derive(Serialize)]
+pub struct WholeEntry(#[serde(serialize_with = "EveryField::serialize")] pub Arc<Entry>);
+
+impl<'de> Deserialize<'de> for WholeEntry {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<WholeEntry, D::Error> {
+        EveryField::deserialize(input).map(|entry| WholeEntry(Arc::new(entry)))
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Entry")]

@@ -53,7 +53,7 @@ impl Leaf {
         let (mut entries, mut corrections, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for (_, record) in records.into_iter().filter(|(_, record)| seen.insert(record.id().clone())) {
             match record {
-                Record::Entry(entry) => entries.push(WholeEntry(*entry)),
+                Record::Entry(entry) => entries.push(WholeEntry(Arc::from(entry))),
                 Record::Correction(correction) => corrections.push(correction),
             }
         }
@@ -81,7 +81,7 @@ impl Book {
             book.has_other_zone |= has_other_zone;
             book.stages.extend(stage.map(|stage| (day, stage)));
             book.tallies.insert(day, tallies);
-            let entries = entries.into_iter().map(|entry| Arc::new(entry.0));
+            let entries = entries.into_iter().map(|entry| entry.0);
             book.entries.extend(entries.filter(|entry| seen.insert(entry.id.clone())));
             book.corrections.extend(corrections.into_iter().filter(|correction| seen.insert(correction.id.clone())));
         }

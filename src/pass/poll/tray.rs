@@ -72,7 +72,7 @@ impl Bookmark {
     /// A source that keeps its name but becomes another starts afresh.
     fn key(settings: &SourceSettings) -> String {
         let SourceSettings { name, r#type, base_url, user, .. } = settings;
-        format!("{name} {type:?} {} {}", base_url.as_deref().unwrap_or_default(), user.as_deref().unwrap_or_default())
+        format!("{name} {type} {} {}", base_url.as_deref().unwrap_or_default(), user.as_deref().unwrap_or_default())
     }
 
     pub(super) fn store(&self, archive: &Archive, settings: &SourceSettings) -> Result<()> {

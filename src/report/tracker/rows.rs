@@ -50,7 +50,7 @@ impl Tracker {
                     .collect()
             }
             List::Approvals => {
-                let given = own_entries().filter(|entry| entry.is(Kind::Approval));
+                let given = ledger.approvals(self.project.as_deref()).rev();
                 awaiting.chain(given.map(|entry| row(page, entry, [], vec![(STATE, approved(page, entry))]))).collect()
             }
             List::Deadlines => {
