@@ -108,10 +108,6 @@ impl Git {
         Git { scratch: Some(scratch), ..self }
     }
 
-    pub fn is_writing(&self) -> bool {
-        self.scratch.is_some()
-    }
-
     /// No hook runs: a pass is not a person's commit, and nobody may be there to answer one.
     pub fn command(&self) -> Command {
         let mut command = self.command_with_hooks();
@@ -133,11 +129,11 @@ impl Git {
     /// next run waits for that git to finish.
     pub fn output(&self, command: &mut Command, input: &[u8]) -> Result<Output> {
         command.stdin(Stdio::null());
-        if self.is_writing() || !input.is_empty() {
+        if self.scratch.is_some() || !input.is_empty() {
             let path = self.scratch.as_ref().map_or_else(std::env::temp_dir, |scratch| scratch.input.clone());
             let prepare = || -> std::io::Result<File> {
                 let shared = || File::options().create(true).truncate(false).read(true).write(true).open(&path);
-                let mut file = if self.is_writing() { shared() } else { tempfile::tempfile() }?;
+                let mut file = if self.scratch.is_some() { shared() } else { tempfile::tempfile() }?;
                 lock_within(&file, LONGEST_RUN)?;
                 file.set_len(0)?;
                 file.write_all(input)?;

@@ -6,7 +6,6 @@ mod day;
 mod directory;
 mod files;
 pub mod line;
-mod past;
 mod snapshot;
 mod studio;
 

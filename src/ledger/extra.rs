@@ -1,6 +1,6 @@
 //! Work beyond what was agreed, from the asking through the quote to the yes or no.
 
-use std::collections::BTreeSet;
+use std::{cell::LazyCell, collections::BTreeSet};
 
 use super::{Ledger, Shared, index::include};
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
     },
 };
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub struct Extra {
     /// The asking and everything about it since. Never empty.
     pub story: Vec<Shared>,
@@ -32,7 +32,6 @@ pub struct Extra {
     Eq,
     PartialOrd,
     Ord,
-    Hash,
     serde::Serialize,
     strum::IntoStaticStr,
     strum::EnumString,
@@ -288,7 +287,7 @@ impl Ledger<'_> {
         if let Some(state) = entry.state.as_deref().and_then(ExtraState::named) {
             return Step::Enter(state);
         }
-        let says = sayer(&entry.text);
+        let says = LazyCell::new(|| sayer(&entry.text));
         let side = self.author_side(entry);
         let is_ours = side == Some(Side::Studio);
         let decides = entry.is(Kind::Decision) || entry.is(Kind::Approval);
@@ -396,5 +395,7 @@ impl Ledger<'_> {
 }
 
 fn talks_money(entry: &Entry) -> bool {
-    entry.amount.is_some() || has_any(&entry.wording(), QUOTE) || has_any(&entry.text, PAYING)
+    let says = sayer(&entry.text);
+    let has_quote_file = || !entry.files.is_empty() && has_any(&entry.wording(), QUOTE);
+    entry.amount.is_some() || says(QUOTE) || says(PAYING) || has_quote_file()
 }

@@ -4,25 +4,22 @@
 //! the date, and [`assess`] gives the verdicts that documents word.
 
 pub mod assess;
-mod checkpoint;
 mod deadline;
 mod extra;
 mod index;
 mod item;
 mod matter;
 mod needs;
-pub mod pack;
 mod replay;
 mod thread;
 mod view;
 mod waiting;
 
-pub use checkpoint::Checkpoint;
 pub use deadline::{Dated, Deadline, Marker};
 pub use extra::{Extra, ExtraState};
 pub use item::{ItemLog, ItemState, Showing};
 pub use matter::Matter;
-pub use replay::Replay;
+pub use replay::{HeadStart, Replay};
 pub use thread::Thread;
 pub use view::{ChatCoverage, Coverage, Standing, State, View};
 pub use waiting::DaysBySide;
@@ -45,6 +42,7 @@ pub type Shared = Arc<Entry>;
 /// A project and an item's id.
 pub type ItemKey = (Option<String>, String);
 
+#[derive(Clone)]
 pub struct Ledger<'c> {
     pub config: &'c Config,
     /// Everything so far, remarks too.

@@ -17,7 +17,7 @@ pub mod words;
 pub use chat::ChatRecord;
 pub use correction::{Act, Change, Correction, Field};
 pub use diagnostic::Diagnostic;
-pub use entry::{By, Entry};
+pub use entry::{By, Entry, WholeEntry};
 pub use id::Id;
 pub use kind::Kind;
 pub use message::{Edition, Labels, Message, Revised};

@@ -206,7 +206,9 @@ impl<'t> Selection<'t> {
             let by = (!entry.id.is_hand()).then(|| self.view.ledger.author_side(entry).unwrap_or_default());
             Row { state: Some(RowState::Approved { by }), ..self.row(entry, []) }
         };
-        self.awaiting_review().chain(self.listed().filter(|entry| entry.is(Kind::Approval)).map(approval)).collect()
+        self.awaiting_review()
+            .chain(self.view.ledger.approvals(self.project).rev().map(|entry| approval(entry)))
+            .collect()
     }
 
     /// Worst first, and those that are over by their date.
