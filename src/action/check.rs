@@ -8,7 +8,7 @@ use crate::{
     agent::{Memory, Notes, orientation},
     config::Config,
     journal::{
-        self, Book, Files, HAPPENED, Journal, SECTIONS, Snapshot, Studio,
+        self, Files, HAPPENED, Journal, Journals, SECTIONS, Snapshot, Studio,
         line::{self, Record},
     },
     language::Language,
@@ -76,18 +76,20 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Diagnostic>> {
     let disk = snapshot.disk.clone();
     let mut files = Files::load(snapshot, git.as_ref())?;
     let studio = files.studio(config);
-    let book = files.book(&studio);
+    let journals = files.journals(&studio);
     let archive = Archive::open(vault, &studio.config.zone, false).ok();
     let known: HashSet<&Id> =
-        book.entries.iter().map(|entry| &entry.id).chain(book.corrections.iter().map(|c| &c.id)).collect();
+        journals.entries.iter().map(|entry| &entry.id).chain(journals.corrections.iter().map(|c| &c.id)).collect();
     let is_archived =
         |id: &Id| archive.as_ref().is_some_and(|archive| archive.get(id).is_ok_and(|found| found.is_some()));
-    let removed = Book::removed(&book);
+    let removed = Journals::removed(&journals);
     let exists = |id: &Id| known.contains(id) || removed.covers(id) || is_archived(id);
 
     let (memory, mut faults) = (Memory::open(vault, now)?, dead_wikilinks(&vault.documents()?, vault));
     faults.extend(Notes::load(&memory)?.faults.into_iter().chain(orientation::pages(&memory).1));
-    faults.extend(days_to_come(&book, today).map(|day| Diagnostic::new(&journal::path(day), 1, NOT_COME, IF_NOT_COME)));
+    faults.extend(
+        days_to_come(&journals, today).map(|day| Diagnostic::new(&journal::path(day), 1, NOT_COME, IF_NOT_COME)),
+    );
     faults.extend(language_faults(vault, &studio.config)?);
     for (path, file) in files.all_mut().filter(|(_, file)| !file.is_deleted) {
         let was_edited = file.edits().is_some();
@@ -108,8 +110,8 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Diagnostic>> {
 }
 
 /// The days after today on which a pass has been run.
-pub(super) fn days_to_come(book: &Book, today: Date) -> impl Iterator<Item = Date> {
-    book.stages.keys().copied().filter(move |&day| day > today)
+pub(super) fn days_to_come(journals: &Journals, today: Date) -> impl Iterator<Item = Date> {
+    journals.stages.keys().copied().filter(move |&day| day > today)
 }
 
 /// In every document of the vault, also those outside `memory/`.
@@ -117,20 +119,20 @@ fn dead_wikilinks(documents: &Texts, vault: &Vault) -> Vec<Diagnostic> {
     let (wiki, mut faults) = (Wiki::new(documents), Vec::new());
     for (path, text) in documents {
         for (target, line) in wiki.dead_links(path, text, vault) {
-            let mend = "correct it, or add that name to a document's `aliases`";
-            faults.push(Diagnostic::new(path, line, &format!("[[{target}]] leads nowhere"), mend));
+            let hint = "correct it, or add that name to a document's `aliases`";
+            faults.push(Diagnostic::new(path, line, &format!("[[{target}]] leads nowhere"), hint));
         }
     }
     faults
 }
 
 impl Checker<'_> {
-    fn on_line(&mut self, line: usize, cause: &str, mend: &str) {
-        self.faults.push(Diagnostic::new(self.path, line, cause, mend));
+    fn on_line(&mut self, line: usize, cause: &str, hint: &str) {
+        self.faults.push(Diagnostic::new(self.path, line, cause, hint));
     }
 
-    fn at(&mut self, index: usize, cause: &str, mend: &str) {
-        self.on_line(self.document.line_number(index), cause, mend);
+    fn at(&mut self, index: usize, cause: &str, hint: &str) {
+        self.on_line(self.document.line_number(index), cause, hint);
     }
 
     fn front(&mut self, today: Date) {
@@ -221,8 +223,8 @@ impl Checker<'_> {
 
     fn links(&mut self, vault: &Vault, text: &str, exists: &dyn Fn(&Id) -> bool) {
         for (target, line) in dead_paths(&vault.path(self.path), text) {
-            let mend = "correct it, or run `daybook rebuild` if daybook drew it";
-            self.on_line(line, &format!("the link to {target} leads nowhere"), mend);
+            let hint = "correct it, or run `daybook rebuild` if daybook drew it";
+            self.on_line(line, &format!("the link to {target} leads nowhere"), hint);
         }
         for (index, line) in self.document.lines.iter().enumerate() {
             for id in markdown::cited(&line.text).into_iter().filter(|id| !exists(id)) {

@@ -4,31 +4,31 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::{import, incident};
-use crate::{config::Config, model::Time, pass::Setting, source, vault::Vault};
+use crate::{config::Config, model::Time, pass::RunContext, source, vault::Vault};
 
 const SETTINGS: &str = include_str!("../../demo/daybook.yaml");
 /// `n | time | chat | author | reply to | labels | text`. The labels are for tests; the demo does not use them.
 const STORY: [&str; 2] = [include_str!("../../demo/part1.txt"), include_str!("../../demo/part2.txt")];
 
 /// Fills the vault, and returns the path of a review in it. Its clock stands at the story's end.
-pub fn demo(setting: Setting) -> Result<String> {
-    let Setting { vault, .. } = setting;
+pub fn demo(context: RunContext) -> Result<String> {
+    let RunContext { vault, .. } = context;
     ensure!(
         !vault.exists() || vault.config()?.demo_at.is_some(),
         "{} is a vault in use; put the demo elsewhere, with `daybook demo --vault demo`",
         vault.root.display()
     );
     let config = Config::parse(SETTINGS)?;
-    let setting = Setting { now: config.demo_at.context("the demo has no time")?, ..setting };
+    let context = RunContext { now: config.demo_at.context("the demo has no time")?, ..context };
     let lines = STORY.iter().flat_map(|part| part.lines()).filter_map(|line| as_json(line, &config));
     import::take_in(
-        setting,
+        context,
         || Ok([source::embedded("demo", lines.clone().collect())].into()),
         Default::default(),
         Some(SETTINGS),
     )?;
     let project = config.projects.first().context("the demo has no project")?.id.clone();
-    Ok(incident::write(setting, &incident::Request { project, ..Default::default() })?.value.path)
+    Ok(incident::write(context, &incident::Request { project, ..Default::default() })?.value.path)
 }
 
 /// The time in a demo's vault. Its clock runs while a server does, and afterwards stands at the last pass.

@@ -5,14 +5,14 @@ use std::fs::{File, TryLockError};
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
-use super::{Opened, check, letter::Writer};
+use super::{OpenedVault, check, letter::Writer};
 use crate::{
     atomic,
     config::{self, ReaderType, SourceSettings},
     ledger::assess::Assessment,
     model::words::count,
-    pass::{self, Setting},
-    reader::{Desk, Occasion, llm::ask::Model},
+    pass::{self, RunContext},
+    reader::{ReadOptions, ReaderPipeline, llm::ask::Model},
     report::{Templates, alert},
     source::secrets,
     vault::{
@@ -57,26 +57,27 @@ impl Finding {
     }
 }
 
-pub fn doctor(setting: Setting) -> Vec<Finding> {
-    let opened = Opened::open(setting.vault, setting.now).and_then(|opened| opened.templates(None).map(|_| opened));
+pub fn doctor(context: RunContext) -> Vec<Finding> {
+    let opened =
+        OpenedVault::open(context.vault, context.now).and_then(|opened| opened.templates(None).map(|_| opened));
     let mut opened = match opened {
         Ok(opened) => opened,
         Err(cause) => return vec![Finding::of("settings", Err(cause))],
     };
     let mut findings = settings(&opened);
     let git = git(&opened);
-    let pass = git.is_ok().then(|| Finding::of("pass", rehearse(setting)));
+    let pass = git.is_ok().then(|| Finding::of("pass", rehearse(context)));
     findings.extend([Finding::of("git", git)].into_iter().chain(pass));
     findings.extend(letters(&opened).err().map(|cause| Finding::of("templates", Err(cause))));
     findings.extend(clock(&opened));
     findings.push(Finding::of("reader", reader(&opened)));
     for settings in opened.studio.config.sources.clone() {
-        findings.extend(source(setting, &mut opened, &settings));
+        findings.extend(source(context, &mut opened, &settings));
     }
     findings
 }
 
-fn settings(opened: &Opened) -> Vec<Finding> {
+fn settings(opened: &OpenedVault) -> Vec<Finding> {
     let config = &opened.studio.config;
     if !opened.vault.exists() {
         let text = format!("there is no {}, so the defaults and this machine's time zone apply", config::FILE);
@@ -93,7 +94,7 @@ fn settings(opened: &Opened) -> Vec<Finding> {
     findings
 }
 
-fn git(opened: &Opened) -> Result<String> {
+fn git(opened: &OpenedVault) -> Result<String> {
     let Some(git) = opened.vault.git()? else {
         return Ok("it is installed; the first pass makes the repository".to_owned());
     };
@@ -104,9 +105,9 @@ fn git(opened: &Opened) -> Result<String> {
     }
 }
 
-fn rehearse(setting: Setting) -> Result<String> {
+fn rehearse(context: RunContext) -> Result<String> {
     const WORKS: &str = "a trial drew the files and made a commit";
-    let vault = setting.vault;
+    let vault = context.vault;
     let has_repository = vault.git()?.is_some();
     let is_in_use = vault.exists() || (has_repository && vault.private(Private::Lock).exists());
     if !is_in_use {
@@ -118,7 +119,7 @@ fn rehearse(setting: Setting) -> Result<String> {
         return Ok("none was tried, since one is under way".to_owned());
     }
     if has_repository {
-        return pass::rehearse(setting).map(|()| WORKS.to_owned());
+        return pass::rehearse(context).map(|()| WORKS.to_owned());
     }
     // Making the repository is left to the first pass, so the trial is on a copy.
     atomic::try_writing(&vault.root)?;
@@ -132,11 +133,11 @@ fn rehearse(setting: Setting) -> Result<String> {
     if let Some(bytes) = atomic::read(&vault.path(&words))? {
         atomic::create(&copy.path(&words), &bytes)?;
     }
-    pass::rehearse(Setting { vault: &copy, ..setting }).map(|()| WORKS.to_owned())
+    pass::rehearse(RunContext { vault: &copy, ..context }).map(|()| WORKS.to_owned())
 }
 
 /// Writes what an output can get without a job that names it.
-fn letters(opened: &Opened) -> Result<()> {
+fn letters(opened: &OpenedVault) -> Result<()> {
     let outputs = &opened.studio.config.outputs;
     if !outputs.is_empty() {
         Writer::open(&opened.vault, opened.now)?.digest(None, None)?;
@@ -152,18 +153,19 @@ fn letters(opened: &Opened) -> Result<()> {
     Ok(())
 }
 
-fn clock(opened: &Opened) -> Option<Finding> {
-    let days: Vec<_> = check::days_to_come(&opened.book, opened.today()).collect();
+fn clock(opened: &OpenedVault) -> Option<Finding> {
+    let days: Vec<_> = check::days_to_come(&opened.journals, opened.today()).collect();
     let (journals, last) = (count(days.len(), "journal"), days.last()?);
     let text = format!("the vault has {journals} for the future, up to {last}; {}", check::IF_NOT_COME);
     Some(Finding::new("clock", Level::Warning, text))
 }
 
-fn reader(opened: &Opened) -> Result<String> {
+fn reader(opened: &OpenedVault) -> Result<String> {
     let settings = &opened.studio.config.reader;
     if matches!(settings.r#type, ReaderType::Builtin | ReaderType::Fast) {
-        let occasion = Occasion { vault: &opened.vault, today: opened.today(), rereads: false };
-        opened.archived(|archive| Desk::new(&opened.studio, archive, &Cache::default(), occasion).map(drop))?;
+        let options = ReadOptions { vault: &opened.vault, today: opened.today(), rereads: false };
+        opened
+            .archived(|archive| ReaderPipeline::new(&opened.studio, archive, &Cache::default(), options).map(drop))?;
         return Ok(format!("{} is ready, and reads English", settings.r#type.name()));
     }
     Model::new(settings, &opened.vault, opened.today()).try_out().map_err(|failure| {
@@ -173,10 +175,10 @@ fn reader(opened: &Opened) -> Result<String> {
     Ok(format!("{} answers", settings.model.as_deref().unwrap_or("the command")))
 }
 
-fn source(setting: Setting, opened: &mut Opened, settings: &SourceSettings) -> Vec<Finding> {
+fn source(context: RunContext, opened: &mut OpenedVault, settings: &SourceSettings) -> Vec<Finding> {
     let subject = format!("source {}", settings.name);
-    let report = Archive::open(setting.vault, &opened.studio.config.zone, false)
-        .and_then(|archive| pass::try_source(setting, settings, &mut opened.studio, &opened.book, &archive));
+    let report = Archive::open(context.vault, &opened.studio.config.zone, false)
+        .and_then(|archive| pass::try_source(context, settings, &mut opened.studio, &opened.journals, &archive));
     let report = match report {
         Ok(report) => report,
         Err(cause) => return vec![Finding::of(&subject, Err(cause))],

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::{Opened, find_project};
+use super::{OpenedVault, find_project};
 pub use crate::vault::exports::save;
 use crate::{
     language::Language,
@@ -42,7 +42,12 @@ pub fn tables(document: &Document, language: &Language, format: Format, table: O
 
 /// `name` is a document such as `harbor/deadlines`; for a calendar it is a project, or nothing for all of them.
 /// Returns a file name and its content.
-pub fn export(opened: &Opened, name: Option<&str>, format: Format, table: Option<&str>) -> Result<(String, Vec<u8>)> {
+pub fn export(
+    opened: &OpenedVault,
+    name: Option<&str>,
+    format: Format,
+    table: Option<&str>,
+) -> Result<(String, Vec<u8>)> {
     let name = name.map(|name| name.rsplit(&format!("{MEMORY}/")).next().unwrap_or(name).trim_end_matches(".md"));
     let path = name.map(|name| format!("{MEMORY}/{name}.md"));
     let file = |stem: &str| format!("{}.{}", stem.replace('/', "-"), format.extension());
@@ -62,7 +67,7 @@ pub fn export(opened: &Opened, name: Option<&str>, format: Format, table: Option
     let (name, path) = name.zip(path).context("name a tracker or a review, such as harbor/deadlines")?;
     let found =
         opened.files.get(&path).with_context(|| format!("there is no {path}; name a file such as harbor/deadlines"))?;
-    super::shared::refuse_if_typed_in(&path, &found.now)?;
+    super::client_filter::refuse_if_typed_in(&path, &found.now)?;
     Ok((
         file(name),
         tables(&found.now, &opened.templates(None)?.language, format, table)

@@ -7,7 +7,7 @@ use super::{find_chat, find_id};
 use crate::{
     markdown::escape,
     model::Id,
-    pass::{self, Erased, Outcome, Pass, Scope, Setting},
+    pass::{self, Erased, Outcome, Pass, RunContext, Scope},
     vault::layout,
 };
 
@@ -28,19 +28,19 @@ pub struct Forgotten {
 }
 
 /// `name` is the ending of an ID, or a chat's name or key.
-pub fn forget(setting: Setting, name: &str, is_chat: bool) -> Result<Outcome<Forgotten>> {
-    setting.vault.config()?;
-    let Outcome { value: (mut forgotten, quotes), totals } = pass::run(setting, Scope::Change, "Forget", |pass| {
+pub fn forget(context: RunContext, name: &str, is_chat: bool) -> Result<Outcome<Forgotten>> {
+    context.vault.config()?;
+    let Outcome { value: (mut forgotten, quotes), totals } = pass::run(context, Scope::Change, "Forget", |pass| {
         pass.read(false)?;
         let chat = find_chat(pass.studio(), name).map(|chat| Id::whole_chat(&chat.key));
         let id = if is_chat {
             chat?
         } else {
-            find_id(name, pass.book(), pass.archive()).or_else(|cause| chat.map_err(|_| cause))?
+            find_id(name, pass.journals(), pass.archive()).or_else(|cause| chat.map_err(|_| cause))?
         };
         remove(pass, id)
     })?;
-    let vault = setting.vault;
+    let vault = context.vault;
     let needle = escape(forgotten.id.as_str().trim_end_matches('*'));
     let commits = vault.git()?.map_or(Ok(0), |git| git.commits_touching(&needle))?;
     forgotten.commits = if forgotten.entries > 0 { commits } else { 0 };
@@ -53,7 +53,7 @@ pub fn forget(setting: Setting, name: &str, is_chat: bool) -> Result<Outcome<For
 
 /// Also returns the words that its entries quoted.
 fn remove(pass: &mut Pass, id: Id) -> Result<(Forgotten, Vec<String>)> {
-    let texts: Vec<&String> = pass.book().entries.iter().filter(|e| id.covers(&e.id)).map(|e| &e.text).collect();
+    let texts: Vec<&String> = pass.journals().entries.iter().filter(|e| id.covers(&e.id)).map(|e| &e.text).collect();
     let quotes = texts.iter().filter(|text| text.len() >= TELLING).map(|text| escape(text)).collect();
     let entries = texts.len();
     let Erased { messages, exports, remains_in } = pass.forget(&id)?;

@@ -3,16 +3,17 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{
-    Opened, find_item, find_project,
-    shared::{self, Shared},
+    OpenedVault,
+    client_filter::{self, ClientFilter},
+    find_item, find_project,
 };
 use crate::{
-    journal::{Book, Studio},
+    journal::{Journals, Studio},
     language::Language,
     ledger::{View, assess::review::Review},
     markdown::Document,
     model::{Audience, Date, Time, words::slug},
-    pass::{self, Outcome, Pass, Scope, Setting},
+    pass::{self, Outcome, Pass, RunContext, Scope},
     report::{
         Page, Templates,
         review::{self, standalone},
@@ -47,15 +48,15 @@ impl Written {
     }
 }
 
-pub fn write(setting: Setting, request: &Request) -> Result<Outcome<Written>> {
-    find_project(&setting.vault.config()?, &request.project)?;
+pub fn write(context: RunContext, request: &Request) -> Result<Outcome<Written>> {
+    find_project(&context.vault.config()?, &request.project)?;
     ensure!(
         request.since.zip(request.until).is_none_or(|(since, until)| since <= until),
         "--since is after --until; swap them"
     );
-    pass::run(setting, Scope::Report, "Incident review", |pass| {
+    pass::run(context, Scope::Report, "Incident review", |pass| {
         pass.read(false)?;
-        let mut written = compose_from(pass.book(), pass.studio(), pass.now(), setting.vault, request)?;
+        let mut written = compose_from(pass.journals(), pass.studio(), pass.now(), context.vault, request)?;
         // With whatever a person has added to it.
         let merged = pass.files().merged(&written.path, written.document.clone(), &[]);
         if request.audience == Audience::Client {
@@ -70,12 +71,12 @@ pub fn write(setting: Setting, request: &Request) -> Result<Outcome<Written>> {
 
 /// Whatever was typed into a client's review goes to an internal file beside it.
 fn set_typed_aside(pass: &mut Pass, review: &Written, merged: &Document) {
-    let is_drawn = |line: &&str| {
+    let is_rendered = |line: &&str| {
         line.starts_with("drawing:")
             || line.starts_with("typed:")
             || review.document.front.lines().any(|own| own == *line)
     };
-    let front = merged.front.lines().filter(|line| !is_drawn(line));
+    let front = merged.front.lines().filter(|line| !is_rendered(line));
     let body = merged.lines.iter().filter(|line| line.typed || !line.typed_cells.is_empty());
     let typed: Vec<&str> = front.chain(body.map(|line| line.text.as_str())).collect();
     if typed.iter().all(|line| line.trim().is_empty()) {
@@ -89,21 +90,21 @@ fn set_typed_aside(pass: &mut Pass, review: &Written, merged: &Document) {
         typed.join("\n").trim_matches('\n')
     );
     pass.put(&path, Document::parse(&text));
-    pass.setting().voice.warn(&format!(
+    pass.context().reporter.warn(&format!(
         "what was typed into {} is now in {path}; to tell the client something, use `daybook release ID \"your words\"`",
         review.path
     ));
 }
 
 /// The review, not in the vault.
-pub fn compose(opened: &Opened, request: &Request) -> Result<Written> {
-    compose_from(&*shared::with_edits_as_fixes(opened)?, &opened.studio, opened.now, &opened.vault, request)
+pub fn compose(opened: &OpenedVault, request: &Request) -> Result<Written> {
+    compose_from(&*client_filter::with_edits_as_fixes(opened)?, &opened.studio, opened.now, &opened.vault, request)
 }
 
-fn compose_from(book: &Book, studio: &Studio, now: Time, vault: &Vault, request: &Request) -> Result<Written> {
+fn compose_from(journals: &Journals, studio: &Studio, now: Time, vault: &Vault, request: &Request) -> Result<Written> {
     let config = &studio.config;
     let project = find_project(config, &request.project)?;
-    let item = request.item.as_deref().map(|name| find_item(config, book, Some(&project.id), name)).transpose()?;
+    let item = request.item.as_deref().map(|name| find_item(config, journals, Some(&project.id), name)).transpose()?;
     let moment = request.until.map_or(now, |until| config.zone.end_of(until).min(now));
     let parts = [
         Some(moment.date_naive().to_string()),
@@ -114,21 +115,21 @@ fn compose_from(book: &Book, studio: &Studio, now: Time, vault: &Vault, request:
     let path =
         format!("{MEMORY}/{}/incidents/{}.md", project.id, parts.into_iter().flatten().collect::<Vec<_>>().join("-"));
 
-    let mut coverage = book.coverage(studio);
-    let mut entries = book.listing_where(studio, |entry| entry.project.as_ref() == Some(&project.id));
+    let mut coverage = journals.coverage(studio);
+    let mut entries = journals.listing_where(studio, |entry| entry.project.as_ref() == Some(&project.id));
     let (mut released, mut drew_on) = (Vec::new(), Vec::new());
     let ledger = match request.audience {
-        Audience::Internal => book.ledger(studio, moment),
+        Audience::Internal => journals.ledger(studio, moment),
         Audience::Client => {
-            let shared = Shared::new(studio, book, project, &mut coverage)?;
+            let filter = ClientFilter::new(studio, journals, project, &mut coverage)?;
             entries = entries
                 .into_iter()
                 .filter(|entry| !entry.id.is_hand())
-                .filter_map(|entry| shared.entry(entry))
+                .filter_map(|entry| filter.entry(entry))
                 .collect();
             entries.retain(|entry| entry.sure && !entry.is_remark());
-            (released, drew_on) = (shared.released(), shared.account());
-            shared.ledger(moment)
+            (released, drew_on) = (filter.released(), filter.account());
+            filter.ledger(moment)
         }
         Audience::Vendor => bail!("a review is internal or for the client"),
     };
@@ -149,7 +150,7 @@ fn compose_from(book: &Book, studio: &Studio, now: Time, vault: &Vault, request:
         released,
     };
     let timeline = review::timeline(&page, &review);
-    let (document, mut json) = (review::draw(&templates, &page, &review)?, serde_json::to_value(review.json())?);
+    let (document, mut json) = (review::render(&templates, &page, &review)?, serde_json::to_value(review.json())?);
     json["path"] = path.clone().into();
     Ok(Written { path, json, document, drew_on, timeline, language })
 }

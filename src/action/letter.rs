@@ -5,13 +5,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use chrono::{TimeDelta, Timelike};
 
-use super::{Opened, find_project, update};
+use super::{OpenedVault, find_project, update};
 use crate::{
     agent::retro::Retro,
     config::{ALL_OUTPUTS, Config, Output},
     deliver::{
         Post, fingerprint,
-        outbox::{Topic, Tray},
+        outbox::{OutputQueue, Topic},
     },
     journal::Stage,
     language::Style,
@@ -29,7 +29,7 @@ use crate::{
 const ALERTS_WITHIN: TimeDelta = TimeDelta::hours(24);
 
 pub struct Writer {
-    pub opened: Opened,
+    pub opened: OpenedVault,
 }
 
 pub struct Draft {
@@ -60,9 +60,9 @@ pub fn find_output<'c>(config: &'c Config, name: &str) -> Result<&'c Output> {
     ensure!(!config.awaits_output(name), "the output `{name}` came through git; accept it with `daybook accept`");
     config.outputs.iter().find(|output| output.name == name).with_context(|| {
         let near = nearest(name, config.outputs.iter().map(|output| output.name.as_str()));
-        let mend =
+        let hint =
             near.map_or("list it under `outputs` in daybook.yaml".to_owned(), |near| format!("did you mean `{near}`?"));
-        format!("there is no output `{name}`; {mend}")
+        format!("there is no output `{name}`; {hint}")
     })
 }
 
@@ -94,17 +94,17 @@ pub fn may_get(output: &Output, topic: &Topic) -> Result<()> {
 
 impl Writer {
     pub fn open(vault: &Vault, now: Time) -> Result<Writer> {
-        Ok(Writer { opened: Opened::open(vault, now)? })
+        Ok(Writer { opened: OpenedVault::open(vault, now)? })
     }
 
     /// `None` if the output has been told all that it would say.
-    pub fn write(&self, output: &Output, topic: &Topic, tray: &Tray) -> Result<Option<Draft>> {
+    pub fn write(&self, output: &Output, topic: &Topic, queue: &OutputQueue) -> Result<Option<Draft>> {
         may_get(output, topic)?;
-        let (opened, last) = (&self.opened, tray.told.get(&topic.name()));
+        let (opened, last) = (&self.opened, queue.told.get(&topic.name()));
         let language = output.language.as_deref();
         let draft = match topic {
             Topic::Digest => self.digest(Some(output), last)?,
-            Topic::Alert => return self.alert(output, tray),
+            Topic::Alert => return self.alert(output, queue),
             Topic::Week(monday) => {
                 let (templates, end) =
                     (opened.templates(language)?, opened.studio.config.zone.end_of(add_days(*monday, 6)));
@@ -141,7 +141,7 @@ impl Writer {
         self.narrowed(output.map_or(&[], |output| &output.projects), opened.now, &templates, |page| {
             // Before noon, only a clock that was ahead has had today's evening.
             let is_evening =
-                opened.book.stages.get(&opened.today()) == Some(&Stage::Evening) && opened.now.hour() >= 12;
+                opened.journals.stages.get(&opened.today()) == Some(&Stage::Evening) && opened.now.hour() >= 12;
             let (assessment, notices) = (&Assessment::of(page.view), &opened.notices(&page.view, None));
             let (text, told) = Digest { assessment, person, last, is_evening, notices }.write(&templates, page)?;
             let settles = assessment.alarms(person).into_iter().map(|alarm| alarm.key).collect();
@@ -149,13 +149,14 @@ impl Writer {
         })
     }
 
-    fn alert(&self, output: &Output, tray: &Tray) -> Result<Option<Draft>> {
+    fn alert(&self, output: &Output, queue: &OutputQueue) -> Result<Option<Draft>> {
         let now = self.opened.now;
-        let Some(since) = tray.watched_since.filter(|_| output.alerts) else { return Ok(None) };
+        let Some(since) = queue.watched_since.filter(|_| output.alerts) else { return Ok(None) };
         let templates = self.opened.templates(output.language.as_deref())?;
         self.narrowed(&output.projects, now, &templates, |page| {
             let mut alarms = Assessment::of(page.view).alarms(output.person.as_deref());
-            alarms.retain(|alarm| alarm.at >= since.max(now - ALERTS_WITHIN) && !tray.settled.contains_key(&alarm.key));
+            alarms
+                .retain(|alarm| alarm.at >= since.max(now - ALERTS_WITHIN) && !queue.settled.contains_key(&alarm.key));
             if alarms.is_empty() {
                 return Ok(None);
             }
@@ -178,13 +179,13 @@ impl Writer {
         templates: &Templates,
         look: impl FnOnce(&Page) -> T,
     ) -> T {
-        let Opened { book, studio, .. } = &self.opened;
+        let OpenedVault { journals, studio, .. } = &self.opened;
         if projects.is_empty() {
             return self.opened.as_at(moment, |view| look(&Page::outside(view, &templates.language)));
         }
         let is_taken = |project: Option<&str>| projects.iter().any(|taken| Some(taken.as_str()) == project);
         let (whole, mut config, mut coverage) =
-            (book.ledger(studio, moment), studio.config.clone(), book.coverage(studio));
+            (journals.ledger(studio, moment), studio.config.clone(), journals.coverage(studio));
         config.projects.retain(|project| is_taken(Some(&project.id)));
         coverage.chats.retain(|_, chat| chat.project.is_none() || is_taken(chat.project.as_deref()));
         // An entry from elsewhere still ends what it closes.
@@ -196,7 +197,7 @@ impl Writer {
                 false => Some(Arc::new(Entry { id: id.clone(), at: *at, closes: closes.clone(), ..Entry::default() })),
             }
         });
-        let ledger = Replay::new(&config, kept.collect(), book.corrections.clone()).finish(moment);
+        let ledger = Replay::new(&config, kept.collect(), journals.corrections.clone()).finish(moment);
         look(&Page::outside(View::new(&ledger, &coverage, moment), &templates.language))
     }
 }

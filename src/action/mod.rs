@@ -2,6 +2,7 @@
 
 pub mod alert;
 pub mod check;
+mod client_filter;
 pub mod correct;
 pub mod demo;
 pub mod doctor;
@@ -15,8 +16,7 @@ mod opened;
 pub mod poll;
 pub mod send;
 pub mod sender;
-mod shared;
 pub mod update;
 
 pub use names::{find_chat, find_id, find_item, find_project};
-pub use opened::{MessageJson, Opened};
+pub use opened::{MessageJson, OpenedVault};

@@ -6,15 +6,15 @@ use anyhow::{Context, Result, bail};
 
 use crate::{
     config::{Config, Named, Project, called},
-    journal::{Book, Studio},
+    journal::{Journals, Studio},
     model::{ChatRecord, Id, words::nearest},
     vault::archive::Archive,
 };
 
 /// The one ID with this ending. A message's whole key wins over a longer key that ends the same.
-pub fn find_id(ending: &str, book: &Book, archive: &Archive) -> Result<Id> {
-    let corrections = book.corrections.iter().flat_map(|correction| [&correction.id, &correction.target]);
-    let written = book.entries.iter().map(|entry| &entry.id).chain(corrections);
+pub fn find_id(ending: &str, journals: &Journals, archive: &Archive) -> Result<Id> {
+    let corrections = journals.corrections.iter().flat_map(|correction| [&correction.id, &correction.target]);
+    let written = journals.entries.iter().map(|entry| &entry.id).chain(corrections);
     let mut fits: BTreeSet<Id> = written.filter(|id| id.as_str().ends_with(ending)).cloned().collect();
     // The journals can do without the archive.
     fits.extend(archive.ids_ending(ending).unwrap_or_default());
@@ -35,22 +35,22 @@ pub fn find_id(ending: &str, book: &Book, archive: &Archive) -> Result<Id> {
 pub fn find_project<'c>(config: &'c Config, name: &str) -> Result<&'c Project> {
     let ids = config.projects.iter().map(Named::id);
     called(&config.projects, name)
-        .with_context(|| format!("there is no project `{name}`; {}", mend(name, ids, "projects")))
+        .with_context(|| format!("there is no project `{name}`; {}", hint(name, ids, "projects")))
 }
 
 /// The id of an item that the settings list or an entry names.
-pub fn find_item(config: &Config, book: &Book, project: Option<&str>, name: &str) -> Result<String> {
+pub fn find_item(config: &Config, journals: &Journals, project: Option<&str>, name: &str) -> Result<String> {
     let is_within = |of: Option<&str>| project.is_none() || of == project;
     let listed =
         config.item_called(project, name).filter(|(of, _)| is_within(Some(of.id()))).map(|(_, item)| item.id());
     let named =
-        book.entries.iter().any(|entry| is_within(entry.project.as_deref()) && entry.item.as_deref() == Some(name));
+        journals.entries.iter().any(|entry| is_within(entry.project.as_deref()) && entry.item.as_deref() == Some(name));
     let ids = config.projects.iter().filter(|of| is_within(Some(of.id()))).flat_map(|of| &of.items).map(Named::id);
     let found = listed.or(named.then_some(name)).map(str::to_owned);
-    found.with_context(|| format!("there is no item `{name}`; {}", mend(name, ids, "items")))
+    found.with_context(|| format!("there is no item `{name}`; {}", hint(name, ids, "items")))
 }
 
-fn mend<'a>(typed: &str, ids: impl Iterator<Item = &'a str> + Clone, key: &str) -> String {
+fn hint<'a>(typed: &str, ids: impl Iterator<Item = &'a str> + Clone, key: &str) -> String {
     match (nearest(typed, ids.clone()), ids.take(30).collect::<Vec<_>>().join(", ")) {
         (Some(near), _) => format!("did you mean `{near}`?"),
         (None, all) if all.is_empty() => format!("list it under `{key}` in daybook.yaml"),

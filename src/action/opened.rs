@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::{
-    journal::{Book, Files, Studio},
+    journal::{Files, Journals, Studio},
     language::Language,
     ledger::{View, assess::Notice},
     model::{Date, Entry, Id, Message, Time},
@@ -12,11 +12,11 @@ use crate::{
     vault::{Vault, archive::Archive, sender::Sender},
 };
 
-pub struct Opened {
+pub struct OpenedVault {
     pub vault: Vault,
     pub studio: Studio,
     pub files: Files,
-    pub book: Book,
+    pub journals: Journals,
     /// In the studio's zone.
     pub now: Time,
 }
@@ -35,14 +35,14 @@ pub struct MessageJson {
     pub bot: bool,
 }
 
-impl Opened {
-    pub fn open(vault: &Vault, now: Time) -> Result<Opened> {
+impl OpenedVault {
+    pub fn open(vault: &Vault, now: Time) -> Result<OpenedVault> {
         let (config, texts) = rayon::join(|| vault.config(), || vault.texts());
         let (config, files) = (config?, Files::as_they_are(texts?.0)?);
         let studio = files.studio(config);
-        Ok(Opened {
+        Ok(OpenedVault {
             vault: vault.clone(),
-            book: files.book_by_shortcut(&studio, vault),
+            journals: files.journals_by_shortcut(&studio, vault),
             now: studio.config.zone.local(now),
             studio,
             files,
@@ -89,8 +89,8 @@ impl Opened {
 
     /// An entry with its corrections, or a remark.
     pub fn entry(&self, id: &Id) -> Option<Entry> {
-        let listed = self.book.listing_where(&self.studio, |entry| entry.id == *id).pop();
-        listed.or_else(|| self.book.entry(id).map(|remark| Entry::clone(remark)))
+        let listed = self.journals.listing_where(&self.studio, |entry| entry.id == *id).pop();
+        listed.or_else(|| self.journals.entry(id).map(|remark| Entry::clone(remark)))
     }
 
     /// The unsure entries: first those that would be problems if they were sure, and the newest of each.
@@ -98,7 +98,7 @@ impl Opened {
         let open: Vec<Id> =
             self.as_at(self.now, |view| view.open().iter().map(|s| s.thread.first().id.clone()).collect());
         let mut unsure: Vec<Entry> =
-            self.book.listing(&self.studio).into_iter().rev().filter(|entry| !entry.sure).collect();
+            self.journals.listing(&self.studio).into_iter().rev().filter(|entry| !entry.sure).collect();
         unsure.sort_by_key(|entry| !open.contains(&entry.id));
         unsure
     }
@@ -106,7 +106,7 @@ impl Opened {
     /// Looks at the ledger as it was at a moment.
     pub fn as_at<T>(&self, moment: Time, look: impl FnOnce(View) -> T) -> T {
         let (ledger, coverage) =
-            rayon::join(|| self.book.ledger(&self.studio, moment), || self.book.coverage(&self.studio));
+            rayon::join(|| self.journals.ledger(&self.studio, moment), || self.journals.coverage(&self.studio));
         look(View::new(&ledger, &coverage, moment))
     }
 
@@ -138,7 +138,7 @@ impl Opened {
 
     /// The day of the last journal, if a whole workday has gone by since.
     pub fn stopped_after(&self) -> Option<Date> {
-        let (&last, _) = self.book.stages.range(..=self.today()).next_back()?;
+        let (&last, _) = self.journals.stages.range(..=self.today()).next_back()?;
         (self.studio.config.next_workday(last) < self.today()).then_some(last)
     }
 }

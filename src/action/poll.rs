@@ -4,14 +4,14 @@ use anyhow::Result;
 
 use crate::{
     model::Outage,
-    pass::{self, Outcome, Scope, Setting},
+    pass::{self, Outcome, RunContext, Scope},
 };
 
-/// Reads the live sources, and draws and commits only if there is something new: a message, a hand edit, or a source
+/// Reads the live sources, and renders and commits only if there is something new: a message, a hand edit, or a source
 /// going down or coming back. The value says what is not being read; only what is new in it is also warned of.
-pub fn poll(setting: Setting) -> Result<Outcome<Vec<String>>> {
-    setting.vault.config()?;
-    pass::run(setting, Scope::Poll, "Update", |pass| {
+pub fn poll(context: RunContext) -> Result<Outcome<Vec<String>>> {
+    context.vault.config()?;
+    pass::run(context, Scope::Poll, "Update", |pass| {
         let outages = pass.studio().directory().outages.iter();
         Ok(outages.filter(|outage| outage.until.is_none()).map(Outage::trouble).collect())
     })
@@ -20,11 +20,11 @@ pub fn poll(setting: Setting) -> Result<Outcome<Vec<String>>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{pass::Voice, vault::Vault};
+    use crate::{pass::Reporter, vault::Vault};
 
-    struct Mute;
+    struct Silent;
 
-    impl Voice for Mute {
+    impl Reporter for Silent {
         fn warn(&self, _: &str) {}
         fn progress(&self, _: &str, _: u64, _: u64) {}
     }
@@ -36,7 +36,7 @@ mod tests {
         let save = |path: &str, text: &str| std::fs::write(vault.path(path), text).unwrap();
         let poll_on = |day: u32| {
             let now = format!("2026-05-{day}T10:00:00Z").parse().unwrap();
-            let Outcome { value, totals } = poll(Setting { vault: &vault, now, voice: &Mute }).unwrap();
+            let Outcome { value, totals } = poll(RunContext { vault: &vault, now, reporter: &Silent }).unwrap();
             (totals.files_written > 0, totals.is_partial, value.len())
         };
         save("daybook.yaml", "sources: [{name: drop, type: folder, path: inbox}]");

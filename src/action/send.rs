@@ -12,10 +12,10 @@ use crate::{
     config::Output,
     deliver::{
         self, Address, Failure, Post, fingerprint,
-        outbox::{Letter, Outbox, Topic, Tray},
+        outbox::{Letter, Outbox, OutputQueue, Topic},
     },
     model::Date,
-    pass::Setting,
+    pass::RunContext,
     vault::state::State,
 };
 
@@ -24,7 +24,7 @@ use crate::{
 pub struct Receipt {
     pub output: String,
     pub what: String,
-    pub state: Fate,
+    pub state: SendResult,
     /// Why it has not gone.
     pub error: Option<String>,
     /// In a dry run, each message as the service would get it.
@@ -33,7 +33,7 @@ pub struct Receipt {
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Fate {
+pub enum SendResult {
     Sent,
     /// The output has been told all of it.
     Unchanged,
@@ -52,7 +52,7 @@ pub struct Order<'a> {
 
 /// The outbox in use.
 struct Round<'a> {
-    setting: Setting<'a>,
+    context: RunContext<'a>,
     outbox: State<Outbox>,
     /// Opened only once something waits.
     writer: Option<Writer>,
@@ -61,17 +61,17 @@ struct Round<'a> {
 }
 
 impl Receipt {
-    fn new(output: &Output, topic: &Topic, state: Fate) -> Receipt {
+    fn new(output: &Output, topic: &Topic, state: SendResult) -> Receipt {
         Receipt { output: output.name.clone(), what: topic.name(), state, error: None, messages: Vec::new() }
     }
 
     pub fn sentence(&self) -> String {
         let Receipt { output, what, error, .. } = self;
         match (self.state, error) {
-            (Fate::Sent, _) => format!("Sent the {what} to {output}."),
-            (Fate::WouldSend, _) => format!("The {what} would go to {output}:"),
-            (Fate::Unchanged, _) => format!("{output} has had today's {what}, and nothing is new."),
-            (Fate::Failed, error) => {
+            (SendResult::Sent, _) => format!("Sent the {what} to {output}."),
+            (SendResult::WouldSend, _) => format!("The {what} would go to {output}:"),
+            (SendResult::Unchanged, _) => format!("{output} has had today's {what}, and nothing is new."),
+            (SendResult::Failed, error) => {
                 format!("the {what} for {output} waits in the outbox: {}", error.as_deref().unwrap_or_default())
             }
         }
@@ -79,33 +79,33 @@ impl Receipt {
 }
 
 /// Sends at once, with whatever else waits for those outputs.
-pub fn send(setting: Setting, order: &Order) -> Result<Vec<Receipt>> {
-    let mut round = Round::open(setting)?;
+pub fn send(context: RunContext, order: &Order) -> Result<Vec<Receipt>> {
+    let mut round = Round::open(context)?;
     for output in &order.outputs {
-        let tray = round.outbox.tray(&output.name);
-        order.prepare(tray);
-        tray.queue(order.topic.clone(), setting.now);
-        tray.waiting.iter_mut().for_each(Letter::hurry);
+        let queue = round.outbox.queue(&output.name);
+        order.prepare(queue);
+        queue.queue(order.topic.clone(), context.now);
+        queue.waiting.iter_mut().for_each(Letter::hurry);
     }
     round.outbox.save()?;
     round.deliver(order.outputs.iter().copied())
 }
 
 /// What [`send`] would do. It changes nothing and needs no secret.
-pub fn rehearse(setting: Setting, order: &Order) -> Result<Vec<Receipt>> {
-    let (writer, mut outbox) = (Writer::open(setting.vault, setting.now)?, Outbox::peek(setting.vault)?);
+pub fn rehearse(context: RunContext, order: &Order) -> Result<Vec<Receipt>> {
+    let (writer, mut outbox) = (Writer::open(context.vault, context.now)?, Outbox::peek(context.vault)?);
     let mut receipts = Vec::new();
     for &output in &order.outputs {
-        let (platform, tray) = (deliver::platform(output), outbox.tray(&output.name));
-        order.prepare(tray);
-        tray.queue(order.topic.clone(), setting.now);
-        for letter in tray.waiting.clone().iter_mut().filter(|letter| may_get(output, &letter.topic).is_ok()) {
-            let mut receipt = Receipt::new(output, &letter.topic, Fate::Unchanged);
-            if let Some(draft) = writer.write(output, &letter.topic, tray)? {
+        let (platform, queue) = (deliver::platform(output), outbox.queue(&output.name));
+        order.prepare(queue);
+        queue.queue(order.topic.clone(), context.now);
+        for letter in queue.waiting.clone().iter_mut().filter(|letter| may_get(output, &letter.topic).is_ok()) {
+            let mut receipt = Receipt::new(output, &letter.topic, SendResult::Unchanged);
+            if let Some(draft) = writer.write(output, &letter.topic, queue)? {
                 let parts = draft.post.cut(platform.shape(), &letter.gone(writer.opened.today()).lines);
                 receipt.messages = parts.iter().map(|part| platform.payload(output, part)).collect();
-                receipt.state = Fate::WouldSend;
-                tray.settle(draft.settles, setting.now);
+                receipt.state = SendResult::WouldSend;
+                queue.mark_sent(draft.settles, context.now);
             }
             receipts.extend(is_worth_telling(&receipt, &letter.topic).then_some(receipt));
         }
@@ -114,44 +114,44 @@ pub fn rehearse(setting: Setting, order: &Order) -> Result<Vec<Receipt>> {
 }
 
 /// Leaves a letter for [`flush`].
-pub fn queue(setting: Setting, outputs: &[&Output], topic: &Topic) -> Result<()> {
-    let mut outbox = Outbox::hold(setting.vault)?;
-    outputs.iter().for_each(|output| _ = outbox.tray(&output.name).queue(topic.clone(), setting.now));
+pub fn queue(context: RunContext, outputs: &[&Output], topic: &Topic) -> Result<()> {
+    let mut outbox = Outbox::hold(context.vault)?;
+    outputs.iter().for_each(|output| _ = outbox.queue(&output.name).queue(topic.clone(), context.now));
     outbox.save()
 }
 
 /// Delivers all that waits, and drops what was for an output that the settings no longer list.
-pub fn flush(setting: Setting) -> Result<Vec<Receipt>> {
-    if Outbox::peek(setting.vault)?.trays.values().all(|tray| tray.waiting.is_empty()) {
+pub fn flush(context: RunContext) -> Result<Vec<Receipt>> {
+    if Outbox::peek(context.vault)?.queues.values().all(|queue| queue.waiting.is_empty()) {
         return Ok(Vec::new());
     }
-    let (config, mut round) = (setting.vault.config()?, Round::open(setting)?);
-    let unlisted = round.outbox.trays.iter_mut().filter(|(name, _)| find_output(&config, name).is_err());
-    unlisted.for_each(|(_, tray)| tray.waiting.clear());
+    let (config, mut round) = (context.vault.config()?, Round::open(context)?);
+    let unlisted = round.outbox.queues.iter_mut().filter(|(name, _)| find_output(&config, name).is_err());
+    unlisted.for_each(|(_, queue)| queue.waiting.clear());
     round.outbox.save()?;
     round.deliver(config.outputs.iter())
 }
 
 impl Order<'_> {
-    fn prepare(&self, tray: &mut Tray) {
+    fn prepare(&self, queue: &mut OutputQueue) {
         if self.again {
-            tray.told.remove(&self.topic.name());
-            tray.waiting.retain(|letter| letter.topic != self.topic);
+            queue.told.remove(&self.topic.name());
+            queue.waiting.retain(|letter| letter.topic != self.topic);
         }
     }
 }
 
 impl<'a> Round<'a> {
-    fn open(setting: Setting<'a>) -> Result<Round<'a>> {
-        let copy = sender::claim(setting)?;
-        Ok(Round { setting, outbox: Outbox::hold(setting.vault)?, writer: None, copy })
+    fn open(context: RunContext<'a>) -> Result<Round<'a>> {
+        let copy = sender::claim(context)?;
+        Ok(Round { context, outbox: Outbox::hold(context.vault)?, writer: None, copy })
     }
 
     fn deliver<'o>(&mut self, outputs: impl Iterator<Item = &'o Output>) -> Result<Vec<Receipt>> {
         let mut receipts = Vec::new();
         for output in outputs {
-            self.outbox.tray(&output.name).waiting.retain(|letter| may_get(output, &letter.topic).is_ok());
-            for letter in self.outbox.tray(&output.name).waiting.clone() {
+            self.outbox.queue(&output.name).waiting.retain(|letter| may_get(output, &letter.topic).is_ok());
+            for letter in self.outbox.queue(&output.name).waiting.clone() {
                 let receipt = self.deliver_one(output, &letter)?;
                 receipts.extend(is_worth_telling(&receipt, &letter.topic).then_some(receipt));
             }
@@ -160,10 +160,10 @@ impl<'a> Round<'a> {
     }
 
     fn deliver_one(&mut self, output: &Output, letter: &Letter) -> Result<Receipt> {
-        let (Setting { vault, now, .. }, topic) = (self.setting, &letter.topic);
-        let failed = |error| Receipt { error, ..Receipt::new(output, topic, Fate::Failed) };
+        let (RunContext { vault, now, .. }, topic) = (self.context, &letter.topic);
+        let failed = |error| Receipt { error, ..Receipt::new(output, topic, SendResult::Failed) };
         let writer = self.writer.take().map_or_else(|| Writer::open(vault, now), Ok)?;
-        let (draft, today) = (writer.write(output, topic, self.outbox.tray(&output.name)), writer.opened.today());
+        let (draft, today) = (writer.write(output, topic, self.outbox.queue(&output.name)), writer.opened.today());
         self.writer = Some(writer);
         let posted = match draft {
             Ok(Some(_)) if !letter.may_go(now) => return Ok(failed(letter.trouble.clone())),
@@ -172,20 +172,20 @@ impl<'a> Round<'a> {
             Err(cause) => Err(cause.into()),
         };
 
-        let tray = self.outbox.tray(&output.name);
+        let queue = self.outbox.queue(&output.name);
         let receipt = match posted {
             Ok(draft) => {
-                tray.waiting.retain(|waiting| waiting.topic != *topic);
-                let state = if draft.is_some() { Fate::Sent } else { Fate::Unchanged };
+                queue.waiting.retain(|waiting| waiting.topic != *topic);
+                let state = if draft.is_some() { SendResult::Sent } else { SendResult::Unchanged };
                 if let Some(Draft { told, settles, drew_on, .. }) = draft {
-                    drew_on.iter().for_each(|line| self.setting.voice.note(line));
-                    tray.tell(topic, told, now);
-                    tray.settle(settles, now);
+                    drew_on.iter().for_each(|line| self.context.reporter.note(line));
+                    queue.tell(topic, told, now);
+                    queue.mark_sent(settles, now);
                 }
                 Receipt::new(output, topic, state)
             }
             Err(failure) => {
-                tray.queue(topic.clone(), now).fail(&failure, now);
+                queue.queue(topic.clone(), now).fail(&failure, now);
                 failed(Some(failure.cause))
             }
         };
@@ -194,10 +194,10 @@ impl<'a> Round<'a> {
 
     /// Each message is recorded as it goes, so that a letter that breaks off goes on where it stopped.
     fn post(&mut self, output: &Output, letter: &Letter, post: &Post, today: Date) -> Result<(), Failure> {
-        let (platform, address) = (deliver::platform(output), Address { output, folder: &self.setting.vault.root });
+        let (platform, address) = (deliver::platform(output), Address { output, folder: &self.context.vault.root });
         let Letter { topic, serial, since, .. } = letter;
         for part in post.cut(platform.shape(), &letter.clone().gone(today).lines) {
-            let gone = self.outbox.tray(&output.name).queue(topic.clone(), *since).gone(today);
+            let gone = self.outbox.queue(&output.name).queue(topic.clone(), *since).gone(today);
             let (nth, lines) = (gone.messages, part.fingerprints().collect::<String>());
             let key = fingerprint(&format!("{} {} {serial} {since} {today} {nth} {lines}", self.copy, output.name));
             platform.deliver(address, &platform.payload(output, &part), &key)?;
@@ -211,5 +211,5 @@ impl<'a> Round<'a> {
 
 /// Nobody asked for an alert, so the lack of one is no news.
 fn is_worth_telling(receipt: &Receipt, topic: &Topic) -> bool {
-    *topic != Topic::Alert || receipt.state != Fate::Unchanged
+    *topic != Topic::Alert || receipt.state != SendResult::Unchanged
 }

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{
-    Opened,
-    shared::{self, Shared},
+    OpenedVault,
+    client_filter::{self, ClientFilter},
 };
 use crate::{
     config::Project,
@@ -26,12 +26,12 @@ pub struct Written {
     pub drew_on: Vec<String>,
 }
 
-pub fn write(opened: &Opened, templates: &Templates, project: &Project, since: Option<Date>) -> Result<Written> {
-    let book = shared::with_edits_as_fixes(opened)?;
-    let mut coverage = book.coverage(&opened.studio);
-    let shared = Shared::new(&opened.studio, &book, project, &mut coverage)?.trusting_answers();
-    let ledger = shared.ledger(opened.now);
+pub fn write(opened: &OpenedVault, templates: &Templates, project: &Project, since: Option<Date>) -> Result<Written> {
+    let journals = client_filter::with_edits_as_fixes(opened)?;
+    let mut coverage = journals.coverage(&opened.studio);
+    let filter = ClientFilter::new(&opened.studio, &journals, project, &mut coverage)?.trusting_answers();
+    let ledger = filter.ledger(opened.now);
     let page = Page::outside(View::new(&ledger, &coverage, opened.now), &templates.language);
     let (text, sources) = update::write(templates, &page, project, since)?;
-    Ok(Written { project: project.id.clone(), text, sources, drew_on: shared.account() })
+    Ok(Written { project: project.id.clone(), text, sources, drew_on: filter.account() })
 }

@@ -92,8 +92,8 @@ impl Note {
         let document = Document::parse(&text);
         let yaml = document.front.yaml();
         if yaml.is_empty() {
-            let mend = "start the file with `type` and `summary` between two `---` lines";
-            return Err(Diagnostic::new(path, 1, "the note has no front matter", mend));
+            let hint = "start the file with `type` and `summary` between two `---` lines";
+            return Err(Diagnostic::new(path, 1, "the note has no front matter", hint));
         }
         let note: Note = crate::yaml::from_str(&yaml).map_err(|error| broken_front(path, &error))?;
         Ok(Note { path: path.to_owned(), body: document.body().trim_end().to_owned(), text, ..note })

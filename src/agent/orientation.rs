@@ -110,8 +110,8 @@ pub fn pages(memory: &Memory) -> (Vec<Page>, Vec<Diagnostic>) {
 /// An error in reading a file, as a fault of that file.
 pub fn unread(path: &str, error: &anyhow::Error) -> Diagnostic {
     let told = error.root_cause().to_string();
-    let (cause, mend) = told.split_once("; ").unwrap_or((&told, "check its permissions"));
-    Diagnostic::new(path, 1, cause, mend)
+    let (cause, hint) = told.split_once("; ").unwrap_or((&told, "check its permissions"));
+    Diagnostic::new(path, 1, cause, hint)
 }
 
 impl Page {

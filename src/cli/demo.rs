@@ -11,10 +11,10 @@ pub struct Args {}
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let review = context.path(&demo(context.setting())?);
+        let review = context.path(&demo(context.for_pass())?);
         let opened = context.open()?;
         let journal =
-            opened.book.stages.keys().next_back().map(|&day| context.path(&journal::path(day))).unwrap_or_default();
+            opened.journals.stages.keys().next_back().map(|&day| context.path(&journal::path(day))).unwrap_or_default();
         let (trackers, vault) = (context.path(&format!("{MEMORY}/harbor")), context.vault.root.display());
         context.print(&json!({"vault": context.vault.root, "journal": journal, "review": review}), || {
             format!(

@@ -14,8 +14,8 @@ pub struct Args {}
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let mut findings = doctor(context.setting());
-        findings.extend(health::findings(context.setting()));
+        let mut findings = doctor(context.for_pass());
+        findings.extend(health::findings(context.for_pass()));
         let line = |finding: &Finding| {
             let level = match finding.level {
                 Level::Ok => style("ok").green(),

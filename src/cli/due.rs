@@ -6,9 +6,9 @@ use anyhow::{Context as _, Result};
 
 use super::{Context, Status, terminal::Log};
 use crate::{
-    action::send::Fate,
+    action::send::SendResult,
     config::Config,
-    pass::{Setting, Voice},
+    pass::{Reporter, RunContext},
     schedule::{
         Agenda, Schedules,
         daemon::LastGood,
@@ -25,7 +25,7 @@ pub(super) fn run(context: &Context) -> Result<Status> {
     round::require_work(&jobs, &config)?;
     let _watchdog = Watchdog::start(&context.vault, &config)?;
     let report = match Agenda::try_hold(&context.vault)? {
-        Some(agenda) => round::run(context.setting(), &config, &jobs, agenda)?,
+        Some(agenda) => round::run(context.for_pass(), &config, &jobs, agenda)?,
         None => round::refuse_if_stuck(&context.vault, &config, context.now).map(|()| Report::default())?,
     };
     context.print(&report, String::new).map(|_| status(&report))
@@ -40,7 +40,7 @@ pub(super) fn run_for_daemon(context: &Context) -> Result<Status> {
     let log = Log { zone: config.zone.clone(), shift: context.shift };
     let jobs = Schedules { vault, config, now }.trust(&good.schedules)?;
     let _watchdog = Watchdog::start(vault, config)?;
-    let report = match round::run(Setting { vault, now, voice: &log }, config, &jobs, Agenda::hold(vault)?) {
+    let report = match round::run(RunContext { vault, now, reporter: &log }, config, &jobs, Agenda::hold(vault)?) {
         Ok(report) => report,
         Err(cause) => {
             log.warn(&format!("{cause:#}"));
@@ -53,7 +53,7 @@ pub(super) fn run_for_daemon(context: &Context) -> Result<Status> {
     report
         .sent
         .iter()
-        .filter(|receipt| receipt.state != Fate::Failed)
+        .filter(|receipt| receipt.state != SendResult::Failed)
         .for_each(|receipt| log.note(&receipt.sentence()));
     Ok(status(&report))
 }

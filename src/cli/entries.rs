@@ -29,8 +29,8 @@ impl Args {
         let config = &opened.studio.config;
         let project =
             self.project.map(|name| find_project(config, &name).map(|project| project.id.clone())).transpose()?;
-        let item = self.item.map(|name| find_item(config, &opened.book, project.as_deref(), &name)).transpose()?;
-        let mut entries = opened.book.listing(&opened.studio);
+        let item = self.item.map(|name| find_item(config, &opened.journals, project.as_deref(), &name)).transpose()?;
+        let mut entries = opened.journals.listing(&opened.studio);
         entries.retain(|entry| {
             let is_placed = (project.is_none() || entry.project == project) && (item.is_none() || entry.item == item);
             is_placed

@@ -55,7 +55,7 @@ pub(super) fn carry_out(
     (subject, verb): (&str, &str),
     verdict: (String, Verdict, String),
 ) -> Result<Status> {
-    let outcome = correct(context.setting(), subject, &[verdict])?;
+    let outcome = correct(context.for_pass(), subject, &[verdict])?;
     let done = &outcome.value[0];
     context.finish(outcome.totals, done, || match &done.line {
         Some(line) => tame(&format!("{verb} {}, as {line}", done.id)),

@@ -18,7 +18,7 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let is_chat = self.chat.is_some();
-        let outcome = forget(context.setting(), &self.chat.or(self.id).unwrap_or_default(), is_chat)?;
+        let outcome = forget(context.for_pass(), &self.chat.or(self.id).unwrap_or_default(), is_chat)?;
         let done = &outcome.value;
         context.finish(outcome.totals, done, || {
             let (messages, entries) = (count(done.messages, "message"), count(done.entries, "entry"));

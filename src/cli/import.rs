@@ -11,7 +11,7 @@ use crate::{
     import::{Choices, Intake},
     journal,
     model::{Side, words::count},
-    pass::{Totals, Voice},
+    pass::{Reporter, Totals},
     vault::{MEMORY, layout::SUGGESTIONS},
 };
 
@@ -47,7 +47,7 @@ impl Args {
             context.vault.root.display()
         );
         let outcome = import(
-            context.setting(),
+            context.for_pass(),
             &self.paths,
             Choices { with_private: self.private, dates: self.dates, zone: self.zone.clone() },
         )?;
@@ -73,21 +73,21 @@ impl Args {
 }
 
 fn warn(context: &Context, intake: &Intake) {
-    let voice = &context.terminal;
+    let reporter = &context.terminal;
     for (place, cause) in intake.damage.iter().take(100) {
-        voice.warn(&format!("{place}: skipped, because {cause}"));
+        reporter.warn(&format!("{place}: skipped, because {cause}"));
     }
     if intake.damage.len() > 100 {
-        voice.warn(&format!("and {} more; mend those above and import again", intake.damage.len() - 100));
+        reporter.warn(&format!("and {} more; mend those above and import again", intake.damage.len() - 100));
     }
     if !intake.private.is_empty() {
-        voice.warn(&format!(
+        reporter.warn(&format!(
             "private, so not read: {}; list them under `chats` in daybook.yaml, or add --private",
             intake.private.join(", ")
         ));
     }
     if let Some(latest) = intake.latest.filter(|&latest| latest > context.now) {
-        voice.warn(&format!(
+        reporter.warn(&format!(
             "messages run to {}, which is in the future; until then they count only in their own journals, and no chat counts as read that far",
             latest.date_naive()
         ));

@@ -60,7 +60,7 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let Args { project, item, period: Period { since, until }, audience, format, table } = self;
         let audience = if matches!(audience, Readership::Client) { Audience::Client } else { Audience::Internal };
-        let outcome = write(context.setting(), &Request { project, item, since, until, audience })?;
+        let outcome = write(context.for_pass(), &Request { project, item, since, until, audience })?;
         let review = &outcome.value;
         review.drew_on.iter().for_each(|line| context.terminal.tell(line));
         let other = match format {

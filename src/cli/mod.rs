@@ -46,9 +46,9 @@ use clap::{Parser, Subcommand};
 use serde::Serialize;
 
 use crate::{
-    action::{self, Opened},
+    action::{self, OpenedVault},
     model::{Date, Time, is_writable},
-    pass::{Setting, Totals},
+    pass::{RunContext, Totals},
     vault::Vault,
 };
 use terminal::Terminal;
@@ -190,12 +190,12 @@ impl Context {
         Ok(Context { vault, is_vault_named, now, shift: now - real, json, terminal: Terminal::new() })
     }
 
-    fn setting(&self) -> Setting<'_> {
-        Setting { vault: &self.vault, now: self.now, voice: &self.terminal }
+    fn for_pass(&self) -> RunContext<'_> {
+        RunContext { vault: &self.vault, now: self.now, reporter: &self.terminal }
     }
 
-    fn open(&self) -> Result<Opened> {
-        Opened::open(&self.vault, self.now)
+    fn open(&self) -> Result<OpenedVault> {
+        OpenedVault::open(&self.vault, self.now)
     }
 
     /// The path of one of the vault's files, as the user would type it.

@@ -16,7 +16,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let outcome = note(context.setting(), &self.text, &self.fields)?;
+        let outcome = note(context.for_pass(), &self.text, &self.fields)?;
         context.finish(outcome.totals, &json!({"id": outcome.value}), || format!("Noted as {}", outcome.value))
     }
 }

@@ -60,7 +60,7 @@ impl Args {
         let moment = self.as_of.map_or(opened.now, |day| config.zone.end_of(day));
         let (problems, text) = opened.worded(moment, |page| {
             let today = page.view.today;
-            let last_journal = opened.files.drawn_before(today).map_or(add_days(today, -1), |(day, _)| day);
+            let last_journal = opened.files.rendered_before(today).map_or(add_days(today, -1), |(day, _)| day);
             let mut problems = Assessment::of(page.view).problems;
             problems.extend(page.view.lapses(last_journal));
             problems.retain(|problem| project.is_none() || problem.project.as_deref() == project);

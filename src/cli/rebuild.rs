@@ -20,10 +20,10 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         context.vault.config()?;
         let subject = if self.reread { "Reread and rebuild" } else { "Rebuild" };
-        let outcome = pass::run(context.setting(), Scope::Rebuild { reread: self.reread }, subject, |pass| {
+        let outcome = pass::run(context.for_pass(), Scope::Rebuild { reread: self.reread }, subject, |pass| {
             if self.reread && pass.archive().first_from(i64::MIN, false)?.is_none() {
-                pass.setting()
-                    .voice
+                pass.context()
+                    .reporter
                     .warn("the archive is empty, so the entries stay as they are; import your exports to refill it");
             }
             Ok(())

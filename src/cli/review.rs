@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     action::{
-        Opened,
+        OpenedVault,
         correct::{Verdict, correct},
         find_project,
     },
@@ -49,12 +49,12 @@ impl Args {
         if verdicts.is_empty() {
             return context.print(&(), || "\nNothing changed.".to_owned());
         }
-        let outcome = correct(context.setting(), "Review unsure entries", &verdicts)?;
+        let outcome = correct(context.for_pass(), "Review unsure entries", &verdicts)?;
         context.finish(outcome.totals, &(), || format!("\nSaved {}.", count(outcome.totals.hand_edits, "hand edit")))
     }
 }
 
-fn question(opened: &Opened, entry: &Entry, nth: usize, of: usize) -> String {
+fn question(opened: &OpenedVault, entry: &Entry, nth: usize, of: usize) -> String {
     let config = &opened.studio.config;
     let talk = opened.archived(|archive| {
         Ok([archive.before(&entry.id, 2)?, archive.get(&entry.id)?.into_iter().collect()].concat())

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     Cli, Context, Status, due,
-    send::{self, Manner},
+    send::{self, SendOptions},
 };
 use crate::{
     action::letter,
@@ -12,7 +12,7 @@ use crate::{
     deliver::outbox::Topic,
     journal::{self, Stage},
     model::words::count,
-    pass::{self, Scope, Totals, Voice},
+    pass::{self, Reporter, Scope, Totals},
 };
 
 /// Do one pass: read the sources, take in hand edits, and redraw today's journal and the trackers
@@ -55,13 +55,13 @@ impl Args {
 
     fn pass(&self, context: &Context, stage: Stage) -> Result<Status> {
         letter::outputs(&context.vault.config()?, &self.send, &Topic::Digest)?;
-        let is_drained = capture::drain(context.setting());
+        let is_drained = capture::drain(context.for_pass());
         let outcome =
-            pass::run(context.setting(), Scope::Run(stage), stage.subject(), |pass| Ok(pass.now().date_naive()))?;
+            pass::run(context.for_pass(), Scope::Run(stage), stage.subject(), |pass| Ok(pass.now().date_naive()))?;
         let sent = if self.send.is_empty() {
             Ok(Vec::new())
         } else {
-            Manner::default().send(context, &self.send, Topic::Digest)
+            SendOptions::default().send(context, &self.send, Topic::Digest)
         };
         let sent = sent.inspect_err(|cause| context.terminal.warn(&format!("nothing was sent: {cause:#}")));
         let has_failed = !sent.as_ref().is_ok_and(|sent| send::failures(sent).next().is_none());

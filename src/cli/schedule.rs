@@ -70,7 +70,7 @@ impl Args {
         match self.verb.unwrap_or(Verb::List) {
             Verb::List => list(context),
             Verb::Add { name } => {
-                let outcome = schedule::add(context.setting(), &name)?;
+                let outcome = schedule::add(context.for_pass(), &name)?;
                 let path = context.path(&outcome.value);
                 context.finish(outcome.totals, &json!({"path": path}), || path.clone())
             }
@@ -80,7 +80,7 @@ impl Args {
                 show(context, &export::units(system, &context.vault, &config, daemon)?, into.as_deref())
             }
             Verb::TakeOver => {
-                let outcome = schedule::take_over(context.setting())?;
+                let outcome = schedule::take_over(context.for_pass())?;
                 let text = match outcome.value {
                     true => {
                         "This copy now polls and sends. Stop the other's daemon or timer: it learns of this only by pulling."

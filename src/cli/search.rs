@@ -6,7 +6,7 @@ use super::{Context, Period, Status, terminal::tame};
 use crate::{
     action::find_project,
     model::{Kind, words::shorten},
-    pass::Voice,
+    pass::Reporter,
     search::{Filter, Hit, Mode, Query, model, search},
 };
 
@@ -42,9 +42,9 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let voice = &context.terminal;
+        let reporter = &context.terminal;
         if self.download_model {
-            let folder = model::download(&|done, total| voice.progress("Fetching", done, total))?;
+            let folder = model::download(&|done, total| reporter.progress("Fetching", done, total))?;
             if self.query.is_empty() {
                 return context.print(&json!({"path": folder}), || format!("The model is in {}", folder.display()));
             }
@@ -61,8 +61,8 @@ impl Args {
             until: self.period.until,
         };
         let query = Query { text: self.query.join(" "), mode: self.mode, filter, limit: self.limit };
-        let found = search(&context.vault, &config, &query, &|done, total| voice.progress("Indexing", done, total))?;
-        found.notes.iter().for_each(|note| voice.warn(note));
+        let found = search(&context.vault, &config, &query, &|done, total| reporter.progress("Indexing", done, total))?;
+        found.notes.iter().for_each(|note| reporter.warn(note));
         let line = |hit: &Hit| {
             let place = match (hit.line, &hit.id, &hit.date) {
                 (0, Some(id), Some(date)) => format!("{date} {id}"),

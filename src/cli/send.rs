@@ -5,11 +5,11 @@ use super::{Context, Status};
 use crate::{
     action::{
         letter::{self, Writer},
-        send::{self, Fate, Order, Receipt},
+        send::{self, Order, Receipt, SendResult},
     },
     config::ALL_OUTPUTS,
     deliver::{Dialect, outbox::Topic},
-    pass::Voice,
+    pass::Reporter,
     vault::sender,
 };
 
@@ -24,11 +24,11 @@ pub struct Args {
     #[arg(long)]
     week: bool,
     #[command(flatten)]
-    manner: Manner,
+    send_options: SendOptions,
 }
 
 #[derive(Default, clap::Args)]
-pub(super) struct Manner {
+pub(super) struct SendOptions {
     /// Print exactly what would go, and send nothing
     #[arg(long)]
     dry_run: bool,
@@ -40,7 +40,7 @@ pub(super) struct Manner {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let config = context.vault.config()?;
-        if !config.lists_outputs() && self.outputs.is_empty() && self.manner.dry_run && !self.week {
+        if !config.lists_outputs() && self.outputs.is_empty() && self.send_options.dry_run && !self.week {
             context
                 .terminal
                 .warn("daybook.yaml lists no output, so this would go nowhere; docs/digests.md tells how to add one");
@@ -50,11 +50,11 @@ impl Args {
         let topic =
             if self.week { letter::week_of(config.zone.local(context.now).date_naive()) } else { Topic::Digest };
         let names = if self.outputs.is_empty() { vec![ALL_OUTPUTS.to_owned()] } else { self.outputs };
-        self.manner.send_and_print(context, &names, topic)
+        self.send_options.send_and_print(context, &names, topic)
     }
 }
 
-impl Manner {
+impl SendOptions {
     pub(super) fn send(&self, context: &Context, names: &[String], topic: Topic) -> Result<Vec<Receipt>> {
         let config = context.vault.config()?;
         if config.outputs.is_empty() && config.lists_outputs() {
@@ -67,7 +67,7 @@ impl Manner {
         let outputs = letter::outputs(&config, names, &topic)?;
         ensure!(!outputs.is_empty(), "no output takes the {}; list one under `outputs` in daybook.yaml", topic.name());
         let order = Order { outputs, topic, again: self.again };
-        let receipts = if self.dry_run { send::rehearse } else { send::send }(context.setting(), &order)?;
+        let receipts = if self.dry_run { send::rehearse } else { send::send }(context.for_pass(), &order)?;
         failures(&receipts).for_each(|receipt| context.terminal.warn(&receipt.sentence()));
         Ok(receipts)
     }
@@ -84,7 +84,7 @@ impl Manner {
 }
 
 pub(super) fn failures(receipts: &[Receipt]) -> impl Iterator<Item = &Receipt> {
-    receipts.iter().filter(|receipt| receipt.state == Fate::Failed)
+    receipts.iter().filter(|receipt| receipt.state == SendResult::Failed)
 }
 
 /// What went or would go, a line each. Failures are warnings.
@@ -98,5 +98,5 @@ pub(super) fn told(receipts: &[Receipt]) -> String {
         let messages: Vec<String> = receipt.messages.iter().map(words).collect();
         format!("{}\n{}", receipt.sentence(), messages.join("(and in a further message:)\n"))
     };
-    receipts.iter().filter(|receipt| receipt.state != Fate::Failed).map(one).collect()
+    receipts.iter().filter(|receipt| receipt.state != SendResult::Failed).map(one).collect()
 }

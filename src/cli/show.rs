@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{Context, Status, messages, terminal::gist};
 use crate::{
-    action::{Opened, find_id},
+    action::{OpenedVault, find_id},
     journal::{self, line},
     markdown::{Document, own_id},
     model::{Date, Time, add_days, is_writable},
@@ -74,7 +74,7 @@ fn print_journal(context: &Context, day: Date, journal: &Document, mut warnings:
 }
 
 /// A day's journal, or the latest, as git had it at a time.
-fn known_at(opened: &Opened, day: Option<Date>, time: &str) -> Result<(Date, String)> {
+fn known_at(opened: &OpenedVault, day: Option<Date>, time: &str) -> Result<(Date, String)> {
     let zone = &opened.studio.config.zone;
     let wall = ["%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"]
         .iter()
@@ -96,7 +96,7 @@ fn known_at(opened: &Opened, day: Option<Date>, time: &str) -> Result<(Date, Str
     Ok((day, text.with_context(|| format!("the journal for {day} had not been written by {time}"))?))
 }
 
-fn show_week(context: &Context, opened: &Opened, day: Date) -> Result<Status> {
+fn show_week(context: &Context, opened: &OpenedVault, day: Date) -> Result<Status> {
     let monday = add_days(day, -i64::from(day.weekday().num_days_from_monday()));
     ensure!(monday <= opened.today(), "the week of {monday} has not begun");
     let (templates, end) = (opened.templates(None)?, opened.studio.config.zone.end_of(add_days(monday, 6)));
@@ -104,9 +104,9 @@ fn show_week(context: &Context, opened: &Opened, day: Date) -> Result<Status> {
     context.print(&json!({"week_of": monday, "text": text}), || context.laid_out(&text))
 }
 
-fn show_message(context: &Context, opened: &Opened, ending: &str, time: Option<&str>) -> Result<Status> {
+fn show_message(context: &Context, opened: &OpenedVault, ending: &str, time: Option<&str>) -> Result<Status> {
     let config = &opened.studio.config;
-    let id = opened.archived(|archive| find_id(ending, &opened.book, archive))?;
+    let id = opened.archived(|archive| find_id(ending, &opened.journals, archive))?;
     let entry = opened.entry(&id);
     if let Some(time) = time {
         let day =
@@ -118,7 +118,7 @@ fn show_message(context: &Context, opened: &Opened, ending: &str, time: Option<&
     }
     let talk = opened.conversation(&id, AROUND)?;
     let own = talk.iter().find(|message| message.id == id);
-    let correction = opened.book.corrections.iter().rev().find(|c| c.id == id || (c.target == id && c.removes()));
+    let correction = opened.journals.corrections.iter().rev().find(|c| c.id == id || (c.target == id && c.removes()));
     context.print(&json!({"id": id, "message": own, "conversation": talk, "entry": entry}), || {
         let line = |message| messages::line(message, config);
         let lines = talk

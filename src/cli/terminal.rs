@@ -15,7 +15,7 @@ use crate::{
     clock::Zone,
     config::Config,
     model::{Entry, words::shorten},
-    pass::Voice,
+    pass::Reporter,
 };
 
 pub struct Terminal {
@@ -50,7 +50,7 @@ impl Drop for Terminal {
     }
 }
 
-impl Voice for Terminal {
+impl Reporter for Terminal {
     fn warn(&self, text: &str) {
         self.clear();
         _ = writeln!(io::stderr(), "{} {}", style("warning:").for_stderr().yellow(), tame(text));
@@ -79,7 +79,7 @@ pub struct Log {
     pub shift: TimeDelta,
 }
 
-impl Voice for Log {
+impl Reporter for Log {
     fn warn(&self, text: &str) {
         self.note(&format!("warning: {text}"));
     }

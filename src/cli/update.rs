@@ -1,6 +1,6 @@
 use anyhow::Result;
 
-use super::{Context, Status, date, send::Manner};
+use super::{Context, Status, date, send::SendOptions};
 use crate::{
     action::{find_project, update},
     deliver::outbox::Topic,
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "OUTPUT", value_delimiter = ',')]
     send: Vec<String>,
     #[command(flatten)]
-    manner: Manner,
+    send_options: SendOptions,
 }
 
 impl Args {
@@ -31,7 +31,7 @@ impl Args {
         let written = update::write(&opened, &opened.templates(project.language.as_deref())?, project, self.since)?;
         written.drew_on.iter().for_each(|line| context.terminal.tell(line));
         if !self.send.is_empty() {
-            return self.manner.send_and_print(context, &self.send, Topic::Update(project.id.clone()));
+            return self.send_options.send_and_print(context, &self.send, Topic::Update(project.id.clone()));
         }
         context.print(&written, || context.laid_out(&written.text))
     }

@@ -81,7 +81,7 @@ impl Config {
             serde_json::from_str(source).map_err(|_| file.explain(&error))
         })?;
         let mut config = parsed.unwrap_or_default();
-        config.settle(&file)?;
+        config.resolve(&file)?;
         if let Some((key, cause)) = config.reader.fault() {
             return Err(file.fault(&format!("reader/{key}"), cause));
         }
@@ -93,7 +93,7 @@ impl Config {
         self.timezone.is_some()
     }
 
-    fn settle(&mut self, file: &File) -> Result<(), Diagnostic> {
+    fn resolve(&mut self, file: &File) -> Result<(), Diagnostic> {
         if let Some(name) = &self.timezone {
             self.zone = Zone::named(name).map_err(|error| file.fault("timezone", error))?;
         }

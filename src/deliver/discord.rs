@@ -7,7 +7,7 @@ use super::{Address, Dialect, Failure, Platform, Post, web::Web};
 use crate::{config::Output, http::Repeat};
 
 const NO_PREVIEWS: u8 = 4;
-const MEND: &str = "make a new webhook in the channel's settings, under Integrations";
+const HINT: &str = "make a new webhook in the channel's settings, under Integrations";
 
 pub struct Discord;
 
@@ -24,11 +24,11 @@ impl Platform for Discord {
         let web = Web::open(to, "")?;
         // Without `wait`, a message that is lost raises no error.
         let request = web.request(Method::POST, "").query(&[("wait", true)]).json(payload);
-        web.expect(&web.ask(request, Repeat::Harmful)?, MEND)
+        web.expect(&web.ask(request, Repeat::Harmful)?, HINT)
     }
 
     fn probe(&self, to: Address) -> Result<&'static str, Failure> {
         let web = Web::open(to, "")?;
-        web.expect(&web.ask(web.request(Method::GET, ""), Repeat::Harmless)?, MEND).map(|()| "its webhook exists")
+        web.expect(&web.ask(web.request(Method::GET, ""), Repeat::Harmless)?, HINT).map(|()| "its webhook exists")
     }
 }

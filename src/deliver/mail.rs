@@ -72,13 +72,13 @@ fn with_server(
 ) -> Result<(), Failure> {
     let password = Secret::named(output.password_env.as_deref(), output.password_file.as_deref(), folder)?;
     work(&server(output, password.as_ref())?).map_err(|error| {
-        let (mend, retry) = match error.is_permanent() {
+        let (hint, retry) = match error.is_permanent() {
             true => ("; check `user`, the password and the addresses", Retry::Seldom),
             false if error.is_transient() => ("", Retry::Soon),
             false => ("; check `base_url`", Retry::Soon),
         };
         let cause = password.map_or(error.to_string(), |password| password.redact(&error.to_string()));
-        Failure { cause: format!("{}{mend}", shorten(&cause, 200)), retry }
+        Failure { cause: format!("{}{hint}", shorten(&cause, 200)), retry }
     })
 }
 

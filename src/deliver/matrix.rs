@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Address, Dialect, Failure, Platform, Post, Retry, web::Web};
 use crate::{config::Output, http::Repeat};
 
-const MEND: &str = "check the token and `room`, and that the account has joined it";
+const HINT: &str = "check the token and `room`, and that the account has joined it";
 
 pub struct Matrix;
 
@@ -30,7 +30,7 @@ impl Platform for Matrix {
         self.probe(to)?;
         let web = Web::open(to, "")?;
         let request = in_room(&web, to, Method::PUT, &format!("send/m.room.message/{key}")).json(payload);
-        web.expect(&web.ask(request, Repeat::Harmless)?, MEND)
+        web.expect(&web.ask(request, Repeat::Harmless)?, HINT)
     }
 
     /// A server would accept plain text in an encrypted room, against the wish of those in it.
@@ -44,7 +44,7 @@ impl Platform for Matrix {
                 let cause = "the room is encrypted, and daybook posts only plain text; use a room that is not";
                 Err(Failure { cause: cause.to_owned(), retry: Retry::Seldom })
             }
-            _ => Err(web.failure(&reply, MEND)),
+            _ => Err(web.failure(&reply, HINT)),
         }
     }
 }

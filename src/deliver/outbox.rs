@@ -25,11 +25,12 @@ const LONGEST_QUIET: TimeDelta = TimeDelta::seconds(DAY as i64 + 1);
 #[derive(Default, Serialize, Deserialize)]
 pub struct Outbox {
     /// By the output's name.
-    pub trays: BTreeMap<String, Tray>,
+    #[serde(rename = "trays")]
+    pub queues: BTreeMap<String, OutputQueue>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Tray {
+pub struct OutputQueue {
     /// At most one of each topic, in the order in which they go.
     pub waiting: Vec<Letter>,
     /// The last that went of each topic, by its name.
@@ -90,12 +91,12 @@ impl Outbox {
         State::peek(vault, Private::Outbox)
     }
 
-    pub fn tray(&mut self, output: &str) -> &mut Tray {
-        self.trays.entry(output.to_owned()).or_default()
+    pub fn queue(&mut self, output: &str) -> &mut OutputQueue {
+        self.queues.entry(output.to_owned()).or_default()
     }
 }
 
-impl Tray {
+impl OutputQueue {
     /// A letter on the same topic that still waits takes its place, so a backlog cannot form.
     pub fn queue(&mut self, topic: Topic, now: Time) -> &mut Letter {
         // A digest that went under a clock that was ahead does not stand for the real day's.
@@ -129,7 +130,7 @@ impl Tray {
     }
 
     /// Alarms are settled for longer than they can raise an alert.
-    pub fn settle(&mut self, marks: impl IntoIterator<Item = String>, now: Time) {
+    pub fn mark_sent(&mut self, marks: impl IntoIterator<Item = String>, now: Time) {
         self.settled.retain(|_, at| now - *at < TimeDelta::days(7));
         self.settled.extend(marks.into_iter().map(|mark| (mark, now)));
     }

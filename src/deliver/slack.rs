@@ -48,7 +48,7 @@ impl Platform for Slack {
 fn call(web: &Web, method: &str, payload: &Value, repeat: Repeat) -> Result<(), Failure> {
     let reply = web.ask(web.request(Method::POST, method).bearer_auth(web.secret.expose()).json(payload), repeat)?;
     let answer = reply.json();
-    let mend = match answer["error"].as_str().unwrap_or_default() {
+    let hint = match answer["error"].as_str().unwrap_or_default() {
         _ if answer["ok"] == true => return Ok(()),
         "not_in_channel" | "channel_not_found" => "check `channel`, and invite the app there with /invite",
         "is_archived" => "name a channel that is in use",
@@ -58,5 +58,5 @@ fn call(web: &Web, method: &str, payload: &Value, repeat: Repeat) -> Result<(), 
         }
         _ => "check the token",
     };
-    Err(web.failure(&reply, mend))
+    Err(web.failure(&reply, hint))
 }

@@ -38,11 +38,11 @@ fn call(to: Address, method: &str, payload: &Value, repeat: Repeat) -> Result<()
     let reply =
         web.ask(web.request(Method::POST, &format!("/bot{}/{method}", web.secret.expose())).json(payload), repeat)?;
     let answer = reply.json();
-    let mend = match (reply.status, answer["parameters"]["migrate_to_chat_id"].as_i64()) {
+    let hint = match (reply.status, answer["parameters"]["migrate_to_chat_id"].as_i64()) {
         _ if answer["ok"] == true => return Ok(()),
         (_, Some(chat)) => format!("the group has a new ID, so write `chat: {chat}`"),
         (401 | 404, _) => "check the token".to_owned(),
         _ => "check `chat`, and that the bot is in it".to_owned(),
     };
-    Err(web.failure(&reply, &mend))
+    Err(web.failure(&reply, &hint))
 }

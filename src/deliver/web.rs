@@ -43,11 +43,11 @@ impl Web {
     }
 
     /// Fails unless the status is one of success. `mend` says what to do about a refusal.
-    pub fn expect(&self, reply: &Reply, mend: &str) -> Result<(), Failure> {
-        if reply.is_success() { Ok(()) } else { Err(self.failure(reply, mend)) }
+    pub fn expect(&self, reply: &Reply, hint: &str) -> Result<(), Failure> {
+        if reply.is_success() { Ok(()) } else { Err(self.failure(reply, hint)) }
     }
 
-    pub fn failure(&self, reply: &Reply, mend: &str) -> Failure {
+    pub fn failure(&self, reply: &Reply, hint: &str) -> Failure {
         let retry = match reply.status {
             429 => reply.retry_after().map_or(Retry::Soon, Retry::After),
             408 | 500.. => Retry::Soon,
@@ -59,8 +59,8 @@ impl Web {
         let said = ["error", "description", "message"].iter().find_map(|key| json[key].as_str());
         let said = said.or(is_code.then_some(&*body)).filter(|said| !said.is_empty() && !self.holds_path(said));
         let said = said.map_or(String::new(), |said| format!(" ({})", shorten(&self.client.redact(said), 120)));
-        let mend = if retry == Retry::Seldom { format!("; {mend}") } else { String::new() };
-        Failure { cause: format!("it answered {}{said}{mend}", reply.status), retry }
+        let hint = if retry == Retry::Seldom { format!("; {hint}") } else { String::new() };
+        Failure { cause: format!("it answered {}{said}{hint}", reply.status), retry }
     }
 
     fn holds_path(&self, text: &str) -> bool {

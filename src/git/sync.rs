@@ -83,31 +83,31 @@ impl Git {
             return Ok(None);
         }
         if !self.is_ancestor(&ours, &theirs)? {
-            let mend = format!("run `git pull --no-rebase {remote}` in the vault and resolve it");
+            let hint = format!("run `git pull --no-rebase {remote}` in the vault and resolve it");
             let has_pass = |range: String| self.run(&["rev-list", "-1", &format!("--grep=^{TRAILER}"), &range]);
             if !has_pass(format!("{ours}..{theirs}"))?.is_empty() && !has_pass(format!("{theirs}..{ours}"))?.is_empty()
             {
-                bail!("conflict: passes were run both here and on another copy; {mend}");
+                bail!("conflict: passes were run both here and on another copy; {hint}");
             }
-            let tree = self.merged_tree(&ours, &theirs, remote, &mend)?;
+            let tree = self.merged_tree(&ours, &theirs, remote, &hint)?;
             theirs = self.commit(&tree, &[&ours, &theirs], &format!("Merge edits from {remote}"), at)?;
         }
         Ok(Some(theirs))
     }
 
     /// Only from 2.38 on can git merge within a file and leave the working tree alone.
-    fn merged_tree(&self, ours: &str, theirs: &str, remote: &str, mend: &str) -> Result<String> {
+    fn merged_tree(&self, ours: &str, theirs: &str, remote: &str, hint: &str) -> Result<String> {
         // An older git takes any three words for trees. With four it prints its usage, and exits with 129.
         let words = ["merge-tree", "--write-tree", "--no-messages", ours, theirs];
         let merged = self.output(self.command().args(words), b"")?;
         let cause = String::from_utf8_lossy(&merged.stderr);
         match merged.status.code() {
             Some(0) => Ok(String::from_utf8_lossy(&merged.stdout).trim().to_owned()),
-            Some(1) => bail!("conflict: the same lines were changed here and on {remote}; {mend}"),
+            Some(1) => bail!("conflict: the same lines were changed here and on {remote}; {hint}"),
             Some(129) => self.tree_joined(ours, theirs).ok().with_context(|| {
-                format!("conflict: one file was changed both here and on {remote}, which takes git 2.38 to merge; upgrade git, or {mend}")
+                format!("conflict: one file was changed both here and on {remote}, which takes git 2.38 to merge; upgrade git, or {hint}")
             }),
-            _ => bail!("git cannot merge what is on {remote} ({}); {mend}", cause.trim()),
+            _ => bail!("git cannot merge what is on {remote} ({}); {hint}", cause.trim()),
         }
     }
 

@@ -67,8 +67,8 @@ impl Git {
         let cause = String::from_utf8_lossy(&fetched.stderr);
         let cause = cause.lines().next().unwrap_or_default().trim_start_matches("fatal: ");
         ensure!(fetched.status.success(), "git cannot fetch {url} ({cause}); check the address and your access");
-        let mend = || format!("the copy in {} is damaged; delete it", folder.display());
-        git.run(&[&HERE[..], &["reset", "-q", "--hard", "FETCH_HEAD"]].concat()).with_context(mend)?;
+        let hint = || format!("the copy in {} is damaged; delete it", folder.display());
+        git.run(&[&HERE[..], &["reset", "-q", "--hard", "FETCH_HEAD"]].concat()).with_context(hint)?;
         git.run(&[&HERE[..], &["rev-parse", "HEAD"]].concat())
     }
 }

@@ -15,8 +15,8 @@ use super::{
 use crate::{
     clock::Zone,
     config::DateOrder,
-    journal::{Book, Studio, Targets},
-    model::{Audience, ChatRecord, Message, Side, Time, Voice, is_writable},
+    journal::{Journals, Studio, Targets},
+    model::{Audience, ChatRecord, Message, Reporter, Side, Time, is_writable},
     source::{self, Account, Export, Sample, Sink, secrets},
     text::is_web,
     vault::archive::{Archive, Stored},
@@ -53,12 +53,12 @@ pub struct Intake {
     pub survey: Survey,
 }
 
-pub struct Hopper<'a> {
+pub struct Importer<'a> {
     pub intake: &'a mut Intake,
     pub studio: &'a mut Studio,
     pub archive: &'a Archive,
     now: Time,
-    voice: &'a dyn Voice,
+    reporter: &'a dyn Reporter,
     forgotten: Targets,
     pub choices: Choices,
     /// Whether the vault has no settings yet.
@@ -75,22 +75,22 @@ pub struct Hopper<'a> {
     seen: (RandomState, HashSet<u64>),
 }
 
-impl<'a> Hopper<'a> {
+impl<'a> Importer<'a> {
     pub fn new(
         intake: &'a mut Intake,
         studio: &'a mut Studio,
         archive: &'a Archive,
         now: Time,
-        voice: &'a dyn Voice,
-        book: &Book,
-    ) -> Hopper<'a> {
-        Hopper {
+        reporter: &'a dyn Reporter,
+        journals: &Journals,
+    ) -> Importer<'a> {
+        Importer {
             now: studio.config.zone.local(now).trunc_subsecs(0),
             intake,
             studio,
             archive,
-            voice,
-            forgotten: book.forgotten(),
+            reporter,
+            forgotten: journals.forgotten(),
             choices: Choices::default(),
             is_new: false,
             matcher: Matcher::default(),
@@ -102,7 +102,7 @@ impl<'a> Hopper<'a> {
         }
     }
 
-    pub fn pour(&mut self, export: &dyn Export) -> Result<()> {
+    pub fn import(&mut self, export: &dyn Export) -> Result<()> {
         // The one before may have failed half way.
         (self.chats, self.end, self.runs_ahead, self.unread_after, self.matcher) = Default::default();
         export.read(self).and_then(|()| self.close())
@@ -162,7 +162,7 @@ impl<'a> Hopper<'a> {
         let is_first = self.seen.1.insert(self.seen.0.hash_one(&message.id));
         self.intake.records += usize::from(is_first);
         if self.intake.records.is_multiple_of(256) {
-            self.voice.progress("Importing", self.intake.records as u64, 0);
+            self.reporter.progress("Importing", self.intake.records as u64, 0);
         }
     }
 
@@ -227,7 +227,7 @@ fn namesake_stem(name: &str) -> String {
     format!("{name}~")
 }
 
-impl Sink for Hopper<'_> {
+impl Sink for Importer<'_> {
     fn chat(&mut self, chat: source::Chat) -> Result<String> {
         // Every mail names its chat anew.
         if let Some(key) = chat.id.as_ref().map(|id| format!("{}:{id}", chat.platform))
@@ -263,7 +263,7 @@ impl Sink for Hopper<'_> {
 
     fn minute(&mut self, mut messages: Vec<Message>) -> Result<()> {
         messages.retain_mut(|message| self.admit(message));
-        self.matcher.settle(&mut messages, self.archive)?;
+        self.matcher.match_ids(&mut messages, self.archive)?;
         messages.iter().try_for_each(|message| self.store(message))
     }
 
@@ -310,7 +310,7 @@ impl Sink for Hopper<'_> {
 
     /// In a new vault, the studio's is the one that its settings are about to name.
     fn wall_zones(&mut self) -> [Zone; 2] {
-        let studio = if self.is_new { self.intake.survey.settle_zone() } else { self.studio.config.zone.clone() };
+        let studio = if self.is_new { self.intake.survey.fix_zone() } else { self.studio.config.zone.clone() };
         [self.choices.zone.clone().unwrap_or(studio.clone()), studio]
     }
 

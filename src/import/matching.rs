@@ -61,7 +61,7 @@ pub struct Matcher {
 
 impl Matcher {
     /// Gives messages from one minute of one chat the IDs that they already have in the archive.
-    pub fn settle(&mut self, messages: &mut [Message], archive: &Archive) -> Result<()> {
+    pub fn match_ids(&mut self, messages: &mut [Message], archive: &Archive) -> Result<()> {
         let Some(first) = messages.first() else { return Ok(()) };
         match first.id.platform() {
             "mail" | "discord" => messages.iter_mut().try_for_each(|message| by_key(message, archive)),

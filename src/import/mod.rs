@@ -4,4 +4,4 @@ mod intake;
 mod matching;
 pub mod setup;
 
-pub use intake::{CLOCKS_DIFFER, Choices, Hopper, Intake};
+pub use intake::{CLOCKS_DIFFER, Choices, Importer, Intake};

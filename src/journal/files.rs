@@ -5,7 +5,7 @@ use std::{borrow::Cow, collections::BTreeMap, sync::OnceLock};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{Book, Directory, Snapshot, Studio, book::Leaf};
+use super::{Directory, Journals, Snapshot, Studio, journals::ParsedJournal};
 use crate::{
     config::Config,
     git::Git,
@@ -29,21 +29,21 @@ pub struct Files {
 pub struct File {
     /// As it stands. One that was deleted stands as daybook last wrote it.
     pub now: Document,
-    /// The last drawing, if `now` is not that.
+    /// The last rendering, if `now` is not that.
     written: Option<Document>,
-    /// The drawing that a person edited, until [`File::edits`] has compared the two.
+    /// The rendering that a person edited, until [`File::edits`] has compared the two.
     pub base: Option<Document>,
     /// Whether it is known which lines of `now` are typed.
     pub is_marked: bool,
     /// Whether it must be written again even if nothing else changes.
     pub is_stale: bool,
     pub is_deleted: bool,
-    /// Whether it is, untouched, a drawing that git does not have, such as another copy's.
+    /// Whether it is, untouched, a rendering that git does not have, such as another copy's.
     is_foreign: bool,
 }
 
 impl File {
-    /// A drawing that is yet to be written.
+    /// A rendering that is yet to be written.
     fn due(now: Document) -> File {
         File { is_marked: true, now, written: None, base: None, is_stale: true, is_deleted: false, is_foreign: false }
     }
@@ -56,15 +56,15 @@ impl File {
 
     fn load(path: &str, snapshot: &Snapshot, git: Option<&Git>) -> Result<Option<File>> {
         let (disk, overtaken) = (snapshot.disk.get(path), snapshot.overtaken.get(path));
-        let drawing_named = |name: String| -> Result<Option<Document>> {
+        let rendering_named = |name: String| -> Result<Option<Document>> {
             let versions = git.map_or(Ok(Vec::new()), |git| git.versions_around(path, &name))?;
             let mut versions = versions.into_iter().map(|text| Document::parse_written(&text));
-            Ok(versions.find(|version| version.is_intact() && version.drawing().as_ref() == Some(&name)))
+            Ok(versions.find(|version| version.is_intact() && version.rendering().as_ref() == Some(&name)))
         };
         let written = match snapshot.written.get(path).map(|text| Document::parse_written(text)) {
             Some(written) if written.is_intact() => Some(written),
             // A person committed an edit just as a pass made its own commit.
-            Some(edited) => edited.drawing().map_or(Ok(None), drawing_named)?,
+            Some(edited) => edited.rendering().map_or(Ok(None), rendering_named)?,
             None => None,
         };
         let Some(text) = disk else {
@@ -74,13 +74,13 @@ impl File {
             return Ok(Some(File { is_stale: overtaken.is_some(), ..File::as_it_is(text) }));
         };
         let mut now = Document::parse(text);
-        let base = match (overtaken.map(|text| Document::parse_written(text)), now.drawing()) {
+        let base = match (overtaken.map(|text| Document::parse_written(text)), now.rendering()) {
             (Some(read), _) => Some(read),
-            (None, Some(name)) if written.drawing().as_ref() != Some(&name) => drawing_named(name)?,
+            (None, Some(name)) if written.rendering().as_ref() != Some(&name) => rendering_named(name)?,
             _ => None,
         };
         let is_foreign =
-            base.is_none() && now.drawing() != written.drawing() && Document::parse_written(text).is_intact();
+            base.is_none() && now.rendering() != written.rendering() && Document::parse_written(text).is_intact();
         let mut base = base.unwrap_or_else(|| written.clone());
         let versions = snapshot.history.versions(path).chain(is_foreign.then_some(text));
         let versions = versions.map(|text| Document::parse_written(text));
@@ -98,14 +98,14 @@ impl File {
         self.written.as_ref().unwrap_or(&self.now)
     }
 
-    /// Marks what is typed, and returns the drawing that was edited with the edits, if there are any.
+    /// Marks what is typed, and returns the rendering that was edited with the edits, if there are any.
     pub fn edits(&mut self) -> Option<(Document, Edits)> {
         let base = self.base.take()?;
         if self.written.is_none() {
             self.now.reflow(&[&base]);
         }
         let edits = Edits::find(&base, &mut self.now);
-        self.now.mark_drawn();
+        self.now.mark_rendered();
         self.is_marked = true;
         Some((base, edits))
     }
@@ -148,9 +148,9 @@ impl Files {
         self.all.keys()
     }
 
-    /// The files that were edited since daybook drew them, where git does not have that drawing.
+    /// The files that were edited since daybook rendered them, where git does not have that rendering.
     pub fn unrecorded(&self) -> Vec<String> {
-        let is_unrecorded = |file: &File| file.base.is_none() && !file.is_marked && file.now.drawing().is_some();
+        let is_unrecorded = |file: &File| file.base.is_none() && !file.is_marked && file.now.rendering().is_some();
         let unknown = self.paths().filter(|path| !self.snapshot.is_untouched(path));
         unknown.filter(|path| self.get(path).is_some_and(is_unrecorded)).cloned().collect()
     }
@@ -164,13 +164,13 @@ impl Files {
         self.get(&journal::path(day))
     }
 
-    /// The latest journal that daybook drew before a day.
-    pub fn drawn_before(&self, day: Date) -> Option<(Date, &Document)> {
+    /// The latest journal that daybook rendered before a day.
+    pub fn rendered_before(&self, day: Date) -> Option<(Date, &Document)> {
         let days = self.all.range(..journal::path(day)).rev().filter_map(|(path, _)| journal::day_of(path));
-        days.filter_map(|day| Some((day, &self.journal(day)?.now))).find(|(_, now)| now.drawing().is_some())
+        days.filter_map(|day| Some((day, &self.journal(day)?.now))).find(|(_, now)| now.rendering().is_some())
     }
 
-    /// Those that were edited, deleted or drawn again.
+    /// Those that were edited, deleted or rendered again.
     pub fn stale(&self) -> impl Iterator<Item = (&String, &File)> {
         self.all.iter().filter_map(|(path, file)| Some((path, file.get().filter(|file| file.is_stale)?)))
     }
@@ -198,12 +198,12 @@ impl Files {
         Studio::new(config, directory)
     }
 
-    pub fn book(&self, studio: &Studio) -> Book {
-        Book::bind(Vec::from_iter(self.days()).par_iter().map(|&day| self.leaf(day, studio)).collect())
+    pub fn journals(&self, studio: &Studio) -> Journals {
+        Journals::from_parsed(Vec::from_iter(self.days()).par_iter().map(|&day| self.parsed(day, studio)).collect())
     }
 
     /// The same, without parsing the journals that an earlier command has parsed.
-    pub fn book_by_shortcut(&self, studio: &Studio, vault: &Vault) -> Book {
+    pub fn journals_by_shortcut(&self, studio: &Studio, vault: &Vault) -> Journals {
         let (days, names) = (Vec::from_iter(self.days()), studio.names_mark());
         let mark = |&day: &Date| {
             let path = journal::path(day);
@@ -213,30 +213,31 @@ impl Files {
             };
             Mark::of((names, day, studio.config.zone.end_of(day), text))
         };
-        let (shortcut, found) = Shortcut::open::<Leaf>(vault, "past", days.par_iter().map(mark).collect());
-        let leaves = found.into_par_iter().zip(days).map(|(leaf, day)| leaf.unwrap_or_else(|| self.leaf(day, studio)));
-        let leaves: Vec<Leaf> = leaves.collect();
-        shortcut.refresh(&leaves);
-        Book::bind(leaves)
+        let (shortcut, found) = Shortcut::open::<ParsedJournal>(vault, "past", days.par_iter().map(mark).collect());
+        let parsed_journals =
+            found.into_par_iter().zip(days).map(|(parsed, day)| parsed.unwrap_or_else(|| self.parsed(day, studio)));
+        let parsed_journals: Vec<ParsedJournal> = parsed_journals.collect();
+        shortcut.refresh(&parsed_journals);
+        Journals::from_parsed(parsed_journals)
     }
 
     /// The journal does not stay parsed for this.
-    fn leaf(&self, day: Date, studio: &Studio) -> Leaf {
+    fn parsed(&self, day: Date, studio: &Studio) -> ParsedJournal {
         let path = journal::path(day);
         match self.all[&path].get() {
-            Some(file) => Leaf::read(day, file.truth(), studio),
-            None => Leaf::read(day, &Document::parse_stored(&self.snapshot.disk[&path]), studio),
+            Some(file) => ParsedJournal::read(day, file.truth(), studio),
+            None => ParsedJournal::read(day, &Document::parse_stored(&self.snapshot.disk[&path]), studio),
         }
     }
 
-    /// A new drawing with all that was typed in the file at `path`. The sections to `keep` stay as they are.
-    pub fn merged(&self, path: &str, drawn: Document, keep: &[&str]) -> Document {
-        let Some(file) = self.get(path) else { return drawn };
+    /// A new rendering with all that was typed in the file at `path`. The sections to `keep` stay as they are.
+    pub fn merged(&self, path: &str, rendered: Document, keep: &[&str]) -> Document {
+        let Some(file) = self.get(path) else { return rendered };
         let mut now = Cow::Borrowed(&file.now);
         if !file.is_marked {
-            Edits::guess(&drawn, now.to_mut());
+            Edits::guess(&rendered, now.to_mut());
         }
-        now.redraw(drawn, if now.drawing().is_some() { keep } else { &[] })
+        now.rerender(rendered, if now.rendering().is_some() { keep } else { &[] })
     }
 
     /// Takes what [`Files::merged`] gave.

@@ -20,7 +20,7 @@ use crate::{
 pub struct Snapshot {
     /// As they are on disk.
     pub disk: Texts,
-    /// Those that are just as daybook drew them.
+    /// Those that are just as daybook rendered them.
     untouched: BTreeSet<String>,
     /// The others, as daybook last wrote them.
     pub(super) written: Texts,

@@ -160,7 +160,7 @@ impl Studio {
     }
 
     /// Makes an entry's names what reading its line back would give, and fills in what follows from its chat.
-    pub fn settle(&self, entry: &mut Entry) {
+    pub fn normalize(&self, entry: &mut Entry) {
         for name in std::iter::once(&mut entry.author).chain(&mut entry.to) {
             *name = self.listed_person(name).map_or_else(|| self.person_shown_as(name), str::to_owned);
         }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    Ledger, Shared, State, Thread, View,
+    EntryRef, Ledger, State, Thread, View,
     index::{include, item_key, item_of},
 };
 use crate::model::{Audience, By, Correction, Date, Entry, Id, Kind, days_between};
@@ -13,19 +13,19 @@ pub struct Deadline {
     /// Each date in turn, without restatements. Never empty.
     pub dates: Vec<Dated>,
     /// Every entry that stated it, restatements too.
-    pub stated: Vec<Shared>,
+    pub stated: Vec<EntryRef>,
     /// The entry that ended it, other than by setting another date.
-    pub ended_by: Option<Shared>,
+    pub ended_by: Option<EntryRef>,
     /// The client's notes on that entry, if they came by the day and nothing has been shown since. A reader cannot
     /// always tell a draft from the final, so its word that the deadline was met is then in doubt.
-    pub sent_back: Option<Shared>,
+    pub sent_back: Option<EntryRef>,
     pub(super) thread: usize,
 }
 
 #[derive(Clone, Debug)]
 pub struct Dated {
     pub date: Date,
-    pub entry: Shared,
+    pub entry: EntryRef,
 }
 
 /// Where a deadline stands, worst first.
@@ -89,7 +89,7 @@ impl Deadline {
     }
 
     /// Takes in a later word on the item that ended it. `own` is that entry's thread.
-    fn doubt(&mut self, entry: &Shared, own: Option<usize>) {
+    fn doubt(&mut self, entry: &EntryRef, own: Option<usize>) {
         let is_guess = self.ended_by.as_ref().is_some_and(|end| matches!(end.by, By::Builtin | By::Llm));
         let is_in_time = entry.day() <= self.current().date;
         if entry.is(Kind::Revision) && entry.sure && is_guess && is_in_time {
@@ -104,7 +104,7 @@ impl Deadline {
         }
     }
 
-    fn set(&mut self, date: Date, entry: &Shared) {
+    fn set(&mut self, date: Date, entry: &EntryRef) {
         if self.current().date != date {
             self.dates.push(Dated { date, entry: entry.clone() });
         }
@@ -146,7 +146,7 @@ impl Ledger<'_> {
         self.deadlines.iter().find(|deadline| deadline.stated.iter().any(|entry| entry.id == *id))
     }
 
-    pub(super) fn track_deadlines(&mut self, entry: &Shared, own: Option<usize>, closed: &[usize]) {
+    pub(super) fn track_deadlines(&mut self, entry: &EntryRef, own: Option<usize>, closed: &[usize]) {
         self.track_doubts(entry, own);
         let mut setting = own.zip(entry.due).filter(|_| entry.is(Kind::Deadline));
         if setting.is_none() && !closed.iter().any(|&index| self.threads[index].is(Kind::Deadline)) {
@@ -177,7 +177,7 @@ impl Ledger<'_> {
         }
     }
 
-    fn track_doubts(&mut self, entry: &Shared, own: Option<usize>) {
+    fn track_doubts(&mut self, entry: &EntryRef, own: Option<usize>) {
         if entry.audience != Audience::Client && !entry.id.is_hand() {
             return;
         }

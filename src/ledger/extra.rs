@@ -2,7 +2,7 @@
 
 use std::{cell::LazyCell, collections::BTreeSet};
 
-use super::{Ledger, Shared, index::include};
+use super::{EntryRef, Ledger, index::include};
 use crate::{
     config::Named,
     model::{
@@ -14,11 +14,11 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Extra {
     /// The asking and everything about it since. Never empty.
-    pub story: Vec<Shared>,
+    pub story: Vec<EntryRef>,
     pub state: ExtraState,
     /// The entry that put it in that state.
-    pub since: Shared,
-    pub quote: Option<Shared>,
+    pub since: EntryRef,
+    pub quote: Option<EntryRef>,
     pub amount: Option<Money>,
     /// Words that belong to this extra rather than to its item or its people.
     pub(super) topics: BTreeSet<String>,
@@ -203,7 +203,7 @@ impl Extra {
         self.story.iter().any(|entry| entry.sure && entry.is(Kind::Scope)) || self.since.id.is_hand()
     }
 
-    fn enter(&mut self, state: ExtraState, entry: &Shared) {
+    fn enter(&mut self, state: ExtraState, entry: &EntryRef) {
         (self.state, self.since) = (state, entry.clone());
         if state == ExtraState::Quoted {
             self.quote = Some(entry.clone());
@@ -220,7 +220,7 @@ enum Step {
 
 impl Ledger<'_> {
     /// Returns whether the entry is paperwork: a quote or the answer to one.
-    pub(super) fn track_extras(&mut self, entry: &Shared, closed: &[usize]) -> bool {
+    pub(super) fn track_extras(&mut self, entry: &EntryRef, closed: &[usize]) -> bool {
         let is_quote = entry.is(Kind::Delivery) && self.is_quote(entry);
         let Some(step) = self.bearing(entry, is_quote, closed) else { return is_quote };
         let words = self.own_topics(entry);

@@ -101,7 +101,7 @@ impl Ledger<'_> {
     }
 
     /// The approvals in one project or in all, oldest first.
-    pub fn approvals(&self, project: Option<&str>) -> impl DoubleEndedIterator<Item = &super::Shared> {
+    pub fn approvals(&self, project: Option<&str>) -> impl DoubleEndedIterator<Item = &super::EntryRef> {
         let wanted = self.index.approvals.iter().filter(|(of, _)| project.is_none() || of.as_deref() == project);
         let mut places: Vec<usize> = wanted.flat_map(|(_, places)| places).copied().collect();
         places.sort_unstable();
@@ -119,7 +119,7 @@ impl Ledger<'_> {
     }
 
     /// The entries from one day up to and including another.
-    pub fn between(&self, from: Date, to: Date) -> &[super::Shared] {
+    pub fn between(&self, from: Date, to: Date) -> &[super::EntryRef] {
         let later = &self.entries[self.entries.partition_point(|entry| entry.day() < from)..];
         &later[..later.partition_point(|entry| entry.day() <= to)]
     }

@@ -4,24 +4,24 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Ledger, Shared};
+use super::{EntryRef, Ledger};
 use crate::model::{Audience, Date, Entry, Kind, Side};
 
 #[derive(Clone, Debug)]
 pub struct ItemLog {
     /// The first entry about it.
-    pub briefed: Shared,
+    pub briefed: EntryRef,
     pub rounds: Rounds,
     pub client_rounds: Rounds,
     /// Its dates in order, without restatements.
     pub dates: Vec<Date>,
     pub state: ItemState,
     /// The entry that put it in that state.
-    pub state_since: Shared,
+    pub state_since: EntryRef,
     /// The latest work that was shown, and the latest version number seen on any.
-    pub shown: Option<Shared>,
+    pub shown: Option<EntryRef>,
     pub version: Option<String>,
-    pub approvals: Vec<Shared>,
+    pub approvals: Vec<EntryRef>,
     /// Who a person said has the ball, until the state next changes.
     pub ball: Option<String>,
     pub item_type: Option<Box<str>>,
@@ -30,7 +30,7 @@ pub struct ItemLog {
 /// A round is a revision that has had a delivery since the last round.
 #[derive(Clone, Debug, Default)]
 pub struct Rounds {
-    pub notes: Vec<Shared>,
+    pub notes: Vec<EntryRef>,
     pub(super) shown: bool,
 }
 
@@ -51,13 +51,13 @@ pub enum ItemState {
 /// Work that a client was shown and has not answered.
 #[derive(Clone, Debug)]
 pub struct Showing {
-    pub entry: Shared,
+    pub entry: EntryRef,
     pub version: Option<String>,
-    pub last_word: Option<Shared>,
+    pub last_word: Option<EntryRef>,
 }
 
 impl Rounds {
-    fn see(&mut self, entry: &Shared) {
+    fn see(&mut self, entry: &EntryRef) {
         if entry.is(Kind::Revision) && self.shown {
             self.notes.push(entry.clone());
             self.shown = false;
@@ -103,7 +103,7 @@ impl ItemState {
 }
 
 impl ItemLog {
-    fn new(entry: &Shared) -> ItemLog {
+    fn new(entry: &EntryRef) -> ItemLog {
         ItemLog {
             briefed: entry.clone(),
             rounds: Rounds::default(),
@@ -125,12 +125,12 @@ impl ItemLog {
         }
     }
 
-    fn enter(&mut self, state: ItemState, entry: &Shared) {
+    fn enter(&mut self, state: ItemState, entry: &EntryRef) {
         (self.state, self.state_since, self.ball) = (state, entry.clone(), None);
     }
 
     /// After an approval, the same version again, or whatever meets the deadline, is the handover.
-    fn show(&mut self, entry: &Shared, meets_deadline: bool) {
+    fn show(&mut self, entry: &EntryRef, meets_deadline: bool) {
         let version = version(entry);
         let is_new_work = version.is_some() && version != self.version || version.is_none() && !entry.files.is_empty();
         let is_handover =
@@ -151,7 +151,7 @@ fn version(entry: &Entry) -> Option<String> {
 
 impl Ledger<'_> {
     /// `is_paperwork` marks a quote for an extra, or the answer to one, which says nothing about the item itself.
-    pub(super) fn track_item(&mut self, entry: &Shared, is_paperwork: bool) {
+    pub(super) fn track_item(&mut self, entry: &EntryRef, is_paperwork: bool) {
         let side = self.author_side(entry);
         let counts = !is_paperwork && self.passes_between_studio_and_client(entry);
         let is_ours = side != Some(Side::Client) && side != Some(Side::Vendor);

@@ -34,15 +34,15 @@ impl<'a> View<'a> {
     /// The open threads that are sure, grouped.
     pub fn matters(&self) -> Vec<Matter<'a>> {
         let sure = self.open().into_iter().filter(|standing| standing.thread.is_sure());
-        let mut heap = Heap::new(sure.collect());
+        let mut merger = Merger::new(sure.collect());
         let is_blocker = |thread: &Thread| thread.is(Kind::Blocker);
-        heap.gather(is_blocker, |request, blocker| self.caused(request, blocker), |to, m| to.stopped = Some(m.lead));
-        heap.gather(is_promise, answers, |to, promise| to.promises.push(promise.lead));
-        heap.gather(is_promise, |due, promise| self.works_towards(due, promise), |to, m| to.promises.push(m.lead));
-        for (project, places) in &heap.in_project {
-            self.gather_holds(*project, places, &mut heap.matters);
+        merger.gather(is_blocker, |request, blocker| self.caused(request, blocker), |to, m| to.stopped = Some(m.lead));
+        merger.gather(is_promise, answers, |to, promise| to.promises.push(promise.lead));
+        merger.gather(is_promise, |due, promise| self.works_towards(due, promise), |to, m| to.promises.push(m.lead));
+        for (project, places) in &merger.in_project {
+            self.gather_holds(*project, places, &mut merger.matters);
         }
-        heap.matters.into_iter().flatten().collect()
+        merger.matters.into_iter().flatten().collect()
     }
 
     fn caused(&self, request: &Matter, blocker: &Matter) -> Option<i64> {
@@ -164,22 +164,22 @@ fn answers(ask: &Matter, promise: &Matter) -> Option<i64> {
 }
 
 /// Matters on their way into one another.
-struct Heap<'a> {
+struct Merger<'a> {
     matters: Vec<Option<Matter<'a>>>,
     /// Their places, by their lead's project and by each of its entries.
     in_project: BTreeMap<Option<&'a str>, Vec<usize>>,
     with_entry: foldhash::HashMap<&'a Id, usize>,
 }
 
-impl<'a> Heap<'a> {
-    fn new(leads: Vec<Standing<'a>>) -> Heap<'a> {
-        let mut heap = Heap { matters: Vec::new(), in_project: BTreeMap::new(), with_entry: Default::default() };
+impl<'a> Merger<'a> {
+    fn new(leads: Vec<Standing<'a>>) -> Merger<'a> {
+        let mut merger = Merger { matters: Vec::new(), in_project: BTreeMap::new(), with_entry: Default::default() };
         for (place, lead) in leads.into_iter().enumerate() {
-            heap.in_project.entry(lead.thread.project()).or_default().push(place);
-            heap.with_entry.extend(lead.thread.chain.iter().map(|entry| (&entry.id, place)));
-            heap.matters.push(Some(Matter { lead, stopped: None, promises: Vec::new(), holds: Vec::new() }));
+            merger.in_project.entry(lead.thread.project()).or_default().push(place);
+            merger.with_entry.extend(lead.thread.chain.iter().map(|entry| (&entry.id, place)));
+            merger.matters.push(Some(Matter { lead, stopped: None, promises: Vec::new(), holds: Vec::new() }));
         }
-        heap
+        merger
     }
 
     /// Moves each matter that can be a part into the one that `fit` scores highest for it, if any. That is one in the

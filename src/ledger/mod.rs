@@ -38,7 +38,7 @@ use crate::{
 use index::Index;
 
 /// An entry that several parts of the ledger point to.
-pub type Shared = Arc<Entry>;
+pub type EntryRef = Arc<Entry>;
 /// A project and an item's id.
 pub type ItemKey = (Option<String>, String);
 
@@ -46,7 +46,7 @@ pub type ItemKey = (Option<String>, String);
 pub struct Ledger<'c> {
     pub config: &'c Config,
     /// Everything so far, remarks too.
-    pub entries: Vec<Shared>,
+    pub entries: Vec<EntryRef>,
     pub threads: Vec<Thread>,
     pub deadlines: Vec<Deadline>,
     pub items: BTreeMap<ItemKey, ItemLog>,
@@ -81,7 +81,7 @@ impl<'c> Ledger<'c> {
     }
 
     /// Takes in the next entry.
-    pub fn push(&mut self, entry: Shared) {
+    pub fn push(&mut self, entry: EntryRef) {
         let closed = self.close_threads(&entry);
         let own = self.open_or_repeat(&entry);
         for id in &entry.answers {
@@ -112,7 +112,7 @@ impl<'c> Ledger<'c> {
         }
     }
 
-    fn close_threads(&mut self, entry: &Shared) -> Vec<usize> {
+    fn close_threads(&mut self, entry: &EntryRef) -> Vec<usize> {
         let named = entry.closes.iter().filter_map(|id| self.thread_of.get(id).copied());
         let closed: Vec<usize> = named.filter(|index| self.index.unclosed.remove(index).is_some()).collect();
         for &index in &closed {
@@ -122,7 +122,7 @@ impl<'c> Ledger<'c> {
         closed
     }
 
-    fn open_or_repeat(&mut self, entry: &Shared) -> Option<usize> {
+    fn open_or_repeat(&mut self, entry: &EntryRef) -> Option<usize> {
         let repeated = entry.repeats.as_ref().and_then(|id| self.thread_of.get(id).copied());
         let index = match repeated.filter(|index| self.index.unclosed.contains_key(index)) {
             Some(index) => {
@@ -151,7 +151,7 @@ impl<'c> Ledger<'c> {
     }
 
     /// The entries that listings show: all but remarks.
-    pub fn listed(&self) -> impl DoubleEndedIterator<Item = &Shared> {
+    pub fn listed(&self) -> impl DoubleEndedIterator<Item = &EntryRef> {
         self.entries.iter().filter(|entry| !entry.is_remark())
     }
 

@@ -1,6 +1,6 @@
 use std::{collections::VecDeque, sync::Arc};
 
-use super::{Ledger, Shared};
+use super::{EntryRef, Ledger};
 use crate::{
     config::Config,
     model::{Correction, Time},
@@ -9,7 +9,7 @@ use crate::{
 /// Feeds a ledger its entries and corrections in order, stopping wherever it is asked to.
 pub struct Replay<'c> {
     pub ledger: Ledger<'c>,
-    entries: VecDeque<Shared>,
+    entries: VecDeque<EntryRef>,
     corrections: VecDeque<Correction>,
     head_start: Option<HeadStart<'c>>,
 }
@@ -22,7 +22,7 @@ pub struct HeadStart<'c> {
 
 impl<'c> Replay<'c> {
     /// Both lists are in order of time.
-    pub fn new(config: &'c Config, entries: Vec<Shared>, corrections: Vec<Correction>) -> Replay<'c> {
+    pub fn new(config: &'c Config, entries: Vec<EntryRef>, corrections: Vec<Correction>) -> Replay<'c> {
         Replay {
             ledger: Ledger::new(config),
             entries: entries.into(),
@@ -42,7 +42,7 @@ impl<'c> Replay<'c> {
 
     fn skip_to(&mut self, HeadStart { moment, ledger }: HeadStart<'c>) {
         let count = self.entries.partition_point(|entry| entry.at <= moment);
-        let is_same = |(ours, theirs): (&Shared, &Shared)| Arc::ptr_eq(ours, theirs) || ours == theirs;
+        let is_same = |(ours, theirs): (&EntryRef, &EntryRef)| Arc::ptr_eq(ours, theirs) || ours == theirs;
         if count == ledger.entries.len() && self.entries.iter().zip(&ledger.entries).all(is_same) {
             self.entries.drain(..count);
             self.corrections.retain(|correction| correction.at > moment);

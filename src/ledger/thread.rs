@@ -1,28 +1,28 @@
-use super::Shared;
+use super::EntryRef;
 use crate::model::{Date, Entry, Kind, add_days};
 
 /// A request, commitment, deadline or blocker, with its repeats.
 #[derive(Clone, Debug)]
 pub struct Thread {
     /// Never empty.
-    pub chain: Vec<Shared>,
+    pub chain: Vec<EntryRef>,
     /// The kinds of the whole chain.
     pub kinds: Vec<Kind>,
     /// The latest date in the chain, or the one that a person moved it to.
     pub due: Option<Date>,
-    pub closed_by: Option<Shared>,
+    pub closed_by: Option<EntryRef>,
     /// The latest reply that did not close it.
-    pub last_word: Option<Shared>,
+    pub last_word: Option<EntryRef>,
     pub(super) touched: Date,
 }
 
 impl Thread {
-    pub(super) fn open(entry: Shared) -> Thread {
+    pub(super) fn open(entry: EntryRef) -> Thread {
         let (kinds, due, touched) = (entry.kinds.clone(), entry.due, entry.day());
         Thread { chain: vec![entry], kinds, due, closed_by: None, last_word: None, touched }
     }
 
-    pub(super) fn repeat(&mut self, entry: Shared) {
+    pub(super) fn repeat(&mut self, entry: EntryRef) {
         for &kind in &entry.kinds {
             if !self.is(kind) {
                 self.kinds.push(kind);

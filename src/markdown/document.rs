@@ -1,4 +1,4 @@
-//! A Markdown file as lines, each known to be either drawn by daybook or typed by a person.
+//! A Markdown file as lines, each known to be either rendered by daybook or typed by a person.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -11,11 +11,11 @@ use crate::text::digest;
 /// The front matter key that lists what a person typed: `owner`, lines of the body (`12`, `15-18`) and cells (`20:3`).
 /// The numbers are only ever read from the file as daybook wrote it, so editing the file does not make them wrong.
 const TYPED: &str = "typed";
-/// The front matter key that names the drawing by its content. It tells an untouched file from an edited one, and
-/// which drawing an edit was made to, even if that was in an editor that had not seen the latest.
-const DRAWING: &str = "drawing";
+/// The front matter key that names the rendering by its content. It tells an untouched file from an edited one, and
+/// which rendering an edit was made to, even if that was in an editor that had not seen the latest.
+const RENDERING: &str = "drawing";
 /// The front matter key that gives the column for each title that is not in English, so that a table can be read without
-/// the language that it was drawn in.
+/// the language that it was rendered in.
 pub(super) const TITLES: &str = "titles";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,14 +32,14 @@ pub struct Line {
     /// Without its line end.
     pub text: String,
     pub typed: bool,
-    /// The typed cells of a drawn table row, from 0.
+    /// The typed cells of a rendered table row, from 0.
     pub typed_cells: BTreeSet<usize>,
     /// What Obsidian adds to a line that is linked to, such as ` ^a1b2c3`. It is no part of `text`.
     pub(super) block_id: String,
     pub(super) crlf: bool,
 }
 
-/// The lines from one drawn `##` heading to the next.
+/// The lines from one rendered `##` heading to the next.
 #[derive(Clone, Debug)]
 pub struct Section {
     /// Its number if it has one, else its heading. What comes before the first heading has an empty key.
@@ -106,7 +106,7 @@ impl Document {
             return written;
         }
         let mut edited = Document::parse(text);
-        if edited.drawing().is_some() {
+        if edited.rendering().is_some() {
             edited.reflow(&[]);
         }
         edited
@@ -119,8 +119,8 @@ impl Document {
         if !typed.is_empty() {
             front.set(TYPED, typed.join(", "));
         }
-        if front.has(DRAWING) {
-            front.set(DRAWING, self.digest());
+        if front.has(RENDERING) {
+            front.set(RENDERING, self.digest());
         }
         let end = |crlf| if crlf { "\r\n" } else { "\n" };
         let mut text = String::new();
@@ -135,9 +135,9 @@ impl Document {
         text
     }
 
-    /// The name of the drawing that it is, or was edited from. A file that daybook did not draw has none.
-    pub fn drawing(&self) -> Option<String> {
-        self.front.text(DRAWING)
+    /// The name of the rendering that it is, or was edited from. A file that daybook did not render has none.
+    pub fn rendering(&self) -> Option<String> {
+        self.front.text(RENDERING)
     }
 
     /// By their titles.
@@ -154,16 +154,16 @@ impl Document {
         }
     }
 
-    pub fn mark_drawn(&mut self) {
-        self.front.set(DRAWING, "");
+    pub fn mark_rendered(&mut self) {
+        self.front.set(RENDERING, "");
     }
 
-    /// Whether a file read by [`Document::parse_written`] is just as daybook drew it.
+    /// Whether a file read by [`Document::parse_written`] is just as daybook rendered it.
     pub fn is_intact(&self) -> bool {
-        self.drawing().is_some_and(|name| name == self.digest())
+        self.rendering().is_some_and(|name| name == self.digest())
     }
 
-    /// The name of this drawing.
+    /// The name of this rendering.
     pub fn digest(&self) -> String {
         let content = format!("{:?}{:?}{}", self.front.text("owner"), self.typed_list(), self.body().trim_end());
         format!("d{}", digest(content, 10))

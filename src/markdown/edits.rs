@@ -12,7 +12,7 @@ use super::{
 pub struct Edits {
     /// Indices of the lines that were typed or changed since.
     pub added: Vec<usize>,
-    /// Drawn lines that are gone or changed, with the key of their section.
+    /// Rendered lines that are gone or changed, with the key of their section.
     pub removed: Vec<(String, String)>,
     pub rows: Vec<RowEdit>,
 }
@@ -42,18 +42,19 @@ impl Edits {
         let mut tables = Table::all(now);
         for old in Table::all(before).iter().filter(|old| !before.lines[old.start].typed) {
             let own = &before.lines[old.start].typed_cells;
-            let drawn: Vec<&String> =
+            let rendered: Vec<&String> =
                 (0..old.header.len()).filter(|i| !own.contains(i)).map(|i| &old.header[i]).collect();
-            if let Some(new) = Table::take_like(&mut tables, &drawn) {
+            if let Some(new) = Table::take_like(&mut tables, &rendered) {
                 old_rows.extend(old.start..old.end());
                 new_rows.extend(new.start..new.end());
-                edits.compare_tables((before, old), (now, &new), &drawn);
+                edits.compare_tables((before, old), (now, &new), &rendered);
             }
         }
 
         // A line counts as drawn only in its own section, so one that a person moved elsewhere stays there.
         let headings: HashSet<String> = now.lines.iter().map(|line| gist(&line.text)).collect();
-        let (mut drawn, mut typed) = (HashMap::<(String, String), Vec<usize>>::new(), HashMap::<String, usize>::new());
+        let (mut rendered, mut typed) =
+            (HashMap::<(String, String), Vec<usize>>::new(), HashMap::<String, usize>::new());
         let (mut home, mut starts) = (String::new(), HashMap::new());
         for section in before.sections() {
             let heading = before.lines.get(section.lines.start).map(|line| gist(&line.text)).unwrap_or_default();
@@ -65,7 +66,7 @@ impl Edits {
                 let line = &before.lines[index];
                 match line.typed {
                     true => *typed.entry(gist(&line.text)).or_default() += 1,
-                    false => drawn.entry((home.clone(), gist(&line.text))).or_default().push(index),
+                    false => rendered.entry((home.clone(), gist(&line.text))).or_default().push(index),
                 }
             }
         }
@@ -73,14 +74,15 @@ impl Edits {
         for (index, line) in now.lines.iter_mut().enumerate().filter(|(index, _)| !new_rows.contains(index)) {
             let text = gist(&line.text);
             home = starts.remove(&text).unwrap_or(home);
-            line.typed = !text.is_empty() && drawn.get_mut(&(home.clone(), text.clone())).and_then(Vec::pop).is_none();
+            line.typed =
+                !text.is_empty() && rendered.get_mut(&(home.clone(), text.clone())).and_then(Vec::pop).is_none();
             match typed.get_mut(&text).filter(|left| **left > 0) {
                 _ if !line.typed => {}
                 Some(left) => *left -= 1,
                 None => edits.added.push(index),
             }
         }
-        let gone: HashSet<usize> = drawn.into_values().flatten().collect();
+        let gone: HashSet<usize> = rendered.into_values().flatten().collect();
         for section in before.sections() {
             let lines = section.lines.filter(|index| gone.contains(index));
             edits.removed.extend(lines.map(|index| (section.key.clone(), before.lines[index].text.clone())));
@@ -92,21 +94,21 @@ impl Edits {
         &mut self,
         (before, old): (&Document, &Table),
         (now, new): (&mut Document, &Table),
-        drawn: &[&String],
+        rendered: &[&String],
     ) {
-        let is_drawn = |index: &usize| drawn.iter().any(|name| new.column(name) == Some(*index));
+        let is_rendered = |index: &usize| rendered.iter().any(|name| new.column(name) == Some(*index));
         now.lines[new.start].typed = false;
-        now.lines[new.start].typed_cells = (0..new.header.len()).filter(|index| !is_drawn(index)).collect();
+        now.lines[new.start].typed_cells = (0..new.header.len()).filter(|index| !is_rendered(index)).collect();
         now.lines[new.start + 1].typed = false;
         let named = |table: &Table, row: usize| -> Cells {
-            drawn.iter().filter_map(|name| Some(((*name).clone(), table.cell(row, name)?.to_owned()))).collect()
+            rendered.iter().filter_map(|name| Some(((*name).clone(), table.cell(row, name)?.to_owned()))).collect()
         };
         let (mut left, typed): (Vec<usize>, Vec<usize>) =
             (0..old.rows.len()).partition(|&row| !before.lines[old.line_of(row)].typed);
 
         // A row is known by its key; failing that by what it cites or quotes, since a person may have changed the key.
         let names: [RowName; 3] = [
-            &|table, row| table.key(row, drawn[0]),
+            &|table, row| table.key(row, rendered[0]),
             &|table, row| cited(&table::row(&table.rows[row])).first().map(ToString::to_string).unwrap_or_default(),
             &|table, row| {
                 table.rows[row]
@@ -153,21 +155,21 @@ impl Edits {
     }
 
     /// Marks what is typed in a file that git has no record of daybook writing, such as one in a vault that was copied
-    /// without its history. Only what `drawn` has too, or cites a source in one of daybook's own shapes, is taken to be
+    /// without its history. Only what `rendered` has too, or cites a source in one of daybook's own shapes, is taken to be
     /// daybook's.
-    pub fn guess(drawn: &Document, now: &mut Document) {
-        let known: HashSet<String> = drawn.lines.iter().map(|line| gist(&line.text)).collect();
-        let was_drawn = now.drawing().is_some();
-        now.owner_typed = now.front.has("owner") && now.front.text("owner") != drawn.front.text("owner");
+    pub fn guess(rendered: &Document, now: &mut Document) {
+        let known: HashSet<String> = rendered.lines.iter().map(|line| gist(&line.text)).collect();
+        let was_rendered = now.rendering().is_some();
+        now.owner_typed = now.front.has("owner") && now.front.text("owner") != rendered.front.text("owner");
         for line in &mut now.lines {
             let is_shaped = list_item(&line.text).is_some_and(|item| item.starts_with("**") || item.starts_with("[ ]"));
             let is_sourced = (is_shaped || table::is_row(&line.text)) && !cited(&line.text).is_empty();
             let is_heading = line.text.starts_with("### ") && line.text.contains(DOT);
-            let is_ours = was_drawn && (is_sourced || is_heading || super::own_id(&line.text).is_some());
+            let is_ours = was_rendered && (is_sourced || is_heading || super::own_id(&line.text).is_some());
             line.typed = !line.is_blank() && !is_ours && !known.contains(&gist(&line.text));
         }
         let mut tables = Table::all(now);
-        for table in Table::all(drawn) {
+        for table in Table::all(rendered) {
             let Some(theirs) = Table::take_like(&mut tables, &table.header.iter().collect::<Vec<_>>()) else {
                 continue;
             };
@@ -176,7 +178,7 @@ impl Edits {
             now.lines[theirs.start].typed_cells =
                 (0..theirs.header.len()).filter(|&index| table.column(&theirs.header[index]).is_none()).collect();
             for row in
-                (0..theirs.rows.len()).filter(|&row| was_drawn && keys.contains(&theirs.key(row, &table.header[0])))
+                (0..theirs.rows.len()).filter(|&row| was_rendered && keys.contains(&theirs.key(row, &table.header[0])))
             {
                 now.lines[theirs.line_of(row)].typed = false;
             }

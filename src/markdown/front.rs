@@ -72,12 +72,12 @@ impl Front {
         self.blocks.retain(|(known, _)| known != key);
     }
 
-    /// Takes over every key of `drawn` but those to `keep`, which are only added when missing.
-    pub fn update(&mut self, drawn: &Front, keep: impl Fn(&str) -> bool) {
-        for (key, lines) in &drawn.blocks {
+    /// Takes over every key of `rendered` but those to `keep`, which are only added when missing.
+    pub fn update(&mut self, rendered: &Front, keep: impl Fn(&str) -> bool) {
+        for (key, lines) in &rendered.blocks {
             let is_same = || {
                 self.blocks.iter().any(|(_, own)| own == lines)
-                    || self.get::<serde_yaml::Value>(key).ok() == drawn.get(key).ok()
+                    || self.get::<serde_yaml::Value>(key).ok() == rendered.get(key).ok()
             };
             // A merge that kept both sides has left the key twice.
             let is_doubled = self.blocks.iter().filter(|(known, _)| known == key).count() > 1;

@@ -72,7 +72,7 @@ mod tests {
 
     #[test]
     fn formatting_is_no_difference() {
-        for (drawn, formatted) in [
+        for (rendered, formatted) in [
             ("- **a** _b_", "  *   __a__ *b*  "),
             ("- [x] done", "1. [X] done"),
             (r"see https://x.example/a\_b now", r"see <https://x.example/a\_b> now"),
@@ -82,19 +82,19 @@ mod tests {
             (r#"[4 May](a.md "jsonl:c/1")"#, "[4 May](<a.md> “jsonl:c/1”)"),
             (r"a \# b &lt; c", r"a # b \< c"),
         ] {
-            assert_eq!(gist(drawn), gist(formatted), "{formatted}");
+            assert_eq!(gist(rendered), gist(formatted), "{formatted}");
         }
     }
 
     #[test]
     fn an_edit_is_one() {
-        for (drawn, edited) in [
+        for (rendered, edited) in [
             ("- **a** b", "- ~~**a** b~~"),
             ("- [ ] task", "- [x] task"),
             ("due 2026-05-13", "due 2026-05-14"),
             (r#"[4 May](a.md "jsonl:c/1")"#, r#"[4 May](a.md "jsonl:c/2")"#),
         ] {
-            assert_ne!(gist(drawn), gist(edited), "{edited}");
+            assert_ne!(gist(rendered), gist(edited), "{edited}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Puts what a person typed into a file's new drawing, each part where it was.
+//! Puts what a person typed into a file's new rendering, each part where it was.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -14,54 +14,57 @@ use super::{
 const DEFAULTS: [&str; 4] = ["lists", "type", "kinds", "columns"];
 
 impl Document {
-    /// `drawn`, with everything typed in this document. The sections to `keep` stay exactly as they are.
-    pub fn redraw(&self, mut drawn: Document, keep: &[&str]) -> Document {
+    /// `rendered`, with everything typed in this document. The sections to `keep` stay exactly as they are.
+    pub fn rerender(&self, mut rendered: Document, keep: &[&str]) -> Document {
         let mut front = self.front.clone();
-        if !drawn.front.has(TITLES) {
+        if !rendered.front.has(TITLES) {
             front.remove(TITLES);
         }
-        front.update(&drawn.front, |key| DEFAULTS.contains(&key) || (key == "owner" && self.owner_typed));
-        self.pass_on_block_ids(&mut drawn);
-        let is_all_drawn = self.lines.iter().all(|line| !line.typed && line.typed_cells.is_empty());
-        let lines = if is_all_drawn && keep.is_empty() { drawn.lines } else { self.merge(drawn, keep) };
+        front.update(&rendered.front, |key| DEFAULTS.contains(&key) || (key == "owner" && self.owner_typed));
+        self.pass_on_block_ids(&mut rendered);
+        let is_all_rendered = self.lines.iter().all(|line| !line.typed && line.typed_cells.is_empty());
+        let lines = if is_all_rendered && keep.is_empty() { rendered.lines } else { self.merge(rendered, keep) };
         Document { front, lines, ..*self }
     }
 
-    fn pass_on_block_ids(&self, drawn: &mut Document) {
+    fn pass_on_block_ids(&self, rendered: &mut Document) {
         let has_id = |line: &Line| !line.typed && !line.block_id.is_empty();
         if !self.lines.iter().any(has_id) {
             return;
         }
-        let (old_names, new_names) = (names(self), names(drawn));
+        let (old_names, new_names) = (names(self), names(rendered));
         for section in self.sections() {
-            let within = drawn.section(&section.key).unwrap_or_default();
+            let within = rendered.section(&section.key).unwrap_or_default();
             for old in section.lines.filter(|&old| has_id(&self.lines[old])) {
                 if let Some(new) = within.clone().find(|&new| new_names[new] == old_names[old]) {
-                    drawn.lines[new].block_id.clone_from(&self.lines[old].block_id);
+                    rendered.lines[new].block_id.clone_from(&self.lines[old].block_id);
                 }
             }
         }
     }
 
-    pub(super) fn merge(&self, mut drawn: Document, keep: &[&str]) -> Vec<Line> {
+    pub(super) fn merge(&self, mut rendered: Document, keep: &[&str]) -> Vec<Line> {
         let mut old = self.clone();
-        merge_tables(&mut old, &mut drawn);
-        let (old_names, new_names) = (names(&old), names(&drawn));
-        let new_sections = drawn.sections();
+        merge_tables(&mut old, &mut rendered);
+        let (old_names, new_names) = (names(&old), names(&rendered));
+        let new_sections = rendered.sections();
         let old_sections = retitled(old.sections(), &new_sections);
 
         let mut lines: Vec<Line> = Vec::new();
         let mut taken = vec![false; old_sections.len()];
         for section in &new_sections {
             let found = (0..taken.len()).find(|&index| !taken[index] && old_sections[index].key == section.key);
-            let mut merged =
-                Merged { lines: &drawn.lines[section.lines.clone()], blocks: BTreeMap::new(), twins: HashSet::new() };
+            let mut merged = Merged {
+                lines: &rendered.lines[section.lines.clone()],
+                blocks: BTreeMap::new(),
+                twins: HashSet::new(),
+            };
             let Some(first) = found else {
                 append(&mut lines, merged.lines.to_vec());
                 continue;
             };
             let mut is_kept = false;
-            // What was typed under a heading that is no longer drawn goes to the end of the section before it.
+            // What was typed under a heading that is no longer rendered goes to the end of the section before it.
             let is_gone = |index: &usize| !new_sections.iter().any(|new| new.key == old_sections[*index].key);
             for index in std::iter::once(first).chain((first + 1..taken.len()).take_while(is_gone)) {
                 taken[index] = true;
@@ -86,7 +89,7 @@ impl Document {
     }
 }
 
-/// Where a new drawing has as many sections as the old, one whose heading has changed, as with the language, is still the
+/// Where a new rendering has as many sections as the old, one whose heading has changed, as with the language, is still the
 /// same section.
 fn retitled(mut old: Vec<Section>, new: &[Section]) -> Vec<Section> {
     let old_keys: Vec<String> = old.iter().map(|section| section.key.clone()).collect();
@@ -124,11 +127,11 @@ pub(super) fn names(document: &Document) -> Vec<String> {
     names
 }
 
-/// One newly drawn section, and the typed blocks to put before each of its lines.
+/// One newly rendered section, and the typed blocks to put before each of its lines.
 struct Merged<'a> {
     lines: &'a [Line],
     blocks: BTreeMap<usize, Vec<Line>>,
-    /// Drawn tasks that a person has ticked or reworded.
+    /// Rendered tasks that a person has ticked or reworded.
     twins: HashSet<usize>,
 }
 
@@ -136,17 +139,17 @@ impl Merged<'_> {
     fn place(&mut self, old: &[Line], old_names: &[String], new_names: &[String]) {
         let positions: HashMap<&String, usize> =
             new_names.iter().enumerate().map(|(at, name)| (name, at)).rev().collect();
-        let is_drawn = |line: &Line| !line.typed && !line.is_blank();
+        let is_rendered = |line: &Line| !line.typed && !line.is_blank();
         let end = self.lines.iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1);
-        let mut after = if new_names.is_empty() || old.first().is_some_and(is_drawn) { end.min(1) } else { 0 };
+        let mut after = if new_names.is_empty() || old.first().is_some_and(is_rendered) { end.min(1) } else { 0 };
         let mut index = 0;
         while index < old.len() {
-            if is_drawn(&old[index]) {
+            if is_rendered(&old[index]) {
                 after = positions.get(&old_names[index]).map_or(after, |position| position + 1);
                 index += 1;
                 continue;
             }
-            let length = old[index..].iter().take_while(|line| !is_drawn(line)).count();
+            let length = old[index..].iter().take_while(|line| !is_rendered(line)).count();
             let (start, run) = (index, &old[index..index + length]);
             index += length;
             let Some((first, last)) = run.iter().position(|l| l.typed).zip(run.iter().rposition(|l| l.typed)) else {
@@ -181,11 +184,11 @@ impl Merged<'_> {
         let has_typed = self.blocks.values().any(|block| !block.is_empty());
         let mut lines: Vec<Line> = Vec::new();
         for index in 0..=self.lines.len() {
-            let drawn = self
+            let rendered = self
                 .lines
                 .get(index)
                 .filter(|line| !(self.twins.contains(&index) || has_typed && line.is_placeholder()));
-            for line in self.blocks.remove(&index).unwrap_or_default().into_iter().chain(drawn.cloned()) {
+            for line in self.blocks.remove(&index).unwrap_or_default().into_iter().chain(rendered.cloned()) {
                 if line.typed || !line.is_blank() || lines.last().is_none_or(|last| !last.is_blank()) {
                     lines.push(line);
                 }
@@ -195,24 +198,25 @@ impl Merged<'_> {
     }
 }
 
-/// Copies typed columns and cells into the new tables. An old row that holds any and is no longer drawn becomes typed.
-fn merge_tables(old: &mut Document, drawn: &mut Document) {
+/// Copies typed columns and cells into the new tables. An old row that holds any and is no longer rendered becomes typed.
+fn merge_tables(old: &mut Document, rendered: &mut Document) {
     let mut old_tables = Table::all(old);
     old_tables.retain(|table| !old.lines[table.start].typed);
     let mut kept_rows = HashSet::new();
     let mut matched = Vec::new();
-    for table in Table::all(drawn) {
+    for table in Table::all(rendered) {
         let Some(mut theirs) = Table::take_like(&mut old_tables, &table.header.iter().collect::<Vec<_>>()) else {
             continue;
         };
         // Each column of the result, as its index in the new table and in the old.
         let mut columns: Vec<(Option<usize>, Option<usize>)> =
             table.header.iter().enumerate().map(|(index, name)| (Some(index), theirs.column(name))).collect();
-        let drawn_own = drawn.lines[table.start].typed_cells.clone();
+        let rendered_own = rendered.lines[table.start].typed_cells.clone();
         for &own in &old.lines[theirs.start].typed_cells {
             let left = columns.iter().position(|column| column.1.is_some() && column.1 == own.checked_sub(1));
             // Where two versions of a file are joined, both may have the column.
-            if columns.iter().any(|&(new, was)| was == Some(own) && new.is_some_and(|new| drawn_own.contains(&new))) {
+            if columns.iter().any(|&(new, was)| was == Some(own) && new.is_some_and(|new| rendered_own.contains(&new)))
+            {
                 continue;
             }
             columns.retain(|column| column.1 != Some(own));
@@ -225,9 +229,9 @@ fn merge_tables(old: &mut Document, drawn: &mut Document) {
         }
 
         // A merge that kept both sides has left a row twice.
-        let is_drawn_once =
+        let is_rendered_once =
             |key: &String| (0..table.rows.len()).filter(|&row| table.key(row, &table.header[0]) == *key).count() == 1;
-        for (_, same) in rows.iter_mut().filter(|(key, same)| same.len() > 1 && is_drawn_once(key)) {
+        for (_, same) in rows.iter_mut().filter(|(key, same)| same.len() > 1 && is_rendered_once(key)) {
             let (first, others) = (same[same.len() - 1], same.drain(..same.len() - 1).collect::<Vec<_>>());
             for other in others {
                 for &own in &old.lines[theirs.start].typed_cells {
@@ -247,7 +251,7 @@ fn merge_tables(old: &mut Document, drawn: &mut Document) {
                 let new_cell = new.and_then(|new| cells.get(new));
                 let is_typed_now = new.is_some_and(|new| typed_now.contains(&new));
                 let is_unfilled =
-                    new.is_none_or(|new| drawn_own.contains(&new) && new_cell.is_none_or(String::is_empty));
+                    new.is_none_or(|new| rendered_own.contains(&new) && new_cell.is_none_or(String::is_empty));
                 merged.push(if (is_typed && !is_typed_now) || is_unfilled { old_cell } else { new_cell });
                 line.typed_cells.extend((is_typed || is_typed_now).then_some(index));
             }
@@ -256,17 +260,17 @@ fn merge_tables(old: &mut Document, drawn: &mut Document) {
             line.typed_cells.extend(columns.len()..merged.len());
             line.text = table::row(&merged.iter().map(|cell| cell.map_or("", String::as_str)).collect::<Vec<_>>());
         };
-        fill(&mut drawn.lines[table.start], &table.titles, Some((&old.lines[theirs.start], &theirs.titles)));
-        drawn.lines[table.start + 1].text = table::rule(columns.len());
+        fill(&mut rendered.lines[table.start], &table.titles, Some((&old.lines[theirs.start], &theirs.titles)));
+        rendered.lines[table.start + 1].text = table::rule(columns.len());
         for (row, cells) in table.rows.iter().enumerate() {
             let old_row = rows.get_mut(&table.key(row, &table.header[0])).and_then(Vec::pop);
             kept_rows.extend(old_row.map(|row| theirs.line_of(row)));
             let old_row = old_row.map(|row| (&old.lines[theirs.line_of(row)], &theirs.rows[row]));
-            fill(&mut drawn.lines[table.line_of(row)], cells, old_row);
+            fill(&mut rendered.lines[table.line_of(row)], cells, old_row);
         }
         matched.push(theirs);
     }
-    for (table, is_drawn) in
+    for (table, is_rendered) in
         matched.iter().map(|table| (table, true)).chain(old_tables.iter().map(|table| (table, false)))
     {
         let own = old.lines[table.start].typed_cells.clone();
@@ -279,7 +283,7 @@ fn merge_tables(old: &mut Document, drawn: &mut Document) {
                 line.typed = true;
             }
         }
-        if !is_drawn && old.lines[table.start..table.end()].iter().any(|line| line.typed) {
+        if !is_rendered && old.lines[table.start..table.end()].iter().any(|line| line.typed) {
             old.lines[table.start..table.start + 2].iter_mut().for_each(|line| line.typed = true);
         }
     }

@@ -41,10 +41,10 @@ impl Document {
 impl<'a> Known<'a> {
     fn of(drawings: &[&'a Document]) -> Known<'a> {
         let mut known = Known { lines: HashMap::default(), next: HashMap::default() };
-        for drawing in drawings {
-            let gists: Vec<String> = drawing.lines.iter().map(|line| gist(&line.text)).collect();
+        for rendering in drawings {
+            let gists: Vec<String> = rendering.lines.iter().map(|line| gist(&line.text)).collect();
             known.next.extend(gists.windows(2).map(|pair| (pair[0].clone(), pair[1].clone())));
-            known.lines.extend(gists.into_iter().zip(&drawing.lines).filter(|(gist, _)| !gist.is_empty()));
+            known.lines.extend(gists.into_iter().zip(&rendering.lines).filter(|(gist, _)| !gist.is_empty()));
         }
         known
     }
@@ -94,7 +94,7 @@ impl<'a> Known<'a> {
         Line { text, ..last }
     }
 
-    /// A drawn line, and what a formatter has joined to its end.
+    /// A rendered line, and what a formatter has joined to its end.
     fn split<'t>(&self, text: &'t str, is_wrapped: bool) -> Option<(String, &'t str)> {
         text.match_indices(' ').take(MOST_WORDS).find_map(|(at, _)| {
             let (head, tail) = (gist(&text[..at]), text[at..].trim());

@@ -9,7 +9,7 @@ use super::{
 };
 
 impl Document {
-    /// The drawing that a person would have had to edit to give this file. A line from any of the versions is no
+    /// The rendering that a person would have had to edit to give this file. A line from any of the versions is no
     /// edit, and nor is the absence of one that only some of them have.
     pub fn common_base(&self, base: &Document, others: &[Document]) -> Document {
         let versions: Vec<HashMap<String, &Line>> = (std::iter::once(base).chain(others))

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Call, Verb};
 use crate::{
-    action::{Opened, find_project, incident},
+    action::{OpenedVault, find_project, incident},
     agent::{brief, link},
     journal::line::parse_date,
     markdown,
@@ -119,7 +119,7 @@ impl Verb for OpenThreads {
     fn run(self, call: &Call) -> Result<String> {
         let config = call.memory()?.config;
         let project = self.project.map(|name| find_project(&config, &name)).transpose()?;
-        let opened = Opened::open(&call.vault, call.now)?;
+        let opened = OpenedVault::open(&call.vault, call.now)?;
         let mut warnings = opened.warnings()?;
         opened.as_at(day(self.as_of)?.map_or(opened.now, |day| config.zone.end_of(day)), |view| {
             let mut open = view.open();
@@ -163,7 +163,7 @@ impl Verb for Incident {
         instruction.";
 
     fn run(self, call: &Call) -> Result<String> {
-        let opened = Opened::open(&call.memory()?.vault, call.now)?;
+        let opened = OpenedVault::open(&call.memory()?.vault, call.now)?;
         let (since, until) = (day(self.since)?, day(self.until)?);
         ensure!(since.zip(until).is_none_or(|(since, until)| since <= until), "`since` is after `until`; swap them");
         let audience = if self.for_client { Audience::Client } else { Audience::Internal };

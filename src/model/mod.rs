@@ -10,8 +10,8 @@ mod message;
 mod money;
 mod order;
 mod outage;
+mod reporter;
 mod span;
-mod voice;
 pub mod words;
 
 pub use chat::ChatRecord;
@@ -24,8 +24,8 @@ pub use message::{Edition, Labels, Message, Revised};
 pub use money::Money;
 pub use order::in_order;
 pub use outage::Outage;
+pub use reporter::Reporter;
 pub use span::Span;
-pub use voice::Voice;
 
 use serde::{Deserialize, Serialize};
 

@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::Pass;
 use crate::{
     atomic,
-    journal::{self, Book, File, Targets},
+    journal::{self, File, Journals, Targets},
     markdown::{Line, cited, own_id, table},
     model::{Act, Entry, Id},
     text::pattern,
@@ -34,13 +34,14 @@ impl Pass<'_> {
 
     /// Makes the journals and this copy agree on what is forgotten.
     pub(super) fn catch_up_on_forgetting(&mut self) -> Result<()> {
-        let recorded = recorded(&self.book);
-        let mut listed = listed(self.setting.vault)?;
+        let recorded = recorded(&self.journals);
+        let mut listed = listed(self.context.vault)?;
         // A note that a reset took away has left its ID free for another.
-        listed.retain(|id| !id.is_hand() || recorded.contains(id) || self.book.entry(id).is_some());
+        listed.retain(|id| !id.is_hand() || recorded.contains(id) || self.journals.entry(id).is_some());
 
-        let forgotten = self.book.forgotten();
-        let returned: Vec<&Id> = self.book.entries.iter().map(|e| &e.id).filter(|id| forgotten.covers(id)).collect();
+        let forgotten = self.journals.forgotten();
+        let returned: Vec<&Id> =
+            self.journals.entries.iter().map(|e| &e.id).filter(|id| forgotten.covers(id)).collect();
         let has_returned = |id: &&Id| returned.iter().any(|entry| id.covers(entry));
         let mut due: BTreeSet<&Id> = recorded.symmetric_difference(&listed).collect();
         due.extend(recorded.iter().filter(has_returned));
@@ -53,26 +54,26 @@ impl Pass<'_> {
             return Ok(());
         }
 
-        let voice = self.setting.voice;
+        let reporter = self.context.reporter;
         for id in &due {
             if !recorded.contains(id) {
-                voice.warn(&format!("the journals no longer said that {id} is forgotten; it stays forgotten"));
+                reporter.warn(&format!("the journals no longer said that {id} is forgotten; it stays forgotten"));
             }
             self.leave_only_id(id)?;
         }
         let erased = self.erase(&Vec::from_iter(due))?;
         for path in erased.exports {
-            voice.warn(&format!("deleted {path}, which was made before a message was forgotten"));
+            reporter.warn(&format!("deleted {path}, which was made before a message was forgotten"));
         }
         for path in erased.remains_in {
-            voice.warn(&format!("look in {path}, which may still hold a message that was forgotten"));
+            reporter.warn(&format!("look in {path}, which may still hold a message that was forgotten"));
         }
         Ok(())
     }
 
     /// Once the pass is committed, so that the next one does again what a dead one left undone.
     pub(super) fn list_forgotten(&self) -> Result<()> {
-        let (vault, recorded) = (self.setting.vault, recorded(&self.book));
+        let (vault, recorded) = (self.context.vault, recorded(&self.journals));
         if recorded == listed(vault)? {
             return Ok(());
         }
@@ -83,21 +84,22 @@ impl Pass<'_> {
         )
     }
 
-    /// Takes its entries and its day's summary out of the book.
+    /// Takes its entries and its day's summary out of the journals.
     fn leave_only_id(&mut self, id: &Id) -> Result<()> {
-        let entries: Vec<_> = self.book.entries.iter().filter(|entry| id.covers(&entry.id)).cloned().collect();
+        let entries: Vec<_> = self.journals.entries.iter().filter(|entry| id.covers(&entry.id)).cloned().collect();
         let mut days: BTreeSet<_> = entries.iter().map(|entry| entry.day()).collect();
         days.extend(self.archive.get(id)?.map(|message| message.at.date_naive()));
-        self.hand().remove(id, Act::Forget, "");
+        self.manual_edits().remove(id, Act::Forget, "");
         // What it ended stays ended.
         for entry in &entries {
             let closes: Vec<Id> = entry.closes.iter().filter(|closed| !id.covers(closed)).cloned().collect();
             if !closes.is_empty() {
                 let (project, text) = (entry.project.clone(), "by a message that was forgotten".to_owned());
-                self.hand().add_at(Entry { at: entry.at, project, closes, text, ..Entry::default() })?;
+                self.manual_edits().add_at(Entry { at: entry.at, project, closes, text, ..Entry::default() })?;
             }
         }
-        for (day, tallies) in self.book.tallies.iter_mut().filter(|(day, _)| id.key() == "*" || days.contains(day)) {
+        for (day, tallies) in self.journals.tallies.iter_mut().filter(|(day, _)| id.key() == "*" || days.contains(day))
+        {
             if tallies.get_mut(id.chat()).and_then(|tally| tally.summary.take()).is_some() {
                 self.files.get_mut(&journal::path(*day)).into_iter().for_each(|file| file.is_stale = true);
             }
@@ -107,7 +109,7 @@ impl Pass<'_> {
 
     /// Takes the words out of the files, the archive, the caches and the exports.
     fn erase(&mut self, ids: &[&Id]) -> Result<Erased> {
-        let (vault, forgotten) = (self.setting.vault, self.book.forgotten());
+        let (vault, forgotten) = (self.context.vault, self.journals.forgotten());
         self.files.all_mut().for_each(|(_, file)| scrub(file, &forgotten));
         let messages = ids.iter().map(|id| self.archive.forget(id)).sum::<Result<usize>>()?;
         self.cache.clear()?;
@@ -120,8 +122,8 @@ impl Pass<'_> {
     }
 }
 
-fn recorded(book: &Book) -> BTreeSet<Id> {
-    book.corrections.iter().filter(|c| c.act == Act::Forget).map(|c| c.target.clone()).collect()
+fn recorded(journals: &Journals) -> BTreeSet<Id> {
+    journals.corrections.iter().filter(|c| c.act == Act::Forget).map(|c| c.target.clone()).collect()
 }
 
 /// A damaged list counts as empty, which only makes the pass erase everything again.

@@ -1,23 +1,23 @@
 //! The one pipeline that every writing command shares: take in hand edits, do the command's work, read what is new,
-//! draw, and make one commit.
+//! render, and make one commit.
 
 mod absorb;
-mod draw;
 mod forget;
-mod hand;
+mod manual_edits;
 mod outgoing;
 mod poll;
 mod read;
 mod rehearsal;
 mod rejoin;
+mod render;
 mod trackers;
 
 pub use forget::Erased;
-pub use hand::Hand;
+pub use manual_edits::ManualEdits;
 pub use poll::try_source;
 pub use rehearsal::rehearse;
 
-pub use crate::model::Voice;
+pub use crate::model::Reporter;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,8 +25,8 @@ use anyhow::Result;
 
 use crate::{
     config::Config,
-    import::{Choices, Hopper, Intake},
-    journal::{self, Book, Files, Snapshot, Stage, Studio},
+    import::{Choices, Importer, Intake},
+    journal::{self, Files, Journals, Snapshot, Stage, Studio},
     markdown::Document,
     model::{Date, Time, words::count},
     report::Templates,
@@ -46,18 +46,18 @@ const TRIES: usize = 3;
 
 /// Where and when a command runs.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct RunContext<'a> {
     pub vault: &'a Vault,
     pub now: Time,
-    pub voice: &'a dyn Voice,
+    pub reporter: &'a dyn Reporter,
 }
 
-/// What a pass draws beside today and the journals whose lines have changed.
+/// What a pass renders beside today and the journals whose lines have changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scope {
     /// Nothing more.
     Change,
-    /// The same, but with nothing new and no hand edit, only what the command itself draws.
+    /// The same, but with nothing new and no hand edit, only what the command itself renders.
     Report,
     /// The days that were missed.
     Run(Stage),
@@ -70,13 +70,13 @@ pub enum Scope {
 }
 
 pub struct Pass<'a> {
-    setting: Setting<'a>,
+    context: RunContext<'a>,
     /// In the studio's zone, in whole seconds.
     now: Time,
     studio: Studio,
     templates: Templates,
     files: Files,
-    book: Book,
+    journals: Journals,
     archive: Archive,
     cache: Cache,
     store: &'a Store,
@@ -134,32 +134,32 @@ pub struct Totals {
 
 /// Runs `work` within a pass. `subject` starts the commit's message. The vault's settings need not exist yet.
 pub fn run<T>(
-    setting: Setting,
+    context: RunContext,
     scope: Scope,
     subject: &str,
     mut work: impl FnMut(&mut Pass) -> Result<T>,
 ) -> Result<Outcome<T>> {
-    let Setting { vault, voice, .. } = setting;
+    let RunContext { vault, reporter, .. } = context;
     // Mistakes in the settings and templates are found before anything is written.
     let config = settings(vault)?;
     Templates::load(vault, &config.language)?;
-    let now = config.zone.local(setting.now);
-    let store = Store::open(vault, || voice.warn("another daybook is writing to this vault; waiting for it"))?;
+    let now = config.zone.local(context.now);
+    let store = Store::open(vault, || reporter.warn("another daybook is writing to this vault; waiting for it"))?;
     if store.git.head()?.is_some() && store.git.branch()?.is_none() {
-        voice.warn("no branch is checked out in the vault, so this pass is on a detached HEAD; run `git switch main`, and the next pass brings its lines along");
+        reporter.warn("no branch is checked out in the vault, so this pass is on a detached HEAD; run `git switch main`, and the next pass brings its lines along");
     }
     let sync = |result: Result<()>| {
-        result.inspect_err(|cause| voice.warn(&format!("not synced with the remote: {cause:#}"))).is_ok()
+        result.inspect_err(|cause| reporter.warn(&format!("not synced with the remote: {cause:#}"))).is_ok()
     };
     let mut is_synced = true;
     if let Some(remote) = &config.remote {
         store.commit_theirs(now)?;
         is_synced = sync(store.git.pull(remote, now));
     }
-    let unaccepted = vault.unaccepted_notice().filter(|_| scope != Scope::Poll).inspect(|notice| voice.warn(notice));
+    let unaccepted = vault.unaccepted_notice().filter(|_| scope != Scope::Poll).inspect(|notice| reporter.warn(notice));
 
     let mut attempt = || {
-        let mut pass = Pass::start(setting, &store)?;
+        let mut pass = Pass::start(context, &store)?;
         if matches!(scope, Scope::Run(_) | Scope::Poll) {
             pass.poll(scope)?;
         }
@@ -169,14 +169,14 @@ pub fn run<T>(
     let is_damaged = result.as_ref().is_err_and(archive::is_damage);
     if is_damaged {
         let aside = archive::set_aside(vault)?;
-        voice.warn(&format!("the archive was damaged and is now {}; the journals are whole, and importing your exports again refills it", aside.display()));
+        reporter.warn(&format!("the archive was damaged and is now {}; the journals are whole, and importing your exports again refills it", aside.display()));
         result = attempt();
     }
     let (value, (totals, mut all_placed)) = result.map_err(archive::explain)?;
     for _ in 0..TRIES {
         let scope = if scope == Scope::Import { Scope::Change } else { scope };
         all_placed = all_placed
-            || Pass::start(setting, &store)?.finish(scope, "Take in an edit that was saved during a pass")?.1;
+            || Pass::start(context, &store)?.finish(scope, "Take in an edit that was saved during a pass")?.1;
     }
     if let Some(remote) = config.remote.as_ref().filter(|_| is_synced) {
         is_synced = sync(store.git.push(remote));
@@ -190,36 +190,36 @@ fn settings(vault: &Vault) -> Result<Config> {
 }
 
 impl<'a> Pass<'a> {
-    fn start(setting: Setting<'a>, store: &'a Store) -> Result<Pass<'a>> {
-        let mut pass = Pass::load(setting, store)?;
+    fn start(context: RunContext<'a>, store: &'a Store) -> Result<Pass<'a>> {
+        let mut pass = Pass::load(context, store)?;
         pass.catch_up_on_forgetting()?;
         pass.changes.has_edits = pass.files.to_write().next().is_some();
         Ok(pass)
     }
 
     /// Takes in what git and people have done since the last pass, and deletes nothing.
-    fn load(setting: Setting<'a>, store: &'a Store) -> Result<Pass<'a>> {
-        let snapshot = Snapshot::take(setting.vault, Some(&store.git))?;
+    fn load(context: RunContext<'a>, store: &'a Store) -> Result<Pass<'a>> {
+        let snapshot = Snapshot::take(context.vault, Some(&store.git))?;
         let files = Files::load(snapshot, Some(&store.git))?;
-        let mut studio = files.studio(settings(setting.vault)?);
+        let mut studio = files.studio(settings(context.vault)?);
         let read_to = studio.directory().chats.iter().map(|chat| (chat.key.clone(), chat.read_to)).collect();
-        let is_clone = files.days().next().is_some() && !archive::exists(setting.vault);
-        let hand_numbers = setting.vault.hand_numbers(is_clone)?;
-        let archive = Archive::open(setting.vault, &studio.config.zone, true)?;
+        let is_clone = files.days().next().is_some() && !archive::exists(context.vault);
+        let hand_numbers = context.vault.hand_numbers(is_clone)?;
+        let archive = Archive::open(context.vault, &studio.config.zone, true)?;
         archive.chats()?.iter().for_each(|chat| studio.learn_chat(chat));
-        let mut book = files.book_by_shortcut(&studio, setting.vault);
-        book.hand_numbers = hand_numbers;
+        let mut journals = files.journals_by_shortcut(&studio, context.vault);
+        journals.hand_numbers = hand_numbers;
         let mut pass = Pass {
-            now: studio.config.zone.local(chrono::SubsecRound::trunc_subsecs(setting.now, 0)),
-            templates: Templates::load(setting.vault, &studio.config.language)?,
-            cache: Cache::new(setting.vault),
+            now: studio.config.zone.local(chrono::SubsecRound::trunc_subsecs(context.now, 0)),
+            templates: Templates::load(context.vault, &studio.config.language)?,
+            cache: Cache::new(context.vault),
             changes: Changes::default(),
             beside: BTreeMap::new(),
             chats_mark: studio.chats_mark(),
-            setting,
+            context,
             studio,
             files,
-            book,
+            journals,
             archive,
             store,
             read_to,
@@ -235,8 +235,8 @@ impl<'a> Pass<'a> {
         Ok(pass)
     }
 
-    pub fn setting(&self) -> Setting<'a> {
-        self.setting
+    pub fn context(&self) -> RunContext<'a> {
+        self.context
     }
 
     pub fn now(&self) -> Time {
@@ -255,8 +255,8 @@ impl<'a> Pass<'a> {
         &self.files
     }
 
-    pub fn book(&self) -> &Book {
-        &self.book
+    pub fn journals(&self) -> &Journals {
+        &self.journals
     }
 
     pub fn archive(&self) -> &Archive {
@@ -264,21 +264,22 @@ impl<'a> Pass<'a> {
     }
 
     pub fn take_in(&mut self, exports: &[Box<dyn Export>], choices: Choices) -> Result<Intake> {
-        let Setting { vault, voice, .. } = self.setting;
+        let RunContext { vault, reporter, .. } = self.context;
         let mut intake = Intake::default();
-        let mut hopper = Hopper::new(&mut intake, &mut self.studio, &self.archive, self.now, voice, &self.book);
-        hopper.choices = choices;
-        hopper.is_new = !vault.exists();
-        self.archive.all_or_nothing(|| exports.iter().try_for_each(|export| hopper.pour(&**export)))?;
+        let mut importer =
+            Importer::new(&mut intake, &mut self.studio, &self.archive, self.now, reporter, &self.journals);
+        importer.choices = choices;
+        importer.is_new = !vault.exists();
+        self.archive.all_or_nothing(|| exports.iter().try_for_each(|export| importer.import(&**export)))?;
         for (_, why) in self.studio.doubted_chats().filter(|(key, _)| intake.survey.chats.contains_key(*key)) {
-            voice.warn(&why);
+            reporter.warn(&why);
         }
         Ok(intake)
     }
 
     /// Counts a message that the archive does not have towards its chat's day.
     pub fn count_message(&mut self, day: Date, chat: &str) {
-        self.book.tallies.entry(day).or_default().entry(chat.to_owned()).or_default().messages += 1;
+        self.journals.tallies.entry(day).or_default().entry(chat.to_owned()).or_default().messages += 1;
     }
 
     /// Writes a document under `memory/`, in the pass's commit.
@@ -288,11 +289,11 @@ impl<'a> Pass<'a> {
 
     /// Writes the vault's first `daybook.yaml`, and goes on under it.
     pub fn start_with(&mut self, settings: &str) -> Result<()> {
-        if !self.setting.vault.path(SCHEDULES).exists() {
+        if !self.context.vault.path(SCHEDULES).exists() {
             self.store.create(&format!("{SCHEDULES}/default.yaml"), include_str!("../../schedules/default.yaml"))?;
         }
         self.store.create(crate::config::FILE, settings)?;
-        *self = Pass::start(self.setting, self.store)?;
+        *self = Pass::start(self.context, self.store)?;
         Ok(())
     }
 
@@ -301,12 +302,12 @@ impl<'a> Pass<'a> {
         self.files
             .snapshot
             .disk
-            .extend(crate::text::read(&self.setting.vault.path(path)).ok().map(|old| (path.to_owned(), old)));
+            .extend(crate::text::read(&self.context.vault.path(path)).ok().map(|old| (path.to_owned(), old)));
         self.beside.insert(path.to_owned(), text);
     }
 
-    pub fn hand(&mut self) -> Hand<'_> {
-        Hand::new(&mut self.book, &mut self.changes, &self.studio, self.now)
+    pub fn manual_edits(&mut self) -> ManualEdits<'_> {
+        ManualEdits::new(&mut self.journals, &mut self.changes, &self.studio, self.now)
     }
 
     /// Also returns whether every file went in.
@@ -317,11 +318,11 @@ impl<'a> Pass<'a> {
         let has_news = news_from.is_some() || !days.is_empty() || *has_edits || *has_polled_news;
         let mut outgoing = Outgoing::new(self.store, &self.files);
         if has_news || !matches!(scope, Scope::Import | Scope::Poll | Scope::Report) {
-            self.draw(scope, head_start, &mut outgoing)?;
+            self.render(scope, head_start, &mut outgoing)?;
             outgoing.add(&self.files.snapshot, std::mem::take(&mut self.beside))?;
         }
 
-        self.setting.voice.progress("Writing", 0, 0);
+        self.context.reporter.progress("Writing", 0, 0);
         let rest: Vec<String> = self.files.to_write().map(|(path, _)| path.clone()).collect();
         outgoing.take(&mut self.files, rest)?;
         let (files_written, latest) =
@@ -329,7 +330,7 @@ impl<'a> Pass<'a> {
         self.store.commit_theirs(self.now)?;
         let all_placed =
             self.store.commit(outgoing.paths, &self.message(subject), self.now, self.changes.has_joined)?;
-        self.store.git.remember_last_pass(self.setting.vault)?;
+        self.store.git.remember_last_pass(self.context.vault)?;
         self.archive.mark_read()?;
         self.list_forgotten()?;
         let (new_entries, hand_edits) = (self.changes.new_entries, self.changes.by_hand.len());

@@ -8,18 +8,18 @@ use crate::{
     vault::{Store, Texts, Write},
 };
 
-/// So many files are drawn before they go to disk.
+/// So many files are rendered before they go to disk.
 pub(super) const HELD: usize = 32;
 
 pub(super) struct Outgoing<'a> {
     store: &'a Store,
-    /// The edited files before they were drawn again, with what is typed in them marked.
+    /// The edited files before they were rendered again, with what is typed in them marked.
     marked: Texts,
     pub paths: Vec<String>,
 }
 
 impl<'a> Outgoing<'a> {
-    /// Before anything is drawn.
+    /// Before anything is rendered.
     pub fn new(store: &'a Store, files: &Files) -> Outgoing<'a> {
         let marked = files.to_write().map(|(path, file)| (path.clone(), file.now.print())).collect();
         Outgoing { store, marked, paths: Vec::new() }

@@ -5,13 +5,13 @@ use std::{cell::LazyCell, collections::BTreeSet, sync::Arc};
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
-use super::{Pass, hand::as_written};
+use super::{Pass, manual_edits::as_written};
 use crate::{
     config::Config,
-    journal::{Book, NOT_ENGLISH, Studio},
-    ledger::{HeadStart, Replay, Shared},
+    journal::{Journals, NOT_ENGLISH, Studio},
+    ledger::{EntryRef, HeadStart, Replay},
     model::{By, Date, Entry, Id, Message, Revised, Time, add_days, words::shorten},
-    reader::{DayNote, DayNotes, Desk, Occasion},
+    reader::{DayNote, DayNotes, ReadOptions, ReaderPipeline},
     source::secrets,
 };
 
@@ -21,9 +21,9 @@ const BATCH: usize = 256;
 /// What reading from some moment on has given.
 #[derive(Default)]
 struct Read {
-    entries: Vec<Shared>,
+    entries: Vec<EntryRef>,
     /// The messages that were read, whose old entries are replaced.
-    replaced: HashMap<Id, Shared>,
+    replaced: HashMap<Id, EntryRef>,
     days: BTreeSet<Date>,
     notes: DayNotes,
     /// The name and account of each entry's sender.
@@ -40,9 +40,9 @@ impl Pass<'_> {
     pub(super) fn read_under<'c>(&mut self, config: &'c Config, again: bool) -> Result<Option<HeadStart<'c>>> {
         // A chat may have come back under another name.
         let are_same = std::mem::replace(&mut self.chats_mark, self.studio.chats_mark()) == self.chats_mark;
-        for entry in self.book.entries.iter_mut().take_while(|_| !are_same).filter(|entry| !entry.id.is_hand()) {
+        for entry in self.journals.entries.iter_mut().take_while(|_| !are_same).filter(|entry| !entry.id.is_hand()) {
             if entry.chat != self.studio.chat_name(entry.id.chat()) {
-                self.studio.settle(Arc::make_mut(entry));
+                self.studio.normalize(Arc::make_mut(entry));
             }
         }
         let from = self.archive.first_from(i64::MIN, !again)?;
@@ -63,25 +63,26 @@ impl Pass<'_> {
 
     fn read_from<'c>(&self, config: &'c Config, from: Time, again: bool) -> Result<(Read, HeadStart<'c>)> {
         let mut read = Read::default();
-        let corrected: HashSet<&Id> = self.book.corrections.iter().map(|correction| &correction.target).collect();
+        let corrected: HashSet<&Id> = self.journals.corrections.iter().map(|correction| &correction.target).collect();
         // An entry whose message the archive does not have, as in a fresh clone, stays as it is.
-        let (earlier, later) = self.book.entries.split_at(self.book.entries.partition_point(|entry| entry.at < from));
+        let (earlier, later) =
+            self.journals.entries.split_at(self.journals.entries.partition_point(|entry| entry.at < from));
         for entry in earlier.iter().filter(|entry| corrected.contains(&entry.id)).chain(later) {
             if !entry.id.is_hand() && self.archive.get(&entry.id)?.is_some_and(|message| message.at >= from) {
                 read.replaced.insert(entry.id.clone(), entry.clone());
             }
         }
-        let mut kept = self.book.known_at(None, &self.studio);
+        let mut kept = self.journals.known_at(None, &self.studio);
         kept.retain(|entry| !read.replaced.contains_key(&entry.id));
-        let mut replay = Replay::new(config, kept, self.book.corrections.clone());
+        let mut replay = Replay::new(config, kept, self.journals.corrections.clone());
         let head_start = replay.head_start(config.zone.end_of(add_days(from.date_naive(), -1)).min(from));
-        let occasion = Occasion { vault: self.setting.vault, today: self.now.date_naive(), rereads: again };
-        let mut desk = Desk::new(&self.studio, &self.archive, &self.cache, occasion)?;
-        let (removed, touched) = (self.book.removed(), LazyCell::new(|| touched_by_hand(&self.book)));
+        let options = ReadOptions { vault: self.context.vault, today: self.now.date_naive(), rereads: again };
+        let mut pipeline = ReaderPipeline::new(&self.studio, &self.archive, &self.cache, options)?;
+        let (removed, touched) = (self.journals.removed(), LazyCell::new(|| touched_by_hand(&self.journals)));
 
         let (total, mut done, mut next) = (self.archive.count_from(from.timestamp())?, 0, Some(from));
         while let Some(start) = next {
-            self.setting.voice.progress("Reading", done, total);
+            self.context.reporter.progress("Reading", done, total);
             let mut batch: Vec<Message> = Vec::new();
             while let Some(at) = next.filter(|_| batch.len() < BATCH) {
                 let end = self.studio.config.zone.end_of(at.date_naive()).max(at).timestamp();
@@ -91,24 +92,24 @@ impl Pass<'_> {
             }
             done += batch.len() as u64;
             batch.retain(|message| !self.studio.is_ignored(message.id.chat()));
-            for turn in desk.prepare(batch, replay.to(start))? {
+            for turn in pipeline.prepare(batch, replay.to(start))? {
                 let message = &*turn.message;
-                let fresh = desk.read(&turn, replay.to(message.at))?.filter(|_| !removed.covers(&message.id));
+                let fresh = pipeline.read(&turn, replay.to(message.at))?.filter(|_| !removed.covers(&message.id));
                 let old = read.replaced.get(&message.id);
                 let is_touched = old.is_some() && touched.contains(&message.id);
                 let Some(entry) = reconcile(fresh, old, message, is_touched) else { continue };
-                let entry = Arc::new(with_fixes(entry, &self.book, &self.studio)?);
+                let entry = Arc::new(with_fixes(entry, &self.journals, &self.studio)?);
                 replay.ledger.push(entry.clone());
                 read.senders.insert((message.author.clone(), message.account.clone()));
                 read.entries.push(entry);
             }
             // An empty note only serves to take back an older one.
             let says_something = |((day, _), note): &((Date, String), DayNote)| {
-                note.summary.is_some() || note.caveat.is_some() || self.book.tallies.contains_key(day)
+                note.summary.is_some() || note.caveat.is_some() || self.journals.tallies.contains_key(day)
             };
-            read.notes.extend(desk.take_notes().into_iter().filter(says_something));
+            read.notes.extend(pipeline.take_notes().into_iter().filter(says_something));
         }
-        desk.warning().iter().for_each(|warning| self.setting.voice.warn(&secrets::mask(warning)));
+        pipeline.warning().iter().for_each(|warning| self.context.reporter.warn(&secrets::mask(warning)));
         Ok((read, head_start))
     }
 
@@ -119,9 +120,9 @@ impl Pass<'_> {
             let (start, end) = (zone.start_of(day), zone.end_of(day));
             let read_now = self.archive.counts(start.max(from), end)?;
             let standing =
-                self.book.on(day).iter().filter(|e| e.by == By::Builtin && !read.replaced.contains_key(&e.id));
+                self.journals.on(day).iter().filter(|e| e.by == By::Builtin && !read.replaced.contains_key(&e.id));
             let standing: HashSet<String> = standing.map(|entry| entry.id.chat().to_owned()).collect();
-            let tallies = self.book.tallies.entry(day).or_default();
+            let tallies = self.journals.tallies.entry(day).or_default();
             let before = tallies.clone();
             tallies.retain(|chat, _| !self.studio.is_ignored(chat));
             for (chat, archived) in
@@ -132,7 +133,7 @@ impl Pass<'_> {
                 let note = read.notes.get(&(day, chat.clone()));
                 let tally = tallies.entry(chat.clone()).or_default();
                 tally.messages =
-                    if self.book.has_other_zone { archived } else { archived.max(tally.messages + unseen) };
+                    if self.journals.has_other_zone { archived } else { archived.max(tally.messages + unseen) };
                 if let Some(note) = note {
                     tally.summary = note.summary.clone().or(tally.summary.take());
                     // That the built-in reader stood in for a model stays true until the whole day is read again.
@@ -149,7 +150,7 @@ impl Pass<'_> {
     }
 
     fn take(&mut self, mut read: Read) {
-        self.book.entries.retain(|entry| !read.replaced.contains_key(&entry.id));
+        self.journals.entries.retain(|entry| !read.replaced.contains_key(&entry.id));
         for entry in read.entries {
             let old = read.replaced.remove(&entry.id);
             self.changes.new_entries +=
@@ -157,23 +158,23 @@ impl Pass<'_> {
             if old.as_ref() != Some(&entry) {
                 old.iter().chain([&entry]).for_each(|entry| self.changes.news(entry.day()));
             }
-            self.book.entries.push(entry);
+            self.journals.entries.push(entry);
         }
         read.replaced.values().for_each(|gone| self.changes.news(gone.day()));
-        self.book.sort();
+        self.journals.sort();
         read.senders.iter().for_each(|(name, account)| self.studio.learn_author(name, account));
     }
 }
 
 /// The entries that a person has corrected, closed or built on.
-fn touched_by_hand(book: &Book) -> HashSet<Id> {
-    let by_hand = book.entries.iter().filter(|entry| entry.id.is_hand());
+fn touched_by_hand(journals: &Journals) -> HashSet<Id> {
+    let by_hand = journals.entries.iter().filter(|entry| entry.id.is_hand());
     let named = by_hand.flat_map(|entry| entry.closes.iter().chain(&entry.answers).chain(&entry.repeats));
-    named.chain(book.corrections.iter().map(|correction| &correction.target)).cloned().collect()
+    named.chain(journals.corrections.iter().map(|correction| &correction.target)).cloned().collect()
 }
 
 /// What stands for a message now. One that was edited or deleted out of being an entry keeps a line that says so.
-fn reconcile(fresh: Option<Entry>, old: Option<&Shared>, message: &Message, is_touched: bool) -> Option<Entry> {
+fn reconcile(fresh: Option<Entry>, old: Option<&EntryRef>, message: &Message, is_touched: bool) -> Option<Entry> {
     let Some(old) = old.map(|old| &**old) else { return fresh };
     let is_no_entry = fresh.as_ref().is_none_or(Entry::is_remark);
     let remark = |text: String| {
@@ -188,14 +189,14 @@ fn reconcile(fresh: Option<Entry>, old: Option<&Shared>, message: &Message, is_t
     }
 }
 
-fn with_fixes(mut entry: Entry, book: &Book, studio: &Studio) -> Result<Entry> {
+fn with_fixes(mut entry: Entry, journals: &Journals, studio: &Studio) -> Result<Entry> {
     if entry.revised != Some(Revised::Deleted) {
         let id = entry.id.clone();
-        for fix in book.corrections.iter().filter(|c| c.target == id && !c.changes().is_empty()) {
+        for fix in journals.corrections.iter().filter(|c| c.target == id && !c.changes().is_empty()) {
             fix.apply(&mut entry);
             entry.sure = true;
         }
     }
-    studio.settle(&mut entry);
+    studio.normalize(&mut entry);
     as_written(entry, studio)
 }

@@ -4,24 +4,24 @@ use std::{collections::BTreeSet, path::Path};
 
 use anyhow::Result;
 
-use super::{Outgoing, Pass, Scope, Setting, Voice};
+use super::{Outgoing, Pass, Reporter, RunContext, Scope};
 use crate::{atomic, journal::Stage, vault::Store};
 
 struct Silent;
 
-impl Voice for Silent {
+impl Reporter for Silent {
     fn warn(&self, _text: &str) {}
     fn progress(&self, _what: &str, _done: u64, _total: u64) {}
 }
 
-/// Takes in the hand edits, draws, and makes a commit that no branch gets. It reads no source and no message,
+/// Takes in the hand edits, renders, and makes a commit that no branch gets. It reads no source and no message,
 /// and pushes nothing.
-pub fn rehearse(setting: Setting) -> Result<()> {
-    let (setting, vault) = (Setting { voice: &Silent, ..setting }, setting.vault);
+pub fn rehearse(context: RunContext) -> Result<()> {
+    let (context, vault) = (RunContext { reporter: &Silent, ..context }, context.vault);
     let store = Store::open(vault, || {})?;
-    let mut pass = Pass::load(setting, &store)?;
+    let mut pass = Pass::load(context, &store)?;
     let mut outgoing = Outgoing::new(&store, &pass.files);
-    pass.draw(Scope::Run(Stage::Evening), None, &mut outgoing)?;
+    pass.render(Scope::Run(Stage::Evening), None, &mut outgoing)?;
     let rest: Vec<String> = pass.files.to_write().map(|(path, _)| path.clone()).collect();
     outgoing.take(&mut pass.files, rest)?;
 

@@ -7,9 +7,9 @@ use std::{collections::BTreeMap, sync::Arc};
 use anyhow::Result;
 use foldhash::{HashMap, HashSet};
 
-use super::{Hand, Pass};
+use super::{ManualEdits, Pass};
 use crate::{
-    journal::{self, Book, Journal, line::Record},
+    journal::{self, Journal, Journals, line::Record},
     markdown::Document,
     model::{Act, Entry, Id, words::count},
     vault::{
@@ -26,9 +26,9 @@ impl Pass<'_> {
         for side in sides {
             self.join_tallies(&side.files);
             let (theirs, before) = (self.records(&side.files), self.records(&side.before));
-            let restored = self.hand().join(theirs, &before);
+            let restored = self.manual_edits().join(theirs, &before);
             if side.is_dropped && restored > 0 {
-                self.setting.voice.warn(&format!(
+                self.context.reporter.warn(&format!(
                     "a pass is no longer in git's history, so {} that it recorded came back; \
                      to take a correction back, `git revert` it, and to remove an entry, delete its line",
                     count(restored, "line")
@@ -37,9 +37,9 @@ impl Pass<'_> {
         }
         for revert in reverts.iter().rev() {
             let (before, after) = (self.records(&revert.before), self.records(&revert.after));
-            let kept = self.hand().revert(before, after)?;
+            let kept = self.manual_edits().revert(before, after)?;
             if let Some(first) = kept.first() {
-                self.setting.voice.warn(&format!(
+                self.context.reporter.warn(&format!(
                     "a revert undoes only corrections, so the record still has {}; \
                      to remove one, delete its line or run `daybook fix {first} --strike`",
                     count(kept.len(), "entry")
@@ -61,15 +61,17 @@ impl Pass<'_> {
                     is_restored
                 }
                 None if before.is_none() => {
-                    let has_typed = theirs.drawing().is_none() || theirs.lines.iter().any(|line| line.typed);
+                    let has_typed = theirs.rendering().is_none() || theirs.lines.iter().any(|line| line.typed);
                     self.files.put(path, theirs);
                     has_typed
                 }
                 _ => false,
             };
             if is_restored {
-                let shown = self.setting.vault.path(path);
-                self.setting.voice.warn(&format!("{}: what was typed here and lost in git is back", shown.display()));
+                let shown = self.context.vault.path(path);
+                self.context
+                    .reporter
+                    .warn(&format!("{}: what was typed here and lost in git is back", shown.display()));
             }
         }
     }
@@ -77,11 +79,11 @@ impl Pass<'_> {
     /// Has the messages read again that the archive holds and the journals do not count.
     pub(super) fn find_uncounted(&mut self) -> Result<()> {
         let (zone, mut next) = (&self.studio.config.zone, self.archive.first_from(i64::MIN, false)?);
-        while let Some(at) = next.filter(|_| !self.book.has_other_zone) {
+        while let Some(at) = next.filter(|_| !self.journals.has_other_zone) {
             let day = at.date_naive();
             let (start, end) = (zone.start_of(day), zone.end_of(day).max(at));
             for (chat, archived) in self.archive.counts(start, end)? {
-                let tally = self.book.tallies.get(&day).and_then(|tallies| tallies.get(&chat));
+                let tally = self.journals.tallies.get(&day).and_then(|tallies| tallies.get(&chat));
                 if tally.map_or(0, |tally| tally.messages) < archived && !self.studio.is_ignored(&chat) {
                     self.archive.mark_unread(&chat, start, end)?;
                 }
@@ -91,7 +93,7 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn journals(&self, files: &Texts) -> Vec<(crate::model::Date, Document, Journal)> {
+    fn parse_journals(&self, files: &Texts) -> Vec<(crate::model::Date, Document, Journal)> {
         let read = |(path, text): (&String, &String)| {
             let (day, document) = (journal::day_of(path)?, Document::parse_stored(text));
             let journal = Journal::parse(&document, day, &self.studio);
@@ -101,16 +103,16 @@ impl Pass<'_> {
     }
 
     fn records(&self, files: &Texts) -> Vec<Record> {
-        let journals = self.journals(files).into_iter();
+        let journals = self.parse_journals(files).into_iter();
         journals.flat_map(|(_, _, journal)| journal.records).map(|(_, record)| record).collect()
     }
 
     fn join_tallies(&mut self, files: &Texts) {
-        for (day, document, journal) in self.journals(files) {
+        for (day, document, journal) in self.parse_journals(files) {
             if let Ok(Some(stage)) = document.front.get("pass") {
-                self.book.stages.entry(day).or_insert(stage);
+                self.journals.stages.entry(day).or_insert(stage);
             }
-            let ours = self.book.tallies.entry(day).or_default();
+            let ours = self.journals.tallies.entry(day).or_default();
             for (chat, theirs) in journal.tallies {
                 if ours.get(&chat).is_none_or(|ours| ours.messages < theirs.messages) {
                     ours.insert(chat, theirs);
@@ -121,23 +123,23 @@ impl Pass<'_> {
     }
 }
 
-impl Hand<'_> {
+impl ManualEdits<'_> {
     /// Adds the lines that the record lacks, and returns how many those were. `before` is what both sides started from.
     fn join(&mut self, mut theirs: Vec<Record>, before: &[Record]) -> usize {
         self.rename_clashes(&mut theirs, before);
-        let known = ids(self.book);
+        let known = ids(self.journals);
         theirs.retain(|record| !known.contains(record.id()));
         let new: HashSet<Id> = theirs.iter().map(|record| record.id().clone()).collect();
-        let mut days: Vec<(Id, _)> = records_of(self.book).map(|r| (r.id().clone(), r.at().date_naive())).collect();
+        let mut days: Vec<(Id, _)> = records_of(self.journals).map(|r| (r.id().clone(), r.at().date_naive())).collect();
         for record in theirs {
             days.push((record.id().clone(), record.at().date_naive()));
-            self.book.push(record);
+            self.journals.push(record);
         }
-        self.book.drop_removed();
+        self.journals.drop_removed();
         self.apply_fixes(&new);
-        self.book.sort();
+        self.journals.sort();
 
-        let standing = ids(self.book);
+        let standing = ids(self.journals);
         let changed = days.into_iter().filter(|(id, _)| standing.contains(id) != known.contains(id));
         self.changes.days.extend(changed.map(|(_, day)| day));
         new.intersection(&standing).count()
@@ -145,17 +147,17 @@ impl Hand<'_> {
 
     /// An entry's line shows its fixes, whichever side made them.
     fn apply_fixes(&mut self, new: &HashSet<Id>) {
-        self.book.sort();
+        self.journals.sort();
         let mut fixes: HashMap<&Id, Vec<_>> = HashMap::default();
-        for fix in self.book.corrections.iter().filter(|correction| matches!(correction.act, Act::Fix(_))) {
+        for fix in self.journals.corrections.iter().filter(|correction| matches!(correction.act, Act::Fix(_))) {
             fixes.entry(&fix.target).or_default().push(fix);
         }
-        for entry in &mut self.book.entries {
+        for entry in &mut self.journals.entries {
             let fixes = fixes.get(&entry.id).map_or(&[][..], Vec::as_slice);
             if !fixes.is_empty() && (new.contains(&entry.id) || fixes.iter().any(|fix| new.contains(&fix.id))) {
                 let (was_on, entry) = (entry.day(), Arc::make_mut(entry));
                 fixes.iter().for_each(|fix| fix.apply(entry));
-                self.studio.settle(entry);
+                self.studio.normalize(entry);
                 self.changes.days.extend([was_on, entry.day()]);
             }
         }
@@ -164,9 +166,9 @@ impl Hand<'_> {
     /// Gives a line that was made by hand on the other side its twin's ID here, or a new one if its own is taken. Clones
     /// number their lines apart, but a copied folder does not.
     fn rename_clashes(&self, theirs: &mut [Record], before: &[Record]) {
-        let ours: Vec<Record> = records_of(self.book).filter(|record| record.id().is_hand()).collect();
+        let ours: Vec<Record> = records_of(self.journals).filter(|record| record.id().is_hand()).collect();
         let (here, there) = (as_first_written(&ours), as_first_written(theirs));
-        let is_taken = |id: &Id| here.contains_key(id) || self.book.corrections.iter().any(|c| c.target == *id);
+        let is_taken = |id: &Id| here.contains_key(id) || self.journals.corrections.iter().any(|c| c.target == *id);
         let mut renamed: BTreeMap<Id, Id> = BTreeMap::new();
         for record in theirs.iter().filter(|record| record.id().is_hand()) {
             let id = record.id();
@@ -179,7 +181,7 @@ impl Hand<'_> {
                 renamed.insert(id.clone(), twin.clone());
             } else if is_taken(id) {
                 let used = there.keys().chain(renamed.values());
-                renamed.insert(id.clone(), self.book.next_hand_id_after(record.at().date_naive(), used));
+                renamed.insert(id.clone(), self.journals.next_hand_id_after(record.at().date_naive(), used));
             }
         }
         for record in theirs {
@@ -190,13 +192,13 @@ impl Hand<'_> {
     /// Takes back the corrections that a pass made. Returns the entries that it added, which stay.
     fn revert(&mut self, before: Vec<Record>, after: Vec<Record>) -> Result<Vec<Id>> {
         let ids_of = |records: &[Record]| records.iter().map(|record| record.id().clone()).collect::<HashSet<_>>();
-        let (old, new, standing) = (ids_of(&before), ids_of(&after), ids(self.book));
+        let (old, new, standing) = (ids_of(&before), ids_of(&after), ids(self.journals));
         let mut kept = Vec::new();
         for record in after.iter().rev().filter(|r| !old.contains(r.id()) && standing.contains(r.id())) {
             match record {
                 Record::Correction(forgetting) if forgetting.act == Act::Forget => {}
                 Record::Correction(fix) if matches!(fix.act, Act::Fix(_)) => {
-                    if self.book.entry(&fix.target).is_some() {
+                    if self.journals.entry(&fix.target).is_some() {
                         self.unfix(fix);
                         self.strike(&fix.id, REVERTED);
                     }
@@ -214,17 +216,17 @@ impl Hand<'_> {
 
     /// Gives an entry back the values that a fix replaced, where no later fix has replaced them again.
     fn unfix(&mut self, fix: &crate::model::Correction) {
-        for entry in self.book.entries.iter_mut().filter(|entry| entry.id == fix.target) {
+        for entry in self.journals.entries.iter_mut().filter(|entry| entry.id == fix.target) {
             let (was_on, entry) = (entry.day(), Arc::make_mut(entry));
             for change in fix.changes() {
                 if change.field.get(entry) == change.to {
                     change.field.set(entry, &change.from);
                 }
             }
-            self.studio.settle(entry);
+            self.studio.normalize(entry);
             self.changes.days.extend([was_on, entry.day()]);
         }
-        self.book.sort();
+        self.journals.sort();
     }
 }
 
@@ -234,13 +236,13 @@ fn is_correction(entry: &Entry) -> bool {
     entry.id.is_hand() && (is_setting || !entry.closes.is_empty() || !entry.answers.is_empty())
 }
 
-fn records_of(book: &Book) -> impl Iterator<Item = Record> {
-    let entries = book.entries.iter().map(|entry| Record::Entry(Box::new(Entry::clone(entry))));
-    entries.chain(book.corrections.iter().cloned().map(Record::Correction))
+fn records_of(journals: &Journals) -> impl Iterator<Item = Record> {
+    let entries = journals.entries.iter().map(|entry| Record::Entry(Box::new(Entry::clone(entry))));
+    entries.chain(journals.corrections.iter().cloned().map(Record::Correction))
 }
 
-fn ids(book: &Book) -> HashSet<Id> {
-    book.entries.iter().map(|entry| &entry.id).chain(book.corrections.iter().map(|c| &c.id)).cloned().collect()
+fn ids(journals: &Journals) -> HashSet<Id> {
+    journals.entries.iter().map(|entry| &entry.id).chain(journals.corrections.iter().map(|c| &c.id)).cloned().collect()
 }
 
 /// Each `hand:` line without what may differ between two copies that took in the same edit: its fixes, its time of day,

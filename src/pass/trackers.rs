@@ -1,11 +1,11 @@
-//! Draws every file but the journals: the trackers, the overviews and the directory.
+//! Renders every file but the journals: the trackers, the overviews and the directory.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{draw::Drawing, outgoing::HELD};
+use super::{outgoing::HELD, render::Rendering};
 use crate::{
     config::Project,
     journal::{self, File, Studio},
@@ -25,39 +25,39 @@ enum Subject<'a> {
     Directory,
 }
 
-impl Drawing<'_, '_> {
-    /// The files of a project at rest are left as they are unless they would say something else.
-    pub(super) fn draw_trackers(&mut self, view: View) -> Result<()> {
+impl Rendering<'_, '_> {
+    /// The files of a dormant project are left as they are unless they would say something else.
+    pub(super) fn render_trackers(&mut self, view: View) -> Result<()> {
         let (studio, templates, assessment) = (self.studio, self.templates, Assessment::of(view));
-        let resting = resting_projects(view);
+        let dormant = dormant_projects(view);
         let subjects = Vec::from_iter(self.subjects());
 
         for some in subjects.chunks(HELD) {
             let files = &*self.files;
-            let draw = |(path, subject): &(String, Subject)| {
+            let render = |(path, subject): &(String, Subject)| {
                 let page = Page::at(view, &templates.language, path);
-                let drawn = match subject {
+                let rendered = match subject {
                     Subject::Tracker(tracker) => {
-                        tracker.draw(templates, &page, path, files.get(path).is_some_and(has_title))?
+                        tracker.render(templates, &page, path, files.get(path).is_some_and(has_title))?
                     }
-                    Subject::Overview(project) => overview::draw(templates, &page, &assessment, project)?,
+                    Subject::Overview(project) => overview::render(templates, &page, &assessment, project)?,
                     Subject::Directory => directory(studio, &page),
                 };
-                Ok((path.clone(), files.merged(path, drawn, &[])))
+                Ok((path.clone(), files.merged(path, rendered, &[])))
             };
-            let mut drawn: BTreeMap<String, Document> = some.par_iter().map(draw).collect::<Result<_>>()?;
-            drawn.retain(|path, new| {
-                let is_resting = project_of(path).is_some_and(|id| resting.contains(id));
-                !(is_resting && files.get(path).is_some_and(|file| says_the_same(file, new)))
+            let mut rendered: BTreeMap<String, Document> = some.par_iter().map(render).collect::<Result<_>>()?;
+            rendered.retain(|path, new| {
+                let is_dormant = project_of(path).is_some_and(|id| dormant.contains(id));
+                !(is_dormant && files.get(path).is_some_and(|file| says_the_same(file, new)))
             });
-            let paths: Vec<String> = drawn.keys().cloned().collect();
-            drawn.into_iter().for_each(|(path, document)| self.files.put(&path, document));
+            let paths: Vec<String> = rendered.keys().cloned().collect();
+            rendered.into_iter().for_each(|(path, document)| self.files.put(&path, document));
             self.outgoing.take(self.files, paths)?;
         }
         Ok(())
     }
 
-    /// What to draw at each path.
+    /// What to render at each path.
     fn subjects<'s>(&mut self) -> BTreeMap<String, Subject<'s>>
     where
         Self: 's,
@@ -79,8 +79,8 @@ impl Drawing<'_, '_> {
                     subjects.insert(path, Subject::Tracker(tracker));
                 }
                 Err(crate::model::Diagnostic { line, cause, .. }) => {
-                    let shown = self.setting.vault.path(&path).display().to_string();
-                    self.setting.voice.warn(&format!(
+                    let shown = self.context.vault.path(&path).display().to_string();
+                    self.context.reporter.warn(&format!(
                         "{shown}:{line}: {cause}; the tracker is left as it is until its front matter is mended"
                     ));
                     subjects.remove(&path);
@@ -95,12 +95,12 @@ impl Drawing<'_, '_> {
 }
 
 /// The projects in or about which nothing has been said for `lapse_days`.
-fn resting_projects(view: View<'_>) -> BTreeSet<&str> {
+fn dormant_projects(view: View<'_>) -> BTreeSet<&str> {
     let config = view.config();
-    let is_resting = |id: &&str| {
+    let is_dormant = |id: &&str| {
         view.quiet_spell(id).is_some_and(|(last, _)| days_between(last, view.today) >= config.lapse_days.into())
     };
-    config.projects.iter().map(|project| project.id.as_str()).filter(is_resting).collect()
+    config.projects.iter().map(|project| project.id.as_str()).filter(is_dormant).collect()
 }
 
 fn directory(studio: &Studio, page: &Page) -> Document {
@@ -111,12 +111,12 @@ fn directory(studio: &Studio, page: &Page) -> Document {
 
 /// Whether a person has given the file a title of their own.
 fn has_title(file: &File) -> bool {
-    let is_title = |line: &Line| line.text.starts_with("# ") && (line.typed || file.now.drawing().is_none());
+    let is_title = |line: &Line| line.text.starts_with("# ") && (line.typed || file.now.rendering().is_none());
     file.now.lines.iter().any(is_title)
 }
 
-/// Whether a new drawing differs only in how fresh it says that it is.
-fn says_the_same(file: &File, drawn: &Document) -> bool {
-    let is_same = file.now.body() == drawn.body() && file.now.front.text("owner") == drawn.front.text("owner");
+/// Whether a new rendering differs only in how fresh it says that it is.
+fn says_the_same(file: &File, rendered: &Document) -> bool {
+    let is_same = file.now.body() == rendered.body() && file.now.front.text("owner") == rendered.front.text("owner");
     is_same && file.is_marked && !file.is_stale
 }

@@ -14,12 +14,12 @@ use crate::{
     vault::archive::Archive,
 };
 
-/// How many earlier messages of its chat a turn carries.
+/// How many earlier messages of its chat a message carries.
 const WINDOW: usize = 12;
 
-/// In a turn, each message's `author` is the person's id in the settings, or else their name.
+/// In a message, each message's `author` is the person's id in the settings, or else their name.
 #[derive(Clone, Debug)]
-pub struct Turn {
+pub struct MessageInContext {
     pub message: Arc<Message>,
     /// What it replies to.
     pub parent: Option<Arc<Message>>,
@@ -28,7 +28,7 @@ pub struct Turn {
     is_foreign: OnceLock<bool>,
 }
 
-impl Turn {
+impl MessageInContext {
     /// Whether it is in another language than English.
     pub fn is_foreign(&self) -> bool {
         let earlier = self.earlier.iter().map(|message| message.text.as_str());
@@ -49,16 +49,16 @@ impl<'a> Conversations<'a> {
     }
 
     /// The turn of the next message in time.
-    pub fn next(&mut self, message: Message) -> Result<Turn> {
+    pub fn next(&mut self, message: Message) -> Result<MessageInContext> {
         let mut window = match self.windows.remove(message.id.chat()) {
             Some(window) => window,
             None => self.window_before(&message)?,
         };
-        let turn = self.turn(message, &window)?;
-        window.push_back(turn.message.clone());
+        let incoming = self.incoming(message, &window)?;
+        window.push_back(incoming.message.clone());
         window.drain(..window.len().saturating_sub(WINDOW));
-        self.windows.insert(turn.message.id.chat().to_owned(), window);
-        Ok(turn)
+        self.windows.insert(incoming.message.id.chat().to_owned(), window);
+        Ok(incoming)
     }
 
     /// An earlier message as its turn had it. A fresh clone has no archive, and so none.
@@ -70,7 +70,7 @@ impl<'a> Conversations<'a> {
         Ok(self.archive.before(&message.id, WINDOW as u32)?.into_iter().map(|earlier| self.named(earlier)).collect())
     }
 
-    fn turn(&self, message: Message, window: &VecDeque<Arc<Message>>) -> Result<Turn> {
+    fn incoming(&self, message: Message, window: &VecDeque<Arc<Message>>) -> Result<MessageInContext> {
         let parent = match &message.reply_to {
             Some(id) => match window.iter().find(|earlier| earlier.id == *id) {
                 Some(parent) => Some(parent.clone()),
@@ -78,7 +78,7 @@ impl<'a> Conversations<'a> {
             },
             None => None,
         };
-        Ok(Turn {
+        Ok(MessageInContext {
             parent: parent.filter(|parent| parent.at <= message.at && parent.id != message.id),
             earlier: window.iter().filter(|earlier| !earlier.notice).cloned().collect(),
             message: self.named(message),

@@ -1,4 +1,4 @@
-//! Message to entry. A [`Desk`] takes given labels and tags as they are, and puts the rest before a [`Reader`].
+//! Message to entry. A [`ReaderPipeline`] takes given labels and tags as they are, and puts the rest before a [`Reader`].
 
 mod blame;
 mod builtin;
@@ -12,7 +12,7 @@ mod tags;
 
 #[cfg(feature = "training")]
 pub use builtin::training::main as replay;
-pub use conversation::{Conversations, Turn};
+pub use conversation::{Conversations, MessageInContext};
 pub use tags::typed_date;
 
 use std::collections::BTreeMap;
@@ -32,10 +32,10 @@ use tags::Tags;
 /// where a batch begins, so that reading day by day gives the same entries as reading all at once.
 pub trait Reader {
     /// Is shown the messages that it will next be asked about, in order, for work that is faster in bulk.
-    fn prepare(&mut self, batch: &[&Turn], scene: &Scene) -> Result<()>;
+    fn prepare(&mut self, batch: &[&MessageInContext], context: &ReadContext) -> Result<()>;
 
     /// `tagged` holds the kinds that the sender typed, if any: they stand, and the reader fills in the rest.
-    fn read(&mut self, turn: &Turn, tagged: &[Kind], scene: &Scene) -> Result<Reading>;
+    fn read(&mut self, incoming: &MessageInContext, tagged: &[Kind], context: &ReadContext) -> Result<Reading>;
 
     fn knows_only_english(&self) -> bool {
         true
@@ -54,7 +54,7 @@ pub trait Reader {
 
 /// The pass that a reader works for.
 #[derive(Clone, Copy)]
-pub struct Occasion<'a> {
+pub struct ReadOptions<'a> {
     pub vault: &'a Vault,
     pub today: Date,
     /// Whether the whole archive is being read again.
@@ -62,7 +62,7 @@ pub struct Occasion<'a> {
 }
 
 /// All that a reader may know beside the message.
-pub struct Scene<'a> {
+pub struct ReadContext<'a> {
     pub studio: &'a Studio,
     /// Everything up to the message.
     pub ledger: &'a Ledger<'a>,
@@ -93,7 +93,7 @@ pub struct DayNote {
 /// By day and chat key.
 pub type DayNotes = BTreeMap<(Date, String), DayNote>;
 
-pub struct Desk<'a> {
+pub struct ReaderPipeline<'a> {
     studio: &'a Studio,
     past: Conversations<'a>,
     cache: &'a Cache,
@@ -111,41 +111,49 @@ enum Route<'m> {
     Skipped,
 }
 
-impl<'a> Desk<'a> {
-    pub fn new(studio: &'a Studio, archive: &'a Archive, cache: &'a Cache, occasion: Occasion) -> Result<Desk<'a>> {
+impl<'a> ReaderPipeline<'a> {
+    pub fn new(
+        studio: &'a Studio,
+        archive: &'a Archive,
+        cache: &'a Cache,
+        options: ReadOptions,
+    ) -> Result<ReaderPipeline<'a>> {
         let reader: Box<dyn Reader> = match studio.config.reader.r#type {
             ReaderType::Builtin => Box::new(builtin::Builtin::full()),
             ReaderType::Fast => Box::new(builtin::Builtin::fast()),
             ReaderType::OpenAi | ReaderType::Anthropic | ReaderType::Command => {
-                Box::new(llm::Llm::new(&studio.config, occasion))
+                Box::new(llm::Llm::new(&studio.config, options))
             }
         };
-        Ok(Desk { studio, past: Conversations::new(archive, studio), cache, reader, unread: BTreeMap::new() })
+        Ok(ReaderPipeline { studio, past: Conversations::new(archive, studio), cache, reader, unread: BTreeMap::new() })
     }
 
-    /// Takes the next messages, in order. Each turn is then to be given to [`Desk::read`].
-    pub fn prepare(&mut self, messages: Vec<Message>, ledger: &Ledger) -> Result<Vec<Turn>> {
-        let turns = messages.into_iter().map(|message| self.past.next(message)).collect::<Result<Vec<_>>>()?;
-        let to_read = turns.iter().filter(|turn| matches!(self.route(turn), Route::Reader | Route::Tagged(_)));
-        let to_read: Vec<&Turn> = to_read.collect();
-        self.reader.prepare(&to_read, &Scene { studio: self.studio, ledger, past: &self.past, cache: self.cache })?;
-        Ok(turns)
+    /// Takes the next messages, in order. Each message is then to be given to [`ReaderPipeline::read`].
+    pub fn prepare(&mut self, messages: Vec<Message>, ledger: &Ledger) -> Result<Vec<MessageInContext>> {
+        let batch = messages.into_iter().map(|message| self.past.next(message)).collect::<Result<Vec<_>>>()?;
+        let to_read = batch.iter().filter(|incoming| matches!(self.route(incoming), Route::Reader | Route::Tagged(_)));
+        let to_read: Vec<&MessageInContext> = to_read.collect();
+        self.reader
+            .prepare(&to_read, &ReadContext { studio: self.studio, ledger, past: &self.past, cache: self.cache })?;
+        Ok(batch)
     }
 
-    pub fn read(&mut self, turn: &Turn, ledger: &Ledger) -> Result<Option<Entry>> {
-        let route = self.route(turn);
+    pub fn read(&mut self, incoming: &MessageInContext, ledger: &Ledger) -> Result<Option<Entry>> {
+        let route = self.route(incoming);
         if matches!(route, Route::Reader | Route::Foreign) {
-            let key = (turn.message.at.date_naive(), turn.message.id.chat().to_owned());
+            let key = (incoming.message.at.date_naive(), incoming.message.id.chat().to_owned());
             *self.unread.entry(key).or_default() += if matches!(route, Route::Foreign) { 1 } else { -1 };
         }
-        let scene = Scene { studio: self.studio, ledger, past: &self.past, cache: self.cache };
+        let context = ReadContext { studio: self.studio, ledger, past: &self.past, cache: self.cache };
         let reading = match route {
             Route::Given(labels) => Reading { labels: labels.clone(), by: By::Given, sure: true, ..Reading::default() },
-            Route::Tagged(tags) => tags.apply(self.reader.read(turn, &tags.kinds_to_link(), &scene)?, turn, ledger),
-            Route::Reader => self.reader.read(turn, &[], &scene)?,
+            Route::Tagged(tags) => {
+                tags.apply(self.reader.read(incoming, &tags.kinds_to_link(), &context)?, incoming, ledger)
+            }
+            Route::Reader => self.reader.read(incoming, &[], &context)?,
             Route::Foreign | Route::Skipped => return Ok(None),
         };
-        Ok(self.entry(turn, reading, ledger))
+        Ok(self.entry(incoming, reading, ledger))
     }
 
     pub fn take_notes(&mut self) -> DayNotes {
@@ -161,8 +169,8 @@ impl<'a> Desk<'a> {
         self.reader.warning()
     }
 
-    fn route<'m>(&self, turn: &'m Turn) -> Route<'m> {
-        let message = &*turn.message;
+    fn route<'m>(&self, incoming: &'m MessageInContext) -> Route<'m> {
+        let message = &*incoming.message;
         let reads_bots = || self.studio.chat_settings(message.id.chat()).is_some_and(|chat| chat.bots);
         if message.revised == Some(Revised::Deleted) || message.is_own_post() {
             Route::Skipped
@@ -172,15 +180,15 @@ impl<'a> Desk<'a> {
             Route::Tagged(tags)
         } else if message.notice || (message.bot && !reads_bots()) {
             Route::Skipped
-        } else if self.reader.knows_only_english() && turn.is_foreign() {
+        } else if self.reader.knows_only_english() && incoming.is_foreign() {
             Route::Foreign
         } else {
             Route::Reader
         }
     }
 
-    fn entry(&self, turn: &Turn, reading: Reading, ledger: &Ledger) -> Option<Entry> {
-        let (message, Labels { kinds, item, due, to, closes, repeats }) = (&*turn.message, reading.labels);
+    fn entry(&self, incoming: &MessageInContext, reading: Reading, ledger: &Ledger) -> Option<Entry> {
+        let (message, Labels { kinds, item, due, to, closes, repeats }) = (&*incoming.message, reading.labels);
         let in_chat = self.studio.chat_settings(message.id.chat()).and_then(|chat| chat.project.clone());
         let mut entry = Entry {
             id: message.id.clone(),
@@ -201,17 +209,17 @@ impl<'a> Desk<'a> {
             repeats,
             ..Entry::default()
         };
-        self.studio.settle(&mut entry);
+        self.studio.normalize(&mut entry);
         // An answer or a chase in a mixed chat belongs where its thread does.
         let linked = entry.closes.iter().chain(&entry.repeats).filter_map(|id| ledger.thread(id)?.project());
         entry.project = entry.project.take().or(linked.map(str::to_owned).next());
         if entry.by == By::Builtin && blame::is_unfounded(&entry, &message.text, ledger) {
             entry.to = None;
         }
-        entry.answers = remark::answers(&entry, turn, ledger);
+        entry.answers = remark::answers(&entry, incoming, ledger);
         let mut quoted = reading.quote;
         if entry.is_remark() {
-            if remark::is_client_on_bad_day(&entry, turn, ledger) {
+            if remark::is_client_on_bad_day(&entry, incoming, ledger) {
                 quoted = Some(quote::at_length(&message.text));
                 entry.answers.retain(|id| ledger.thread(id).is_some());
             } else if entry.answers.is_empty() && !remark::is_price(&entry, ledger) {

@@ -1,6 +1,6 @@
 //! What has no kind and must still be kept: a reply that does not deliver, a price, a client's words on a bad day.
 
-use super::Turn;
+use super::MessageInContext;
 use crate::{
     ledger::{Ledger, Thread},
     model::{Audience, Entry, Id, Kind, Side, days_between, words::topics},
@@ -10,15 +10,15 @@ use crate::{
 const WORTH_QUOTING: usize = 12;
 
 /// The waits that an entry replies to without ending them.
-pub fn answers(entry: &Entry, turn: &Turn, ledger: &Ledger) -> Vec<Id> {
-    let replies_to = |to: &Entry| turn.message.reply_to.as_ref() == Some(&to.id);
+pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> Vec<Id> {
+    let replies_to = |to: &Entry| incoming.message.reply_to.as_ref() == Some(&to.id);
     // With no reply link, someone's first words after a message are their reply, if they come soon or are about it.
     let follows = |to: &Entry| {
-        let mut since_own = turn.earlier.iter().rev().take_while(|earlier| earlier.author != entry.author).take(3);
-        let is_next = turn.earlier.last().is_some_and(|last| last.id == to.id);
+        let mut since_own = incoming.earlier.iter().rev().take_while(|earlier| earlier.author != entry.author).take(3);
+        let is_next = incoming.earlier.last().is_some_and(|last| last.id == to.id);
         let is_soon = to.day() == entry.day() && (is_next || entry.item.is_none() || entry.shares_item(to));
-        let is_about = || !topics(&turn.message.text).is_disjoint(&ledger.own_topics(to));
-        turn.message.reply_to.is_none() && since_own.any(|earlier| earlier.id == to.id) && (is_soon || is_about())
+        let is_about = || !topics(&incoming.message.text).is_disjoint(&ledger.own_topics(to));
+        incoming.message.reply_to.is_none() && since_own.any(|earlier| earlier.id == to.id) && (is_soon || is_about())
     };
     // One remark a day is enough to show that someone has not been silent.
     let is_news = |last: Option<&Entry>| !entry.is_remark() || last.is_none_or(|last| last.day() < entry.day());
@@ -34,14 +34,14 @@ pub fn answers(entry: &Entry, turn: &Turn, ledger: &Ledger) -> Vec<Id> {
         let last = thread.last_word.as_deref().filter(|last| last.at >= thread.latest().at);
         is_reply && !is_ended && is_news(last) && (thread.is_sure() || !entry.is_remark())
     };
-    let near = turn.message.reply_to.iter().chain(turn.earlier.iter().rev().take(3).map(|earlier| &earlier.id));
+    let near = incoming.message.reply_to.iter().chain(incoming.earlier.iter().rev().take(3).map(|earlier| &earlier.id));
     let open = near.filter_map(|id| ledger.thread(id)).filter(|thread| ledger.is_open(thread, entry.day()));
     let mut ids: Vec<Id> = open.filter(is_answered).map(|t| t.first().id.clone()).collect();
 
     let is_client = ledger.author_side(entry) == Some(Side::Client);
     let showings = ledger.showings.iter().filter(|showing| is_client && is_news(showing.last_word.as_deref()));
     ids.extend(showings.filter(|s| replies_to(&s.entry) || follows(&s.entry)).map(|s| s.entry.id.clone()));
-    let extras = turn.message.reply_to.iter().flat_map(|id| ledger.extras_with(id));
+    let extras = incoming.message.reply_to.iter().flat_map(|id| ledger.extras_with(id));
     let extras = extras.filter(|extra| extra.state.is_undecided() && extra.latest().author != entry.author);
     ids.extend(extras.map(|extra| extra.first().id.clone()));
     ids.retain(|id| !entry.closes.contains(id));
@@ -57,7 +57,7 @@ pub fn is_price(entry: &Entry, ledger: &Ledger) -> bool {
 }
 
 /// Whether it is a client speaking while a deadline goes by.
-pub fn is_client_on_bad_day(entry: &Entry, turn: &Turn, ledger: &Ledger) -> bool {
+pub fn is_client_on_bad_day(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> bool {
     let is_client = entry.audience == Audience::Client && ledger.author_side(entry) == Some(Side::Client);
     let is_going_by = |thread: &Thread| {
         let is_due = thread.due.is_some_and(|due| (0..=1).contains(&days_between(due, entry.day())));
@@ -65,5 +65,5 @@ pub fn is_client_on_bad_day(entry: &Entry, turn: &Turn, ledger: &Ledger) -> bool
     };
     let in_doubt = ledger.sent_back().map(|deadline| ledger.deadline_thread(deadline));
     let mut threads = ledger.open_on(entry.day()).chain(in_doubt);
-    is_client && turn.message.text.split_whitespace().count() >= WORTH_QUOTING && threads.any(is_going_by)
+    is_client && incoming.message.text.split_whitespace().count() >= WORTH_QUOTING && threads.any(is_going_by)
 }

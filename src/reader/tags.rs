@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Reading, Turn, dates};
+use super::{MessageInContext, Reading, dates};
 use crate::{
     config::Config,
     journal::{Studio, line::parse_date},
@@ -61,12 +61,12 @@ impl Tags {
     }
 
     /// The tags stand. The reader adds the item, the person and the links.
-    pub fn apply(&self, mut reading: Reading, turn: &Turn, ledger: &Ledger) -> Reading {
+    pub fn apply(&self, mut reading: Reading, incoming: &MessageInContext, ledger: &Ledger) -> Reading {
         let labels = &mut reading.labels;
         labels.kinds.clone_from(&self.kinds);
         labels.due = self.due;
         labels.to = labels.to.take().filter(|_| self.kinds.iter().any(|kind| kind.waits()));
-        if let Some(thread) = replied_to(turn, ledger).filter(|thread| self.ends(thread)) {
+        if let Some(thread) = replied_to(incoming, ledger).filter(|thread| self.ends(thread)) {
             labels.item = thread.item().map(str::to_owned).or(labels.item.take());
             labels.repeats = None;
             if self.done || !labels.closes.contains(&thread.first().id) {
@@ -99,10 +99,10 @@ pub fn typed_date(text: &str, now: Time, config: &Config) -> Result<Date> {
 
 /// The open thread that a reply is to. Slack points every reply at the top of its conversation, so where the top opened
 /// none, it is the latest that another reply did.
-fn replied_to<'l>(turn: &Turn, ledger: &'l Ledger) -> Option<&'l Thread> {
-    let parent = turn.message.reply_to.as_ref()?;
+fn replied_to<'l>(incoming: &MessageInContext, ledger: &'l Ledger) -> Option<&'l Thread> {
+    let parent = incoming.message.reply_to.as_ref()?;
     let open = |id: &Id| ledger.thread(id).filter(|thread| thread.closed_by.is_none());
-    let siblings = turn.earlier.iter().rev().filter(|earlier| earlier.reply_to.as_ref() == Some(parent));
+    let siblings = incoming.earlier.iter().rev().filter(|earlier| earlier.reply_to.as_ref() == Some(parent));
     let answered = || ledger.unclosed().find(|thread| thread.last_word.as_ref().is_some_and(|word| word.id == *parent));
     open(parent).or_else(answered).or_else(|| siblings.filter_map(|sibling| open(&sibling.id)).next())
 }

@@ -10,12 +10,12 @@ use crate::{language::Style, markdown::with_ids};
 pub struct Brief {
     pub title: String,
     pub notices: Vec<String>,
-    pub sections: Vec<Section>,
+    pub sections: Vec<BriefSection>,
     pub footnote: String,
 }
 
 #[derive(Serialize)]
-pub struct Section {
+pub struct BriefSection {
     pub heading: String,
     pub lines: Vec<String>,
 }
@@ -24,7 +24,7 @@ impl Brief {
     /// A section with no lines is left out.
     pub fn add(&mut self, heading: impl Into<String>, lines: impl IntoIterator<Item = String>) {
         let lines: Vec<String> = lines.into_iter().collect();
-        self.sections.extend((!lines.is_empty()).then(|| Section { heading: heading.into(), lines }));
+        self.sections.extend((!lines.is_empty()).then(|| BriefSection { heading: heading.into(), lines }));
     }
 
     pub fn render(

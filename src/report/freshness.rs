@@ -1,4 +1,4 @@
-//! The front matter of a drawn file, which says how fresh it is.
+//! The front matter of a rendered file, which says how fresh it is.
 
 use std::collections::BTreeMap;
 
@@ -20,7 +20,7 @@ pub fn stamp(document: &mut Document, page: &Page, draws_on: impl Fn(&ChatCovera
     document.front.set("owner", page.config().owner_id());
     document.front.set("as_of", page.view.today);
     document.front.set("sources", sources);
-    document.mark_drawn();
+    document.mark_rendered();
     let titles: Vec<String> = Table::all(document).into_iter().flat_map(|table| table.titles).collect();
     document.name_columns(titles.iter().map(|title| (page.language.name_of("column", title), title.as_str())));
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Page, Templates, freshness};
 use crate::{
-    journal::{Book, Journal, PLAN, SECTIONS, Stage, Studio, TOMORROW, Tally, line::Record},
+    journal::{Journal, Journals, PLAN, SECTIONS, Stage, Studio, TOMORROW, Tally, line::Record},
     ledger::assess::{Assessment, Notice, Task},
     markdown::{Document, cited, gist, task},
     model::{Act, Date, Id, add_days},
@@ -21,7 +21,7 @@ pub const RESUMED_AFTER: &str = "resumed_after";
 pub struct Day<'a> {
     pub date: Date,
     pub stage: Stage,
-    pub book: &'a Book,
+    pub journals: &'a Journals,
     pub studio: &'a Studio,
     /// The journal as it stands, if there is one, and the one before it.
     pub existing: Option<&'a Document>,
@@ -90,7 +90,7 @@ impl Day<'_> {
         settled: &[Id],
     ) -> TaskList {
         let skipped: Vec<&Id> =
-            self.book.corrections.iter().filter(|c| c.act == Act::Skip(day)).map(|c| &c.target).collect();
+            self.journals.corrections.iter().filter(|c| c.act == Act::Skip(day)).map(|c| &c.target).collect();
         tasks.retain(|task| !skipped.contains(&&task.id) && !settled.contains(&task.id));
         let words = |line: &str| gist(task(line).map_or(line, |(_, text)| text));
         let here = self.existing.map_or(Vec::new(), |journal| lines_of(journal, key));
@@ -100,7 +100,7 @@ impl Day<'_> {
     }
 
     /// `plan` is empty where the journal keeps the one that it has.
-    pub fn draw(
+    pub fn render(
         &self,
         templates: &Templates,
         page: &Page,
@@ -141,12 +141,12 @@ impl Day<'_> {
 
     /// The day's lines in order, and a tally for each chat that has a message or a line.
     fn records(&self) -> (Vec<Record>, BTreeMap<String, Tally>) {
-        let entries = self.book.on(self.date);
-        let mut tallies = self.book.tallies.get(&self.date).cloned().unwrap_or_default();
+        let entries = self.journals.on(self.date);
+        let mut tallies = self.journals.tallies.get(&self.date).cloned().unwrap_or_default();
         for entry in entries.iter().filter(|entry| !entry.id.is_hand()) {
             tallies.entry(entry.id.chat().to_owned()).or_insert(Tally { messages: 1, ..Tally::default() });
         }
-        let corrections = self.book.corrections.iter().filter(|correction| correction.day() == self.date);
+        let corrections = self.journals.corrections.iter().filter(|correction| correction.day() == self.date);
         let mut records: Vec<Record> = entries.iter().map(|entry| Record::Entry(Box::new((**entry).clone()))).collect();
         records.extend(corrections.cloned().map(Record::Correction));
         records
@@ -176,7 +176,7 @@ impl Day<'_> {
         chats
     }
 
-    /// The journals are the only record, so a drawing that would lose any of it is refused.
+    /// The journals are the only record, so a rendering that would lose any of it is refused.
     fn verify(&self, document: &Document, mut records: Vec<Record>, tallies: &BTreeMap<String, Tally>) -> Result<()> {
         let broken = "templates/journal.md is broken, so nothing was written";
         let numbers = document.lines.iter().filter_map(|line| line.section_key());

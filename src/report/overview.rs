@@ -1,4 +1,4 @@
-//! A project's `overview.md`: room for what people write about it, and a drawn summary.
+//! A project's `overview.md`: room for what people write about it, and a rendered summary.
 
 use anyhow::Result;
 use serde::Serialize;
@@ -30,7 +30,7 @@ struct Variables {
     open: String,
 }
 
-pub fn draw(templates: &Templates, page: &Page, assessment: &Assessment, project: &Project) -> Result<Document> {
+pub fn render(templates: &Templates, page: &Page, assessment: &Assessment, project: &Project) -> Result<Document> {
     let id = Some(project.id());
     let (status, problems) = (assessment.status(id), assessment.problems_in(project.id()));
     let (items, open) = (Tracker::of(List::Items, id), Tracker::of(List::Threads, id));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Page, brief::Section};
+use super::{Page, brief::BriefSection};
 use crate::{ledger::assess::Cited, markdown::plain};
 
 /// How many characters the lines may have in all, without their sources.
@@ -37,7 +37,7 @@ fn length(line: &Cited<String>) -> usize {
 
 /// The groups take turns, so each has its worst in view. A heading says how much is left out, and the journal has each
 /// line's other sources.
-pub fn fit(page: &Page, groups: &[Group]) -> Vec<Section> {
+pub fn fit(page: &Page, groups: &[Group]) -> Vec<BriefSection> {
     let line = |(group, item, line): LineIndex| &groups[group].items[item].lines[line];
     let (mut shown, mut left, mut full) = (Vec::<LineIndex>::new(), ROOM, Vec::new());
     for (turn, index @ (group, item, detail)) in turns(groups) {
@@ -58,7 +58,7 @@ pub fn fit(page: &Page, groups: &[Group]) -> Vec<Section> {
         if some < all {
             heading = page.say("digest.part", json!({"heading": heading, "some": some, "all": all}));
         }
-        Section { heading, lines: own.map(|index| page.short_line(line(index))).collect() }
+        BriefSection { heading, lines: own.map(|index| page.short_line(line(index))).collect() }
     };
     groups.iter().enumerate().filter(|(_, group)| !group.items.is_empty()).map(section).collect()
 }

@@ -22,7 +22,7 @@ use super::{Job, Schedules, Texts, agenda::next_poll, limit, load, round::requir
 use crate::{
     config::{self, Config},
     model::{Time, words::count},
-    pass::Voice,
+    pass::Reporter,
     text,
     vault::{Private, Vault, layout::PRIVATE, sender, state},
 };
@@ -43,7 +43,7 @@ type Stamps = BTreeMap<String, Option<(SystemTime, u64)>>;
 
 pub struct Daemon<'a> {
     vault: &'a Vault,
-    voice: &'a dyn Voice,
+    reporter: &'a dyn Reporter,
     /// How far its clock is from the machine's.
     shift: TimeDelta,
     /// Found at the start, since an upgrade may replace the file.
@@ -61,7 +61,7 @@ pub struct Daemon<'a> {
 
 impl<'a> Daemon<'a> {
     /// Any mistake in the files is an error here, and only a warning later.
-    pub fn new(vault: &'a Vault, voice: &'a dyn Voice, shift: TimeDelta) -> Result<Daemon<'a>> {
+    pub fn new(vault: &'a Vault, reporter: &'a dyn Reporter, shift: TimeDelta) -> Result<Daemon<'a>> {
         let (config, now) = (vault.config()?, Utc::now().fixed_offset() + shift);
         let jobs = Schedules { vault, config: &config, now }.load()?;
         require_work(&jobs, &config)?;
@@ -72,7 +72,7 @@ impl<'a> Daemon<'a> {
         let (looked_at, wake_at, retry_in) = (now, now, FIRST_RETRY);
         Ok(Daemon {
             vault,
-            voice,
+            reporter,
             shift,
             program,
             good,
@@ -113,7 +113,7 @@ impl<'a> Daemon<'a> {
             }
         }
         scheduler.shutdown().await?;
-        self.voice.note("Stopped.");
+        self.reporter.note("Stopped.");
         Ok(())
     }
 
@@ -133,7 +133,7 @@ impl<'a> Daemon<'a> {
         }
         self.stamps = stamps;
         let keep = |cause: anyhow::Error| {
-            self.voice.warn(&format!("{cause:#}; the daemon goes on with the last good version"))
+            self.reporter.warn(&format!("{cause:#}; the daemon goes on with the last good version"))
         };
         let path = self.vault.path(config::FILE);
         match text::read(&path).and_then(|source| Ok((Config::read(&path, &source)?, source))) {
@@ -154,7 +154,7 @@ impl<'a> Daemon<'a> {
         let slots = self.jobs.iter().filter_map(|job| Some((job.next_slot(&self.config, schedules.now)?, &job.name)));
         let next =
             slots.min().map(|(slot, name)| format!("; the next is `{name}` on {}", slot.format("%a %-d %b at %H:%M")));
-        self.voice.note(&format!("Loaded {}{}.", count(self.jobs.len(), "job"), next.unwrap_or_default()));
+        self.reporter.note(&format!("Loaded {}{}.", count(self.jobs.len(), "job"), next.unwrap_or_default()));
     }
 
     /// Returns whether the daemon was told to stop meanwhile.
@@ -163,7 +163,7 @@ impl<'a> Daemon<'a> {
         (self.looked_at, self.wake_at) = (now, slots.fold(next_poll(&self.config, now), Time::min));
         let elsewhere = sender::refuse_if_elsewhere(self.vault).err();
         if let Some(cause) = elsewhere.as_ref().filter(|_| !self.is_standing_by) {
-            self.voice.warn(&format!("the daemon stands by: {cause:#}"));
+            self.reporter.warn(&format!("the daemon stands by: {cause:#}"));
         }
         self.is_standing_by = elsewhere.is_some();
         if self.is_standing_by {
@@ -172,7 +172,7 @@ impl<'a> Daemon<'a> {
 
         let mut is_stopping = false;
         let ended = self.hand_over(now, stop, &mut is_stopping).await;
-        if ended.inspect_err(|cause| self.voice.warn(&format!("{cause:#}"))).unwrap_or(false) {
+        if ended.inspect_err(|cause| self.reporter.warn(&format!("{cause:#}"))).unwrap_or(false) {
             self.retry_in = FIRST_RETRY;
         } else {
             self.wake_at = self.wake_at.min(self.now() + self.retry_in);
@@ -207,7 +207,7 @@ impl<'a> Daemon<'a> {
                 }
                 () = stop.asked() => match std::mem::replace(is_stopping, true) {
                     true => child.start_kill()?,
-                    false => self.voice.note("Stopping after this round; a second signal stops at once."),
+                    false => self.reporter.note("Stopping after this round; a second signal stops at once."),
                 },
             }
         }

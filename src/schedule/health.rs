@@ -6,7 +6,7 @@ use chrono::Datelike;
 use super::{Agenda, Job, Schedules, Work, limit, round::GRACE};
 use crate::{
     action::{
-        Opened,
+        OpenedVault,
         doctor::{Finding, Level},
         incident,
         letter::{self, Writer},
@@ -14,19 +14,19 @@ use crate::{
     config::{ALL_OUTPUTS, Output},
     deliver::{
         self, Address,
-        outbox::{Outbox, Tray},
+        outbox::{Outbox, OutputQueue},
         ping,
     },
     model::{Time, words::count},
-    pass::Setting,
+    pass::RunContext,
     vault::sender::{self, Sender},
 };
 
 const START: &str = "start `daybook daemon`, or call `daybook run due` from a timer";
 
 /// Nothing if the vault does not open, which is a finding already.
-pub fn findings(setting: Setting) -> Vec<Finding> {
-    let Ok(opened) = Opened::open(setting.vault, setting.now) else { return Vec::new() };
+pub fn findings(context: RunContext) -> Vec<Finding> {
+    let Ok(opened) = OpenedVault::open(context.vault, context.now) else { return Vec::new() };
     let (vault, config) = (&opened.vault, &opened.studio.config);
     let mut findings = schedules(&opened).unwrap_or_else(|cause| vec![Finding::of("schedules", Err(cause))]);
     if let Err(cause) = sender::refuse_if_elsewhere(vault) {
@@ -45,7 +45,7 @@ fn when(at: Time) -> String {
     at.format("%a %-d %b at %H:%M").to_string()
 }
 
-fn schedules(opened: &Opened) -> Result<Vec<Finding>> {
+fn schedules(opened: &OpenedVault) -> Result<Vec<Finding>> {
     let (config, now) = (&opened.studio.config, opened.now);
     let (jobs, agenda) = (Schedules { vault: &opened.vault, config, now }.load()?, Agenda::peek(&opened.vault)?);
     limit::of_a_round()?;
@@ -70,7 +70,7 @@ fn schedules(opened: &Opened) -> Result<Vec<Finding>> {
 
 /// Writes the review or the letters that a job would, and drops them.
 fn try_writing(writer: &Writer, job: &Job) -> Result<()> {
-    let Opened { studio, now, .. } = &writer.opened;
+    let OpenedVault { studio, now, .. } = &writer.opened;
     for project in job.projects(&studio.config).into_iter().filter(|_| job.run == Work::Incident) {
         let request = incident::Request { project: project.id.clone(), ..incident::Request::default() };
         incident::compose(&writer.opened, &request)?;
@@ -79,21 +79,21 @@ fn try_writing(writer: &Writer, job: &Job) -> Result<()> {
     for topic in job.topics(&studio.config, *now) {
         let mut outputs = studio.config.outputs.iter().filter(is_named);
         if let Some(output) = outputs.find(|output| letter::may_get(output, &topic).is_ok()) {
-            writer.write(output, &topic, &Tray::default())?;
+            writer.write(output, &topic, &OutputQueue::default())?;
         }
     }
     Ok(())
 }
 
 /// Where this copy has never run the job, as in a clone, the journals tell whether some copy has.
-fn fault(opened: &Opened, agenda: &Agenda, job: &Job) -> Option<String> {
+fn fault(opened: &OpenedVault, agenda: &Agenda, job: &Job) -> Option<String> {
     let (config, late) = (&opened.studio.config, opened.now - GRACE);
     let record = agenda.record(job).filter(|_| sender::refuse_if_elsewhere(&opened.vault).is_ok());
     let slot = match record {
         Some(record) if record.trouble.is_some() => return Some(format!("it fails: {}", record.trouble.as_ref()?)),
         Some(_) => agenda.owed_since(job, config, opened.now).filter(|&slot| slot <= late)?,
         None => {
-            let (&day, &reached) = opened.book.stages.range(..=opened.today()).next_back()?;
+            let (&day, &reached) = opened.journals.stages.range(..=opened.today()).next_back()?;
             let done_to = if reached >= job.run.stage()? { config.zone.end_of(day) } else { config.zone.start_of(day) };
             job.next_slot(config, done_to).filter(|&slot| slot <= late)?
         }
@@ -102,16 +102,16 @@ fn fault(opened: &Opened, agenda: &Agenda, job: &Job) -> Option<String> {
     Some(format!("it is overdue since {}{year}; {START}", when(slot)))
 }
 
-fn output(opened: &Opened, output: &Output) -> Result<String> {
+fn output(opened: &OpenedVault, output: &Output) -> Result<String> {
     let tried = deliver::platform(output).probe(Address { output, folder: &opened.vault.root });
     tried.map(str::to_owned).map_err(|failure| anyhow!(failure.cause))
 }
 
-fn waiting(opened: &Opened) -> Result<Vec<Finding>> {
+fn waiting(opened: &OpenedVault) -> Result<Vec<Finding>> {
     let (config, mut outbox) = (&opened.studio.config, Outbox::peek(&opened.vault)?);
     let mut findings = Vec::new();
     for output in &config.outputs {
-        for letter in &outbox.tray(&output.name).waiting {
+        for letter in &outbox.queue(&output.name).waiting {
             let Some(trouble) = &letter.trouble else { continue };
             let since = when(config.zone.local(letter.since));
             let text = format!("the {} has waited since {since}: {trouble}", letter.topic.name());

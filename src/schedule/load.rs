@@ -143,14 +143,14 @@ impl Schedules<'_> {
 }
 
 fn parse_cron(line: &str) -> Result<Cron> {
-    const MEND: &str = "write minute, hour, day, month and weekday, such as \"30 8 * * mon-fri\"";
+    const HINT: &str = "write minute, hour, day, month and weekday, such as \"30 8 * * mon-fri\"";
     let fields = line.split_whitespace().count();
     if !(5..=6).contains(&fields) && !line.starts_with('@') {
-        bail!("the cron line `{line}` has {}; {MEND}", crate::model::words::count(fields, "field"));
+        bail!("the cron line `{line}` has {}; {HINT}", crate::model::words::count(fields, "field"));
     }
     let parser = CronParser::builder().fixed_time_rule(FixedTimeRule::NoWildcard).sloppy_ranges(true).build();
     parser.parse(line).map_err(|cause| {
-        anyhow!("the cron line `{line}` is wrong ({}); {MEND}", cause.to_string().trim_end_matches('.'))
+        anyhow!("the cron line `{line}` is wrong ({}); {HINT}", cause.to_string().trim_end_matches('.'))
     })
 }
 

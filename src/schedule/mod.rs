@@ -18,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 use crate::{
     action::sender,
     atomic,
-    pass::{self, Outcome, Scope, Setting},
+    pass::{self, Outcome, RunContext, Scope},
     vault::layout::SCHEDULES,
 };
 
@@ -30,25 +30,25 @@ macro_rules! ready {
 pub const READY: [(&str, &str); 5] = ready!["default", "weekly", "client-updates", "crunch", "retro"];
 
 /// Copies a ready schedule into the vault, and returns its path there.
-pub fn add(setting: Setting, name: &str) -> Result<Outcome<String>> {
-    let (vault, path) = (setting.vault, format!("{SCHEDULES}/{name}.yaml"));
+pub fn add(context: RunContext, name: &str) -> Result<Outcome<String>> {
+    let (vault, path) = (context.vault, format!("{SCHEDULES}/{name}.yaml"));
     vault.config()?;
     let (_, text) = READY.iter().find(|(known, _)| *known == name).context("there is no such ready schedule")?;
     let is_free = atomic::read(&vault.path(&path))?.is_none_or(|theirs| theirs == text.as_bytes());
     ensure!(is_free, "{} exists and has been changed; rename or delete it first", vault.path(&path).display());
-    pass::run(setting, Scope::Change, &format!("Add the schedule {name}"), |pass| {
+    pass::run(context, Scope::Change, &format!("Add the schedule {name}"), |pass| {
         pass.put_beside(&path, (*text).to_owned());
         Ok(path.clone())
     })
 }
 
 /// Makes this copy the one that polls and sends. The slots up to now count as the other copy's.
-pub fn take_over(setting: Setting) -> Result<Outcome<bool>> {
-    setting.vault.config()?;
-    let mut agenda = Agenda::hold(setting.vault)?;
-    let outcome = sender::take_over(setting)?;
+pub fn take_over(context: RunContext) -> Result<Outcome<bool>> {
+    context.vault.config()?;
+    let mut agenda = Agenda::hold(context.vault)?;
+    let outcome = sender::take_over(context)?;
     if outcome.value {
-        agenda.start_at(setting.now);
+        agenda.start_at(context.now);
         agenda.save()?;
     }
     Ok(outcome)

@@ -9,7 +9,7 @@ use crate::{
     action::{
         alert, incident, letter,
         poll::poll,
-        send::{self, Fate, Receipt},
+        send::{self, Receipt, SendResult},
         sender,
     },
     agent::{retro, transcript::capture},
@@ -17,7 +17,7 @@ use crate::{
     deliver::ping::Ping,
     journal::Stage,
     model::Time,
-    pass::{self, Scope, Setting},
+    pass::{self, RunContext, Scope},
     vault::{Vault, state::State},
 };
 
@@ -42,7 +42,7 @@ pub struct Ran {
 }
 
 struct Round<'a> {
-    setting: Setting<'a>,
+    context: RunContext<'a>,
     config: &'a Config,
     agenda: State<Agenda>,
     report: Report,
@@ -77,12 +77,12 @@ pub fn refuse_if_stuck(vault: &Vault, config: &Config, now: Time) -> Result<()> 
 }
 
 /// Holding the agenda is what keeps jobs from overlapping.
-pub fn run(setting: Setting, config: &Config, jobs: &[Job], mut agenda: State<Agenda>) -> Result<Report> {
+pub fn run(context: RunContext, config: &Config, jobs: &[Job], mut agenda: State<Agenda>) -> Result<Report> {
     let longest = TimeDelta::from_std(limit::of_a_round()?)?;
-    let cut_short = agenda.under_way.replace(UnderWay { since: setting.now, job: None });
-    let overran = cut_short.filter(|round| setting.now - round.since >= longest).and_then(|round| round.job);
+    let cut_short = agenda.under_way.replace(UnderWay { since: context.now, job: None });
+    let overran = cut_short.filter(|round| context.now - round.since >= longest).and_then(|round| round.job);
     agenda.save()?;
-    let mut round = Round { setting, config, agenda, report: Report::default(), has_read: false };
+    let mut round = Round { context, config, agenda, report: Report::default(), has_read: false };
     let worked = round.claim_and_work(jobs, overran);
     round.agenda.under_way = None;
     worked.and(round.agenda.save()).map(|()| round.report)
@@ -92,9 +92,9 @@ impl Round<'_> {
     /// `overran` is the key of the job that the last round was stopped in.
     fn claim_and_work(&mut self, jobs: &[Job], overran: Option<String>) -> Result<()> {
         if self.config.lists_sources() || self.config.lists_outputs() {
-            sender::claim(self.setting)?;
+            sender::claim(self.context)?;
         }
-        let owed = self.agenda.owed(jobs, self.config, self.setting.now);
+        let owed = self.agenda.owed(jobs, self.config, self.context.now);
         if owed.is_empty() {
             return self.work(&owed);
         }
@@ -108,21 +108,21 @@ impl Round<'_> {
 
     /// A job that hung may hang again, so the letters go before it is tried.
     fn send_ahead(&mut self, hung: &Job, owed: &[(&Job, Time)]) -> Result<()> {
-        self.agenda.ran(hung, self.setting.now, Some("it ran out of time, and was stopped".to_owned()));
+        self.agenda.ran(hung, self.context.now, Some("it ran out of time, and was stopped".to_owned()));
         self.agenda.save()?;
         // What cannot be queued is reported when its job runs.
         owed.iter().for_each(|&(job, slot)| _ = self.queue(job, slot));
-        let sent = send::flush(self.setting)?;
-        self.report.sent.extend(sent.into_iter().filter(|receipt| receipt.state != Fate::Failed));
+        let sent = send::flush(self.context)?;
+        self.report.sent.extend(sent.into_iter().filter(|receipt| receipt.state != SendResult::Failed));
         Ok(())
     }
 
     /// Letters wait until every job has run, so that a long sleep ends in one current digest.
     fn work(&mut self, owed: &[(&Job, Time)]) -> Result<()> {
-        let Setting { now, voice, .. } = self.setting;
+        let RunContext { now, reporter, .. } = self.context;
         let is_poll_due = self.agenda.take_poll(self.config, now);
         self.agenda.save()?;
-        self.report.is_partial |= !capture::drain(self.setting);
+        self.report.is_partial |= !capture::drain(self.context);
         for &(job, slot) in owed {
             self.agenda.under_way = Some(UnderWay { since: now, job: Some(job.key()) });
             self.agenda.save()?;
@@ -134,18 +134,18 @@ impl Round<'_> {
             self.agenda.save()?;
             error
                 .iter()
-                .for_each(|cause| voice.warn(&format!("the job `{}` failed, and stays owed: {cause}", job.name)));
+                .for_each(|cause| reporter.warn(&format!("the job `{}` failed, and stays owed: {cause}", job.name)));
             self.report.ran.push(Ran { job: job.name.clone(), slot, error });
         }
         if is_poll_due {
             self.read_sources();
         }
         if is_poll_due || self.has_read {
-            alert::queue(self.setting, self.config)?;
+            alert::queue(self.context, self.config)?;
         }
-        self.report.sent.extend(send::flush(self.setting)?);
-        for receipt in self.report.sent.iter().filter(|receipt| receipt.state == Fate::Failed) {
-            voice.warn(&receipt.sentence());
+        self.report.sent.extend(send::flush(self.context)?);
+        for receipt in self.report.sent.iter().filter(|receipt| receipt.state == SendResult::Failed) {
+            reporter.warn(&receipt.sentence());
             self.report.is_partial = true;
         }
         Ok(())
@@ -154,21 +154,21 @@ impl Round<'_> {
     fn do_job(&mut self, job: &Job, slot: Time) -> Result<()> {
         if let Some(stage) = job.run.stage() {
             // Any pass makes up the days before it. Last night's evening pass must not close today.
-            let is_todays = slot.date_naive() == self.config.zone.local(self.setting.now).date_naive();
+            let is_todays = slot.date_naive() == self.config.zone.local(self.context.now).date_naive();
             let stage = if is_todays { stage } else { Stage::Update };
-            let outcome = pass::run(self.setting, Scope::Run(stage), stage.subject(), |_| Ok(()))?;
+            let outcome = pass::run(self.context, Scope::Run(stage), stage.subject(), |_| Ok(()))?;
             self.report.is_partial |= outcome.totals.is_partial;
             self.has_read = true;
             return Ok(());
         }
         if let Some(span) = job.span(self.config, slot) {
-            self.report.is_partial |= retro::save(self.setting, span)?.totals.is_partial;
+            self.report.is_partial |= retro::save(self.context, span)?.totals.is_partial;
             return Ok(());
         }
         self.read_sources();
         for project in job.projects(self.config).into_iter().filter(|_| job.run == Work::Incident) {
             let request = incident::Request { project: project.id.clone(), ..incident::Request::default() };
-            self.report.is_partial |= incident::write(self.setting, &request)?.totals.is_partial;
+            self.report.is_partial |= incident::write(self.context, &request)?.totals.is_partial;
         }
         Ok(())
     }
@@ -180,7 +180,7 @@ impl Round<'_> {
             };
             let names: Vec<String> =
                 job.send.iter().filter(|name| *name == ALL_OUTPUTS || may_get(name)).cloned().collect();
-            send::queue(self.setting, &letter::outputs(self.config, &names, &topic)?, &topic)?;
+            send::queue(self.context, &letter::outputs(self.config, &names, &topic)?, &topic)?;
         }
         job.send
             .iter()
@@ -194,14 +194,14 @@ impl Round<'_> {
             return;
         }
         self.has_read = true;
-        let polled = poll(self.setting)
-            .inspect_err(|cause| self.setting.voice.warn(&format!("the sources were not read: {cause:#}")));
+        let polled = poll(self.context)
+            .inspect_err(|cause| self.context.reporter.warn(&format!("the sources were not read: {cause:#}")));
         self.report.is_partial |= polled.map_or(true, |outcome| outcome.totals.is_partial);
     }
 
     fn ping(&self, ping: Ping) {
-        if let Err(cause) = ping.send(self.config, &self.setting.vault.root) {
-            self.setting.voice.warn(&format!("the ping did not get through: {cause:#}"));
+        if let Err(cause) = ping.send(self.config, &self.context.vault.root) {
+            self.context.reporter.warn(&format!("the ping did not get through: {cause:#}"));
         }
     }
 }

@@ -180,7 +180,7 @@ impl Index {
         for (nth, batch) in missing.chunks(BATCH).enumerate() {
             progress((nth * BATCH) as u64, missing.len() as u64);
             let parts: Vec<Vec<&str>> = batch.iter().map(|(_, gist)| parts(gist)).collect();
-            let mut vectors = model.senses(&parts.concat())?.into_iter().map(|sense| sense.whole);
+            let mut vectors = model.embeddings(&parts.concat())?.into_iter().map(|embedding| embedding.whole);
             let transaction = self.db.unchecked_transaction()?;
             for ((digest, _), parts) in batch.iter().zip(&parts) {
                 let bytes: Vec<u8> = vectors

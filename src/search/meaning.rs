@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::{
     Filter,
     index::Index,
-    model::{Model, Sense},
+    model::{Embedding, Model},
     terms,
 };
 use crate::encoder::dot;
@@ -43,7 +43,7 @@ pub fn keywords(index: &Index, text: &str, filter: &Filter) -> Result<Keywords> 
 
 /// The rows, best first.
 pub fn rank(index: &Index, model: &Model, text: &str, filter: &Filter, keywords: &Keywords) -> Result<Vec<i64>> {
-    let Some(query) = model.senses(&[text])?.pop() else { return Ok(Vec::new()) };
+    let Some(query) = model.embeddings(&[text])?.pop() else { return Ok(Vec::new()) };
     let mut scores: HashMap<i64, f32> = index.likeness(&query.whole, filter)?.into_iter().collect();
     scores.retain(|_, likeness| *likeness >= LEAST_LIKENESS);
     keywords.iter().for_each(|(row, worth)| *scores.entry(*row).or_default() += worth);
@@ -51,9 +51,9 @@ pub fn rank(index: &Index, model: &Model, text: &str, filter: &Filter, keywords:
 
     let shortlist = shortlist(index, &near)?;
     let gists: Vec<&str> = shortlist.iter().flat_map(|(_, gists)| gists).map(String::as_str).collect();
-    let mut senses = model.senses(&gists)?.into_iter();
+    let mut embeddings = model.embeddings(&gists)?.into_iter();
     let again = shortlist.iter().map(|(row, gists)| {
-        let views: Vec<Sense> = senses.by_ref().take(gists.len()).collect();
+        let views: Vec<Embedding> = embeddings.by_ref().take(gists.len()).collect();
         (*row, closeness(&query, &views) + KEYWORD_SHARE * keywords.get(row).unwrap_or(&0.0))
     });
     let mut rows = best_first(again.collect());
@@ -83,7 +83,7 @@ fn shortlist(index: &Index, rows: &[i64]) -> Result<Vec<(i64, Vec<String>)>> {
 }
 
 /// How near each of the query's words is to the nearest in any of the views, and how near the whole is.
-fn closeness(query: &Sense, views: &[Sense]) -> f32 {
+fn closeness(query: &Embedding, views: &[Embedding]) -> f32 {
     let nearest = |word: &Vec<f32>| views.iter().flat_map(|view| &view.words).map(|w| dot(word, w)).fold(0.0, f32::max);
     let words = query.words.iter().map(nearest).sum::<f32>() / query.words.len().max(1) as f32;
     let whole = views.iter().map(|view| dot(&query.whole, &view.whole)).sum::<f32>() / views.len().max(1) as f32;

@@ -31,7 +31,7 @@ pub struct Model {
 }
 
 /// What a text means, as vectors of length 1.
-pub struct Sense {
+pub struct Embedding {
     pub whole: Vec<f32>,
     /// One for each token, as it is meant here.
     pub words: Vec<Vec<f32>>,
@@ -51,12 +51,12 @@ pub fn download(progress: &dyn Fn(u64, u64)) -> Result<PathBuf> {
         let is_right = |bytes: &[u8]| text::digest(bytes, 64) == checksum;
         if !atomic::read(&folder.join(file))?.is_some_and(|bytes| is_right(&bytes)) {
             let url = format!("{}/{REPOSITORY}/resolve/main/{file}", hub.trim_end_matches('/'));
-            let mend = "put the model in a folder and name that in `search_model`";
+            let hint = "put the model in a folder and name that in `search_model`";
             let bytes = http::download(&url, progress)
-                .with_context(|| format!("cannot download {url}; try again, or {mend}"))?;
+                .with_context(|| format!("cannot download {url}; try again, or {hint}"))?;
             ensure!(
                 is_right(&bytes),
-                "{url} does not have the expected checksum, so it was not kept; try again, or {mend}"
+                "{url} does not have the expected checksum, so it was not kept; try again, or {hint}"
             );
             atomic::replace(&folder.join(file), &bytes, &folder.join(format!("{}.part", std::process::id())))?;
         }
@@ -94,7 +94,7 @@ impl Model {
         Ok(Some(Model { encoder: Encoder::load_any(onnx).with_context(cannot)?, vocabulary, name }))
     }
 
-    pub fn senses(&self, texts: &[&str]) -> Result<Vec<Sense>> {
+    pub fn embeddings(&self, texts: &[&str]) -> Result<Vec<Embedding>> {
         let tokens: Vec<Vec<i32>> = texts
             .iter()
             .map(|text| self.vocabulary.tokens(text, 96, 32).into_iter().map(|t| t as i32).collect())
@@ -112,7 +112,7 @@ impl Model {
             let sum: Vec<f32> = (0..width).map(|at| states.iter().skip(at).step_by(width).sum()).collect();
             // The first and the last token only mark the ends.
             let words = states.chunks(width).skip(1).take(tokens.len().saturating_sub(2));
-            Sense { whole: unit(&sum), words: words.map(unit).collect() }
+            Embedding { whole: unit(&sum), words: words.map(unit).collect() }
         };
         Ok(self.encoder.run(tokens.iter().map(inputs).collect())?.into_iter().zip(&tokens).map(pool).collect())
     }

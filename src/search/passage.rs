@@ -55,16 +55,16 @@ pub fn of_message(message: &Message, studio: &Studio) -> Passage {
     }
 }
 
-/// Every line but the headings and placeholders that daybook draws in each file alike.
+/// Every line but the headings and placeholders that daybook renders in each file alike.
 pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
     let (document, day) = (Document::parse_written(text), journal::day_of(path));
     let zone = journal::zone(&document, studio);
-    let is_drawn = document.drawing().is_some();
+    let is_rendered = document.rendering().is_some();
     let is_frame = |line: &Line| {
         let is_heading = line.section_key().is_some() || (line.text.starts_with("### ") && line.text.contains(DOT));
-        is_drawn && ((is_heading && day.is_some()) || line.is_placeholder())
+        is_rendered && ((is_heading && day.is_some()) || line.is_placeholder())
     };
-    // What daybook drew is found by its words, not by its meaning.
+    // What daybook rendered is found by its words, not by its meaning.
     let is_marked = document.is_intact();
     let headers: Vec<usize> = Table::all(&document).iter().flat_map(|table| [table.start, table.start + 1]).collect();
     let project =

@@ -32,13 +32,13 @@ pub struct Files(Rc<Inner>);
 struct Inner {
     path: PathBuf,
     /// By name, with forward slashes.
-    files: BTreeMap<String, Place>,
+    files: BTreeMap<String, Location>,
     zip: Option<RefCell<ZipArchive<BufReader<File>>>>,
     /// How many other zips it is inside.
     zips: usize,
 }
 
-enum Place {
+enum Location {
     Disk(PathBuf),
     Zip(usize),
     Memory(Vec<u8>),
@@ -63,7 +63,7 @@ impl Files {
         match &start[..] {
             [] => bail!("{} is empty; export it again", path.display()),
             _ if is_zip(&start) => inner.list_zip(file).with_context(|| format!("cannot import {}", path.display()))?,
-            _ => _ = inner.files.insert(String::new(), Place::Disk(path.to_owned())),
+            _ => _ = inner.files.insert(String::new(), Location::Disk(path.to_owned())),
         }
         Ok(Files(Rc::new(inner)))
     }
@@ -73,7 +73,7 @@ impl Files {
         let zips = self.0.zips + usize::from(self.0.zip.is_some());
         ensure!(zips < MOST_ZIPS, "it is a zip inside {MOST_ZIPS} others; unpack it first");
         let file = match self.0.files.get(name) {
-            Some(Place::Disk(path)) => File::open(path)?,
+            Some(Location::Disk(path)) => File::open(path)?,
             _ => self.stream(name, |input| {
                 let mut copy = tempfile::tempfile()?;
                 Ok(std::io::copy(input, &mut copy).map(|_| copy)?)
@@ -89,7 +89,7 @@ impl Files {
     }
 
     pub fn in_memory(name: &str, content: impl Into<Vec<u8>>) -> Files {
-        let files = BTreeMap::from([(String::new(), Place::Memory(content.into()))]);
+        let files = BTreeMap::from([(String::new(), Location::Memory(content.into()))]);
         Files(Rc::new(Inner { path: name.into(), files, ..Inner::default() }))
     }
 
@@ -133,9 +133,9 @@ impl Files {
     pub fn stream<T>(&self, name: &str, read: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {
         let decoded = |input: &mut dyn BufRead| read(&mut *plain(input)?);
         match (self.0.files.get(name), &self.0.zip) {
-            (Some(Place::Disk(path)), _) => decoded(&mut BufReader::new(File::open(path)?)),
-            (Some(Place::Memory(content)), _) => decoded(&mut &content[..]),
-            (Some(Place::Zip(index)), Some(zip)) => {
+            (Some(Location::Disk(path)), _) => decoded(&mut BufReader::new(File::open(path)?)),
+            (Some(Location::Memory(content)), _) => decoded(&mut &content[..]),
+            (Some(Location::Zip(index)), Some(zip)) => {
                 let mut zip = zip.borrow_mut();
                 let entry = zip.by_index(*index)?;
                 // One byte more than it should hold, so that the reader gets to the end and compares the checksum.
@@ -154,7 +154,7 @@ impl Inner {
             match found {
                 Ok(found) if found.file_type().is_file() => {
                     let name = text::slashed(found.relative_path()).nfc().collect();
-                    self.files.insert(name, Place::Disk(found.into_path()));
+                    self.files.insert(name, Location::Disk(found.into_path()));
                 }
                 // A link that leads nowhere, or in a circle, is passed over.
                 Err(error) if error.io_error().is_some() && error.path().is_none_or(Path::exists) => bail!(error),
@@ -177,7 +177,7 @@ impl Inner {
             let name: String = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/").nfc().collect();
             let name = name.trim_start_matches("./");
             if !name.ends_with('/') && !name.split('/').any(is_hidden) {
-                self.files.insert(name.to_owned(), Place::Zip(index));
+                self.files.insert(name.to_owned(), Location::Zip(index));
             }
         }
         self.zip = Some(RefCell::new(zip));

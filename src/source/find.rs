@@ -48,7 +48,7 @@ enum Found {
 
 /// What was found: the exports, and the files that were meant as exports, each with why it cannot be read.
 #[derive(Default)]
-struct Haul {
+struct FoundExports {
     exports: Vec<Box<dyn Export>>,
     refused: Refused,
 }
@@ -58,9 +58,9 @@ struct Refused(Vec<(String, String)>);
 
 /// The exports in a file, folder or zip, in the order to read them in. There is at least one.
 pub fn open(path: &Path) -> Result<Vec<Box<dyn Export>>> {
-    let mut haul = Haul::default();
-    haul.search(&Files::open(path)?);
-    match (&haul.exports[..], &haul.refused.0[..]) {
+    let mut exports_found = FoundExports::default();
+    exports_found.search(&Files::open(path)?);
+    match (&exports_found.exports[..], &exports_found.refused.0[..]) {
         ([], [(place, cause), ..]) => bail!("cannot import {place}: {cause}"),
         ([], []) => bail!(
             "{} is not an export that daybook reads; give it one from Slack, Telegram (JSON), WhatsApp or \
@@ -68,13 +68,13 @@ pub fn open(path: &Path) -> Result<Vec<Box<dyn Export>>> {
              each line (docs/exports.md says how to get them)",
             path.display()
         ),
-        _ => haul.exports.push(Box::new(haul.refused)),
+        _ => exports_found.exports.push(Box::new(exports_found.refused)),
     }
-    haul.exports.sort_by_key(|export| export.turn());
-    Ok(haul.exports)
+    exports_found.exports.sort_by_key(|export| export.turn());
+    Ok(exports_found.exports)
 }
 
-impl Haul {
+impl FoundExports {
     fn search(&mut self, files: &Files) {
         let mut exports = slack::find(files);
         let names = files.names().filter(|name| !exports.iter().any(|export| export.owns(name)));

@@ -23,9 +23,9 @@ impl Sender {
     pub fn of(vault: &Vault) -> Result<Option<Sender>> {
         let path = vault.path(SENDER);
         let parsed = path.exists().then(|| Ok::<Sender, anyhow::Error>(crate::yaml::from_str(&text::read(&path)?)?));
-        let mend =
+        let hint =
             || format!("{} is damaged; run `daybook schedule take-over` on the copy that is to send", path.display());
-        parsed.transpose().with_context(mend)
+        parsed.transpose().with_context(hint)
     }
 
     pub fn is_here(&self, vault: &Vault) -> bool {

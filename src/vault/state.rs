@@ -37,8 +37,8 @@ impl<T: Default + Serialize + DeserializeOwned> State<T> {
     pub fn peek(vault: &Vault, name: Private) -> Result<T> {
         let path = vault.private(name).with_extension("json");
         let parsed = atomic::read(&path)?.map(|json| serde_json::from_slice(&json)).transpose();
-        let mend = || format!("{} is damaged; delete it, and today's last job or send may repeat", path.display());
-        Ok(parsed.with_context(mend)?.unwrap_or_default())
+        let hint = || format!("{} is damaged; delete it, and today's last job or send may repeat", path.display());
+        Ok(parsed.with_context(hint)?.unwrap_or_default())
     }
 
     fn load(vault: &Vault, name: Private, lock: File) -> Result<State<T>> {

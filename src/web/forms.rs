@@ -14,13 +14,13 @@ use crate::{
     },
     journal::line::parse_date,
     model::Audience,
-    pass::{Setting, Voice},
+    pass::{Reporter, RunContext},
 };
 
 /// A pass's warnings go to the terminal that runs the server.
 struct Log;
 
-impl Voice for Log {
+impl Reporter for Log {
     fn warn(&self, text: &str) {
         eprintln!("warning: {}", text.replace(char::is_control, " "));
     }
@@ -28,8 +28,8 @@ impl Voice for Log {
     fn progress(&self, _: &str, _: u64, _: u64) {}
 }
 
-fn setting(site: &Site) -> Setting<'_> {
-    Setting { vault: &site.vault, now: site.now(), voice: &Log }
+fn context(site: &Site) -> RunContext<'_> {
+    RunContext { vault: &site.vault, now: site.now(), reporter: &Log }
 }
 
 pub fn correct(site: &Site, request: &Request, path: &str) -> Result<Response> {
@@ -50,7 +50,7 @@ pub fn correct(site: &Site, request: &Request, path: &str) -> Result<Response> {
         _ => return Ok(site.error(StatusCode::NOT_FOUND, "There is no such form.")),
     };
     let why = request.field("why").unwrap_or_default().to_owned();
-    let done = correct::correct(setting(site), subject, &[(request.needed("id")?.to_owned(), verdict, why)])?.value;
+    let done = correct::correct(context(site), subject, &[(request.needed("id")?.to_owned(), verdict, why)])?.value;
     let list = request.field("back").filter(|back| ["/open", "/unsure"].contains(back));
     Ok(Response::see(list.map_or_else(|| message_address(&done[0].id), str::to_owned)))
 }
@@ -66,7 +66,7 @@ pub fn review_request(request: &Request) -> Result<incident::Request> {
 }
 
 pub fn review(site: &Site, request: &Request) -> Result<Response> {
-    let review = incident::write(setting(site), &review_request(request)?)?.value;
+    let review = incident::write(context(site), &review_request(request)?)?.value;
     name_chats(&review);
     Ok(Response::see(address_of(&review.path)))
 }

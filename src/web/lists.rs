@@ -29,14 +29,14 @@ const UNSURE: usize = 100;
 
 pub fn calendar(site: &Site, request: &Request) -> Result<Response> {
     let opened = site.open()?;
-    let latest = opened.book.stages.range(..=opened.today()).next_back().map_or(opened.today(), |(&last, _)| last);
+    let latest = opened.journals.stages.range(..=opened.today()).next_back().map_or(opened.today(), |(&last, _)| last);
     let first = request
         .field("month")
         .map_or(Ok(latest.with_day(1).unwrap_or(latest)), |month| parse_date(&format!("{month}-01")))?;
     let monday = add_days(first, -i64::from(first.weekday().num_days_from_monday()));
     opened.worded(opened.now, |page| {
         let day = |day: Date| {
-            let entries = opened.book.on(day).iter().filter(|entry| !entry.is_remark()).count();
+            let entries = opened.journals.on(day).iter().filter(|entry| !entry.is_remark()).count();
             json!({
                 "name": page.say_plainly("site.month.day", day),
                 "is_outside": day.month() != first.month(),
@@ -123,7 +123,7 @@ pub fn open(site: &Site) -> Result<Response> {
         }
         Ok(groups.into_iter().map(|((_, name), rows)| json!({"name": name, "rows": rows})).collect::<Vec<_>>())
     })?;
-    let unsure = opened.book.entries.iter().filter(|entry| !entry.sure).count();
+    let unsure = opened.journals.entries.iter().filter(|entry| !entry.sure).count();
     site.titled("threads.html", "site.list.open", "/open", json!({"groups": groups, "unsure": unsure, "back": "/open"}))
 }
 

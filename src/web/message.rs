@@ -8,7 +8,7 @@ use super::{
     exchange::{address_of, message_address},
 };
 use crate::{
-    action::{MessageJson, Opened, find_id},
+    action::{MessageJson, OpenedVault, find_id},
     journal,
     ledger::Standing,
     model::{Entry, Id},
@@ -21,7 +21,7 @@ const AROUND: u32 = 6;
 
 pub fn page(site: &Site, request: &Request) -> Result<Response> {
     let opened = site.open()?;
-    let id = opened.archived(|archive| find_id(request.needed("id")?, &opened.book, archive))?;
+    let id = opened.archived(|archive| find_id(request.needed("id")?, &opened.journals, archive))?;
     opened.worded(opened.now, |page| {
         let title = if id.is_hand() {
             page.say_plainly("journal.by_hand", ())
@@ -32,7 +32,7 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
     })
 }
 
-fn variables(opened: &Opened, page: &Page, id: Id) -> Result<Value> {
+fn variables(opened: &OpenedVault, page: &Page, id: Id) -> Result<Value> {
     let config = page.config();
     let talk = opened.conversation(&id, AROUND)?;
     let entry = opened.entry(&id);
@@ -43,7 +43,7 @@ fn variables(opened: &Opened, page: &Page, id: Id) -> Result<Value> {
     let own = talk.iter().find(|message| message.id == id);
     let day = own.map(|message| message.at.date_naive()).or(entry.as_ref().map(Entry::day));
     let url = own.and_then(|message| message.url.clone()).or(entry.as_ref().and_then(|entry| entry.url.clone()));
-    let done = opened.book.corrections.iter().filter(|correction| correction.target == id || correction.id == id);
+    let done = opened.journals.corrections.iter().filter(|correction| correction.target == id || correction.id == id);
     let done = done.map(|c| {
         let (act, who) = (c.act.name(), config.person_name(&c.author));
         page.say_plainly("site.message.corrected", json!({"act": act, "who": who, "at": c.at, "text": c.text}))

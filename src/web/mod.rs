@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
-    action::Opened,
+    action::OpenedVault,
     http::Secret,
     language::{Language, Style},
     markdown::unescape,
@@ -76,8 +76,8 @@ impl Site {
         Utc::now().fixed_offset() + self.shift
     }
 
-    fn open(&self) -> Result<Opened> {
-        Opened::open(&self.vault, self.now())
+    fn open(&self) -> Result<OpenedVault> {
+        OpenedVault::open(&self.vault, self.now())
     }
 
     fn answer(&self, request: &Request) -> Response {

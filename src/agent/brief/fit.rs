@@ -5,7 +5,7 @@ use crate::model::words::shorten;
 /// A line is cut rather than left out where at least this much of it fits.
 const WORTH_SHOWING: usize = 60;
 
-pub struct Section {
+pub struct BudgetedSection {
     pub title: String,
     /// The most important first.
     pub items: Vec<String>,
@@ -15,7 +15,7 @@ pub struct Section {
     pub rest: String,
 }
 
-impl Section {
+impl BudgetedSection {
     /// As much of it as fits, and how many of its items that is.
     fn print(&self, room: usize) -> (String, usize) {
         let mut text = format!("\n## {}\n", self.title);
@@ -52,7 +52,7 @@ impl Section {
 }
 
 /// The text, and how many items are left out. What a short section does not need goes to the longer ones.
-pub fn fit(sections: &[Section], mut room: usize) -> (String, usize) {
+pub fn fit(sections: &[BudgetedSection], mut room: usize) -> (String, usize) {
     let mut order: Vec<usize> = (0..sections.len()).filter(|&at| !sections[at].items.is_empty()).collect();
     order.sort_by_key(|&at| sections[at].size() / sections[at].weight);
     let mut weights: usize = order.iter().map(|&at| sections[at].weight).sum();
@@ -73,7 +73,8 @@ mod tests {
 
     #[test]
     fn no_budget_is_ever_passed_and_a_long_section_crowds_out_no_short_one() {
-        let section = |title: &str, items| Section { title: title.into(), items, weight: 1, rest: "elsewhere".into() };
+        let section =
+            |title: &str, items| BudgetedSection { title: title.into(), items, weight: 1, rest: "elsewhere".into() };
         let sections = [
             section("Long", vec!["a line of some length".into(); 200]),
             section("Wide", vec!["é🦦 ".repeat(300)]),

@@ -20,7 +20,7 @@ use crate::{
     text::pattern,
     vault::layout::INBOX,
 };
-use fit::Section;
+use fit::BudgetedSection;
 
 /// In bytes. Claude Code takes 10,000 characters from a hook.
 pub const BUDGET: usize = 8000;
@@ -49,7 +49,7 @@ pub fn brief(memory: &Memory, topic: &str, budget: usize) -> Result<Brief> {
     let (mirrors, mut warnings) = mirror::for_brief(memory)?;
     let (notes, (pages, faults)) = (Notes::load(memory)?, orientation::pages(memory));
     warnings.extend(faults.iter().chain(&notes.faults).map(ToString::to_string));
-    let mut or_warn = |read: Result<Option<Section>>| {
+    let mut or_warn = |read: Result<Option<BudgetedSection>>| {
         read.unwrap_or_else(|cause| {
             warnings.push(format!("{cause:#}"));
             None
@@ -87,12 +87,12 @@ fn opening(notes: &Notes, pages: &[Page]) -> String {
 }
 
 /// People type in these files too, so secrets are masked again on the way out.
-fn section(title: &str, items: impl IntoIterator<Item = String>, weight: usize, rest: &str) -> Section {
+fn section(title: &str, items: impl IntoIterator<Item = String>, weight: usize, rest: &str) -> BudgetedSection {
     let items = items.into_iter().map(|item| mask(&printable(&item))).collect();
-    Section { title: printable(title), items, weight, rest: rest.to_owned() }
+    BudgetedSection { title: printable(title), items, weight, rest: rest.to_owned() }
 }
 
-fn orientation(page: &Page) -> Section {
+fn orientation(page: &Page) -> BudgetedSection {
     let statements = page.statements();
     let items = statements.chunk_by(|a, b| a.under == b.under).flat_map(|run| {
         let title = if run[0].under.is_empty() { String::new() } else { format!("{}:\n", run[0].under) };
@@ -109,7 +109,7 @@ fn latest_snapshot<'n>(memory: &Memory, notes: &'n Notes) -> Option<&'n Note> {
 }
 
 /// The latest in full, and a line for the latest of each other branch that is being worked on.
-fn snapshots(memory: &Memory, notes: &Notes, latest: &Note) -> Vec<Section> {
+fn snapshots(memory: &Memory, notes: &Notes, latest: &Note) -> Vec<BudgetedSection> {
     let from = |note: &Note| {
         let places = [("in", &note.repository), ("on", &note.branch)].into_iter();
         let place: String = places.filter_map(|(word, name)| Some(format!(" {word} {}", name.as_ref()?))).collect();
@@ -138,7 +138,7 @@ fn snapshots(memory: &Memory, notes: &Notes, latest: &Note) -> Vec<Section> {
     ]
 }
 
-fn relevant(notes: &Notes, topic: &str) -> Vec<Section> {
+fn relevant(notes: &Notes, topic: &str) -> Vec<BudgetedSection> {
     const REST: &str = "daybook search WORDS";
     let mut all: Vec<&Note> = notes.active().filter(|note| note.r#type != NoteType::Snapshot).collect();
     let found = rank::about(&all, topic);
@@ -168,7 +168,7 @@ fn item(note: &Note, is_in_full: bool) -> String {
 }
 
 /// Today's plan, or before the morning pass the last journal's list for tomorrow.
-fn plan(memory: &Memory) -> Result<Option<Section>> {
+fn plan(memory: &Memory) -> Result<Option<BudgetedSection>> {
     for day in (0..=RECENT).map(|back| add_days(memory.today(), -back)) {
         let path = journal::path(day);
         let Some(document) = memory.read(&path)?.map(|text| Document::parse(&text)) else { continue };
@@ -193,7 +193,7 @@ fn task(line: &str) -> String {
     markdown::unescape(&QUOTED.replace_all(&markdown::with_ids(line), nested))
 }
 
-fn unfiled(memory: &Memory) -> Result<Option<Section>> {
+fn unfiled(memory: &Memory) -> Result<Option<BudgetedSection>> {
     let lines = |text: String| inbox::jots(&text).into_iter().rev().map(|jot| format!("- {}", shorten(&jot.text, 300)));
     Ok(memory.read(INBOX)?.map(|text| section("Jots not yet filed", lines(text), 1, INBOX)))
 }

@@ -14,14 +14,14 @@ use super::{
         block::{self, Block, Point},
         likeness::Gist,
         price,
-        summary::Section,
+        summary::SummaryPart,
     },
 };
 use crate::{
     config::Config,
     markdown::Document,
     model::{Date, Span},
-    pass::{self, Outcome, Scope, Setting},
+    pass::{self, Outcome, RunContext, Scope},
     vault::{
         Vault,
         layout::{RETROS, SESSIONS},
@@ -99,7 +99,12 @@ impl Retro {
         let project = |(name, blocks): (&str, Vec<&Block>)| {
             let cited = |section| points(&blocks, section).map(|(block, point)| Cited::new(block, point)).collect();
             let spend = Spend::of(&blocks, span, config);
-            Project { project: name.to_owned(), spend, did: cited(Section::Did), decisions: cited(Section::Decisions) }
+            Project {
+                project: name.to_owned(),
+                spend,
+                did: cited(SummaryPart::Did),
+                decisions: cited(SummaryPart::Decisions),
+            }
         };
         let mut projects: Vec<Project> = by_project.into_iter().map(project).collect();
         projects.sort_by_key(|project| std::cmp::Reverse(project.spend.tokens.map(Tokens::total)));
@@ -148,7 +153,7 @@ impl Cited {
     }
 }
 
-fn points<'b>(blocks: &[&'b Block], section: Section) -> impl DoubleEndedIterator<Item = (&'b Block, &'b Point)> {
+fn points<'b>(blocks: &[&'b Block], section: SummaryPart) -> impl DoubleEndedIterator<Item = (&'b Block, &'b Point)> {
     let all = blocks.iter().flat_map(|&block| block.points.iter().map(move |point| (block, point)));
     all.filter(move |(_, point)| point.section == section)
 }
@@ -160,11 +165,13 @@ fn unfinished(within: &[&Block], so_far: &[&Block]) -> Vec<Cited> {
         let later = so_far.iter().skip_while(|other| other.key != block.key).skip(1);
         let mut later = later.filter(|other| other.project == block.project).flat_map(|other| &other.points);
         let gist = Gist::of(&step.text);
-        let takes_it_up =
-            |it: &Point| matches!(it.section, Section::Did | Section::Next) && Gist::of(&it.text).is_about(&gist);
+        let takes_it_up = |it: &Point| {
+            matches!(it.section, SummaryPart::Did | SummaryPart::Next) && Gist::of(&it.text).is_about(&gist)
+        };
         !step.is_ticked && !later.any(takes_it_up)
     };
-    let mut open: Vec<Cited> = points(within, Section::Next).filter(is_open).map(|(b, p)| Cited::new(b, p)).collect();
+    let mut open: Vec<Cited> =
+        points(within, SummaryPart::Next).filter(is_open).map(|(b, p)| Cited::new(b, p)).collect();
     open.sort_by_key(|step| std::cmp::Reverse(step.date));
     open
 }
@@ -172,7 +179,7 @@ fn unfinished(within: &[&Block], so_far: &[&Block]) -> Vec<Cited> {
 /// The blockers that stopped more than one conversation, in whichever project.
 fn recurring(within: &[&Block]) -> Vec<Recurring> {
     let mut groups: Vec<(Gist, Recurring)> = Vec::new();
-    for (block, point) in points(within, Section::Blockers).rev() {
+    for (block, point) in points(within, SummaryPart::Blockers).rev() {
         let (gist, cited) = (Gist::of(&point.text), Cited::new(block, point));
         match groups.iter_mut().find(|(known, group)| known.is_about(&gist) || group.text == point.text) {
             Some((_, group)) if group.seen[0].conversation == cited.conversation => {}
@@ -186,10 +193,10 @@ fn recurring(within: &[&Block]) -> Vec<Recurring> {
 }
 
 /// Writes the retro to a file and returns its path. One that a person has typed in is theirs, so it gets a sibling.
-pub fn save(setting: Setting, span: Span) -> Result<Outcome<String>> {
-    let vault = setting.vault;
-    let memory = Memory::open(vault, setting.now)?;
-    pass::run(setting, Scope::Change, "Write the agents' retro", |pass| {
+pub fn save(context: RunContext, span: Span) -> Result<Outcome<String>> {
+    let vault = context.vault;
+    let memory = Memory::open(vault, context.now)?;
+    pass::run(context, Scope::Change, "Write the agents' retro", |pass| {
         let config = &pass.studio().config;
         let mut document =
             Document::parse(&format!("\n{}", Retro::of(vault, config, span)?.text(pass.templates(), true)?));
@@ -205,7 +212,7 @@ pub fn save(setting: Setting, span: Span) -> Result<Outcome<String>> {
         document.front = old.as_deref().map(|old| Document::parse(old).front).unwrap_or_default();
         document.front.set("owner", config.owner_id());
         document.front.set("as_of", span.last().min(pass.now().date_naive()));
-        document.mark_drawn();
+        document.mark_rendered();
         if old != Some(document.print()) {
             block::save(pass, &memory, &path, document.print())?;
         }

@@ -148,7 +148,7 @@ impl Claim<'_> {
         let verb = if kind == Trouble::Duplicate { "repeats" } else { "may contradict" };
         let (own, theirs) = (shorten(&self.text, 100), shorten(&other.text, 100));
         let cause = format!("“{own}” {verb} “{theirs}” in {}:{}", other.path, other.line);
-        let mend = match (self.note, &self.removal, other.note) {
+        let hint = match (self.note, &self.removal, other.note) {
             (Some(note), Some(_), Some(newer)) => {
                 format!("run `daybook agent stale {}`, or if both hold, link it to [[{}]]", note.id(), newer.name())
             }
@@ -156,7 +156,7 @@ impl Claim<'_> {
         };
         // Of two notes the newer is likelier to be right. A line has no date, so against it only a person can tell.
         let removal = self.removal.clone().filter(|_| kind == Trouble::Duplicate || other.note.is_some());
-        Doubt::new(kind, (self.path, self.line), &cause, &mend).offering(removal.map(|change| match change {
+        Doubt::new(kind, (self.path, self.line), &cause, &hint).offering(removal.map(|change| match change {
             Change::Stale { paths, .. } => Change::Stale { paths, reason: format!("see {}", other.path) },
             change => change,
         }))

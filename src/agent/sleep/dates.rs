@@ -25,8 +25,8 @@ const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "au
 
 pub fn passed(memory: &Memory, pages: &[Page], notes: &[&Note]) -> Vec<Doubt> {
     let (today, mut doubts) = (memory.today(), Vec::new());
-    let doubt = |place: (&str, usize), text: &str, day: Date, mend: &str| {
-        Doubt::new(Trouble::PassedDate, place, &format!("{day} has passed: “{}”", shorten(text, 100)), mend)
+    let doubt = |place: (&str, usize), text: &str, day: Date, hint: &str| {
+        Doubt::new(Trouble::PassedDate, place, &format!("{day} has passed: “{}”", shorten(text, 100)), hint)
     };
     for page in pages {
         for said in page.statements().iter().filter(|said| !said.is_code && !page.is_lasting(said)) {
@@ -39,9 +39,9 @@ pub fn passed(memory: &Memory, pages: &[Page], notes: &[&Note]) -> Vec<Doubt> {
     for note in notes.iter().filter(|note| !note.is_lasting()) {
         let is_over = |day: &Date| *day < today && Some(*day) >= note.date;
         if let Some(day) = awaited(&note.summary, note.date, today, false).filter(is_over) {
-            let mend = format!("if it is over, run `daybook agent stale {}`", note.id());
+            let hint = format!("if it is over, run `daybook agent stale {}`", note.id());
             let stale = Change::Stale { paths: vec![note.path.clone()], reason: format!("{day} has passed") };
-            doubts.push(doubt((&note.path, note.line_of("summary")), &note.summary, day, &mend).offering(stale));
+            doubts.push(doubt((&note.path, note.line_of("summary")), &note.summary, day, &hint).offering(stale));
         }
     }
     doubts

@@ -53,8 +53,8 @@ pub struct Doubt {
 }
 
 impl Doubt {
-    fn new(kind: Trouble, (path, line): (&str, usize), cause: &str, mend: &str) -> Doubt {
-        Doubt { kind, fault: Diagnostic::new(path, line, cause, mend), change: None }
+    fn new(kind: Trouble, (path, line): (&str, usize), cause: &str, hint: &str) -> Doubt {
+        Doubt { kind, fault: Diagnostic::new(path, line, cause, hint), change: None }
     }
 
     fn offering(self, change: impl Into<Option<Change>>) -> Doubt {
@@ -90,9 +90,9 @@ pub fn review(memory: &Memory) -> Result<Vec<Doubt>> {
 
 fn too_long(path: &str, text: &str) -> Option<Doubt> {
     let lines = Document::parse(text).body().trim_end().lines().count();
-    let (cause, mend) =
+    let (cause, hint) =
         (format!("it has {lines} lines"), format!("cut it to {LONGEST}, and put the detail in notes of its own"));
-    (lines > LONGEST).then(|| Doubt::new(Trouble::Long, (path, 1), &cause, &mend))
+    (lines > LONGEST).then(|| Doubt::new(Trouble::Long, (path, 1), &cause, &hint))
 }
 
 /// One question for all of a branch's older snapshots, since every conversation leaves one.
@@ -133,7 +133,7 @@ fn dead_links(memory: &Memory, files: &[(&str, &str)]) -> Result<Vec<Doubt>> {
 }
 
 fn gaps(memory: &Memory, pages: &[Page]) -> Vec<Doubt> {
-    let gap = |path: &str, cause: &str, mend: &str| Doubt::new(Trouble::Gap, (path, 1), cause, mend);
+    let gap = |path: &str, cause: &str, hint: &str| Doubt::new(Trouble::Gap, (path, 1), cause, hint);
     let mut doubts = Vec::new();
     for topic in TOPICS.iter().filter(|topic| !memory.vault.path(&topic.path()).exists()) {
         let create = Change::Create { path: topic.path(), text: topic.empty_file() };
@@ -141,8 +141,8 @@ fn gaps(memory: &Memory, pages: &[Page]) -> Vec<Doubt> {
     }
     for page in pages {
         if page.statements().is_empty() {
-            let mend = format!("write down {}{}", page.topic.summary[..1].to_lowercase(), &page.topic.summary[1..]);
-            doubts.push(gap(&page.path, "it says nothing yet", &mend));
+            let hint = format!("write down {}{}", page.topic.summary[..1].to_lowercase(), &page.topic.summary[1..]);
+            doubts.push(gap(&page.path, "it says nothing yet", &hint));
         } else if page.topic.name == "projects" {
             let is_named = |name: &str| has_any(&page.text, &[&split(name).join(" ")]);
             let missing = memory.config.projects.iter().filter(|one| !is_named(&one.id) && !is_named(one.name()));
@@ -158,7 +158,7 @@ fn gaps(memory: &Memory, pages: &[Page]) -> Vec<Doubt> {
 }
 
 fn upkeep(memory: &Memory) -> Vec<Doubt> {
-    let gap = |path, cause: &str, mend, change| Doubt::new(Trouble::Gap, (path, 1), cause, mend).offering(change);
+    let gap = |path, cause: &str, hint, change| Doubt::new(Trouble::Gap, (path, 1), cause, hint).offering(change);
     let jots = memory.read(INBOX).map(|text| inbox::jots(&text.unwrap_or_default()).len()).map(|jots| {
         let cause = format!("it has {}", count(jots, "unfiled jot"));
         (jots > 0).then(|| gap(INBOX, &cause, "run `daybook agent file`", Change::File))

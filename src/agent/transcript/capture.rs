@@ -23,7 +23,7 @@ use crate::{
     atomic,
     import::setup,
     model::{Date, Time, words::count},
-    pass::{self, Scope, Setting, Totals},
+    pass::{self, RunContext, Scope, Totals},
     reader::llm::ask::ASKING,
     vault::{NOTES, Vault, layout::SESSIONS},
 };
@@ -69,7 +69,7 @@ pub enum Change {
 }
 
 /// Nothing is written unless every path holds a transcript.
-pub fn paths(setting: Setting, paths: &[PathBuf], choices: Choices) -> Result<Report> {
+pub fn paths(context: RunContext, paths: &[PathBuf], choices: Choices) -> Result<Report> {
     let (mut files, mut unreadable) = (Vec::new(), Vec::new());
     for path in paths {
         let found = find::transcripts(path, &mut unreadable)?;
@@ -81,28 +81,28 @@ pub fn paths(setting: Setting, paths: &[PathBuf], choices: Choices) -> Result<Re
         );
         files.extend(found);
     }
-    let (vault, code) = (setting.vault, repository::of(setting.vault)?);
+    let (vault, code) = (context.vault, repository::of(context.vault)?);
     if !choices.everywhere {
         files.iter_mut().for_each(|found| found.only.clone_from(&code));
     }
     let is_new = !vault.exists() && !vault.has_notes();
     if is_new && code.is_empty() {
-        pass::run(setting, Scope::Change, "Start the vault", |pass| {
+        pass::run(context, Scope::Change, "Start the vault", |pass| {
             pass.start_with(&setup::starter(&Default::default()))
         })?;
     } else if is_new {
         std::fs::create_dir_all(vault.path(NOTES)).with_context(|| format!("cannot make {}", vault.root.display()))?;
     }
-    capture(setting, files, unreadable, choices.again, &code)
+    capture(context, files, unreadable, choices.again, &code)
 }
 
 /// Captures what the hooks have queued. If that fails, it all stays queued.
-pub fn queued(setting: Setting) -> Result<Report> {
-    let waiting = queue::waiting(setting.vault);
+pub fn queued(context: RunContext) -> Result<Report> {
+    let waiting = queue::waiting(context.vault);
     if waiting.is_empty() {
         return Ok(Report::default());
     }
-    let code = repository::of(setting.vault)?;
+    let code = repository::of(context.vault)?;
     let (mut files, mut unreadable) = (Vec::new(), Vec::new());
     // A tool that was closed before the first prompt names a transcript that it never wrote.
     for ticket in waiting.iter().filter_map(|(_, ticket)| ticket.as_ref()).filter(|ticket| ticket.transcript.exists()) {
@@ -114,38 +114,38 @@ pub fn queued(setting: Setting) -> Result<Report> {
         }
     }
     let is_idle = files.is_empty() && unreadable.is_empty();
-    let report = if is_idle { Report::default() } else { capture(setting, files, unreadable, false, &code)? };
+    let report = if is_idle { Report::default() } else { capture(context, files, unreadable, false, &code)? };
     waiting.iter().try_for_each(|(file, _)| atomic::remove(file))?;
     Ok(report)
 }
 
 /// The same before a pass, which a failure here must not stop, and which commits in a code repository too.
 /// Returns whether all went well.
-pub fn drain(setting: Setting) -> bool {
-    let report = queued(setting).and_then(|report| journal::enter_held(setting).map(|()| report));
-    let report = report.inspect_err(|cause| setting.voice.warn(&format!("transcripts stay queued: {cause:#}")));
+pub fn drain(context: RunContext) -> bool {
+    let report = queued(context).and_then(|report| journal::enter_held(context).map(|()| report));
+    let report = report.inspect_err(|cause| context.reporter.warn(&format!("transcripts stay queued: {cause:#}")));
     report.is_ok_and(|report| !report.is_partial)
 }
 
 /// `code` is what [`repository::of`] gave.
 fn capture(
-    setting: Setting,
+    context: RunContext,
     mut files: Vec<Found>,
     mut unreadable: Vec<anyhow::Error>,
     again: bool,
     code: &[PathBuf],
 ) -> Result<Report> {
-    let Setting { vault, voice, .. } = setting;
+    let RunContext { vault, reporter, .. } = context;
     ensure!(std::env::var_os(ASKING).is_none(), "daybook is waiting for this program's answer, so it captures nothing");
     let (config, index) = (vault.config()?, Index::hold(vault)?);
     files.sort_by(|a, b| a.path.cmp(&b.path));
     files.dedup_by(|a, b| a.path == b.path);
-    voice.progress("Reading", 0, 0);
+    reporter.progress("Reading", 0, 0);
     let keys = index.take_in(&files, &mut unreadable)?;
-    unreadable.iter().for_each(|cause| voice.warn(&format!("{cause:#}")));
+    unreadable.iter().for_each(|cause| reporter.warn(&format!("{cause:#}")));
     let left_out = keys.iter().filter(|key| key.is_none()).count();
     if let Some(top) = files.iter().find_map(|found| found.only.first()).filter(|_| left_out > 0) {
-        voice.warn(&format!(
+        reporter.warn(&format!(
             "passed over {} with no conversation held in {}; --everywhere takes those of other folders",
             count(left_out, "transcript"),
             top.display()
@@ -155,11 +155,11 @@ fn capture(
     let mut all = keys.into_iter().map(|key| index.conversation(key, &config.zone)).collect::<Result<Vec<_>>>()?;
     all.sort_by_key(|conversation| conversation.start);
 
-    let (before, mut summariser, mut due) = (blocks(vault)?, Summariser::new(setting, &config), Vec::new());
+    let (before, mut summariser, mut due) = (blocks(vault)?, Summariser::new(context, &config), Vec::new());
     let lacks =
         |blocks: &BTreeMap<Key, Block>, it: &Conversation| !blocks.get(&it.key).is_some_and(|b| b.has_all_of(it));
     for (nth, conversation) in all.iter().enumerate().filter(|(_, it)| again || lacks(&before, it)) {
-        voice.progress("Summarising", nth as u64, all.len() as u64);
+        reporter.progress("Summarising", nth as u64, all.len() as u64);
         due.push((conversation, summariser.summarise(conversation, &index)?));
     }
     let mut report = Report { is_partial: !unreadable.is_empty(), ..Report::default() };
@@ -167,9 +167,9 @@ fn capture(
     for _ in 0..TRIES {
         if !due.is_empty() {
             if code.is_empty() {
-                report.is_partial |= commit(setting, &due)?.is_partial;
+                report.is_partial |= commit(context, &due)?.is_partial;
             } else {
-                leave_uncommitted(setting, &due)?;
+                leave_uncommitted(context, &due)?;
             }
             let after = blocks(vault)?;
             due.retain(|(conversation, _)| lacks(&after, conversation));
@@ -184,19 +184,19 @@ fn blocks(vault: &Vault) -> Result<BTreeMap<Key, Block>> {
     Ok(block::all(&vault.texts_in(SESSIONS)?.0))
 }
 
-fn commit(setting: Setting, due: &[(&Conversation, Vec<Bullet>)]) -> Result<Totals> {
-    let outcome = pass::run(setting, Scope::Change, "Capture agents' conversations", |pass| {
-        let memory = Memory::open(setting.vault, setting.now)?;
+fn commit(context: RunContext, due: &[(&Conversation, Vec<Bullet>)]) -> Result<Totals> {
+    let outcome = pass::run(context, Scope::Change, "Capture agents' conversations", |pass| {
+        let memory = Memory::open(context.vault, context.now)?;
         let told = write(&memory, due, |path, text| block::save(pass, &memory, path, text))?;
         journal::enter(pass, &memory, &told)
     })?;
     Ok(outcome.totals)
 }
 
-fn leave_uncommitted(setting: Setting, due: &[(&Conversation, Vec<Bullet>)]) -> Result<()> {
-    let memory = Memory::open(setting.vault, setting.now)?;
+fn leave_uncommitted(context: RunContext, due: &[(&Conversation, Vec<Bullet>)]) -> Result<()> {
+    let memory = Memory::open(context.vault, context.now)?;
     let told = write(&memory, due, |path, text| memory.writer()?.write(path, &text))?;
-    journal::hold(setting.vault, told)
+    journal::hold(context.vault, told)
 }
 
 /// Gives `save` the path and the text of each file in `sessions/` that changes.

@@ -59,8 +59,8 @@ impl<'a> Index<'a> {
         atomic::remove(&incoming)?;
         std::fs::create_dir_all(incoming).with_context(|| format!("cannot write {}", folder.display()))?;
         let path = folder.join("index.sqlite");
-        let mend = || format!("cannot open {}; if it is damaged, delete it and capture again", path.display());
-        Ok(Index { vault, db: connect(&path, SCHEMA).with_context(mend)?, _lock: lock })
+        let hint = || format!("cannot open {}; if it is damaged, delete it and capture again", path.display());
+        Ok(Index { vault, db: connect(&path, SCHEMA).with_context(hint)?, _lock: lock })
     }
 
     /// Reads the files that have changed, and returns the conversation of each file, or `None` for one that is left out.

@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 use super::{
     Key, UNKNOWN, block,
     likeness::Gist,
-    summary::{Bullet, Section},
+    summary::{Bullet, SummaryPart},
 };
 use crate::{
     agent::{Memory, Note, Notes},
     config::called,
     journal,
     model::{By, Date, Entry, Id, Kind, Time, words::slug},
-    pass::{self, Pass, Scope, Setting},
+    pass::{self, Pass, RunContext, Scope},
     vault::{Private, Vault, layout::SESSIONS, state::State},
 };
 
@@ -37,7 +37,7 @@ struct Known(Vec<Gist>);
 impl Known {
     fn load(pass: &Pass, memory: &Memory) -> Result<Known> {
         let decided =
-            pass.book().entries.iter().filter(|entry| entry.is(Kind::Decision)).map(|entry| entry.text.clone());
+            pass.journals().entries.iter().filter(|entry| entry.is(Kind::Decision)).map(|entry| entry.text.clone());
         let noted = Notes::load(memory)?.all.into_iter().filter(Note::is_active).map(|note| note.summary);
         Ok(Known(noted.chain(decided).map(|text| Gist::of(&text)).collect()))
     }
@@ -58,7 +58,7 @@ pub fn enter(pass: &mut Pass, memory: &Memory, all: &[Told]) -> Result<()> {
             Err(cause) => kept_out = Some(cause),
         }
     }
-    kept_out.iter().for_each(|cause| pass.setting().voice.warn(&format!("nothing entered the journal: {cause}")));
+    kept_out.iter().for_each(|cause| pass.context().reporter.warn(&format!("nothing entered the journal: {cause}")));
     Ok(())
 }
 
@@ -71,8 +71,8 @@ pub fn hold(vault: &Vault, all: Vec<Told>) -> Result<()> {
 }
 
 /// What a person has taken out of a block meanwhile stays out of the journal.
-pub fn enter_held(setting: Setting) -> Result<()> {
-    let vault = setting.vault;
+pub fn enter_held(context: RunContext) -> Result<()> {
+    let vault = context.vault;
     if State::<Vec<Told>>::peek(vault, Private::Unentered)?.is_empty() {
         return Ok(());
     }
@@ -86,8 +86,8 @@ pub fn enter_held(setting: Setting) -> Result<()> {
         told.project.clone_from(&block.project);
     }
     if !due.is_empty() {
-        let memory = Memory::open(vault, setting.now)?;
-        pass::run(setting, Scope::Change, "Enter agents' conversations", |pass| enter(pass, &memory, &due))?;
+        let memory = Memory::open(vault, context.now)?;
+        pass::run(context, Scope::Change, "Enter agents' conversations", |pass| enter(pass, &memory, &due))?;
     }
     held.save()
 }
@@ -101,7 +101,8 @@ fn enter_one(pass: &mut Pass, known: &mut Known, told: &Told) -> Result<()> {
     }
     let id = |mark: &str| Id::new(&chat, &format!("{}-{mark}", key.id));
     let is_own = |id: &Id| id.is_agents() && id.key().rsplit_once('-').is_some_and(|(own, _)| own == key.id);
-    let earlier: Vec<Entry> = pass.book().entries.iter().filter(|e| is_own(&e.id)).map(|e| Entry::clone(e)).collect();
+    let earlier: Vec<Entry> =
+        pass.journals().entries.iter().filter(|e| is_own(&e.id)).map(|e| Entry::clone(e)).collect();
     let end = told.end.trunc_subsecs(0);
     let base = Entry {
         at: end,
@@ -113,7 +114,7 @@ fn enter_one(pass: &mut Pass, known: &mut Known, told: &Told) -> Result<()> {
         let Some(kind) = kind_of(bullet.section) else { continue };
         let (gist, id) = (Gist::of(&bullet.text), id(&bullet.section.mark(key, &bullet.text)));
         let is_told = earlier.iter().any(|entry| is_same(entry, key, bullet));
-        if is_told || known.has(&gist) || pass.book().removed().covers(&id) {
+        if is_told || known.has(&gist) || pass.journals().removed().covers(&id) {
             continue;
         }
         known.0.extend((kind == Kind::Decision).then_some(gist));
@@ -124,12 +125,12 @@ fn enter_one(pass: &mut Pass, known: &mut Known, told: &Told) -> Result<()> {
     for blocker in earlier.iter().filter(|entry| entry.is(Kind::Blocker) && entry.at < end) {
         // The rules may well miss what a model saw, so their silence ends nothing of a model's.
         let is_judged = blocker.by != By::Llm || bullets.iter().any(|bullet| bullet.by == By::Llm);
-        let is_closed = pass.book().entries.iter().any(|entry| entry.closes.contains(&blocker.id));
-        let id = id(&Section::Did.mark(key, blocker.id.key()));
+        let is_closed = pass.journals().entries.iter().any(|entry| entry.closes.contains(&blocker.id));
+        let id = id(&SummaryPart::Did.mark(key, blocker.id.key()));
         if is_judged
             && !is_closed
             && !bullets.iter().any(|b| is_same(blocker, key, b))
-            && !pass.book().removed().covers(&id)
+            && !pass.journals().removed().covers(&id)
         {
             let (text, closes) = ("the conversation went on without this blocker".to_owned(), vec![blocker.id.clone()]);
             add(
@@ -141,17 +142,17 @@ fn enter_one(pass: &mut Pass, known: &mut Known, told: &Told) -> Result<()> {
     Ok(())
 }
 
-fn kind_of(section: Section) -> Option<Kind> {
+fn kind_of(section: SummaryPart) -> Option<Kind> {
     match section {
-        Section::Decisions => Some(Kind::Decision),
-        Section::Blockers => Some(Kind::Blocker),
-        Section::Did | Section::Next => None,
+        SummaryPart::Decisions => Some(Kind::Decision),
+        SummaryPart::Blockers => Some(Kind::Blocker),
+        SummaryPart::Did | SummaryPart::Next => None,
     }
 }
 
 /// A model words the same thing anew each time that it is asked. The rules quote, so their other words are other news.
 fn is_same(entry: &Entry, key: &Key, bullet: &Bullet) -> bool {
-    let is_reworded = entry.by == By::Llm || bullet.by == By::Llm || bullet.section == Section::Blockers;
+    let is_reworded = entry.by == By::Llm || bullet.by == By::Llm || bullet.section == SummaryPart::Blockers;
     let is_alike = is_reworded && Gist::of(&entry.text).is_about(&Gist::of(&bullet.text));
     // The ID still tells it when a person has corrected the entry.
     let has_its_mark = entry.id.key().ends_with(&bullet.section.mark(key, &bullet.text));
@@ -160,5 +161,5 @@ fn is_same(entry: &Entry, key: &Key, bullet: &Bullet) -> bool {
 
 fn add(pass: &mut Pass, entry: Entry) -> Result<()> {
     pass.count_message(entry.day(), entry.id.chat());
-    pass.hand().keep(entry)
+    pass.manual_edits().keep(entry)
 }

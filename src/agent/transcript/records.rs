@@ -58,8 +58,8 @@ impl Line {
     fn parse(text: String) -> Line {
         let (mut records, mut is_torn) = objects(&text);
         if is_torn {
-            let mend = |found: &Captures| found.get(1).map_or("\u{fffd}", |whole| whole.as_str()).to_owned();
-            (records, is_torn) = objects(&SURROGATE.replace_all(&text, mend));
+            let hint = |found: &Captures| found.get(1).map_or("\u{fffd}", |whole| whole.as_str()).to_owned();
+            (records, is_torn) = objects(&SURROGATE.replace_all(&text, hint));
         }
         Line { text, records, is_torn }
     }

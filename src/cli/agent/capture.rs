@@ -11,7 +11,7 @@ use crate::{
     },
     cli::{Context, Status, terminal::tame},
     model::words::count,
-    pass::Voice,
+    pass::Reporter,
 };
 
 /// How many conversations are named one by one.
@@ -36,9 +36,9 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let report = match &self.paths[..] {
-            [] => context.vault.config().and_then(|_| capture::queued(context.setting()))?,
+            [] => context.vault.config().and_then(|_| capture::queued(context.for_pass()))?,
             paths => {
-                capture::paths(context.setting(), paths, Choices { again: self.again, everywhere: self.everywhere })?
+                capture::paths(context.for_pass(), paths, Choices { again: self.again, everywhere: self.everywhere })?
             }
         };
         let all = &report.captured;

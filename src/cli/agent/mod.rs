@@ -19,7 +19,7 @@ mod statusline;
 use anyhow::{Context as _, Result};
 
 use super::{Context, Status};
-use crate::{agent::Memory, pass::Voice, text};
+use crate::{agent::Memory, pass::Reporter, text};
 
 /// Keep one memory for Claude Code, Codex, Gemini and the people who work with them
 #[derive(clap::Args)]

@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use crate::{
     agent::retro::{self, Retro},
-    cli::{Context, Status, date, send::Manner},
+    cli::{Context, Status, date, send::SendOptions},
     deliver::outbox::Topic,
     model::{Date, Span},
     report::Templates,
@@ -36,10 +36,10 @@ impl Args {
         let day = self.date.unwrap_or(config.zone.local(context.now).date_naive());
         let span = if self.month { Span::month_of(day) } else { Span::week_of(day) };
         if !self.send.is_empty() {
-            return Manner::default().send_and_print(context, &self.send, Topic::Retro(span));
+            return SendOptions::default().send_and_print(context, &self.send, Topic::Retro(span));
         }
         if self.save {
-            let outcome = retro::save(context.setting(), span)?;
+            let outcome = retro::save(context.for_pass(), span)?;
             let path = context.path(&outcome.value);
             return context.finish(outcome.totals, &serde_json::json!({"path": path}), || path.clone());
         }

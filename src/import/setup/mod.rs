@@ -41,7 +41,7 @@ impl Seen {
 }
 
 impl Survey {
-    pub(super) fn settle_zone(&mut self) -> Zone {
+    pub(super) fn fix_zone(&mut self) -> Zone {
         let zone = self.wall_zone.clone().unwrap_or_else(|| self.likely_zone());
         self.wall_zone.insert(zone).clone()
     }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     config::{FORMAT, Named, called},
-    journal::{Book, Studio},
+    journal::{Journals, Studio},
     model::{Entry, Side, words::count},
 };
 
@@ -38,7 +38,7 @@ pub fn starter(survey: &Survey) -> String {
 }
 
 /// What the settings lack, ready to paste, if they lack anything.
-pub fn suggestions(survey: &Survey, studio: &Studio, book: &Book) -> Option<String> {
+pub fn suggestions(survey: &Survey, studio: &Studio, journals: &Journals) -> Option<String> {
     let (config, all_chats) = (&studio.config, survey.chats());
     let chats: Vec<&GuessedChat> = all_chats.iter().filter(|chat| studio.chat_settings(chat.key).is_none()).collect();
     let mut people = survey.people(&all_chats);
@@ -51,7 +51,7 @@ pub fn suggestions(survey: &Survey, studio: &Studio, book: &Book) -> Option<Stri
         chats.iter().flat_map(|chat| &chat.project).filter(|id| config.project(id).is_none()).collect();
     let mut projects: Vec<String> = new.into_iter().map(|id| project_lines(id)).collect();
     for project in config.projects.iter().filter(|project| project.items.is_empty()) {
-        let entries = book.entries.iter().map(|entry| &**entry).filter(|entry| !entry.is_remark());
+        let entries = journals.entries.iter().map(|entry| &**entry).filter(|entry| !entry.is_remark());
         let entries: Vec<&Entry> = entries.filter(|entry| entry.project.as_ref() == Some(&project.id)).collect();
         let proposals = items::propose(&entries, &format!("{} {}", project.id, project.name()));
         if !proposals.is_empty() {

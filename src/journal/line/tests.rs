@@ -85,7 +85,7 @@ proptest! {
     #[test]
     fn any_entry_survives_a_journal(mut entry in entry()) {
         STUDIO.with(|studio| {
-            studio.settle(&mut entry);
+            studio.normalize(&mut entry);
             let record = Record::Entry(Box::new(entry));
             assert_eq!(read_back(&record, studio), [record]);
         });

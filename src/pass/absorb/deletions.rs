@@ -27,7 +27,7 @@ impl Typed {
         self.0.match_indices(id.as_str()).any(|(at, found)| !goes_on(&self.0[at + found.len()..]))
     }
 
-    /// Whether a drawn line that is gone was an entry, whose ID has gone with it.
+    /// Whether a rendered line that is gone was an entry, whose ID has gone with it.
     fn lacks(&self, (section, text): &(String, String)) -> bool {
         section == HAPPENED && own_id(text).is_some_and(|id| !self.names(&id))
     }

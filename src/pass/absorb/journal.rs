@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Puzzles, Typed};
+use super::{Typed, UnclearEdits};
 use crate::{
     journal::{
         self, HAPPENED, PLAN, PROBLEMS, STATUS, TOMORROW,
@@ -10,7 +10,7 @@ use crate::{
     },
     markdown::{DOT, Document, Edits, RowEdit, are_same_words, cited, gist, own_id, plain, task, unescape},
     model::{Act, Change, Date, Entry, Field, Id},
-    pass::Hand,
+    pass::ManualEdits,
     text::pattern,
 };
 
@@ -18,38 +18,38 @@ use crate::{
 const TICKED: &str = "ticked off";
 
 struct Edited<'e, 'h> {
-    hand: &'e mut Hand<'h>,
+    manual_edits: &'e mut ManualEdits<'h>,
     day: Date,
     base: &'e Document,
     now: &'e mut Document,
     added: Vec<usize>,
     typed: &'e Typed,
-    puzzles: Puzzles,
+    unclear: UnclearEdits,
 }
 
 pub fn absorb(
-    hand: &mut Hand,
+    manual_edits: &mut ManualEdits,
     day: Date,
     base: &Document,
     now: &mut Document,
     edits: Edits,
     typed: &Typed,
-) -> Result<Puzzles> {
+) -> Result<UnclearEdits> {
     // A file that was emptied or cut short is an accident, not a hundred decisions.
     let is_whole =
         now.section(HAPPENED).is_some() && [STATUS, PROBLEMS, TOMORROW].iter().any(|key| now.section(key).is_some());
-    let mut edited = Edited { hand, day, base, now, added: edits.added, typed, puzzles: Puzzles::new() };
+    let mut edited = Edited { manual_edits, day, base, now, added: edits.added, typed, unclear: UnclearEdits::new() };
     for (section, text) in edits.removed.iter().filter(|_| is_whole) {
         match section.as_str() {
             HAPPENED => edited.line_changed(text)?,
             PLAN => edited.task_changed(text, day),
-            TOMORROW => edited.task_changed(text, edited.hand.studio.config.next_workday(day)),
+            TOMORROW => edited.task_changed(text, edited.manual_edits.studio.config.next_workday(day)),
             _ => {}
         }
     }
     if !is_whole {
         edited
-            .puzzles
+            .unclear
             .push((None, "its sections were deleted and are restored; to remove an entry, delete its line".into()));
     }
     for index in std::mem::take(&mut edited.added) {
@@ -62,21 +62,27 @@ pub fn absorb(
     }
     for edit in edits.rows {
         if let RowEdit::Changed { line, column, .. } = edit {
-            edited.puzzles.push((
+            edited.unclear.push((
                 Some(line),
                 format!("your `{column}` is kept, but changes nothing else; edit the project's trackers"),
             ));
         }
     }
-    Ok(edited.puzzles)
+    Ok(edited.unclear)
 }
 
 impl Edited<'_, '_> {
     fn parse(&self, text: &str, or_id: Option<Id>) -> Result<Record> {
-        line::parse(text.trim_end(), self.day, &journal::zone(self.base, self.hand.studio), self.hand.studio, or_id)
+        line::parse(
+            text.trim_end(),
+            self.day,
+            &journal::zone(self.base, self.manual_edits.studio),
+            self.manual_edits.studio,
+            or_id,
+        )
     }
 
-    /// A drawn line of "What happened" is gone, or is no longer the same.
+    /// A rendered line of "What happened" is gone, or is no longer the same.
     fn line_changed(&mut self, was: &str) -> Result<()> {
         let Ok(old) = self.parse(was, None) else { return Ok(()) };
         let id = old.id();
@@ -101,36 +107,39 @@ impl Edited<'_, '_> {
 
         let Some(index) = found.filter(|&index| !is_struck_out(&self.now.lines[index].text)) else {
             match &old {
-                _ if found.is_none() && self.typed.names(id) => self.puzzles.push((
+                _ if found.is_none() && self.typed.names(id) => self.unclear.push((
                     None,
                     format!("the line of {id} is restored, since a line that you changed still names it"),
                 )),
                 Record::Correction(correction) if correction.removes() || !correction.changes().is_empty() => {
-                    self.puzzles.push((
+                    self.unclear.push((
                         None,
                         format!(
                             "the line of {id} is restored, since it records a correction; correct the entry itself"
                         ),
                     ));
                 }
-                _ => _ = self.hand.strike(id, ""),
+                _ => _ = self.manual_edits.strike(id, ""),
             }
             return Ok(());
         };
         // As in `due ~~2026-05-13~~ 2026-05-15`.
         pattern!(REPLACED, "~~.*?~~ ?");
         match (self.parse(&REPLACED.replace_all(&self.now.lines[index].text, ""), Some(id.clone())), old.clone()) {
-            (Ok(Record::Entry(new)), Record::Entry(old)) if new.id == old.id && self.hand.book.entry(id).is_some() => {
+            (Ok(Record::Entry(new)), Record::Entry(old))
+                if new.id == old.id && self.manual_edits.journals.entry(id).is_some() =>
+            {
                 // Only what the person changed is taken, since the entry may have moved on from the line that they saw.
                 let mut changes = Change::between(&old, &new);
                 changes.retain(|change| change.from == change.to || !are_same_words(&change.from, &change.to));
-                self.hand.fix(id, "", |entry| changes.iter().for_each(|change| change.field.set(entry, &change.to)))?;
+                self.manual_edits
+                    .fix(id, "", |entry| changes.iter().for_each(|change| change.field.set(entry, &change.to)))?;
                 self.now.lines[index].typed = false;
             }
             (Err(cause), _) => self
-                .puzzles
+                .unclear
                 .push((Some(index), format!("your line is kept beside the entry, which is unchanged: {cause}"))),
-            _ => self.puzzles.push((
+            _ => self.unclear.push((
                 Some(index),
                 format!("your line is kept beside {id}, which is unchanged; put a note on a line of its own"),
             )),
@@ -141,30 +150,32 @@ impl Edited<'_, '_> {
     fn line_added(&mut self, index: usize) -> Result<()> {
         let typed = self.now.lines[index].text.clone();
         let unnamed = Id::hand(self.day, 0);
-        let book = &self.hand.book;
+        let journals = &self.manual_edits.journals;
         let is_known = |id: &Id| {
-            book.entry(id).is_some() || book.corrections.iter().any(|c| c.id == *id) || book.removed().covers(id)
+            journals.entry(id).is_some()
+                || journals.corrections.iter().any(|c| c.id == *id)
+                || journals.removed().covers(id)
         };
         match self.parse(&typed, Some(unnamed.clone())) {
             // A line that was copied and changed still ends with the ID of the one that it was copied from.
             Ok(Record::Entry(entry)) if entry.id == unnamed || is_known(&entry.id) => {
-                if book.entry(&entry.id).is_some_and(|known| known.text == entry.text)
-                    || book.removed().covers(&entry.id)
+                if journals.entry(&entry.id).is_some_and(|known| known.text == entry.text)
+                    || journals.removed().covers(&entry.id)
                 {
-                    self.puzzles.push((
+                    self.unclear.push((
                         Some(index),
                         format!("your line is kept, but adds no entry; take {} off its end to add one", entry.id),
                     ));
                     return Ok(());
                 }
-                let id = self.hand.add_at(Entry { url: None, ..*entry })?;
-                // The drawn line takes its place only if it holds all that was typed.
-                let drawn = self
-                    .hand
-                    .book
+                let id = self.manual_edits.add_at(Entry { url: None, ..*entry })?;
+                // The rendered line takes its place only if it holds all that was typed.
+                let rendered = self
+                    .manual_edits
+                    .journals
                     .entry(&id)
-                    .map(|entry| Record::Entry(Box::new(Entry::clone(entry))).print(self.hand.studio));
-                self.now.lines[index].typed = !drawn.is_some_and(|drawn| drawn.starts_with(typed.trim_end()));
+                    .map(|entry| Record::Entry(Box::new(Entry::clone(entry))).print(self.manual_edits.studio));
+                self.now.lines[index].typed = !rendered.is_some_and(|rendered| rendered.starts_with(typed.trim_end()));
             }
             // No pass has read such a message, so its words count as typed.
             Ok(Record::Entry(entry)) if !entry.id.is_hand() => {
@@ -175,30 +186,30 @@ impl Edited<'_, '_> {
                 });
                 let (id, typed) =
                     (entry.id.clone(), typed.into_iter().filter(|change| !change.to.is_empty()).collect());
-                self.hand.adopt(Record::Entry(Box::new(Entry { url: None, ..*entry })));
-                self.hand.correct(&id, Act::Fix(typed), "");
+                self.manual_edits.adopt(Record::Entry(Box::new(Entry { url: None, ..*entry })));
+                self.manual_edits.correct(&id, Act::Fix(typed), "");
                 self.now.lines[index].typed = false;
             }
             Ok(record) if *record.id() != unnamed && !is_known(record.id()) => {
-                self.hand.adopt(record);
+                self.manual_edits.adopt(record);
                 self.now.lines[index].typed = false;
             }
             Ok(_) => self
-                .puzzles
+                .unclear
                 .push((Some(index), "your line is kept, but corrects nothing; edit the entry's own line".into())),
             Err(cause) => {
-                self.puzzles.push((Some(index), format!("your line is kept as a note, and is no entry: {cause}")))
+                self.unclear.push((Some(index), format!("your line is kept as a note, and is no entry: {cause}")))
             }
         }
         Ok(())
     }
 
-    /// A drawn task is gone. Unless it was ticked or reworded, it is left out of that day's plan.
+    /// A rendered task is gone. Unless it was ticked or reworded, it is left out of that day's plan.
     fn task_changed(&mut self, was: &str, day: Date) {
         let Some(id) = task(was).and_then(|_| cited(was).into_iter().next()) else { return };
         let remains = self.now.lines.iter().any(|line| line.typed && cited(&line.text).first() == Some(&id));
-        if !remains && day >= self.hand.now.date_naive() {
-            self.hand.correct(&id, Act::Skip(day), "");
+        if !remains && day >= self.manual_edits.now.date_naive() {
+            self.manual_edits.correct(&id, Act::Skip(day), "");
         }
     }
 
@@ -216,16 +227,20 @@ impl Edited<'_, '_> {
             .any(|(ticked, other)| ticked && is_same_task(other));
         match about {
             _ if is_ticked == was_ticked => {}
-            Some(id) if is_ticked => _ = self.hand.close(&id, Entry { text: TICKED.to_owned(), ..Entry::default() })?,
+            Some(id) if is_ticked => {
+                _ = self.manual_edits.close(&id, Entry { text: TICKED.to_owned(), ..Entry::default() })?
+            }
             None if is_ticked => {
-                _ = self.hand.add(Entry { text: format!("{TICKED}: {}", plain(words)), ..Entry::default() })?
+                _ = self.manual_edits.add(Entry { text: format!("{TICKED}: {}", plain(words)), ..Entry::default() })?
             }
             Some(id) => {
-                let is_tick = |entry: &&crate::ledger::Shared| {
+                let is_tick = |entry: &&crate::ledger::EntryRef| {
                     entry.id.is_hand() && entry.text == TICKED && entry.closes.contains(&id)
                 };
-                if let Some(tick) = self.hand.book.entries.iter().rev().find(is_tick).map(|tick| tick.id.clone()) {
-                    self.hand.strike(&tick, "unticked");
+                if let Some(tick) =
+                    self.manual_edits.journals.entries.iter().rev().find(is_tick).map(|tick| tick.id.clone())
+                {
+                    self.manual_edits.strike(&tick, "unticked");
                 }
             }
             None => {}

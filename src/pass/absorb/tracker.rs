@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{
-    Puzzles,
+    UnclearEdits,
     state::{self, State},
 };
 use crate::{
@@ -14,14 +14,14 @@ use crate::{
         table::{self, SOURCE},
     },
     model::{Act, Entry, Id, Kind, Money},
-    pass::Hand,
+    pass::ManualEdits,
     reader::typed_date,
     report::tracker::{AMOUNT, BALL, DUE, ITEM, KIND, List, OWNER, PROJECT, STATE, Tracker, WHAT, WHO},
 };
 
 /// One row, and the tracker that it is in.
 struct Row<'r, 'h> {
-    hand: &'r mut Hand<'h>,
+    manual_edits: &'r mut ManualEdits<'h>,
     language: &'r Language,
     tracker: Tracker,
     cells: &'r Cells,
@@ -29,21 +29,22 @@ struct Row<'r, 'h> {
 
 /// `tracker` gives the tracker of a table, by whether that has a source column.
 pub fn absorb(
-    hand: &mut Hand,
+    manual_edits: &mut ManualEdits,
     language: &Language,
     now: &mut Document,
     edits: Edits,
     tracker: impl Fn(bool) -> Tracker,
-) -> Result<Puzzles> {
-    let mut puzzles = Puzzles::new();
+) -> Result<UnclearEdits> {
+    let mut unclear = UnclearEdits::new();
     if edits.removed.iter().any(|(_, text)| table::is_row(text) && !cited(text).is_empty()) {
-        puzzles
+        unclear
             .push((None, "its table was deleted or renamed and is restored; to remove rows, leave its header".into()));
     }
     for edit in &edits.rows {
         let (RowEdit::Changed { was: cells, .. } | RowEdit::Added { cells, .. } | RowEdit::Deleted { was: cells }) =
             edit;
-        let mut row = Row { hand, language, tracker: tracker(cells.iter().any(|(column, _)| column == SOURCE)), cells };
+        let mut row =
+            Row { manual_edits, language, tracker: tracker(cells.iter().any(|(column, _)| column == SOURCE)), cells };
         let (line, taken) = match edit {
             RowEdit::Changed { line, index, column, value, .. } => {
                 let Some(column) = row.tracker.list.column(&plain(column)) else { continue };
@@ -55,9 +56,9 @@ pub fn absorb(
             }
             RowEdit::Deleted { .. } => (None, row.delete().context("a deleted row is restored")),
         };
-        puzzles.extend(taken.err().map(|cause| (line, format!("{cause:#}"))));
+        unclear.extend(taken.err().map(|cause| (line, format!("{cause:#}"))));
     }
-    Ok(puzzles)
+    Ok(unclear)
 }
 
 impl Row<'_, '_> {
@@ -77,23 +78,23 @@ impl Row<'_, '_> {
     }
 
     fn person(&self, name: &str) -> Option<String> {
-        let listed = self.hand.studio.config.person_called(name).map(|person| person.id.clone());
+        let listed = self.manual_edits.studio.config.person_called(name).map(|person| person.id.clone());
         listed.or((!name.is_empty()).then(|| name.to_owned()))
     }
 
     fn date(&self, text: &str) -> Result<crate::model::Date> {
-        typed_date(&self.language.date_in_english(text), self.hand.now, &self.hand.studio.config)
+        typed_date(&self.language.date_in_english(text), self.manual_edits.now, &self.manual_edits.studio.config)
     }
 
     /// An entry in the row's project, about its item.
     fn entry(&self) -> Entry {
-        let project = self.cell(PROJECT).and_then(|name| self.hand.studio.project_shown_as(&name));
+        let project = self.cell(PROJECT).and_then(|name| self.manual_edits.studio.project_shown_as(&name));
         Entry { project: project.or(self.tracker.project.clone()), item: self.cell(ITEM), ..Entry::default() }
     }
 
     /// The thread that the row stands for today: a deadline's row is named for its first date.
     fn thread(&self) -> Result<Option<Thread>> {
-        let (ledger, id) = (self.hand.ledger(), self.id()?);
+        let (ledger, id) = (self.manual_edits.ledger(), self.id()?);
         Ok(ledger
             .deadline_through(&id)
             .map(|deadline| ledger.deadline_thread(deadline))
@@ -114,9 +115,9 @@ impl Row<'_, '_> {
             (self.person(value), self.thread()?.map_or(id.clone(), |thread| thread.first().id.clone()));
         match (column, list) {
             (STATE | AMOUNT, List::Extras) => {
-                let known = self.hand.book.entry(&id).context("the extra is gone")?;
+                let known = self.manual_edits.journals.entry(&id).context("the extra is gone")?;
                 let entry = Entry { project: known.project.clone(), answers: vec![id], ..Entry::default() };
-                self.hand.add(if column == STATE {
+                self.manual_edits.add(if column == STATE {
                     with_state(entry, self.language.name_of("extra_state", value))?
                 } else {
                     with_amount(entry, value)?
@@ -125,25 +126,28 @@ impl Row<'_, '_> {
             (STATE, _) => self.change_state(&current, value)?,
             (DUE, _) if list == List::Entries || (list == List::Threads && value.is_empty()) => {
                 let due = some.map(|text| self.date(&text)).transpose()?;
-                self.hand.fix(&id, "", |entry| entry.due = due)?;
+                self.manual_edits.fix(&id, "", |entry| entry.due = due)?;
             }
-            (DUE, _) => _ = self.hand.move_to(&current, self.date(value)?, "")?,
-            (OWNER, _) => _ = self.hand.fix(&current, "", |entry| entry.to = person)?,
+            (DUE, _) => _ = self.manual_edits.move_to(&current, self.date(value)?, "")?,
+            (OWNER, _) => _ = self.manual_edits.fix(&current, "", |entry| entry.to = person)?,
             (WHO, _) => {
                 let person = person.context("it needs a name")?;
-                self.hand.fix(&id, "", |entry| entry.author = person)?;
+                self.manual_edits.fix(&id, "", |entry| entry.author = person)?;
             }
             (KIND, _) => {
                 let kinds = self.kinds_typed(value)?;
-                self.hand.fix(&id, "", |entry| entry.kinds = kinds)?;
+                self.manual_edits.fix(&id, "", |entry| entry.kinds = kinds)?;
             }
-            (ITEM, _) => _ = self.hand.fix(&id, "", |entry| entry.item = some)?,
+            (ITEM, _) => _ = self.manual_edits.fix(&id, "", |entry| entry.item = some)?,
             (PROJECT, _) => {
-                let project = self.hand.studio.project_shown_as(value).context("daybook.yaml lists no such project")?;
-                self.hand.fix(&id, "", |entry| entry.project = Some(project))?;
+                let project =
+                    self.manual_edits.studio.project_shown_as(value).context("daybook.yaml lists no such project")?;
+                self.manual_edits.fix(&id, "", |entry| entry.project = Some(project))?;
             }
             (WHAT, _) => {
-                _ = self.hand.fix(&current, "", |entry| entry.text = value.trim_matches(['“', '”']).to_owned())?
+                _ = self
+                    .manual_edits
+                    .fix(&current, "", |entry| entry.text = value.trim_matches(['“', '”']).to_owned())?
             }
             _ => bail!("daybook works it out from the journals; empty the cell to have that back"),
         }
@@ -152,39 +156,50 @@ impl Row<'_, '_> {
 
     fn change_state(&mut self, id: &Id, state: &str) -> Result<()> {
         let outcome = |kinds: &[Kind]| Entry { kinds: kinds.to_vec(), text: state.to_owned(), ..Entry::default() };
-        match State::typed(state, self.language, |text| self.date(text), self.hand.now.date_naive())? {
+        match State::typed(state, self.language, |text| self.date(text), self.manual_edits.now.date_naive())? {
             State::Open => {
                 if let Some(closer) = self.thread()?.and_then(|thread| thread.closed_by) {
-                    self.hand.fix(&closer.id, "", |entry| entry.closes.retain(|closed| closed != id))?;
+                    self.manual_edits.fix(&closer.id, "", |entry| entry.closes.retain(|closed| closed != id))?;
                 }
             }
-            State::Snoozed(until) => _ = self.hand.correct(id, Act::Snooze(until), ""),
-            State::Dropped => _ = self.hand.close(id, Entry { state: Some("dropped".into()), ..outcome(&[]) })?,
-            State::Approved => _ = self.hand.close(id, outcome(&[Kind::Approval]))?,
-            State::ChangesAsked => _ = self.hand.close(id, outcome(&[Kind::Revision]))?,
-            State::Done => _ = self.hand.close(id, outcome(&[]))?,
+            State::Snoozed(until) => _ = self.manual_edits.correct(id, Act::Snooze(until), ""),
+            State::Dropped => {
+                _ = self.manual_edits.close(id, Entry { state: Some("dropped".into()), ..outcome(&[]) })?
+            }
+            State::Approved => _ = self.manual_edits.close(id, outcome(&[Kind::Approval]))?,
+            State::ChangesAsked => _ = self.manual_edits.close(id, outcome(&[Kind::Revision]))?,
+            State::Done => _ = self.manual_edits.close(id, outcome(&[]))?,
         }
         Ok(())
     }
 
     fn change_item(&mut self, column: &str, value: &str) -> Result<()> {
         let mut entry = self.entry();
-        self.hand.studio.settle(&mut entry);
+        self.manual_edits.studio.normalize(&mut entry);
         let text = format!("{}: {value}", column.to_lowercase());
         match column {
             _ if value.is_empty() => {}
-            STATE => _ = self.hand.add(Entry { state: Some(state::of_item(value, self.language)), text, ..entry })?,
-            BALL => _ = self.hand.add(Entry { to: self.person(value), text, ..entry })?,
+            STATE => {
+                _ = self.manual_edits.add(Entry { state: Some(state::of_item(value, self.language)), text, ..entry })?
+            }
+            BALL => _ = self.manual_edits.add(Entry { to: self.person(value), text, ..entry })?,
             DUE => {
-                let (date, ledger) = (self.date(value)?, self.hand.ledger());
+                let (date, ledger) = (self.date(value)?, self.manual_edits.ledger());
                 let open =
                     ledger.unclosed().filter(|t| t.is(Kind::Deadline) && t.project() == entry.project.as_deref());
                 match open
                     .filter(|thread| thread.item() == entry.item.as_deref() && thread.is_sure())
                     .min_by_key(|thread| thread.due)
                 {
-                    Some(thread) => _ = self.hand.move_to(&thread.first().id, date, "")?,
-                    None => _ = self.hand.add(Entry { kinds: vec![Kind::Deadline], due: Some(date), text, ..entry })?,
+                    Some(thread) => _ = self.manual_edits.move_to(&thread.first().id, date, "")?,
+                    None => {
+                        _ = self.manual_edits.add(Entry {
+                            kinds: vec![Kind::Deadline],
+                            due: Some(date),
+                            text,
+                            ..entry
+                        })?
+                    }
                 }
             }
             ITEM => bail!("rename the item in daybook.yaml"),
@@ -193,7 +208,7 @@ impl Row<'_, '_> {
         Ok(())
     }
 
-    /// Makes an entry of a typed row, and the row daybook's to draw. Cells that the entry does not hold stay typed.
+    /// Makes an entry of a typed row, and the row daybook's to render. Cells that the entry does not hold stay typed.
     fn add(&mut self, line: &mut Line, source: Option<usize>) -> Result<()> {
         if self.cells.iter().all(|(_, cell)| cell.is_empty()) {
             return Ok(());
@@ -204,7 +219,7 @@ impl Row<'_, '_> {
         if list == List::Items {
             ensure!(entry.item.is_some(), "it names no item");
             let item_type = self.tracker.item_type.map(|item_type| item_type.name().into());
-            self.hand.add(Entry { item_type, text: "added to a tracker".to_owned(), ..entry })?;
+            self.manual_edits.add(Entry { item_type, text: "added to a tracker".to_owned(), ..entry })?;
             held.extend([STATE, BALL]);
             for column in [STATE, BALL, DUE] {
                 self.change_item(column, &self.cell(column).unwrap_or_default())?;
@@ -230,14 +245,14 @@ impl Row<'_, '_> {
                 entry = self.cell(AMOUNT).into_iter().try_fold(entry, |entry, amount| with_amount(entry, &amount))?;
                 held.extend([AMOUNT]);
             }
-            let id = self.hand.add(entry)?;
+            let id = self.manual_edits.add(entry)?;
             // A state that is not understood stays in its cell.
             if self.cell(STATE).is_none_or(|state| list == List::Extras || self.change_state(&id, &state).is_ok()) {
                 held.push(STATE);
             }
             cells.resize(cells.len().max(source + 1), String::new());
             line.typed_cells.extend((!cells[source].is_empty()).then_some(source));
-            let journal = format!("../{}.md", self.hand.now.date_naive());
+            let journal = format!("../{}.md", self.manual_edits.now.date_naive());
             cells[source] = format!("{} {}", citation("by hand", &journal, &id), cells[source]).trim_end().to_owned();
         }
         let is_held = |cell: &String| held.iter().any(|column| self.source(column) == Some(cell));
@@ -273,8 +288,8 @@ impl Row<'_, '_> {
         if self.tracker.list == List::Items {
             return self.change_item(STATE, "dropped");
         }
-        let (id, ledger) = (self.id()?, self.hand.ledger());
-        let ids = |entries: &[crate::ledger::Shared], kind: Option<Kind>| -> Vec<Id> {
+        let (id, ledger) = (self.id()?, self.manual_edits.ledger());
+        let ids = |entries: &[crate::ledger::EntryRef], kind: Option<Kind>| -> Vec<Id> {
             entries
                 .iter()
                 .filter(|entry| kind.is_none_or(|kind| entry.is(kind)))
@@ -285,15 +300,17 @@ impl Row<'_, '_> {
         let is_showing = ledger.showings.iter().any(|showing| showing.entry.id == id);
         match (self.tracker.list, ledger.deadline_through(&id), ledger.thread(&id), extra) {
             (List::Deadlines, Some(deadline), ..) => {
-                self.hand.unlabel(&ids(&deadline.stated, None), |kind| kind == Kind::Deadline)
+                self.manual_edits.unlabel(&ids(&deadline.stated, None), |kind| kind == Kind::Deadline)
             }
-            (List::Threads, _, Some(thread), _) => self.hand.unlabel(&ids(&thread.chain, None), Kind::opens),
+            (List::Threads, _, Some(thread), _) => self.manual_edits.unlabel(&ids(&thread.chain, None), Kind::opens),
             (List::Extras, .., Some(extra)) => {
-                self.hand.unlabel(&ids(&extra.story, Some(Kind::Scope)), |kind| kind == Kind::Scope)
+                self.manual_edits.unlabel(&ids(&extra.story, Some(Kind::Scope)), |kind| kind == Kind::Scope)
             }
-            (List::Threads | List::Approvals, ..) if is_showing => self.hand.close(&id, Entry::default()).map(drop),
-            (List::Approvals, ..) => self.hand.unlabel(&[id], |kind| kind == Kind::Approval),
-            (List::Entries, ..) => self.hand.unlabel(&[id], |_| true),
+            (List::Threads | List::Approvals, ..) if is_showing => {
+                self.manual_edits.close(&id, Entry::default()).map(drop)
+            }
+            (List::Approvals, ..) => self.manual_edits.unlabel(&[id], |kind| kind == Kind::Approval),
+            (List::Entries, ..) => self.manual_edits.unlabel(&[id], |_| true),
             _ => Ok(()),
         }
     }

@@ -15,30 +15,30 @@ use crate::{
 };
 
 impl Pass<'_> {
-    /// Draws such a tracker or overview again as of its own day, to have something to compare it with. Unless that gives
-    /// the very drawing that the file names, the differences are kept as typed and change nothing else.
+    /// Renders such a tracker or overview again as of its own day, to have something to compare it with. Unless that gives
+    /// the very rendering that the file names, the differences are kept as typed and change nothing else.
     pub(super) fn find_bases(&mut self) -> Result<()> {
         for path in self.files.unrecorded() {
             let Some(now) = self.files.get(&path).map(|file| file.now.clone()) else { continue };
-            let base = self.draw_as_it_was(&path, &now)?;
+            let base = self.render_as_it_was(&path, &now)?;
             let Some(file) = self.files.get_mut(&path).filter(|_| base.is_some() || day_of(&path).is_some()) else {
                 continue;
             };
-            let is_exact = base.as_ref().is_some_and(|base| now.drawing() == Some(base.digest()));
+            let is_exact = base.as_ref().is_some_and(|base| now.rendering() == Some(base.digest()));
             (file.base, file.is_stale) = (base, true);
             if !is_exact {
                 file.edits();
-                self.setting.voice.warn(&format!(
+                self.context.reporter.warn(&format!(
                     "{}: git does not have this file as daybook wrote it, so your edits are kept as text and correct \
                      nothing; in a shallow clone, run `git fetch --unshallow` before editing",
-                    self.setting.vault.path(&path).display()
+                    self.context.vault.path(&path).display()
                 ));
             }
         }
         Ok(())
     }
 
-    fn draw_as_it_was(&self, path: &str, now: &Document) -> Result<Option<Document>> {
+    fn render_as_it_was(&self, path: &str, now: &Document) -> Result<Option<Document>> {
         let tracker = Tracker::read(now, path, &self.templates.language).ok().flatten();
         let project = project_of(path).and_then(|id| self.studio.config.project(id)).filter(|_| overview::is_at(path));
         if tracker.is_none() && project.is_none() {
@@ -46,11 +46,13 @@ impl Pass<'_> {
         }
         let day = now.front.get::<Date>("as_of").ok().flatten();
         let moment = day.map_or(self.now, |day| self.studio.config.zone.end_of(day).min(self.now));
-        let (ledger, coverage) = (self.book.ledger(&self.studio, moment), self.book.coverage(&self.studio));
+        let (ledger, coverage) = (self.journals.ledger(&self.studio, moment), self.journals.coverage(&self.studio));
         let page = Page::at(View::new(&ledger, &coverage, moment), &self.templates.language, path);
         match (project, tracker) {
-            (Some(project), _) => overview::draw(&self.templates, &page, &Assessment::of(page.view), project).map(Some),
-            (None, tracker) => tracker.map(|tracker| tracker.draw(&self.templates, &page, path, false)).transpose(),
+            (Some(project), _) => {
+                overview::render(&self.templates, &page, &Assessment::of(page.view), project).map(Some)
+            }
+            (None, tracker) => tracker.map(|tracker| tracker.render(&self.templates, &page, path, false)).transpose(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Report, tray::Bookmark};
+use super::{Report, session::Bookmark};
 use crate::{
     config::{EVENING, MORNING},
     import::CLOCKS_DIFFER,
@@ -22,7 +22,7 @@ impl Pass<'_> {
         for settings in self.studio.config.sources.clone() {
             let mut own = self.studio.directory().chats.clone();
             own.retain(|chat| chat.sources.contains(&settings.name));
-            let mut days = self.book.tallies.range(..=self.now.date_naive()).rev();
+            let mut days = self.journals.tallies.range(..=self.now.date_naive()).rev();
             let last = days.find(|(_, tallies)| own.iter().any(|chat| tallies.contains_key(&chat.key)));
             let Some((&day, _)) = last else { continue };
             for chat in own.iter().filter(|chat| chat.read_to > self.now + CLOCKS_DIFFER) {
@@ -44,7 +44,7 @@ impl Pass<'_> {
         // Between passes only what is new is said.
         let is_said =
             |outage: &&Outage| !before.outages.contains(outage) || (outage.until.is_none() && scope != Scope::Poll);
-        outages.iter().filter(is_said).for_each(|outage| self.setting.voice.warn(&outage.trouble()));
+        outages.iter().filter(is_said).for_each(|outage| self.context.reporter.warn(&outage.trouble()));
         self.changes.is_partial |= outages.iter().any(|outage| outage.until.is_none());
         self.studio.set_outages(outages);
 
@@ -75,7 +75,7 @@ impl Pass<'_> {
                 Some(_) if !is_long_ago && chat.sources.len() == 1 => {
                     trouble = Some(Outage::blame(name, LOST));
                     if trouble != chat.trouble {
-                        self.setting.voice.warn(&format!("{}: {}", chat.name, Outage::blame(name, LOST)));
+                        self.context.reporter.warn(&format!("{}: {}", chat.name, Outage::blame(name, LOST)));
                     }
                 }
                 None if self.studio.config.awaits_source(name) => {
@@ -142,9 +142,9 @@ impl Pass<'_> {
         let Scope::Run(stage) = scope else { return false };
         let today = self.now.date_naive();
         let passes = |time| was.time() < time && time <= is.time();
-        let is_due_today = || self.book.entries.iter().any(|entry| entry.due == Some(today));
+        let is_due_today = || self.journals.entries.iter().any(|entry| entry.due == Some(today));
         was.date_naive() < is.date_naive()
-            || self.book.stages.get(&today).is_none_or(|&had| had < stage)
+            || self.journals.stages.get(&today).is_none_or(|&had| had < stage)
             || (stage == Stage::Morning && passes(MORNING))
             || (passes(EVENING) && (stage == Stage::Evening || is_due_today()))
     }

@@ -6,18 +6,18 @@ use anyhow::Result;
 
 use super::{
     chances::Outputs,
+    entry_features::{EntryFeatureCache, EntryFeatures, minute},
     features::Features,
     keys::{Key, key},
+    message_features::{MessageFeatureCache, MessageFeatures},
     names::{Names, Person},
-    noted::{Noted, Notes, minute},
     open::{self, Open, Reach},
     scorer::Question,
-    sense::{Sense, Senses},
 };
 use crate::{
     ledger::Ledger,
     model::{Audience, Date, Kind, Message, Side},
-    reader::{Scene, Turn},
+    reader::{MessageInContext, ReadContext},
 };
 
 pub struct Context<'a> {
@@ -40,7 +40,7 @@ pub struct Context<'a> {
     /// Which of those are in the same reply thread as it, or like it in none.
     beside: Vec<usize>,
     /// The entries of every chat, latest first.
-    pub recent: &'a [Rc<Noted>],
+    pub recent: &'a [Rc<EntryFeatures>],
     /// Latest first.
     pub open: Vec<Open<'a>>,
     /// What every scorer is told about the message.
@@ -49,58 +49,65 @@ pub struct Context<'a> {
 
 pub struct Said<'a> {
     pub message: &'a Message,
-    pub sense: Arc<Sense>,
+    pub message_features: Arc<MessageFeatures>,
     pub id: Key,
     pub author: Key,
     pub minute: i64,
-    pub entry: Option<&'a Noted>,
+    pub entry: Option<&'a EntryFeatures>,
 }
 
 /// The messages of a turn's chat that bear on it, latest first.
-pub fn earlier(turn: &Turn) -> impl Iterator<Item = &Message> {
-    turn.earlier.iter().rev().map(|message| &**message).filter(|message| !message.bot)
+pub fn earlier(incoming: &MessageInContext) -> impl Iterator<Item = &Message> {
+    incoming.earlier.iter().rev().map(|message| &**message).filter(|message| !message.bot)
 }
 
 impl<'a> Context<'a> {
     pub fn new(
-        turn: &'a Turn,
+        incoming: &'a MessageInContext,
         tagged: &[Kind],
-        scene: &Scene<'a>,
-        senses: &'a Senses,
-        notes: &'a mut Notes,
+        read_context: &ReadContext<'a>,
+        feature_cache: &'a MessageFeatureCache,
+        notes: &'a mut EntryFeatureCache,
     ) -> Result<Self> {
-        let (message, names) = (&*turn.message, senses.names(scene));
+        let (message, names) = (&*incoming.message, feature_cache.names(read_context));
         let said = |message: &'a Message| -> Result<Said<'a>> {
             let (id, author) = (key(&message.id), key(&message.author));
-            Ok(Said { message, sense: senses.of(message, scene)?, id, author, minute: minute(message.at), entry: None })
+            Ok(Said {
+                message,
+                message_features: feature_cache.of(message, read_context)?,
+                id,
+                author,
+                minute: minute(message.at),
+                entry: None,
+            })
         };
-        let (own, mut parent) = (said(message)?, turn.parent.as_deref().map(said).transpose()?);
-        let mut earlier: Vec<Said> = earlier(turn).map(said).collect::<Result<_>>()?;
+        let (own, mut parent) = (said(message)?, incoming.parent.as_deref().map(said).transpose()?);
+        let mut earlier: Vec<Said> = earlier(incoming).map(said).collect::<Result<_>>()?;
 
-        let (chat, chat_key) = (scene.studio.chat_settings(message.id.chat()), key(message.id.chat()));
+        let (chat, chat_key) = (read_context.studio.chat_settings(message.id.chat()), key(message.id.chat()));
         let just_said = [&own].into_iter().chain(&parent).chain(earlier.iter().take(2));
-        let reach = Reach::new(chat, just_said.map(|said| &*said.sense), names);
-        notes.catch_up(senses, scene)?;
-        let open = open::within_reach(message, &reach, notes, senses, scene)?;
+        let reach = Reach::new(chat, just_said.map(|said| &*said.message_features), names);
+        notes.catch_up(feature_cache, read_context)?;
+        let open = open::within_reach(message, &reach, notes, feature_cache, read_context)?;
         let recent = notes.recent();
-        for noted in recent.iter().filter(|noted| noted.chat == chat_key) {
-            let its_own = earlier.iter_mut().chain(&mut parent).filter(|said| said.id == noted.id);
-            its_own.for_each(|said| said.entry = Some(noted));
+        for prior in recent.iter().filter(|prior| prior.chat == chat_key) {
+            let its_own = earlier.iter_mut().chain(&mut parent).filter(|said| said.id == prior.id);
+            its_own.for_each(|said| said.entry = Some(prior));
         }
 
-        let mut chances = own.sense.chances;
+        let mut chances = own.message_features.chances;
         if !tagged.is_empty() {
             Kind::ALL.into_iter().for_each(|kind| chances[kind as usize] = tagged.contains(&kind).into());
         }
         let mut context = Context {
             day: message.at.date_naive(),
-            due: own.sense.due(message, scene.studio.config.day_first()),
+            due: own.message_features.due(message, read_context.studio.config.day_first()),
             side: names.side(own.author),
             chat: chat_key,
             audience: chat.map(|chat| chat.audience).unwrap_or_default(),
             project: chat.and_then(|chat| chat.project.as_deref()),
             beside: (0..earlier.len()).filter(|&at| earlier[at].message.reply_to == message.reply_to).collect(),
-            ledger: scene.ledger,
+            ledger: read_context.ledger,
             shared: Features::default(),
             said: own,
             names,
@@ -115,16 +122,16 @@ impl<'a> Context<'a> {
         Ok(context)
     }
 
-    pub fn sense(&self) -> &Sense {
-        &self.said.sense
+    pub fn message_features(&self) -> &MessageFeatures {
+        &self.said.message_features
     }
 
-    pub fn is_here(&self, noted: &Noted) -> bool {
-        noted.chat == self.chat
+    pub fn is_here(&self, prior: &EntryFeatures) -> bool {
+        prior.chat == self.chat
     }
 
-    pub fn is_own(&self, noted: &Noted) -> bool {
-        noted.author == self.said.author
+    pub fn is_own(&self, prior: &EntryFeatures) -> bool {
+        prior.author == self.said.author
     }
 
     pub fn author(&self) -> Option<&'a Person> {
@@ -155,7 +162,7 @@ impl<'a> Context<'a> {
         let (message, mut shared) = (self.said.message, Features::default());
         shared
             .values("chances", self.chances)
-            .flag("encoded", self.sense().encoded.is_some())
+            .flag("encoded", self.message_features().encoded.is_some())
             .flags("side", [self.side == Side::Client, self.side == Side::Vendor])
             .flags("audience", [self.audience == Audience::Client, self.audience == Audience::Vendor])
             .flag("chat has a project", self.project.is_some())
@@ -166,7 +173,7 @@ impl<'a> Context<'a> {
             .flag("question mark", message.text.contains('?'))
             .flag("at sign", message.text.contains('@'))
             .flag("date", self.due.is_some())
-            .count("words", self.sense().phrases.pieces.len().min(150))
+            .count("words", self.message_features().phrases.pieces.len().min(150))
             .recency("previous", self.previous().map(|said| self.since(said.minute)))
             .flag("previous is own", self.previous().is_some_and(|said| said.author == self.said.author));
         shared

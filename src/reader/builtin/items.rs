@@ -7,11 +7,11 @@ use foldhash::HashMap;
 
 use super::{
     context::{Context, Said},
+    entry_features::EntryFeatures,
     features::{Features, damped},
     keys::Key,
     name::MarkSort,
     names::ItemName,
-    noted::Noted,
     open::{Link, Open},
     scorer::{best, most},
     topics::{Chosen, Telling},
@@ -56,7 +56,7 @@ struct Candidate<'a> {
 }
 
 struct Earlier<'a> {
-    noted: &'a Noted,
+    prior: &'a EntryFeatures,
     /// How many entries about any candidate have come since: at all, in this chat, and by this author. Only where it
     /// is such an entry itself.
     places: [Option<usize>; 3],
@@ -70,7 +70,7 @@ impl<'c, 'a> Candidates<'c, 'a> {
         let in_names = Telling::new(all.iter().map(|one| one.in_name));
         let in_entries = Telling::new(all.iter().map(|one| one.in_entries));
         let is_ours = |one: &&Candidate| context.project.is_none_or(|project| project == one.item.project);
-        let is_any_marked = all.iter().filter(is_ours).any(|one| context.sense().named.marks(one.item));
+        let is_any_marked = all.iter().filter(is_ours).any(|one| context.message_features().named.marks(one.item));
         let describe = |candidate: &Candidate<'a>| {
             let mut features = Features::default();
             features
@@ -109,8 +109,8 @@ impl<'c, 'a> Candidates<'c, 'a> {
 
 /// The project that the conversation shows, for a message without an item.
 pub fn project<'a>(context: &Context<'a>, items: &ItemChances<'a>) -> Option<&'a str> {
-    let named = |said: &Said| context.names.project_in(&said.sense.named);
-    let of = |said: &Said<'a>| said.entry.and_then(|noted| noted.entry.project.as_deref()).or(named(said));
+    let named = |said: &Said| context.names.project_in(&said.message_features.named);
+    let of = |said: &Said<'a>| said.entry.and_then(|prior| prior.entry.project.as_deref()).or(named(said));
     let share = |one: &'a ItemName| (one.project.as_str(), items.sum(|item| item.project_key == one.project_key));
     let is_fresh = |said: &&Said| context.since(said.minute) <= ON_TOPIC;
     named(&context.said)
@@ -120,7 +120,7 @@ pub fn project<'a>(context: &Context<'a>, items: &ItemChances<'a>) -> Option<&'a
 }
 
 fn candidates<'a>(context: &Context<'a>) -> Vec<Candidate<'a>> {
-    let topics = &context.sense().topics;
+    let topics = &context.message_features().topics;
     let candidate = |item: &'a ItemName| Candidate {
         item,
         entries: Vec::new(),
@@ -128,13 +128,13 @@ fn candidates<'a>(context: &Context<'a>) -> Vec<Candidate<'a>> {
         in_entries: 0,
     };
     let (mut all, mut counts): (Vec<Candidate>, _) = (likeliest(context).into_iter().map(candidate).collect(), [0; 3]);
-    for noted in context.recent.iter().filter(|noted| noted.item.is_some()) {
-        let Some(one) = all.iter_mut().find(|one| noted.item == Some(one.item.key)) else { continue };
-        let is_seen = [true, context.is_here(noted), context.is_own(noted)];
+    for prior in context.recent.iter().filter(|prior| prior.item.is_some()) {
+        let Some(one) = all.iter_mut().find(|one| prior.item == Some(one.item.key)) else { continue };
+        let is_seen = [true, context.is_here(prior), context.is_own(prior)];
         let places = std::array::from_fn(|view| is_seen[view].then_some(counts[view]));
         (0..counts.len()).for_each(|view| counts[view] += usize::from(is_seen[view]));
-        one.entries.push(Earlier { noted, places, is_named: noted.sense.named.marks(one.item) });
-        one.in_entries |= topics.among(noted.sense.topics.words());
+        one.entries.push(Earlier { prior, places, is_named: prior.message_features.named.marks(one.item) });
+        one.in_entries |= topics.among(prior.message_features.topics.words());
     }
     all
 }
@@ -144,11 +144,13 @@ fn likeliest<'a>(context: &Context<'a>) -> Vec<&'a ItemName> {
     let mut items: Vec<_> =
         context.names.items.iter().filter(|item| context.reach.has(Some(item.project_key))).collect();
     if items.len() > OPTIONS {
-        let keys = context.recent.iter().rev().zip(1..).flat_map(|(noted, at)| [(noted.item, at), (noted.project, at)]);
+        let keys = context.recent.iter().rev().zip(1..).flat_map(|(prior, at)| [(prior.item, at), (prior.project, at)]);
         let latest: HashMap<Option<Key>, usize> = keys.collect();
-        let talk: Vec<usize> = context.conversation().flat_map(|said| said.sense.named.items.iter().copied()).collect();
+        let talk: Vec<usize> =
+            context.conversation().flat_map(|said| said.message_features.named.items.iter().copied()).collect();
         items.sort_by_cached_key(|item| {
-            let is_own = context.sense().named.has(item) || item.name.code_in(&context.sense().phrases) > 0.0;
+            let is_own = context.message_features().named.has(item)
+                || item.name.code_in(&context.message_features().phrases) > 0.0;
             let [last, project] = [item.key, item.project_key].map(|key| latest.get(&Some(key)));
             Reverse((is_own, project.is_some() && talk.contains(&item.at), last, project))
         });
@@ -159,8 +161,8 @@ fn likeliest<'a>(context: &Context<'a>) -> Vec<&'a ItemName> {
 
 impl Candidate<'_> {
     fn naming(&self, context: &Context, features: &mut Features) {
-        let (name, sense) = (&self.item.name, context.sense());
-        for text in [&sense.phrases, &sense.file_phrases] {
+        let (name, message_features) = (&self.item.name, context.message_features());
+        for text in [&message_features.phrases, &message_features.file_phrases] {
             let mention = name.find(text);
             let marks = self.item.marks.iter().filter_map(|mark| Some((mark.sort, text.find(mark.key)?)));
             let marks: Vec<(MarkSort, usize)> = marks.collect();
@@ -180,17 +182,18 @@ impl Candidate<'_> {
     }
 
     fn nature(&self, context: &Context, is_any_marked: bool, features: &mut Features) {
-        let (item, sense) = (self.item, context.sense());
-        let (named, is_marked) = (context.names.project_in(&sense.named), sense.named.marks(item));
+        let (item, message_features) = (self.item, context.message_features());
+        let (named, is_marked) =
+            (context.names.project_in(&message_features.named), message_features.named.marks(item));
         let is_its = |project: Option<&str>| [true, false].map(|is| project.map(|p| p == item.project) == Some(is));
-        let is_like = |said: &Said| said.sense.gist.likeness(&item.gist);
+        let is_like = |said: &Said| said.message_features.gist.likeness(&item.gist);
         features
             .flags("chat's project", is_its(context.project))
             .flags("named project", is_its(named))
             .flag("marked at all", is_marked)
             .flag("marked for the first time", is_marked && self.entries.iter().all(|one| !one.is_named))
             .flag("only others are marked", !is_marked && is_any_marked)
-            .flags("signs of its type", sense.types.of(item.r#type))
+            .flags("signs of its type", message_features.types.of(item.r#type))
             .flags("type", [ItemType::Video, ItemType::Model, ItemType::Image].map(|one| one == item.r#type))
             .place("place in the list", Some(item.place))
             .value("like its name", is_like(&context.said))
@@ -198,13 +201,16 @@ impl Candidate<'_> {
     }
 
     fn conversation(&self, context: &Context, features: &mut Features) {
-        let is_subject = |said: &Said| said.entry.is_some_and(|noted| noted.item == Some(self.item.key));
-        let is_named = |said: &Said| said.sense.named.marks(self.item);
+        let is_subject = |said: &Said| said.entry.is_some_and(|prior| prior.item == Some(self.item.key));
+        let is_named = |said: &Said| said.message_features.named.marks(self.item);
         for said in [context.parent.as_ref(), context.previous()] {
             features
                 .flag("subject before", said.is_some_and(is_subject))
                 .flag("named before", said.is_some_and(is_named))
-                .value("partly named before", said.map_or(0.0, |said| self.item.name.share_in(&said.sense.phrases)));
+                .value(
+                    "partly named before",
+                    said.map_or(0.0, |said| self.item.name.share_in(&said.message_features.phrases)),
+                );
         }
         let last_named = context.earlier.iter().position(is_named);
         features
@@ -217,13 +223,13 @@ impl Candidate<'_> {
         for view in 0..3 {
             let seen = self.entries.iter().filter(|one| one.places[view].is_some());
             let (last, named) = (seen.clone().next(), seen.clone().filter(|one| one.is_named));
-            let ago = |one: &Earlier| context.since(one.noted.minute);
-            let turns = [Kind::Delivery, Kind::Revision, Kind::Approval];
+            let ago = |one: &Earlier| context.since(one.prior.minute);
+            let batch = [Kind::Delivery, Kind::Revision, Kind::Approval];
             features
                 .place("last entry", last.and_then(|one| one.places[view]))
                 .recency("last entry", last.map(ago))
-                .flags("last entry's kind", turns.map(|kind| last.is_some_and(|one| one.noted.is(kind))))
-                .flag("last entry is own", last.is_some_and(|one| context.is_own(one.noted)))
+                .flags("last entry's kind", batch.map(|kind| last.is_some_and(|one| one.prior.is(kind))))
+                .flag("last entry is own", last.is_some_and(|one| context.is_own(one.prior)))
                 .count("of the last ten", seen.take_while(|one| one.places[view] < Some(10)).count())
                 .recency("last named", named.clone().next().map(ago))
                 .count("times named", named.count());
@@ -231,23 +237,37 @@ impl Candidate<'_> {
     }
 
     fn likeness(&self, context: &Context, features: &mut Features) {
-        let (sense, compared) = (context.sense(), &self.entries[..self.entries.len().min(COMPARED)]);
+        let (message_features, compared) =
+            (context.message_features(), &self.entries[..self.entries.len().min(COMPARED)]);
         let open: Vec<&Open> = context.open.iter().filter(|open| open.item == Some(self.item.key)).collect();
-        let alike: Vec<f32> = compared.iter().map(|one| sense.resembles(&one.noted.sense)).collect();
+        let alike: Vec<f32> =
+            compared.iter().map(|one| message_features.resembles(&one.prior.message_features)).collect();
         let named = self.entries.iter().enumerate().filter(|(_, one)| one.is_named).take(COMPARED / 2);
-        let like_named =
-            named.map(|(at, one)| alike.get(at).copied().unwrap_or_else(|| sense.resembles(&one.noted.sense)));
-        let files = compared.iter().map(|one| sense.file_topics.shared(&one.noted.sense.file_topics) as f32);
+        let like_named = named.map(|(at, one)| {
+            alike.get(at).copied().unwrap_or_else(|| message_features.resembles(&one.prior.message_features))
+        });
+        let files = compared
+            .iter()
+            .map(|one| message_features.file_topics.shared(&one.prior.message_features.file_topics) as f32);
         features
             .count("entries", self.entries.len())
             .flag("new", self.entries.is_empty())
-            .value("follows an entry", most(compared.iter().map(|one| sense.follows(&one.noted.sense))))
+            .value(
+                "follows an entry",
+                most(compared.iter().map(|one| message_features.follows(&one.prior.message_features))),
+            )
             .value("resembles an entry", most(alike.iter().copied()))
             .value("resembles its entries", alike.iter().sum::<f32>() / (alike.len() + 1) as f32)
             .value("resembles one that named it", most(like_named))
-            .value("resembles a thread", most(open.iter().map(|open| sense.resembles(&open.first().sense))))
+            .value(
+                "resembles a thread",
+                most(open.iter().map(|open| message_features.resembles(&open.first().message_features))),
+            )
             .value("files alike", damped(most(files)))
-            .value("follows a thread", most(open.iter().map(|open| sense.follows(&open.first().sense))))
+            .value(
+                "follows a thread",
+                most(open.iter().map(|open| message_features.follows(&open.first().message_features))),
+            )
             .flag("owed by the author", open.iter().any(|open| open.owner == Some(context.said.author)))
             .flag("due today", open.iter().any(|open| open.thread.due == Some(context.day)))
             .flag("due on its date", context.due.is_some() && open.iter().any(|open| open.thread.due == context.due))

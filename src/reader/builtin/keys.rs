@@ -11,32 +11,32 @@ pub type Key = u64;
 #[derive(Default)]
 pub struct Keys {
     sorted: Vec<Key>,
-    sieve: [u64; 4],
+    bloom_filter: [u64; 4],
 }
 
-/// Which word of a sieve stands for a key, and which bit of it.
+/// Which word of a Bloom filter stands for a key, and which bit of it.
 fn bit(key: Key, words: usize) -> (usize, u64) {
     let spread = key.wrapping_mul(0x9E37_79B9_7F4A_7C15);
     ((spread >> 48) as usize % words, 1 << (spread >> 42 & 63))
 }
 
-/// A bit for each key, which rules most others out at a glance.
-pub fn sieve<const WORDS: usize>(keys: impl Iterator<Item = Key>) -> [u64; WORDS] {
-    let mut sieve = [0; WORDS];
-    keys.map(|key| bit(key, WORDS)).for_each(|(word, bit)| sieve[word] |= bit);
-    sieve
+/// A Bloom filter with one hash, which rules most others out at a glance.
+pub fn bloom_filter<const WORDS: usize>(keys: impl Iterator<Item = Key>) -> [u64; WORDS] {
+    let mut bloom_filter = [0; WORDS];
+    keys.map(|key| bit(key, WORDS)).for_each(|(word, bit)| bloom_filter[word] |= bit);
+    bloom_filter
 }
 
-pub fn passes<const WORDS: usize>(sieve: &[u64; WORDS], key: Key) -> bool {
+pub fn may_contain<const WORDS: usize>(bloom_filter: &[u64; WORDS], key: Key) -> bool {
     let (word, bit) = bit(key, WORDS);
-    sieve[word] & bit != 0
+    bloom_filter[word] & bit != 0
 }
 
 impl Keys {
     pub fn new(mut keys: Vec<Key>) -> Keys {
         keys.sort_unstable();
         keys.dedup();
-        Keys { sieve: sieve(keys.iter().copied()), sorted: keys }
+        Keys { bloom_filter: bloom_filter(keys.iter().copied()), sorted: keys }
     }
 
     pub fn all(&self) -> &[Key] {
@@ -44,12 +44,12 @@ impl Keys {
     }
 
     pub fn has(&self, key: Key) -> bool {
-        passes(&self.sieve, key) && self.sorted.binary_search(&key).is_ok()
+        may_contain(&self.bloom_filter, key) && self.sorted.binary_search(&key).is_ok()
     }
 
     /// If not, the two have no key in common.
     pub fn may_meet(&self, other: &Keys) -> bool {
-        self.sieve.iter().zip(&other.sieve).any(|(own, other)| own & other != 0)
+        self.bloom_filter.iter().zip(&other.bloom_filter).any(|(own, other)| own & other != 0)
     }
 }
 

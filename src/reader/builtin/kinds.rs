@@ -5,12 +5,12 @@ use anyhow::Result;
 use super::{
     chances::{KindChances, OUTPUTS},
     context::Context,
+    entry_features::EntryFeatures,
     features::Features,
     items::ItemChances,
-    noted::Noted,
+    message_features::MessageFeatures,
     open::Link,
     scorer::{most, sigmoid},
-    sense::Sense,
 };
 use crate::model::{Kind, Money, days_between};
 
@@ -32,28 +32,28 @@ pub fn weigh(context: &Context, items: &ItemChances, links: &[Link]) -> Result<K
     let logits: Vec<KindChances> = question.logits()?;
     let logit = |kind: Kind| match logits[0][kind as usize] {
         logit if context.names.has_outsiders => logit,
-        logit => among_colleagues(kind, logit, context.sense()),
+        logit => among_colleagues(kind, logit, context.message_features()),
     };
     Ok(Kind::ALL.map(logit).map(sigmoid))
 }
 
 /// Corrects a logit for a team's or a community's chat, as measured on real ones. What the stories teach about context
 /// holds less there, and more of what looks like a kind is idle.
-fn among_colleagues(kind: Kind, logit: f32, sense: &Sense) -> f32 {
+fn among_colleagues(kind: Kind, logit: f32, message_features: &MessageFeatures) -> f32 {
     let shift = if matches!(kind, Kind::Commitment | Kind::Blocker | Kind::Unblocked) { 0.0 } else { -1.0 };
-    f32::midpoint(logit, sense.best_logits()[kind as usize]) + shift
+    f32::midpoint(logit, message_features.best_logits()[kind as usize]) + shift
 }
 
 fn words(context: &Context, features: &mut Features) {
-    let (sense, author) = (context.sense(), context.author());
+    let (message_features, author) = (context.message_features(), context.author());
     let ahead = context.due.map(|due| days_between(context.day, due));
     features
-        .values("n-grams", sense.ngrams)
-        .values("encoder", sense.best_logits())
+        .values("n-grams", message_features.ngrams)
+        .values("encoder", message_features.best_logits())
         .flags("days ahead", [0..1, 1..4, 4..i64::MAX].map(|days| ahead.is_some_and(|n| days.contains(&n))))
         .flag("money", Money::find(&context.said.message.text).is_some())
-        .flag("names an item", !sense.named.items.is_empty())
-        .flag("names a person", !sense.named.people.is_empty())
+        .flag("names an item", !message_features.named.items.is_empty())
+        .flag("names a person", !message_features.named.people.is_empty())
         .flag("runs things", author.is_some_and(|person| person.runs_things))
         .flag("judges work", author.is_some_and(|person| person.judges_work));
 }
@@ -62,10 +62,10 @@ fn conversation(context: &Context, features: &mut Features) {
     let others = context.conversation().find(|said| said.author != context.said.author);
     for said in [context.previous(), others] {
         features
-            .values("chances before", said.map_or([0.0; OUTPUTS], |said| said.sense.chances))
-            .value("follows", said.map_or(0.0, |said| context.sense().follows(&said.sense)));
+            .values("chances before", said.map_or([0.0; OUTPUTS], |said| said.message_features.chances))
+            .value("follows", said.map_or(0.0, |said| context.message_features().follows(&said.message_features)));
     }
-    let weight = context.earlier.iter().map(|said| said.sense.weight).sum::<f32>();
+    let weight = context.earlier.iter().map(|said| said.message_features.weight).sum::<f32>();
     features
         .recency("someone else spoke", others.map(|said| context.since(said.minute)))
         .value("the chat's rate", (weight + 0.8) / (context.earlier.len() + 2) as f32)
@@ -74,26 +74,30 @@ fn conversation(context: &Context, features: &mut Features) {
 
 fn state(context: &Context, items: &ItemChances, features: &mut Features) {
     let item = items.best(0.3).map(|item| item.key);
-    let views: [&dyn Fn(&Noted) -> bool; 2] =
-        [&|noted| context.is_here(noted), &|noted| item.is_some() && noted.item == item];
-    let (entries, ago) = (|| context.recent.iter().map(|noted| &**noted), |noted: &Noted| context.since(noted.minute));
+    let views: [&dyn Fn(&EntryFeatures) -> bool; 2] =
+        [&|prior| context.is_here(prior), &|prior| item.is_some() && prior.item == item];
+    let (entries, ago) =
+        (|| context.recent.iter().map(|prior| &**prior), |prior: &EntryFeatures| context.since(prior.minute));
     for is_seen in views {
-        let seen: Vec<&Noted> = entries().filter(|noted| is_seen(noted)).collect();
-        let last = |kinds: &[Kind]| seen.iter().copied().find(|noted| kinds.iter().any(|&kind| noted.is(kind)));
-        let turn = last(&[Kind::Delivery, Kind::Approval, Kind::Revision]);
+        let seen: Vec<&EntryFeatures> = entries().filter(|prior| is_seen(prior)).collect();
+        let last = |kinds: &[Kind]| seen.iter().copied().find(|prior| kinds.iter().any(|&kind| prior.is(kind)));
+        let incoming = last(&[Kind::Delivery, Kind::Approval, Kind::Revision]);
         let is_open = |kind| context.open.iter().any(|open| open.is(kind) && is_seen(open.first()));
         features
-            .flags("last entry", Kind::ALL.map(|kind| seen.first().is_some_and(|noted| noted.is(kind))))
+            .flags("last entry", Kind::ALL.map(|kind| seen.first().is_some_and(|prior| prior.is(kind))))
             .recency("last entry", seen.first().copied().map(ago))
-            .recency("shown and not judged", turn.filter(|one| one.is(Kind::Delivery) && !context.is_own(one)).map(ago))
+            .recency(
+                "shown and not judged",
+                incoming.filter(|one| one.is(Kind::Delivery) && !context.is_own(one)).map(ago),
+            )
             .recency("an extra came up", last(&[Kind::Scope]).map(ago))
             .flags("open", OPENERS.map(is_open));
     }
-    let own: Vec<&Noted> = entries().filter(|noted| context.is_own(noted)).collect();
-    let share = |kind| own.iter().filter(|noted| noted.is(kind)).count() as f32 / (own.len() + 3) as f32;
-    let mut stops = context.open.iter().filter_map(|open| open.chain.iter().find(|noted| noted.is(Kind::Blocker)));
+    let own: Vec<&EntryFeatures> = entries().filter(|prior| context.is_own(prior)).collect();
+    let share = |kind| own.iter().filter(|prior| prior.is(kind)).count() as f32 / (own.len() + 3) as f32;
+    let mut stops = context.open.iter().filter_map(|open| open.chain.iter().find(|prior| prior.is(Kind::Blocker)));
     features
         .value("has an item", items.sum(|_| true))
-        .flag("author is blocked", stops.any(|noted| context.is_own(noted)))
+        .flag("author is blocked", stops.any(|prior| context.is_own(prior)))
         .values("author's habits", Kind::ALL.map(share));
 }

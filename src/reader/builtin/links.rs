@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::{
     chances::KindChances,
     context::Context,
+    entry_features::EntryFeatures,
     features::Features,
     items::ItemChances,
     keys::key,
-    noted::Noted,
     open::{Link, Open},
     scorer::{most, sigmoid},
     topics::{Chosen, Telling},
@@ -95,39 +95,46 @@ impl<'c> Threads<'c> {
 impl<'c> Rival<'c> {
     /// A thread of another chat must have something in common with the message: its project, a word or a person.
     fn new(open: &'c Open<'c>, context: &Context) -> Option<Rival<'c>> {
-        let (sense, first, author) = (context.sense(), open.first(), context.said.author);
-        let used =
-            sense.topics.among(first.sense.topics.words()) | sense.topics.among(open.latest().sense.topics.words());
+        let (message_features, first, author) = (context.message_features(), open.first(), context.said.author);
+        let used = message_features.topics.among(first.message_features.topics.words())
+            | message_features.topics.among(open.latest().message_features.topics.words());
         let is_near = used != 0
-            || open.chain.iter().any(|noted| context.is_here(noted))
+            || open.chain.iter().any(|prior| context.is_here(prior))
             || context.project.is_some_and(|own| open.thread.project() == Some(own))
             || first.author == author
             || open.to == Some(author);
         is_near.then(|| Rival {
             open,
             used,
-            resembles: sense.resembles(&first.sense),
-            follows: sense.follows(&first.sense),
+            resembles: message_features.resembles(&first.message_features),
+            follows: message_features.follows(&first.message_features),
         })
     }
 
     fn wording(&self, context: &Context, telling: &Telling, features: &mut Features) {
-        let (sense, first, latest) = (context.sense(), &self.open.first().sense, &self.open.latest().sense);
-        let (topics, is_repeated) = (&sense.topics, self.open.chain.len() > 1);
+        let (message_features, first, latest) =
+            (context.message_features(), &self.open.first().message_features, &self.open.latest().message_features);
+        let (topics, is_repeated) = (&message_features.topics, self.open.chain.len() > 1);
         let shared = topics.shared(&first.topics);
         features
             .value("follows", self.follows)
-            .value("follows the latest", if is_repeated { sense.follows(latest) } else { self.follows })
+            .value("follows the latest", if is_repeated { message_features.follows(latest) } else { self.follows })
             .value("resembles", self.resembles)
-            .value("resembles the latest", if is_repeated { sense.resembles(latest) } else { self.resembles })
-            .value("previous resembles", context.previous().map_or(0.0, |said| said.sense.resembles(first)))
+            .value(
+                "resembles the latest",
+                if is_repeated { message_features.resembles(latest) } else { self.resembles },
+            )
+            .value("previous resembles", context.previous().map_or(0.0, |said| said.message_features.resembles(first)))
             .count("shared words", shared)
             .value("share of its words", shared as f32 / (first.topics.words().all().len() + 1) as f32)
             .value("share of own words", shared as f32 / (topics.words().all().len() + 1) as f32)
             .value("telling words", telling.worth(self.used))
-            .count("words of files", sense.file_topics.shared(&first.topics))
+            .count("words of files", message_features.file_topics.shared(&first.topics))
             .value("numbers", topics.numbers_agree(&first.topics))
-            .count("previous shares", context.previous().map_or(0, |said| said.sense.topics.shared(&first.topics)));
+            .count(
+                "previous shares",
+                context.previous().map_or(0, |said| said.message_features.topics.shared(&first.topics)),
+            );
     }
 
     /// "Will do" says nothing of what will be done, but the request before it does.
@@ -152,7 +159,7 @@ impl Open<'_> {
         let spans = [i64::MIN..-2, -2..0, 0..1, 1..2, 2..5, 5..i64::MAX];
         features
             .flags("kinds", Kind::ALL.map(|kind| self.is(kind)))
-            .value("plainly said", self.first().sense.weight)
+            .value("plainly said", self.first().message_features.weight)
             .flag("a question", thread.first().text.contains('?'))
             .count("repeats", self.chain.len() - 1)
             .recency("opened", Some(context.since(self.first().minute)))
@@ -168,7 +175,7 @@ impl Open<'_> {
         let since = &context.earlier[..in_window.unwrap_or(context.earlier.len())];
         let mut of_the_chat = context.open.iter().filter(|open| context.is_here(open.first()));
         features
-            .flag("same chat", self.chain.iter().any(|noted| context.is_here(noted)))
+            .flag("same chat", self.chain.iter().any(|prior| context.is_here(prior)))
             .flag("same audience", thread.first().audience == context.audience)
             .flag("replied to", parent.is_some_and(|id| self.holds(key(id))))
             .flag("its answer is replied to", thread.last_word.as_ref().is_some_and(|word| Some(&word.id) == parent))
@@ -180,7 +187,8 @@ impl Open<'_> {
     }
 
     fn people(&self, context: &Context, features: &mut Features) {
-        let (author, opener, named) = (context.said.author, self.first().author, &context.sense().named.people);
+        let (author, opener, named) =
+            (context.said.author, self.first().author, &context.message_features().named.people);
         let answer = self.thread.last_word.as_deref();
         let owing = match self.to.and_then(|to| context.names.person(to)).filter(|_| self.thread.waits()) {
             Some(person) => Some(person.side),
@@ -188,9 +196,9 @@ impl Open<'_> {
         };
         features
             .flag("author opened it", opener == author)
-            .flag("author repeated it", self.chain[1..].iter().any(|noted| context.is_own(noted)))
+            .flag("author repeated it", self.chain[1..].iter().any(|prior| context.is_own(prior)))
             .flags("put to the author", [true, false].map(|is| self.to.map(|to| to == author) == Some(is)))
-            .flag("author is named in it", self.first().sense.named.people.contains(&author))
+            .flag("author is named in it", self.first().message_features.named.people.contains(&author))
             .flag("author answered it", answer.is_some_and(|word| word.author == context.said.message.author))
             .flag("answered with a promise", answer.is_some_and(|word| word.is(Kind::Commitment)))
             .flag("author's side opened it", context.names.side(opener) == context.side)
@@ -202,13 +210,13 @@ impl Open<'_> {
 
     fn subject(&self, context: &Context, items: &ItemChances, features: &mut Features) {
         let same_item = items.sum(|item| Some(item.key) == self.item);
-        let own_project = context.project.or_else(|| context.names.project_in(&context.sense().named));
+        let own_project = context.project.or_else(|| context.names.project_in(&context.message_features().named));
         let is_same = own_project.zip(self.thread.project()).map(|(own, other)| own == other);
         features
             .flag("has an item", self.item.is_some())
             .value("same item", same_item)
             .value("other item", if self.item.is_some() { items.sum(|_| true) - same_item } else { 0.0 })
-            .value("names the item", items.sum(|item| self.first().sense.named.has(item)))
+            .value("names the item", items.sum(|item| self.first().message_features.named.has(item)))
             .value("item of its project", items.sum(|item| Some(item.project_key) == self.project))
             .flags("same project", [true, false].map(|is| is_same == Some(is)));
     }
@@ -225,15 +233,15 @@ impl Open<'_> {
 
     fn since(&self, context: &Context, features: &mut Features) {
         let (first, mut counts) = (self.first(), [0; 4]);
-        let since = context.recent.iter().take_while(|noted| noted.id != first.id && noted.minute >= first.minute);
-        for noted in since.filter(|noted| noted.chat == first.chat || is_same(noted, first)) {
+        let since = context.recent.iter().take_while(|prior| prior.id != first.id && prior.minute >= first.minute);
+        for prior in since.filter(|prior| prior.chat == first.chat || is_same(prior, first)) {
             let (is_same, is_there, is_shown) =
-                (is_same(noted, first), noted.chat == first.chat, noted.is(Kind::Delivery));
+                (is_same(prior, first), prior.chat == first.chat, prior.is(Kind::Delivery));
             let facts = [
                 is_shown && is_same,
                 is_shown && is_same && is_there,
-                noted.is(Kind::Approval) && is_same,
-                is_shown && is_there && context.is_own(noted),
+                prior.is(Kind::Approval) && is_same,
+                is_shown && is_there && context.is_own(prior),
             ];
             counts.iter_mut().zip(facts).for_each(|(count, holds)| *count += usize::from(holds));
         }
@@ -250,6 +258,6 @@ impl Open<'_> {
     }
 }
 
-fn is_same(one: &Noted, other: &Noted) -> bool {
+fn is_same(one: &EntryFeatures, other: &EntryFeatures) -> bool {
     one.item.is_some() && one.item == other.item
 }

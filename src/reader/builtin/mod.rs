@@ -5,6 +5,7 @@
 
 mod chances;
 mod context;
+mod entry_features;
 mod features;
 mod gist;
 mod input;
@@ -12,17 +13,16 @@ mod items;
 mod keys;
 mod kinds;
 mod links;
+mod message_features;
 mod name;
 mod names;
 mod ngrams;
-mod noted;
 mod open;
 mod people;
 mod phrases;
 #[cfg(feature = "training")]
 mod recorder;
 mod scorer;
-mod sense;
 #[cfg(test)]
 mod tests;
 mod topics;
@@ -34,41 +34,41 @@ mod weights;
 
 use anyhow::Result;
 
-use super::{Reader, Reading, Scene, Turn};
+use super::{MessageInContext, ReadContext, Reader, Reading};
 use crate::model::Kind;
 use context::Context;
+use entry_features::EntryFeatureCache;
 use items::Candidates;
 use links::Threads;
-use noted::Notes;
-use sense::Senses;
+use message_features::MessageFeatureCache;
 
 pub struct Builtin {
-    senses: Senses,
-    notes: Notes,
+    feature_cache: MessageFeatureCache,
+    notes: EntryFeatureCache,
 }
 
 impl Builtin {
     pub fn full() -> Builtin {
-        Builtin { senses: Senses::new(true), notes: Notes::default() }
+        Builtin { feature_cache: MessageFeatureCache::new(true), notes: EntryFeatureCache::default() }
     }
 
     /// With the n-gram model alone.
     pub fn fast() -> Builtin {
-        Builtin { senses: Senses::new(false), notes: Notes::default() }
+        Builtin { feature_cache: MessageFeatureCache::new(false), notes: EntryFeatureCache::default() }
     }
 }
 
 impl Reader for Builtin {
-    fn prepare(&mut self, batch: &[&Turn], scene: &Scene) -> Result<()> {
-        let around = batch.iter().flat_map(|turn| context::earlier(turn).chain(turn.parent.as_deref()));
-        self.senses.prepare(batch.iter().map(|turn| &*turn.message).chain(around), scene)
+    fn prepare(&mut self, batch: &[&MessageInContext], read_context: &ReadContext) -> Result<()> {
+        let around = batch.iter().flat_map(|incoming| context::earlier(incoming).chain(incoming.parent.as_deref()));
+        self.feature_cache.prepare(batch.iter().map(|incoming| &*incoming.message).chain(around), read_context)
     }
 
-    fn read(&mut self, turn: &Turn, tagged: &[Kind], scene: &Scene) -> Result<Reading> {
-        if tagged.is_empty() && self.senses.of(&turn.message, scene)?.is_chatter() {
+    fn read(&mut self, incoming: &MessageInContext, tagged: &[Kind], read_context: &ReadContext) -> Result<Reading> {
+        if tagged.is_empty() && self.feature_cache.of(&incoming.message, read_context)?.is_chatter() {
             return Ok(Reading::default());
         }
-        let context = Context::new(turn, tagged, scene, &self.senses, &mut self.notes)?;
+        let context = Context::new(incoming, tagged, read_context, &self.feature_cache, &mut self.notes)?;
 
         // The item, the threads and the kinds each point to the others, so the first two get a second look.
         let (candidates, mut threads) = (Candidates::new(&context), Threads::new(&context));

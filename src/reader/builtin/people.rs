@@ -4,11 +4,11 @@ use anyhow::Result;
 
 use super::{
     context::{Context, Said},
+    entry_features::EntryFeatures,
     features::Features,
     items::ItemChances,
     keys::{Key, key},
     name::Name,
-    noted::Noted,
     open::Link,
     scorer::{best, most},
 };
@@ -40,14 +40,14 @@ pub fn who_must_act<'a>(context: &Context<'a>, items: &ItemChances, links: &[Lin
 }
 
 fn candidates<'a>(context: &Context<'a>) -> Vec<(&'a str, Key)> {
-    let named = context.sense().named.people.iter().filter_map(|&person| context.names.person(person));
+    let named = context.message_features().named.people.iter().filter_map(|&person| context.names.person(person));
     let spoke = context.parent.iter().chain(&context.earlier).map(|said| (&said.message.author, said.author));
-    let near = context.recent.iter().filter(|noted| context.reach.has(noted.project));
-    let noted =
-        near.flat_map(|noted| [Some((&noted.entry.author, noted.author)), noted.entry.to.as_ref().zip(noted.to)]);
+    let near = context.recent.iter().filter(|prior| context.reach.has(prior.project));
+    let prior =
+        near.flat_map(|prior| [Some((&prior.entry.author, prior.author)), prior.entry.to.as_ref().zip(prior.to)]);
     let listed = context.names.people.iter().map(|person| (&person.id, person.key));
     let mut people: Vec<(&str, Key)> = Vec::new();
-    for (id, person) in named.map(|one| (&one.id, one.key)).chain(spoke).chain(noted.flatten()).chain(listed) {
+    for (id, person) in named.map(|one| (&one.id, one.key)).chain(spoke).chain(prior.flatten()).chain(listed) {
         if person != context.said.author && people.iter().all(|(_, other)| *other != person) {
             people.push((id, person));
         }
@@ -60,7 +60,7 @@ fn candidates<'a>(context: &Context<'a>) -> Vec<(&'a str, Key)> {
 
 /// `lower` is the message in lower case.
 fn naming(name: &Name, lower: &str, context: &Context, features: &mut Features) {
-    let text = &context.sense().phrases;
+    let text = &context.message_features().phrases;
     let mention = name.find(text);
     let word = |at: Option<usize>| at.and_then(|at| text.pieces.get(at)).map_or("", |piece| piece.text.as_str());
     let before = word(mention.and_then(|mention| mention.at.checked_sub(1)));
@@ -77,7 +77,7 @@ fn naming(name: &Name, lower: &str, context: &Context, features: &mut Features) 
         .flag("thanked or copied", ["thanks", "you", "cc", "fyi"].contains(&before))
         .flag("awaited", ["until", "till", "til", "on", "from", "for", "without"].contains(&before))
         .flag("asked", ["can", "could", "would", "please", "any", "do"].contains(&after))
-        .flag("named before", context.previous().is_some_and(|said| name.is_in(&said.sense.phrases)));
+        .flag("named before", context.previous().is_some_and(|said| name.is_in(&said.message_features.phrases)));
 }
 
 fn standing(person: Key, context: &Context, features: &mut Features) {
@@ -106,19 +106,20 @@ struct View {
 fn views(context: &Context, items: &ItemChances) -> [View; 4] {
     let item = items.best(0.3);
     let (project, item) = (item.map(|item| item.project_key).or(context.project.map(key)), item.map(|item| item.key));
-    let view = |is_seen: &dyn Fn(&Noted) -> bool| {
-        let seen: Vec<&Noted> = context.recent.iter().map(|noted| &**noted).filter(|noted| is_seen(noted)).collect();
+    let view = |is_seen: &dyn Fn(&EntryFeatures) -> bool| {
+        let seen: Vec<&EntryFeatures> =
+            context.recent.iter().map(|prior| &**prior).filter(|prior| is_seen(prior)).collect();
         View {
-            wrote: seen.iter().map(|noted| noted.author).collect(),
-            delivered: seen.iter().filter(|noted| noted.is(Kind::Delivery)).map(|noted| noted.author).collect(),
-            asked: seen.iter().filter_map(|noted| noted.to).collect(),
+            wrote: seen.iter().map(|prior| prior.author).collect(),
+            delivered: seen.iter().filter(|prior| prior.is(Kind::Delivery)).map(|prior| prior.author).collect(),
+            asked: seen.iter().filter_map(|prior| prior.to).collect(),
         }
     };
     [
-        view(&|noted| context.is_here(noted)),
-        view(&|noted| context.is_here(noted) && context.is_own(noted)),
-        view(&|noted| item.is_some() && noted.item == item),
-        view(&|noted| project.is_some() && noted.project == project),
+        view(&|prior| context.is_here(prior)),
+        view(&|prior| context.is_here(prior) && context.is_own(prior)),
+        view(&|prior| item.is_some() && prior.item == item),
+        view(&|prior| project.is_some() && prior.project == project),
     ]
 }
 
@@ -132,8 +133,9 @@ fn history(person: Key, context: &Context, views: &[View], features: &mut Featur
             .place("last asked", place(asked))
             .value("share of the asking", count(asked) as f32 / (asked.len() + 1) as f32);
     }
-    let owed = context.open.iter().filter(|open| open.owner == Some(person)).map(|open| &open.first().sense);
-    features
-        .value("owes the like", most(owed.clone().map(|owed| context.sense().resembles(owed))))
-        .count("owes in these words", owed.map(|owed| context.sense().topics.shared(&owed.topics)).max().unwrap_or(0));
+    let owed = context.open.iter().filter(|open| open.owner == Some(person)).map(|open| &open.first().message_features);
+    features.value("owes the like", most(owed.clone().map(|owed| context.message_features().resembles(owed)))).count(
+        "owes in these words",
+        owed.map(|owed| context.message_features().topics.shared(&owed.topics)).max().unwrap_or(0),
+    );
 }

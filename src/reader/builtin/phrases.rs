@@ -1,7 +1,7 @@
 //! Finds names in text however they are spelt: `sc40`, `SC_040` and `Sc 40` are one, as are `style frames` and
 //! `StyleFrame`.
 
-use super::keys::{Key, passes, sieve};
+use super::keys::{Key, bloom_filter, may_contain};
 use crate::model::words;
 
 /// The most pieces of a name that are compared.
@@ -105,7 +105,7 @@ pub struct Phrases {
     pub long: Vec<Long>,
     /// With the piece that each starts at, in that order.
     runs: Vec<(Key, usize)>,
-    sieve: [u64; 32],
+    bloom_filter: [u64; 32],
     /// The words that a number follows.
     codes: Vec<usize>,
 }
@@ -119,7 +119,7 @@ impl Phrases {
         Phrases {
             long: pieces.iter().filter_map(Long::of).collect(),
             codes: (1..pieces.len()).filter(|&at| is_code(&pieces[at - 1], &pieces[at])).map(|at| at - 1).collect(),
-            sieve: sieve(all.iter().map(|(key, _)| *key)),
+            bloom_filter: bloom_filter(all.iter().map(|(key, _)| *key)),
             runs: all,
             pieces,
         }
@@ -136,7 +136,7 @@ impl Phrases {
 
     /// The piece at which a name first starts.
     pub fn find(&self, key: Key) -> Option<usize> {
-        let runs = if passes(&self.sieve, key) { &self.runs[..] } else { &[] };
+        let runs = if may_contain(&self.bloom_filter, key) { &self.runs[..] } else { &[] };
         runs.iter().find(|(run, _)| *run == key).map(|(_, at)| *at)
     }
 

@@ -45,7 +45,7 @@ impl Question<'_> {
         Ok(scorer.logits(self))
     }
 
-    /// The chance that each option is the one. What is left is the chance that none is.
+    /// A softmax over the options and one more, with a logit of 0, which stands for none of them.
     pub fn shares(&self) -> Result<Vec<f32>> {
         let odds: Vec<f32> = self.logits()?.iter().map(|[logit]| logit.min(60.0).exp()).collect();
         let total = 1.0 + odds.iter().sum::<f32>();

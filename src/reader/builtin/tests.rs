@@ -4,8 +4,8 @@ use serde::Deserialize;
 use super::{
     chances::Outputs,
     input::{Hints, Input},
+    message_features::MessageFeatureCache,
     ngrams,
-    sense::Senses,
 };
 use crate::{
     config::Config,
@@ -13,7 +13,7 @@ use crate::{
     journal::{Directory, Studio},
     ledger::Ledger,
     model::{Date, Entry, Id, Kind, Message, Time},
-    reader::{Desk, Occasion},
+    reader::{ReadOptions, ReaderPipeline},
     vault::{Vault, archive::Archive, cache::Cache},
 };
 
@@ -72,10 +72,10 @@ fn read_in_batches(settings: &str, batches: &[&[Message]], remembers: bool) -> V
     for batch in batches {
         let archive = Archive::open(&vault, &studio.config.zone, remembers).unwrap();
         batch.iter().for_each(|message| _ = archive.store(message).unwrap());
-        let occasion = Occasion { vault: &vault, today: Date::default(), rereads: false };
-        let mut desk = Desk::new(&studio, &archive, &cache, occasion).unwrap();
-        for turn in desk.prepare(batch.to_vec(), &ledger).unwrap() {
-            desk.read(&turn, &ledger).unwrap().into_iter().for_each(|entry| ledger.push(entry.into()));
+        let options = ReadOptions { vault: &vault, today: Date::default(), rereads: false };
+        let mut pipeline = ReaderPipeline::new(&studio, &archive, &cache, options).unwrap();
+        for incoming in pipeline.prepare(batch.to_vec(), &ledger).unwrap() {
+            pipeline.read(&incoming, &ledger).unwrap().into_iter().for_each(|entry| ledger.push(entry.into()));
         }
     }
     ledger.listed().map(|entry| Entry::clone(entry)).collect()
@@ -184,14 +184,14 @@ fn the_text_models_give_what_they_gave_in_training() {
         encoder: Outputs,
     }
     let is_near = |a: &[f32], b: &[f32], within: f32| a.iter().zip(b).all(|(a, b)| (a - b).abs() < within);
-    let senses = Senses::new(true);
+    let feature_cache = MessageFeatureCache::new(true);
     for line in include_str!("../../../weights/samples.jsonl").lines() {
         let sample: Sample = serde_json::from_str(line).unwrap();
         let input = Input::new(&sample.text, &sample.files, sample.hints);
         assert_eq!(input.tokens, sample.tokens, "{}", sample.text);
         assert!(is_near(&ngrams::logits(&input), &sample.ngrams, 0.002), "{}", sample.text);
         // The two runtimes round differently as they quantise.
-        let output = senses.encode(&[input], &Cache::default()).unwrap().concat();
+        let output = feature_cache.encode(&[input], &Cache::default()).unwrap().concat();
         assert!(is_near(&output, &sample.encoder, 0.6), "{}: {:?}", sample.text, &output[..12]);
     }
 }

@@ -17,7 +17,7 @@ use crate::{
     journal::{Directory, Studio},
     ledger::Ledger,
     model::{Date, Message},
-    reader::{Desk, Occasion},
+    reader::{ReadOptions, ReaderPipeline},
     vault::{Vault, archive::Archive, cache::Cache},
 };
 
@@ -39,16 +39,17 @@ pub fn main() -> Result<()> {
 
 fn run(Job { output, config, messages }: Job, cache: &Cache) -> Result<()> {
     let studio = Studio::new(Config::parse(&config)?, Directory::default());
-    let occasion = Occasion { vault: &Vault::at(output.clone()), today: Date::default(), rereads: false };
-    let archive = Archive::open(occasion.vault, &studio.config.zone, false)?;
-    let (mut desk, mut ledger) = (Desk::new(&studio, &archive, cache, occasion)?, Ledger::new(&studio.config));
+    let options = ReadOptions { vault: &Vault::at(output.clone()), today: Date::default(), rereads: false };
+    let archive = Archive::open(options.vault, &studio.config.zone, false)?;
+    let (mut pipeline, mut ledger) =
+        (ReaderPipeline::new(&studio, &archive, cache, options)?, Ledger::new(&studio.config));
     let unlabelled: Vec<Message> = messages.iter().map(|message| Message { labels: None, ..message.clone() }).collect();
     unlabelled.iter().try_for_each(|message| archive.store(message).map(drop))?;
-    for (mut turn, message) in desk.prepare(unlabelled, &ledger)?.into_iter().zip(messages) {
-        let mut entry = desk.read(&turn, &ledger)?;
+    for (mut incoming, message) in pipeline.prepare(unlabelled, &ledger)?.into_iter().zip(messages) {
+        let mut entry = pipeline.read(&incoming, &ledger)?;
         if message.labels.is_some() {
-            turn.message = message.into();
-            entry = desk.read(&turn, &ledger)?;
+            incoming.message = message.into();
+            entry = pipeline.read(&incoming, &ledger)?;
         }
         entry.into_iter().for_each(|entry| ledger.push(entry.into()));
     }

@@ -86,7 +86,7 @@ fn is_repeated(link: &Link, kinds: &[Kind]) -> bool {
 /// A promise with no date of its own takes the date of the request that it answers.
 fn due(context: &Context, kinds: &[Kind]) -> Option<Date> {
     let asked = || {
-        let before = context.previous()?.entry.filter(|noted| noted.is(Kind::Request) && !context.is_own(noted))?;
+        let before = context.previous()?.entry.filter(|prior| prior.is(Kind::Request) && !context.is_own(prior))?;
         before.entry.due.filter(|&due| kinds == [Kind::Commitment] && due >= context.day)
     };
     context.due.filter(|_| kinds.iter().any(|kind| kind.is_dated())).or_else(asked)

@@ -11,7 +11,7 @@ use super::prose::{Context, Prose};
 
 /// The part of a phrase's [`Context`] that a cue is looked for in.
 #[derive(Clone, Copy)]
-enum Place {
+enum CueScope {
     Before,
     After,
     Rest,
@@ -19,10 +19,10 @@ enum Place {
     Sentence,
 }
 
-use Place::{After, Before, Clause, Rest, Sentence};
+use CueScope::{After, Before, Clause, Rest, Sentence};
 
 /// Each cue counts once. Only a phrase that scores above zero can be due.
-const CUES: &[(i32, Place, &str)] = &[
+const CUES: &[(i32, CueScope, &str)] = &[
     // Marked as a limit: "by Friday", "Friday at the latest".
     (3, Before, r"\b(?:by|due|no later than|deadline|latest|before)(?: is| on| the| for)* $"),
     (1, Before, r"\b(?:for|to|until|till?|say) $"),
@@ -86,7 +86,7 @@ const CUES: &[(i32, Place, &str)] = &[
 /// What a statement loses when the message puts its ask as a question, in another sentence.
 const ASIDE: i32 = -4;
 
-static COMPILED: LazyLock<Vec<(i32, Place, Regex)>> =
+static COMPILED: LazyLock<Vec<(i32, CueScope, Regex)>> =
     LazyLock::new(|| CUES.iter().map(|&(weight, place, source)| (weight, place, pattern(source))).collect());
 
 /// Of phrases that score the same, the latest wins: the others tend to be steps towards it.

@@ -10,7 +10,7 @@ use crate::{
         By, Date, Id, Kind, Labels, Message, add_days, is_writable,
         words::{sentences, shorten},
     },
-    reader::{Reading, Scene, Turn, dates, tags::Tags},
+    reader::{MessageInContext, ReadContext, Reading, dates, tags::Tags},
 };
 
 /// In characters.
@@ -30,8 +30,8 @@ pub struct Claim {
     summary: Option<String>,
 }
 
-pub fn claim(answer: &Answer, turn: &Turn, prompt: &Prompt, scene: &Scene) -> Claim {
-    let (message, config) = (&*turn.message, &scene.studio.config);
+pub fn claim(answer: &Answer, incoming: &MessageInContext, prompt: &Prompt, context: &ReadContext) -> Claim {
+    let (message, config) = (&*incoming.message, &context.studio.config);
     let Some(entry) = prompt.labels.of(&message.id).and_then(|label| answer.entry(label)) else {
         return Claim::default();
     };
@@ -39,14 +39,14 @@ pub fn claim(answer: &Answer, turn: &Turn, prompt: &Prompt, scene: &Scene) -> Cl
     let ids =
         |field: &str| words(&entry[field]).filter_map(|label| prompt.labels.id(label)).cloned().collect::<Vec<_>>();
 
-    let kinds = Tags::find(message, scene.studio).map_or_else(|| kinds(&entry["kinds"]), |tags| tags.kinds_to_link());
+    let kinds = Tags::find(message, context.studio).map_or_else(|| kinds(&entry["kinds"]), |tags| tags.kinds_to_link());
     let (waits, is_dated) = (kinds.iter().any(|kind| kind.waits()), kinds.iter().any(|kind| kind.is_dated()));
-    let (project, item) = place(text("project"), text("item"), Reach::of(turn, scene), config);
+    let (project, item) = place(text("project"), text("item"), Reach::of(incoming, context), config);
     let labels = Labels {
         item,
         due: text("due")
             .filter(|_| is_dated)
-            .and_then(|date| due(date.parse().ok()?, text("date_words"), turn, config)),
+            .and_then(|date| due(date.parse().ok()?, text("date_words"), incoming, config)),
         to: text("to").filter(|_| waits).and_then(|name| person(name, message, prompt, config)),
         closes: ids("closes"),
         repeats: ids("repeats").pop().filter(|_| waits),
@@ -62,10 +62,10 @@ pub fn claim(answer: &Answer, turn: &Turn, prompt: &Prompt, scene: &Scene) -> Cl
 }
 
 /// A link stands if it names a thread that is open just before the message, and that its chat may know of.
-pub fn reading(claim: Claim, turn: &Turn, scene: &Scene) -> Reading {
-    let (Claim { mut labels, project, sure, quote, summary }, reach) = (claim, Reach::of(turn, scene));
+pub fn reading(claim: Claim, incoming: &MessageInContext, context: &ReadContext) -> Reading {
+    let (Claim { mut labels, project, sure, quote, summary }, reach) = (claim, Reach::of(incoming, context));
     let open =
-        |id: &Id| scene.ledger.thread(id).filter(|thread| thread.closed_by.is_none() && reach.has_thread(thread));
+        |id: &Id| context.ledger.thread(id).filter(|thread| thread.closed_by.is_none() && reach.has_thread(thread));
     labels.closes = distinct(labels.closes.iter().filter_map(open).map(|thread| thread.first().id.clone()));
     let repeated = labels.repeats.as_ref().and_then(open).filter(|thread| thread.waits());
     labels.repeats = repeated.map(|thread| thread.first().id.clone()).filter(|id| !labels.closes.contains(id));
@@ -128,15 +128,16 @@ fn person(name: &str, message: &Message, prompt: &Prompt, config: &Config) -> Op
 
 /// A date that the message names, or one just before it. Models miscount days, so the `words` that the model points to
 /// are read again here; only in another language, where that cannot be done, is its count trusted.
-fn due(date: Date, words: Option<&str>, turn: &Turn, config: &Config) -> Option<Date> {
-    let (message, day_first) = (&*turn.message, config.day_first());
+fn due(date: Date, words: Option<&str>, incoming: &MessageInContext, config: &Config) -> Option<Date> {
+    let (message, day_first) = (&*incoming.message, config.day_first());
     let names_it = |said: &Message| {
         dates::mentions(&said.text, said.at.naive_local(), day_first).iter().any(|mention| mention.date == date)
     };
-    let (sent, mut nearby) = (message.at.date_naive(), turn.earlier.iter().rev().take(NEARBY).chain(&turn.parent));
+    let (sent, mut nearby) =
+        (message.at.date_naive(), incoming.earlier.iter().rev().take(NEARBY).chain(&incoming.parent));
     let words = words.filter(|words| message.text.to_lowercase().contains(&words.to_lowercase()));
     let recounted = || dates::due(&format!("due {}", words?), message.at.naive_local(), day_first);
-    let is_trusted = words.is_some() && turn.is_foreign() && date <= add_days(sent, 366);
+    let is_trusted = words.is_some() && incoming.is_foreign() && date <= add_days(sent, 366);
     let found = match is_trusted || names_it(message) {
         true => Some(date),
         false => recounted().or_else(|| nearby.any(|said| names_it(said)).then_some(date)),

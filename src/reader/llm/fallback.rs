@@ -8,10 +8,10 @@ use super::{ChatDay, ask::Failure, chat_day};
 use crate::{
     journal::ONLY_ENGLISH,
     model::Kind,
-    reader::{Reader, Reading, Scene, Turn, builtin::Builtin, tags::Tags},
+    reader::{MessageInContext, ReadContext, Reader, Reading, builtin::Builtin, tags::Tags},
 };
 
-const MEND: &str = "To give the model another go, run: daybook rebuild --reread";
+const HINT: &str = "To give the model another go, run: daybook rebuild --reread";
 
 pub struct Fallback {
     failure: Failure,
@@ -33,28 +33,30 @@ impl Fallback {
     /// `rest` is what it will be asked about in this batch, from `turn` on.
     pub fn read<'t>(
         &mut self,
-        turn: &Turn,
+        incoming: &MessageInContext,
         tagged: &[Kind],
-        rest: impl Iterator<Item = &'t Turn>,
-        scene: &Scene,
+        rest: impl Iterator<Item = &'t MessageInContext>,
+        context: &ReadContext,
     ) -> Result<Reading> {
-        let can_read = |turn: &Turn| !turn.is_foreign() || Tags::find(&turn.message, scene.studio).is_some();
-        *self.unread.entry(chat_day(turn)).or_default() += if can_read(turn) { -1 } else { 1 };
-        if !can_read(turn) {
+        let can_read = |incoming: &MessageInContext| {
+            !incoming.is_foreign() || Tags::find(&incoming.message, context.studio).is_some()
+        };
+        *self.unread.entry(chat_day(incoming)).or_default() += if can_read(incoming) { -1 } else { 1 };
+        if !can_read(incoming) {
             return Ok(Reading::default());
         }
         let builtin = self.builtin.get_or_insert_with(Builtin::full);
         if !std::mem::replace(&mut self.has_seen_batch, true) {
-            builtin.prepare(&rest.filter(|turn| can_read(turn)).collect::<Vec<_>>(), scene)?;
+            builtin.prepare(&rest.filter(|incoming| can_read(incoming)).collect::<Vec<_>>(), context)?;
         }
-        builtin.read(turn, tagged, scene)
+        builtin.read(incoming, tagged, context)
     }
 
     pub fn take_caveats(&mut self) -> Vec<(ChatDay, String)> {
         let why = &self.failure.why;
         let caveat = |lead: i64| match lead {
-            1.. => format!("not read, because {ONLY_ENGLISH} and {why}. {MEND}"),
-            _ => format!("the built-in reader took over, because {why}. {MEND}"),
+            1.. => format!("not read, because {ONLY_ENGLISH} and {why}. {HINT}"),
+            _ => format!("the built-in reader took over, because {why}. {HINT}"),
         };
         std::mem::take(&mut self.unread).into_iter().map(|(key, lead)| (key, caveat(lead))).collect()
     }
@@ -63,6 +65,6 @@ impl Fallback {
         let Failure { why, detail, .. } = &self.failure;
         let detail =
             detail.as_ref().map_or(String::new(), |detail| format!(" ({})", detail.replace(char::is_control, " ")));
-        format!("the built-in reader took over, because {why}{detail}. {MEND}")
+        format!("the built-in reader took over, because {why}{detail}. {HINT}")
     }
 }

@@ -12,7 +12,7 @@ use super::{ChatDay, check::Claim, prompt, reach::Reach};
 use crate::{
     config::Config,
     model::Id,
-    reader::{Scene, Turn},
+    reader::{MessageInContext, ReadContext},
     text,
 };
 
@@ -38,51 +38,52 @@ impl Memory {
         self.fresh.clear();
     }
 
-    pub fn recall(&self, turn: &Turn, scene: &Scene) -> Option<Claim> {
-        self.get::<Filed>(&self.message_key(turn, scene), scene).map(|(claim, _)| claim)
+    pub fn recall(&self, incoming: &MessageInContext, context: &ReadContext) -> Option<Claim> {
+        self.get::<Filed>(&self.message_key(incoming, context), context).map(|(claim, _)| claim)
     }
 
     /// The claim, unless a thread is open that the model could not know of, and so could not close. An earlier pass's
     /// claim is doubted only in a rereading, so that one late message does not cost a month of questions.
-    pub fn current(&self, turn: &Turn, scene: &Scene) -> Option<Claim> {
-        let key = self.message_key(turn, scene);
-        let (claim, known): Filed = self.get(&key, scene)?;
+    pub fn current(&self, incoming: &MessageInContext, context: &ReadContext) -> Option<Claim> {
+        let key = self.message_key(incoming, context);
+        let (claim, known): Filed = self.get(&key, context)?;
         if !self.rereads && !self.fresh.contains_key(&key) {
             return Some(claim);
         }
-        let (known, reach): (BTreeSet<Id>, _) = (self.get(&known, scene)?, Reach::of(turn, scene));
-        let mut open = scene.ledger.open_on(turn.message.at.date_naive()).filter(|thread| reach.has_thread(thread));
+        let (known, reach): (BTreeSet<Id>, _) = (self.get(&known, context)?, Reach::of(incoming, context));
+        let mut open =
+            context.ledger.open_on(incoming.message.at.date_naive()).filter(|thread| reach.has_thread(thread));
         open.all(|thread| known.contains(&thread.first().id)).then_some(claim)
     }
 
     /// The latest, which was written with the one before it in view.
-    pub fn summary(&self, chat: &ChatDay, scene: &Scene) -> Option<String> {
-        self.get(&self.summary_key(chat), scene)
+    pub fn summary(&self, chat: &ChatDay, context: &ReadContext) -> Option<String> {
+        self.get(&self.summary_key(chat), context)
     }
 
     pub fn keep<'p>(
         &mut self,
-        claims: impl Iterator<Item = (&'p Turn, Claim)>,
+        claims: impl Iterator<Item = (&'p MessageInContext, Claim)>,
         summaries: impl Iterator<Item = (&'p ChatDay, String)>,
         known: &BTreeSet<Id>,
-        scene: &Scene,
+        context: &ReadContext,
     ) {
         let known_key = digest(&json!(["llm known", known]));
-        let claims = claims.map(|(turn, claim)| (self.message_key(turn, scene), json!([claim, known_key])));
+        let claims = claims.map(|(incoming, claim)| (self.message_key(incoming, context), json!([claim, known_key])));
         let summaries = summaries.map(|(chat, summary)| (self.summary_key(chat), summary.into()));
         let all = claims.chain(summaries).chain([(known_key.clone(), json!(known))]);
         let all: Vec<(String, Vec<u8>)> = all.map(|(key, value)| (key, value.to_string().into_bytes())).collect();
-        scene.cache.put(&all);
+        context.cache.put(&all);
         self.fresh.extend(all);
     }
 
-    fn get<T: DeserializeOwned>(&self, key: &str, scene: &Scene) -> Option<T> {
-        serde_json::from_slice(&self.fresh.get(key).cloned().or_else(|| scene.cache.get(key))?).ok()
+    fn get<T: DeserializeOwned>(&self, key: &str, context: &ReadContext) -> Option<T> {
+        serde_json::from_slice(&self.fresh.get(key).cloned().or_else(|| context.cache.get(key))?).ok()
     }
 
-    fn message_key(&self, turn: &Turn, scene: &Scene) -> String {
-        let (message, Reach { home, audience, .. }) = (&turn.message, Reach::of(turn, scene));
-        let parent = turn.parent.as_ref().map(|parent| &parent.id);
+    fn message_key(&self, incoming: &MessageInContext, context: &ReadContext) -> String {
+        let (message, Reach { home, audience, .. }) = (&incoming.message, Reach::of(incoming, context));
+        let parent = incoming.parent.as_ref().map(|parent| &parent.id);
         let said = json!([message.id, message.author, message.at, message.text, message.files, parent]);
         json!(["llm message", self.model, self.briefing, home, audience, said]).to_string()
     }

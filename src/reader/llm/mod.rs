@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 
-use super::{DayNote, DayNotes, Occasion, Reader, Reading, Scene, Turn};
+use super::{DayNote, DayNotes, MessageInContext, ReadContext, ReadOptions, Reader, Reading};
 use crate::{
     config::{Config, ReaderSettings},
     model::{Date, Kind},
@@ -37,7 +37,7 @@ pub struct Llm {
     model: Model,
     memory: Memory,
     /// What is left of the batch, from the turn that is being read.
-    ahead: VecDeque<Turn>,
+    ahead: VecDeque<MessageInContext>,
     /// The size of a question, in tokens and in messages. Both shrink if the model turns out to need that.
     context: usize,
     most_messages: usize,
@@ -45,15 +45,15 @@ pub struct Llm {
     notes: DayNotes,
 }
 
-fn chat_day(turn: &Turn) -> ChatDay {
-    (turn.message.at.date_naive(), turn.message.id.chat().to_owned())
+fn chat_day(incoming: &MessageInContext) -> ChatDay {
+    (incoming.message.at.date_naive(), incoming.message.id.chat().to_owned())
 }
 
 impl Llm {
-    pub fn new(config: &Config, occasion: Occasion) -> Llm {
-        let model = Model::new(&config.reader, occasion.vault, occasion.today);
+    pub fn new(config: &Config, options: ReadOptions) -> Llm {
+        let model = Model::new(&config.reader, options.vault, options.today);
         Llm {
-            memory: Memory::new(model.identity(), config, occasion.rereads),
+            memory: Memory::new(model.identity(), config, options.rereads),
             model,
             ahead: VecDeque::new(),
             context: config.reader.context_tokens(),
@@ -64,15 +64,15 @@ impl Llm {
     }
 
     /// Gets answers for the first turn ahead and for as many after it as the model can take.
-    fn consult(&mut self, scene: &Scene) -> Result<(), Failure> {
+    fn consult(&mut self, context: &ReadContext) -> Result<(), Failure> {
         loop {
-            let prompt = Prompt::new(self.chunk(scene), self.context, &self.memory, scene);
+            let prompt = Prompt::new(self.chunk(context), self.context, &self.memory, context);
             let (schema, asked) = (answer::schema(prompt.asked.len(), prompt.chats.len()), prompt.asked.len());
             let longest_answer = prompt::answer_room(self.context);
             let question =
                 Question { instructions: INSTRUCTIONS, input: &prompt.input, schema: Some(&schema), longest_answer };
             match self.model.ask(&question) {
-                Ok(text) => return self.keep(&text, prompt, scene),
+                Ok(text) => return self.keep(&text, prompt, context),
                 Err(failure)
                     if failure.kind == FailureKind::QuestionTooLong && self.context > ReaderSettings::LEAST_CONTEXT =>
                 {
@@ -85,59 +85,59 @@ impl Llm {
     }
 
     /// It ends with the day, so that no journal is written with the hindsight of the next.
-    fn chunk(&self, scene: &Scene) -> Chunk {
+    fn chunk(&self, context: &ReadContext) -> Chunk {
         let mut chunk = Chunk::default();
-        let day = self.ahead.front().map(|turn| turn.message.at.date_naive());
-        for turn in self.ahead.iter().take_while(|turn| Some(turn.message.at.date_naive()) == day) {
-            match self.memory.current(turn, scene).filter(|_| !chunk.asked.is_empty()) {
-                Some(claim) => chunk.answered.push((turn.clone(), claim.labels)),
-                None if chunk.asked.len() < self.most_messages => chunk.asked.push(turn.clone()),
+        let day = self.ahead.front().map(|incoming| incoming.message.at.date_naive());
+        for incoming in self.ahead.iter().take_while(|incoming| Some(incoming.message.at.date_naive()) == day) {
+            match self.memory.current(incoming, context).filter(|_| !chunk.asked.is_empty()) {
+                Some(claim) => chunk.answered.push((incoming.clone(), claim.labels)),
+                None if chunk.asked.len() < self.most_messages => chunk.asked.push(incoming.clone()),
                 None => break,
             }
         }
         chunk
     }
 
-    fn keep(&mut self, text: &str, prompt: Prompt, scene: &Scene) -> Result<(), Failure> {
+    fn keep(&mut self, text: &str, prompt: Prompt, context: &ReadContext) -> Result<(), Failure> {
         let answer = Answer::find(text)
             .ok_or_else(|| Failure::new("the language model's answer is not the JSON that was asked for"))?;
-        let claims = prompt.asked.iter().map(|turn| (turn, check::claim(&answer, turn, &prompt, scene)));
+        let claims = prompt.asked.iter().map(|incoming| (incoming, check::claim(&answer, incoming, &prompt, context)));
         let summaries = prompt.chats.iter().enumerate().filter_map(|(index, chat)| {
-            let names = [&prompt::chat_label(index), scene.studio.chat_name(&chat.1)];
+            let names = [&prompt::chat_label(index), context.studio.chat_name(&chat.1)];
             Some((chat, names.into_iter().find_map(|name| check::one_line(answer.summary(name)?, check::DAY_SUMMARY))?))
         });
-        self.memory.keep(claims, summaries, &prompt.known, scene);
+        self.memory.keep(claims, summaries, &prompt.known, context);
         Ok(())
     }
 }
 
 impl Reader for Llm {
-    fn prepare(&mut self, batch: &[&Turn], _: &Scene) -> Result<()> {
-        self.ahead = batch.iter().map(|&turn| turn.clone()).collect();
+    fn prepare(&mut self, batch: &[&MessageInContext], _: &ReadContext) -> Result<()> {
+        self.ahead = batch.iter().map(|&incoming| incoming.clone()).collect();
         self.memory.start_batch();
         self.fallback.iter_mut().for_each(Fallback::start_batch);
         Ok(())
     }
 
-    fn read(&mut self, turn: &Turn, tagged: &[Kind], scene: &Scene) -> Result<Reading> {
-        match self.ahead.iter().position(|ahead| ahead.message.id == turn.message.id) {
+    fn read(&mut self, incoming: &MessageInContext, tagged: &[Kind], context: &ReadContext) -> Result<Reading> {
+        match self.ahead.iter().position(|ahead| ahead.message.id == incoming.message.id) {
             Some(passed) => _ = self.ahead.drain(..passed),
-            None => self.ahead.push_front(turn.clone()),
+            None => self.ahead.push_front(incoming.clone()),
         }
-        let mut claim = self.memory.current(turn, scene);
+        let mut claim = self.memory.current(incoming, context);
         if claim.is_none() && self.fallback.is_none() {
-            self.fallback = self.consult(scene).err().map(Fallback::new);
+            self.fallback = self.consult(context).err().map(Fallback::new);
         }
         // What the model said before it failed is still its reading.
-        claim = claim.or_else(|| self.memory.recall(turn, scene));
-        let summary = self.memory.summary(&chat_day(turn), scene);
-        self.notes.insert(chat_day(turn), DayNote { summary, caveat: None });
+        claim = claim.or_else(|| self.memory.recall(incoming, context));
+        let summary = self.memory.summary(&chat_day(incoming), context);
+        self.notes.insert(chat_day(incoming), DayNote { summary, caveat: None });
         match (claim, &mut self.fallback) {
             (None, Some(fallback)) => {
-                let unanswered = self.ahead.iter().filter(|ahead| self.memory.recall(ahead, scene).is_none());
-                fallback.read(turn, tagged, unanswered, scene)
+                let unanswered = self.ahead.iter().filter(|ahead| self.memory.recall(ahead, context).is_none());
+                fallback.read(incoming, tagged, unanswered, context)
             }
-            (claim, _) => Ok(check::reading(claim.unwrap_or_default(), turn, scene)),
+            (claim, _) => Ok(check::reading(claim.unwrap_or_default(), incoming, context)),
         }
     }
 

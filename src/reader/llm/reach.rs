@@ -4,7 +4,7 @@ use crate::{
     journal::Studio,
     ledger::Thread,
     model::Audience,
-    reader::{Scene, Turn},
+    reader::{MessageInContext, ReadContext},
 };
 
 #[derive(Clone, Copy)]
@@ -16,12 +16,12 @@ pub struct Reach<'s> {
 }
 
 impl<'s> Reach<'s> {
-    pub fn of(turn: &Turn, scene: &Scene<'s>) -> Reach<'s> {
-        let chat = scene.studio.chat_settings(turn.message.id.chat());
+    pub fn of(incoming: &MessageInContext, context: &ReadContext<'s>) -> Reach<'s> {
+        let chat = context.studio.chat_settings(incoming.message.id.chat());
         Reach {
             home: chat.and_then(|chat| chat.project.as_deref()),
             audience: chat.map(|chat| chat.audience).unwrap_or_default(),
-            studio: scene.studio,
+            studio: context.studio,
         }
     }
 

@@ -38,7 +38,7 @@ struct Variables {
     chronology: String,
 }
 
-pub fn draw(templates: &Templates, page: &Page, review: &Review) -> Result<Document> {
+pub fn render(templates: &Templates, page: &Page, review: &Review) -> Result<Document> {
     let (view, id, (from, to)) = (page.view, Some(review.project.id()), review.period());
     let client = (review.audience == Audience::Client).then(|| view.side(Side::Client, id));
     let about = json!({

@@ -85,7 +85,7 @@ impl Canvas {
     }
 }
 
-/// An SVG element, or nothing if there is nothing to draw.
+/// An SVG element, or nothing if there is nothing to render.
 pub fn timeline(page: &Page, review: &Review) -> String {
     let (entries, milestones) = (review.chronology(), review.milestones());
     let (Some(first), Some(last)) = (entries.first(), entries.last()) else { return String::new() };

@@ -143,9 +143,9 @@ impl Tracker {
     /// What a file's front matter asks for, if it is a tracker.
     pub fn read(document: &Document, path: &str, language: &Language) -> Result<Option<Tracker>, Diagnostic> {
         let front = &document.front;
-        let mend = "correct that key (docs/vault.md has examples)";
+        let hint = "correct that key (docs/vault.md has examples)";
         let at = |key: &'static str| {
-            move |cause: anyhow::Error| Diagnostic::new(path, front.line_of(key).unwrap_or(1), &cause.to_string(), mend)
+            move |cause: anyhow::Error| Diagnostic::new(path, front.line_of(key).unwrap_or(1), &cause.to_string(), hint)
         };
         let Some(list) = front.get(LISTS).map_err(at(LISTS))? else { return Ok(None) };
         let mut tracker = Tracker::of(list, project_of(path));
@@ -194,7 +194,7 @@ impl Tracker {
     }
 
     /// A template with the tracker's own file name is used before the general one, unless daybook has a use for that name.
-    pub fn draw(&self, templates: &Templates, page: &Page, path: &str, has_title: bool) -> Result<Document> {
+    pub fn render(&self, templates: &Templates, page: &Page, path: &str, has_title: bool) -> Result<Document> {
         let (file, project) = (path.rsplit('/').next().unwrap_or(path), self.project.as_deref());
         let (selection, rows) = (self.selection(page.view), self.rows(page.view));
         let totals = if self.list == List::Extras { selection.extra_totals() } else { Vec::new() };

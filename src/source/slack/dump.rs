@@ -27,7 +27,7 @@ impl Export for Dump {
             let key = sink.chat(Chat { platform: "slack", id: id.clone(), name, private: false })?;
             let channel = Channel { id, key };
             while let Some(record) = records.next(sink)? {
-                pour(&mut workspace, &record, &channel, &records.place(), sink)?;
+                import(&mut workspace, &record, &channel, &records.place(), sink)?;
             }
             Ok(())
         })
@@ -40,7 +40,13 @@ impl Export for Dump {
     }
 }
 
-fn pour(workspace: &mut Workspace, parent: &Value, channel: &Channel, place: &str, sink: &mut dyn Sink) -> Result<()> {
+fn import(
+    workspace: &mut Workspace,
+    parent: &Value,
+    channel: &Channel,
+    place: &str,
+    sink: &mut dyn Sink,
+) -> Result<()> {
     for record in [parent].into_iter().chain(members(&parent["slackdump_thread_replies"])) {
         match workspace.message(record, channel, sink) {
             Ok(message) => sink.message(message)?,

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::{Conversation, Key, Tokens, UNKNOWN, Usage, grouped, summary::Section};
+use super::{Conversation, Key, Tokens, UNKNOWN, Usage, grouped, summary::SummaryPart};
 use crate::{
     agent::Memory,
     markdown::{DOT, escape, list_item, plain, table, task, unescape},
@@ -53,7 +53,7 @@ pub struct Block {
 }
 
 pub struct Point {
-    pub section: Section,
+    pub section: SummaryPart,
     pub text: String,
     pub is_ticked: bool,
 }
@@ -122,8 +122,8 @@ impl Block {
     }
 }
 
-fn section_of(line: &str) -> Option<Section> {
-    Section::ALL.into_iter().find(|section| line.strip_prefix("### ") == Some(section.name()))
+fn section_of(line: &str) -> Option<SummaryPart> {
+    SummaryPart::ALL.into_iter().find(|section| line.strip_prefix("### ") == Some(section.name()))
 }
 
 fn heading(conversation: &Conversation) -> String {

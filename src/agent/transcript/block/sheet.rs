@@ -6,7 +6,7 @@ use super::{FIGURES, MARK, NAME, UNTITLED, figures, heading, section_of, table_l
 use crate::{
     agent::transcript::{
         Conversation, Key, UNKNOWN,
-        summary::{Bullet, Section},
+        summary::{Bullet, SummaryPart},
     },
     markdown::{DOT, escape, list_item, task, unescape},
     model::Date,
@@ -70,10 +70,10 @@ impl Sheet {
 
         let after_last = |block: &Sheet, is_it: fn(&str) -> bool| block.find_all(is_it).last().map(|index| index + 1);
         let at = after_last(&block, |line| NAME.is_match(line)).unwrap_or(0);
-        block.redraw(at, block.find_all(|line| FIGURES.is_match(line)), vec![figures(conversation)]);
+        block.rerender(at, block.find_all(|line| FIGURES.is_match(line)), vec![figures(conversation)]);
         let at = after_last(&block, |line| FIGURES.is_match(line)).unwrap_or(0);
-        block.redraw(at, table_lines(&block.lines), usage_table(conversation.usage.as_deref().unwrap_or_default()));
-        for section in Section::ALL {
+        block.rerender(at, table_lines(&block.lines), usage_table(conversation.usage.as_deref().unwrap_or_default()));
+        for section in SummaryPart::ALL {
             block.section(section, &conversation.key, bullets);
         }
         block.lines.truncate(after_last(&block, |line| !line.is_empty()).unwrap_or(0));
@@ -107,7 +107,7 @@ impl Sheet {
     }
 
     /// Puts new lines where the first of daybook's old ones is, else at `at`.
-    fn redraw(&mut self, at: usize, old: Vec<usize>, lines: Vec<String>) {
+    fn rerender(&mut self, at: usize, old: Vec<usize>, lines: Vec<String>) {
         old.iter().rev().for_each(|&index| _ = self.lines.remove(index));
         match old.first() {
             Some(&first) => self.insert(first, lines),
@@ -116,17 +116,17 @@ impl Sheet {
         }
     }
 
-    fn section(&mut self, section: Section, key: &Key, bullets: &[Bullet]) {
+    fn section(&mut self, section: SummaryPart, key: &Key, bullets: &[Bullet]) {
         let own = || bullets.iter().filter(|bullet| bullet.section == section);
         let print = |text: &str| {
-            let tick = if section == Section::Next { "[ ] " } else { "" };
+            let tick = if section == SummaryPart::Next { "[ ] " } else { "" };
             format!("- {tick}{} ^{}", escape(text), section.mark(key, text))
         };
-        let is_drawn = |line: &str| {
+        let is_rendered = |line: &str| {
             let text = task(line).map(|(_, text)| text).or(list_item(line));
             text.is_some_and(|text| print(&unescape(&MARK.replace(text, ""))) == line)
         };
-        for index in self.find_all(is_drawn).into_iter().rev() {
+        for index in self.find_all(is_rendered).into_iter().rev() {
             // One with something typed beneath it stays, so that those words keep their subject.
             let has_reply = self.lines.get(index + 1).is_some_and(|next| next.starts_with([' ', '\t']));
             if !has_reply && own().all(|bullet| print(&bullet.text) != self.lines[index].trim_end()) {
@@ -141,7 +141,7 @@ impl Sheet {
     }
 
     /// Adds the section's heading if it is missing, and removes it if nothing is left under it.
-    fn add_under(&mut self, section: Section, new: Vec<String>) {
+    fn add_under(&mut self, section: SummaryPart, new: Vec<String>) {
         let Some(&heading) = self.find_all(|line| section_of(line) == Some(section)).first() else {
             let later = self.find_all(|line| section_of(line).is_some_and(|other| other > section));
             let lines = [vec![format!("### {}", section.name()), String::new()], new].concat();

@@ -11,7 +11,7 @@ use super::{Conversation, Key, digest, index::Index, likeness::Gist};
 use crate::{
     config::Config,
     model::{By, Time, words::shorten},
-    pass::Setting,
+    pass::RunContext,
     source::secrets,
 };
 
@@ -23,7 +23,7 @@ const LEAST_PROSE: usize = 400;
 const LEAST_TOOL_CALLS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr)]
-pub enum Section {
+pub enum SummaryPart {
     Did,
     Decisions,
     Blockers,
@@ -32,7 +32,7 @@ pub enum Section {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bullet {
-    pub section: Section,
+    pub section: SummaryPart,
     /// One line of plain text.
     pub text: String,
     /// When it was said, if that is known.
@@ -43,11 +43,12 @@ pub struct Bullet {
 
 pub struct Summariser<'a> {
     /// `None` if none is configured, or once it has failed.
-    model: Option<model::Consultant<'a>>,
+    model: Option<model::ModelSummariser<'a>>,
 }
 
-impl Section {
-    pub const ALL: [Section; 4] = [Section::Did, Section::Decisions, Section::Blockers, Section::Next];
+impl SummaryPart {
+    pub const ALL: [SummaryPart; 4] =
+        [SummaryPart::Did, SummaryPart::Decisions, SummaryPart::Blockers, SummaryPart::Next];
 
     pub fn name(self) -> &'static str {
         self.into()
@@ -61,22 +62,23 @@ impl Section {
 
 impl Bullet {
     /// Markup may have stood between a secret and the word that gives it away, so the text is masked once more.
-    fn new(section: Section, text: &str, by: By) -> Bullet {
+    fn new(section: SummaryPart, text: &str, by: By) -> Bullet {
         let text = shorten(&secrets::mask(text).replace(char::is_control, " "), LONGEST_BULLET);
         Bullet { section, text: text.trim_end_matches(['.', ':', '!']).trim_end().to_owned(), at: None, by, sure: true }
     }
 }
 
 impl<'a> Summariser<'a> {
-    pub fn new(setting: Setting<'a>, config: &'a Config) -> Summariser<'a> {
-        Summariser { model: model::Consultant::new(setting, config) }
+    pub fn new(context: RunContext<'a>, config: &'a Config) -> Summariser<'a> {
+        Summariser { model: model::ModelSummariser::new(context, config) }
     }
 
     pub(super) fn summarise(&mut self, conversation: &Conversation, index: &Index) -> Result<Vec<Bullet>> {
         let by_rules = rules::read(&conversation.prose);
         let answers = conversation.prose.turns.iter().filter(|turn| turn.is_agents);
         let said: usize = answers.map(|turn| turn.text.len()).sum();
-        let has_news = by_rules.iter().any(|bullet| matches!(bullet.section, Section::Decisions | Section::Blockers));
+        let has_news =
+            by_rules.iter().any(|bullet| matches!(bullet.section, SummaryPart::Decisions | SummaryPart::Blockers));
         if said == 0 || (said < LEAST_PROSE && conversation.tool_calls < LEAST_TOOL_CALLS && !has_news) {
             return Ok(Vec::new());
         }

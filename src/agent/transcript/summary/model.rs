@@ -3,13 +3,13 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Bullet, Section, wording::says_none};
+use super::{Bullet, SummaryPart, wording::says_none};
 use crate::{
     agent::transcript::{Conversation, index::Index, price, prose, question::INSTRUCTIONS},
     config::{Config, ReaderType},
     markdown::plain,
     model::{By, words::shorten},
-    pass::Setting,
+    pass::RunContext,
     reader::llm::ask::{Failure, FailureKind, Model, Question, Schema, estimate_tokens, find_json},
     source::secrets,
     vault::Store,
@@ -24,8 +24,8 @@ const ANSWER: std::ops::RangeInclusive<usize> = 400..=1500;
 /// The summary of fewer bytes than this of a longer conversation is not worth its cost.
 const LEAST_PROSE: usize = 2000;
 
-pub struct Consultant<'a> {
-    setting: Setting<'a>,
+pub struct ModelSummariser<'a> {
+    run_context: RunContext<'a>,
     model: Model,
     rates: Rates,
     /// Whether asking about another conversation would fail too.
@@ -47,16 +47,16 @@ struct Plan {
     dollars: f64,
 }
 
-impl<'a> Consultant<'a> {
-    pub fn new(setting: Setting<'a>, config: &Config) -> Option<Consultant<'a>> {
+impl<'a> ModelSummariser<'a> {
+    pub fn new(run_context: RunContext<'a>, config: &Config) -> Option<ModelSummariser<'a>> {
         let reader = Some(&config.reader).filter(|r| !matches!(r.r#type, ReaderType::Builtin | ReaderType::Fast))?;
         let is_local =
             reader.url().is_some_and(|url| matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")));
         let listed = reader.model.as_deref().and_then(|model| price::of(model, config));
         let (input, output) = listed.map_or(if is_local { (0.0, 0.0) } else { UNPRICED }, |it| (it.input, it.output));
         let rates = Rates { input: input / 1e6, output: output / 1e6, context: reader.context_tokens() };
-        let model = Model::new(reader, setting.vault, config.zone.local(setting.now).date_naive());
-        Some(Consultant { setting, model, rates, has_failed: false })
+        let model = Model::new(reader, run_context.vault, config.zone.local(run_context.now).date_naive());
+        Some(ModelSummariser { run_context, model, rates, has_failed: false })
     }
 
     /// `None` if the rules must stand in, which is warned of.
@@ -65,21 +65,21 @@ impl<'a> Consultant<'a> {
         conversation: &Conversation,
         index: &Index,
     ) -> Result<Option<Vec<Bullet>>> {
-        let (key, voice) = (&conversation.key, self.setting.voice);
+        let (key, reporter) = (&conversation.key, self.run_context.reporter);
         let about = crate::text::digest(self.model.identity() + &input(&conversation.prose), 32);
         let mut asked = index.asked(key)?;
         if let Some((_, answer)) = asked.last.as_ref().filter(|(known, _)| *known == about) {
             return Ok(Some(bullets(answer)));
         }
         let stand_in =
-            |why: &str| voice.warn(&secrets::mask(&format!("the built-in reader summarised {key}, because {why}")));
+            |why: &str| reporter.warn(&secrets::mask(&format!("the built-in reader summarised {key}, because {why}")));
         let Some(plan) = self.rates.plan(&conversation.prose, CAP - asked.dollars) else {
             stand_in("the language model could cost more than ten cents for it in all; `prices` sets what it costs");
             return Ok(None);
         };
         // The vault's lock guards the day's count of tokens.
         let _lock =
-            Store::open(self.setting.vault, || voice.warn("another daybook is writing to this vault; waiting"))?;
+            Store::open(self.run_context.vault, || reporter.warn("another daybook is writing to this vault; waiting"))?;
         let (before, used) = (asked.dollars, self.model.used());
         asked.dollars += plan.dollars;
         index.store_asked(key, &asked)?;
@@ -100,7 +100,7 @@ impl<'a> Consultant<'a> {
         let question = Question { instructions: INSTRUCTIONS, input, schema: Some(&schema()), longest_answer };
         let text =
             self.model.ask(&question).inspect_err(|failure| self.has_failed = failure.kind == FailureKind::Final)?;
-        let is_answer = |value: &Value| Section::ALL.iter().any(|&section| value[field(section)].is_array());
+        let is_answer = |value: &Value| SummaryPart::ALL.iter().any(|&section| value[field(section)].is_array());
         find_json(&text, is_answer).ok_or_else(|| Failure::new("the language model's answer is not the JSON asked for"))
     }
 }
@@ -127,13 +127,13 @@ fn input(prose: &prose::Prose) -> String {
     Value::from_iter(prose.turns.iter().map(turn)).to_string()
 }
 
-fn field(section: Section) -> String {
+fn field(section: SummaryPart) -> String {
     section.name().to_lowercase()
 }
 
 fn schema() -> Schema {
     let list = "{type: array, maxItems: 8, items: {type: string, maxLength: 220}}";
-    let fields = Section::ALL.map(field);
+    let fields = SummaryPart::ALL.map(field);
     let properties = fields.iter().map(|field| format!("{field}: {list}")).collect::<Vec<_>>().join(", ");
     let yaml =
         format!("{{type: object, additionalProperties: false, required: {fields:?}, properties: {{{properties}}}}}");
@@ -141,11 +141,11 @@ fn schema() -> Schema {
 }
 
 fn bullets(answer: &Value) -> Vec<Bullet> {
-    let of = |section: Section| {
+    let of = |section: SummaryPart| {
         let texts = answer[field(section)].as_array().into_iter().flatten().filter_map(Value::as_str);
         texts.map(move |text| Bullet::new(section, &plain(&shorten(text, 2000)), By::Llm))
     };
-    Section::ALL.into_iter().flat_map(of).filter(|bullet| !says_none(&bullet.text)).collect()
+    SummaryPart::ALL.into_iter().flat_map(of).filter(|bullet| !says_none(&bullet.text)).collect()
 }
 
 #[cfg(test)]

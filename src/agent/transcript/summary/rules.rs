@@ -7,7 +7,7 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
-    Bullet, Section,
+    Bullet, SummaryPart,
     wording::{Ground, Statement, statements},
 };
 use crate::{
@@ -22,7 +22,7 @@ const MOST_DONE: usize = 5;
 
 struct Candidate {
     turn: usize,
-    section: Section,
+    section: SummaryPart,
     ground: Ground,
     text: String,
     gist: Gist,
@@ -40,8 +40,9 @@ pub fn read(prose: &Prose) -> Vec<Bullet> {
 
     let mut kept: Vec<Candidate> = Vec::new();
     for one in found {
-        let done = || kept.iter().filter(|other| other.section == Section::Did);
-        if one.section != Section::Did || (done().count() < MOST_DONE && done().all(|it| !it.gist.is_about(&one.gist)))
+        let done = || kept.iter().filter(|other| other.section == SummaryPart::Did);
+        if one.section != SummaryPart::Did
+            || (done().count() < MOST_DONE && done().all(|it| !it.gist.is_about(&one.gist)))
         {
             kept.push(one);
         }
@@ -62,26 +63,27 @@ fn candidates(Prose { turns, .. }: &Prose) -> Vec<Candidate> {
     for (turn, said) in turns.iter().enumerate() {
         for statement in statements(&said.text) {
             let (gist, is_done) =
-                (Gist::of(&statement.text), said.is_agents && statement.section == Some(Section::Did));
+                (Gist::of(&statement.text), said.is_agents && statement.section == Some(SummaryPart::Did));
             // A person who says that they are stuck is usually asking for help, which any work then gives.
             let is_helped =
-                |earlier: &Candidate| earlier.section == Section::Blockers && !turns[earlier.turn].is_agents;
+                |earlier: &Candidate| earlier.section == SummaryPart::Blockers && !turns[earlier.turn].is_agents;
             let is_over = |earlier: &Candidate| {
                 is_done && (is_helped(earlier) || gist.is_about(&earlier.gist))
                     || statement.says_settled()
-                        && earlier.section == Section::Blockers
+                        && earlier.section == SummaryPart::Blockers
                         && gist.shared(&earlier.gist) > 0
             };
-            found.retain(|earlier| earlier.turn == turn || earlier.section < Section::Blockers || !is_over(earlier));
+            found
+                .retain(|earlier| earlier.turn == turn || earlier.section < SummaryPart::Blockers || !is_over(earlier));
 
             let Some(section) = statement.section.filter(|_| statement.stands_alone()) else { continue };
             let Statement { text, ground, .. } = statement;
             let counts = match section {
-                Section::Decisions => true,
-                Section::Did => is_report(turn),
+                SummaryPart::Decisions => true,
+                SummaryPart::Did => is_report(turn),
                 _ if Some(turn) <= too_old => false,
                 _ if said.is_agents => is_report(turn) || ground == Ground::Label,
-                _ => section == Section::Blockers,
+                _ => section == SummaryPart::Blockers,
             };
             found.extend(counts.then_some(Candidate { turn, section, ground, text, gist }));
         }

@@ -1,6 +1,6 @@
 //! Cuts an agent's Markdown into statements, and tells from each one's heading or wording what it is.
 
-use super::Section;
+use super::SummaryPart;
 use crate::{
     markdown::plain,
     model::words::{sentences, topics},
@@ -82,7 +82,7 @@ const VAGUE: &str = "add address approach bug chang commit committ creat fix fou
 /// A sentence as plain text.
 pub struct Statement {
     pub text: String,
-    pub section: Option<Section>,
+    pub section: Option<SummaryPart>,
     pub ground: Ground,
 }
 
@@ -98,11 +98,11 @@ pub enum Ground {
 }
 
 impl Statement {
-    fn new(text: &str, label: Option<Section>) -> Statement {
+    fn new(text: &str, label: Option<SummaryPart>) -> Statement {
         let (section, ground) = match label.or_else(|| by_wording(text)) {
-            Some(Section::Did) if OWN_WORK.is_match(text) => (Some(Section::Did), Ground::OwnWork),
+            Some(SummaryPart::Did) if OWN_WORK.is_match(text) => (Some(SummaryPart::Did), Ground::OwnWork),
             Some(section) => (Some(section), if label.is_some() { Ground::Label } else { Ground::Wording }),
-            None => ((OUTCOME.is_match(text) && !HEDGE.is_match(text)).then_some(Section::Did), Ground::Outcome),
+            None => ((OUTCOME.is_match(text) && !HEDGE.is_match(text)).then_some(SummaryPart::Did), Ground::Outcome),
         };
         Statement { text: text.to_owned(), section, ground }
     }
@@ -110,14 +110,14 @@ impl Statement {
     /// Whether it says something when it is read alone.
     pub fn stands_alone(&self) -> bool {
         let is_subject = |stem: &&String| !VAGUE.split_whitespace().any(|vague| vague == *stem);
-        let is_named = self.ground == Ground::Label && self.section != Some(Section::Did);
+        let is_named = self.ground == Ground::Label && self.section != Some(SummaryPart::Did);
         let is_whole = (is_named && !self.text.ends_with('?')) || !UNFINISHED.is_match(&self.text);
-        let least = if is_named || self.section == Some(Section::Decisions) { 1 } else { 2 };
+        let least = if is_named || self.section == Some(SummaryPart::Decisions) { 1 } else { 2 };
         is_whole && !says_none(&self.text) && topics(&self.text).iter().filter(is_subject).count() >= least
     }
 
     pub fn says_settled(&self) -> bool {
-        SETTLED.is_match(&self.text) && !HEDGE.is_match(&self.text) && self.section != Some(Section::Blockers)
+        SETTLED.is_match(&self.text) && !HEDGE.is_match(&self.text) && self.section != Some(SummaryPart::Blockers)
     }
 }
 
@@ -125,17 +125,22 @@ pub fn says_none(text: &str) -> bool {
     NONE.is_match(text) && text.split_whitespace().count() <= 6
 }
 
-fn by_label(label: &str) -> Option<Section> {
+fn by_label(label: &str) -> Option<SummaryPart> {
     let label = label.trim_matches(|c: char| !c.is_alphanumeric());
     let labels = [&DID_LABEL, &DECISION_LABEL, &BLOCKER_LABEL, &NEXT_LABEL];
-    Section::ALL.into_iter().zip(labels).find(|(_, pattern)| pattern.is_match(label)).map(|(section, _)| section)
+    SummaryPart::ALL.into_iter().zip(labels).find(|(_, pattern)| pattern.is_match(label)).map(|(section, _)| section)
 }
 
-fn by_wording(sentence: &str) -> Option<Section> {
-    let cues =
-        [(Section::Blockers, &BLOCKER), (Section::Decisions, &DECISION), (Section::Did, &DID), (Section::Next, &NEXT)];
+fn by_wording(sentence: &str) -> Option<SummaryPart> {
+    let cues = [
+        (SummaryPart::Blockers, &BLOCKER),
+        (SummaryPart::Decisions, &DECISION),
+        (SummaryPart::Did, &DID),
+        (SummaryPart::Next, &NEXT),
+    ];
     let found = cues.into_iter().find(|(_, cue)| cue.is_match(sentence));
-    let is_hedged = |section| HEDGE.is_match(sentence) || (section == Section::Blockers && DOUBT.is_match(sentence));
+    let is_hedged =
+        |section| HEDGE.is_match(sentence) || (section == SummaryPart::Blockers && DOUBT.is_match(sentence));
     found.map(|(section, _)| section).filter(|&section| !is_hedged(section))
 }
 

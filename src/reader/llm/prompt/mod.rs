@@ -20,7 +20,7 @@ use crate::{
         self, By, Id, Revised,
         words::{shorten, topics},
     },
-    reader::{Scene, Turn, tags::Tags},
+    reader::{MessageInContext, ReadContext, tags::Tags},
 };
 use describe::{item, lean, person, project, said, with};
 use labels::Labels;
@@ -35,16 +35,16 @@ const CONTEXT: usize = 240;
 #[derive(Default)]
 pub struct Chunk {
     /// Never empty.
-    pub asked: Vec<Turn>,
+    pub asked: Vec<MessageInContext>,
     /// Those among them that have their labels, and are not in the ledger yet.
-    pub answered: Vec<(Turn, model::Labels)>,
+    pub answered: Vec<(MessageInContext, model::Labels)>,
 }
 
 #[derive(Default)]
 pub struct Prompt {
     pub input: String,
     /// As many of the chunk's turns as fit.
-    pub asked: Vec<Turn>,
+    pub asked: Vec<MessageInContext>,
     pub chats: Vec<ChatDay>,
     pub labels: Labels,
     pub speakers: BTreeSet<String>,
@@ -64,30 +64,34 @@ pub fn chat_label(index: usize) -> String {
 }
 
 impl Prompt {
-    pub fn new(chunk: Chunk, context: usize, memory: &Memory, scene: &Scene) -> Prompt {
+    pub fn new(chunk: Chunk, context: usize, memory: &Memory, read_context: &ReadContext) -> Prompt {
         let mut room = Room(context.saturating_sub(answer_room(context) + estimate_tokens(INSTRUCTIONS) + 100));
         let mut prompt = Prompt::default();
         let longest = MESSAGE.min(room.0 / 2);
-        let fitting = room.take(1, 4, chunk.asked.iter().map(|turn| said(&turn.message, longest)), 20).len();
+        let fitting = room.take(1, 4, chunk.asked.iter().map(|incoming| said(&incoming.message, longest)), 20).len();
         prompt.asked = chunk.asked.into_iter().take(fitting.max(1)).collect();
-        for turn in &prompt.asked {
-            prompt.labels.give('m', &turn.message.id);
-            prompt.chats.extend(Some(chat_day(turn)).filter(|chat| !prompt.chats.contains(chat)));
+        for incoming in &prompt.asked {
+            prompt.labels.give('m', &incoming.message.id);
+            prompt.chats.extend(Some(chat_day(incoming)).filter(|chat| !prompt.chats.contains(chat)));
         }
         let day = prompt.chats.first().map(|(day, _)| *day).unwrap_or_default();
-        let text = prompt.asked.iter().map(|turn| format!("{} {}", turn.message.text, turn.message.files.join(" ")));
+        let text = prompt
+            .asked
+            .iter()
+            .map(|incoming| format!("{} {}", incoming.message.text, incoming.message.files.join(" ")));
         let about = topics(&text.collect::<Vec<_>>().join(" "));
 
-        let chats = prompt.chats(&mut room, memory, scene);
-        let threads = prompt.threads(&mut room, day, &chunk.answered, &about, scene);
-        let (projects, items) = prompt.projects(&mut room, &about, scene);
+        let chats = prompt.chats(&mut room, memory, read_context);
+        let threads = prompt.threads(&mut room, day, &chunk.answered, &about, read_context);
+        let (projects, items) = prompt.projects(&mut room, &about, read_context);
         let earlier = prompt.earlier(&mut room);
-        let messages: Vec<Value> = prompt.asked.iter().map(|turn| prompt.to_label(turn, longest, scene)).collect();
+        let messages: Vec<Value> =
+            prompt.asked.iter().map(|incoming| prompt.to_label(incoming, longest, read_context)).collect();
         let names = [&threads, &earlier, &messages].into_iter().flatten().flat_map(|one| [&one["from"], &one["to"]]);
         prompt.speakers = names.filter_map(Value::as_str).map(str::to_owned).collect();
-        let people = room.take(1, 1, prompt.people(&about, &scene.studio.config), 0);
+        let people = room.take(1, 1, prompt.people(&about, &read_context.studio.config), 0);
 
-        let order = if scene.studio.config.day_first() { "day/month" } else { "month/day" };
+        let order = if read_context.studio.config.day_first() { "day/month" } else { "month/day" };
         let parts = [
             ("day", json!(day.format("%A %Y-%m-%d").to_string())),
             ("date_order", order.into()),
@@ -105,8 +109,8 @@ impl Prompt {
         prompt
     }
 
-    fn reaches<'s>(&self, scene: &Scene<'s>) -> Vec<Reach<'s>> {
-        self.asked.iter().map(|turn| Reach::of(turn, scene)).collect()
+    fn reaches<'s>(&self, read_context: &ReadContext<'s>) -> Vec<Reach<'s>> {
+        self.asked.iter().map(|incoming| Reach::of(incoming, read_context)).collect()
     }
 
     fn chat_label(&self, id: &Id) -> Option<String> {
@@ -114,19 +118,19 @@ impl Prompt {
     }
 
     /// Each with what its day has held so far. The entries stand in where the last summary is lost, or never saw them.
-    fn chats(&self, room: &mut Room, memory: &Memory, scene: &Scene) -> Vec<Value> {
+    fn chats(&self, room: &mut Room, memory: &Memory, read_context: &ReadContext) -> Vec<Value> {
         let describe = |(index, chat): (usize, &ChatDay)| {
-            let ((day, key), summary) = (chat, memory.summary(chat, scene));
-            let entries = scene.ledger.listed().rev().take_while(|entry| entry.day() == *day);
+            let ((day, key), summary) = (chat, memory.summary(chat, read_context));
+            let entries = read_context.ledger.listed().rev().take_while(|entry| entry.day() == *day);
             let unseen = entries.filter(|entry| entry.id.chat() == key && (summary.is_none() || entry.by != By::Llm));
             let noted = unseen.map(|entry| {
                 let words = shorten(entry.summary.as_ref().unwrap_or(&entry.text), CONTEXT / 2);
                 json!(format!("{}, {}: {words}", entry.author, entry.label()))
             });
             let noted: Vec<Value> = room.take(1, 4 * self.chats.len(), noted, 0).into_iter().rev().collect();
-            let settings = scene.studio.chat_settings(key);
+            let settings = read_context.studio.chat_settings(key);
             let chat = lean(json!({
-                "id": chat_label(index), "name": scene.studio.chat_name(key),
+                "id": chat_label(index), "name": read_context.studio.chat_name(key),
                 "project": settings.map(|chat| &chat.project), "audience": settings.map(|chat| chat.audience),
                 "summary_so_far": summary,
             }));
@@ -136,10 +140,15 @@ impl Prompt {
         self.chats.iter().enumerate().map(describe).collect()
     }
 
-    fn projects(&self, room: &mut Room, about: &BTreeSet<String>, scene: &Scene) -> (Vec<Value>, Vec<Value>) {
-        let reaches = self.reaches(scene);
+    fn projects(
+        &self,
+        room: &mut Room,
+        about: &BTreeSet<String>,
+        read_context: &ReadContext,
+    ) -> (Vec<Value>, Vec<Value>) {
+        let reaches = self.reaches(read_context);
         let is_home = |project: &Project| reaches.iter().any(|reach| reach.home == Some(&project.id));
-        let mut projects: Vec<&Project> = scene.studio.config.projects.iter().collect();
+        let mut projects: Vec<&Project> = read_context.studio.config.projects.iter().collect();
         projects.retain(|project| reaches.iter().any(|reach| reach.has_project(Some(&project.id))));
         projects.sort_by_key(|&project| Reverse((is_home(project), is_named(project, about))));
         let mut items: Vec<_> =
@@ -153,11 +162,11 @@ impl Prompt {
 
     /// What the messages reply to, and then what was said last before them.
     fn earlier(&mut self, room: &mut Room) -> Vec<Value> {
-        let recent = self.asked.iter().flat_map(|turn| turn.earlier.iter().rev().enumerate());
+        let recent = self.asked.iter().flat_map(|incoming| incoming.earlier.iter().rev().enumerate());
         let mut ranked: Vec<_> =
-            self.asked.iter().flat_map(|turn| &turn.parent).map(|parent| (0, parent)).chain(recent).collect();
+            self.asked.iter().flat_map(|incoming| &incoming.parent).map(|parent| (0, parent)).chain(recent).collect();
         ranked.sort_by_key(|(distance, _)| *distance);
-        let mut seen: BTreeSet<&Id> = self.asked.iter().map(|turn| &turn.message.id).collect();
+        let mut seen: BTreeSet<&Id> = self.asked.iter().map(|incoming| &incoming.message.id).collect();
         ranked.retain(|(_, message)| !message.text.is_empty() && seen.insert(&message.id));
         ranked.truncate(room.take(2, 3, ranked.iter().map(|(_, message)| said(message, CONTEXT)), 15).len());
         ranked.sort_by_key(|&(distance, message)| (message.at, Reverse(distance)));
@@ -170,12 +179,12 @@ impl Prompt {
         all
     }
 
-    fn to_label(&self, turn: &Turn, longest: usize, scene: &Scene) -> Value {
-        let message = &*turn.message;
+    fn to_label(&self, incoming: &MessageInContext, longest: usize, read_context: &ReadContext) -> Value {
+        let message = &*incoming.message;
         let fields = json!({
             "id": self.labels.of(&message.id), "chat": self.chat_label(&message.id),
             "reply_to": message.reply_to.as_ref().and_then(|parent| self.labels.of(parent)),
-            "tagged": Tags::find(message, scene.studio).map(|tags| tags.kinds_to_link()),
+            "tagged": Tags::find(message, read_context.studio).map(|tags| tags.kinds_to_link()),
             "edited": (message.revised == Some(Revised::Edited)).then_some(true),
         });
         with(said(message, longest), fields)

@@ -15,7 +15,7 @@ use crate::{
         words::{shorten, topics},
     },
     reader::{
-        Scene, Turn,
+        MessageInContext, ReadContext,
         llm::{ask::estimate_tokens, reach::Reach},
     },
 };
@@ -26,42 +26,42 @@ impl Prompt {
         &mut self,
         room: &mut Room,
         day: Date,
-        answered: &[(Turn, Labels)],
+        answered: &[(MessageInContext, Labels)],
         about: &BTreeSet<String>,
-        scene: &Scene,
+        context: &ReadContext,
     ) -> Vec<Value> {
-        let (reaches, last) = (self.reaches(scene), self.asked.last().map(|turn| turn.message.at));
-        let mut open: Vec<&Thread> = scene.ledger.open_on(day).rev().collect();
+        let (reaches, last) = (self.reaches(context), self.asked.last().map(|incoming| incoming.message.at));
+        let mut open: Vec<&Thread> = context.ledger.open_on(day).rev().collect();
         open.retain(|thread| reaches.iter().any(|reach| reach.has_thread(thread)));
         open.sort_by_cached_key(|thread| Reverse(self.likelihood(thread, &reaches, about)));
 
-        let on_the_way = answered.iter().filter(|(turn, _)| Some(turn.message.at) <= last);
-        let opened = on_the_way.clone().filter_map(|(turn, labels)| {
-            let project = Reach::of(turn, scene).home;
+        let on_the_way = answered.iter().filter(|(incoming, _)| Some(incoming.message.at) <= last);
+        let opened = on_the_way.clone().filter_map(|(incoming, labels)| {
+            let project = Reach::of(incoming, context).home;
             let is_shown =
                 labels.kinds.iter().any(|kind| kind.opens()) && reaches.iter().any(|r| r.has_project(project));
             let Labels { kinds, item, to, due, .. } = labels;
             let fields = json!({"kinds": kinds, "project": project, "item": item, "to": to, "due": due});
-            is_shown.then(|| (&turn.message.id, with(said(&turn.message, CONTEXT), fields)))
+            is_shown.then(|| (&incoming.message.id, with(said(&incoming.message, CONTEXT), fields)))
         });
         let full = |thread: &&Thread| estimate_tokens(&describe(thread, false).to_string());
         let is_crowded = open.iter().map(full).sum::<usize>() > room.0 / 2;
         let (ids, all): (Vec<&Id>, Vec<Value>) =
             opened.chain(open.iter().map(|thread| (&thread.first().id, describe(thread, is_crowded)))).unzip();
 
-        let turns = self.asked.iter().chain(on_the_way.map(|(turn, _)| turn));
-        self.known = turns.map(|turn| &turn.message.id).chain(ids.iter().copied()).cloned().collect();
+        let batch = self.asked.iter().chain(on_the_way.map(|(incoming, _)| incoming));
+        self.known = batch.map(|incoming| &incoming.message.id).chain(ids.iter().copied()).cloned().collect();
         let shown = room.take(3, 5, all, 4).into_iter().zip(ids);
         shown.map(|(thread, id)| with(thread, json!({"id": self.labels.give('t', id)}))).collect()
     }
 
     fn likelihood(&self, thread: &Thread, reaches: &[Reach], about: &BTreeSet<String>) -> usize {
-        let mut parents = self.asked.iter().filter_map(|turn| turn.message.reply_to.as_ref());
+        let mut parents = self.asked.iter().filter_map(|incoming| incoming.message.reply_to.as_ref());
         let is_replied_to = parents.any(|parent| thread.chain.iter().any(|entry| entry.id == *parent));
         let is_at_home = reaches.iter().any(|reach| reach.home.is_some() && reach.home == thread.project());
         let is_near = is_at_home || self.chat_label(&thread.first().id).is_some();
         let shared_words = topics(&thread.wording()).intersection(about).count().min(4);
-        let owner_speaks = self.asked.iter().any(|turn| thread.owner() == Some(&turn.message.author));
+        let owner_speaks = self.asked.iter().any(|incoming| thread.owner() == Some(&incoming.message.author));
         10 * usize::from(is_replied_to) + 3 * usize::from(is_near) + 3 * usize::from(owner_speaks) + shared_words
     }
 }

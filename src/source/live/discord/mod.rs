@@ -26,7 +26,7 @@ const NO_INTENT: &str = "messages come without their text, because the bot lacks
                          on under Bot in the Discord developer portal";
 
 #[derive(Default, Serialize, Deserialize)]
-struct Place {
+struct Cursor {
     /// For each channel and thread, the ID after which the next reading starts.
     after: BTreeMap<String, u64>,
     /// For each channel, the second up to which its archived threads were read.
@@ -38,7 +38,7 @@ struct Place {
 struct Discord<'a> {
     api: Api,
     inbox: &'a mut dyn Inbox,
-    place: Place,
+    place: Cursor,
     own_id: String,
 }
 

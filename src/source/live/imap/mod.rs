@@ -20,7 +20,7 @@ use session::{Fetched, Session, mailbox_name};
 const BATCH: usize = 20;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Place {
+struct Cursor {
     /// UIDs mean something only while this stays the same.
     validity: u32,
     last_uid: u32,
@@ -60,11 +60,11 @@ fn read_mailbox(
     deadline: Instant,
     inbox: &mut dyn Inbox,
 ) -> Result<()> {
-    let mut places: BTreeMap<String, Place> = inbox.place();
+    let mut places: BTreeMap<String, Cursor> = inbox.place();
     // The server compares days in its own zone.
     let first_day =
         (inbox.first_moment().min(inbox.last_read().unwrap_or(inbox.now())) - TimeDelta::days(1)).date_naive();
-    let afresh = Place { validity: mailbox.validity, last_uid: 0, since: Some(first_day) };
+    let afresh = Cursor { validity: mailbox.validity, last_uid: 0, since: Some(first_day) };
     let mut place = places.get(name).copied().filter(|place| place.validity == mailbox.validity).unwrap_or(afresh);
     let uids = session.search(place.last_uid, place.since)?;
     for batch in uids.chunks(BATCH).take(if inbox.is_trial() { 1 } else { usize::MAX }) {

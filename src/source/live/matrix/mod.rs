@@ -23,7 +23,7 @@ const ONLY_INVITES: &str =
     r#"{"presence":{"types":[]},"account_data":{"types":[]},"room":{"timeline":{"limit":1},"state":{"types":[]}}}"#;
 
 #[derive(Default, Serialize, Deserialize)]
-struct Place {
+struct Cursor {
     /// A position in the timeline; without one, its end while seeking and its start after.
     token: Option<String>,
     /// Whether the first moment to read has been found, by going backwards. From there on reading goes forwards, so
@@ -39,7 +39,7 @@ struct Matrix<'a> {
     api: Api,
     inbox: &'a mut dyn Inbox,
     /// By room ID.
-    places: BTreeMap<String, Place>,
+    places: BTreeMap<String, Cursor>,
 }
 
 pub fn read(settings: &SourceSettings, token: &Secret, inbox: &mut dyn Inbox) -> Result<()> {
@@ -107,13 +107,13 @@ impl Matrix<'_> {
             self.inbox.trouble(&chat.key, cause);
             return Ok(());
         }
-        self.places.entry(id.to_owned()).or_insert(Place { floor: chat.start.timestamp(), ..Place::default() });
+        self.places.entry(id.to_owned()).or_insert(Cursor { floor: chat.start.timestamp(), ..Cursor::default() });
         while !self.read_page(&room, &chat)? && !self.inbox.is_trial() {}
         self.inbox.caught_up(&chat.key);
         Ok(())
     }
 
-    fn place(&mut self, room: &Room) -> &mut Place {
+    fn place(&mut self, room: &Room) -> &mut Cursor {
         self.places.entry(room.id.clone()).or_default()
     }
 

@@ -21,7 +21,7 @@ use crate::{
     },
 };
 use client::{Client, Refused};
-use sweep::Place;
+use sweep::Cursor;
 
 const THREAD_DAYS: u16 = 30;
 
@@ -31,7 +31,7 @@ struct Slack<'a> {
     workspace: Workspace,
     own: Own,
     /// By channel ID.
-    places: BTreeMap<String, Place>,
+    places: BTreeMap<String, Cursor>,
     /// How far behind the last sweep the next one starts, in seconds.
     look_back: i64,
     /// Nothing before this is read.

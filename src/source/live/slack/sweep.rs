@@ -17,7 +17,7 @@ const SECOND: i64 = 1_000_000;
 
 /// Times are in microseconds, as exact as a `ts`.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Place {
+pub struct Cursor {
     /// The second up to which the last whole sweep went.
     pub done: Option<i64>,
     /// Whether that was after the channel was archived.
@@ -82,7 +82,7 @@ impl Slack<'_> {
         }
     }
 
-    fn place(&mut self, id: &str) -> &mut Place {
+    fn place(&mut self, id: &str) -> &mut Cursor {
         self.places.entry(id.to_owned()).or_default()
     }
 
@@ -145,7 +145,7 @@ impl Sweep {
     }
 }
 
-impl Place {
+impl Cursor {
     /// Notes the thread that a message in the history starts, or was also sent to the channel from.
     fn watch(&mut self, record: &Value, own: i64, sweep: &Sweep) {
         let parent = micros(&record["thread_ts"]).unwrap_or(own);

@@ -17,11 +17,11 @@ use crate::{config::SourceSettings, http::Secret, model::Time};
 
 const KEPT_FOR: TimeDelta = TimeDelta::hours(24);
 const UPDATES: &str = r#"["message","edited_message","channel_post","edited_channel_post","my_chat_member"]"#;
-const PRIVACY_MEND: &str =
+const PRIVACY_HINT: &str =
     "make the bot an admin there, or turn Group Privacy off with @BotFather and add the bot to the group again";
 
 /// By chat key.
-type Place = BTreeMap<String, Member>;
+type Cursor = BTreeMap<String, Member>;
 
 /// The bot's standing in a chat.
 #[derive(Default, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ struct Member {
 struct Telegram<'a> {
     api: Api,
     inbox: &'a mut dyn Inbox,
-    place: Place,
+    place: Cursor,
     own_id: String,
 }
 
@@ -46,7 +46,7 @@ pub fn read(settings: &SourceSettings, token: &Secret, inbox: &mut dyn Inbox) ->
     let own_id = token.expose().split(':').next().unwrap_or_default().to_owned();
     let mut telegram = Telegram { api, place: inbox.place(), inbox, own_id };
     telegram.drain()?;
-    telegram.settle_chats()?;
+    telegram.report_chats()?;
     let forgotten = inbox.now() - KEPT_FOR;
     if let Some(last) = inbox.last_read().filter(|&last| last < forgotten) {
         let cause = "Telegram keeps messages for only 24 hours, so any from then are lost; import a Telegram Desktop \
@@ -117,11 +117,11 @@ impl Telegram<'_> {
     }
 
     /// A chat with no update had no message, unless the bot cannot hear it.
-    fn settle_chats(&mut self) -> Result<()> {
+    fn report_chats(&mut self) -> Result<()> {
         let is_private = self.call("getMe", &[])?["can_read_all_group_messages"] == false;
         let (chats, now) = (self.inbox.own_chats(), self.inbox.now());
         if is_private && !self.place.values().any(|member| member.group.is_some()) {
-            self.inbox.advise(format!("privacy mode is on, so the bot will hear little in a group; {PRIVACY_MEND}"));
+            self.inbox.advise(format!("privacy mode is on, so the bot will hear little in a group; {PRIVACY_HINT}"));
         } else if chats.is_empty() {
             self.inbox.advise("it has heard from no chat yet; add the bot to a group and write there".to_owned());
         }
@@ -134,7 +134,7 @@ impl Telegram<'_> {
                 continue;
             } else if is_deaf {
                 member.deaf_since.get_or_insert(self.inbox.last_read().unwrap_or(now));
-                self.inbox.trouble(&key, format!("privacy mode hides most of {name} from the bot; {PRIVACY_MEND}"));
+                self.inbox.trouble(&key, format!("privacy mode hides most of {name} from the bot; {PRIVACY_HINT}"));
                 continue;
             } else if let Some(since) = member.deaf_since.take() {
                 let cause = format!("privacy mode hid most of {name}; import a Telegram Desktop export of those days");

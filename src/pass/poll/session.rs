@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::{
     clock::Zone,
     config::SourceSettings,
-    import::{CLOCKS_DIFFER, Hopper},
+    import::{CLOCKS_DIFFER, Importer},
     model::{ChatRecord, Id, Message, Outage, Time},
     source::{
         Account, Chat, Sink,
@@ -55,8 +55,8 @@ pub struct Report {
     pub left_out: BTreeSet<String>,
 }
 
-pub struct Tray<'t, 'h> {
-    pub hopper: &'t mut Hopper<'h>,
+pub struct SourceSession<'t, 'h> {
+    pub importer: &'t mut Importer<'h>,
     pub report: Report,
     settings: &'t SourceSettings,
     now: Time,
@@ -80,19 +80,24 @@ impl Bookmark {
     }
 }
 
-impl<'t, 'h> Tray<'t, 'h> {
-    pub fn new(hopper: &'t mut Hopper<'h>, settings: &'t SourceSettings, now: Time, is_trial: bool) -> Result<Self> {
-        let saved = hopper.archive.place(&Bookmark::key(settings))?;
+impl<'t, 'h> SourceSession<'t, 'h> {
+    pub fn new(
+        importer: &'t mut Importer<'h>,
+        settings: &'t SourceSettings,
+        now: Time,
+        is_trial: bool,
+    ) -> Result<Self> {
+        let saved = importer.archive.place(&Bookmark::key(settings))?;
         let bookmark: Bookmark = saved.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
-        let own = hopper.studio.directory().chats.iter().filter(|chat| chat.sources.contains(&settings.name));
+        let own = importer.studio.directory().chats.iter().filter(|chat| chat.sources.contains(&settings.name));
         let in_files = own.filter(|chat| !bookmark.read_to.contains_key(&chat.key)).map(|chat| chat.read_to).max();
-        let last_read = bookmark.read_at.or(in_files).map(|at| hopper.studio.config.zone.local(at));
-        Ok(Tray {
+        let last_read = bookmark.read_at.or(in_files).map(|at| importer.studio.config.zone.local(at));
+        Ok(SourceSession {
             report: Report { source: settings.name.clone(), bookmark, last_read, ..Report::default() },
             unmet: settings.chats.iter().map(String::as_str).collect(),
             held: Vec::new(),
             opened: BTreeMap::new(),
-            hopper,
+            importer,
             settings,
             now,
             is_trial,
@@ -106,12 +111,12 @@ impl<'t, 'h> Tray<'t, 'h> {
         let is_named = !named.is_empty();
         self.unmet.retain(|name| !named.iter().any(|met| met == name));
         let is_chosen = is_named || is_chosen;
-        let key = self.hopper.chat(Chat { private: chat.private && !is_named && is_chosen, ..chat })?;
-        let Some(record) = self.hopper.to_read(&key).filter(|_| is_chosen).cloned() else {
+        let key = self.importer.chat(Chat { private: chat.private && !is_named && is_chosen, ..chat })?;
+        let Some(record) = self.importer.to_read(&key).filter(|_| is_chosen).cloned() else {
             self.report.left_out.insert(key);
             return Ok(None);
         };
-        let studio = &*self.hopper.studio;
+        let studio = &*self.importer.studio;
         let start = studio.chat(&key).map_or(self.first_moment(), |known| known.read_to);
         let is_listed = is_named || studio.chat_settings(&key).or(studio.settings_for(&record)).is_some();
         let name = record.name.clone();
@@ -121,7 +126,7 @@ impl<'t, 'h> Tray<'t, 'h> {
 
     /// The chats that it has read before.
     fn known(&self) -> impl Iterator<Item = &ChatRecord> {
-        self.hopper.studio.directory().chats.iter().filter(|chat| chat.sources.contains(&self.settings.name))
+        self.importer.studio.directory().chats.iter().filter(|chat| chat.sources.contains(&self.settings.name))
     }
 
     fn is_chosen(&self, chat: &ChatRecord) -> bool {
@@ -132,13 +137,13 @@ impl<'t, 'h> Tray<'t, 'h> {
     /// Makes a chat one of this source's, no further read than it was.
     fn adopt(&mut self, key: &str) -> Result<()> {
         let Some(record) = self.opened.get(key) else { return Ok(()) };
-        let studio = &mut *self.hopper.studio;
+        let studio = &mut *self.importer.studio;
         let read_to = studio.chat(key).map_or(record.read_to, |known| known.read_to);
         let before = studio.chat(key).cloned();
         studio.learn_chat(&ChatRecord { read_to, ..record.clone() });
         studio.set_source(key, &self.settings.name, true);
         let changed = studio.chat(key).filter(|&chat| !self.is_trial && Some(chat) != before.as_ref());
-        changed.map_or(Ok(()), |chat| self.hopper.archive.store_chat(chat))
+        changed.map_or(Ok(()), |chat| self.importer.archive.store_chat(chat))
     }
 
     /// The chats that were read but had no message are this source's too.
@@ -149,9 +154,9 @@ impl<'t, 'h> Tray<'t, 'h> {
         let dropped: Vec<String> = self.known().filter(is_dropped).map(|chat| chat.key.clone()).collect();
         self.report.left_out.extend(dropped);
         let report = &self.report;
-        let known = report.troubles.keys().filter(|key| self.hopper.studio.chat(key).is_some());
+        let known = report.troubles.keys().filter(|key| self.importer.studio.chat(key).is_some());
         let keys: Vec<String> = report.read.keys().chain(known).cloned().collect();
-        let archive = self.hopper.archive;
+        let archive = self.importer.archive;
         archive.all_or_nothing(|| {
             keys.iter().try_for_each(|key| self.adopt(key))?;
             if self.is_trial { Ok(()) } else { self.report.bookmark.store(archive, self.settings) }
@@ -160,9 +165,9 @@ impl<'t, 'h> Tray<'t, 'h> {
     }
 }
 
-impl Sink for Tray<'_, '_> {
+impl Sink for SourceSession<'_, '_> {
     fn chat(&mut self, chat: Chat) -> Result<String> {
-        self.hopper.chat(chat)
+        self.importer.chat(chat)
     }
 
     fn account(&mut self, _: Account) {}
@@ -173,15 +178,15 @@ impl Sink for Tray<'_, '_> {
     }
 
     fn damage(&mut self, place: String, cause: String) {
-        self.hopper.damage(Outage::blame(&self.settings.name, &place), cause);
+        self.importer.damage(Outage::blame(&self.settings.name, &place), cause);
     }
 
     fn zone(&self) -> Option<&Zone> {
-        self.hopper.zone()
+        self.importer.zone()
     }
 }
 
-impl Inbox for Tray<'_, '_> {
+impl Inbox for SourceSession<'_, '_> {
     fn now(&self) -> Time {
         self.now
     }
@@ -204,7 +209,7 @@ impl Inbox for Tray<'_, '_> {
     }
 
     fn first_moment(&self) -> Time {
-        let zone = &self.hopper.studio.config.zone;
+        let zone = &self.importer.studio.config.zone;
         let day = self.settings.since().unwrap_or((self.now - TimeDelta::days(FIRST_DAYS)).date_naive());
         zone.start_of(day.min(self.now.date_naive()))
     }
@@ -215,11 +220,11 @@ impl Inbox for Tray<'_, '_> {
 
     fn stored(&self, id: &Id) -> Result<Option<Message>> {
         let held = self.held.iter().rev().find(|message| message.id == *id);
-        held.map_or_else(|| self.hopper.archive.get(id), |held| Ok(Some(held.clone())))
+        held.map_or_else(|| self.importer.archive.get(id), |held| Ok(Some(held.clone())))
     }
 
     fn stored_since(&self, chat: &str, from: i64) -> Result<Vec<Message>> {
-        self.hopper.archive.in_chat_from(chat, from)
+        self.importer.archive.in_chat_from(chat, from)
     }
 
     fn saved_place(&self) -> Value {
@@ -227,14 +232,14 @@ impl Inbox for Tray<'_, '_> {
     }
 
     fn save_place(&mut self, place: Value) -> Result<()> {
-        let (held, archive) = (std::mem::take(&mut self.held), self.hopper.archive);
+        let (held, archive) = (std::mem::take(&mut self.held), self.importer.archive);
         if self.is_trial {
             return Ok(());
         }
         archive.all_or_nothing(|| {
             let chats: BTreeSet<&str> = held.iter().map(|message| message.id.chat()).collect();
             chats.into_iter().try_for_each(|key| self.adopt(key))?;
-            held.into_iter().try_for_each(|message| self.hopper.message(message))?;
+            held.into_iter().try_for_each(|message| self.importer.message(message))?;
             self.report.bookmark.place = place;
             self.report.bookmark.store(archive, self.settings)
         })
@@ -248,7 +253,7 @@ impl Inbox for Tray<'_, '_> {
         let read_to = self.report.bookmark.read_to.entry(chat.to_owned()).or_insert(at);
         *read_to = if *read_to > limit { at } else { at.max(*read_to) };
         if at >= self.now {
-            let name = self.opened.get(chat).map_or(self.hopper.studio.chat_name(chat), |record| &record.name);
+            let name = self.opened.get(chat).map_or(self.importer.studio.chat_name(chat), |record| &record.name);
             self.report.read.insert(chat.to_owned(), name.to_owned());
         }
     }
@@ -262,7 +267,7 @@ impl Inbox for Tray<'_, '_> {
     }
 
     fn gap(&mut self, from: Time, until: Time, cause: String) {
-        let local = |at| Some(self.hopper.studio.config.zone.local(at));
+        let local = |at| Some(self.importer.studio.config.zone.local(at));
         let source = self.settings.name.clone();
         self.report.gaps.push(Outage { source, from: local(from), until: local(until), noticed: self.now, cause });
     }

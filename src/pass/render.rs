@@ -1,13 +1,13 @@
-//! Decides which journals a pass draws, and draws them.
+//! Decides which journals a pass renders, and renders them.
 
 use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::{Changes, Outgoing, Pass, Scope, Setting, outgoing::HELD};
+use super::{Changes, Outgoing, Pass, RunContext, Scope, outgoing::HELD};
 use crate::{
     config::{EVENING, MORNING},
-    journal::{self, Book, Files, PLAN, PROBLEMS, STATUS, Stage, Studio, TOMORROW},
+    journal::{self, Files, Journals, PLAN, PROBLEMS, STATUS, Stage, Studio, TOMORROW},
     ledger::{Coverage, HeadStart, Replay, View, assess::Assessment},
     model::{Act, Date, Time, days_between},
     report::{
@@ -27,46 +27,47 @@ struct Job {
     is_needed: bool,
 }
 
-/// The parts of a pass that drawing needs.
-pub(super) struct Drawing<'p, 'a> {
-    pub setting: Setting<'a>,
+/// The parts of a pass that rendering needs.
+pub(super) struct Rendering<'p, 'a> {
+    pub context: RunContext<'a>,
     pub studio: &'p Studio,
     pub templates: &'p Templates,
     pub files: &'p mut Files,
     now: Time,
-    book: &'p Book,
+    journals: &'p Journals,
     changes: &'p Changes,
     pub outgoing: &'p mut Outgoing<'a>,
 }
 
 impl<'a> Pass<'a> {
-    pub(super) fn draw(
+    pub(super) fn render(
         &mut self,
         scope: Scope,
         head_start: Option<HeadStart>,
         outgoing: &mut Outgoing<'a>,
     ) -> Result<()> {
-        let Pass { setting, now, ref studio, ref templates, ref mut files, ref book, ref changes, .. } = *self;
-        let mut drawing = Drawing { setting, studio, templates, files, now, book, changes, outgoing };
-        let (coverage, mut replay) = rayon::join(|| book.coverage(studio), || book.replay(studio).or_from(head_start));
-        let last = drawing.draw_journals(scope, &coverage, &mut replay)?;
+        let Pass { context, now, ref studio, ref templates, ref mut files, ref journals, ref changes, .. } = *self;
+        let mut rendering = Rendering { context, studio, templates, files, now, journals, changes, outgoing };
+        let (coverage, mut replay) =
+            rayon::join(|| journals.coverage(studio), || journals.replay(studio).or_from(head_start));
+        let last = rendering.render_journals(scope, &coverage, &mut replay)?;
         // The journals' replay serves the trackers too, unless it knows of something later than now.
-        if last > now.date_naive() || book.corrections.iter().any(|c| c.at > now && matches!(c.act, Act::Fix(_))) {
-            replay = book.replay_of(book.known_at(Some(now), studio), studio);
+        if last > now.date_naive() || journals.corrections.iter().any(|c| c.at > now && matches!(c.act, Act::Fix(_))) {
+            replay = journals.replay_of(journals.known_at(Some(now), studio), studio);
         }
-        drawing.draw_trackers(View::new(replay.to(now), &coverage, now))
+        rendering.render_trackers(View::new(replay.to(now), &coverage, now))
     }
 }
 
-impl Drawing<'_, '_> {
+impl Rendering<'_, '_> {
     /// The days that are written anew, as their passes would have written them.
     fn span(&self, scope: Scope, busy: &BTreeSet<Date>, coverage: &Coverage) -> Option<(Date, Date)> {
         let today = self.now.date_naive();
-        let known = || busy.iter().chain(self.book.stages.keys()).copied();
+        let known = || busy.iter().chain(self.journals.stages.keys()).copied();
         let read = coverage.read_span(None).map(|(_, most)| most.date_naive().min(today));
         let last = known().chain(read).max();
         match scope {
-            _ if self.book.has_other_zone => Some((known().min()?, last?)),
+            _ if self.journals.has_other_zone => Some((known().min()?, last?)),
             Scope::Rebuild { .. } => Some((known().min()?, last?)),
             Scope::Import => Some((self.changes.news_from?, last?)),
             Scope::Change | Scope::Report | Scope::Run(_) | Scope::Poll => None,
@@ -74,11 +75,11 @@ impl Drawing<'_, '_> {
     }
 
     /// Returns the last day that it looked at.
-    fn draw_journals(&mut self, scope: Scope, coverage: &Coverage, replay: &mut Replay) -> Result<Date> {
-        let (today, busy) = (self.now.date_naive(), self.book.busy_days());
+    fn render_journals(&mut self, scope: Scope, coverage: &Coverage, replay: &mut Replay) -> Result<Date> {
+        let (today, busy) = (self.now.date_naive(), self.journals.busy_days());
         let span = self.span(scope, &busy, coverage);
         let last_pass = self
-            .book
+            .journals
             .stages
             .range(..=today)
             .next_back()
@@ -96,7 +97,7 @@ impl Drawing<'_, '_> {
         let resumed_after = last_pass.filter(|&last| studio.config.next_workday(last) < today);
         let (mut last_signature, mut held) = (None, Vec::new());
         for (nth, &date) in days.iter().enumerate() {
-            self.setting.voice.progress("Drawing", nth as u64, days.len() as u64);
+            self.context.reporter.progress("Drawing", nth as u64, days.len() as u64);
             let is_anew = span.is_some_and(|(from, to)| (from..=to).contains(&date));
             let is_missed = last_pass.is_some_and(|last| (last..today).contains(&date));
             let Some(job) = self.job(date, scope, is_anew, is_missed, busy.contains(&date), changed.contains(&date))
@@ -107,16 +108,16 @@ impl Drawing<'_, '_> {
             if !job.is_needed && last_signature.is_none() {
                 let eve = zone.end_of(studio.config.previous_workday(date));
                 last_signature =
-                    Some(Assessment::of(View::new(&self.book.ledger(studio, eve), coverage, eve)).signature());
+                    Some(Assessment::of(View::new(&self.journals.ledger(studio, eve), coverage, eve)).signature());
             }
 
             let day = Day {
                 date,
                 stage: job.stage,
-                book: self.book,
+                journals: self.journals,
                 studio,
                 existing: self.files.journal(date).map(|file| &file.now),
-                previous: self.files.drawn_before(date),
+                previous: self.files.rendered_before(date),
                 resumed_after: resumed_after.filter(|_| date == today),
             };
             let morning = if date == today && scope == Scope::Run(Stage::Morning) {
@@ -132,12 +133,12 @@ impl Drawing<'_, '_> {
             let assessment = Assessment::of(page.view);
             let signature = Some(assessment.signature());
             if job.is_needed || signature != last_signature {
-                let drawn = day.draw(self.templates, &page, &assessment, plan)?;
+                let rendered = day.render(self.templates, &page, &assessment, plan)?;
                 // The next day needs only this one.
                 if held.len() >= HELD {
                     self.outgoing.take(self.files, held.drain(..))?;
                 }
-                self.files.put(&path, self.files.merged(&path, drawn, &job.keep));
+                self.files.put(&path, self.files.merged(&path, rendered, &job.keep));
                 held.push(path);
             }
             last_signature = signature;
@@ -155,8 +156,8 @@ impl Drawing<'_, '_> {
         is_changed: bool,
     ) -> Option<Job> {
         let (config, today) = (&self.studio.config, self.now.date_naive());
-        let had = self.book.stages.get(&date).copied();
-        // A section that a person deleted is drawn again.
+        let had = self.journals.stages.get(&date).copied();
+        // A section that a person deleted is rendered again.
         let has = |key: &&str| self.files.journal(date).is_some_and(|file| file.now.section(key).is_some());
         let keep =
             |keys: &[&'static str]| keys.iter().copied().filter(|key| had.is_some() && !is_anew && has(key)).collect();

@@ -27,9 +27,9 @@ use super::{
 use crate::{
     encoder::{Encoder, Inputs, dot, unit},
     journal::Studio,
-    ledger::Shared,
+    ledger::EntryRef,
     model::{Audience, Date, Entry, Id, Kind, Message, Side},
-    reader::{Scene, dates},
+    reader::{ReadContext, dates},
     vault::cache::Cache,
 };
 
@@ -43,7 +43,7 @@ const SHARE: usize = 16;
 const CHATTER: f32 = 0.015;
 const FAST_CHATTER: f32 = 0.08;
 
-pub struct Sense {
+pub struct MessageFeatures {
     pub ngrams: Outputs,
     /// The fast reader has none.
     pub encoded: Option<Encoded>,
@@ -76,15 +76,15 @@ impl Encoded {
     }
 }
 
-impl Sense {
-    fn new(message: &Message, input: &Input, encoded: Option<Encoded>, names: &Names) -> Sense {
+impl MessageFeatures {
+    fn new(message: &Message, input: &Input, encoded: Option<Encoded>, names: &Names) -> MessageFeatures {
         let (phrases, file_phrases) =
             (Phrases::of(&input.plain), Phrases::of(&input::ends(&message.files.join(" , "))));
         let ngrams = ngrams::logits(input);
         let other = encoded.as_ref().map_or(ngrams, |encoded| encoded.logits);
         let logits: Outputs = std::array::from_fn(|output| f32::midpoint(ngrams[output], other[output]));
         let chances = logits.map(sigmoid);
-        Sense {
+        MessageFeatures {
             weight: most(Kind::ALL.map(|kind| chances[kind as usize])),
             gist: Gist::of(input.tokens.iter().map(|&token| (token, 1.0))),
             topics: Topics::of(&[&phrases.pieces, &file_phrases.pieces]),
@@ -115,36 +115,41 @@ impl Sense {
     }
 
     /// How well it would follow on from an earlier message, from -1 to 1.
-    pub fn follows(&self, earlier: &Sense) -> f32 {
+    pub fn follows(&self, earlier: &MessageFeatures) -> f32 {
         self.encoded.as_ref().zip(earlier.encoded.as_ref()).map_or(0.0, |(own, other)| dot(&own.query, &other.key))
     }
 
     /// How alike their topics are, from -1 to 1.
-    pub fn resembles(&self, other: &Sense) -> f32 {
+    pub fn resembles(&self, other: &MessageFeatures) -> f32 {
         self.gist.likeness(&other.gist)
     }
 }
 
 /// Makes each message's sense once.
-pub struct Senses {
+pub struct MessageFeatureCache {
     uses_encoder: bool,
     /// Not loaded until the cache lacks something.
     encoder: OnceCell<Encoder>,
     names: OnceCell<Names>,
-    known: RefCell<HashMap<Id, Arc<Sense>>>,
+    known: RefCell<HashMap<Id, Arc<MessageFeatures>>>,
 }
 
-impl Senses {
-    pub fn new(uses_encoder: bool) -> Senses {
-        Senses { uses_encoder, encoder: OnceCell::new(), names: OnceCell::new(), known: RefCell::default() }
+impl MessageFeatureCache {
+    pub fn new(uses_encoder: bool) -> MessageFeatureCache {
+        MessageFeatureCache {
+            uses_encoder,
+            encoder: OnceCell::new(),
+            names: OnceCell::new(),
+            known: RefCell::default(),
+        }
     }
 
-    pub fn names(&self, scene: &Scene) -> &Names {
-        self.names.get_or_init(|| Names::new(&scene.studio.config))
+    pub fn names(&self, read_context: &ReadContext) -> &Names {
+        self.names.get_or_init(|| Names::new(&read_context.studio.config))
     }
 
     /// Gets these ready, all at once.
-    pub fn prepare<'m>(&self, messages: impl Iterator<Item = &'m Message>, scene: &Scene) -> Result<()> {
+    pub fn prepare<'m>(&self, messages: impl Iterator<Item = &'m Message>, read_context: &ReadContext) -> Result<()> {
         let (mut seen, mut new) = (HashSet::default(), Vec::new());
         for message in messages.filter(|message| seen.insert(&message.id)) {
             new.extend((!self.known.borrow().contains_key(&message.id)).then_some(message));
@@ -152,53 +157,55 @@ impl Senses {
         if self.known.borrow().len() > ROOM {
             self.known.borrow_mut().retain(|id, _| seen.contains(id));
         }
-        new.chunks(STRIDE).try_for_each(|some| self.learn(some, scene))
+        new.chunks(STRIDE).try_for_each(|some| self.learn(some, read_context))
     }
 
-    pub fn of(&self, message: &Message, scene: &Scene) -> Result<Arc<Sense>> {
-        if let Some(sense) = self.known.borrow().get(&message.id) {
-            return Ok(sense.clone());
+    pub fn of(&self, message: &Message, read_context: &ReadContext) -> Result<Arc<MessageFeatures>> {
+        if let Some(message_features) = self.known.borrow().get(&message.id) {
+            return Ok(message_features.clone());
         }
-        self.learn(&[message], scene)?;
+        self.learn(&[message], read_context)?;
         Ok(self.known.borrow()[&message.id].clone())
     }
 
     /// Gets ready the senses of entries' messages, or of their quotations where the archive does not have them.
-    pub fn prepare_entries(&self, entries: &[&Shared], scene: &Scene) -> Result<()> {
+    pub fn prepare_entries(&self, entries: &[&EntryRef], read_context: &ReadContext) -> Result<()> {
         let mut messages = Vec::new();
         for entry in entries.iter().filter(|entry| !self.known.borrow().contains_key(&entry.id)) {
-            messages.push(scene.past.message(&entry.id)?.unwrap_or_else(|| {
+            messages.push(read_context.past.message(&entry.id)?.unwrap_or_else(|| {
                 let Entry { id, author, text, files, .. } = Entry::clone(entry);
                 Arc::new(Message { id, author, text, files, ..Message::default() })
             }));
         }
-        self.learn(&messages.iter().map(|message| &**message).collect::<Vec<_>>(), scene)
+        self.learn(&messages.iter().map(|message| &**message).collect::<Vec<_>>(), read_context)
     }
 
-    pub fn of_entry(&self, entry: &Shared, scene: &Scene) -> Result<Arc<Sense>> {
-        self.prepare_entries(&[entry], scene)?;
+    pub fn of_entry(&self, entry: &EntryRef, read_context: &ReadContext) -> Result<Arc<MessageFeatures>> {
+        self.prepare_entries(&[entry], read_context)?;
         Ok(self.known.borrow()[&entry.id].clone())
     }
 
-    fn learn(&self, messages: &[&Message], scene: &Scene) -> Result<()> {
+    fn learn(&self, messages: &[&Message], read_context: &ReadContext) -> Result<()> {
         if messages.is_empty() {
             return Ok(());
         }
-        let (names, day_first) = (self.names(scene), scene.studio.config.day_first());
-        let hints: Vec<Hints> = messages.iter().map(|message| hints(message, names, scene.studio)).collect();
+        let (names, day_first) = (self.names(read_context), read_context.studio.config.day_first());
+        let hints: Vec<Hints> = messages.iter().map(|message| hints(message, names, read_context.studio)).collect();
         let input = |(message, hints): (&&Message, Hints)| Input::new(&message.text, &message.files, hints);
         let inputs: Vec<Input> = messages.par_iter().zip(hints).with_min_len(SHARE).map(input).collect();
-        let outputs = if self.uses_encoder { self.encode(&inputs, scene.cache)? } else { Vec::new() };
-        let sense = |(at, input): (usize, Input)| {
-            let sense = Sense::new(messages[at], &input, outputs.get(at).and_then(|one| Encoded::new(one)), names);
+        let outputs = if self.uses_encoder { self.encode(&inputs, read_context.cache)? } else { Vec::new() };
+        let message_features = |(at, input): (usize, Input)| {
+            let message_features =
+                MessageFeatures::new(messages[at], &input, outputs.get(at).and_then(|one| Encoded::new(one)), names);
             // Here it is shared out among the cores.
-            if messages.len() > SHARE && !sense.is_chatter() {
-                sense.due(messages[at], day_first);
+            if messages.len() > SHARE && !message_features.is_chatter() {
+                message_features.due(messages[at], day_first);
             }
-            (messages[at].id.clone(), Arc::new(sense))
+            (messages[at].id.clone(), Arc::new(message_features))
         };
-        let senses: Vec<_> = inputs.into_par_iter().enumerate().with_min_len(SHARE).map(sense).collect();
-        self.known.borrow_mut().extend(senses);
+        let feature_cache: Vec<_> =
+            inputs.into_par_iter().enumerate().with_min_len(SHARE).map(message_features).collect();
+        self.known.borrow_mut().extend(feature_cache);
         Ok(())
     }
 

@@ -1,5 +1,5 @@
 /// How long work talks to whoever started it.
-pub trait Voice {
+pub trait Reporter {
     fn warn(&self, text: &str);
     /// What only a log has a place for.
     fn note(&self, _text: &str) {}

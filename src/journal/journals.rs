@@ -12,15 +12,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Journal, Stage, Studio, Tally, line::Record};
 use crate::{
-    ledger::{ChatCoverage, Coverage, Ledger, Replay, Shared},
+    ledger::{ChatCoverage, Coverage, EntryRef, Ledger, Replay},
     markdown::Document,
     model::{Act, By, Correction, Date, Entry, Field, Id, Time, WholeEntry, in_order},
 };
 
 #[derive(Clone, Default)]
-pub struct Book {
+pub struct Journals {
     /// In order, each as its line shows it: with its fixes, but not its moves.
-    pub entries: Vec<Shared>,
+    pub entries: Vec<EntryRef>,
     /// In order.
     pub corrections: Vec<Correction>,
     /// By day, then chat key.
@@ -33,9 +33,9 @@ pub struct Book {
     pub hand_numbers: Range<u32>,
 }
 
-/// What one journal adds to the book.
+/// What one journal adds to the journals.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Leaf {
+pub(super) struct ParsedJournal {
     pub day: Date,
     pub stage: Option<Stage>,
     pub has_other_zone: bool,
@@ -44,8 +44,8 @@ pub(super) struct Leaf {
     pub corrections: Vec<Correction>,
 }
 
-impl Leaf {
-    pub fn read(day: Date, document: &Document, studio: &Studio) -> Leaf {
+impl ParsedJournal {
+    pub fn read(day: Date, document: &Document, studio: &Studio) -> ParsedJournal {
         let Journal { records, tallies, .. } = Journal::parse(document, day, studio);
         let (mut entries, mut corrections, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for (_, record) in records.into_iter().filter(|(_, record)| seen.insert(record.id().clone())) {
@@ -55,12 +55,19 @@ impl Leaf {
             }
         }
         let has_other_zone = document.front.text("timezone").is_some_and(|zone| zone != studio.config.zone.name());
-        Leaf { day, stage: document.front.get("pass").ok().flatten(), has_other_zone, tallies, entries, corrections }
+        ParsedJournal {
+            day,
+            stage: document.front.get("pass").ok().flatten(),
+            has_other_zone,
+            tallies,
+            entries,
+            corrections,
+        }
     }
 }
 
 /// Freeing years of entries takes as long as reading them, and nobody need wait for it.
-impl Drop for Book {
+impl Drop for Journals {
     fn drop(&mut self) {
         if self.entries.len() > 10_000 {
             let rest = (take(&mut self.entries), take(&mut self.tallies));
@@ -69,25 +76,27 @@ impl Drop for Book {
     }
 }
 
-impl Book {
+impl Journals {
     /// Of lines with the same ID, the first counts.
-    pub(super) fn bind(leaves: Vec<Leaf>) -> Book {
-        let mut book = Book::default();
-        let mut seen = HashSet::with_capacity(leaves.iter().map(|leaf| leaf.entries.len()).sum());
-        for Leaf { day, stage, has_other_zone, tallies, entries, corrections } in leaves {
-            book.has_other_zone |= has_other_zone;
-            book.stages.extend(stage.map(|stage| (day, stage)));
-            book.tallies.insert(day, tallies);
+    pub(super) fn from_parsed(parsed_journals: Vec<ParsedJournal>) -> Journals {
+        let mut journals = Journals::default();
+        let mut seen = HashSet::with_capacity(parsed_journals.iter().map(|parsed| parsed.entries.len()).sum());
+        for ParsedJournal { day, stage, has_other_zone, tallies, entries, corrections } in parsed_journals {
+            journals.has_other_zone |= has_other_zone;
+            journals.stages.extend(stage.map(|stage| (day, stage)));
+            journals.tallies.insert(day, tallies);
             let entries = entries.into_iter().map(|entry| entry.0);
-            book.entries.extend(entries.filter(|entry| seen.insert(entry.id.clone())));
-            book.corrections.extend(corrections.into_iter().filter(|correction| seen.insert(correction.id.clone())));
+            journals.entries.extend(entries.filter(|entry| seen.insert(entry.id.clone())));
+            journals
+                .corrections
+                .extend(corrections.into_iter().filter(|correction| seen.insert(correction.id.clone())));
         }
-        book.drop_removed();
-        book.sort();
-        book
+        journals.drop_removed();
+        journals.sort();
+        journals
     }
 
-    /// The book must be sorted afterwards.
+    /// The journals must be sorted afterwards.
     pub fn push(&mut self, record: Record) {
         match record {
             Record::Entry(entry) => self.entries.push(Arc::from(entry)),
@@ -116,7 +125,7 @@ impl Book {
         self.corrections.sort_by_key(|correction| correction.at);
     }
 
-    pub fn entry(&self, id: &Id) -> Option<&Shared> {
+    pub fn entry(&self, id: &Id) -> Option<&EntryRef> {
         self.entries.iter().rev().find(|entry| entry.id == *id)
     }
 
@@ -147,12 +156,12 @@ impl Book {
     }
 
     /// The entries as they were known at a moment: later fixes are taken back, and earlier ones show in `by`.
-    pub fn known_at(&self, moment: Option<Time>, studio: &Studio) -> Vec<Shared> {
+    pub fn known_at(&self, moment: Option<Time>, studio: &Studio) -> Vec<EntryRef> {
         let mut by_target: HashMap<&Id, Vec<&Correction>> = HashMap::new();
         for correction in self.corrections.iter().filter(|c| matches!(c.act, Act::Fix(_))) {
             by_target.entry(&correction.target).or_default().push(correction);
         }
-        let fold = |entry: &Shared| {
+        let fold = |entry: &EntryRef| {
             let Some(fixes) = by_target.get(&entry.id) else { return entry.clone() };
             let mut entry = Entry::clone(entry);
             for fix in fixes.iter().rev() {
@@ -164,7 +173,7 @@ impl Book {
                     }
                 }
             }
-            studio.settle(&mut entry);
+            studio.normalize(&mut entry);
             Arc::new(entry)
         };
         self.entries.iter().map(fold).collect()
@@ -179,7 +188,7 @@ impl Book {
         let moved = |c: &Correction| if let Act::Move(date) = c.act { Some((c.target.clone(), date)) } else { None };
         let moves: HashMap<Id, Date> = self.corrections.iter().filter_map(moved).collect();
         let entries = self.known_at(None, studio).into_iter().filter(|entry| !entry.is_remark() && is_wanted(entry));
-        let fold = |entry: Shared| match (moves.get(&entry.id), Arc::unwrap_or_clone(entry)) {
+        let fold = |entry: EntryRef| match (moves.get(&entry.id), Arc::unwrap_or_clone(entry)) {
             (Some(date), entry) => Entry { due: Some(*date), by: By::Hand, sure: true, ..entry },
             (None, entry) => entry,
         };
@@ -192,7 +201,7 @@ impl Book {
     }
 
     /// Of some of its entries.
-    pub fn replay_of<'s>(&self, entries: Vec<Shared>, studio: &'s Studio) -> Replay<'s> {
+    pub fn replay_of<'s>(&self, entries: Vec<EntryRef>, studio: &'s Studio) -> Replay<'s> {
         Replay::new(&studio.config, entries, self.corrections.clone())
     }
 
@@ -231,7 +240,7 @@ impl Book {
     }
 
     /// The entries of one day.
-    pub fn on(&self, day: Date) -> &[Shared] {
+    pub fn on(&self, day: Date) -> &[EntryRef] {
         let start = self.entries.partition_point(|entry| entry.day() < day);
         &self.entries[start..start + self.entries[start..].partition_point(|entry| entry.day() == day)]
     }

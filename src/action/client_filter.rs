@@ -5,10 +5,10 @@ use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 use anyhow::{Result, ensure};
 use foldhash::{HashMap, HashSet};
 
-use super::Opened;
+use super::OpenedVault;
 use crate::{
     config::Project,
-    journal::{Book, Files, Snapshot, Studio},
+    journal::{Files, Journals, Snapshot, Studio},
     ledger::{Coverage, ExtraState, ItemState, Ledger, Replay},
     markdown::Document,
     model::{Act, Audience, By, Change, Correction, Entry, Field, Id, Kind, Revised, Time, words},
@@ -16,9 +16,9 @@ use crate::{
 
 /// What a project's client may see: their own chats with the studio, as they were said, and what a person did about
 /// those, without words.
-pub struct Shared<'s> {
+pub struct ClientFilter<'s> {
     studio: &'s Studio,
-    book: &'s Book,
+    journals: &'s Journals,
     project: &'s str,
     /// The kinds that a guess keeps.
     trusted: &'s [Kind],
@@ -28,14 +28,14 @@ pub struct Shared<'s> {
     known_names: HashSet<String>,
 }
 
-impl<'s> Shared<'s> {
+impl<'s> ClientFilter<'s> {
     /// Also cuts `coverage` down to those chats.
     pub fn new(
         studio: &'s Studio,
-        book: &'s Book,
+        journals: &'s Journals,
         project: &'s Project,
         coverage: &mut Coverage,
-    ) -> Result<Shared<'s>> {
+    ) -> Result<ClientFilter<'s>> {
         let is_theirs = |chat: &crate::config::Chat| {
             chat.audience == Audience::Client && chat.project.as_ref() == Some(&project.id)
         };
@@ -44,9 +44,9 @@ impl<'s> Shared<'s> {
             "{} has no client chat; give one `audience: client` in daybook.yaml",
             project.id
         );
-        let mut shared = Shared {
+        let mut shared = ClientFilter {
             studio,
-            book,
+            journals,
             project: &project.id,
             trusted: &[Kind::Approval, Kind::Decision],
             said: HashMap::default(),
@@ -60,8 +60,8 @@ impl<'s> Shared<'s> {
     }
 
     /// For a page that shows no guess: one that may be a client's notes then also ends the wait for a review.
-    pub fn trusting_answers(self) -> Shared<'s> {
-        Shared { trusted: &[Kind::Approval, Kind::Decision, Kind::Revision], ..self }
+    pub fn trusting_answers(self) -> ClientFilter<'s> {
+        ClientFilter { trusted: &[Kind::Approval, Kind::Decision, Kind::Revision], ..self }
     }
 
     fn has_chat(&self, key: &str) -> bool {
@@ -70,9 +70,9 @@ impl<'s> Shared<'s> {
     }
 
     fn before_fixes(&self) -> HashMap<&'s Id, Entry> {
-        let shared = self.book.entries.iter().filter(|entry| !entry.id.is_hand() && self.has_chat(entry.id.chat()));
+        let shared = self.journals.entries.iter().filter(|entry| !entry.id.is_hand() && self.has_chat(entry.id.chat()));
         let mut said: HashMap<&Id, Entry> = shared.map(|entry| (&entry.id, Entry::clone(entry))).collect();
-        for fix in self.book.corrections.iter().rev() {
+        for fix in self.journals.corrections.iter().rev() {
             // A fix still holds the words of a message that was deleted since.
             if let Some(entry) = said.get_mut(&fix.target).filter(|entry| entry.revised != Some(Revised::Deleted)) {
                 fix.revert(entry);
@@ -85,10 +85,10 @@ impl<'s> Shared<'s> {
     /// counts only if a shared message has it in so many words.
     fn names_in_shared_chats(&self) -> HashSet<String> {
         let names = |entry: &Entry| [entry.item.clone(), entry.to.clone()].into_iter().flatten();
-        let changes = self.book.corrections.iter().flat_map(Correction::changes);
+        let changes = self.journals.corrections.iter().flat_map(Correction::changes);
         let typed = changes.filter(|change| matches!(change.field, Field::Item | Field::To | Field::Author));
         let mut from_elsewhere: HashSet<String> = typed.map(|change| change.to.clone()).collect();
-        for entry in self.book.entries.iter().filter(|entry| !self.said.contains_key(&entry.id)) {
+        for entry in self.journals.entries.iter().filter(|entry| !self.said.contains_key(&entry.id)) {
             from_elsewhere.extend(names(entry).chain([entry.author.clone()]));
         }
         let mut known: HashSet<String> = self.said.values().map(|entry| entry.author.clone()).collect();
@@ -155,9 +155,9 @@ impl<'s> Shared<'s> {
     }
 
     pub fn ledger(&self, moment: Time) -> Ledger<'s> {
-        let entries = self.book.known_at(Some(moment), self.studio).into_iter();
+        let entries = self.journals.known_at(Some(moment), self.studio).into_iter();
         let entries = entries.filter_map(|entry| self.entry(Arc::unwrap_or_clone(entry)));
-        let corrections = self.book.corrections.iter();
+        let corrections = self.journals.corrections.iter();
         let moves = corrections.filter(|c| matches!(c.act, Act::Move(_)) && self.has_chat(c.target.chat()));
         let moves = moves.map(|moved| Correction { text: String::new(), ..moved.clone() });
         Replay::new(&self.studio.config, entries.map(Arc::new).collect(), moves.collect()).finish(moment)
@@ -165,14 +165,14 @@ impl<'s> Shared<'s> {
 
     /// Each released entry's time, project and item, with the releaser's words and nothing else of it.
     pub fn released(&self) -> Vec<Entry> {
-        let releases = self.book.corrections.iter().filter(|correction| correction.act == Act::Release);
+        let releases = self.journals.corrections.iter().filter(|correction| correction.act == Act::Release);
         let latest: BTreeMap<&Id, &Correction> = releases.map(|release| (&release.target, release)).collect();
         let entry = |release: &Correction| {
-            let Entry { at, project, item, .. } = Entry::clone(self.book.entry(&release.target)?);
+            let Entry { at, project, item, .. } = Entry::clone(self.journals.entry(&release.target)?);
             let Correction { id, author, text, .. } = release.clone();
             let item = item.filter(|item| self.knows_item(item));
             let mut entry = Entry { id, at, author, project, item, text, by: By::Hand, sure: true, ..Entry::default() };
-            self.studio.settle(&mut entry);
+            self.studio.normalize(&mut entry);
             Some(entry)
         };
         latest.into_values().filter_map(entry).collect()
@@ -194,25 +194,25 @@ impl<'s> Shared<'s> {
     }
 }
 
-/// The book, with each journal edit that no pass has taken in yet as the fix that it will become. Without that, words
+/// The journals, with each journal edit that no pass has taken in yet as the fix that it will become. Without that, words
 /// that were just typed over a message's would pass for the message's own.
-pub fn with_edits_as_fixes(opened: &Opened) -> Result<Cow<'_, Book>> {
+pub fn with_edits_as_fixes(opened: &OpenedVault) -> Result<Cow<'_, Journals>> {
     let git = opened.vault.git()?;
     let files = Files::load(Snapshot::take(&opened.vault, git.as_ref())?, git.as_ref())?;
     if files.stale().next().is_none() {
-        return Ok(Cow::Borrowed(&opened.book));
+        return Ok(Cow::Borrowed(&opened.journals));
     }
-    let (written, mut book) = (files.book(&opened.studio), opened.book.clone());
+    let (written, mut journals) = (files.journals(&opened.studio), opened.journals.clone());
     let is_fix = |correction: &Correction| matches!(correction.act, Act::Fix(_));
-    book.corrections.retain(|correction| !is_fix(correction));
-    book.corrections.extend(written.corrections.iter().filter(|correction| is_fix(correction)).cloned());
-    book.sort();
+    journals.corrections.retain(|correction| !is_fix(correction));
+    journals.corrections.extend(written.corrections.iter().filter(|correction| is_fix(correction)).cloned());
+    journals.sort();
 
     let as_written: HashMap<&Id, &Entry> = written.entries.iter().map(|entry| (&entry.id, &**entry)).collect();
-    book.entries.retain(|entry| entry.id.is_hand() || as_written.contains_key(&entry.id));
-    for entry in &book.entries {
+    journals.entries.retain(|entry| entry.id.is_hand() || as_written.contains_key(&entry.id));
+    for entry in &journals.entries {
         let changes = as_written.get(&entry.id).map_or(Vec::new(), |old| Change::between(old, entry));
-        book.corrections.extend((!changes.is_empty()).then(|| Correction {
+        journals.corrections.extend((!changes.is_empty()).then(|| Correction {
             id: Id::default(),
             at: opened.now,
             author: String::new(),
@@ -221,7 +221,7 @@ pub fn with_edits_as_fixes(opened: &Opened) -> Result<Cow<'_, Book>> {
             text: String::new(),
         }));
     }
-    Ok(Cow::Owned(book))
+    Ok(Cow::Owned(journals))
 }
 
 /// Fails for a client's review that a person has typed into.

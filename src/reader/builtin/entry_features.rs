@@ -7,12 +7,12 @@ use foldhash::HashMap;
 
 use super::{
     keys::{Key, key},
-    sense::{Sense, Senses},
+    message_features::{MessageFeatureCache, MessageFeatures},
 };
 use crate::{
-    ledger::Shared,
+    ledger::EntryRef,
     model::{Entry, Kind, Time},
-    reader::Scene,
+    reader::ReadContext,
 };
 
 /// How many of the latest entries are looked at.
@@ -24,9 +24,9 @@ pub fn minute(at: Time) -> i64 {
     at.timestamp() / 60
 }
 
-pub struct Noted {
-    pub entry: Shared,
-    pub sense: Arc<Sense>,
+pub struct EntryFeatures {
+    pub entry: EntryRef,
+    pub message_features: Arc<MessageFeatures>,
     pub id: Key,
     pub chat: Key,
     pub author: Key,
@@ -38,9 +38,9 @@ pub struct Noted {
     kinds: [bool; Kind::ALL.len()],
 }
 
-impl Noted {
-    fn new(entry: &Shared, sense: Arc<Sense>) -> Noted {
-        Noted {
+impl EntryFeatures {
+    fn new(entry: &EntryRef, message_features: Arc<MessageFeatures>) -> EntryFeatures {
+        EntryFeatures {
             id: key(&entry.id),
             chat: key(entry.id.chat()),
             author: key(&entry.author),
@@ -50,7 +50,7 @@ impl Noted {
             minute: minute(entry.at),
             kinds: Kind::ALL.map(|kind| entry.is(kind)),
             entry: entry.clone(),
-            sense,
+            message_features,
         }
     }
 
@@ -60,40 +60,45 @@ impl Noted {
 }
 
 #[derive(Default)]
-pub struct Notes {
+pub struct EntryFeatureCache {
     /// The entries of every chat, latest first.
-    recent: VecDeque<Rc<Noted>>,
+    recent: VecDeque<Rc<EntryFeatures>>,
     /// By the entry's address, which cannot be used again while its note holds it.
-    known: HashMap<*const Entry, Rc<Noted>>,
+    known: HashMap<*const Entry, Rc<EntryFeatures>>,
 }
 
-impl Notes {
+impl EntryFeatureCache {
     /// Takes in what the ledger has gained.
-    pub fn catch_up(&mut self, senses: &Senses, scene: &Scene) -> Result<()> {
+    pub fn catch_up(&mut self, feature_cache: &MessageFeatureCache, read_context: &ReadContext) -> Result<()> {
         if self.known.len() > ROOM {
-            self.known = self.recent.iter().map(|noted| (Arc::as_ptr(&noted.entry), noted.clone())).collect();
+            self.known = self.recent.iter().map(|prior| (Arc::as_ptr(&prior.entry), prior.clone())).collect();
         }
-        let is_new = |entry: &&Shared| self.recent.front().is_none_or(|last| !Arc::ptr_eq(&last.entry, entry));
-        let new: Vec<&Shared> = scene.ledger.listed().rev().take(RECENT).take_while(is_new).collect();
-        senses.prepare_entries(&new, scene)?;
+        let is_new = |entry: &&EntryRef| self.recent.front().is_none_or(|last| !Arc::ptr_eq(&last.entry, entry));
+        let new: Vec<&EntryRef> = read_context.ledger.listed().rev().take(RECENT).take_while(is_new).collect();
+        feature_cache.prepare_entries(&new, read_context)?;
         for entry in new.into_iter().rev() {
-            let noted = self.of(entry, senses, scene)?;
-            self.recent.push_front(noted);
+            let prior = self.of(entry, feature_cache, read_context)?;
+            self.recent.push_front(prior);
         }
         self.recent.truncate(RECENT);
         Ok(())
     }
 
-    pub fn of(&mut self, entry: &Shared, senses: &Senses, scene: &Scene) -> Result<Rc<Noted>> {
-        if let Some(noted) = self.known.get(&Arc::as_ptr(entry)) {
-            return Ok(noted.clone());
+    pub fn of(
+        &mut self,
+        entry: &EntryRef,
+        feature_cache: &MessageFeatureCache,
+        read_context: &ReadContext,
+    ) -> Result<Rc<EntryFeatures>> {
+        if let Some(prior) = self.known.get(&Arc::as_ptr(entry)) {
+            return Ok(prior.clone());
         }
-        let noted = Rc::new(Noted::new(entry, senses.of_entry(entry, scene)?));
-        self.known.insert(Arc::as_ptr(entry), noted.clone());
-        Ok(noted)
+        let prior = Rc::new(EntryFeatures::new(entry, feature_cache.of_entry(entry, read_context)?));
+        self.known.insert(Arc::as_ptr(entry), prior.clone());
+        Ok(prior)
     }
 
-    pub fn recent(&mut self) -> &[Rc<Noted>] {
+    pub fn recent(&mut self) -> &[Rc<EntryFeatures>] {
         self.recent.make_contiguous()
     }
 }

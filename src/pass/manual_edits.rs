@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::Changes;
 use crate::{
     journal::{
-        Book, Studio,
+        Journals, Studio,
         line::{self, Record},
     },
     ledger::Ledger,
@@ -16,8 +16,8 @@ use crate::{
 };
 
 /// An act that would change nothing returns `None` and leaves no line.
-pub struct Hand<'a> {
-    pub book: &'a mut Book,
+pub struct ManualEdits<'a> {
+    pub journals: &'a mut Journals,
     pub(super) changes: &'a mut Changes,
     pub studio: &'a Studio,
     pub now: Time,
@@ -35,19 +35,24 @@ pub(super) fn as_written(entry: Entry, studio: &Studio) -> Result<Entry> {
     }
 }
 
-impl<'a> Hand<'a> {
-    pub(super) fn new(book: &'a mut Book, changes: &'a mut Changes, studio: &'a Studio, now: Time) -> Hand<'a> {
-        Hand { book, changes, studio, now }
+impl<'a> ManualEdits<'a> {
+    pub(super) fn new(
+        journals: &'a mut Journals,
+        changes: &'a mut Changes,
+        studio: &'a Studio,
+        now: Time,
+    ) -> ManualEdits<'a> {
+        ManualEdits { journals, changes, studio, now }
     }
 
     /// With everything that the journals hold.
     pub fn ledger(&self) -> Ledger<'a> {
-        self.book.replay(self.studio).finish(chrono::DateTime::<chrono::Utc>::MAX_UTC.fixed_offset())
+        self.journals.replay(self.studio).finish(chrono::DateTime::<chrono::Utc>::MAX_UTC.fixed_offset())
     }
 
     /// Now, unless what the act refers to is dated later.
     fn moment<'i>(&self, targets: impl IntoIterator<Item = &'i Id>) -> Time {
-        targets.into_iter().filter_map(|id| Some(self.book.entry(id)?.at)).fold(self.now, Time::max)
+        targets.into_iter().filter_map(|id| Some(self.journals.entry(id)?.at)).fold(self.now, Time::max)
     }
 
     /// Adds an entry now, in the owner's name unless it has an author. The same entry twice in a day is one.
@@ -60,16 +65,16 @@ impl<'a> Hand<'a> {
         if entry.author.is_empty() {
             entry.author = self.studio.config.owner_id().to_owned();
         }
-        (entry.id, entry.by, entry.sure) = (self.book.next_hand_id(entry.day()), By::Hand, true);
+        (entry.id, entry.by, entry.sure) = (self.journals.next_hand_id(entry.day()), By::Hand, true);
         entry.text = match entry.text.as_str() {
             "" => if entry.closes.is_empty() { "updated" } else { "settled" }.to_owned(),
             text => secrets::mask(text),
         };
-        self.studio.settle(&mut entry);
+        self.studio.normalize(&mut entry);
         let entry = as_written(entry, self.studio)?;
         let is_like = |other: &Entry| other.id.is_hand() && other.item == entry.item && other.answers == entry.answers;
         let is_same = |other: &Entry| Entry { id: entry.id.clone(), at: entry.at, ..other.clone() } == entry;
-        let mut earlier = self.book.on(entry.day()).iter().rev().filter(|other| is_like(other));
+        let mut earlier = self.journals.on(entry.day()).iter().rev().filter(|other| is_like(other));
         // A state can be set back to what it was, so only the latest of those counts as the same.
         let is_setting =
             entry.kinds.is_empty() && (entry.state.is_some() || entry.amount.is_some() || entry.to.is_some());
@@ -86,7 +91,7 @@ impl<'a> Hand<'a> {
 
     /// Gives a line to a message that has none.
     pub fn keep(&mut self, mut entry: Entry) -> Result<()> {
-        self.studio.settle(&mut entry);
+        self.studio.normalize(&mut entry);
         self.adopt(Record::Entry(Box::new(as_written(entry, self.studio)?)));
         Ok(())
     }
@@ -94,19 +99,19 @@ impl<'a> Hand<'a> {
     /// Takes in a finished line.
     pub(super) fn adopt(&mut self, record: Record) {
         self.changes.days.insert(record.at().date_naive());
-        self.book.push(record);
-        self.book.sort();
+        self.journals.push(record);
+        self.journals.sort();
     }
 
     pub fn correct(&mut self, target: &Id, act: Act, text: &str) -> Option<Id> {
-        let mut earlier = self.book.corrections.iter().rev().filter(|earlier| earlier.target == *target);
+        let mut earlier = self.journals.corrections.iter().rev().filter(|earlier| earlier.target == *target);
         let like = earlier.find(|earlier| std::mem::discriminant(&earlier.act) == std::mem::discriminant(&act));
         let text = secrets::mask(text);
         if like.is_some_and(|like| like.act == act && like.text == text && !matches!(act, Act::Fix(_))) {
             return None;
         }
         let at = self.moment([target]);
-        let (id, author) = (self.book.next_hand_id(at.date_naive()), self.studio.config.owner_id());
+        let (id, author) = (self.journals.next_hand_id(at.date_naive()), self.studio.config.owner_id());
         let author = self.studio.person_shown_as(&self.studio.shown_person(author));
         self.changes.by_hand.push(format!("{id}: {} {target}", act.name()));
         self.adopt(Record::Correction(Correction { id: id.clone(), at, author, target: target.clone(), act, text }));
@@ -115,11 +120,11 @@ impl<'a> Hand<'a> {
 
     /// Corrects a misread entry.
     pub fn fix(&mut self, id: &Id, why: &str, change: impl FnOnce(&mut Entry)) -> Result<Option<Id>> {
-        let old = self.book.entry(id).with_context(|| format!("{id} is not an entry"))?.clone();
+        let old = self.journals.entry(id).with_context(|| format!("{id} is not an entry"))?.clone();
         let mut new = Entry::clone(&old);
         change(&mut new);
         new.text = secrets::mask(&new.text);
-        self.studio.settle(&mut new);
+        self.studio.normalize(&mut new);
         let changes = Change::between(&old, &as_written(new.clone(), self.studio)?);
         if changes.is_empty() {
             return Ok(None);
@@ -127,7 +132,11 @@ impl<'a> Hand<'a> {
         changes.iter().for_each(|change| change.field.set(&mut new, &change.to));
         let new = as_written(Entry { by: old.by, url: old.url.clone(), revised: old.revised, ..new }, self.studio)?;
         self.changes.days.extend([old.day(), new.day()]);
-        self.book.entries.iter_mut().filter(|entry| entry.id == *id).for_each(|entry| *entry = Arc::new(new.clone()));
+        self.journals
+            .entries
+            .iter_mut()
+            .filter(|entry| entry.id == *id)
+            .for_each(|entry| *entry = Arc::new(new.clone()));
         Ok(self.correct(id, Act::Fix(changes), why))
     }
 
@@ -140,10 +149,10 @@ impl<'a> Hand<'a> {
     pub fn remove(&mut self, target: &Id, act: Act, why: &str) -> Option<Id> {
         let done = self.correct(target, act, why);
         let days = &mut self.changes.days;
-        days.extend(self.book.entries.extract_if(.., |entry| target.covers(&entry.id)).map(|entry| entry.day()));
+        days.extend(self.journals.entries.extract_if(.., |entry| target.covers(&entry.id)).map(|entry| entry.day()));
         // A fix holds the words that it changed.
         let is_void = |c: &mut Correction| c.id == *target || (target.covers(&c.target) && !c.removes());
-        days.extend(self.book.corrections.extract_if(.., is_void).map(|correction| correction.day()));
+        days.extend(self.journals.corrections.extract_if(.., is_void).map(|correction| correction.day()));
         done
     }
 
@@ -183,7 +192,7 @@ impl<'a> Hand<'a> {
     /// Takes some kinds off entries that belong together. One that is left saying nothing is struck.
     pub fn unlabel(&mut self, ids: &[Id], is_gone: impl Fn(Kind) -> bool) -> Result<()> {
         for id in ids {
-            let Some(mut entry) = self.book.entry(id).map(|entry| Entry::clone(entry)) else { continue };
+            let Some(mut entry) = self.journals.entry(id).map(|entry| Entry::clone(entry)) else { continue };
             entry.kinds.retain(|&kind| !is_gone(kind));
             entry.closes.retain(|closed| !ids.contains(closed));
             entry.repeats = entry.repeats.filter(|first| !ids.contains(first));
