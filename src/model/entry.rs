@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::{Audience, Date, Id, Kind, Money, Revised, Time};
 
 /// One line of a journal: what a message, or a person's hand, added to the record.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize)]
 pub struct Entry {
     pub id: Id,
     pub at: Time,
@@ -83,7 +83,7 @@ struct EveryField {
 }
 
 /// Who labelled an entry.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum By {
     Given,

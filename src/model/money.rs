@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use thousands::Separable;
 
 /// A price. The currency is kept as written and never converted.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 pub struct Money {
     pub cents: u64,
     /// A sign or a code; empty for a bare number that someone typed.

@@ -2,6 +2,7 @@
 //! render, and make one commit.
 
 mod absorb;
+mod dormant;
 mod forget;
 mod manual_edits;
 mod outgoing;

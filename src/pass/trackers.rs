@@ -11,12 +11,15 @@ use crate::{
     journal::{self, File, Studio},
     ledger::{View, assess::Assessment},
     markdown::{Document, Line},
-    model::days_between,
     report::{
         Page, freshness, overview,
         tracker::{self, Tracker, project_of},
     },
-    vault::{MEMORY, layout::DIRECTORY},
+    vault::{
+        MEMORY,
+        layout::DIRECTORY,
+        shortcuts::{Mark, Shortcut},
+    },
 };
 
 enum Subject<'a> {
@@ -29,8 +32,12 @@ impl Rendering<'_, '_> {
     /// The files of a dormant project are left as they are unless they would say something else.
     pub(super) fn render_trackers(&mut self, view: View) -> Result<()> {
         let (studio, templates, assessment) = (self.studio, self.templates, Assessment::of(view));
-        let dormant = dormant_projects(view);
-        let subjects = Vec::from_iter(self.subjects());
+        let dormant = self.dormant_projects(view);
+        let (ids, marks): (Vec<&str>, Vec<Mark>) =
+            dormant.iter().filter_map(|(id, mark)| Some((*id, (*mark)?))).unzip();
+        let (shortcut, were_current) = Shortcut::open::<bool>(self.context.vault, "dormant", marks);
+        let skipped = ids.iter().zip(were_current).filter(|(_, was)| *was == Some(true)).map(|(id, _)| *id);
+        let (subjects, mut changed) = self.subjects(&skipped.collect());
 
         for some in subjects.chunks(HELD) {
             let files = &*self.files;
@@ -47,26 +54,31 @@ impl Rendering<'_, '_> {
             };
             let mut rendered: BTreeMap<String, Document> = some.par_iter().map(render).collect::<Result<_>>()?;
             rendered.retain(|path, new| {
-                let is_dormant = project_of(path).is_some_and(|id| dormant.contains(id));
+                let is_dormant = project_of(path).is_some_and(|id| dormant.contains_key(id));
                 !(is_dormant && files.get(path).is_some_and(|file| says_the_same(file, new)))
             });
             let paths: Vec<String> = rendered.keys().cloned().collect();
+            changed.extend(paths.iter().filter_map(|path| project_of(path)).map(str::to_owned));
             rendered.into_iter().for_each(|(path, document)| self.files.put(&path, document));
             self.outgoing.take(self.files, paths)?;
         }
+        shortcut.refresh(&Vec::from_iter(ids.iter().map(|id| !changed.contains(*id))));
         Ok(())
     }
 
-    /// What to render at each path.
-    fn subjects<'s>(&mut self) -> BTreeMap<String, Subject<'s>>
+    /// What to render at each path, and the projects that have a broken tracker.
+    fn subjects<'s>(&mut self, skipped: &BTreeSet<&str>) -> (Vec<(String, Subject<'s>)>, BTreeSet<String>)
     where
         Self: 's,
     {
         let config = &self.studio.config;
         let standard = tracker::standard(config).into_iter().map(|(path, tracker)| (path, Subject::Tracker(tracker)));
         let mut subjects: BTreeMap<String, Subject> = standard.collect();
-        let may_be_tracker =
-            |path: &&String| journal::day_of(path).is_none() && !overview::is_at(path) && *path != DIRECTORY;
+        let mut broken = BTreeSet::new();
+        let is_wanted = |path: &str| project_of(path).is_none_or(|id| !skipped.contains(id));
+        let may_be_tracker = |path: &&String| {
+            journal::day_of(path).is_none() && !overview::is_at(path) && *path != DIRECTORY && is_wanted(path)
+        };
         for path in self.files.paths().filter(may_be_tracker).cloned().collect::<Vec<_>>() {
             let Some(file) = self.files.get_mut(&path) else { continue };
             if file.is_deleted && !subjects.contains_key(&path) {
@@ -83,6 +95,7 @@ impl Rendering<'_, '_> {
                     self.context.reporter.warn(&format!(
                         "{shown}:{line}: {cause}; the tracker is left as it is until its front matter is mended"
                     ));
+                    broken.extend(project_of(&path).map(str::to_owned));
                     subjects.remove(&path);
                 }
             }
@@ -90,17 +103,8 @@ impl Rendering<'_, '_> {
         let overview =
             |project: &'s Project| (format!("{MEMORY}/{}/{}", project.id, overview::FILE), Subject::Overview(project));
         subjects.extend(config.projects.iter().map(overview).chain([(DIRECTORY.to_owned(), Subject::Directory)]));
-        subjects
+        (subjects.into_iter().filter(|(path, _)| is_wanted(path)).collect(), broken)
     }
-}
-
-/// The projects in or about which nothing has been said for `lapse_days`.
-fn dormant_projects(view: View<'_>) -> BTreeSet<&str> {
-    let config = view.config();
-    let is_dormant = |id: &&str| {
-        view.quiet_spell(id).is_some_and(|(last, _)| days_between(last, view.today) >= config.lapse_days.into())
-    };
-    config.projects.iter().map(|project| project.id.as_str()).filter(is_dormant).collect()
 }
 
 fn directory(studio: &Studio, page: &Page) -> Document {

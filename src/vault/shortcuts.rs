@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Private, Vault};
 
-/// A file is written again once it lacks more results than this.
+/// A file is written again once it lacks more results than this, or than a tenth of them.
 const MOST_MISSING: usize = 25;
 
 /// Stands for a value, and for the build of daybook that looked at it.
@@ -58,7 +58,7 @@ impl<'a> Shortcut<'a> {
 
     /// Replaces the file with the result for each mark, if it lacked many of them.
     pub fn refresh<T: Serialize + Sync>(self, results: &[T]) {
-        if self.missing > MOST_MISSING {
+        if self.missing > MOST_MISSING.min(self.marks.len() / 10) {
             _ = self.save(results);
         }
     }
