@@ -16,7 +16,7 @@ use crate::{
         Texts, Vault,
         history::Side,
         layout::DIRECTORY,
-        shortcuts::{Mark, Shortcut},
+        shortcuts::{FEW_FILES, Mark, Shortcut},
     },
 };
 
@@ -217,7 +217,7 @@ impl Files {
         let parsed_journals =
             found.into_par_iter().zip(days).map(|(parsed, day)| parsed.unwrap_or_else(|| self.parsed(day, studio)));
         let parsed_journals: Vec<ParsedJournal> = parsed_journals.collect();
-        shortcut.refresh(&parsed_journals);
+        shortcut.refresh(&parsed_journals, FEW_FILES);
         Journals::from_parsed(parsed_journals)
     }
 

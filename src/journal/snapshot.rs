@@ -12,7 +12,7 @@ use crate::{
     vault::{
         Private, Texts, Vault,
         history::History,
-        shortcuts::{Mark, Shortcut},
+        shortcuts::{FEW_FILES, Mark, Shortcut},
     },
 };
 
@@ -55,7 +55,7 @@ impl Snapshot {
         };
         let (written, same): (Texts, Texts) = texts.into_par_iter().partition(is_touched);
         untouched.extend(same.into_keys());
-        shortcut.refresh(&Vec::from_iter(paths.iter().map(|path| untouched.contains(path))));
+        shortcut.refresh(&Vec::from_iter(paths.iter().map(|path| untouched.contains(path))), FEW_FILES);
         Ok(Snapshot { disk, untouched, written, overtaken, history })
     }
 

@@ -46,8 +46,9 @@ impl Language {
             "target",
             Box::new(|_, file, _, state| Ok(target(of_page(state, "depth")?, file.as_str().unwrap_or_default()))),
         );
-        for key in self.0.sources.keys().cloned() {
-            if let Some(name) = key.clone().strip_prefix("filters.") {
+        for key in self.0.sources.keys() {
+            if let Some(name) = key.strip_prefix("filters.") {
+                let key = key.clone();
                 add(
                     name,
                     Box::new(move |phrases, value, arguments, state| nested(phrases, &key, value, arguments, state)),

@@ -36,8 +36,9 @@ impl Locale {
         let unknown = || anyhow!("`locale: {name}` is not a locale such as de_DE or pt_BR");
         let locale = name.replace('-', "_").parse().map_err(|_| unknown())?;
         let language = name.split(['_', '-']).next().unwrap_or(name);
-        let known =
-            PluralRules::get_locales(PluralRuleType::CARDINAL).into_iter().find(|id| id.to_string() == language);
+        let known = PluralRules::get_locales(PluralRuleType::CARDINAL)
+            .into_iter()
+            .find(|id| id.language == language && id.region.is_none());
         let plurals =
             PluralRules::create(known.ok_or_else(unknown)?, PluralRuleType::CARDINAL).map_err(|_| unknown())?;
         Ok(Locale { plurals, names: names(locale) })

@@ -62,7 +62,7 @@ impl Rendering<'_, '_> {
             rendered.into_iter().for_each(|(path, document)| self.files.put(&path, document));
             self.outgoing.take(self.files, paths)?;
         }
-        shortcut.refresh(&Vec::from_iter(ids.iter().map(|id| !changed.contains(*id))));
+        shortcut.refresh(&Vec::from_iter(ids.iter().map(|id| !changed.contains(*id))), 0);
         Ok(())
     }
 

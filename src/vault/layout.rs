@@ -166,7 +166,7 @@ impl Private {
     pub fn path(self) -> String {
         let (name, ..) = self.row();
         match self {
-            Private::Mirror(digest) => format!("{PRIVATE}/{name}{}", hex(&digest)),
+            Private::Mirror(digest) => format!("{PRIVATE}/{name}{}", hex(digest)),
             _ => format!("{PRIVATE}/{name}"),
         }
     }

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Private, Vault};
 
-/// A file is written again once it lacks more results than this, or than a tenth of them.
-const MOST_MISSING: usize = 25;
+/// So many files are quicker to look at again than their shortcut is to write.
+pub const FEW_FILES: usize = 25;
 
 /// Stands for a value, and for the build of daybook that looked at it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -56,9 +56,9 @@ impl<'a> Shortcut<'a> {
         (Shortcut { vault, name, marks, missing }, found)
     }
 
-    /// Replaces the file with the result for each mark, if it lacked many of them.
-    pub fn refresh<T: Serialize + Sync>(self, results: &[T]) {
-        if self.missing > MOST_MISSING.min(self.marks.len() / 10) {
+    /// Replaces the file with the result for each mark, if it lacked more than `spare` of them.
+    pub fn refresh<T: Serialize + Sync>(self, results: &[T], spare: usize) {
+        if self.missing > spare {
             _ = self.save(results);
         }
     }

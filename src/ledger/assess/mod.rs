@@ -77,7 +77,8 @@ impl View<'_> {
         let is_snoozed = matter.stopped.iter().chain([&matter.lead]).any(|part| part.snoozed_until.is_some());
         let may_be_extra = matter.blocker().is_none() && !thread.is(Kind::Deadline);
         let mut extras = self.ledger.extras_with(&thread.first().id);
-        !is_snoozed && !(may_be_extra && extras.any(|extra| self.is_pending(extra)))
+        let is_extra = may_be_extra && extras.any(|extra| self.is_pending(extra));
+        !is_snoozed && !is_extra
     }
 }
 
