@@ -1,6 +1,6 @@
 //! The one filter for everything that is made for a client.
 
-use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap};
 
 use anyhow::{Result, ensure};
 use foldhash::{HashMap, HashSet};
@@ -9,9 +9,9 @@ use super::OpenedVault;
 use crate::{
     config::Project,
     journal::{Files, Journals, Snapshot, Studio},
-    ledger::{Coverage, ExtraState, ItemState, Ledger, Replay},
+    ledger::{Coverage, ExtraState, ItemState, Ledger},
     markdown::Document,
-    model::{Act, Audience, By, Change, Correction, Entry, Field, Id, Kind, Revised, Time, words},
+    model::{Act, Audience, By, Change, Correction, Entry, Field, Id, Revised, Time, words},
 };
 
 /// What a project's client may see: their own chats with the studio, as they were said, and what a person did about
@@ -20,8 +20,6 @@ pub struct ClientFilter<'s> {
     studio: &'s Studio,
     journals: &'s Journals,
     project: &'s str,
-    /// The kinds that a guess keeps.
-    trusted: &'s [Kind],
     /// The entries of those chats, before any fix.
     said: HashMap<&'s Id, Entry>,
     /// The items and people that the settings do not list, but that the client knows from those chats.
@@ -48,7 +46,6 @@ impl<'s> ClientFilter<'s> {
             studio,
             journals,
             project: &project.id,
-            trusted: &[Kind::Approval, Kind::Decision],
             said: HashMap::default(),
             known_names: HashSet::default(),
         };
@@ -57,11 +54,6 @@ impl<'s> ClientFilter<'s> {
         coverage.chats.retain(|key, _| shared.has_chat(key));
         coverage.outages.clear();
         Ok(shared)
-    }
-
-    /// For a page that shows no guess: one that may be a client's notes then also ends the wait for a review.
-    pub fn trusting_answers(self) -> ClientFilter<'s> {
-        ClientFilter { trusted: &[Kind::Approval, Kind::Decision, Kind::Revision], ..self }
     }
 
     fn has_chat(&self, key: &str) -> bool {
@@ -110,11 +102,12 @@ impl<'s> ClientFilter<'s> {
         self.studio.config.person(person).is_some() || self.known_names.contains(person)
     }
 
-    /// A guess keeps only what it closes or settles, so that the client is not told that they owe what they have given.
+    /// A guess keeps no labels, though it can still be what ended a thread.
     pub fn entry(&self, mut entry: Entry) -> Option<Entry> {
         let is_shared = |id: &Id| self.has_chat(id.chat());
         entry.closes.retain(is_shared);
         entry.answers.retain(is_shared);
+        entry.extras.retain(is_shared);
         entry.repeats = entry.repeats.filter(is_shared);
         if entry.id.is_hand() {
             entry.project.take_if(|project| project != self.project);
@@ -125,7 +118,7 @@ impl<'s> ClientFilter<'s> {
         let said = self.said.get(&entry.id).filter(|_| entry.project.as_deref() == Some(self.project))?;
         let mut entry = self.without_typed_words(entry, said);
         if !entry.sure {
-            entry.kinds.retain(|kind| self.trusted.contains(kind));
+            entry.kinds.clear();
             (entry.due, entry.to, entry.repeats) = Default::default();
         }
         Some(entry)
@@ -135,13 +128,19 @@ impl<'s> ClientFilter<'s> {
     /// of daybook's own.
     fn without_typed_words(&self, entry: Entry, said: &Entry) -> Entry {
         let is_known_state = |state: &String| {
-            ExtraState::named(state).is_some() || !matches!(ItemState::typed(state), ItemState::Typed(_))
+            state == "met"
+                || ExtraState::named(state).is_some()
+                || !matches!(ItemState::typed(state), ItemState::Typed(_))
         };
         Entry {
             text: said.text.clone(),
             files: said.files.clone(),
             url: said.url.clone(),
             reworded: false,
+            title: said.title.clone().filter(|title| {
+                said.by != By::Llm && said.by != By::Given
+                    || words::has_any(&said.wording(), &[&words::split(title).join(" ")])
+            }),
             summary: None,
             item_type: None,
             author: if self.knows_person(&entry.author) { entry.author } else { said.author.clone() },
@@ -155,12 +154,7 @@ impl<'s> ClientFilter<'s> {
     }
 
     pub fn ledger(&self, moment: Time) -> Ledger<'s> {
-        let entries = self.journals.known_at(Some(moment), self.studio).into_iter();
-        let entries = entries.filter_map(|entry| self.entry(Arc::unwrap_or_clone(entry)));
-        let corrections = self.journals.corrections.iter();
-        let moves = corrections.filter(|c| matches!(c.act, Act::Move(_)) && self.has_chat(c.target.chat()));
-        let moves = moves.map(|moved| Correction { text: String::new(), ..moved.clone() });
-        Replay::new(&self.studio.config, entries.map(Arc::new).collect(), moves.collect()).finish(moment)
+        self.journals.ledger(self.studio, moment).narrowed(|entry| self.entry(entry.clone()))
     }
 
     /// Each released entry's time, project and item, with the releaser's words and nothing else of it.
@@ -218,6 +212,8 @@ pub fn with_edits_as_fixes(opened: &OpenedVault) -> Result<Cow<'_, Journals>> {
             author: String::new(),
             target: entry.id.clone(),
             act: Act::Fix(changes),
+            item: None,
+            was: None,
             text: String::new(),
         }));
     }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::{find_id, find_item, find_project};
 use crate::{
     ledger::ExtraState,
-    model::{Act, Date, Entry, Id, Kind, Money, words::shorten},
+    model::{Act, Date, Entry, Id, Kind, Money, WorkStage, add_days, words::shorten},
     pass::{self, Outcome, Pass, RunContext, Scope},
     reader::typed_date,
 };
@@ -34,23 +34,57 @@ pub struct Fields {
     /// The threads that it ends, or `none`
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub closes: Option<Vec<String>>,
+    /// One more thread that it ends
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub add_closes: Vec<String>,
+    /// A thread that it does not end
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub remove_closes: Vec<String>,
     /// The thread that it says again, or `none`
     #[arg(long, value_name = "ID")]
     pub repeats: Option<String>,
-    /// An extra's price
+    /// A few words for the thing itself, such as "label artwork", or `none`
+    #[arg(long)]
+    pub title: Option<String>,
+    /// Of the work that it is about: `draft`, `final` or `none`
+    #[arg(long)]
+    pub stage: Option<String>,
+    /// The extras that it is about, or `none` to make an ask an extra of its own
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    pub extras: Option<Vec<String>>,
+    /// An extra's price, or its days or hours
     #[arg(long)]
     pub amount: Option<String>,
-    /// An extra's state (asked, quoted, approved, declined, absorbed), or an item's
+    /// An extra's state (asked, quoted, approved, invoiced, paid, declined, absorbed), or an item's; `none` takes
+    /// the reader's off
     #[arg(long)]
     pub state: Option<String>,
 }
 
+#[derive(Clone, Default)]
+pub struct Fix {
+    pub fields: Fields,
+    pub text: Option<String>,
+    /// Whether the old date stays in the history.
+    pub moved: bool,
+    pub may_be_past: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Ending {
+    /// It was delivered or answered
+    Met,
+    /// It was called off
+    Dropped,
+}
+
 /// What to do to an entry.
 pub enum Verdict {
-    Fix { fields: Box<Fields>, text: Option<String>, moved: bool },
+    Fix(Box<Fix>),
     Confirm,
     Strike,
-    Close,
+    Close { on: Option<String>, outcome: Option<Ending> },
     Snooze(String),
     Release,
 }
@@ -105,13 +139,17 @@ fn carry_out(pass: &mut Pass, id: &Id, verdict: &Verdict, words: &str) -> Result
         _ if pass.journals().removed().covers(id) => {
             bail!("{id} was struck or forgotten; add what it said with `daybook note`")
         }
-        Verdict::Fix { fields, text, moved } => fix(pass, id, fields, text.as_deref(), *moved, words),
+        Verdict::Fix(changes) => fix(pass, id, changes, words),
         _ if !is_known => bail!("{id} is not an entry; make it one with `daybook fix {id} --kinds KIND`"),
         Verdict::Confirm => pass.manual_edits().fix(id, words, |entry| entry.sure = true),
         Verdict::Strike => Ok(pass.manual_edits().strike(id, words)),
         Verdict::Release => Ok(pass.manual_edits().correct(id, Act::Release, words)),
         _ if !is_wait && !was_closed => bail!("{id} opened no thread; `daybook open` lists those that did"),
-        Verdict::Close => pass.manual_edits().close(id, Entry { text: words.to_owned(), ..Entry::default() }),
+        Verdict::Close { on, outcome } => {
+            let on = on.as_deref().map(|on| past_date(pass, on)).transpose()?;
+            let state = outcome.map(|outcome| <&str>::from(outcome).to_owned());
+            pass.manual_edits().close(id, Entry { text: words.to_owned(), on, state, ..Entry::default() })
+        }
         Verdict::Snooze(until) => {
             let until = date(pass, until)?;
             ensure!(until >= pass.now().date_naive(), "{until} has passed; give today to end a snooze, or a later day");
@@ -120,35 +158,57 @@ fn carry_out(pass: &mut Pass, id: &Id, verdict: &Verdict, words: &str) -> Result
     }
 }
 
-fn fix(pass: &mut Pass, id: &Id, fields: &Fields, text: Option<&str>, moved: bool, why: &str) -> Result<Option<Id>> {
+fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix, why: &str) -> Result<Option<Id>> {
     if pass.journals().entry(id).is_none() {
         make_entry(pass, id)?;
     }
     let (mut fields, mut lines) = (fields.clone(), Vec::new());
-    if let Some(due) = fields.due.take_if(|_| moved) {
+    if let Some(due) = fields.due.take_if(|_| *moved) {
         let due = date(pass, &due)?;
-        lines.push(pass.manual_edits().move_to(id, due, why)?);
+        lines.push(pass.manual_edits().move_to(id, due, why, *may_be_past)?);
     }
     // What becomes of an extra or an item is news of today, not a misreading of the message.
-    let news = Fields { amount: fields.amount.take(), state: fields.state.take(), ..Fields::default() };
+    let news = Fields {
+        amount: fields.amount.take_if(|amount| amount != NONE),
+        state: fields.state.take_if(|state| state != NONE),
+        ..Fields::default()
+    };
     let mut entry = fields.apply(pass, Entry::clone(pass.journals().entry(id).context("it is not an entry")?))?;
-    entry.text = text.map_or(entry.text, str::to_owned);
+    entry.text = text.clone().unwrap_or(entry.text);
     ensure!(!entry.closes.contains(id) && entry.repeats.as_ref() != Some(id), "an entry cannot close or repeat itself");
-    let mut about =
+    let about =
         Entry { project: entry.project.clone(), item: entry.item.clone(), text: why.to_owned(), ..Entry::default() };
     lines.push(pass.manual_edits().fix(id, why, |old| *old = entry)?);
     if news != Fields::default() {
-        match pass.manual_edits().ledger().extras.iter().find(|extra| extra.story.iter().any(|told| told.id == *id)) {
-            Some(extra) => (about.item, about.answers) = (None, vec![extra.first().id.clone()]),
-            None => ensure!(
+        let ledger = pass.manual_edits().ledger();
+        // Notes that are a billable round are about their item too.
+        let is_items = news.amount.is_none()
+            && news
+                .state
+                .as_deref()
+                .is_some_and(|state| ExtraState::named(state).is_none_or(|state| state == ExtraState::Approved));
+        let mut extras: Vec<Id> = ledger
+            .extras_with(id)
+            .filter(|extra| extra.round.is_none() || !is_items)
+            .map(|extra| extra.first().id.clone())
+            .collect();
+        if extras.contains(id) {
+            extras = vec![id.clone()];
+        }
+        let line = if extras.is_empty() {
+            ensure!(
                 news.amount.is_none() && about.item.is_some(),
                 "{id} is not an extra; make it one with --kinds scope"
-            ),
-        }
-        let is_state = |state: &String| about.answers.is_empty() || ExtraState::named(state).is_some();
-        ensure!(news.state.iter().all(is_state), "an extra is asked, quoted, approved, declined or absorbed");
-        let entry = news.apply(pass, about)?;
-        lines.push(Some(pass.manual_edits().add(entry)?));
+            );
+            let entry = news.apply(pass, about)?;
+            pass.manual_edits().add(entry)
+        } else {
+            let mut entry = news.apply(pass, Entry { item: None, answers: extras, ..about })?;
+            entry.state =
+                entry.state.map(|state| ExtraState::typed(&state).map(|state| state.name().to_owned())).transpose()?;
+            pass.manual_edits().update_extra(entry)
+        };
+        lines.push(Some(line?));
     }
     Ok(lines.into_iter().flatten().next_back())
 }
@@ -175,6 +235,26 @@ fn date(pass: &Pass, text: &str) -> Result<Date> {
     typed_date(text, pass.now(), &pass.studio().config)
 }
 
+/// A weekday is the last such day.
+fn past_date(pass: &Pass, text: &str) -> Result<Date> {
+    let (day, today) = (date(pass, text)?, pass.now().date_naive());
+    let is_weekday = text.trim().parse::<chrono::Weekday>().is_ok();
+    let day = if is_weekday && day > today { add_days(day, -7) } else { day };
+    ensure!(day <= today, "{day} has not come yet; give the day on which it was settled, such as {today}");
+    Ok(day)
+}
+
+/// `ending` names a line that was made by hand, or an entry whose last correction is meant.
+pub fn undo(context: RunContext, ending: Option<&str>) -> Result<Outcome<Done>> {
+    context.vault.config()?;
+    pass::run(context, Scope::Change, "Undo a correction", |pass| {
+        let named = ending.map(|ending| find_id(ending, pass.journals(), pass.archive())).transpose()?;
+        let id = named.clone().filter(Id::is_hand).or_else(|| pass.last_by_hand(named.as_ref()));
+        let id = id.context("nothing that was done by hand is left to undo")?;
+        Ok(Done { line: pass.undo(&id)?, id })
+    })
+}
+
 /// Sets a field that was given, or clears it.
 fn set<T>(field: &mut Option<T>, typed: &Option<String>, read: impl FnOnce(&str) -> Result<T>) -> Result<()> {
     if let Some(typed) = typed {
@@ -194,6 +274,19 @@ impl Fields {
             entry.closes =
                 closes.iter().filter(|ending| *ending != NONE).map(|ending| id(ending)).collect::<Result<_>>()?;
         }
+        for added in self.add_closes.iter().map(|ending| id(ending)).collect::<Result<Vec<_>>>()? {
+            entry.closes.extend((!entry.closes.contains(&added)).then_some(added));
+        }
+        for ending in &self.remove_closes {
+            let removed = id(ending)?;
+            entry.closes.retain(|closed| *closed != removed);
+        }
+        if let Some(extras) = &self.extras {
+            entry.extras =
+                extras.iter().filter(|ending| *ending != NONE).map(|ending| id(ending)).collect::<Result<_>>()?;
+        }
+        set(&mut entry.title, &self.title, |title| Ok(shorten(title, 80)))?;
+        set(&mut entry.stage, &self.stage, WorkStage::named)?;
         set(&mut entry.project, &self.project, |name| Ok(find_project(config, name)?.id.clone()))?;
         let project = entry.project.as_deref();
         set(&mut entry.item, &self.item, |name| {
@@ -204,9 +297,7 @@ impl Fields {
             Ok(config.person_called(name).map_or(name, |person| &person.id).to_owned())
         })?;
         set(&mut entry.repeats, &self.repeats, id)?;
-        set(&mut entry.amount, &self.amount, |text| {
-            Money::parse(text).with_context(|| format!("`{text}` is not an amount such as $1,200"))
-        })?;
+        set(&mut entry.amount, &self.amount, Money::typed)?;
         set(&mut entry.state, &self.state, |state| Ok(state.to_owned()))?;
         Ok(entry)
     }

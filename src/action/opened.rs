@@ -8,6 +8,7 @@ use crate::{
     language::Language,
     ledger::{View, assess::Notice},
     model::{Date, Entry, Id, Message, Time},
+    reader::upgrade,
     report::{Page, Templates},
     vault::{Vault, archive::Archive, sender::Sender},
 };
@@ -40,13 +41,11 @@ impl OpenedVault {
         let (config, texts) = rayon::join(|| vault.config(), || vault.texts());
         let (config, files) = (config?, Files::as_they_are(texts?.0)?);
         let studio = files.studio(config);
-        Ok(OpenedVault {
-            vault: vault.clone(),
-            journals: files.journals_by_shortcut(&studio, vault),
-            now: studio.config.zone.local(now),
-            studio,
-            files,
-        })
+        let mut journals = files.journals_by_shortcut(&studio, vault);
+        if upgrade::is_due(&files) {
+            upgrade::entries(&mut journals, &files, &studio);
+        }
+        Ok(OpenedVault { vault: vault.clone(), journals, now: studio.config.zone.local(now), studio, files })
     }
 
     pub fn today(&self) -> Date {

@@ -29,7 +29,7 @@ pub struct Written {
 pub fn write(opened: &OpenedVault, templates: &Templates, project: &Project, since: Option<Date>) -> Result<Written> {
     let journals = client_filter::with_edits_as_fixes(opened)?;
     let mut coverage = journals.coverage(&opened.studio);
-    let filter = ClientFilter::new(&opened.studio, &journals, project, &mut coverage)?.trusting_answers();
+    let filter = ClientFilter::new(&opened.studio, &journals, project, &mut coverage)?;
     let ledger = filter.ledger(opened.now);
     let page = Page::outside(View::new(&ledger, &coverage, opened.now), &templates.language);
     let (text, sources) = update::write(templates, &page, project, since)?;

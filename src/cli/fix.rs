@@ -1,10 +1,34 @@
-use anyhow::Result;
+use std::io::{self, IsTerminal};
+
+use anyhow::{Result, ensure};
 use clap::ArgGroup;
 
-use super::{Context, Status, terminal::tame};
-use crate::action::correct::{Fields, Verdict, correct};
+use super::{
+    Context, Status,
+    terminal::{key, tame},
+};
+use crate::{
+    action::correct::{Fields, Fix, Verdict, correct},
+    pass::PastDate,
+};
 
-const CHANGES: [&str; 10] = ["kinds", "project", "item", "due", "to", "closes", "repeats", "amount", "state", "text"];
+const CHANGES: [&str; 15] = [
+    "kinds",
+    "project",
+    "item",
+    "due",
+    "to",
+    "closes",
+    "add_closes",
+    "remove_closes",
+    "repeats",
+    "title",
+    "stage",
+    "extras",
+    "amount",
+    "state",
+    "text",
+];
 
 /// Correct an entry, or make one of a message that the reader passed over
 #[derive(clap::Args)]
@@ -24,8 +48,11 @@ pub struct Args {
     /// The old date was right and has moved, so keep it in the history
     #[arg(long, requires = "due")]
     moved: bool,
-    /// Confirm an unsure entry as it is
-    #[arg(long, conflicts_with_all = CHANGES)]
+    /// Move it to a day that has passed without asking
+    #[arg(long, requires = "moved")]
+    yes: bool,
+    /// Confirm an unsure entry; any change does so too
+    #[arg(long)]
     sure: bool,
     /// Take it out of the record
     #[arg(long, conflicts_with_all = CHANGES, conflicts_with = "sure")]
@@ -37,15 +64,23 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let (words, verdict) = match self {
-            Args { strike: true, .. } => (("Strike an entry", "Struck"), Verdict::Strike),
-            Args { sure: true, .. } => (("Confirm an entry", "Confirmed"), Verdict::Confirm),
-            _ => (
-                ("Fix an entry", "Fixed"),
-                Verdict::Fix { fields: Box::new(self.fields), text: self.text, moved: self.moved },
-            ),
-        };
-        carry_out(context, words, (self.id, verdict, self.why.unwrap_or_default()))
+        let (id, why) = (self.id, self.why.unwrap_or_default());
+        let mut fix = Fix { fields: self.fields, text: self.text, moved: self.moved, may_be_past: self.yes };
+        if self.strike {
+            return carry_out(context, ("Strike an entry", "Struck"), (id, Verdict::Strike, why));
+        }
+        if fix.fields == Fields::default() && fix.text.is_none() {
+            return carry_out(context, ("Confirm an entry", "Confirmed"), (id, Verdict::Confirm, why));
+        }
+        loop {
+            let verdict = (id.clone(), Verdict::Fix(Box::new(fix.clone())), why.clone());
+            let done = carry_out(context, ("Fix an entry", "Fixed"), verdict);
+            let past = done.as_ref().err().and_then(|cause| cause.downcast_ref::<PastDate>());
+            let Some(past) = past.filter(|_| !context.json && io::stdin().is_terminal()) else { return done };
+            eprintln!("{} has passed, so it would be late at once. Move it there? [y/n]", past.1);
+            ensure!(key("yn")? == Some('y'), "nothing was moved");
+            fix.may_be_past = true;
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod accept;
 mod agent;
+mod billing;
 mod check;
 mod close;
 mod completions;
@@ -36,6 +37,7 @@ mod show;
 mod snooze;
 mod templates;
 mod terminal;
+mod undo;
 mod update;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -88,6 +90,7 @@ enum Verb {
     Entries(entries::Args),
     Messages(messages::Args),
     Incident(incident::Args),
+    Billing(billing::Args),
     Export(export::Args),
     Handoff(handoff::Args),
     Update(update::Args),
@@ -96,6 +99,7 @@ enum Verb {
     Schedule(schedule::Args),
     Fix(fix::Args),
     Close(close::Args),
+    Undo(undo::Args),
     Snooze(snooze::Args),
     Note(note::Args),
     Review(review::Args),
@@ -164,6 +168,8 @@ impl Verb {
             Verb::Fix(args) => args.run(context),
             Verb::Close(args) => args.run(context),
             Verb::Snooze(args) => args.run(context),
+            Verb::Undo(args) => args.run(context),
+            Verb::Billing(args) => args.run(context),
             Verb::Note(args) => args.run(context),
             Verb::Review(args) => args.run(context),
             Verb::Release(args) => args.run(context),

@@ -1,8 +1,9 @@
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::{Context, Status, date, terminal::gist};
 use crate::{
-    action::find_project,
+    action::{OpenedVault, find_project},
+    config::Named,
     ledger::Standing,
     model::{Date, Entry, words::count},
 };
@@ -17,6 +18,9 @@ pub struct Args {
     /// Only this project's
     #[arg(long)]
     project: Option<String>,
+    /// Only what this person was asked for or has promised
+    #[arg(long)]
+    person: Option<String>,
 }
 
 impl Args {
@@ -24,8 +28,10 @@ impl Args {
         let opened = context.open()?;
         let config = &opened.studio.config;
         let project = self.project.map(|name| find_project(config, &name)).transpose()?;
+        let person = self.person.map(|name| find_person(&opened, &name)).transpose()?;
         opened.as_at(self.as_of.map_or(opened.now, |day| config.zone.end_of(day)), |view| {
-            let mut open = view.open();
+            let mut open = if context.json { view.unclosed() } else { view.open() };
+            open.retain(|standing| person.is_none() || standing.thread.owner() == person.as_deref());
             open.retain(|standing| project.is_none_or(|project| standing.thread.project() == Some(&project.id)));
             let line = |standing: &Standing| {
                 let thread = standing.thread;
@@ -47,4 +53,18 @@ impl Args {
             })
         })
     }
+}
+
+/// Someone who is listed, or who has an entry.
+fn find_person(opened: &OpenedVault, name: &str) -> Result<String> {
+    let config = &opened.studio.config;
+    let named = opened.journals.entries.iter().flat_map(|entry| [&entry.author].into_iter().chain(&entry.to));
+    let found = config
+        .person_called(name)
+        .map(|person| &person.id)
+        .into_iter()
+        .chain(named.filter(|known| known.eq_ignore_ascii_case(name)))
+        .next();
+    let listed = || config.people.iter().map(Named::id).collect::<Vec<_>>().join(", ");
+    found.cloned().with_context(|| format!("nobody is called `{name}`; daybook.yaml lists {}", listed()))
 }

@@ -46,8 +46,7 @@ impl<'p> From<&'p Problem> for Json<'p> {
             since: problem.since,
             due: problem.due,
             sources: problem.sources().filter(|id| seen.insert(*id)).collect(),
-            // A guess raises none.
-            sure: true,
+            sure: problem.kind != ProblemKind::Question,
         }
     }
 }
@@ -61,13 +60,16 @@ impl Args {
         let (problems, text) = opened.worded(moment, |page| {
             let today = page.view.today;
             let last_journal = opened.files.rendered_before(today).map_or(add_days(today, -1), |(day, _)| day);
-            let mut problems = Assessment::of(page.view).problems;
+            let Assessment { mut problems, mut questions, .. } = Assessment::of(page.view);
+            questions.retain(|question| project.is_none() || question.project.as_deref() == project);
             problems.extend(page.view.lapses(last_journal));
             problems.retain(|problem| project.is_none() || problem.project.as_deref() == project);
             let notices = page.notices(&opened.notices(&page.view, project));
             let mut lines: Vec<String> = notices.iter().map(|notice| format!("> {notice}\n")).collect();
             lines.extend(page.problem_lines(&problems));
             lines.extend(problems.is_empty().then(|| page.word("journal.no_problems")));
+            lines.extend(page.question_lines(&questions));
+            problems.extend(questions);
             Ok((problems, with_ids(&lines.join("\n"))))
         })?;
         context.print(&problems.iter().map(Json::from).collect::<Vec<_>>(), || context.laid_out(&text))

@@ -40,7 +40,10 @@ impl Args {
             let these = match key("yndsq")?.unwrap_or('q') {
                 'y' => vec![Verdict::Confirm],
                 'n' => vec![Verdict::Strike],
-                'd' => [Verdict::Confirm].into_iter().chain(entry.opens().then_some(Verdict::Close)).collect(),
+                'd' => [Verdict::Confirm]
+                    .into_iter()
+                    .chain(entry.opens().then_some(Verdict::Close { on: None, outcome: None }))
+                    .collect(),
                 's' => Vec::new(),
                 _ => break,
             };

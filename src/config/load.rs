@@ -16,7 +16,7 @@ use crate::{
 
 pub const FILE: &str = "daybook.yaml";
 /// The newest vault format that this version opens.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// A key with nothing after it is the same as no key.
 pub fn or_empty<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(input: D) -> Result<T, D::Error> {

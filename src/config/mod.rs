@@ -36,7 +36,7 @@ pub const EVENING: NaiveTime = NaiveTime::from_hms_opt(18, 0, 0).unwrap();
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
-    format: u32,
+    pub format: u32,
     pub studio: Option<String>,
     timezone: Option<String>,
     /// The code of the language that daybook writes in.

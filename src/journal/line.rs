@@ -7,7 +7,7 @@ use super::Studio;
 use crate::{
     clock::Zone,
     markdown::{DOT, escape, list_item, parse_source, quote, split_entry, target, unescape},
-    model::{Act, By, Change, Correction, Date, Entry, Field, Id, Kind, Money, Revised, Time, is_writable},
+    model::{Act, By, Change, Correction, Date, Entry, Field, Id, Kind, Money, Revised, Time, WorkStage, is_writable},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,8 +33,8 @@ impl Record {
     pub fn ids_mut(&mut self) -> impl Iterator<Item = &mut Id> {
         let ids: Vec<&mut Id> = match self {
             Record::Entry(entry) => {
-                let Entry { id, closes, repeats, answers, .. } = &mut **entry;
-                closes.iter_mut().chain(repeats).chain(answers).chain([id]).collect()
+                let Entry { id, closes, repeats, answers, extras, .. } = &mut **entry;
+                closes.iter_mut().chain(repeats).chain(answers).chain(extras).chain([id]).collect()
             }
             Record::Correction(correction) => vec![&mut correction.target, &mut correction.id],
         };
@@ -63,7 +63,9 @@ fn print_entry(entry: &Entry, studio: &Studio) -> String {
     fields.push(format!("{}: {}", escape(&studio.shown_person(&entry.author)), quote(&entry.text)));
     let mut add = |name: &str, value: &str| fields.push(format!("{name} {}", escape(value)));
     entry.summary.iter().for_each(|summary| add("in short:", summary));
+    entry.title.iter().for_each(|title| add("title", title));
     entry.files.iter().for_each(|file| add("file", file));
+    entry.stage.iter().for_each(|stage| add("stage", &stage.to_string()));
     if studio.place(&entry.id, None, item.as_deref()).0 != entry.project {
         entry.project.iter().for_each(|project| add("in", &studio.shown_project(project)));
     }
@@ -71,10 +73,12 @@ fn print_entry(entry: &Entry, studio: &Studio) -> String {
     entry.to.iter().for_each(|to| add("waits on", &studio.shown_person(to)));
     entry.amount.iter().for_each(|amount| add("amount", &amount.to_string()));
     entry.state.iter().for_each(|state| add("state", state));
+    entry.on.iter().for_each(|day| add("on", &day.to_string()));
     entry.item_type.iter().for_each(|item_type| add("type", item_type));
     entry.closes.iter().for_each(|id| add("closes", id.as_str()));
     entry.repeats.iter().for_each(|id| add("repeats", id.as_str()));
     entry.answers.iter().for_each(|id| add("answers", id.as_str()));
+    entry.extras.iter().for_each(|id| add("extra", id.as_str()));
     fields.extend(
         REVISED.iter().filter(|(revised, _)| entry.revised == Some(*revised)).map(|(_, word)| word.to_string()),
     );
@@ -90,13 +94,16 @@ fn print_correction(correction: &Correction, studio: &Studio) -> String {
     let change = |change: &Change| format!("{} {} → {}", change.field.name(), value(&change.from), value(&change.to));
     let details = match &correction.act {
         Act::Fix(changes) => changes.iter().map(change).collect(),
-        Act::Move(date) => vec![format!("to {date}")],
+        Act::Move(date) => {
+            correction.was.iter().map(|was| format!("from {was}")).chain([format!("to {date}")]).collect()
+        }
         Act::Snooze(date) => vec![format!("until {date}")],
         Act::Skip(date) => vec![format!("for {date}")],
-        Act::Strike | Act::Release | Act::Forget => Vec::new(),
+        Act::Strike | Act::Release | Act::Forget | Act::Undo => Vec::new(),
     };
     let label = correction.act.name();
     let mut fields = vec![escape(correction.target.as_str())];
+    fields.extend(correction.item.iter().map(|item| format!("about {}", escape(item))));
     fields.extend(details);
     fields.push(format!("by {}", escape(&studio.shown_person(&correction.author))));
     fields.extend((!correction.text.is_empty()).then(|| quote(&correction.text)));
@@ -150,12 +157,16 @@ pub fn parse(line: &str, day: Date, zone: &Zone, studio: &Studio, or_id: Option<
         "struck" => Act::Strike,
         "released" => Act::Release,
         "forgotten" => Act::Forget,
+        "undone" => Act::Undo,
         _ => return parse_entry(Entry { id, at, url, ..Entry::default() }, label, &fields, studio),
     };
     let target = parse_id(fields.first().unwrap_or(&""))?;
     let author = fields.iter().find_map(|field| field.strip_prefix("by ")).context("it lacks `by NAME`")?;
     let text = fields.last().and_then(|last| unquote(last)).unwrap_or_default();
-    Ok(Record::Correction(Correction { id, at, author: studio.person_shown_as(&unescape(author)), target, act, text }))
+    let item = fields.iter().find_map(|field| field.strip_prefix("about ")).map(unescape);
+    let was = fields.iter().find_map(|field| field.strip_prefix("from ")).map(parse_date).transpose()?;
+    let author = studio.person_shown_as(&unescape(author));
+    Ok(Record::Correction(Correction { id, at, author, target, act, item, was, text }))
 }
 
 fn parse_entry(mut entry: Entry, label: &str, fields: &[&str], studio: &Studio) -> Result<Record> {
@@ -199,6 +210,14 @@ fn parse_entry(mut entry: Entry, label: &str, fields: &[&str], studio: &Studio) 
                 Some(Money::parse(&amount).with_context(|| format!("`{amount}` is not an amount such as $1,200"))?);
         } else if let Some(state) = value("state") {
             entry.state = Some(state);
+        } else if let Some(title) = value("title") {
+            entry.title = Some(title);
+        } else if let Some(stage) = value("stage") {
+            entry.stage = Some(WorkStage::named(&stage)?);
+        } else if let Some(date) = value("on") {
+            entry.on = Some(parse_date(&date)?);
+        } else if let Some(id) = reference("extra") {
+            entry.extras.push(id?);
         } else if let Some(item_type) = value("type") {
             entry.item_type = Some(item_type.into());
         } else if let Some(id) = reference("closes") {

@@ -35,6 +35,7 @@ impl Language {
         add("say", Box::new(say));
         add("plural", Box::new(plural));
         add("date", Box::new(date));
+        add("number", Box::new(|phrases, cents, _, _| Ok(phrases.locale.number(cents.as_u64().unwrap_or_default()))));
         add(
             "time",
             Box::new(|_, at, _, _| Ok(at.as_str().and_then(|at| at.get(11..16)).unwrap_or_default().to_owned())),

@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 use chrono::Datelike;
 use intl_pluralrules::{PluralCategory, PluralRuleType, PluralRules};
 use pure_rust_locales::locale_match;
+use thousands::Separable;
 
 use crate::model::Date;
 
@@ -13,6 +14,8 @@ pub struct Locale {
     plurals: PluralRules,
     /// The names for each of [`SPECIFIERS`], from Sunday or from January.
     names: Names,
+    /// What parts thousands, and what stands before the decimals.
+    separators: (&'static str, &'static str),
 }
 
 type Names = [&'static [&'static str]; 5];
@@ -41,7 +44,11 @@ impl Locale {
             .find(|id| id.language == language && id.region.is_none());
         let plurals =
             PluralRules::create(known.ok_or_else(unknown)?, PluralRuleType::CARDINAL).map_err(|_| unknown())?;
-        Ok(Locale { plurals, names: names(locale) })
+        let separators = (
+            locale_match!(locale => LC_MONETARY::MON_THOUSANDS_SEP),
+            locale_match!(locale => LC_MONETARY::MON_DECIMAL_POINT),
+        );
+        Ok(Locale { plurals, names: names(locale), separators })
     }
 
     pub fn plural_category(&self, number: i64) -> &'static str {
@@ -53,6 +60,13 @@ impl Locale {
             Ok(PluralCategory::MANY) => "many",
             Ok(PluralCategory::OTHER) | Err(_) => "other",
         }
+    }
+
+    /// Takes hundredths.
+    pub fn number(&self, cents: u64) -> String {
+        let (thousands, point) = self.separators;
+        let whole = (cents / 100).separate_with_commas().replace(',', thousands);
+        if cents.is_multiple_of(100) { whole } else { format!("{whole}{point}{:02}", cents % 100) }
     }
 
     /// `None` if the format is not strftime's.

@@ -3,10 +3,10 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    EntryRef, Ledger, State, Thread, View,
-    index::{include, item_key, item_of},
+    End, EntryRef, Ledger, State, Thread, View,
+    index::{include, item_key},
 };
-use crate::model::{Audience, By, Correction, Date, Entry, Id, Kind, days_between};
+use crate::model::{By, Correction, Date, Entry, Id, Kind, WorkStage, days_between};
 
 #[derive(Clone, Debug)]
 pub struct Deadline {
@@ -14,12 +14,23 @@ pub struct Deadline {
     pub dates: Vec<Dated>,
     /// Every entry that stated it, restatements too.
     pub stated: Vec<EntryRef>,
-    /// The entry that ended it, other than by setting another date.
-    pub ended_by: Option<EntryRef>,
-    /// The client's notes on that entry, if they came by the day and nothing has been shown since. A reader cannot
-    /// always tell a draft from the final, so its word that the deadline was met is then in doubt.
-    pub sent_back: Option<EntryRef>,
+    /// How it ended, other than by getting another date.
+    pub end: Option<End>,
+    /// Set while nothing has been shown since the client's notes.
+    pub sent_back: Option<SentBack>,
+    /// A guess at another date. Until it is confirmed, the date stands.
+    pub doubtful_move: Option<Dated>,
+    /// What met it, until the client has answered.
+    pub(super) in_review: Option<EntryRef>,
+    /// Work that the client approved, though no link says that it met the deadline.
+    pub(super) approved: Option<End>,
     pub(super) thread: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct SentBack {
+    pub shown: EntryRef,
+    pub notes: EntryRef,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +51,8 @@ pub enum Marker {
     Lapsed,
     MetLate,
     Met,
+    /// A person closed it after its day, and did not say when it was met.
+    Done,
     Dropped,
 }
 
@@ -60,6 +73,31 @@ impl Deadline {
         self.stated.iter().find_map(|entry| entry.item.as_deref())
     }
 
+    pub(super) fn new(date: Date, entry: &EntryRef, thread: usize) -> Deadline {
+        Deadline {
+            dates: vec![Dated { date, entry: entry.clone() }],
+            stated: vec![entry.clone()],
+            end: None,
+            sent_back: None,
+            doubtful_move: None,
+            in_review: None,
+            approved: None,
+            thread,
+        }
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        self.stated.iter().find_map(|entry| entry.title.as_deref())
+    }
+
+    pub fn stage(&self) -> Option<WorkStage> {
+        self.stated.iter().find_map(|entry| entry.stage)
+    }
+
+    pub fn is_for_draft(&self) -> bool {
+        self.stage() == Some(WorkStage::Draft)
+    }
+
     /// One sure entry is enough.
     pub fn is_sure(&self) -> bool {
         self.stated.iter().any(|entry| entry.sure)
@@ -74,40 +112,31 @@ impl Deadline {
     pub fn misses(&self) -> Vec<Date> {
         let moved_late = self.moves().filter(|(old, new)| new.entry.day() > old.date).map(|(old, _)| old.date);
         let due = self.current().date;
-        moved_late.chain(self.met().filter(|entry| entry.day() > due).map(|_| due)).collect()
+        moved_late.chain(self.met_on().filter(|&day| day > due).map(|_| due)).collect()
     }
 
-    /// The entry that met it. A deadline that a decision or a person called off was not met.
-    pub fn met(&self) -> Option<&Entry> {
-        let is_dropped = |entry: &Entry| entry.kinds == [Kind::Decision] || entry.state.as_deref() == Some("dropped");
-        self.ended_by.as_deref().filter(|entry| !is_dropped(entry))
+    /// The day on which it was met, where that is known.
+    pub fn met_on(&self) -> Option<Date> {
+        self.end.as_ref().filter(|end| !end.is_dropped)?.on
     }
 
     /// Days from the first date to the delivery, or else to the later of its current date and `today`.
     pub fn slip(&self, today: Date) -> i64 {
-        days_between(self.first().date, self.ended_by.as_ref().map_or(self.current().date.max(today), |end| end.day()))
+        let due = self.current().date;
+        days_between(self.first().date, self.end.as_ref().map_or(due.max(today), |end| end.on.unwrap_or(due)))
     }
 
-    /// Takes in a later word on the item that ended it. `own` is that entry's thread.
-    fn doubt(&mut self, entry: &EntryRef, own: Option<usize>) {
-        let is_guess = self.ended_by.as_ref().is_some_and(|end| matches!(end.by, By::Builtin | By::Llm));
-        let is_in_time = entry.day() <= self.current().date;
-        if entry.is(Kind::Revision) && entry.sure && is_guess && is_in_time {
-            self.sent_back = Some(entry.clone());
-        } else if let Some(thread) = own.filter(|_| entry.is(Kind::Deadline) && entry.due.is_some()) {
-            // A new date for work that was sent back is a move of the old one.
-            if self.sent_back.take().is_some() {
-                (self.ended_by, self.thread) = (None, thread);
-            }
-        } else if entry.is(Kind::Delivery) || entry.is(Kind::Approval) || entry.state.is_some() {
-            self.sent_back = None;
-        }
+    pub(super) fn finish(&mut self, end: End) {
+        // An approval knows the day that a person's close does not.
+        let approved = self.approved.clone().filter(|_| end.on.is_none() && !end.is_dropped);
+        (self.end, self.sent_back, self.doubtful_move) = (Some(approved.unwrap_or(end)), None, None);
     }
 
-    fn set(&mut self, date: Date, entry: &EntryRef) {
+    pub(super) fn set(&mut self, date: Date, entry: &EntryRef) {
         if self.current().date != date {
             self.dates.push(Dated { date, entry: entry.clone() });
         }
+        self.doubtful_move = None;
     }
 }
 
@@ -125,20 +154,21 @@ impl Ledger<'_> {
         self.index.stating.range((thread, 0)..(thread + 1, 0)).map(|&(_, place)| place)
     }
 
+    pub(super) fn add_deadline(&mut self, deadline: Deadline) {
+        self.deadlines.push(deadline);
+        self.amend(self.deadlines.len() - 1, |_| ());
+    }
+
     /// Changes a deadline, and files it again.
-    fn amend(&mut self, place: usize, change: impl FnOnce(&mut Deadline)) {
+    pub(super) fn amend(&mut self, place: usize, change: impl FnOnce(&mut Deadline)) {
         let (deadline, index) = (&mut self.deadlines[place], &mut self.index);
-        let mut file = |deadline: &Deadline, is_there: bool| {
-            let stating = (deadline.thread, place);
-            _ = if is_there { index.stating.insert(stating) } else { index.stating.remove(&stating) };
-            include(&mut index.sent_back, place, is_there && deadline.sent_back.is_some());
-            if let Some(key) = deadline.ended_by.as_deref().and_then(item_of) {
-                include(index.ended.entry(key).or_default(), place, is_there);
-            }
-        };
-        file(deadline, false);
+        index.stating.remove(&(deadline.thread, place));
         change(deadline);
-        file(deadline, true);
+        index.stating.insert((deadline.thread, place));
+        include(&mut index.sent_back, place, deadline.sent_back.is_some() && deadline.end.is_some());
+        include(&mut index.approved, place, deadline.approved.is_some() && deadline.end.is_none());
+        item_key(deadline.project(), deadline.item())
+            .map(|key| index.deadlines_on.entry(key).or_default().insert(place));
     }
 
     /// The deadline that an entry set, restated or moved.
@@ -146,43 +176,54 @@ impl Ledger<'_> {
         self.deadlines.iter().find(|deadline| deadline.stated.iter().any(|entry| entry.id == *id))
     }
 
-    pub(super) fn track_deadlines(&mut self, entry: &EntryRef, own: Option<usize>, closed: &[usize]) {
-        self.track_doubts(entry, own);
+    /// `own` is the entry's thread, and `ended` those that it ends.
+    pub(super) fn track_deadlines(&mut self, entry: &EntryRef, own: Option<usize>, ended: &[usize]) {
         let mut setting = own.zip(entry.due).filter(|_| entry.is(Kind::Deadline));
-        if setting.is_none() && !closed.iter().any(|&index| self.threads[index].is(Kind::Deadline)) {
-            return;
+        if setting.is_some_and(|(thread, date)| self.doubt_date(entry, thread, date)) {
+            setting = None;
         }
-        let places: BTreeSet<usize> = closed.iter().chain(&own).flat_map(|&thread| self.stated_by(thread)).collect();
+        let places: BTreeSet<usize> = ended.iter().chain(&own).flat_map(|&thread| self.stated_by(thread)).collect();
         for place in places {
+            let end = self.deadline_thread(&self.deadlines[place]).end.clone();
             self.amend(place, |deadline| match setting.take() {
                 Some((thread, date)) => {
+                    // A date that was only guessed at is no part of the history.
+                    if entry.sure && !deadline.is_sure() {
+                        deadline.dates = vec![Dated { date, entry: entry.clone() }];
+                    }
                     deadline.set(date, entry);
                     deadline.stated.push(entry.clone());
-                    deadline.thread = thread;
+                    (deadline.thread, deadline.end) = (thread, None);
                 }
-                None if Some(deadline.thread) != own => deadline.ended_by = Some(entry.clone()),
+                None if Some(deadline.thread) != own => end.into_iter().for_each(|end| deadline.finish(end)),
                 None => {}
             });
         }
         if let Some((thread, date)) = setting {
-            let dates = vec![Dated { date, entry: entry.clone() }];
-            self.index.stating.insert((thread, self.deadlines.len()));
-            self.deadlines.push(Deadline {
-                dates,
-                stated: vec![entry.clone()],
-                ended_by: None,
-                sent_back: None,
-                thread,
-            });
+            // The work that was sent back is now owed under the new date.
+            let is_same_item =
+                |&place: &usize| self.deadlines[place].sent_back.iter().any(|was| was.notes.shares_item(entry));
+            for place in
+                self.index.sent_back.iter().copied().filter(is_same_item).filter(|_| entry.sure).collect::<Vec<_>>()
+            {
+                self.amend(place, |deadline| deadline.sent_back = None);
+            }
+            self.add_deadline(Deadline::new(date, entry, thread));
         }
     }
 
-    fn track_doubts(&mut self, entry: &EntryRef, own: Option<usize>) {
-        if entry.audience != Audience::Client && !entry.id.is_hand() {
-            return;
-        }
-        let Some(&place) = item_of(entry).and_then(|key| self.index.ended.get(&key)?.last()) else { return };
-        self.amend(place, |deadline| deadline.doubt(entry, own));
+    /// Returns whether the entry is a guess about the date of a sure deadline, which then stands.
+    fn doubt_date(&mut self, entry: &EntryRef, own: usize, date: Date) -> bool {
+        let linked = entry.closes.iter().filter_map(|id| self.thread_of.get(id).copied()).chain([own]);
+        let mut places = linked.flat_map(|thread| self.stated_by(self.threads[thread].stands_for.unwrap_or(thread)));
+        let found =
+            places.find(|&place| !entry.sure && self.deadlines[place].is_sure() && self.deadlines[place].end.is_none());
+        drop(places);
+        let Some(place) = found else { return false };
+        let deadline = &mut self.deadlines[place];
+        deadline.doubtful_move = (date != deadline.current().date).then(|| Dated { date, entry: entry.clone() });
+        self.threads[own].stands_for = Some(deadline.thread).filter(|&thread| thread != own);
+        true
     }
 
     pub(super) fn move_deadline(&mut self, thread: usize, date: Date, by: &Correction) {
@@ -190,7 +231,8 @@ impl Ledger<'_> {
         let deadline = &mut self.deadlines[place];
         let (id, author, text) = (by.id.clone(), by.author.clone(), by.text.clone());
         let moved = &*deadline.current().entry;
-        let entry = Entry { id, at: by.at, author, text, url: None, by: By::Hand, sure: true, ..moved.clone() };
+        let entry =
+            Entry { id, at: by.at, author, text, url: None, title: None, by: By::Hand, sure: true, ..moved.clone() };
         deadline.set(date, &Arc::new(entry));
         let key = item_key(deadline.project(), deadline.item());
         if let Some(log) = key.and_then(|key| self.items.get_mut(&key)) {
@@ -201,11 +243,14 @@ impl Ledger<'_> {
 
 impl View<'_> {
     pub fn marker(&self, deadline: &Deadline) -> Marker {
-        match (&deadline.ended_by, deadline.met()) {
-            (None, _) => self.thread_marker(self.ledger.deadline_thread(deadline)),
-            (_, Some(met)) if met.day() > deadline.current().date => Marker::MetLate,
-            (_, Some(_)) => Marker::Met,
-            (_, None) => Marker::Dropped,
+        match &deadline.end {
+            None => self.thread_marker(self.ledger.deadline_thread(deadline)),
+            Some(end) if end.is_dropped => Marker::Dropped,
+            Some(end) if end.day() <= deadline.current().date && (end.on.is_some() || end.entry.id.is_hand()) => {
+                Marker::Met
+            }
+            Some(end) if end.on.is_some() => Marker::MetLate,
+            Some(_) => Marker::Done,
         }
     }
 

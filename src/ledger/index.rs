@@ -11,7 +11,7 @@ const GRACE: i64 = 5;
 /// Each number is a place in the ledger's list of entries, threads, deadlines or extras.
 #[derive(Clone, Default)]
 pub(super) struct Index {
-    /// With the day on which each lapses.
+    /// The live threads, with the day on which each lapses.
     pub unclosed: BTreeMap<usize, Date>,
     /// Those of them that had not lapsed by the day `swept`, and by their chat, those that had.
     pub recent: BTreeMap<usize, Date>,
@@ -21,9 +21,10 @@ pub(super) struct Index {
     pub lifted: BTreeMap<ItemKey, BTreeSet<usize>>,
     /// Each deadline, after the thread that states it.
     pub stating: BTreeSet<(usize, usize)>,
-    /// Deadlines, by the item of the entry that ended them.
-    pub ended: BTreeMap<ItemKey, BTreeSet<usize>>,
+    pub deadlines_on: BTreeMap<ItemKey, BTreeSet<usize>>,
+    /// The deadlines that were met and sent back, and the open ones whose work is approved.
     pub sent_back: BTreeSet<usize>,
+    pub approved: BTreeSet<usize>,
     /// Extras with no yes or no, for every project that has had any extra.
     pub undecided: BTreeMap<Option<String>, BTreeSet<usize>>,
     /// The entries that approve something, by project.
@@ -50,12 +51,12 @@ impl Ledger<'_> {
         let (thread, index) = (&self.threads[place], &mut self.index);
         index.lapsed.get_mut(thread.first().id.chat()).map(|lapsed| lapsed.remove(&place));
         for set in [&mut index.unclosed, &mut index.recent] {
-            match thread.closed_by {
-                None => set.insert(place, thread.lapses_on(self.config.lapse_days)),
-                Some(_) => set.remove(&place),
+            match thread.is_live() {
+                true => set.insert(place, thread.lapses_on(self.config.lapse_days)),
+                false => set.remove(&place),
             };
         }
-        if thread.closed_by.is_some() && thread.is(Kind::Blocker) {
+        if thread.end.is_some() && thread.is(Kind::Blocker) {
             item_key(thread.project(), thread.item()).map(|key| index.lifted.entry(key).or_default().insert(place));
         }
     }
@@ -74,15 +75,28 @@ impl Ledger<'_> {
         }
     }
 
-    /// Threads that nothing has closed, oldest first, lapsed ones too.
+    /// The live threads, oldest first, lapsed ones too.
     pub fn unclosed(&self) -> impl DoubleEndedIterator<Item = &Thread> {
         self.index.unclosed.keys().map(|&place| &self.threads[place])
     }
 
-    /// Threads that are neither closed nor lapsed on this day, oldest first.
-    pub fn open_on(&self, day: Date) -> impl DoubleEndedIterator<Item = &Thread> {
+    fn live_places(&self, day: Date) -> impl DoubleEndedIterator<Item = usize> {
         let among = if day >= self.index.swept { &self.index.recent } else { &self.index.unclosed };
-        among.iter().filter(move |(_, lapses_on)| day < **lapses_on).map(|(&place, _)| &self.threads[place])
+        among.iter().filter(move |(_, lapses_on)| day < **lapses_on).map(|(&place, _)| place)
+    }
+
+    pub(super) fn owed_places(&self, day: Date) -> impl DoubleEndedIterator<Item = usize> {
+        self.live_places(day).filter(|&place| self.threads[place].end.is_none())
+    }
+
+    /// The threads that a message on this day may close, oldest first.
+    pub fn live_on(&self, day: Date) -> impl DoubleEndedIterator<Item = &Thread> {
+        self.live_places(day).map(|place| &self.threads[place])
+    }
+
+    /// Threads that have neither ended nor lapsed on this day, oldest first.
+    pub fn open_on(&self, day: Date) -> impl DoubleEndedIterator<Item = &Thread> {
+        self.owed_places(day).map(|place| &self.threads[place])
     }
 
     /// The unclosed threads, oldest first, less many that have lapsed by the day that is known of their chat.
@@ -108,7 +122,7 @@ impl Ledger<'_> {
         places.into_iter().map(|place| &self.entries[place])
     }
 
-    /// The deadlines whose delivery came back with notes.
+    /// The deadlines that were met, but whose work came back with notes.
     pub fn sent_back(&self) -> impl Iterator<Item = &Deadline> {
         self.index.sent_back.iter().map(|&place| &self.deadlines[place])
     }

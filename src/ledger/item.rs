@@ -4,13 +4,17 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{EntryRef, Ledger};
-use crate::model::{Audience, Date, Entry, Kind, Side};
+use super::{EntryRef, Extra, Ledger};
+use crate::model::{Audience, Date, Entry, Id, Kind, Side};
 
 #[derive(Clone, Debug)]
 pub struct ItemLog {
     /// The first entry about it.
     pub briefed: EntryRef,
+    /// The first request about it in each chat, if that came before any work was shown.
+    pub(super) briefs: Vec<Id>,
+    /// Whether it has come up with the client. Until then, what a vendor makes is the studio's to accept.
+    pub(super) is_clients: bool,
     pub rounds: Rounds,
     pub client_rounds: Rounds,
     /// Its dates in order, without restatements.
@@ -54,6 +58,14 @@ pub struct Showing {
     pub entry: EntryRef,
     pub version: Option<String>,
     pub last_word: Option<EntryRef>,
+}
+
+/// What passes between the studio and its client about an item.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Step {
+    Shown,
+    Approved,
+    SentBack,
 }
 
 impl Rounds {
@@ -103,9 +115,11 @@ impl ItemState {
 }
 
 impl ItemLog {
-    fn new(entry: &EntryRef) -> ItemLog {
+    pub(super) fn new(entry: &EntryRef) -> ItemLog {
         ItemLog {
             briefed: entry.clone(),
+            briefs: Vec::new(),
+            is_clients: false,
             rounds: Rounds::default(),
             client_rounds: Rounds::default(),
             dates: Vec::new(),
@@ -129,12 +143,26 @@ impl ItemLog {
         (self.state, self.state_since, self.ball) = (state, entry.clone(), None);
     }
 
+    fn see_vendors(&mut self, entry: &EntryRef, side: Option<Side>) {
+        match side {
+            Some(Side::Studio) if entry.is(Kind::Revision) => self.enter(ItemState::ChangesAsked, entry),
+            Some(Side::Studio) if entry.is(Kind::Approval) && !entry.is_draft() => {
+                self.enter(ItemState::Approved, entry)
+            }
+            Some(Side::Studio) => {}
+            _ if entry.is(Kind::Delivery) => self.show(entry, false),
+            _ => {}
+        }
+    }
+
     /// After an approval, the same version again, or whatever meets the deadline, is the handover.
     fn show(&mut self, entry: &EntryRef, meets_deadline: bool) {
         let version = version(entry);
         let is_new_work = version.is_some() && version != self.version || version.is_none() && !entry.files.is_empty();
-        let is_handover =
-            matches!(self.state, ItemState::Approved | ItemState::Delivered) && (meets_deadline || !is_new_work);
+        let is_approved = matches!(self.state, ItemState::Approved | ItemState::Delivered)
+            && self.state_since.audience == entry.audience
+            || self.state_since.id.is_hand() && self.state.is_finished();
+        let is_handover = is_approved && (meets_deadline || !is_new_work);
         self.enter(if is_handover { ItemState::Delivered } else { ItemState::InReview }, entry);
         self.version = version.or(self.version.take());
         self.shown = Some(entry.clone());
@@ -150,8 +178,9 @@ fn version(entry: &Entry) -> Option<String> {
 }
 
 impl Ledger<'_> {
-    /// `is_paperwork` marks a quote for an extra, or the answer to one, which says nothing about the item itself.
-    pub(super) fn track_item(&mut self, entry: &EntryRef, is_paperwork: bool) {
+    pub(super) fn track_item(&mut self, entry: &EntryRef) -> Option<Step> {
+        // A quote for an extra, or the answer to one, says nothing about the item itself.
+        let is_paperwork = entry.state.is_some() && !entry.id.is_hand();
         let side = self.author_side(entry);
         let counts = !is_paperwork && self.passes_between_studio_and_client(entry);
         let is_ours = side != Some(Side::Client) && side != Some(Side::Vendor);
@@ -162,13 +191,26 @@ impl Ledger<'_> {
             entry.closes.iter().filter_map(|id| self.thread(id)).any(|thread| thread.is(Kind::Deadline));
         let mut awaits_review = shows && !entry.files.is_empty();
 
+        let included = entry.project.as_deref().and_then(|id| self.config.project(id)?.rounds_included);
+        let mut extra_round = None;
         if let Some(item) = entry.item.as_ref().filter(|_| !entry.is_remark()) {
             let log = self.items.entry((entry.project.clone(), item.clone())).or_insert_with(|| ItemLog::new(entry));
+            let is_first_in_chat = log.briefs.iter().all(|brief| brief.chat() != entry.id.chat());
+            if entry.is(Kind::Request) && entry.repeats.is_none() && is_first_in_chat && log.shown.is_none() {
+                log.briefs.push(entry.id.clone());
+            }
             log.rounds.see(entry);
             if entry.audience == Audience::Client {
+                log.is_clients = true;
                 log.client_rounds.see(entry);
+                let round = log.client_rounds.notes.last().filter(|last| last.id == entry.id);
+                extra_round = round
+                    .map(|_| log.client_rounds.count())
+                    .filter(|&nth| included.is_some_and(|most| nth > most as usize));
+            } else if entry.audience == Audience::Vendor && !log.is_clients && !is_paperwork {
+                log.see_vendors(entry, side);
             }
-            if let Some(due) = entry.due.filter(|_| entry.is(Kind::Deadline)) {
+            if let Some(due) = entry.due.filter(|_| entry.is(Kind::Deadline) && (entry.sure || log.dates.is_empty())) {
                 log.add_date(due);
             }
             if judges && entry.is(Kind::Revision) {
@@ -187,6 +229,10 @@ impl Ledger<'_> {
                 log.ball = entry.to.clone().or(log.ball.take());
                 log.item_type = entry.item_type.clone().or(log.item_type.take());
             }
+        }
+
+        if extra_round.is_some() && entry.sure && !self.extras_of.contains_key(&entry.id) {
+            self.add_extra(Extra::new(entry, extra_round));
         }
 
         let settles = judges || shows || (entry.id.is_hand() && entry.state.is_some());
@@ -212,6 +258,11 @@ impl Ledger<'_> {
         let is_work = || entry.item.is_some() || version(entry).is_some() || entry.closes.is_empty();
         if awaits_review && entry.audience == Audience::Client && is_work() {
             self.showings.push(Showing { entry: entry.clone(), version: version(entry), last_word: None });
+        }
+        if judges {
+            Some(if entry.is(Kind::Revision) { Step::SentBack } else { Step::Approved })
+        } else {
+            shows.then_some(Step::Shown)
         }
     }
 

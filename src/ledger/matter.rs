@@ -11,6 +11,8 @@ pub struct Matter<'a> {
     pub lead: Standing<'a>,
     /// The blocker that a request has caused.
     pub stopped: Option<Standing<'a>>,
+    /// The blockers that say the same again, with no link to it.
+    pub restated: Vec<Standing<'a>>,
     /// What was promised in answer to the request, or towards the deadline.
     pub promises: Vec<Standing<'a>>,
     /// The blocked work, and the waits on items that it needs, which hold a deadline up.
@@ -23,6 +25,16 @@ impl<'a> Matter<'a> {
         Some(self.stopped.unwrap_or(self.lead).thread).filter(|thread| thread.is(Kind::Blocker))
     }
 
+    /// Its own threads, without the waits that hold it up.
+    pub fn threads(&self) -> impl Iterator<Item = &'a Thread> {
+        [&self.lead]
+            .into_iter()
+            .chain(&self.stopped)
+            .chain(&self.restated)
+            .chain(&self.promises)
+            .map(|part| part.thread)
+    }
+
     /// A promise that falls after the lead is due.
     pub fn late_promise(&self) -> Option<&'a Thread> {
         let due = self.lead.thread.due?;
@@ -33,12 +45,28 @@ impl<'a> Matter<'a> {
 impl<'a> View<'a> {
     /// The open threads that are sure, grouped.
     pub fn matters(&self) -> Vec<Matter<'a>> {
-        let sure = self.open().into_iter().filter(|standing| standing.thread.is_sure());
+        let is_waited_for =
+            |thread: &Thread| (!thread.is_in_hand() || thread.due.is_some()) && !self.may_have_ended(thread);
+        let sure =
+            self.open().into_iter().filter(|standing| standing.thread.is_sure() && is_waited_for(standing.thread));
         let mut merger = Merger::new(sure.collect());
         let is_blocker = |thread: &Thread| thread.is(Kind::Blocker);
-        merger.gather(is_blocker, |request, blocker| self.caused(request, blocker), |to, m| to.stopped = Some(m.lead));
-        merger.gather(is_promise, answers, |to, promise| to.promises.push(promise.lead));
-        merger.gather(is_promise, |due, promise| self.works_towards(due, promise), |to, m| to.promises.push(m.lead));
+        merger.gather(
+            is_blocker,
+            |earlier, later| is_same_stop(earlier.lead.thread, later.lead.thread).then_some(0),
+            |to, m| to.restated.push(m.lead),
+        );
+        merger.gather(
+            is_blocker,
+            |request, blocker| self.caused(request, blocker),
+            |to, m| (to.stopped, to.restated) = (Some(m.lead), m.restated),
+        );
+        merger.gather(Thread::is_promise, answers, |to, promise| to.promises.push(promise.lead));
+        merger.gather(
+            Thread::is_promise,
+            |due, promise| self.works_towards(due, promise),
+            |to, m| to.promises.push(m.lead),
+        );
         for (project, places) in &merger.in_project {
             self.gather_holds(*project, places, &mut merger.matters);
         }
@@ -49,30 +77,13 @@ impl<'a> View<'a> {
         let is_free = request.stopped.is_none();
         let (request, blocker) = (request.lead.thread, blocker.lead.thread);
         let is_pair = request.is(Kind::Request) && blocker.is(Kind::Blocker);
-        (is_free && is_pair).then(|| self.kinship(request, blocker)).flatten()
-    }
-
-    /// How likely it is that a request and a blocker wait for the same thing, if they can.
-    pub fn kinship(&self, request: &Thread, blocker: &Thread) -> Option<i64> {
-        let same_person = request.to().is_some() && request.to() == blocker.to();
-        if request.project() != blocker.project() || !(same_person || blocker.to().is_none() || request.to().is_none())
-        {
-            return None;
-        }
-        let known = i64::from(same_person) + i64::from(request.shares_item(blocker));
-        if known == 0 || self.ledger.author_side(request.first()) != self.ledger.author_side(blocker.first()) {
-            return None;
-        }
-        let topics = |thread: &Thread| self.ledger.own_topics(thread.first());
-        let shared = topics(request).intersection(&topics(blocker)).count() as i64;
-        let evidence = known + shared.min(1);
-        (evidence >= 2).then_some(evidence + shared)
+        (is_free && is_pair).then(|| self.ledger.kinship(request, blocker)).flatten()
     }
 
     /// A promise on a deadline's item belongs with it once the deadline presses, or if it falls after the deadline.
     fn works_towards(&self, deadline: &Matter, promise: &Matter) -> Option<i64> {
         let (due, promised) = (deadline.lead.thread, promise.lead.thread);
-        let is_pair = due.is(Kind::Deadline) && is_promise(promised) && due.shares_item(promised);
+        let is_pair = due.is(Kind::Deadline) && promised.is_promise() && due.shares_item(promised);
         (is_pair && (self.presses(deadline) || promised.due > due.due)).then_some(self.soonest(due))
     }
 
@@ -150,15 +161,18 @@ impl<'a> View<'a> {
     }
 }
 
-fn is_promise(thread: &Thread) -> bool {
-    thread.is(Kind::Commitment) && !thread.waits() && !thread.is(Kind::Deadline)
+/// Whether a blocker says again that the same item waits on the same person, while the earlier one still stands.
+pub fn is_same_stop(earlier: &Thread, later: &Thread) -> bool {
+    let stops = earlier.stopped().zip(later.stopped());
+    let overlaps = stops.is_some_and(|(a, b)| a.at < b.at && earlier.end.as_ref().is_none_or(|end| end.follows(b)));
+    overlaps && earlier.is_sure() && earlier.shares_item(later) && earlier.to().is_some() && earlier.to() == later.to()
 }
 
 fn answers(ask: &Matter, promise: &Matter) -> Option<i64> {
     let (request, promised) = (ask.lead.thread, promise.lead.thread);
     let is_reply = request.chain.iter().any(|asked| promised.first().answers.contains(&asked.id));
     let is_same_debt = request.shares_item(promised) && request.to() == promised.owner();
-    let is_pair = request.waits() && is_promise(promised) && promised.first().at >= request.first().at;
+    let is_pair = request.waits() && promised.is_promise() && promised.first().at >= request.first().at;
     let in_time = promise.lead.state != State::Missed || request.to() == promised.owner();
     (is_pair && in_time && (is_reply || is_same_debt)).then_some(i64::from(is_reply) + i64::from(is_same_debt))
 }
@@ -177,7 +191,13 @@ impl<'a> Merger<'a> {
         for (place, lead) in leads.into_iter().enumerate() {
             merger.in_project.entry(lead.thread.project()).or_default().push(place);
             merger.with_entry.extend(lead.thread.chain.iter().map(|entry| (&entry.id, place)));
-            merger.matters.push(Some(Matter { lead, stopped: None, promises: Vec::new(), holds: Vec::new() }));
+            merger.matters.push(Some(Matter {
+                lead,
+                stopped: None,
+                restated: Vec::new(),
+                promises: Vec::new(),
+                holds: Vec::new(),
+            }));
         }
         merger
     }

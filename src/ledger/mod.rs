@@ -5,24 +5,30 @@
 
 pub mod assess;
 mod deadline;
+mod ending;
 mod extra;
 mod index;
 mod item;
 mod matter;
+mod narrow;
 mod needs;
 mod replay;
 mod thread;
+mod verdicts;
 mod view;
 mod waiting;
 
-pub use deadline::{Dated, Deadline, Marker};
-pub use extra::{Extra, ExtraState};
+pub use deadline::{Dated, Deadline, Marker, SentBack};
+pub use extra::Extra;
 pub use item::{ItemLog, ItemState, Showing};
 pub use matter::Matter;
+use matter::is_same_stop;
 pub use replay::{HeadStart, Replay};
-pub use thread::Thread;
+pub use thread::{End, Thread};
 pub use view::{ChatCoverage, Coverage, Standing, State, View};
 pub use waiting::DaysBySide;
+
+pub use crate::model::ExtraState;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -82,16 +88,21 @@ impl<'c> Ledger<'c> {
 
     /// Takes in the next entry.
     pub fn push(&mut self, entry: EntryRef) {
-        let closed = self.close_threads(&entry);
+        self.advance(entry.day());
+        self.doubt_approvals(&entry);
+        let ended = self.close_threads(&entry);
         let own = self.open_or_repeat(&entry);
         for id in &entry.answers {
             let Some(&index) = self.thread_of.get(id) else { continue };
             self.threads[index].last_word = Some(entry.clone());
             self.file_thread(index);
         }
-        self.track_deadlines(&entry, own, &closed);
-        let is_paperwork = self.track_extras(&entry, &closed);
-        self.track_item(&entry, is_paperwork);
+        self.track_deadlines(&entry, own, &ended);
+        self.track_extras(&entry);
+        self.track_briefs(&entry, own);
+        if let Some(step) = self.track_item(&entry) {
+            self.weigh(&entry, step);
+        }
         self.file_entry(&entry);
         self.entries.push(entry);
     }
@@ -110,16 +121,6 @@ impl<'c> Ledger<'c> {
             (Act::Snooze(until), _) => _ = self.snoozes.insert(target, *until),
             _ => {}
         }
-    }
-
-    fn close_threads(&mut self, entry: &EntryRef) -> Vec<usize> {
-        let named = entry.closes.iter().filter_map(|id| self.thread_of.get(id).copied());
-        let closed: Vec<usize> = named.filter(|index| self.index.unclosed.remove(index).is_some()).collect();
-        for &index in &closed {
-            self.threads[index].closed_by = Some(entry.clone());
-            self.file_thread(index);
-        }
-        closed
     }
 
     fn open_or_repeat(&mut self, entry: &EntryRef) -> Option<usize> {
@@ -145,9 +146,9 @@ impl<'c> Ledger<'c> {
         self.thread_of.get(id).map(|&index| &self.threads[index])
     }
 
-    /// Whether a thread is neither closed nor lapsed on this day.
+    /// Whether a thread is live on this day, and has not lapsed.
     pub fn is_open(&self, thread: &Thread, day: Date) -> bool {
-        thread.closed_by.is_none() && day < thread.lapses_on(self.config.lapse_days)
+        thread.is_live() && day < thread.lapses_on(self.config.lapse_days)
     }
 
     /// The entries that listings show: all but remarks.
@@ -173,7 +174,12 @@ impl<'c> Ledger<'c> {
     pub fn owing_side(&self, thread: &Thread) -> Option<Side> {
         let first = thread.first();
         if !thread.waits() {
-            return if thread.is(Kind::Deadline) { Some(Side::Studio) } else { self.author_side(first) };
+            if !thread.is(Kind::Deadline) {
+                return self.author_side(first);
+            }
+            let set = self.deadline_of(thread).map_or(first, |deadline| &deadline.first().entry);
+            let is_set_for_vendor = set.audience == Audience::Vendor && self.author_side(set) == Some(Side::Studio);
+            return Some(if is_set_for_vendor { Side::Vendor } else { Side::Studio });
         }
         if let Some(side) = thread.to().and_then(|person| self.config.side(person)) {
             return Some(side);

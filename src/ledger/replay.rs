@@ -62,6 +62,7 @@ impl<'c> Replay<'c> {
             } else if let Some(correction) = self.corrections.pop_front_if(|next| next.at <= moment) {
                 self.ledger.correct(&correction);
             } else {
+                self.ledger.advance(moment.date_naive());
                 return &self.ledger;
             }
         }

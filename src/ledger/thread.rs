@@ -6,29 +6,81 @@ use crate::model::{Date, Entry, Kind, add_days};
 pub struct Thread {
     /// Never empty.
     pub chain: Vec<EntryRef>,
-    /// The kinds of the whole chain.
+    /// The kinds of the whole chain. Once an entry of it is sure, the guesses add nothing to these or to its date.
     pub kinds: Vec<Kind>,
     /// The latest date in the chain, or the one that a person moved it to.
     pub due: Option<Date>,
+    /// The first entry that says that it closes it. That is not always its [`Thread::end`].
     pub closed_by: Option<EntryRef>,
+    /// What every verdict goes by.
+    pub end: Option<End>,
+    /// A guess that it has ended.
+    pub doubted_end: Option<EntryRef>,
     /// The latest reply that did not close it.
     pub last_word: Option<EntryRef>,
+    /// Whether it asks for an item to be made, and whoever makes it has answered.
+    pub(super) is_acknowledged_brief: bool,
+    /// For a guess at a new date, the thread of the deadline that it may move.
+    pub(super) stands_for: Option<usize>,
     pub(super) touched: Date,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct End {
+    /// The evidence.
+    pub entry: EntryRef,
+    /// Absent where it is known that it ended, and not when.
+    pub on: Option<Date>,
+    /// Whether it was called off.
+    pub is_dropped: bool,
+}
+
+impl End {
+    pub(super) fn by(entry: &EntryRef) -> End {
+        let is_dropped = entry.kinds == [Kind::Decision] || entry.state.as_deref() == Some("dropped");
+        let is_undated = entry.id.is_hand() && entry.kinds.is_empty();
+        End { entry: entry.clone(), on: entry.on.or((!is_undated).then(|| entry.day())), is_dropped }
+    }
+
+    /// The day by which it had ended.
+    pub fn day(&self) -> Date {
+        self.on.unwrap_or_else(|| self.entry.day())
+    }
+
+    /// Whether it came after an entry.
+    pub fn follows(&self, entry: &Entry) -> bool {
+        (self.day(), self.entry.at) > (entry.day(), entry.at)
+    }
 }
 
 impl Thread {
     pub(super) fn open(entry: EntryRef) -> Thread {
-        let (kinds, due, touched) = (entry.kinds.clone(), entry.due, entry.day());
-        Thread { chain: vec![entry], kinds, due, closed_by: None, last_word: None, touched }
+        Thread {
+            kinds: entry.kinds.clone(),
+            due: entry.due,
+            touched: entry.day(),
+            chain: vec![entry],
+            closed_by: None,
+            end: None,
+            doubted_end: None,
+            last_word: None,
+            is_acknowledged_brief: false,
+            stands_for: None,
+        }
     }
 
     pub(super) fn repeat(&mut self, entry: EntryRef) {
-        for &kind in &entry.kinds {
-            if !self.is(kind) {
-                self.kinds.push(kind);
-            }
+        if entry.sure && entry.opens() && !self.is_sure() {
+            (self.kinds, self.due) = (Vec::new(), None);
         }
-        self.due = entry.due.or(self.due);
+        if entry.sure || !self.is_sure() {
+            let new: Vec<Kind> = entry.kinds.iter().copied().filter(|&kind| !self.is(kind)).collect();
+            self.kinds.extend(new);
+            self.due = entry.due.or(self.due);
+        }
+        if entry.sure {
+            (self.end, self.doubted_end) = (None, None);
+        }
         self.touched = entry.day();
         self.chain.push(entry);
     }
@@ -41,6 +93,12 @@ impl Thread {
         &self.chain[self.chain.len() - 1]
     }
 
+    /// The sure entries, or all if there is none.
+    fn trusted(&self) -> impl Iterator<Item = &Entry> {
+        let is_sure = self.is_sure();
+        self.chain.iter().map(|entry| &**entry).filter(move |entry| entry.sure == is_sure)
+    }
+
     pub fn is(&self, kind: Kind) -> bool {
         self.kinds.contains(&kind)
     }
@@ -50,12 +108,26 @@ impl Thread {
         self.kinds.iter().any(|kind| kind.waits())
     }
 
+    /// Whether a later entry can still close it: no link has, or it is owed all the same.
+    pub fn is_live(&self) -> bool {
+        self.closed_by.is_none() || self.end.is_none()
+    }
+
+    /// A brief that was acknowledged is work in hand, and no wait, until someone has to chase it.
+    pub fn is_in_hand(&self) -> bool {
+        self.is_acknowledged_brief && self.trusted().count() == 1
+    }
+
     pub fn project(&self) -> Option<&str> {
         self.chain.iter().find_map(|entry| entry.project.as_deref())
     }
 
     pub fn item(&self) -> Option<&str> {
         self.chain.iter().find_map(|entry| entry.item.as_deref())
+    }
+
+    pub fn title(&self) -> Option<&str> {
+        self.chain.iter().find_map(|entry| entry.title.as_deref())
     }
 
     /// Who it waits on. A chase may be put to someone else, but the debt stays with the first who was asked.
@@ -73,14 +145,18 @@ impl Thread {
         self.chain.iter().any(|entry| entry.sure)
     }
 
+    pub fn is_promise(&self) -> bool {
+        self.is(Kind::Commitment) && !self.waits() && !self.is(Kind::Deadline)
+    }
+
     /// The entry that first said that work had stopped.
     pub fn stopped(&self) -> Option<&Entry> {
-        self.chain.iter().find(|entry| entry.is(Kind::Blocker)).map(|entry| &**entry)
+        self.trusted().find(|entry| entry.is(Kind::Blocker))
     }
 
     /// How often it was asked for again. Saying once more that work is blocked is not asking.
     pub fn times_chased(&self) -> usize {
-        self.chain[1..].iter().filter(|entry| entry.is(Kind::Request)).count()
+        self.trusted().filter(|entry| entry.is(Kind::Request) && entry.id != self.first().id).count()
     }
 
     /// The day from which nobody has replied.
@@ -96,7 +172,7 @@ impl Thread {
     }
 
     pub fn until(&self) -> Option<Date> {
-        self.closed_by.as_ref().map(|entry| entry.day())
+        self.end.as_ref().map(End::day)
     }
 
     /// Everything that its entries say.

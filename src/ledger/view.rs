@@ -53,6 +53,8 @@ pub enum State {
     Silent,
     Waiting,
     Lapsed,
+    /// It has ended, though no entry says that it closes it.
+    Settled,
     Closed,
 }
 
@@ -120,7 +122,8 @@ impl<'a> View<'a> {
         let horizon = self.horizon(first);
         let silent_days = days_between(thread.unanswered_since(), horizon);
         let state = match thread.due {
-            _ if thread.closed_by.is_some() => State::Closed,
+            _ if thread.end.is_some() && thread.closed_by.is_none() => State::Settled,
+            _ if thread.end.is_some() => State::Closed,
             _ if horizon >= thread.lapses_on(config.lapse_days) => State::Lapsed,
             Some(due) if due < horizon => State::Missed,
             _ if thread.is(Kind::Blocker) => State::Blocked,
@@ -128,20 +131,37 @@ impl<'a> View<'a> {
             Some(due) if (1..=config.approaching_days.into()).contains(&days_between(self.today, due)) => {
                 State::Approaching
             }
-            _ if silent_days >= config.silence_days.into() => State::Silent,
+            _ if silent_days >= config.silence_days.into() && !thread.is_in_hand() => State::Silent,
             _ => State::Waiting,
         };
         Standing {
             thread,
             state,
             days: days_between(first.day(), thread.until().unwrap_or(self.today)).max(0),
-            unread_since: (horizon < self.today && state != State::Closed).then(|| self.read_to(first)),
+            unread_since: (horizon < self.today && thread.end.is_none()).then(|| self.read_to(first)),
             snoozed_until: self.ledger.snoozed(&first.id, self.today),
         }
     }
 
-    /// Open threads, oldest first.
+    /// Whether a guess closed a wait before it had become an alarm. It then raises none. One that was an alarm stays so.
+    pub fn may_have_ended(&self, thread: &Thread) -> bool {
+        let Some(guess) = thread.doubted_end.as_ref().filter(|_| thread.end.is_none()) else { return false };
+        let was_stale = days_between(thread.first().day(), guess.day()) > self.config().silence_days.into();
+        let was_late = thread.due.map_or(was_stale && !thread.is_in_hand(), |due| due < guess.day());
+        !was_late && !thread.is(Kind::Blocker) && !thread.is(Kind::Deadline)
+    }
+
+    /// The threads that are owed, oldest first.
     pub fn open(&self) -> Vec<Standing<'a>> {
+        self.live(|thread| thread.end.is_none())
+    }
+
+    /// The threads that no entry says that it closes, oldest first.
+    pub fn unclosed(&self) -> Vec<Standing<'a>> {
+        self.live(|thread| thread.closed_by.is_none())
+    }
+
+    fn live(&self, is_wanted: impl Fn(&Thread) -> bool) -> Vec<Standing<'a>> {
         // No entry in the chat has an earlier horizon.
         let known_day = |key: &str| match self.coverage.chats.get(key) {
             Some(chat) => {
@@ -150,8 +170,9 @@ impl<'a> View<'a> {
             None if key.starts_with("hand:") => self.today,
             None => Date::MIN,
         };
-        let all = self.ledger.perhaps_open(known_day).map(|thread| self.standing(thread));
-        all.filter(|standing| standing.state != State::Lapsed).collect()
+        let all = self.ledger.perhaps_open(known_day).filter(|thread| is_wanted(thread));
+        let has_lapsed = |thread: &Thread| self.horizon(thread.first()) >= thread.lapses_on(self.config().lapse_days);
+        all.filter(|thread| !has_lapsed(thread)).map(|thread| self.standing(thread)).collect()
     }
 
     /// Threads that lapsed after `day`, up to today.
@@ -195,6 +216,7 @@ impl Serialize for Standing<'_> {
             project: owned(thread.project()),
             item: owned(thread.item()),
             to: owned(thread.to()),
+            title: owned(thread.title()),
             sure: thread.is_sure(),
             ..thread.first().clone()
         };

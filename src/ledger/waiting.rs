@@ -23,7 +23,7 @@ impl View<'_> {
     /// not counted: what is answered on the day that it was asked has not waited.
     pub fn days_by_side<'t>(&self, waits: impl Iterator<Item = (&'t Thread, Date)>) -> DaysBySide {
         let mut days: BTreeSet<(Side, Date)> = BTreeSet::new();
-        for (thread, from) in waits {
+        for (thread, from) in waits.filter(|(thread, _)| !thread.is_in_hand()) {
             let until = self.waited_until(thread);
             if let Some(side) = self.ledger.owing_side(thread) {
                 days.extend(from.iter_days().take_while(|&day| day < until).map(|day| (side, day)));

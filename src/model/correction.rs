@@ -11,6 +11,10 @@ pub struct Correction {
     pub author: String,
     pub target: Id,
     pub act: Act,
+    /// The name that its target's item had.
+    pub item: Option<String>,
+    /// The date that a move replaced.
+    pub was: Option<Date>,
     /// The person's own words, if any.
     pub text: String,
 }
@@ -31,6 +35,8 @@ pub enum Act {
     Release,
     /// Its text is gone and must not come back.
     Forget,
+    /// Its target is a line that was made by hand, and is taken back.
+    Undo,
 }
 
 /// A field's value before and after a fix, as [`Field::get`] spells it.
@@ -60,6 +66,10 @@ pub enum Field {
     Summary,
     Amount,
     State,
+    Title,
+    Stage,
+    Extras,
+    On,
     Sure,
 }
 
@@ -74,6 +84,7 @@ impl Act {
             Act::Skip(_) => "unplanned",
             Act::Release => "released",
             Act::Forget => "forgotten",
+            Act::Undo => "undone",
         }
     }
 }
@@ -104,6 +115,10 @@ impl Field {
             Field::Summary => all(&entry.summary),
             Field::Amount => all(&entry.amount),
             Field::State => all(&entry.state),
+            Field::Title => all(&entry.title),
+            Field::Stage => all(entry.stage),
+            Field::Extras => all(&entry.extras),
+            Field::On => all(entry.on),
             Field::Sure => if entry.sure { "yes" } else { "no" }.to_owned(),
         }
     }
@@ -131,6 +146,10 @@ impl Field {
             Field::Summary => entry.summary = some,
             Field::Amount => entry.amount = Money::parse(value),
             Field::State => entry.state = some,
+            Field::Title => entry.title = some,
+            Field::Stage => entry.stage = value.parse().ok(),
+            Field::Extras => entry.extras = ids(),
+            Field::On => entry.on = value.parse().ok(),
             Field::Sure => entry.sure = value == "yes",
         }
     }
@@ -170,6 +189,6 @@ impl Correction {
     }
 
     pub fn removes(&self) -> bool {
-        matches!(self.act, Act::Strike | Act::Forget)
+        matches!(self.act, Act::Strike | Act::Forget | Act::Undo)
     }
 }

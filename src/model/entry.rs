@@ -29,8 +29,16 @@ pub struct Entry {
     pub amount: Option<Money>,
     /// One line by a language model.
     pub summary: Option<String>,
-    /// The state that a person gave to the item or extra.
+    /// The state that it puts its extras in. A person can also give one to an item, or to a thread that they close.
     pub state: Option<String>,
+    /// A few words for the thing itself, such as "label artwork".
+    pub title: Option<String>,
+    /// Of the work that it shows, approves or sets a date for.
+    pub stage: Option<WorkStage>,
+    /// The extras that it is about, each by its first entry.
+    pub extras: Vec<Id>,
+    /// The day on which what a person closed was really settled.
+    pub on: Option<Date>,
     /// The type that a person gave to an item that the settings do not list.
     #[serde(skip)]
     pub item_type: Option<Box<str>>,
@@ -76,10 +84,28 @@ struct EveryField {
     amount: Option<Money>,
     summary: Option<String>,
     state: Option<String>,
+    title: Option<String>,
+    stage: Option<WorkStage>,
+    extras: Vec<Id>,
+    on: Option<Date>,
     item_type: Option<Box<str>>,
     revised: Option<Revised>,
     reworded: bool,
     audience: Audience,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum WorkStage {
+    Draft,
+    Final,
+}
+
+impl WorkStage {
+    pub fn named(name: &str) -> anyhow::Result<WorkStage> {
+        name.parse().map_err(|_| anyhow::anyhow!("`{name}` is not a stage; the stages are draft and final"))
+    }
 }
 
 /// Who labelled an entry.
@@ -94,7 +120,18 @@ pub enum By {
     Hand,
 }
 
+impl By {
+    /// Whether a reader guessed the labels, and no person gave them.
+    pub fn is_guess(self) -> bool {
+        matches!(self, By::Builtin | By::Llm)
+    }
+}
+
 impl Entry {
+    pub fn is_draft(&self) -> bool {
+        self.stage == Some(WorkStage::Draft)
+    }
+
     pub fn day(&self) -> Date {
         self.at.date_naive()
     }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Date, Id, Kind, Time};
+use super::{Date, Id, Kind, Time, WorkStage};
 
 /// One chat message, the same from every platform.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,6 +60,16 @@ pub struct Labels {
     pub to: Option<String>,
     pub closes: Vec<Id>,
     pub repeats: Option<Id>,
+    // An archive's messages are compared as they are stored, so labels without these are stored without them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stage: Option<WorkStage>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<String>,
+    /// As it would be typed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amount: Option<String>,
 }
 
 impl Message {
@@ -75,6 +85,6 @@ impl Message {
 impl Labels {
     /// Whether they make an entry.
     pub fn say_something(&self) -> bool {
-        !self.kinds.is_empty() || !self.closes.is_empty() || self.repeats.is_some()
+        !self.kinds.is_empty() || !self.closes.is_empty() || self.repeats.is_some() || self.state.is_some()
     }
 }

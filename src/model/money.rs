@@ -1,25 +1,30 @@
 use std::{fmt, sync::LazyLock};
 
+use anyhow::{Context, Result};
 use regex::Regex;
 use serde::{Deserialize, Serialize, Serializer};
 use thousands::Separable;
 
-/// A price. The currency is kept as written and never converted.
+/// A price, or a length of work. The currency is kept as written and never converted.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 pub struct Money {
     pub cents: u64,
-    /// A sign or a code; empty for a bare number that someone typed.
+    /// A sign, a code, `days` or `hours`; empty for a bare number that someone typed.
     pub currency: Box<str>,
 }
 
+const DAYS: &str = "days";
+const HOURS: &str = "hours";
 const CURRENCY: &str = r"(?:\b(?:US|CA|AU|NZ|HK|A|C|R|S))?\$|[€£¥₹₽₴₩]|\b(?:USD|EUR|GBP|CAD|AUD|NZD|CHF|SEK|NOK|DKK|PLN|CZK|JPY|INR|AED|ZAR|BRL|MXN|SGD)";
 const NUMBER: &str = r"([0-9]{1,3}(?:[,.' \u{a0}\u{202f}][0-9]{3}\b)+|[0-9]{1,12})(?:[.,]([0-9]{1,2}))?([kK])?";
 
 static SIGN_FIRST: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"({CURRENCY}) ?{NUMBER}\b")));
 static SIGN_LAST: LazyLock<Regex> = LazyLock::new(|| {
-    let code = r"(?i:usd|eur|gbp|chf|pln|euros?|dollars?|pounds|quid|bucks)\b";
+    let code = r"(?i:usd|eur|gbp|chf|pln|euros?|dollars?|pounds|quid|bucks|руб(?:лей|ля|ль)?)\b";
     pattern(&format!(r"\b{NUMBER} ?({code}|[€£$¥₹₽₴₩]|(?:{CURRENCY})\b)"))
 });
+static TIME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"(?i)^{NUMBER} ?(?:working |work |artist )?(d|days?|h|hrs?|hours?)$")));
 static BARE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("^{NUMBER}$")));
 
 fn pattern(source: &str) -> Regex {
@@ -29,6 +34,10 @@ fn pattern(source: &str) -> Regex {
 impl Money {
     /// The first price that a text states.
     pub fn find(text: &str) -> Option<Money> {
+        // A space parts thousands, but not after a dollar or pound sign, nor before a percentage.
+        static NEXT_NUMBER: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"([$£] ?[0-9][0-9,.]*) ([0-9])|([0-9]) ([0-9]{3} ?%)"));
+        let text = &*NEXT_NUMBER.replace_all(text, "$1$3; $2$4");
         // "CAD 3" is far more often a drawing than three Canadian dollars, so a code needs a real sum beside it.
         let is_price = |money: &Money| money.cents >= 5000 || !money.currency.chars().all(char::is_alphabetic);
         let first = SIGN_FIRST.captures_iter(text).filter_map(|found| Money::read(&found, 2, &found[1]));
@@ -36,9 +45,24 @@ impl Money {
         first.chain(last).find(is_price)
     }
 
-    /// A price that someone typed, where a bare number will do.
+    pub fn is_time(&self) -> bool {
+        [DAYS, HOURS].contains(&&*self.currency)
+    }
+
+    /// [`Money::parse`] for a value that is nothing but an amount.
+    pub fn typed(text: &str) -> Result<Money> {
+        let words = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
+        let amount = Money::parse(text).filter(|amount| words <= 1 || amount.is_time());
+        amount.with_context(|| format!("`{text}` is not an amount such as $1,200, 3 days or 8 hours"))
+    }
+
+    /// An amount that someone typed, where a bare number will do.
     pub fn parse(text: &str) -> Option<Money> {
         let text = text.trim();
+        let text = if text.eq_ignore_ascii_case("half a day") { "0.5 days" } else { text };
+        if let Some(found) = TIME.captures(text) {
+            return Money::read(&found, 1, &found[4]);
+        }
         let signed = || Money::read(&SIGN_FIRST.captures(text)?, 2, &SIGN_FIRST.captures(text)?[1]);
         BARE.captures(text).and_then(|found| Money::read(&found, 1, "")).or_else(signed).or_else(|| Money::find(text))
     }
@@ -52,6 +76,9 @@ impl Money {
             "usd" | "dollar" | "buck" => "$".to_owned(),
             "eur" | "euro" => "€".to_owned(),
             "gbp" | "pound" | "quid" => "£".to_owned(),
+            "d" | "day" => DAYS.to_owned(),
+            "h" | "hr" | "hour" => HOURS.to_owned(),
+            name if name.starts_with("руб") => "₽".to_owned(),
             _ => currency.to_uppercase(),
         };
         let cents = whole.checked_mul(100)?.checked_add(part)?.checked_mul(scale)?;
@@ -64,6 +91,11 @@ impl fmt::Display for Money {
         let mut number = (self.cents / 100).separate_with_commas();
         if !self.cents.is_multiple_of(100) {
             number += &format!(".{:02}", self.cents % 100);
+        }
+        if self.is_time() {
+            let number = if number.contains('.') { number.trim_end_matches('0') } else { &number };
+            let unit = if self.cents == 100 { self.currency.trim_end_matches('s') } else { &self.currency };
+            return write!(f, "{number} {unit}");
         }
         let gap = if self.currency.ends_with(char::is_alphabetic) { " " } else { "" };
         write!(f, "{}{gap}{number}", self.currency)
@@ -98,6 +130,10 @@ mod tests {
             ("CHF 1'400", Some("CHF 1,400")),
             ("900 euros", Some("€900")),
             ("A$1,234,567", Some("A$1,234,567")),
+            ("it is $500 100% upfront", Some("$500")),
+            ("€500 100% upfront", Some("€500")),
+            ("£200 150 frames each", Some("£200")),
+            ("90 000 руб.", Some("₽90,000")),
             ("pull a frame at 12k", None),
             ("the CAD 3 revision", None),
         ] {
@@ -109,5 +145,10 @@ mod tests {
     fn a_typed_amount_needs_no_currency() {
         assert_eq!(Money::parse(" 4200 "), Some(Money { cents: 420_000, currency: "".into() }));
         assert_eq!(Money::parse("soon"), None);
+        for (typed, amount) in
+            [("3 days", "3 days"), ("1d", "1 day"), ("half a day", "0.5 days"), ("7.5h", "7.5 hours")]
+        {
+            assert_eq!(Money::typed(typed).unwrap().to_string(), amount);
+        }
     }
 }

@@ -33,7 +33,7 @@ impl Rendering<'_, '_> {
         }
         for deadline in &ledger.deadlines {
             if let Some(state) = deadline.project().and_then(|id| hashers.get_mut(id)) {
-                (deadline.current().date, deadline.dates.len(), &deadline.ended_by).hash(state);
+                (deadline.current().date, deadline.dates.len(), &deadline.end).hash(state);
             }
         }
         for file in &self.files.snapshot.disk {

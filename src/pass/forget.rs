@@ -12,11 +12,13 @@ use super::Pass;
 use crate::{
     atomic,
     journal::{self, File, Journals, Targets},
-    markdown::{Line, cited, own_id, table},
+    markdown::{Line, cited, escape, own_id, table},
     model::{Act, Entry, Id},
     text::pattern,
     vault::{EXPORTS, Private, Vault, exports, layout},
 };
+
+const FORGOTTEN: &str = "(forgotten)";
 
 pub struct Erased {
     pub messages: usize,
@@ -90,12 +92,31 @@ impl Pass<'_> {
         let mut days: BTreeSet<_> = entries.iter().map(|entry| entry.day()).collect();
         days.extend(self.archive.get(id)?.map(|message| message.at.date_naive()));
         self.manual_edits().remove(id, Act::Forget, "");
+        // A title is the message's words too, though it has no quotation marks.
+        let titles: Vec<(&Id, String)> =
+            entries.iter().filter_map(|entry| Some((&entry.id, escape(entry.title.as_ref()?)))).collect();
+        for line in self.files.all_mut().take_while(|_| !titles.is_empty()).flat_map(|(_, file)| &mut file.now.lines) {
+            for (_, title) in titles
+                .iter()
+                .filter(|(id, title)| line.text.contains(title) && cited(&line.text).contains(id))
+                .collect::<Vec<_>>()
+            {
+                line.text = line.text.replace(title, FORGOTTEN);
+            }
+        }
         // What it ended stays ended.
         for entry in &entries {
             let closes: Vec<Id> = entry.closes.iter().filter(|closed| !id.covers(closed)).cloned().collect();
             if !closes.is_empty() {
                 let (project, text) = (entry.project.clone(), "by a message that was forgotten".to_owned());
-                self.manual_edits().add_at(Entry { at: entry.at, project, closes, text, ..Entry::default() })?;
+                self.manual_edits().add_at(Entry {
+                    at: entry.at,
+                    on: Some(entry.day()),
+                    project,
+                    closes,
+                    text,
+                    ..Entry::default()
+                })?;
             }
         }
         for (day, tallies) in self.journals.tallies.iter_mut().filter(|(day, _)| id.key() == "*" || days.contains(day))
@@ -136,7 +157,8 @@ fn scrub(file: &mut File, forgotten: &Targets) {
     if file.is_marked {
         let before = file.now.lines.clone();
         file.now.lines.retain_mut(|line| scrub_line(line, forgotten));
-        file.is_stale |= file.now.lines != before;
+        file.is_stale |=
+            file.now.lines != before || before.iter().any(|line| line.text.contains(FORGOTTEN) && line.typed);
     }
 }
 
@@ -147,7 +169,7 @@ fn scrub_line(line: &mut Line, forgotten: &Targets) -> bool {
     if !named.any(|id| forgotten.covers(&id)) {
         return true;
     }
-    let blank = |text: &str| QUOTED.replace(text, "(forgotten)").into_owned();
+    let blank = |text: &str| QUOTED.replace(text, FORGOTTEN).into_owned();
     line.text = match table::is_row(&line.text) {
         true => table::row(&table::cells(&line.text).iter().map(|cell| blank(cell)).collect::<Vec<_>>()),
         false => blank(&line.text),

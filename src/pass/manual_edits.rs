@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Changes;
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
         Journals, Studio,
         line::{self, Record},
     },
-    ledger::Ledger,
+    ledger::{Coverage, End, Ledger, Matter, View},
     model::{Act, By, Change, Correction, Date, Entry, Id, Kind, Time},
     source::secrets,
 };
@@ -22,6 +22,12 @@ pub struct ManualEdits<'a> {
     pub studio: &'a Studio,
     pub now: Time,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{1} has passed, so {0} would be late at once; if that is right, run `daybook fix {0} --due {1} --moved --yes`"
+)]
+pub struct PastDate(Id, pub Date);
 
 /// An entry just as its line will read back, so that a fresh clone holds the same.
 pub(super) fn as_written(entry: Entry, studio: &Studio) -> Result<Entry> {
@@ -114,7 +120,12 @@ impl<'a> ManualEdits<'a> {
         let (id, author) = (self.journals.next_hand_id(at.date_naive()), self.studio.config.owner_id());
         let author = self.studio.person_shown_as(&self.studio.shown_person(author));
         self.changes.by_hand.push(format!("{id}: {} {target}", act.name()));
-        self.adopt(Record::Correction(Correction { id: id.clone(), at, author, target: target.clone(), act, text }));
+        let about = self.journals.entry(target).filter(|_| act != Act::Forget);
+        let item =
+            about.and_then(|entry| Some(self.studio.shown_item(entry.project.as_deref(), entry.item.as_deref()?)));
+        let was = matches!(act, Act::Move(_)).then(|| self.ledger().thread(target)?.due).flatten();
+        let target = target.clone();
+        self.adopt(Record::Correction(Correction { id: id.clone(), at, author, target, act, item, was, text }));
         Some(id)
     }
 
@@ -124,6 +135,9 @@ impl<'a> ManualEdits<'a> {
         let mut new = Entry::clone(&old);
         change(&mut new);
         new.text = secrets::mask(&new.text);
+        // A title goes with the words that it was taken from.
+        let is_outdated = new.text != old.text && new.title == old.title;
+        new.title = new.title.take().filter(|_| !is_outdated).map(|title| secrets::mask(&title));
         self.studio.normalize(&mut new);
         let changes = Change::between(&old, &as_written(new.clone(), self.studio)?);
         if changes.is_empty() {
@@ -156,37 +170,85 @@ impl<'a> ManualEdits<'a> {
         done
     }
 
-    /// Ends a thread, or the wait for a review. `outcome` may carry kinds, a state and the person's words.
+    /// Ends a matter, or the wait for a review. `outcome` may carry kinds, a state, a day and the person's words.
     pub fn close(&mut self, id: &Id, outcome: Entry) -> Result<Option<Id>> {
         let ledger = self.ledger();
-        let (first, project, item) = match ledger.thread(id) {
-            Some(thread) if thread.closed_by.is_some() => return Ok(None),
-            Some(thread) => (thread.first(), thread.project(), thread.item()),
-            None => {
-                let shown = ledger.showings.iter().map(|showing| &*showing.entry);
-                let mut others = shown.chain(ledger.extras.iter().map(|extra| extra.first()));
-                let Some(entry) = others.find(|entry| entry.id == *id) else { return Ok(None) };
-                (entry, entry.project.as_deref(), entry.item.as_deref())
-            }
-        };
+        let deadline = ledger.deadline_through(id);
+        let (first, project, item) =
+            match deadline.map(|deadline| ledger.deadline_thread(deadline)).or(ledger.thread(id)) {
+                Some(thread) => {
+                    let says = |end: &End| {
+                        outcome.on.is_none_or(|on| end.on == Some(on))
+                            && outcome.state.as_ref().is_none_or(|state| end.is_dropped == (state == "dropped"))
+                    };
+                    let is_sent_back = deadline.is_some_and(|deadline| deadline.sent_back.is_some());
+                    if !thread.is_live() && thread.end.as_ref().is_some_and(says) && !is_sent_back {
+                        return Ok(None);
+                    }
+                    (thread.first(), thread.project(), thread.item())
+                }
+                None => {
+                    let shown = ledger.showings.iter().map(|showing| &*showing.entry);
+                    let mut others = shown.chain(ledger.extras.iter().map(|extra| extra.first()));
+                    let Some(entry) = others.find(|entry| entry.id == *id) else { return Ok(None) };
+                    (entry, entry.project.as_deref(), entry.item.as_deref())
+                }
+            };
+        let began = deadline.map_or(first, |deadline| &deadline.first().entry).day();
+        ensure!(outcome.on.is_none_or(|on| on >= began), "{id} began on {began}; give that day or a later one");
+
+        // A promise is one step of its matter, which goes on without it.
+        let coverage = Coverage::default();
+        let matters = View::new(&ledger, &coverage, self.now).matters();
+        let is_led_by_it =
+            |matter: &&Matter| matter.threads().any(|part| part.first().id == first.id && !part.is_promise());
+        let parts = matters.iter().flat_map(Matter::with_holds).filter(is_led_by_it).flat_map(Matter::threads);
+        let others = parts.map(|part| &part.first().id).filter(|id| **id != first.id);
+        let closes = [&first.id].into_iter().chain(others).cloned().collect();
         let (project, item) = (project.map(str::to_owned), item.map(str::to_owned));
-        self.add(Entry { closes: vec![first.id.clone()], project, item, ..outcome }).map(Some)
+        self.add(Entry { closes, project, item, ..outcome }).map(Some)
     }
 
-    /// Moves an open thread's date, which keeps the old one in its history. A guess that is moved is no guess.
-    pub fn move_to(&mut self, id: &Id, date: Date, why: &str) -> Result<Option<Id>> {
+    /// Moves an open thread's date, which keeps the old one in its history. A guess that is moved is no guess. A day that
+    /// has passed raises an alarm at once, so it is refused unless it `may_be_past`.
+    pub fn move_to(&mut self, id: &Id, date: Date, why: &str, may_be_past: bool) -> Result<Option<Id>> {
         let ledger = self.ledger();
         let thread = ledger.thread(id).with_context(|| format!("{id} opened no thread, so it has no date to move"))?;
         let thread = ledger.deadline_through(id).map_or(thread, |deadline| ledger.deadline_thread(deadline));
         let first = &thread.first().id;
         match thread.due {
             Some(due) if due == date => Ok(None),
-            Some(_) if thread.closed_by.is_none() => {
+            Some(_) if thread.end.is_none() => {
+                ensure!(may_be_past || date >= self.now.date_naive(), PastDate(id.clone(), date));
                 self.fix(first, "", |entry| entry.sure = true)?;
                 Ok(self.correct(first, Act::Move(date), why))
             }
             _ => self.fix(first, why, |entry| entry.due = Some(date)),
         }
+    }
+
+    /// Records news of the extra that `entry` answers. Unless it has words, they are the values before and after.
+    pub fn update_extra(&mut self, mut entry: Entry) -> Result<Id> {
+        let ledger = self.ledger();
+        if let Some(extra) =
+            entry.answers.iter().find_map(|id| ledger.extras_with(id).next()).filter(|_| entry.text.is_empty())
+        {
+            let state = entry.state.iter().map(|new| format!("state {} to {new}", extra.state.name()));
+            let was = extra.amount.as_ref().map_or("none".to_owned(), ToString::to_string);
+            let amount = entry.amount.iter().map(|new| format!("amount {was} to {new}"));
+            let is_news = entry.state.as_ref().is_some_and(|new| new != extra.state.name())
+                || (entry.amount.is_some() && entry.amount != extra.amount);
+            if !is_news && extra.latest().id.is_hand() {
+                return Ok(extra.latest().id.clone());
+            }
+            let first = extra.first();
+            let item = first
+                .item
+                .as_deref()
+                .map_or("extra", |item| self.studio.config.item_name(first.project.as_deref(), item));
+            entry.text = format!("{item}: {}", state.chain(amount).collect::<Vec<_>>().join(", "));
+        }
+        self.add(entry)
     }
 
     /// Takes some kinds off entries that belong together. One that is left saying nothing is struck.

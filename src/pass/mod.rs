@@ -12,9 +12,11 @@ mod rehearsal;
 mod rejoin;
 mod render;
 mod trackers;
+mod undo;
+mod upgrade;
 
 pub use forget::Erased;
-pub use manual_edits::ManualEdits;
+pub use manual_edits::{ManualEdits, PastDate};
 pub use poll::try_source;
 pub use rehearsal::rehearse;
 
@@ -195,6 +197,7 @@ impl<'a> Pass<'a> {
         let mut pass = Pass::load(context, store)?;
         pass.catch_up_on_forgetting()?;
         pass.changes.has_edits = pass.files.to_write().next().is_some();
+        pass.upgrade()?;
         Ok(pass)
     }
 

@@ -12,7 +12,7 @@ use crate::{
     model::{Act, Date, Time, days_between},
     report::{
         Page, Templates,
-        journal::{Day, TaskList},
+        journal::{Day, TaskList, tick_done},
     },
 };
 
@@ -138,7 +138,9 @@ impl Rendering<'_, '_> {
                 if held.len() >= HELD {
                     self.outgoing.take(self.files, held.drain(..))?;
                 }
-                self.files.put(&path, self.files.merged(&path, rendered, &job.keep));
+                let mut merged = self.files.merged(&path, rendered, &job.keep);
+                tick_done(&mut merged, &page.view);
+                self.files.put(&path, merged);
                 held.push(path);
             }
             last_signature = signature;

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use super::{outgoing::HELD, render::Rendering};
 use crate::{
-    config::Project,
+    config::{FORMAT, Project},
     journal::{self, File, Studio},
     ledger::{View, assess::Assessment},
     markdown::{Document, Line},
+    reader::upgrade,
     report::{
         Page, freshness, overview,
         tracker::{self, Tracker, project_of},
@@ -110,6 +111,7 @@ impl Rendering<'_, '_> {
 fn directory(studio: &Studio, page: &Page) -> Document {
     let mut directory = Document::parse(&studio.directory().print());
     freshness::stamp(&mut directory, page, |_| true);
+    directory.front.set(upgrade::KEY, FORMAT);
     directory
 }
 

@@ -4,11 +4,16 @@ mod blame;
 mod builtin;
 mod conversation;
 pub mod dates;
+mod extras;
 mod language;
+mod links;
 pub mod llm;
 mod quote;
 mod remark;
+mod stage;
 mod tags;
+mod title;
+pub mod upgrade;
 
 #[cfg(feature = "training")]
 pub use builtin::training::main as replay;
@@ -23,7 +28,7 @@ use crate::{
     config::ReaderType,
     journal::{NOT_ENGLISH, Studio},
     ledger::Ledger,
-    model::{By, Date, Entry, Kind, Labels, Message, Money, Revised},
+    model::{By, Date, Entry, Kind, Labels, Message, Money, Revised, WorkStage},
     vault::{Vault, archive::Archive, cache::Cache},
 };
 use tags::Tags;
@@ -188,7 +193,8 @@ impl<'a> ReaderPipeline<'a> {
     }
 
     fn entry(&self, incoming: &MessageInContext, reading: Reading, ledger: &Ledger) -> Option<Entry> {
-        let (message, Labels { kinds, item, due, to, closes, repeats }) = (&*incoming.message, reading.labels);
+        let (message, Labels { kinds, item, due, to, closes, repeats, title, stage, state, amount }) =
+            (&*incoming.message, reading.labels);
         let in_chat = self.studio.chat_settings(message.id.chat()).and_then(|chat| chat.project.clone());
         let mut entry = Entry {
             id: message.id.clone(),
@@ -200,7 +206,11 @@ impl<'a> ReaderPipeline<'a> {
             sure: reading.sure,
             summary: reading.summary,
             revised: message.revised,
-            amount: Money::find(&message.text),
+            amount: amount.as_deref().and_then(Money::parse).or_else(|| Money::find(&message.text)),
+            files: message.files.clone(),
+            title,
+            stage,
+            state,
             kinds,
             item,
             due,
@@ -210,6 +220,10 @@ impl<'a> ReaderPipeline<'a> {
             ..Entry::default()
         };
         self.studio.normalize(&mut entry);
+        describe(&mut entry, &message.text, ledger);
+        if entry.by.is_guess() {
+            links::check(&mut entry, incoming, ledger);
+        }
         // An answer or a chase in a mixed chat belongs where its thread does.
         let linked = entry.closes.iter().chain(&entry.repeats).filter_map(|id| ledger.thread(id)?.project());
         entry.project = entry.project.take().or(linked.map(str::to_owned).next());
@@ -217,18 +231,30 @@ impl<'a> ReaderPipeline<'a> {
             entry.to = None;
         }
         entry.answers = remark::answers(&entry, incoming, ledger);
+        let may_matter = !entry.answers.is_empty() || entry.state.is_some() || remark::is_price(&entry, ledger);
         let mut quoted = reading.quote;
         if entry.is_remark() {
             if remark::is_client_on_bad_day(&entry, incoming, ledger) {
                 quoted = Some(quote::at_length(&message.text));
                 entry.answers.retain(|id| ledger.thread(id).is_some());
-            } else if entry.answers.is_empty() && !remark::is_price(&entry, ledger) {
+            } else if !may_matter {
                 return None;
             }
             (entry.sure, entry.due, entry.to) = (true, None, None);
         }
-        entry.files = message.files.clone();
         entry.text = quoted.unwrap_or_else(|| quote::choose(&entry, &message.text, &self.studio.config));
+        extras::fill(&mut entry, &message.text, ledger);
         Some(entry)
     }
+}
+
+/// Fills in the title and the stage where the labels leave them out.
+fn describe(entry: &mut Entry, text: &str, ledger: &Ledger) {
+    entry.title = entry.title.take().or_else(|| title::find(entry, text));
+    let meets_deadline = entry.closes.iter().filter_map(|id| ledger.thread(id)).any(|thread| thread.is(Kind::Deadline));
+    // A person who says that it meets a deadline knows better than a word in it.
+    let is_vouched_for = meets_deadline && entry.is(Kind::Delivery) && !entry.by.is_guess();
+    let found =
+        || stage::find(entry, text, ledger.config).filter(|&stage| stage == WorkStage::Final || !is_vouched_for);
+    entry.stage = entry.stage.or_else(found);
 }

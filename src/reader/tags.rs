@@ -101,7 +101,7 @@ pub fn typed_date(text: &str, now: Time, config: &Config) -> Result<Date> {
 /// none, it is the latest that another reply did.
 fn replied_to<'l>(incoming: &MessageInContext, ledger: &'l Ledger) -> Option<&'l Thread> {
     let parent = incoming.message.reply_to.as_ref()?;
-    let open = |id: &Id| ledger.thread(id).filter(|thread| thread.closed_by.is_none());
+    let open = |id: &Id| ledger.thread(id).filter(|thread| thread.is_live());
     let siblings = incoming.earlier.iter().rev().filter(|earlier| earlier.reply_to.as_ref() == Some(parent));
     let answered = || ledger.unclosed().find(|thread| thread.last_word.as_ref().is_some_and(|word| word.id == *parent));
     open(parent).or_else(answered).or_else(|| siblings.filter_map(|sibling| open(&sibling.id)).next())

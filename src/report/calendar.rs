@@ -20,7 +20,10 @@ pub fn ics(page: &Page, project: Option<&str>) -> String {
         let (first, current) = (deadline.first(), deadline.current());
         let Some(outcome) = view.outcome_on(deadline, current.date) else { continue };
         let home = deadline.project().map_or(String::new(), |id| format!("{}: ", config.project_name(id)));
-        let what = view.item_name(deadline.project(), deadline.item()).unwrap_or_else(|| first.entry.text.clone());
+        let what = view
+            .item_name(deadline.project(), deadline.item())
+            .or(deadline.title().map(str::to_owned))
+            .unwrap_or_else(|| first.entry.text.clone());
         let step = |dated: &Dated| line(&format!("{}: {} ({})", dated.date, page.quoted(&dated.entry), dated.entry.id));
 
         let mut event = Event::new();
@@ -28,8 +31,8 @@ pub fn ics(page: &Page, project: Option<&str>) -> String {
         event.summary(&line(&format!("{home}{what} ({})", page.language.name("calendar.state", outcome.into()))));
         event.description(&deadline.dates.iter().map(step).collect::<Vec<_>>().join("\n"));
         event.starts(current.date).ends(add_days(current.date, 1));
-        event.timestamp(deadline.ended_by.as_ref().unwrap_or(&current.entry).at.to_utc());
-        event.sequence((deadline.dates.len() - 1) as u32 + u32::from(deadline.ended_by.is_some()));
+        event.timestamp(deadline.end.as_ref().map_or(&current.entry, |end| &end.entry).at.to_utc());
+        event.sequence((deadline.dates.len() - 1) as u32 + u32::from(deadline.end.is_some()));
         event.status(if outcome == Outcome::Dropped { EventStatus::Cancelled } else { EventStatus::Confirmed });
         calendar.push(event.done());
     }

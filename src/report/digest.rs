@@ -55,7 +55,7 @@ impl Digest<'_> {
     /// Quotations are cut shorter only if that makes room for more.
     pub fn write(&self, templates: &Templates, page: &Page) -> Result<(String, Told)> {
         let (view, config) = (page.view, page.config());
-        let mut problems: Vec<&Problem> = self.assessment.problems.iter().collect();
+        let mut problems: Vec<&Problem> = self.assessment.problems.iter().chain(&self.assessment.questions).collect();
         problems.retain(|problem| view.concerns(self.person, problem.sources()));
         let (mut groups, told) = self.gather(page, &problems);
         if !screen::has_room_for(&groups) {

@@ -9,7 +9,10 @@ use serde_json::json;
 use super::{Page, Templates, freshness};
 use crate::{
     journal::{Journal, Journals, PLAN, SECTIONS, Stage, Studio, TOMORROW, Tally, line::Record},
-    ledger::assess::{Assessment, Notice, Task},
+    ledger::{
+        View,
+        assess::{Assessment, Notice, Task},
+    },
     markdown::{Document, cited, gist, task},
     model::{Act, Date, Id, add_days},
 };
@@ -126,7 +129,8 @@ impl Day<'_> {
             plan: &plan.lines,
             chats,
             status: page.status_table(&projects),
-            problems: page.problem_section(&assessment.problems, &lapses),
+            problems: [page.problem_section(&assessment.problems, &lapses), page.question_lines(&assessment.questions)]
+                .concat(),
             tomorrow: &tomorrow.lines,
         };
         let facts = || json!({"plan": plan.tasks, "projects": projects, "problems": assessment.problems, "tomorrow": tomorrow.tasks});
@@ -193,6 +197,17 @@ impl Day<'_> {
             self.date
         );
         Ok(())
+    }
+}
+
+/// Ticks each of the plan's own tasks that has been done by now.
+pub fn tick_done(journal: &mut Document, view: &View) {
+    let plan = journal.section(PLAN).unwrap_or_default();
+    for line in journal.lines[plan].iter_mut().filter(|line| !line.typed && task(&line.text).is_some()) {
+        if let Some(id) = cited(&line.text).first() {
+            let (from, to) = if view.is_done(id) { ("- [ ] ", "- [x] ") } else { ("- [x] ", "- [ ] ") };
+            line.text = line.text.strip_prefix(from).map_or(line.text.clone(), |rest| format!("{to}{rest}"));
+        }
     }
 }
 

@@ -28,7 +28,7 @@ impl Page<'_> {
         let detail = |fact: &Cited<Fact>| {
             let mut detail = self.sentence("fact", fact);
             // These are written to follow a colon.
-            if matches!(fact.value, Fact::Blocked { .. } | Fact::Asked { .. }) {
+            if matches!(fact.value, Fact::Blocked { .. } | Fact::Asked { .. } | Fact::Promised { .. }) {
                 detail.value = capital(&detail.value);
             }
             detail.after("  - ")
@@ -38,8 +38,19 @@ impl Page<'_> {
     }
 
     pub fn problem_lines<'p>(&self, problems: impl IntoIterator<Item = &'p Problem>) -> Vec<String> {
-        let lines = problems.into_iter().flat_map(|problem| self.problem(problem, &self.label(problem.kind)));
+        let lines = problems.into_iter().flat_map(|problem| {
+            let mut lines = self.problem(problem, &self.label(problem.kind));
+            lines.splice(1..1, problem.evidence.iter().map(|fact| self.sentence("fact", fact).after("  - ")));
+            lines
+        });
         lines.map(|line| self.line(&line)).collect()
+    }
+
+    /// Under their heading, if there are any.
+    pub fn question_lines<'p>(&self, questions: impl IntoIterator<Item = &'p Problem>) -> Vec<String> {
+        let lines = self.problem_lines(questions);
+        let heading = [String::new(), format!("### {}", self.word("journal.questions")), String::new()];
+        heading.into_iter().filter(|_| !lines.is_empty()).collect::<Vec<_>>().into_iter().chain(lines).collect()
     }
 
     /// As many as fit, and a count of all else that is open.

@@ -1,6 +1,7 @@
 //! Lays out the assessment as documents. It decides nothing, and its words are the language's.
 
 pub mod alert;
+pub mod billing;
 mod brief;
 pub mod calendar;
 pub mod digest;

@@ -8,7 +8,7 @@ use crate::{
     language::{self, Language, Style},
     ledger::{
         View,
-        assess::{Cited, Notice, Source, Sources},
+        assess::{Cited, Notice, Said, Source, Sources},
     },
     markdown::{DOT, citation, escape, table, unescape},
     model::Entry,
@@ -100,6 +100,14 @@ impl<'a> Page<'a> {
     /// An entry's words as plain text, in quotation marks unless they were typed by hand.
     pub fn quoted(&self, entry: &Entry) -> String {
         unescape(&self.filter("whole_quote", self.view.said(entry)))
+    }
+
+    /// A few words for a thread or an extra. `round` is for an extra that is a round of notes.
+    pub fn title(&self, said: &Said, round: Option<usize>) -> String {
+        match round.filter(|_| said.title.is_none()) {
+            Some(round) => self.say("tracker.round", serde_json::json!({"item": said.item, "round": round})),
+            None => escape(&said.name()),
+        }
     }
 
     /// With its columns' titles in the language, or nothing if it has no rows.

@@ -74,7 +74,12 @@ pub fn xlsx(sheets: &[Sheet]) -> Result<Vec<u8>> {
             for (column, cell) in (0..).zip(cells) {
                 let day =
                     cell.parse::<crate::model::Date>().ok().and_then(|_| ExcelDateTime::parse_from_str(cell).ok());
-                match (cell.parse::<u32>().ok().filter(|number| number.to_string() == *cell), day) {
+                match (
+                    cell.parse::<f64>()
+                        .ok()
+                        .filter(|number| (0.0..1e12).contains(number) && number.to_string() == *cell),
+                    day,
+                ) {
                     _ if row == 0 => page.write_string_with_format(row, column, cell, &bold),
                     (Some(number), _) => page.write_number_with_format(row, column, number, &text),
                     (_, Some(day)) => page.write_datetime_with_format(row, column, day, &date),

@@ -10,8 +10,10 @@ use chrono::NaiveDateTime;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use super::{Chat, Export, Files, Sink, lines};
-use crate::model::{Date, Id, Kind, Labels, Message, Revised, Time, is_writable};
+use super::{Chat, Export, Files, Sink, lines, secrets};
+use crate::model::{
+    Date, ExtraState, Id, Kind, Labels, Message, Money, Revised, Time, WorkStage, is_writable, words::shorten,
+};
 
 const LONGEST_LINE: u64 = lines::LONGEST as u64;
 const KEYS: [&str; 5] = ["id", "chat", "author", "at", "text"];
@@ -116,6 +118,9 @@ fn parse_labels(labels: &Object, chat: &str) -> Result<Labels> {
         date.with_context(|| format!("`due` is {text:?}, not a date such as 2026-05-13"))
     };
     let closes: Vec<Word> = field(labels, "closes", "a list of IDs")?;
+    let state = word(labels, "state")?;
+    let number = labels.get("amount").filter(|amount| amount.is_number()).map(ToString::to_string);
+    let amount = if number.is_some() { number } else { word(labels, "amount")? };
     Ok(Labels {
         kinds,
         item: word(labels, "item")?,
@@ -123,6 +128,13 @@ fn parse_labels(labels: &Object, chat: &str) -> Result<Labels> {
         to: word(labels, "to")?,
         closes: closes.into_iter().filter_map(Word::text).map(|id| reference(chat, &id)).collect(),
         repeats: word(labels, "repeats")?.map(|id| reference(chat, &id)),
+        title: word(labels, "title")?.map(|title| shorten(&secrets::mask(&title), 80)),
+        stage: word(labels, "stage")?
+            .filter(|stage| stage != "none")
+            .map(|stage| WorkStage::named(&stage))
+            .transpose()?,
+        state: state.map(|state| ExtraState::typed(&state).map(|state| state.name().to_owned())).transpose()?,
+        amount: amount.map(|amount| Money::typed(&amount).map(|amount| amount.to_string())).transpose()?,
     })
 }
 

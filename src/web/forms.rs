@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     action::{
-        correct::{self, Fields, Verdict},
+        correct::{self, Fields, Fix, Verdict},
         incident,
     },
     journal::line::parse_date,
@@ -35,17 +35,17 @@ fn context(site: &Site) -> RunContext<'_> {
 pub fn correct(site: &Site, request: &Request, path: &str) -> Result<Response> {
     let date = || request.needed("date").map(str::to_owned);
     let (subject, verdict) = match path {
-        "/close" => ("Close a thread", Verdict::Close),
+        "/close" => ("Close a thread", Verdict::Close { on: None, outcome: None }),
         "/confirm" => ("Confirm an entry", Verdict::Confirm),
         "/reject" => ("Strike an entry", Verdict::Strike),
         "/snooze" => ("Snooze a thread", Verdict::Snooze(date()?)),
         "/move" => (
             "Move a date",
-            Verdict::Fix {
-                fields: Box::new(Fields { due: Some(date()?), ..Fields::default() }),
-                text: None,
+            Verdict::Fix(Box::new(Fix {
+                fields: Fields { due: Some(date()?), ..Fields::default() },
                 moved: true,
-            },
+                ..Fix::default()
+            })),
         ),
         _ => return Ok(site.error(StatusCode::NOT_FOUND, "There is no such form.")),
     };

@@ -61,8 +61,10 @@ pub fn calendar(site: &Site, request: &Request) -> Result<Response> {
 fn due_on(page: &Page, day: Date) -> Vec<Value> {
     let due = page.view.ledger.deadlines.iter().filter_map(|deadline| {
         let (state, first) = (page.view.outcome_on(deadline, day)?, &deadline.first().entry);
-        let label =
-            page.view.item_name(deadline.project(), deadline.item()).unwrap_or_else(|| shorten(&first.text, 30));
+        let label = page
+            .view
+            .item_name(deadline.project(), deadline.item())
+            .unwrap_or_else(|| shorten(deadline.title().unwrap_or(&first.text), 30));
         Some(json!({"label": label, "state": state, "address": message_address(&first.id)}))
     });
     due.collect()
@@ -104,7 +106,9 @@ pub fn open(site: &Site) -> Result<Response> {
         };
         let mut open = view.open();
         open.sort_by_key(|standing| standing.state);
-        for standing in open.iter().filter(|standing| standing.thread.is_sure()) {
+        for standing in
+            open.iter().filter(|standing| standing.thread.is_sure() && !view.may_have_ended(standing.thread))
+        {
             let (thread, state) = (standing.thread, standing.state.name());
             let owner = view.owner(thread).or_else(|| thread.is(Kind::Deadline).then(|| view.side(Side::Studio, None)));
             let entry = Entry { due: thread.due, sure: true, ..thread.first().clone() };

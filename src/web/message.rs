@@ -94,7 +94,7 @@ fn wait(page: &Page, id: &Id) -> Value {
         "state": state.name(),
         "label": page.language.name("thread_state", state.name()),
         "days": days,
-        "is_open": thread.closed_by.is_none(),
+        "is_open": thread.end.is_none(),
         "due": thread.due,
         "snoozed": snoozed_until,
         "related": related.map(|other| card(page, other)).collect::<Vec<_>>(),

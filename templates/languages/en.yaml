@@ -21,7 +21,9 @@ filters:
   quote: "{{ value | excerpt }}{% if is_reworded %} (reworded){% endif %}"
   whole_quote: "{{ value | excerpt(whole=true) }}{% if is_reworded %} (reworded){% endif %}"
   party: "{% if name %}{{ name }}{% else %}the {{ side }}{% endif %}"
-  subject: "{% if item %}{{ item }}{% else %}{{ said | quote }}{% endif %}"
+  subject: |-
+    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'a step on the way' }}){% endif %}
+    {% elif said.title %}{{ said.title | the }}{% else %}{{ said | quote }}{% endif %}
   about: "{% if item %}{{ item }}: {% endif %}{{ value | quote }}"
   work: |-
     {% if said.item %}{{ said.item }}{% if version %} {{ version }}{% endif %}
@@ -35,7 +37,7 @@ filters:
     {% if promised_for %} Promised for {{ promised_for | day }}.{% endif %}
     {% if last_word %} Last word, {{ last_word.at | short_day }}: {{ last_word | quote }}{% endif %}
     {% if away %} {{ away.who }} is away until {{ away.until | day }}, so chasing will not help.{% endif %}
-  waited: "{% if days > 1 %} ({{ days | days }}{{ chases | chased }}){% endif %}: {{ said | quote }}"
+  waited: "{% if days > 1 %} ({{ days | days }}{{ chases | chased }}){% endif %}{% if not said.title %}: {{ said | quote }}{% endif %}"
   since: "Since {{ at | day }}{% if days > 1 %} ({{ days | days }}){% endif %}"
   steps: |-
     {% for step in value %}{% if not loop.first %} → {% endif %}
@@ -46,10 +48,20 @@ filters:
   totals: |-
     {% for total in value %}{% if not loop.first %}, {% endif %}
       {{ total.count }} {{ total.state | say(under='extra_state') }}
-      {% if total.sums and total.unpriced %} ({{ total.sums | join(sep=', ') }} and {{ total.unpriced }} with no price seen)
-      {% elif total.sums %} ({{ total.sums | listed }})
+      {% if total.sums and total.unpriced %} ({{ total.sums | amounts }} and {{ total.unpriced }} with no price seen)
+      {% elif total.sums %} ({{ total.sums | amounts }})
       {% elif total.state in ['quoted', 'approved'] %} (no price seen){% endif %}
     {% endfor %}
+  the: "{% if value[:1] != value[:1] | upper and not (value is starting_with(pat='the ') or value is starting_with(pat='a ') or value is starting_with(pat='an ')) %}the {% endif %}{{ value }}"
+  thing: "{% if item %}{{ item }}{% else %}{{ value | quote }}{% endif %}"
+  wanted: |-
+    {% if title %}{{ title | the }}{% if item and item | lower not in title | lower %} ({{ item }}){% endif %}
+    {% else %}{{ value | about }}{% endif %}
+  amount: |-
+    {% if unit in ['days', 'hours'] %}{{ cents | number }} {% if cents == 100 %}{{ unit[:-1] }}{% else %}{{ unit }}{% endif %}
+    {% else %}{{ unit }}{% if unit | length == 3 and unit[-1:] != '$' %} {% endif %}{{ cents | number }}{% endif %}
+  amounts: "{% for one in value %}{% if not loop.first %} + {% endif %}{{ one | amount }}{% endfor %}"
+  age: "{% if value %}{{ value | days }}{% else %}since today{% endif %}"
 
 citation: "{% if is_hand %}by hand, {{ at | short_day }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
 
@@ -82,6 +94,7 @@ thread_state:
   waiting: waiting
   lapsed: lapsed
   closed: closed
+  settled: settled
 
 item_state:
   in progress: in progress
@@ -104,6 +117,9 @@ extra_state:
   approved: approved
   declined: declined
   absorbed: absorbed
+  billable: billable
+  invoiced: invoiced
+  paid: paid
 
 column:
   Amount: Amount
@@ -144,6 +160,8 @@ column:
   Who: Who
   Work stopped: Work stopped
   Work was stopped: Work was stopped
+  Title: Title
+  Unit: Unit
 
 # What a person may type in a State or Due cell. English is understood in every language, and a vault's words
 # add to daybook's.
@@ -172,6 +190,15 @@ typed:
     friday: friday
     saturday: saturday
     sunday: sunday
+  days: day, days
+  hours: hour, hours
+  extra:
+    quoted: estimated
+    approved: accepted, agreed
+    declined: rejected, cancelled, canceled
+    absorbed: free, on us
+    invoiced: billed
+    paid: settled
 
 label:
   missed: Missed
@@ -188,6 +215,7 @@ label:
   promised: Promised
   lapsed: Lapsed
   new: New
+  question: Question
 
 fact:
   missed: |-
@@ -210,7 +238,7 @@ fact:
     {% else %} nothing has been shown yet{% endif %}
     {{ deadline | caveats }}
   sent_back: |-
-    {{ deadline.item }} {% if deadline.days_late > 0 %}was{% else %}is{% endif %} due {{ deadline.due | on }}
+    {{ deadline | subject }} {% if deadline.days_late > 0 %}was{% else %}is{% endif %} due {{ deadline.due | on }}
     ; the version shown {{ shown_on | on }} came back with notes, and nothing has been shown since
     {{ notes.unread_since | unread }}{{ deadline | moved }}
   client_wrote: "{{ said.who }} wrote {{ said.at | on }}: {{ said | whole_quote }}"
@@ -218,12 +246,22 @@ fact:
     Work stood still from {{ said.at | short_day }} {{ said.at | time }} to {{ until | short_day }} {{ until | time }}
     : {{ said | quote }}
   blocked: |-
+    {% if owner and said.title %}
+    {{ owner | party }} owes {{ said.title | the }}: {{ days | age }}{{ chases | chased }}{{ said.unread_since | unread }}
+    . {% if item %}{{ item }}{% else %}{{ said.who }}’s work{% endif %}
+    {% if said.days %} has been stopped for {{ said.days | days }}{% else %} stopped {{ said.at | on }}{% endif %}.{{ sequel | sequel }}
+    {% else %}
     {% if item %}{{ item }}{% else %}{{ said.who }}’s work{% endif %}
     {% if said.days %} has been stopped for {{ said.days | days }}{% else %} stopped {{ said.at | on }}{% endif %}
     {% if owner %}, waiting on {{ owner | party }}{% endif %}
     {% if asked_on %}; asked {{ asked_on | short_day }}{% endif %}
     {{ chases | chased }}{{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
+    {% endif %}
   asked: |-
+    {% if owner and said.title %}
+    {{ owner | party }} owes {{ said | wanted }}: {{ said.days | age }}{{ chases | chased }}
+    {% if due %}, needed by {{ due | day }}{% endif %}{{ said.unread_since | unread }}.{{ sequel | sequel }}
+    {% else %}
     {% if owner and has_reply %}{{ owner | party }} still owes this after {{ said.days | days }}
     {% elif owner and said.days %}{{ owner | party }} has not answered for {{ said.days | days }}
     {% elif owner %}{{ owner | party }} was asked {{ said.at | on }}
@@ -231,46 +269,69 @@ fact:
     {% else %}nobody has answered {{ said.who }} for {{ said.days | days }}{% endif %}
     {{ chases | chased }}{% if due %}, needed by {{ due | day }}{% endif %}{% if item %} ({{ item }}){% endif %}
     {{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
+    {% endif %}
   promised: |-
+    {% if said.title %}
+    {{ said.who }} owes {{ said | wanted }}: promised {% if due %}for {{ due | day }}{% else %}{{ said.at | on }}{% endif %}
+    {% if is_broken %}, and no delivery was seen{% endif %}{{ said.unread_since | unread }}
+    {% else %}
     {{ said.who }} promised {% if due %}for {{ due | day }}{% else %}{{ said.at | on }}{% endif %}
     {% if is_broken %} and no delivery was seen{% endif %}{{ said.unread_since | unread }}: {{ said | quote }}
+    {% endif %}
   owed: |-
+    {% if owner and said.title %}
+    {{ owner | party }} owes {{ said | wanted }}
+    : {% if is_asked %}asked{% else %}promised{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
+    {% if due %}, due {{ due | day }}{% endif %}
+    {% else %}
     {% if owner %}from {{ owner | party }}{% else %}open{% endif %}{% if item %}, for {{ item }}{% endif %}
     ; {% if is_asked %}asked{% else %}promised{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
     {% if due %}, due {{ due | day }}{% endif %}: {{ said | quote }}
+    {% endif %}
   in_review: |-
     {{ work | work }} has been awaiting review by {{ client | party }}
     {% if days %} for {{ days | days }}{% else %} since today{% endif %}
     {{ work.said.unread_since | unread }}.{{ sequel | sequel }}
   extra: |-
-    {% if state == 'quoted' %}quoted{% if amount %} at {{ amount }}{% endif %}
+    {% if said.title %}{{ said.title }}: {% endif %}
+    {% if state == 'quoted' %}quoted{% if amount %} at {{ amount | amount }}{% endif %}
       {% if days %}, no yes or no for {{ days | days }}{% else %} today, no yes or no yet{% endif %}
     {% else %}raised {{ said.days | days }} ago, and no quote or decision was seen{% endif %}
-    {{ said.unread_since | unread }}: {{ said | quote }}
+    {{ said.unread_since | unread }}{% if not said.title %}: {{ said | quote }}{% endif %}
   rounds: |-
     {{ item }} has had {{ had | rounds }} of client notes
     ; {{ included }} {{ included | plural(one='is', other='are') }} included
   quiet: "has gone quiet, with no message for {{ days | days }}, since [{{ since | day }}]({{ (since ~ '.md') | target }})"
   lapsed: "untouched for {{ days | days }}, so no longer listed: {{ said | quote }}"
+  evidence: "{{ said.who }}, {{ said.at | short_day }}: {{ said | quote }}"
+  may_have_ended: "{% if is_deadline %}did {{ value | subject }} go out?{% else %}is this settled: {{ said | wanted }}?{% endif %} {{ by.who }} wrote {{ by.at | on }}: {{ by | quote }}"
+  may_have_moved: "has {{ deadline | subject }} moved from {{ deadline.due | day }} to {{ to | day }}? {{ by.who }} wrote {{ by.at | on }}: {{ by | quote }}"
 
-# A task is worded as its outcome, because ticking it closes its thread.
+# Ticking a task closes its thread.
 task:
-  missed: "{{ deadline | subject }} missed {{ deadline.due | day }}; deliver it or agree a new date"
+  missed: |-
+    {% if deadline.vendor %}get {{ deadline | subject }} from {{ deadline.vendor | party }}{% else %}deliver {{ deadline | subject }}{% endif %} or agree a new date; it was due {{ deadline.due | day }}
   check_delivery: "see whether {{ deadline | subject }} went out on {{ deadline.due | day }}"
-  overdue: "{{ deadline | subject }} is due {{ deadline.due | day }}; deliver it or agree a new date"
-  due: "{{ deadline | subject }} is due {{ deadline.due | on }}"
-  keep_promise: "{{ said.who }}’s promise for {{ due | day }} is kept: {{ said | quote }}"
+  overdue: |-
+    {% if deadline.vendor %}get {{ deadline | subject }} from {{ deadline.vendor | party }}{% else %}deliver {{ deadline | subject }}{% endif %} or agree a new date; it is due {{ deadline.due | day }}
+  due: |-
+    {% if deadline.vendor %}get {{ deadline | subject }} from {{ deadline.vendor | party }}{% else %}deliver {{ deadline | subject }}{% endif %}
+    , due {{ deadline.due | on }}
+  keep_promise: |-
+    {% if is_own %}do what you promised{% else %}check on what {{ said.who }} promised{% endif %} for {{ due | day }}
+    : {{ said | wanted }}
   unblock: |-
     unblock {% if item %}{{ item }}{% else %}{{ who }}’s work{% endif %}
-    {% if owner %} by chasing {{ owner | party }}{% endif %}{{ wait | waited }}
-  answer: "answer {{ wait.said.who }}{{ wait | waited }}"
+    {% if owner %} by chasing {{ owner | party }}{% endif %}
+    {% if wait.said.title %}{% if owner %} for{% else %}, which needs{% endif %} {{ wait.said.title | the }}{% endif %}{{ wait | waited }}
+  answer: "answer {{ wait.said.who }}{% if wait.said.title %} about {{ wait.said | wanted }}{% endif %}{{ wait | waited }}"
   chase: |-
-    {% if owner %}chase {{ owner | party }} for an answer{% else %}get {{ wait.said.who }} an answer{% endif %}
-    {{ wait | waited }}
-  show_again: "show {{ item }} again; it was sent back, and its date is {{ due | day }}"
+    {% if owner %}chase {{ owner | party }} for {% else %}get {{ wait.said.who }} {% endif %}
+    {% if wait.said.title %}{{ wait.said | wanted }}{% else %}an answer{% endif %}{{ wait | waited }}
+  show_again: "show {{ item }} again; it was sent back with notes"
   get_review: "get notes or approval on {{ work | work }} from {{ client | party }} ({{ days | days }})"
-  quote_extra: "quote or decline an extra: {{ said | quote }}"
-  settle_extra: "get a yes or no on a quoted extra: {{ said | quote }}"
+  quote_extra: "quote or decline an extra: {% if said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}"
+  settle_extra: "get a yes or no on a quoted extra: {% if said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}"
 
 project_state:
   not_read: "not read since {{ since | short_day }}"
@@ -326,6 +387,7 @@ journal:
   more_lapsed: "{{ value }} more lapsed"
   unread: "{{ unread }} open {{ unread | plural(one='thread', other='threads') }} in chats not read since {{ unread_since | day }}"
   unsure: "{{ unsure | unsure_threads }}"
+  questions: Questions for you
 
 # The State cell of a tracker.
 state:
@@ -353,6 +415,7 @@ deadline_state:
   met_late: "✅ met, {{ days | days }} late"
   met: ✅ met
   dropped: dropped
+  done: ✅ done, day not known
 
 tracker:
   title: "{% if project %}{{ project }}: {{ name }}{% else %}{{ name | capital }}{% endif %}"
@@ -376,6 +439,8 @@ tracker:
     approvals: Nothing has been approved or is awaiting review.
     extras: No work beyond what was agreed has been seen.
     items: "No item{% if value %} of type {{ value | say(under='item_type') }}{% endif %} is listed in daybook.yaml."
+    billing: Nothing can be invoiced.
+  round: "{{ item }}, round {{ round }} of notes"
 
 overview:
   summary: Summary
@@ -460,14 +525,21 @@ update:
     {{ said.at | day }}: {% if not said.files %}{{ said | about }}
     {% elif said.item %}{{ said.item }} ({{ said.files | join(sep=', ') }})
     {% else %}{{ said.files | join(sep=', ') }}{% endif %}
-  approved: "{{ said.at | day }}, by {{ said.who }}: {{ said | about }}"
-  asked: "{{ said | since }}{% if owner %}, from {{ owner | party }}{% endif %}{% if due %}, by {{ due | day }}{% endif %}: {{ said | about }}"
+    {% if is_sent_back %}, which we are revising after your notes{% endif %}
+  approved: "{{ said.at | day }}, by {{ said.who }}: {{ said | thing }}"
+  asked: "{{ said | since }}{% if owner %}, from {{ owner | party }}{% endif %}{% if due %}, by {{ due | day }}{% endif %}: {{ said | wanted }}"
   in_review: "{{ work.said | since }}: notes or approval on {{ work | work }}"
-  quoted: "{{ quote | since }}: a yes or no on our quote{% if amount %} of {{ amount }}{% endif %}, for {{ said | about }}"
+  quoted: "{{ quote | since }}: a yes or no on our quote{% if amount %} of {{ amount | amount }}{% endif %}, for {{ said | wanted }}"
   next: |-
     {% if is_past %}Was due {{ due | day }}{% elif due %}{{ due | day }}{% else %}No date yet{% endif %}
     : {% if owed == 'deadline' %}{{ value | subject }}
-    {% else %}{% if owed == 'answer' %}our answer to {% endif %}{{ said | about }}{% endif %}
+    {% else %}{% if owed == 'answer' and not said.title %}our answer to {% endif %}{{ said | wanted }}{% endif %}
+  late: |-
+    **{{ value | subject | capital }} is {{ days | days }} late.** It was due {{ due | day }}.
+    {% for wait in waits %}{% if loop.first %} For it we need from you:{% endif %} {% if wait.kind == 'in_review' %}notes or approval on {{ wait.work | work }}, since {{ wait.work.said.at | short_day }}
+    {% else %}{% if wait.said.title %}{{ wait.said.title | the }}{% else %}{{ wait.said | quote }}{% endif %}, since {{ wait.said.at | short_day }}{% endif %}
+    {% if not loop.last %};{% endif %}{% endfor %}
+  show_again: "No date yet: {{ item }} again, after your notes of {{ notes_on | short_day }}"
 
 review:
   title: "{{ project }}{% if item %}, {{ item }}{% endif %}: {% if client %}review{% else %}incident review{% endif %}"
@@ -510,6 +582,7 @@ review:
     {% else %} is now due {{ due | day }}, {{ slip | days }} after its first date, {{ first_due | short_day }}{% endif %}
     {% if moves %}. The date moved {{ moves | times }}{% endif %}
     {% if misses %}; {{ [day | short_day for day in misses] | listed }} {{ misses | length | plural(one='was', other='were') }} missed{% endif %}
+    {% if client_days %}. It waited {{ client_days | days }} on {{ client | party }}{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Moved by {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, after it was missed{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
@@ -517,7 +590,7 @@ review:
   open_then: |-
     {% if is_blocker %}Work stopped{% else %}Asked{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
     {% if owner %}, waiting on {{ owner | party }}{% endif %}{% if asked_on %}, asked {{ asked_on | short_day }}{% endif %}
-    {% if ended_on %}{{ chases | chased }}, ended {{ ended_on | short_day }}{% else %}, still open then{% endif %}
+    {% if ended_on %}{{ chases | chased }}, ended {{ ended_on | short_day }}{% elif has_ended %}, ended{% else %}, still open then{% endif %}
     : {{ said | quote }}
   other_waits: "And {{ count }} other {{ count | plural(one='wait', other='waits') }} open at the time"
   # The cells of its tables.
@@ -531,11 +604,13 @@ review:
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} the same day
-      {% elif ended_at %}{{ ended_at | short_day }} ({{ days | days }})
+      {% elif ended_on %}{{ ended_on | short_day }} ({{ days | days }})
+      {% elif has_ended %}ended
       {% elif has_lapsed %}no end was seen
       {% else %}**still open** ({{ days | days }}){{ said.unread_since | unread }}{% endif %}
     due: "due {{ value | short_day }}"
     waits_on: "waits on {{ value | party }}"
+    extra: "{% if said.title %}{{ said.title | capital }}: {% endif %}{{ said | whole_quote }}"
   timeline:
     about: A timeline of each item's deliveries, notes, blockers and dates. The tables hold the same facts.
     no_item: No item
@@ -556,6 +631,7 @@ calendar:
     met: met
     missed: missed
     dropped: dropped
+    done: done
 
 site:
   skip: Skip to the page
@@ -634,6 +710,7 @@ site:
     unplanned: unplanned
     released: released
     forgotten: forgotten
+    undone: undone
   button:
     close: Close
     confirm: Confirm

@@ -38,10 +38,20 @@ filters:
   totals: |-
     {% for total in value %}{% if not loop.first %}, {% endif %}
       {{ total.count }} {{ total.state | say(under='extra_state') }}{% if total.count > 1 %}s{% endif %}
-      {% if total.sums and total.unpriced %} ({{ total.sums | join(sep=', ') }} y {{ total.unpriced }} sin precio conocido)
-      {% elif total.sums %} ({{ total.sums | listed }})
+      {% if total.sums and total.unpriced %} ({{ total.sums | amounts }} y {{ total.unpriced }} sin precio conocido)
+      {% elif total.sums %} ({{ total.sums | amounts }})
       {% elif total.state in ['quoted', 'approved'] %} (sin precio conocido){% endif %}
     {% endfor %}
+  the: "{{ value }}"
+  subject: |-
+    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'fase intermedia' }}){% endif %}
+    {% elif said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}
+  amount: |-
+    {{ cents | number }}
+    {% if unit == 'days' %} {{ 'día' if cents == 100 else 'días' }}
+    {% elif unit == 'hours' %} {{ 'hora' if cents == 100 else 'horas' }}
+    {% elif unit %} {{ unit }}{% endif %}
+  age: "{% if value %}desde hace {{ value | days }}{% else %}desde hoy{% endif %}"
 
 citation: "{% if is_hand %}a mano, {{ at | short_day }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
 
@@ -74,6 +84,7 @@ thread_state:
   waiting: en espera
   lapsed: caducado
   closed: cerrado
+  settled: resuelto
 
 item_state:
   in progress: en curso
@@ -96,6 +107,9 @@ extra_state:
   approved: aprobado
   declined: rechazado
   absorbed: asumido
+  billable: facturable
+  invoiced: facturado
+  paid: cobrado
 
 column:
   Amount: Importe
@@ -136,6 +150,8 @@ column:
   Who: Quién
   Work stopped: Parado desde
   Work was stopped: Con el trabajo parado
+  Title: Título
+  Unit: Unidad
 
 typed:
   open: abierto, abierta, reabrir, reabierto, pendiente, vencido, incumplido, en espera, bloqueado, sin hacer, no hecho
@@ -159,6 +175,15 @@ typed:
     friday: viernes
     saturday: sábado, sabado, sab
     sunday: domingo
+  days: día, días, dia, dias, jornada, jornadas
+  hours: hora, horas
+  extra:
+    quoted: presupuestada
+    approved: aprobada, aceptado, aceptada
+    declined: rechazada, cancelado, cancelada
+    absorbed: asumida, sin coste
+    invoiced: facturada
+    paid: cobrada, pagado, pagada
 
 label:
   missed: Incumplido
@@ -175,6 +200,7 @@ label:
   promised: Prometido
   lapsed: Caducado
   new: Nuevo
+  question: Pregunta
 
 fact:
   missed: |-
@@ -197,7 +223,7 @@ fact:
     {% else %} aún no se ha mostrado nada{% endif %}
     {{ deadline | caveats }}
   sent_back: |-
-    {{ deadline.item }} {% if deadline.days_late > 0 %}vencía{% else %}vence{% endif %} {{ deadline.due | on }}
+    {{ deadline | subject }} {% if deadline.days_late > 0 %}vencía{% else %}vence{% endif %} {{ deadline.due | on }}
     ; la versión mostrada {{ shown_on | on }} volvió con comentarios y no se ha mostrado nada desde entonces
     {{ notes.unread_since | unread }}{{ deadline | moved }}
   client_wrote: "{{ said.who }} escribió {{ said.at | on }}: {{ said | whole_quote }}"
@@ -205,12 +231,22 @@ fact:
     El trabajo estuvo parado del {{ said.at | short_day }} {{ said.at | time }} al {{ until | short_day }} {{ until | time }}
     : {{ said | quote }}
   blocked: |-
+    {% if owner and said.title %}
+    pendiente {{ owner | of_party }}: {{ said.title }}, {{ days | age }}{{ chases | chased }}{{ said.unread_since | unread }}
+    . El trabajo {% if item %}en {{ item }}{% else %}de {{ said.who }}{% endif %}
+    {% if said.days %} lleva {{ said.days | days }} parado{% else %} se paró {{ said.at | on }}{% endif %}.{{ sequel | sequel }}
+    {% else %}
     el trabajo {% if item %}en {{ item }}{% else %}de {{ said.who }}{% endif %}
     {% if said.days %} lleva {{ said.days | days }} parado{% else %} se paró {{ said.at | on }}{% endif %}
     {% if owner %}, a la espera {{ owner | of_party }}{% endif %}
     {% if asked_on %}; se pidió el {{ asked_on | short_day }}{% endif %}
     {{ chases | chased }}{{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
+    {% endif %}
   asked: |-
+    {% if owner and said.title %}
+    pendiente {{ owner | of_party }}: {{ said | wanted }}, {{ said.days | age }}{{ chases | chased }}
+    {% if due %}; fecha límite, el {{ due | day }}{% endif %}{{ said.unread_since | unread }}.{{ sequel | sequel }}
+    {% else %}
     {% if owner and has_reply %}sigue pendiente {{ owner | of_party }} desde hace {{ said.days | days }}
     {% elif owner and said.days %}{{ owner | party }} lleva {{ said.days | days }} sin responder
     {% elif owner %}se le pidió {{ owner | to_party }} {{ said.at | on }}
@@ -218,45 +254,61 @@ fact:
     {% else %}nadie responde a {{ said.who }} desde hace {{ said.days | days }}{% endif %}
     {{ chases | chased }}{% if due %}; {{ 'hacía' if due < page.today else 'hace' }} falta para el {{ due | day }}{% endif %}{% if item %} ({{ item }}){% endif %}
     {{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
+    {% endif %}
   promised: |-
+    {% if said.title %}
+    pendiente de {{ said.who }}: {{ said | wanted }}; lo prometió {% if due %}para el {{ due | day }}{% else %}{{ said.at | on }}{% endif %}
+    {% if is_broken %} y no consta la entrega{% endif %}{{ said.unread_since | unread }}
+    {% else %}
     {{ said.who }} lo prometió {% if due %}para el {{ due | day }}{% else %}{{ said.at | on }}{% endif %}
     {% if is_broken %} y no consta la entrega{% endif %}{{ said.unread_since | unread }}: {{ said | quote }}
+    {% endif %}
   owed: |-
+    {% if owner and said.title %}
+    pendiente {{ owner | of_party }}: {{ said | wanted }}
+    ; se {% if is_asked %}pidió{% else %}prometió{% endif %} el {{ said.at | short_day }} ({{ said.days | days }})
+    {% if due %}, con fecha del {{ due | day }}{% endif %}
+    {% else %}
     pendiente{% if owner %} {{ owner | of_party }}{% endif %}{% if item %}, para {{ item }}{% endif %}
     ; {% if is_asked %}pedido{% else %}prometido{% endif %} el {{ said.at | short_day }} ({{ said.days | days }})
     {% if due %}, con fecha del {{ due | day }}{% endif %}: {{ said | quote }}
+    {% endif %}
   in_review: |-
     {{ work | work }} espera la revisión {{ client | of_party }}
     {% if days %} desde hace {{ days | days }}{% else %} desde hoy{% endif %}
     {{ work.said.unread_since | unread }}.{{ sequel | sequel }}
   extra: |-
-    {% if state == 'quoted' %}presupuestado{% if amount %} en {{ amount }}{% endif %}
+    {% if said.title %}{{ said.title }}: {% endif %}
+    {% if state == 'quoted' %}presupuestado{% if amount %} en {{ amount | amount }}{% endif %}
       {% if days %}, sin respuesta desde hace {{ days | days }}{% else %} hoy, aún sin respuesta{% endif %}
     {% else %}planteado hace {{ said.days | days }}, sin que conste presupuesto ni decisión{% endif %}
-    {{ said.unread_since | unread }}: {{ said | quote }}
+    {{ said.unread_since | unread }}{% if not said.title %}: {{ said | quote }}{% endif %}
   rounds: |-
     {{ item }} lleva {{ had | rounds }} de comentarios del cliente
     ; hay {{ included }} {{ included | plural(one='incluida', other='incluidas') }}
   quiet: "sin mensajes desde hace {{ days | days }}; el último es del [{{ since | day }}]({{ (since ~ '.md') | target }})"
   lapsed: "lleva {{ days | days }} sin movimiento, así que sale de la lista: {{ said | quote }}"
+  evidence: "{{ said.who }}, {{ said.at | short_day }}: {{ said | quote }}"
+  may_have_ended: "{% if is_deadline %}¿se entregó {{ value | subject }}?{% else %}¿está resuelto {{ said | wanted }}?{% endif %} {{ by.who }} escribió {{ by.at | on }}: {{ by | quote }}"
+  may_have_moved: "¿{{ deadline | subject }} pasa del {{ deadline.due | day }} al {{ to | day }}? {{ by.who }} escribió {{ by.at | on }}: {{ by | quote }}"
 
 task:
-  missed: "{{ deadline | subject }} venció el {{ deadline.due | day }}; entregar o acordar otra fecha"
+  missed: "{{ 'recibir' if deadline.vendor else 'entregar' }} {{ deadline | subject }} o acordar otra fecha; venció el {{ deadline.due | day }}"
   check_delivery: "comprobar si {{ deadline | subject }} se entregó el {{ deadline.due | day }}"
-  overdue: "{{ deadline | subject }} vence el {{ deadline.due | day }}; entregar o acordar otra fecha"
-  due: "{{ deadline | subject }} vence {{ deadline.due | on }}"
-  keep_promise: "comprobar que {{ said.who }} cumple lo prometido para el {{ due | day }}: {{ said | quote }}"
+  overdue: "{{ 'recibir' if deadline.vendor else 'entregar' }} {{ deadline | subject }} o acordar otra fecha; vence el {{ deadline.due | day }}"
+  due: "{{ 'recibir' if deadline.vendor else 'entregar' }} {{ deadline | subject }}, que vence {{ deadline.due | on }}"
+  keep_promise: "{% if is_own %}cumplir{% else %}comprobar que {{ said.who }} cumple{% endif %} lo prometido para el {{ due | day }}: {{ said | wanted }}"
   unblock: |-
     desbloquear {% if item %}{{ item }}{% else %}el trabajo de {{ who }}{% endif %}
-    {% if owner %} insistiendo {{ owner | to_party }}{% endif %}{{ wait | waited }}
-  answer: "responder a {{ wait.said.who }}{{ wait | waited }}"
+    {% if owner %} insistiendo {{ owner | to_party }}{% endif %}{% if wait.said.title %}; falta {{ wait.said.title }}{% endif %}{{ wait | waited }}
+  answer: "responder a {{ wait.said.who }}{% if wait.said.title %} sobre {{ wait.said | wanted }}{% endif %}{{ wait | waited }}"
   chase: |-
     {% if owner %}reclamar una respuesta {{ owner | to_party }}{% else %}conseguir una respuesta para {{ wait.said.who }}{% endif %}
-    {{ wait | waited }}
-  show_again: "volver a mostrar {{ item }}; volvió con comentarios y {{ 'vencía' if due < page.today else 'vence' }} el {{ due | day }}"
+    {% if wait.said.title %} sobre {{ wait.said | wanted }}{% endif %}{{ wait | waited }}
+  show_again: "volver a mostrar {{ item }}, que volvió con comentarios"
   get_review: "pedir {{ client | to_party }} comentarios o la aprobación de {{ work | work }} ({{ days | days }})"
-  quote_extra: "presupuestar o rechazar un extra: {{ said | quote }}"
-  settle_extra: "conseguir respuesta al presupuesto de un extra: {{ said | quote }}"
+  quote_extra: "presupuestar o rechazar un extra: {% if said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}"
+  settle_extra: "conseguir respuesta al presupuesto de un extra: {% if said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}"
 
 project_state:
   not_read: "sin leer desde el {{ since | short_day }}"
@@ -312,6 +364,7 @@ journal:
   unread: |-
     {{ unread }} {{ unread | plural(one='asunto abierto', other='asuntos abiertos') }} en chats sin leer desde el {{ unread_since | day }}
   unsure: "{{ unsure | unsure_threads }}"
+  questions: Preguntas para ti
 
 state:
   snoozed: "pospuesto hasta el {{ until | short_day }}"
@@ -338,6 +391,7 @@ deadline_state:
   met_late: "✅ cumplido con {{ days | days }} de retraso"
   met: ✅ cumplido
   dropped: descartado
+  done: ✅ hecho, sin fecha conocida
 
 tracker:
   title: "{% if project %}{{ project }}: {{ name }}{% else %}{{ name | capital }}{% endif %}"
@@ -360,6 +414,8 @@ tracker:
     approvals: No hay nada aprobado ni pendiente de revisión.
     extras: No se ha visto trabajo fuera de lo acordado.
     items: "No hay ninguna pieza{% if value %} de tipo {{ value | say(under='item_type') }}{% endif %} en daybook.yaml."
+    billing: No hay nada que facturar.
+  round: "{{ item }}, ronda {{ round }} de comentarios"
 
 overview:
   summary: Resumen
@@ -445,14 +501,21 @@ update:
     {{ said.at | day | capital }}: {% if not said.files %}{{ said | about }}
     {% elif said.item %}{{ said.item }} ({{ said.files | join(sep=', ') }})
     {% else %}{{ said.files | join(sep=', ') }}{% endif %}
-  approved: "{{ said.at | day | capital }}, por {{ said.who }}: {{ said | about }}"
-  asked: "{{ said | since }}{% if owner %}, {{ owner | of_party }}{% endif %}{% if due %}, para el {{ due | day }}{% endif %}: {{ said | about }}"
+    {% if is_sent_back %}; lo estamos revisando según sus comentarios{% endif %}
+  approved: "{{ said.at | day | capital }}, por {{ said.who }}: {{ said | thing }}"
+  asked: "{{ said | since }}{% if owner %}, {{ owner | of_party }}{% endif %}{% if due %}, para el {{ due | day }}{% endif %}: {{ said | wanted }}"
   in_review: "{{ work.said | since }}: comentarios o aprobación de {{ work | work }}"
-  quoted: "{{ quote | since }}: su respuesta a nuestro presupuesto{% if amount %} de {{ amount }}{% endif %} para {{ said | about }}"
+  quoted: "{{ quote | since }}: su respuesta a nuestro presupuesto{% if amount %} de {{ amount | amount }}{% endif %} para {{ said | wanted }}"
   next: |-
     {% if is_past %}Previsto para el {{ due | day }}{% elif due %}{{ due | day | capital }}{% else %}Aún sin fecha{% endif %}
     : {% if owed == 'deadline' %}{{ value | subject }}
-    {% else %}{% if owed == 'answer' %}nuestra respuesta a {% endif %}{{ said | about }}{% endif %}
+    {% else %}{% if owed == 'answer' and not said.title %}nuestra respuesta a {% endif %}{{ said | wanted }}{% endif %}
+  late: |-
+    **{{ value | subject | capital }} lleva {{ days | days }} de retraso.** Estaba previsto para el {{ due | day }}.
+    {% for wait in waits %}{% if loop.first %} Para ello necesitamos de su parte:{% endif %} {% if wait.kind == 'in_review' %}comentarios o aprobación de {{ wait.work | work }}, desde el {{ wait.work.said.at | short_day }}
+    {% else %}{% if wait.said.title %}{{ wait.said.title }}{% else %}{{ wait.said | quote }}{% endif %}, desde el {{ wait.said.at | short_day }}{% endif %}
+    {% if not loop.last %};{% endif %}{% endfor %}
+  show_again: "Aún sin fecha: nueva versión de {{ item }}, tras sus comentarios del {{ notes_on | short_day }}"
 
 review:
   title: "{{ project }}{% if item %}, {{ item }}{% endif %}: {% if client %}informe{% else %}informe de incidencias{% endif %}"
@@ -495,6 +558,7 @@ review:
     {% else %} vence ahora el {{ due | day }}, {{ slip | days }} después de su primera fecha, el {{ first_due | short_day }}{% endif %}
     {% if moves %}. La fecha cambió {{ moves | times }}{% endif %}
     {% if misses %}; {{ misses | length | plural(one='se incumplió la del', other='se incumplieron las del') }} {{ [day | short_day for day in misses] | listed }}{% endif %}
+    {% if client_days %}. Estuvo {{ client_days | days }} a la espera {{ client | of_party }}{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La cambió {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, ya vencida{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
@@ -502,7 +566,7 @@ review:
   open_then: |-
     {% if is_blocker %}Trabajo parado{% else %}Pedido{% endif %} el {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
     {% if owner %}, a la espera {{ owner | of_party }}{% endif %}{% if asked_on %}, pedido el {{ asked_on | short_day }}{% endif %}
-    {% if ended_on %}{{ chases | chased }}, resuelto el {{ ended_on | short_day }}{% else %}, seguía pendiente en esa fecha{% endif %}
+    {% if ended_on %}{{ chases | chased }}, resuelto el {{ ended_on | short_day }}{% elif has_ended %}, resuelto{% else %}, seguía pendiente en esa fecha{% endif %}
     : {{ said | quote }}
   other_waits: "Y {{ count }} {{ count | plural(one='espera más, abierta', other='esperas más, abiertas') }} en ese momento"
   cell:
@@ -515,11 +579,13 @@ review:
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} del mismo día
-      {% elif ended_at %}{{ ended_at | short_day }} ({{ days | days }})
+      {% elif ended_on %}{{ ended_on | short_day }} ({{ days | days }})
+      {% elif has_ended %}resuelto
       {% elif has_lapsed %}no consta el final
       {% else %}**sigue abierto** ({{ days | days }}){{ said.unread_since | unread }}{% endif %}
     due: "vence el {{ value | short_day }}"
     waits_on: "a la espera {{ value | of_party }}"
+    extra: "{% if said.title %}{{ said.title | capital }}: {% endif %}{{ said | whole_quote }}"
   timeline:
     about: Línea de tiempo con las entregas, los comentarios, los bloqueos y las fechas de cada pieza. Las tablas recogen lo mismo.
     no_item: Sin pieza
@@ -540,6 +606,7 @@ calendar:
     met: cumplido
     missed: incumplido
     dropped: descartado
+    done: hecho
 
 site:
   skip: Ir al contenido
@@ -617,6 +684,7 @@ site:
     unplanned: quitó del plan
     released: compartió con el cliente
     forgotten: borró
+    undone: deshizo
   button:
     close: Cerrar
     confirm: Confirmar

@@ -41,10 +41,18 @@ filters:
   totals: |-
     {% for total in value %}{% if not loop.first %}, {% endif %}
       {{ total.state | say(under='extra_state') }} — {{ total.count }}
-      {% if total.sums and total.unpriced %} ({{ total.sums | join(sep=', ') }} и {{ total.unpriced }} без цены)
-      {% elif total.sums %} ({{ total.sums | listed }})
+      {% if total.sums and total.unpriced %} ({{ total.sums | amounts }} и {{ total.unpriced }} без цены)
+      {% elif total.sums %} ({{ total.sums | amounts }})
       {% elif total.state in ['quoted', 'approved'] %} (цена не названа){% endif %}
     {% endfor %}
+  the: "{{ value }}"
+  subject: |-
+    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'промежуточный этап' }}){% endif %}
+    {% elif said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}
+  amount: |-
+    {{ cents | number }}
+    {% if unit == 'days' %} дн.{% elif unit == 'hours' %} ч{% elif unit %} {{ unit }}{% endif %}
+  age: "{% if value %}уже {{ value | days }}{% else %}с сегодняшнего дня{% endif %}"
 
 citation: "{% if is_hand %}вручную, {{ at | short_day }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
 
@@ -77,6 +85,7 @@ thread_state:
   waiting: ждём
   lapsed: устарело
   closed: закрыто
+  settled: решено
 
 item_state:
   in progress: в работе
@@ -99,6 +108,9 @@ extra_state:
   approved: согласовано
   declined: отклонено
   absorbed: за наш счёт
+  billable: к оплате
+  invoiced: счёт выставлен
+  paid: оплачено
 
 column:
   Amount: Сумма
@@ -139,6 +151,8 @@ column:
   Who: Кто
   Work stopped: Работа остановлена
   Work was stopped: Работа стояла
+  Title: Название
+  Unit: Единица
 
 typed:
   open: открыто, открыт, открыть, просрочено, ждём, ждем, работа стоит, не готово, не сделано
@@ -162,6 +176,15 @@ typed:
     friday: пятница, пятницу, пятницы, пятнице
     saturday: суббота, субботу, субботы, субботе
     sunday: воскресенье, воскресенья, воскресенью
+  days: день, дня, дней, дн., дн
+  hours: час, часа, часов, ч
+  extra:
+    quoted: оценена
+    approved: согласована, утверждено, утверждена
+    declined: отклонена, отказ
+    absorbed: за наш счет, бесплатно
+    invoiced: счет выставлен, выставлено
+    paid: оплачена
 
 label:
   missed: Срок сорван
@@ -178,6 +201,7 @@ label:
   promised: Обещано
   lapsed: Устарело
   new: Новое
+  question: Вопрос
 
 fact:
   missed: |-
@@ -200,18 +224,28 @@ fact:
     {% else %} ещё ничего не показано{% endif %}
     {{ deadline | caveats }}
   sent_back: |-
-    {{ deadline.item }} — срок {% if deadline.days_late > 0 %}был {% endif %}{{ deadline.due | on }}
+    {{ deadline | subject }} — срок {% if deadline.days_late > 0 %}был {% endif %}{{ deadline.due | on }}
     ; версия, показанная {{ shown_on | on }}, вернулась с правками, и с тех пор ничего не показано
     {{ notes.unread_since | unread }}{{ deadline | moved }}
   client_wrote: "{{ said.who }}, {{ said.at | on }}: {{ said | whole_quote }}"
   stood_still: "Работа стояла с {{ said.at | moment }} до {{ until | moment }}: {{ said | quote }}"
   blocked: |-
+    {% if owner and said.title %}
+    {{ owner | party }} — ждём {{ said.title }} {{ days | age }}{{ chases | chased }}{{ said.unread_since | unread }}
+    . {{ item or said.who }} — работа
+    {% if said.days %} стоит {{ said.days | days }}{% else %} остановлена {{ said.at | on }}{% endif %}.{{ sequel | sequel }}
+    {% else %}
     {{ item or said.who }} — работа
     {% if said.days %} стоит {{ said.days | days }}{% else %} встала {{ said.at | on }}{% endif %}
     {% if owner %}, ждём: {{ owner | party }}{% endif %}
     {% if asked_on %}; запросили {{ asked_on | short_day }}{% endif %}
     {{ chases | chased }}{{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
+    {% endif %}
   asked: |-
+    {% if owner and said.title %}
+    {{ owner | party }} — ждём {{ said | wanted }} {{ said.days | age }}{{ chases | chased }}
+    {% if due %}, срок {{ due | day }}{% endif %}{{ said.unread_since | unread }}.{{ sequel | sequel }}
+    {% else %}
     {% if owner and has_reply %}{{ owner | party }} — вопрос открыт уже {{ said.days | days }}
     {% elif owner and said.days %}{{ owner | party }} не отвечает {{ said.days | days }}
     {% elif owner %}{{ owner | party }} — запрос отправлен {{ said.at | on }}
@@ -219,42 +253,57 @@ fact:
     {% else %}{{ said.who }} ждёт ответа {{ said.days | days }}, никто не откликнулся{% endif %}
     {{ chases | chased }}{% if due %}, нужно {{ 'было ' if due < page.today else '' }}к {{ due | short_day }}{% endif %}{% if item %} ({{ item }}){% endif %}
     {{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
+    {% endif %}
   promised: |-
+    {% if said.title %}
+    {{ said.who }} — {{ said | wanted }}: обещано {% if due %}к {{ due | day }}{% else %}{{ said.at | on }}{% endif %}
+    {% if is_broken %}, сдача не зафиксирована{% endif %}{{ said.unread_since | unread }}
+    {% else %}
     {{ said.who }} — обещано {% if due %}к {{ due | day }}{% else %}{{ said.at | on }}{% endif %}
     {% if is_broken %}, сдача не зафиксирована{% endif %}{{ said.unread_since | unread }}: {{ said | quote }}
+    {% endif %}
   owed: |-
+    {% if owner and said.title %}
+    {{ owner | party }} — {{ said | wanted }}
+    : {% if is_asked %}запрошено{% else %}обещано{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
+    {% if due %}, срок {{ due | day }}{% endif %}
+    {% else %}
     {% if owner %}{{ owner | party }}{% else %}открытый вопрос{% endif %}{% if item %}, {{ item }}{% endif %} —
     {% if is_asked %} запрошено{% else %} обещано{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
     {% if due %}, срок {{ due | day }}{% endif %}: {{ said | quote }}
+    {% endif %}
   in_review: |-
     {{ work | work }} на согласовании ({{ client | party }})
     {% if days %} уже {{ days | days }}{% else %} с сегодняшнего дня{% endif %}
     {{ work.said.unread_since | unread }}.{{ sequel | sequel }}
   extra: |-
-    {% if state == 'quoted' %}оценена{% if amount %} в {{ amount }}{% endif %}
+    {% if said.title %}{{ said.title }}: {% endif %}
+    {% if state == 'quoted' %}оценена{% if amount %} в {{ amount | amount }}{% endif %}
       {% if days %}, ответа нет {{ days | days }}{% else %} сегодня, ответа пока нет{% endif %}
     {% else %}запрошена {{ said.days | days }} назад, нет ни оценки, ни решения{% endif %}
-    {{ said.unread_since | unread }}: {{ said | quote }}
+    {{ said.unread_since | unread }}{% if not said.title %}: {{ said | quote }}{% endif %}
   rounds: "{{ item }} — уже {{ had | rounds }} правок от клиента, включено {{ included }}"
   quiet: "сообщений нет {{ days | days }}, последнее было [{{ since | day }}]({{ (since ~ '.md') | target }})"
   lapsed: "{{ days | days }} без движения, поэтому снято со списка: {{ said | quote }}"
+  evidence: "{{ said.who }}, {{ said.at | short_day }}: {{ said | quote }}"
+  may_have_ended: "{% if is_deadline %}{{ value | subject }} — сдано?{% else %}{{ said | wanted }} — вопрос закрыт?{% endif %} {{ by.who }}, {{ by.at | on }}: {{ by | quote }}"
+  may_have_moved: "{{ deadline | subject }} — срок перенесён с {{ deadline.due | short_day }} на {{ to | day }}? {{ by.who }}, {{ by.at | on }}: {{ by | quote }}"
 
 task:
-  missed: "{{ deadline | subject }} — срок {{ deadline.due | day }} сорван; сдать или согласовать новую дату"
+  missed: "{{ 'получить' if deadline.vendor else 'сдать' }} {{ deadline | subject }} или согласовать новую дату; срок был {{ deadline.due | day }}"
   check_delivery: "{{ deadline | subject }} — проверить, была ли сдача {{ deadline.due | day }}"
-  overdue: "{{ deadline | subject }} — срок {{ deadline.due | day }}; сдать или согласовать новую дату"
-  due: "{{ deadline | subject }} — срок {{ deadline.due | on }}"
-  keep_promise: "проверить обещанное к {{ due | short_day }} ({{ said.who }}): {{ said | quote }}"
-  unblock: |-
-    {{ item or who }} — снять блокер{% if owner %}; ждём: {{ owner | party }}{% endif %}{{ wait | waited }}
-  answer: "{{ wait.said.who }} ждёт ответа — ответить{{ wait | waited }}"
+  overdue: "{{ 'получить' if deadline.vendor else 'сдать' }} {{ deadline | subject }} или согласовать новую дату; срок {{ deadline.due | day }}"
+  due: "{{ 'получить' if deadline.vendor else 'сдать' }} {{ deadline | subject }}, срок {{ deadline.due | on }}"
+  keep_promise: "{% if is_own %}выполнить{% else %}проверить{% endif %} обещанное к {{ due | short_day }}{% if not is_own %} ({{ said.who }}){% endif %}: {{ said | wanted }}"
+  unblock: "{{ item or who }} — снять блокер{% if owner %}; ждём: {{ owner | party }}{% endif %}{% if wait.said.title %}; не хватает: {{ wait.said.title }}{% endif %}{{ wait | waited }}"
+  answer: "{{ wait.said.who }} ждёт ответа — ответить{% if wait.said.title %}: {{ wait.said | wanted }}{% endif %}{{ wait | waited }}"
   chase: |-
     {% if owner %}напомнить о запросе ({{ owner | party }}){% else %}{{ wait.said.who }} ждёт — найти, кто ответит{% endif %}
-    {{ wait | waited }}
-  show_again: "{{ item }} — показать заново: вернули с правками, срок {{ 'был ' if due < page.today else '' }}{{ due | day }}"
+    {% if wait.said.title %}: {{ wait.said | wanted }}{% endif %}{{ wait | waited }}
+  show_again: "показать {{ item }} заново: вернули с правками"
   get_review: "{{ client | party }} — запросить правки или утверждение по {{ work | work }} ({{ days | days }})"
-  quote_extra: "оценить допработу или отказаться от неё: {{ said | quote }}"
-  settle_extra: "получить ответ по оценённой допработе: {{ said | quote }}"
+  quote_extra: "оценить допработу или отказаться от неё: {% if said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}"
+  settle_extra: "получить ответ по оценённой допработе: {% if said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}"
 
 project_state:
   not_read: "не прочитано с {{ since | short_day }}"
@@ -312,6 +361,7 @@ journal:
     {{ unread }} {{ unread | plural(one='открытый вопрос', few='открытых вопроса', other='открытых вопросов') }} в чатах
     , не прочитанных с {{ unread_since | day }}
   unsure: "{{ unsure | unsure_threads }}"
+  questions: Вопросы к вам
 
 state:
   snoozed: "отложено до {{ until | short_day }}"
@@ -338,6 +388,7 @@ deadline_state:
   met_late: "✅ сдано с опозданием на {{ days | days }}"
   met: ✅ сдано
   dropped: отменён
+  done: ✅ сдано, дата неизвестна
 
 tracker:
   title: "{% if project %}{{ project }}: {{ name }}{% else %}{{ name | capital }}{% endif %}"
@@ -360,6 +411,8 @@ tracker:
     approvals: Ничего не утверждено и не ждёт согласования.
     extras: Работ сверх договорённого не замечено.
     items: "В daybook.yaml нет позиций{% if value %} типа «{{ value | say(under='item_type') }}»{% endif %}."
+    billing: Выставлять счета пока не за что.
+  round: "{{ item }}, круг правок {{ round }}"
 
 overview:
   summary: Сводка
@@ -444,14 +497,21 @@ update:
     {{ said.at | day }}: {% if not said.files %}{{ said | about }}
     {% elif said.item %}{{ said.item }} ({{ said.files | join(sep=', ') }})
     {% else %}{{ said.files | join(sep=', ') }}{% endif %}
-  approved: "{{ said.at | day }}, {{ said.who }}: {{ said | about }}"
-  asked: "{{ said | since }}{% if owner %}, {{ owner | party }}{% endif %}{% if due %}, нужно к {{ due | day }}{% endif %}: {{ said | about }}"
+    {% if is_sent_back %}; дорабатываем по вашим правкам{% endif %}
+  approved: "{{ said.at | day }}, {{ said.who }}: {{ said | thing }}"
+  asked: "{{ said | since }}{% if owner %}, {{ owner | party }}{% endif %}{% if due %}, нужно к {{ due | day }}{% endif %}: {{ said | wanted }}"
   in_review: "{{ work.said | since }}: правки или утверждение по {{ work | work }}"
-  quoted: "{{ quote | since }}: ответ по нашей смете{% if amount %} на {{ amount }}{% endif %} — {{ said | about }}"
+  quoted: "{{ quote | since }}: ответ по нашей смете{% if amount %} на {{ amount | amount }}{% endif %} — {{ said | wanted }}"
   next: |-
     {% if is_past %}Срок был {{ due | day }}{% elif due %}{{ due | day }}{% else %}Пока без даты{% endif %}
     : {% if owed == 'deadline' %}{{ value | subject }}
-    {% else %}{% if owed == 'answer' %}наш ответ на {% endif %}{{ said | about }}{% endif %}
+    {% else %}{% if owed == 'answer' and not said.title %}наш ответ на {% endif %}{{ said | wanted }}{% endif %}
+  late: |-
+    **{{ value | subject | capital }} — опоздание {{ days | days }}.** Срок был {{ due | day }}.
+    {% for wait in waits %}{% if loop.first %} Для этого нам нужно от вас:{% endif %} {% if wait.kind == 'in_review' %}правки или утверждение по {{ wait.work | work }}, с {{ wait.work.said.at | short_day }}
+    {% else %}{% if wait.said.title %}{{ wait.said.title }}{% else %}{{ wait.said | quote }}{% endif %}, с {{ wait.said.at | short_day }}{% endif %}
+    {% if not loop.last %};{% endif %}{% endfor %}
+  show_again: "Пока без даты: новая версия {{ item }} по вашим правкам от {{ notes_on | short_day }}"
 
 review:
   title: "{{ project }}{% if item %}, {{ item }}{% endif %}: {% if client %}отчёт{% else %}разбор{% endif %}"
@@ -494,6 +554,7 @@ review:
     {% else %} теперь срок {{ due | day }}, на {{ slip | days }} позже первого ({{ first_due | short_day }}){% endif %}
     {% if moves %}. Срок переносили {{ moves | times }}{% endif %}
     {% if misses %}; {% if misses | length == 1 %}сорван срок{% else %}сорваны сроки{% endif %} {{ [day | short_day for day in misses] | listed }}{% endif %}
+    {% if client_days %}. Ожидание ответа ({{ client | party }}) заняло {{ client_days | days }}{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Перенос {{ by.at | on }}
     {% if was_missed %}, уже после срыва{% endif %}, {{ by.who }}{% if by.text %}: {{ by | quote }}{% endif %}
@@ -501,7 +562,7 @@ review:
   open_then: |-
     {% if is_blocker %}Работа остановлена{% else %}Запрос от{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
     {% if owner %}, ждали: {{ owner | party }}{% endif %}{% if asked_on %}, запросили {{ asked_on | short_day }}{% endif %}
-    {% if ended_on %}{{ chases | chased }}, вопрос закрыт {{ ended_on | short_day }}{% else %}, на тот момент вопрос открыт{% endif %}
+    {% if ended_on %}{{ chases | chased }}, вопрос закрыт {{ ended_on | short_day }}{% elif has_ended %}, снят{% else %}, на тот момент вопрос открыт{% endif %}
     : {{ said | quote }}
   other_waits: "И ещё {{ count }} {{ count | plural(one='открытый вопрос', few='открытых вопроса', other='открытых вопросов') }} на тот момент"
   cell:
@@ -514,11 +575,13 @@ review:
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} того же дня
-      {% elif ended_at %}{{ ended_at | short_day }} ({{ days | days }})
+      {% elif ended_on %}{{ ended_on | short_day }} ({{ days | days }})
+      {% elif has_ended %}снят
       {% elif has_lapsed %}дата снятия неизвестна
       {% else %}**не снят** ({{ days | days }}){{ said.unread_since | unread }}{% endif %}
     due: "срок {{ value | short_day }}"
     waits_on: "адресат — {{ value | party }}"
+    extra: "{% if said.title %}{{ said.title | capital }}: {% endif %}{{ said | whole_quote }}"
   timeline:
     about: Сдачи, правки, блокеры и сроки каждой позиции на шкале времени. Те же данные есть в таблицах.
     no_item: Без позиции
@@ -539,6 +602,7 @@ calendar:
     met: сдано
     missed: сорван
     dropped: отменён
+    done: закрыто
 
 site:
   skip: К содержимому
@@ -616,6 +680,7 @@ site:
     unplanned: убрано из плана
     released: открыто клиенту
     forgotten: стёрто
+    undone: отменено
   button:
     close: Закрыть
     confirm: Подтвердить

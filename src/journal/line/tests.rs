@@ -57,10 +57,12 @@ prop_compose! {
         (due, to, closes, repeats, answers) in (option::of(-999..999i64), option::of(name()), vec(id(), 0..3), option::of(id()), vec(id(), 0..2)),
         (files, summary, state, cents) in (vec(name(), 0..3), option::of(name()), option::of(name()), option::of(0..u64::from(u32::MAX))),
         (by, sure, revised) in (select(&[By::Given, By::Tag, By::Builtin, By::Llm][..]), any::<bool>(), option::of(select(&[Revised::Edited, Revised::Deleted][..]))),
-        currency in select(&["", "$", "€", "CHF"][..]),
+        currency in select(&["", "$", "€", "CHF", "days", "hours"][..]),
+        (title, stage, extras) in (option::of(name()), option::of(select(&[WorkStage::Draft, WorkStage::Final][..])), vec(id(), 0..2)),
     ) -> Entry {
         Entry {
             id, at, author, text, kinds, item, to, closes, repeats, answers, files, summary, state, by, sure, revised,
+            title, stage, extras,
             url: url.map(|path| format!("https://chat.example/{path}")),
             project: project.map(str::to_owned),
             due: due.map(|days| add_days(day(), days)),
@@ -92,9 +94,9 @@ proptest! {
     }
 
     #[test]
-    fn any_correction_survives_a_journal(old in entry(), new in entry(), text in text(), act in 0..7usize) {
-        let acts = [Act::Fix(Change::between(&old, &new)), Act::Move(day()), Act::Strike, Act::Snooze(day()), Act::Skip(day()), Act::Release, Act::Forget];
-        let correction = Correction { id: Id::hand(day(), 3), at: new.at, author: "mara".into(), target: old.id, act: acts[act].clone(), text };
+    fn any_correction_survives_a_journal(old in entry(), new in entry(), text in text(), act in 0..8usize) {
+        let acts = [Act::Fix(Change::between(&old, &new)), Act::Move(day()), Act::Strike, Act::Snooze(day()), Act::Skip(day()), Act::Release, Act::Forget, Act::Undo];
+        let correction = Correction { id: Id::hand(day(), 3), at: new.at, author: "mara".into(), target: old.id, act: acts[act].clone(), item: old.item, was: old.due.filter(|_| act == 1), text };
         let record = Record::Correction(correction);
         STUDIO.with(|studio| assert_eq!(read_back(&record, studio), [record]));
     }

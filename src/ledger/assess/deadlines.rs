@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     config::EVENING,
-    ledger::{Deadline, ItemLog, ItemState, Marker, Matter, Thread, View},
+    ledger::{Deadline, ItemLog, ItemState, Marker, Matter, SentBack, Thread, View},
     model::{Audience, Date, Entry, Side, add_days, days_between},
 };
 
@@ -34,6 +34,8 @@ pub enum DeadlineState {
         days: i64,
     },
     Met,
+    /// Closed after its day by a person, who did not say when it was met.
+    Done,
     Dropped,
 }
 
@@ -46,6 +48,7 @@ pub enum Outcome {
     Missed,
     SentBack,
     Met,
+    Done,
     Dropped,
 }
 
@@ -73,11 +76,10 @@ impl<'a> View<'a> {
             Marker::NotRead => DeadlineState::NotRead { since: self.read_to(first).date_naive() },
             Marker::Later => DeadlineState::Later,
             Marker::Lapsed => DeadlineState::Lapsed,
-            Marker::Met if deadline.sent_back.is_some() => DeadlineState::SentBack,
+            Marker::Met | Marker::MetLate if deadline.sent_back.is_some() => DeadlineState::SentBack,
             Marker::Met => DeadlineState::Met,
-            Marker::MetLate => {
-                DeadlineState::MetLate { days: days_between(due, deadline.met().map_or(self.today, Entry::day)) }
-            }
+            Marker::MetLate => DeadlineState::MetLate { days: days_between(due, deadline.met_on().unwrap_or(due)) },
+            Marker::Done => DeadlineState::Done,
             Marker::Dropped => DeadlineState::Dropped,
         }
     }
@@ -94,6 +96,7 @@ impl<'a> View<'a> {
             DeadlineState::Missed { .. } => Outcome::Missed,
             DeadlineState::SentBack => Outcome::SentBack,
             DeadlineState::Met => Outcome::Met,
+            DeadlineState::Done => Outcome::Done,
             DeadlineState::Dropped => Outcome::Dropped,
             _ => Outcome::Due,
         })
@@ -103,7 +106,7 @@ impl<'a> View<'a> {
     pub fn steps(&self, deadline: &Deadline) -> Vec<Step> {
         let current = deadline.current();
         let mut misses = deadline.misses();
-        if deadline.ended_by.is_none() && current.date < self.horizon(&current.entry) {
+        if self.marker(deadline) == Marker::Missed || (self.marker(deadline) == Marker::Lapsed && deadline.is_sure()) {
             misses.push(current.date);
         }
         deadline.dates.iter().map(|dated| Step { date: dated.date, is_missed: misses.contains(&dated.date) }).collect()
@@ -113,7 +116,8 @@ impl<'a> View<'a> {
         let deadline = self.ledger.deadline_of(thread);
         Due {
             item: self.item_of(thread),
-            said: self.said(thread.first()),
+            said: self.said_in(thread),
+            vendor: self.owner(thread).filter(|_| self.ledger.owing_side(thread) == Some(Side::Vendor)),
             due,
             days_late: days_between(due, self.today),
             first_due: deadline.map_or(due, |deadline| deadline.first().date),
@@ -126,7 +130,12 @@ impl<'a> View<'a> {
         let (deadline, mut sources) = (self.due(thread, due), Sources::of([thread.first()]));
         let is_day_over = self.read_to(thread.first()).min(self.now) >= self.config().zone.at(due, EVENING);
         let marker = self.thread_marker(thread);
-        let (kind, fact) = if marker == Marker::Missed || (marker == Marker::DueToday && is_day_over) {
+        let is_missed = marker == Marker::Missed || (marker == Marker::DueToday && is_day_over);
+        let sent_back = self.ledger.deadline_of(thread).and_then(|deadline| self.sent_back(deadline));
+        let (kind, fact) = if let Some(sent_back) = sent_back.filter(|_| is_missed) {
+            sources = sent_back.sources;
+            (ProblemKind::Missed, sent_back.value)
+        } else if is_missed {
             let in_review = self.log_of(thread).filter(|log| log.state == ItemState::InReview);
             in_review.iter().for_each(|log| sources.add(&log.state_since));
             (ProblemKind::Missed, Fact::Missed { deadline, shown: in_review.map(shown) })
@@ -147,29 +156,33 @@ impl<'a> View<'a> {
         Some(Problem { details: self.details(matter, kind), ..problem })
     }
 
-    /// A deadline whose delivery came back with notes, once its day has come.
+    /// A deadline whose work came back with notes, once its day has come.
     pub(super) fn sent_back(&self, deadline: &Deadline) -> Option<Cited<Fact>> {
-        let (shown, notes, current) = (deadline.ended_by.as_ref()?, deadline.sent_back.as_ref()?, deadline.current());
+        let (SentBack { shown, notes }, current) = (deadline.sent_back.as_ref()?, deadline.current());
         if current.date > self.horizon(notes) {
             return None;
         }
-        let mut sources = Sources::of([&*current.entry, shown, notes]);
+        let thread = self.ledger.deadline_thread(deadline);
+        let mut sources = Sources::of([thread.first(), shown, notes]);
         cite_moves(deadline, &mut sources);
-        let due = Due {
-            item: self.item_name(shown.project.as_deref(), shown.item.as_deref()),
-            said: self.said(&current.entry),
-            due: current.date,
-            days_late: days_between(current.date, self.today),
-            first_due: deadline.first().date,
-            moves: deadline.dates.len() - 1,
-        };
+        let due = self.due(thread, current.date);
         Some(sources.cite(Fact::SentBack { deadline: due, shown_on: shown.day(), notes: self.said(notes) }))
     }
 
-    /// It is news for a few days. After that the notes are work in hand.
+    /// Whether work that was sent back still needs a plan. Once a new version is promised, the notes are work in hand.
+    pub(super) fn is_owed_again(&self, deadline: &Deadline) -> bool {
+        let Some(SentBack { notes, .. }) = &deadline.sent_back else { return false };
+        let is_promised =
+            |thread: &Thread| thread.is_promise() && thread.first().shares_item(notes) && thread.first().at > notes.at;
+        let is_news = self.age(notes) <= self.config().silence_days.into();
+        self.age(notes) < self.config().lapse_days.into()
+            && (is_news || !self.ledger.open_on(self.today).any(is_promised))
+    }
+
     pub(super) fn sent_back_problem(&self, deadline: &Deadline) -> Option<Problem> {
         let late = days_between(deadline.current().date, self.today);
-        if late > self.config().silence_days.into() {
+        if !self.is_owed_again(deadline) || self.standing(self.ledger.deadline_thread(deadline)).snoozed_until.is_some()
+        {
             return None;
         }
         let thread = self.ledger.deadline_thread(deadline);
@@ -229,7 +242,7 @@ impl<'a> View<'a> {
             is_late && thread.is_sure()
         };
         let blocker = self.ledger.lifted_blockers(deadline).rfind(was_in_the_way)?;
-        let (stopped, lifted) = (blocker.stopped()?, blocker.closed_by.as_deref()?);
+        let (stopped, lifted) = (blocker.stopped()?, &*blocker.end.as_ref()?.entry);
         Some(Sources::of([stopped, lifted]).cite(Fact::StoodStill { said: self.said(stopped), until: lifted.at }))
     }
 }

@@ -3,9 +3,12 @@
 use serde::{Serialize, Serializer};
 
 use crate::{
-    ledger::{Thread, View},
-    model::{Date, Entry, Id, Side, Time, days_between},
+    ledger::{Deadline, Extra, Thread, View},
+    model::{Date, Entry, Id, Money, Side, Time, WorkStage, days_between, words::shorten},
 };
+
+/// The most characters of a name that is taken from a message.
+const NAME: usize = 60;
 
 /// All that a citation needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +36,9 @@ pub struct Said {
     pub at: Time,
     pub who: String,
     pub item: Option<String>,
+    /// A few words for the thing itself, where there are any.
+    pub title: Option<String>,
+    pub stage: Option<WorkStage>,
     pub text: String,
     pub summary: Option<String>,
     pub files: Vec<String>,
@@ -44,6 +50,14 @@ pub struct Said {
     pub days: i64,
     /// The day on which that reading stops, if it is before today.
     pub unread_since: Option<Date>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Amount {
+    /// Hundredths of its unit.
+    pub cents: u64,
+    /// A currency as it was written, `days` or `hours`.
+    pub unit: String,
 }
 
 /// A person, or else a side, which has a name if the settings give it one.
@@ -93,6 +107,20 @@ impl Sources {
     }
 }
 
+impl Said {
+    /// Its title, or else its item, its file or a few of its words.
+    pub fn name(&self) -> String {
+        let known = self.title.as_ref().or(self.item.as_ref()).or(self.files.first());
+        known.cloned().unwrap_or_else(|| shorten(&self.text, NAME))
+    }
+}
+
+impl From<&Money> for Amount {
+    fn from(money: &Money) -> Amount {
+        Amount { cents: money.cents, unit: money.currency.to_string() }
+    }
+}
+
 impl Party {
     /// The person's id, or the side.
     pub fn id(&self) -> Option<&str> {
@@ -116,6 +144,8 @@ impl View<'_> {
             at: entry.at,
             who: self.config().person_name(&entry.author).to_owned(),
             item: self.item_name(entry.project.as_deref(), entry.item.as_deref()),
+            title: entry.title.clone(),
+            stage: entry.stage,
             text: entry.text.clone(),
             summary: entry.summary.clone(),
             files: entry.files.clone(),
@@ -124,6 +154,18 @@ impl View<'_> {
             days: self.age(entry),
             unread_since: self.unread_since(entry),
         }
+    }
+
+    /// A thread's first entry, with the title and the stage of the whole.
+    pub fn said_in(&self, thread: &Thread) -> Said {
+        let deadline = self.ledger.deadline_of(thread);
+        let title = deadline.and_then(Deadline::title).or(thread.title()).map(str::to_owned);
+        Said { title, stage: deadline.and_then(Deadline::stage), ..self.said(thread.first()) }
+    }
+
+    /// An extra's asking, with its title.
+    pub fn asking(&self, extra: &Extra) -> Said {
+        Said { title: extra.titled().and_then(|entry| entry.title.clone()), ..self.said(extra.first()) }
     }
 
     pub fn item_name(&self, project: Option<&str>, item: Option<&str>) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Party, Said};
+use super::{Amount, Party, Said};
 use crate::{
     ledger::ExtraState,
     model::{Date, Time},
@@ -41,8 +41,24 @@ pub enum Fact {
         said: Said,
         until: Time,
     },
-    /// `asked_on` is the day of the request that the blocker follows from.
+    /// The words that a title stands for.
+    Evidence {
+        said: Said,
+    },
+    MayHaveEnded {
+        item: Option<String>,
+        said: Said,
+        is_deadline: bool,
+        by: Said,
+    },
+    MayHaveMoved {
+        deadline: Due,
+        to: Date,
+        by: Said,
+    },
+    /// `asked_on` is the day of the request that the blocker follows from, and `days` count from there.
     Blocked {
+        days: i64,
         item: Option<String>,
         said: Said,
         owner: Option<Party>,
@@ -82,7 +98,7 @@ pub enum Fact {
     Extra {
         said: Said,
         state: ExtraState,
-        amount: Option<String>,
+        amount: Option<Amount>,
         days: i64,
     },
     Rounds {
@@ -110,6 +126,8 @@ pub struct Due {
     pub days_late: i64,
     pub first_due: Date,
     pub moves: usize,
+    /// Present if a vendor owes it.
+    pub vendor: Option<Party>,
 }
 
 #[derive(Clone, Debug, Serialize)]

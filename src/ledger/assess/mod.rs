@@ -9,6 +9,7 @@ mod evidence;
 mod fact;
 mod news;
 mod problems;
+mod questions;
 pub mod review;
 mod rows;
 mod status;
@@ -19,7 +20,7 @@ mod waits;
 pub use alarms::Alarm;
 pub use coverage::Notice;
 pub use deadlines::{DeadlineState, Outcome, Step};
-pub use evidence::{Cited, Party, Said, Source, Sources};
+pub use evidence::{Amount, Cited, Party, Said, Source, Sources};
 pub use fact::Fact;
 pub use problems::{Problem, ProblemKind};
 pub use rows::{ExtraTotal, ItemStanding, Row, Selection};
@@ -38,18 +39,21 @@ pub struct Assessment<'a> {
     matters: Vec<Matter<'a>>,
     /// Worst first, each thing once.
     pub problems: Vec<Problem>,
+    /// What only a guess speaks for, and the producer can settle.
+    pub questions: Vec<Problem>,
 }
 
 impl<'a> Assessment<'a> {
     pub fn of(view: View<'a>) -> Assessment<'a> {
         let all_matters = view.matters();
         let matters: Vec<Matter> = all_matters.iter().filter(|matter| view.is_worth_telling(matter)).cloned().collect();
-        Assessment { problems: view.problems(&matters), view, all_matters, matters }
+        Assessment { problems: view.problems(&matters), questions: view.questions(), view, all_matters, matters }
     }
 
     /// What is wrong, without the details. A day with no message is worth a journal if this has changed.
     pub fn signature(&self) -> Vec<(Id, ProblemKind)> {
-        let mut signature: Vec<_> = self.problems.iter().map(|problem| (problem.id.clone(), problem.kind)).collect();
+        let mut signature: Vec<_> =
+            self.problems.iter().chain(&self.questions).map(|problem| (problem.id.clone(), problem.kind)).collect();
         signature.sort();
         signature
     }
@@ -65,7 +69,7 @@ impl<'a> Assessment<'a> {
 }
 
 impl<'a> Matter<'a> {
-    fn with_holds(&self) -> impl Iterator<Item = &Matter<'a>> {
+    pub fn with_holds(&self) -> impl Iterator<Item = &Matter<'a>> {
         self.holds.iter().chain([self])
     }
 }

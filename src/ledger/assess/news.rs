@@ -104,7 +104,10 @@ impl<'a> View<'a> {
                 }));
             }
         }
-        let (news, asks) = (|entry| self.news_of(entry), ledger.extras.iter().map(|extra| extra.first()));
+        let (news, asks) = (
+            |entry| self.news_of(entry),
+            ledger.extras.iter().filter(|extra| extra.round.is_none()).map(|extra| extra.first()),
+        );
         WeekSummary {
             delivered: of_kind(Kind::Delivery).filter(is_last_shown).map(news).collect(),
             approved: of_kind(Kind::Approval).map(news).collect(),

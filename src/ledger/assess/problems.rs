@@ -4,17 +4,15 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::{Cited, Fact, Party, Sources};
+use super::{Cited, Fact, Party, Said, Sources};
 use crate::{
     config::{Named, Project},
     ledger::{Extra, ExtraState, ItemLog, Matter, Thread, View},
-    model::{Audience, Date, Entry, Id, Kind, Side, words::shorten},
+    model::{Audience, Date, Entry, Id, Kind, Side},
 };
 
 /// How many of the latest rounds beyond the allowance are cited.
 const CITED_ROUNDS: usize = 12;
-/// The most characters of a title that is taken from a message.
-const TITLE: usize = 60;
 
 /// Worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::IntoStaticStr)]
@@ -37,6 +35,7 @@ pub enum ProblemKind {
     Quiet,
     Promised,
     Lapsed,
+    Question,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -48,13 +47,15 @@ pub struct Problem {
     /// The project's name, or the chat's.
     pub home: String,
     pub item: Option<String>,
-    /// The item's name, or a few of the words that it began with.
+    /// A few words for the thing itself.
     pub title: String,
     /// Who must act.
     pub who: Option<Party>,
     pub since: Date,
     pub due: Option<Date>,
     pub fact: Cited<Fact>,
+    /// The quotation, where the fact gives a title in its place.
+    pub evidence: Option<Cited<Fact>>,
     pub details: Vec<Cited<Fact>>,
     /// Orders those of a kind, highest first.
     #[serde(skip)]
@@ -143,17 +144,24 @@ impl View<'_> {
     /// Within a kind, what a client or vendor is party to comes first.
     pub(super) fn entry_problem(&self, kind: ProblemKind, weight: i64, about: &Entry, fact: Cited<Fact>) -> Problem {
         let project = about.project.as_deref();
-        let words = if about.text.is_empty() { about.files.join(", ") } else { about.text.clone() };
+        let titled = match &fact.value {
+            Fact::Blocked { said, owner: Some(_), .. } | Fact::Asked { said, owner: Some(_), .. } => Some(said),
+            Fact::Promised { said, .. } | Fact::Extra { said, .. } => Some(said),
+            _ => None,
+        };
+        let evidence =
+            titled.is_some_and(|said| said.title.is_some()).then(|| Fact::Evidence { said: self.said(about) });
         Problem {
             kind,
             id: about.id.clone(),
             project: about.project.clone(),
             home: self.home(project, about),
             item: about.item.clone(),
-            title: self.item_name(project, about.item.as_deref()).unwrap_or_else(|| shorten(&words, TITLE)),
+            title: titled.map_or_else(|| self.said(about).name(), Said::name),
             who: None,
             since: about.day(),
             due: None,
+            evidence: evidence.map(|fact| Sources::of([about]).cite(fact)),
             fact,
             details: Vec::new(),
             weight: weight + if about.audience == Audience::Internal { 0 } else { 1000 },
@@ -167,7 +175,10 @@ impl View<'_> {
             project: project.map(str::to_owned),
             home: self.home(project, first),
             item: thread.item().map(str::to_owned),
-            title: self.item_of(thread).unwrap_or(problem.title),
+            title: match thread.is(Kind::Deadline) {
+                true => self.item_of(thread).unwrap_or_else(|| self.said_in(thread).name()),
+                false => problem.title,
+            },
             who: self.owner(thread).or_else(|| Some(self.side(self.ledger.owing_side(thread)?, project))),
             due: thread.due,
             ..problem
@@ -179,10 +190,10 @@ impl View<'_> {
         if age < self.config().silence_days.into() || self.ledger.snoozed(&first.id, self.today).is_some() {
             return None;
         }
-        let fact = Sources::of([first, &extra.since]).cite(Fact::Extra {
-            said: self.said(first),
+        let fact = Sources::of([first, &extra.since].into_iter().chain(extra.titled())).cite(Fact::Extra {
+            said: self.asking(extra),
             state: extra.state,
-            amount: extra.amount.as_ref().map(ToString::to_string),
+            amount: extra.amount.as_ref().map(Into::into),
             days: self.age(&extra.since),
         });
         let (weight, side) = if extra.state == ExtraState::Quoted { (100, Side::Client) } else { (0, Side::Studio) };
@@ -236,6 +247,7 @@ impl View<'_> {
             since,
             due: None,
             fact: Sources::default().cite(Fact::Quiet { days, since }),
+            evidence: None,
             details: Vec::new(),
             weight: days,
         })

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
-use super::{DeadlineState, Party, Said, Source, Sources, Step, fact::Work};
+use super::{Amount, DeadlineState, Party, Said, Source, Sources, Step, fact::Work};
 use crate::{
     config::{ItemType, Named},
     ledger::{Deadline, Extra, ExtraState, ItemLog, ItemState, Marker, Standing, State, Thread, View},
-    model::{Date, Entry, Kind, Money, Side},
+    model::{Date, Entry, Kind, Side},
 };
 
 /// What a tracker covers. An absent or empty field stands for all.
@@ -40,7 +40,9 @@ pub struct Row {
     pub chases: Option<usize>,
     pub history: Vec<Step>,
     pub since: Option<Date>,
-    pub amount: Option<String>,
+    pub amount: Option<Amount>,
+    /// Which round of notes an extra is, if it is one beyond the allowance.
+    pub round: Option<usize>,
     pub item_type: Option<String>,
     pub version: Option<String>,
     pub rounds: Option<usize>,
@@ -96,7 +98,7 @@ pub struct ItemStanding {
 pub struct ExtraTotal {
     pub state: ExtraState,
     pub count: usize,
-    pub sums: Vec<String>,
+    pub sums: Vec<Amount>,
     pub unpriced: usize,
 }
 
@@ -108,8 +110,8 @@ impl ExtraTotal {
             for amount in these.iter().filter_map(|extra| extra.amount.as_ref()) {
                 *sums.entry(&amount.currency).or_default() += amount.cents;
             }
-            let sums = sums.into_iter().map(|(currency, cents)| Money { cents, currency: currency.into() }.to_string());
-            let unpriced = these.iter().filter(|extra| extra.amount.is_none()).count();
+            let sums = sums.into_iter().map(|(currency, cents)| Amount { cents, unit: currency.to_owned() });
+            let unpriced = these.iter().filter(|extra| extra.amount.is_none() && !extra.shares_price).count();
             ExtraTotal { state, count: these.len(), sums: sums.collect(), unpriced }
         };
         ExtraState::iter().map(total).filter(|total| total.count > 0).collect()
@@ -175,11 +177,12 @@ impl<'t> Selection<'t> {
         let state = match (standing.snoozed_until, standing.unread_since) {
             (Some(until), _) => RowState::Snoozed { until },
             (_, Some(since)) => RowState::NotRead { since: since.date_naive() },
-            _ if !thread.is_sure() => RowState::Unsure,
+            _ if !thread.is_sure() || self.view.may_have_ended(thread) => RowState::Unsure,
             _ => RowState::Thread { state: standing.state },
         };
         Row {
             state: Some(state),
+            said: Some(self.view.said_in(thread)),
             kinds: thread.kinds.iter().map(|kind| kind.name()).collect(),
             item: self.view.item_of(thread),
             owner: self.view.owner(thread),
@@ -226,13 +229,16 @@ impl<'t> Selection<'t> {
             // The state says what became of the present date.
             let mut history = view.steps(deadline);
             history.iter_mut().for_each(|step| step.is_missed &= step.date != due);
-            let later = deadline.dates.iter().map(|dated| &*dated.entry).chain(deadline.ended_by.as_deref());
+            let later =
+                deadline.dates.iter().map(|dated| &*dated.entry).chain(deadline.end.as_ref().map(|end| &*end.entry));
             Row {
                 state: Some(RowState::Deadline { state: view.deadline_state(deadline), is_next: Some(due) == next }),
                 due: Some(due),
                 item: view.item_name(deadline.project(), deadline.item()),
                 restated: Some(view.said(&worded.entry)),
-                owner: view.ledger.deadline_thread(deadline).to().map(|owner| view.person(owner)),
+                owner: view
+                    .owner(view.ledger.deadline_thread(deadline))
+                    .filter(|owner| owner.side != Some(Side::Studio)),
                 history,
                 ..self.row(&deadline.first().entry, later)
             }
@@ -240,7 +246,7 @@ impl<'t> Selection<'t> {
         all.iter().map(row).collect()
     }
 
-    fn covered_extras(&self) -> Vec<&'t Extra> {
+    pub fn covered_extras(&self) -> Vec<&'t Extra> {
         self.view.ledger.extras.iter().filter(|extra| self.covers(extra.first().project.as_deref())).collect()
     }
 
@@ -248,7 +254,9 @@ impl<'t> Selection<'t> {
         let row = |extra: &Extra| Row {
             state: Some(RowState::Extra { state: extra.state }),
             since: Some(extra.since.day()),
-            amount: extra.amount.as_ref().map(ToString::to_string),
+            said: Some(self.view.asking(extra)),
+            round: extra.round,
+            amount: extra.amount.as_ref().map(Into::into),
             ..self.row(extra.first(), extra.evidence())
         };
         self.covered_extras().into_iter().map(row).collect()

@@ -43,8 +43,10 @@ pub enum Action {
     Due {
         deadline: Due,
     },
+    /// `is_own` if the producer made it.
     KeepPromise {
         said: Said,
+        is_own: bool,
         due: Date,
     },
     /// `who` is stopped, where no item is.
@@ -122,6 +124,24 @@ impl Assessment<'_> {
     }
 }
 
+impl View<'_> {
+    /// Whether the task that cites this entry first has been done.
+    pub fn is_done(&self, id: &Id) -> bool {
+        let ledger = self.ledger;
+        if let Some(deadline) = ledger.deadline_through(id) {
+            return deadline.end.is_some() && deadline.sent_back.is_none();
+        }
+        if let Some(extra) = ledger.extras_with(id).find(|extra| extra.round.is_none() && extra.first().id == *id) {
+            return !extra.state.is_undecided()
+                || (extra.state == ExtraState::Quoted && extra.since.day() == self.today);
+        }
+        match ledger.thread(id) {
+            Some(thread) => thread.end.is_some(),
+            None => ledger.showings.iter().all(|showing| showing.entry.id != *id),
+        }
+    }
+}
+
 impl Planner<'_> {
     fn task(&self, urgency: Urgency, weight: i64, about: &Entry, action: Action) -> Task {
         Task {
@@ -143,6 +163,10 @@ impl Planner<'_> {
         self.age(entry) >= self.view.config().silence_days.into()
     }
 
+    fn is_producer(&self, person: &str) -> bool {
+        self.view.config().owner_id() == person
+    }
+
     fn is_away(&self, person: Option<&str>) -> bool {
         person.is_some_and(|person| self.view.config().away_until(person, self.day).is_some())
     }
@@ -161,7 +185,8 @@ impl Planner<'_> {
 
     fn promise(&self, promise: &Entry, due: Date) -> Task {
         let urgency = if promise.audience == Audience::Internal { Urgency::Check } else { Urgency::Answer };
-        let action = Action::KeepPromise { said: self.view.said(promise), due };
+        let action =
+            Action::KeepPromise { said: self.view.said(promise), is_own: self.is_producer(&promise.author), due };
         self.task(urgency, days_between(self.day, due), promise, action)
     }
 
@@ -184,9 +209,10 @@ impl Planner<'_> {
 
     fn wait(&self, matter: &Matter) -> Option<Task> {
         let (view, thread) = (self.view, matter.lead.thread);
-        let (first, owner) = (thread.first(), view.owner(thread));
+        let is_mine = thread.owner().is_some_and(|owner| self.is_producer(owner));
+        let (first, owner) = (thread.first(), view.owner(thread).filter(|_| !is_mine));
         let days = self.age(first);
-        let wait = Wait { said: view.said(first), days, chases: thread.times_chased() };
+        let wait = Wait { said: view.said_in(thread), days, chases: thread.times_chased() };
         if let Some(blocker) = matter.blocker() {
             let who = view.config().person_name(&blocker.first().author).to_owned();
             let action = Action::Unblock { item: view.item_of(blocker), who, owner, wait };
@@ -200,7 +226,7 @@ impl Planner<'_> {
         let expected = matter.promises.iter().filter_map(|promise| promise.thread.due).max().or(thread.due);
         if !expected.map_or(we_owe || self.is_stale(first), |due| due <= self.day) {
             None
-        } else if we_owe {
+        } else if we_owe || is_mine {
             Some(self.task(Urgency::Answer, days, first, Action::Answer { wait }))
         } else {
             Some(self.task(Urgency::Chase, days, first, Action::Chase { owner, wait }))
@@ -208,10 +234,15 @@ impl Planner<'_> {
     }
 
     fn sent_back(&self, deadline: &Deadline) -> Option<Task> {
-        let (notes, due) = (deadline.sent_back.as_ref()?, deadline.current().date);
-        let is_news = (0..=self.view.config().silence_days.into()).contains(&days_between(due, self.day));
-        let item = self.view.item_name(notes.project.as_deref(), notes.item.as_deref());
-        is_news.then(|| self.task(Urgency::Late, 0, notes, Action::ShowAgain { item, due }))
+        let (notes, due) = (&deadline.sent_back.as_ref()?.notes, deadline.current().date);
+        let (item, first) = (
+            self.view.item_name(deadline.project(), deadline.item()),
+            self.view.ledger.deadline_thread(deadline).first(),
+        );
+        let is_owed = self.view.is_owed_again(deadline) && self.view.ledger.snoozed(&first.id, self.day).is_none();
+        let mut task = is_owed.then(|| self.task(Urgency::Late, 0, first, Action::ShowAgain { item, due }))?;
+        task.action.sources.add(notes);
+        Some(task)
     }
 
     fn review(&self, showing: &Showing) -> Option<Task> {
@@ -224,7 +255,7 @@ impl Planner<'_> {
     }
 
     fn extra(&self, extra: &Extra) -> Option<Task> {
-        let (first, said) = (extra.first(), self.view.said(extra.first()));
+        let (first, said) = (extra.first(), self.view.asking(extra));
         let action = match extra.state {
             _ if self.view.ledger.snoozed(&first.id, self.day).is_some() => return None,
             ExtraState::Asked => Action::QuoteExtra { said },

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Assessment, Cited, Party, Said, Sources, fact::Work};
+use super::{Amount, Assessment, Cited, Party, Said, Sources, fact::Work};
 use crate::{
-    ledger::{ExtraState, Matter, Thread},
-    model::{Date, Entry, Kind, Side},
+    ledger::{ExtraState, ItemState, Marker, Matter, Thread},
+    model::{Date, Entry, Kind, Side, days_between},
 };
 
 /// Without a first day, so many of the latest deliveries and approvals are listed.
@@ -27,12 +27,45 @@ pub struct Update {
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Line {
-    Delivered { said: Said },
-    Approved { said: Said },
-    Asked { said: Said, owner: Option<Party>, due: Option<Date> },
-    InReview { work: Work },
-    Quoted { said: Said, quote: Said, amount: Option<String> },
-    Next { item: Option<String>, said: Said, owed: Owed, due: Option<Date>, is_past: bool },
+    Delivered {
+        said: Said,
+        is_sent_back: bool,
+    },
+    Approved {
+        said: Said,
+    },
+    Asked {
+        said: Said,
+        owner: Option<Party>,
+        due: Option<Date>,
+    },
+    InReview {
+        work: Work,
+    },
+    Quoted {
+        said: Said,
+        quote: Said,
+        amount: Option<Amount>,
+    },
+    Next {
+        item: Option<String>,
+        said: Said,
+        owed: Owed,
+        due: Option<Date>,
+        is_past: bool,
+    },
+    /// `waits` are what the client owes towards it.
+    Late {
+        item: Option<String>,
+        said: Said,
+        due: Date,
+        days: i64,
+        waits: Vec<Line>,
+    },
+    ShowAgain {
+        item: Option<String>,
+        notes_on: Date,
+    },
 }
 
 #[derive(Serialize)]
@@ -49,14 +82,23 @@ impl Assessment<'_> {
         // What was typed by hand has lost its words, and was never said to the client.
         let matters: Vec<&Matter> =
             self.with_holds().filter(|matter| !matter.lead.thread.first().id.is_hand()).collect();
-        let lines = |entries: Vec<&Entry>, line: fn(Said) -> Line| {
-            entries.into_iter().map(|entry| Sources::of([entry]).cite(line(view.said(entry)))).collect()
+        let lines = |entries: Vec<&Entry>, line: &dyn Fn(&Entry) -> Line| {
+            entries.into_iter().map(|entry| Sources::of([entry]).cite(line(entry))).collect()
+        };
+        let delivered = |entry: &Entry| {
+            let log = entry.item.as_deref().and_then(|item| view.ledger.item(entry.project.as_deref(), item));
+            Line::Delivered {
+                said: view.said(entry),
+                is_sent_back: log.is_some_and(|log| log.state == ItemState::ChangesAsked),
+            }
         };
         let least_read = view.coverage.read_span(None).map(|(least, _)| least);
         Update {
             read_to: least_read.filter(|&least| view.is_behind(least)).map(|least| least.date_naive()),
-            delivered: lines(self.latest(Kind::Delivery, Side::Studio, since), |said| Line::Delivered { said }),
-            approved: lines(self.latest(Kind::Approval, Side::Client, since), |said| Line::Approved { said }),
+            delivered: lines(self.latest(Kind::Delivery, Side::Studio, since), &delivered),
+            approved: lines(self.latest(Kind::Approval, Side::Client, since), &|entry| Line::Approved {
+                said: view.said(entry),
+            }),
             needed: self.needed(&matters),
             next: self.next(&matters),
         }
@@ -65,8 +107,7 @@ impl Assessment<'_> {
     /// One side's entries of a kind, newest first and one for each item. Later notes take an approval back.
     fn latest(&self, kind: Kind, side: Side, since: Option<Date>) -> Vec<&Entry> {
         let ledger = self.view.ledger;
-        let is_quote =
-            |entry: &Entry| ledger.extras.iter().flat_map(|extra| &extra.quote).any(|quote| quote.id == entry.id);
+        let is_quote = |entry: &Entry| entry.state.is_some();
         let mut latest: Vec<&Entry> = Vec::new();
         for entry in ledger.listed().rev().take_while(|entry| since.is_none_or(|since| entry.day() >= since)) {
             let is_theirs = !entry.id.is_hand() && ledger.author_side(entry) == Some(side);
@@ -87,31 +128,58 @@ impl Assessment<'_> {
 
     fn needed(&self, matters: &[&Matter]) -> Vec<Cited<Line>> {
         let view = self.view;
-        let mut lines: Vec<(&Entry, Line)> = Vec::new();
-        for thread in self.owed_by(matters, Side::Client) {
-            let owner = thread.owner().map(|id| view.person(id));
-            lines.push((thread.first(), Line::Asked { said: view.said(thread.first()), owner, due: thread.due }));
-        }
-        for (showing, _) in view.reviews(matters.iter().copied(), |_| true) {
-            lines.push((&showing.entry, Line::InReview { work: view.work(showing) }));
-        }
-        for extra in
-            view.undecided_extras().filter(|extra| extra.state == ExtraState::Quoted && !extra.first().id.is_hand())
-        {
-            let amount = extra.amount.as_ref().filter(|_| extra.story.iter().all(|entry| !entry.id.is_hand()));
-            let (said, quote) = (view.said(extra.first()), view.said(&extra.since));
-            lines.push((&extra.since, Line::Quoted { said, quote, amount: amount.map(ToString::to_string) }));
+        let mut lines = self.owed_by_client(matters);
+        for extra in view.undecided_extras().filter(|extra| extra.state == ExtraState::Quoted) {
+            let amount = extra
+                .amount
+                .as_ref()
+                .filter(|_| extra.story.iter().all(|entry| !entry.id.is_hand() || entry.amount.is_none()));
+            let (said, quote) = (view.asking(extra), view.said(&extra.since));
+            lines.push((&extra.since, Line::Quoted { said, quote, amount: amount.map(Into::into) }));
         }
         lines.retain(|(entry, _)| !entry.id.is_hand());
         lines.sort_by_key(|(entry, _)| entry.at);
         lines.into_iter().map(|(entry, line)| Sources::of([entry]).cite(line)).collect()
     }
 
+    /// What they were asked for, and what awaits their review.
+    fn owed_by_client<'m>(&'m self, matters: &[&Matter<'m>]) -> Vec<(&'m Entry, Line)> {
+        let view = self.view;
+        let mut lines: Vec<(&Entry, Line)> = Vec::new();
+        for thread in self.owed_by(matters, Side::Client) {
+            let owner = thread.owner().map(|id| view.person(id));
+            lines.push((thread.first(), Line::Asked { said: view.said_in(thread), owner, due: thread.due }));
+        }
+        for (showing, _) in view.reviews(matters.iter().copied(), |_| true) {
+            lines.push((&showing.entry, Line::InReview { work: view.work(showing) }));
+        }
+        lines
+    }
+
     fn next(&self, matters: &[&Matter]) -> Vec<Cited<Line>> {
         let mut threads = self.owed_by(matters, Side::Studio);
         threads.retain(|thread| !thread.is(Kind::Blocker));
         threads.sort_by_key(|thread| (thread.due.is_none(), thread.due));
+        let view = self.view;
         let line = |thread: &Thread| {
+            if let Some(due) =
+                thread.due.filter(|_| thread.is(Kind::Deadline) && view.thread_marker(thread) == Marker::Missed)
+            {
+                let mut items = thread.item().map_or(Vec::new(), |item| view.needs(thread.project(), item));
+                items.extend(thread.item());
+                let mut owed = self.owed_by_client(matters);
+                owed.retain(|(entry, _)| entry.item.as_deref().is_some_and(|item| items.contains(&item)));
+                let sources = Sources::of([thread.first()].into_iter().chain(owed.iter().map(|(entry, _)| *entry)));
+                let (days, waits) =
+                    (days_between(due, view.horizon(thread.first())), owed.into_iter().map(|(_, line)| line).collect());
+                return sources.cite(Line::Late {
+                    item: view.item_of(thread),
+                    said: view.said_in(thread),
+                    due,
+                    days,
+                    waits,
+                });
+            }
             let owed = if thread.is(Kind::Deadline) {
                 Owed::Deadline
             } else if thread.waits() {
@@ -121,12 +189,17 @@ impl Assessment<'_> {
             };
             Sources::of([thread.first()]).cite(Line::Next {
                 item: self.view.item_of(thread),
-                said: self.view.said(thread.first()),
+                said: view.said_in(thread),
                 owed,
                 due: thread.due,
                 is_past: thread.due.is_some_and(|due| due < self.view.today),
             })
         };
-        threads.into_iter().map(line).collect()
+        let again = view.ledger.sent_back().filter(|deadline| view.is_owed_again(deadline)).filter_map(|deadline| {
+            let (notes, item) =
+                (&*deadline.sent_back.as_ref()?.notes, view.item_name(deadline.project(), deadline.item()));
+            Some(Sources::of([notes]).cite(Line::ShowAgain { item, notes_on: notes.day() }))
+        });
+        threads.into_iter().map(line).chain(again).collect()
     }
 }

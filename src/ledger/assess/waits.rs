@@ -1,7 +1,7 @@
 //! Requests, blockers, promises and reviews: whose move it is, since when, and whether that is a problem.
 
 use super::{
-    Cited, Fact, Problem, ProblemKind, Sources,
+    Cited, Fact, Problem, ProblemKind, Said, Sources,
     fact::{Away, Sequel, Work},
 };
 use crate::{
@@ -26,7 +26,8 @@ impl<'a> View<'a> {
         let age = self.age(thread.first());
         let has_time = |thread: &Thread| thread.due.is_some_and(|due| due >= self.horizon(thread.first()));
         let is_expected = has_time(thread) || matter.promises.iter().any(|promise| has_time(promise.thread));
-        let is_stale = lead.state == State::Silent || (age >= self.config().silence_days.into() && !is_expected);
+        let is_stale = lead.state == State::Silent
+            || (!thread.is_in_hand() && age >= self.config().silence_days.into() && !is_expected);
         let is_broken = |promise: &Standing| promise.state == State::Missed;
 
         if matter.blocker().is_some() {
@@ -54,11 +55,18 @@ impl<'a> View<'a> {
         let blocker = matter.blocker().and_then(|blocker| Some((blocker, blocker.stopped()?)));
         let latest = thread.chain[thread.chain.len().saturating_sub(2)..].iter().map(|chase| &**chase);
         let mut sources = Sources::of([first].into_iter().chain(blocker.map(|(_, stopped)| stopped)).chain(latest));
+        matter
+            .threads()
+            .flat_map(|part| &part.chain)
+            .find(|entry| entry.title.is_some())
+            .into_iter()
+            .for_each(|titled| sources.add(titled));
         let sequel = self.sequel(matter, &mut sources);
         sources.cite(match blocker {
             Some((blocker, stopped)) => Fact::Blocked {
                 item: self.item_of(blocker),
-                said: self.said(stopped),
+                said: Said { title: thread.title().or(blocker.title()).map(str::to_owned), ..self.said(stopped) },
+                days: self.age(first),
                 owner: self.owner(thread).or_else(|| self.owner(blocker)),
                 asked_on: (first.id != stopped.id).then(|| first.day()),
                 chases,
@@ -66,7 +74,7 @@ impl<'a> View<'a> {
             },
             None => Fact::Asked {
                 item: self.item_of(thread),
-                said: self.said(first),
+                said: self.said_in(thread),
                 owner: self.owner(thread),
                 due: thread.due,
                 chases,
@@ -93,7 +101,7 @@ impl<'a> View<'a> {
     pub(super) fn owed(&self, thread: &Thread) -> Cited<Fact> {
         Sources::of([thread.first(), thread.latest()]).cite(Fact::Owed {
             item: self.item_of(thread),
-            said: self.said(thread.first()),
+            said: self.said_in(thread),
             owner: self.owner(thread),
             due: thread.due,
             is_asked: thread.waits(),
@@ -103,7 +111,7 @@ impl<'a> View<'a> {
     pub(super) fn promise(&self, promise: &Thread) -> Cited<Fact> {
         let first = promise.first();
         let is_broken = promise.due.is_some_and(|due| due < self.horizon(first));
-        Sources::of([first]).cite(Fact::Promised { said: self.said(first), due: promise.due, is_broken })
+        Sources::of([first]).cite(Fact::Promised { said: self.said_in(promise), due: promise.due, is_broken })
     }
 
     fn away(&self, person: Option<&str>) -> Option<Away> {

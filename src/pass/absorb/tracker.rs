@@ -1,6 +1,7 @@
 //! Edits to a tracker's table: a changed cell, an added row, a deleted row.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use strum::IntoEnumIterator;
 
 use super::{
     UnclearEdits,
@@ -13,10 +14,10 @@ use crate::{
         Cells, Document, Edits, Line, RowEdit, citation, cited, plain,
         table::{self, SOURCE},
     },
-    model::{Act, Entry, Id, Kind, Money},
+    model::{Act, Entry, Id, Kind, Money, words::split},
     pass::ManualEdits,
     reader::typed_date,
-    report::tracker::{AMOUNT, BALL, DUE, ITEM, KIND, List, OWNER, PROJECT, STATE, Tracker, WHAT, WHO},
+    report::tracker::{AMOUNT, BALL, DUE, ITEM, KIND, List, OWNER, PROJECT, STATE, TITLE, Tracker, WHAT, WHO},
 };
 
 /// One row, and the tracker that it is in.
@@ -117,18 +118,21 @@ impl Row<'_, '_> {
             (STATE | AMOUNT, List::Extras) => {
                 let known = self.manual_edits.journals.entry(&id).context("the extra is gone")?;
                 let entry = Entry { project: known.project.clone(), answers: vec![id], ..Entry::default() };
-                self.manual_edits.add(if column == STATE {
-                    with_state(entry, self.language.name_of("extra_state", value))?
-                } else {
-                    with_amount(entry, value)?
-                })?;
+                let entry =
+                    if column == STATE { self.with_state(entry, value) } else { self.with_amount(entry, value) };
+                self.manual_edits.update_extra(entry?)?;
+            }
+            (TITLE, _) => {
+                _ = self
+                    .manual_edits
+                    .fix(if list == List::Extras { &id } else { &current }, "", |entry| entry.title = some)?
             }
             (STATE, _) => self.change_state(&current, value)?,
             (DUE, _) if list == List::Entries || (list == List::Threads && value.is_empty()) => {
                 let due = some.map(|text| self.date(&text)).transpose()?;
                 self.manual_edits.fix(&id, "", |entry| entry.due = due)?;
             }
-            (DUE, _) => _ = self.manual_edits.move_to(&current, self.date(value)?, "")?,
+            (DUE, _) => _ = self.manual_edits.move_to(&current, self.date(value)?, "", false)?,
             (OWNER, _) => _ = self.manual_edits.fix(&current, "", |entry| entry.to = person)?,
             (WHO, _) => {
                 let person = person.context("it needs a name")?;
@@ -155,8 +159,10 @@ impl Row<'_, '_> {
     }
 
     fn change_state(&mut self, id: &Id, state: &str) -> Result<()> {
-        let outcome = |kinds: &[Kind]| Entry { kinds: kinds.to_vec(), text: state.to_owned(), ..Entry::default() };
-        match State::typed(state, self.language, |text| self.date(text), self.manual_edits.now.date_naive())? {
+        let today = self.manual_edits.now.date_naive();
+        let on = self.date(state).ok().filter(|&day| day <= today);
+        let outcome = |kinds: &[Kind]| Entry { kinds: kinds.to_vec(), text: state.to_owned(), on, ..Entry::default() };
+        match State::typed(state, self.language, |text| self.date(text), today)? {
             State::Open => {
                 if let Some(closer) = self.thread()?.and_then(|thread| thread.closed_by) {
                     self.manual_edits.fix(&closer.id, "", |entry| entry.closes.retain(|closed| closed != id))?;
@@ -191,7 +197,7 @@ impl Row<'_, '_> {
                     .filter(|thread| thread.item() == entry.item.as_deref() && thread.is_sure())
                     .min_by_key(|thread| thread.due)
                 {
-                    Some(thread) => _ = self.manual_edits.move_to(&thread.first().id, date, "")?,
+                    Some(thread) => _ = self.manual_edits.move_to(&thread.first().id, date, "", false)?,
                     None => {
                         _ = self.manual_edits.add(Entry {
                             kinds: vec![Kind::Deadline],
@@ -215,7 +221,7 @@ impl Row<'_, '_> {
         }
         let (list, mut cells) = (self.tracker.list, table::cells(&line.text));
         let mut entry = self.entry();
-        let mut held = vec![ITEM, PROJECT, WHO, KIND, DUE, OWNER];
+        let mut held = vec![ITEM, TITLE, PROJECT, WHO, KIND, DUE, OWNER];
         if list == List::Items {
             ensure!(entry.item.is_some(), "it names no item");
             let item_type = self.tracker.item_type.map(|item_type| item_type.name().into());
@@ -228,21 +234,21 @@ impl Row<'_, '_> {
             let source = source.context("the table has no Source column")?;
             entry.text = self
                 .cell(WHAT)
+                .or(self.cell(TITLE))
                 .or(self.cell(ITEM))
                 .context("fill in What or Item")?
                 .trim_matches(['“', '”'])
                 .to_owned();
             entry.author = self.cell(WHO).and_then(|name| self.person(&name)).unwrap_or_default();
+            entry.title = self.cell(TITLE);
             entry.to = self.cell(OWNER).and_then(|name| self.person(&name));
             entry.due = self.cell(DUE).map(|text| self.date(&text)).transpose()?;
             entry.kinds = self.kinds()?;
             ensure!(list != List::Deadlines || entry.due.is_some(), "fill in Due");
             if list == List::Extras {
-                entry = self
-                    .cell(STATE)
-                    .into_iter()
-                    .try_fold(entry, |entry, state| with_state(entry, self.language.name_of("extra_state", &state)))?;
-                entry = self.cell(AMOUNT).into_iter().try_fold(entry, |entry, amount| with_amount(entry, &amount))?;
+                entry = self.cell(STATE).into_iter().try_fold(entry, |entry, state| self.with_state(entry, &state))?;
+                entry =
+                    self.cell(AMOUNT).into_iter().try_fold(entry, |entry, amount| self.with_amount(entry, &amount))?;
                 held.extend([AMOUNT]);
             }
             let id = self.manual_edits.add(entry)?;
@@ -263,6 +269,24 @@ impl Row<'_, '_> {
         line.typed_cells.extend(typed.map(|(index, _)| index));
         (line.text, line.typed) = (table::row(&cells), false);
         Ok(())
+    }
+
+    fn with_state(&self, entry: Entry, cell: &str) -> Result<Entry> {
+        let name = |state: ExtraState| self.language.name("extra_state", state.name());
+        let is_typed = |state: &ExtraState| {
+            let others = self.language.typed(&format!("extra.{}", state.name()));
+            [state.name(), name(*state)].into_iter().chain(others).any(|word| split(word) == split(cell))
+        };
+        let names = || ExtraState::iter().map(name).collect::<Vec<_>>().join(", ");
+        let state = ExtraState::iter().find(is_typed).with_context(|| format!("an extra's states are {}", names()))?;
+        Ok(Entry { state: Some(state.name().to_owned()), ..entry })
+    }
+
+    fn with_amount(&self, entry: Entry, cell: &str) -> Result<Entry> {
+        let is_word = |word: &str, unit: &&str| self.language.typed(unit).contains(&word);
+        let words =
+            cell.split(' ').map(|word| ["days", "hours"].into_iter().find(|unit| is_word(word, unit)).unwrap_or(word));
+        Ok(Entry { amount: Some(Money::typed(&words.collect::<Vec<_>>().join(" "))?), ..entry })
     }
 
     fn kinds_typed(&self, cell: &str) -> Result<Vec<Kind>> {
@@ -314,20 +338,4 @@ impl Row<'_, '_> {
             _ => Ok(()),
         }
     }
-}
-
-fn with_state(mut entry: Entry, state: &str) -> Result<Entry> {
-    let known = ExtraState::named(state).context("an extra is asked, quoted, approved, declined or absorbed")?;
-    entry.state = Some(known.name().to_owned());
-    Ok(entry)
-}
-
-fn with_amount(mut entry: Entry, amount: &str) -> Result<Entry> {
-    let is_alone = amount.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count() <= 1;
-    entry.amount = Some(
-        Money::parse(amount)
-            .filter(|_| is_alone)
-            .with_context(|| format!("`{amount}` is not an amount such as $1,200"))?,
-    );
-    Ok(entry)
 }

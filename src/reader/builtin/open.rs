@@ -105,7 +105,7 @@ pub fn within_reach<'a>(
         let chain = thread.chain.iter().map(|entry| notes.of(entry, feature_cache, read_context));
         Ok(Open::new(thread, chain.collect::<Result<_>>()?))
     };
-    read_context.ledger.open_on(message.at.date_naive()).rev().filter(is_within).map(open).collect()
+    read_context.ledger.live_on(message.at.date_naive()).rev().filter(is_within).map(open).collect()
 }
 
 /// The chances that a message closes, and that it repeats, one open thread.

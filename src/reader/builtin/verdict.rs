@@ -53,6 +53,7 @@ pub fn reach<'a>(
         closes: closed.iter().map(|link| link.open.thread.first().id.clone()).collect(),
         repeats: best(repeated, 0.0).map(|link| link.open.thread.first().id.clone()),
         kinds,
+        ..Labels::default()
     };
     let project = item.map(|item| item.project.as_str()).or_else(|| items::project(context, items));
     Ok(Reading {

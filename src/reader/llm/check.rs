@@ -51,6 +51,7 @@ pub fn claim(answer: &Answer, incoming: &MessageInContext, prompt: &Prompt, cont
         closes: ids("closes"),
         repeats: ids("repeats").pop().filter(|_| waits),
         kinds,
+        ..Labels::default()
     };
     Claim {
         labels,
@@ -64,8 +65,7 @@ pub fn claim(answer: &Answer, incoming: &MessageInContext, prompt: &Prompt, cont
 /// A link stands if it names a thread that is open just before the message, and that its chat may know of.
 pub fn reading(claim: Claim, incoming: &MessageInContext, context: &ReadContext) -> Reading {
     let (Claim { mut labels, project, sure, quote, summary }, reach) = (claim, Reach::of(incoming, context));
-    let open =
-        |id: &Id| context.ledger.thread(id).filter(|thread| thread.closed_by.is_none() && reach.has_thread(thread));
+    let open = |id: &Id| context.ledger.thread(id).filter(|thread| thread.is_live() && reach.has_thread(thread));
     labels.closes = distinct(labels.closes.iter().filter_map(open).map(|thread| thread.first().id.clone()));
     let repeated = labels.repeats.as_ref().and_then(open).filter(|thread| thread.waits());
     labels.repeats = repeated.map(|thread| thread.first().id.clone()).filter(|id| !labels.closes.contains(id));

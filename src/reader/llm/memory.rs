@@ -52,7 +52,7 @@ impl Memory {
         }
         let (known, reach): (BTreeSet<Id>, _) = (self.get(&known, context)?, Reach::of(incoming, context));
         let mut open =
-            context.ledger.open_on(incoming.message.at.date_naive()).filter(|thread| reach.has_thread(thread));
+            context.ledger.live_on(incoming.message.at.date_naive()).filter(|thread| reach.has_thread(thread));
         open.all(|thread| known.contains(&thread.first().id)).then_some(claim)
     }
 

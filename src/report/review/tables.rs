@@ -13,11 +13,11 @@ use crate::{
 pub fn extras(page: &Page, rows: &[Cited<ExtraRow>]) -> String {
     let cells = |Cited { value: extra, sources }: &Cited<ExtraRow>| {
         vec![
-            page.filter("whole_quote", &extra.said),
+            page.say("review.cell.extra", extra),
             escape(&extra.said.who),
             page.filter("short_day", extra.said.at),
             page.say("review.cell.extra_state", extra),
-            escape(extra.amount.as_deref().unwrap_or_default()),
+            extra.amount.as_ref().map(|amount| page.filter("amount", amount)).unwrap_or_default(),
             page.links(sources) + &marks(page, false, extra.is_unsure),
         ]
     };
@@ -84,7 +84,7 @@ pub fn chronology(page: &Page, rows: &[Cited<EventRow>]) -> String {
         notes.extend(said.files.iter().filter(|_| !said.text.is_empty()).map(|file| escape(file)));
         let mut what = page.filter("whole_quote", said);
         if !notes.is_empty() {
-            what += &format!(" ({})", page.language.say("filters.listed", Page::parts(&notes), &page.style));
+            what += &format!(" ({})", notes.join("; "));
         }
         let kinds = page.kinds(&event.kinds) + &marks(page, false, event.is_unsure);
         let kinds = if event.is_released { "†".to_owned() } else { kinds };

@@ -115,8 +115,11 @@ fn lane(canvas: &mut Canvas, page: &Page, review: &Review, item: Option<&str>, y
     canvas.text("", (0.0, y + 4.0), &shorten(&name, 26));
     for blocker in review.blockers().filter(|blocker| blocker.item() == item && blocker.is_sure()) {
         let Some(stopped) = blocker.stopped() else { continue };
-        let end =
-            blocker.closed_by.as_ref().map_or(canvas.x(view.waited_until(blocker), 1.0), |end| canvas.x_at(end.at));
+        let end = blocker
+            .end
+            .as_ref()
+            .filter(|end| end.day() == end.entry.day())
+            .map_or(canvas.x(view.waited_until(blocker), 1.0), |end| canvas.x_at(end.entry.at));
         canvas.bar((canvas.x_at(stopped.at), end), y, &said(stopped));
     }
     for deadline in review.deadlines().filter(|deadline| deadline.item() == item && deadline.is_sure()) {

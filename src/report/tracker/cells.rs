@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{AMOUNT, BALL, DUE, ITEM, KIND, OWNER, PROJECT, STATE, WHAT, WHO};
+use super::{AMOUNT, BALL, DUE, ITEM, KIND, OWNER, PROJECT, STATE, TITLE, WHAT, WHO};
 use crate::{
     ledger::assess::Row,
     markdown::{escape, table::SOURCE},
@@ -24,7 +24,8 @@ pub fn cell(page: &Page, row: &Row, column: &str) -> Option<String> {
         },
         OWNER | BALL => page.filter("party", row.owner.as_ref()?),
         DUE => row.due?.to_string(),
-        AMOUNT => escape(row.amount.as_ref()?),
+        AMOUNT => page.filter("amount", row.amount.as_ref()?),
+        TITLE => page.title(said?, row.round),
         SOURCE => page.links(&row.sources) + &marks(page, said?.is_reworded, row.is_unsure),
         "Date" | "Asked" => said?.at.date_naive().to_string(),
         "Since" => row.since?.to_string(),

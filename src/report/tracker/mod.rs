@@ -30,6 +30,7 @@ pub const LISTS: &str = "lists";
 pub const ITEM: &str = "Item";
 pub use table::STATE;
 pub const WHAT: &str = "What";
+pub const TITLE: &str = "Title";
 pub const WHO: &str = "Who";
 pub const KIND: &str = "Kind";
 pub const DUE: &str = "Due";
@@ -80,11 +81,11 @@ impl List {
                 &["Type", "Briefed", PROJECT],
             ),
             List::Threads => {
-                (&[STATE, KIND, ITEM, WHO, WHAT, OWNER, "Days", DUE, SOURCE], &["Chat", "Chases", PROJECT])
+                (&[STATE, KIND, ITEM, WHO, WHAT, OWNER, "Days", DUE, SOURCE], &[TITLE, "Chat", "Chases", PROJECT])
             }
-            List::Deadlines => (&[STATE, DUE, ITEM, WHAT, OWNER, "History", SOURCE], &[WHO, PROJECT]),
+            List::Deadlines => (&[STATE, DUE, ITEM, WHAT, OWNER, "History", SOURCE], &[TITLE, WHO, PROJECT]),
             List::Approvals => (&[STATE, ITEM, "Date", WHO, WHAT, SOURCE], &["Chat", PROJECT]),
-            List::Extras => (&[WHAT, ITEM, WHO, "Asked", STATE, "Since", AMOUNT, SOURCE], &[PROJECT]),
+            List::Extras => (&[WHAT, ITEM, WHO, "Asked", STATE, "Since", AMOUNT, TITLE, SOURCE], &[PROJECT]),
         }
     }
 

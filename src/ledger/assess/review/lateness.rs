@@ -10,7 +10,7 @@ use crate::{
         Dated, Deadline, Marker, Thread,
         assess::{Cited, Fact, Party, Said, Sources},
     },
-    model::{Date, Kind, days_between},
+    model::{Date, Kind, Side, days_between, words::topics},
 };
 
 /// How many waits are named beside one move.
@@ -32,6 +32,9 @@ pub enum Finding {
         moves: usize,
         misses: Vec<Date>,
         unread_since: Option<Date>,
+        /// The days on which it, or what it needs, waited on the client.
+        client_days: usize,
+        client: Party,
     },
     Moved {
         item: Option<String>,
@@ -52,6 +55,7 @@ pub enum Finding {
         is_blocker: bool,
         owner: Option<Party>,
         asked_on: Option<Date>,
+        has_ended: bool,
         ended_on: Option<Date>,
         chases: usize,
     },
@@ -80,7 +84,7 @@ impl Review<'_> {
         let view = self.view;
         let slip = |deadline: &Deadline| deadline.slip(view.horizon(&deadline.current().entry));
         let has_slipped = |deadline: &&Deadline| {
-            let is_void = matches!(view.marker(deadline), Marker::Dropped | Marker::Lapsed);
+            let is_void = matches!(view.marker(deadline), Marker::Dropped | Marker::Lapsed | Marker::Done);
             slip(deadline) > 0 && !is_void && view.sent_back(deadline).is_none()
         };
         let mut slipped: Vec<&Deadline> = self.sure_deadlines().filter(has_slipped).collect();
@@ -89,12 +93,22 @@ impl Review<'_> {
         let finding = |deadline: &Deadline| {
             let (first, current) = (deadline.first(), deadline.current());
             let stated = deadline.dates.iter().map(|dated| &*dated.entry);
-            Sources::of(stated.chain(deadline.ended_by.as_deref())).cite(Finding::Slipped {
+            let is_clients = |thread: &&Thread| {
+                let is_in_time = deadline.end.as_ref().is_none_or(|end| view.waited_until(thread) <= end.day());
+                let is_long = days_between(thread.first().day(), view.waited_until(thread)) > 0;
+                is_in_time && is_long && view.ledger.owing_side(thread) == Some(Side::Client)
+            };
+            let waits: Vec<&Thread> = self.waits_for(deadline).filter(is_clients).collect();
+            let cited =
+                stated.chain(deadline.end.as_ref().map(|end| &*end.entry)).chain(waits.iter().map(|wait| wait.first()));
+            Sources::of(cited).cite(Finding::Slipped {
+                client_days: view.days_by_side(waits.iter().map(|&wait| (wait, wait.first().day()))).client,
+                client: view.side(Side::Client, deadline.project()),
                 item: view.item_name(deadline.project(), deadline.item()),
-                said: view.said(&first.entry),
+                said: Said { stage: deadline.stage(), ..view.said(&first.entry) },
                 first_due: first.date,
                 due: current.date,
-                met_on: deadline.met().map(|met| met.day()),
+                met_on: deadline.met_on(),
                 slip: slip(deadline),
                 overdue: days_between(current.date, view.horizon(&current.entry)),
                 moves: deadline.dates.len() - 1,
@@ -135,23 +149,36 @@ impl Review<'_> {
         (rounds > 0).then(|| sources.cite(Finding::RoundsSince { rounds, since: old.entry.day() }))
     }
 
+    /// The sure waits on a deadline's item or on what that needs. With no item, those that name the same thing.
+    fn waits_for(&self, deadline: &Deadline) -> impl Iterator<Item = &Thread> {
+        let mut items = deadline.item().map_or(Vec::new(), |item| self.view.needs(deadline.project(), item));
+        items.extend(deadline.item());
+        let (items, named): (Vec<String>, _) =
+            (items.into_iter().map(str::to_owned).collect(), topics(deadline.title().unwrap_or_default()));
+        let is_related = move |thread: &&Thread| match thread.item() {
+            Some(item) if !items.is_empty() => items.iter().any(|known| known == item),
+            _ => items.is_empty() && !named.is_disjoint(&topics(&thread.wording())),
+        };
+        let is_wait = |thread: &&Thread| {
+            thread.waits() && thread.is_sure() && !thread.is_in_hand() && !self.view.may_have_ended(thread)
+        };
+        self.threads.iter().copied().filter(is_wait).filter(is_related)
+    }
+
     /// The waits that were open at a move, or had just ended.
     fn waits_at(&self, deadline: &Deadline, new: &Dated) -> Vec<Cited<Finding>> {
         let (view, moved) = (self.view, &new.entry);
-        let mut related = deadline.item().map_or(Vec::new(), |item| view.needs(deadline.project(), item));
-        related.extend(deadline.item());
-        let is_related = |thread: &Thread| thread.item().is_some_and(|item| related.contains(&item));
         let waited = |thread: &Thread| days_between(thread.first().day(), view.waited_until(thread).min(moved.day()));
         let was_open = |thread: &&Thread| {
             let ended_before = days_between(view.waited_until(thread), moved.day());
-            let is_open = thread.closed_by.as_ref().map_or(ended_before <= 0, |end| end.at > moved.at);
+            let is_open = thread.end.as_ref().map_or(ended_before <= 0, |end| end.follows(moved));
             let had_just_ended = ended_before <= 2 && (thread.is(Kind::Blocker) || waited(thread) >= 2);
-            thread.waits() && thread.is_sure() && thread.first().at < moved.at && (is_open || had_just_ended)
+            thread.first().at < moved.at && (is_open || had_just_ended)
         };
-        let mut open: Vec<&Thread> = self.threads.iter().copied().filter(was_open).collect();
+        let mut open: Vec<&Thread> = self.waits_for(deadline).filter(was_open).collect();
         let causes: Vec<&Thread> = open.iter().filter_map(|thread| self.cause_of(thread)).collect();
         open.retain(|thread| !causes.iter().any(|cause| std::ptr::eq(*cause, *thread)));
-        open.sort_by_key(|thread| (!is_related(thread), !thread.is(Kind::Blocker), Reverse(waited(thread))));
+        open.sort_by_key(|thread| (!thread.is(Kind::Blocker), Reverse(waited(thread))));
 
         let (named, rest) = open.split_at(open.len().min(BESIDE));
         let mut findings: Vec<_> = named.iter().map(|thread| self.open_then(thread, new)).collect();
@@ -164,15 +191,18 @@ impl Review<'_> {
 
     fn open_then(&self, thread: &Thread, new: &Dated) -> Cited<Finding> {
         let (first, cause) = (thread.first(), self.cause_of(thread));
-        let ended = thread.closed_by.as_deref().filter(|end| end.at <= new.entry.at);
-        Sources::of([first].into_iter().chain(ended).chain(cause.map(Thread::first))).cite(Finding::OpenThen {
-            item: self.view.item_of(thread),
-            said: self.view.said(first),
-            is_blocker: first.is(Kind::Blocker),
-            owner: self.view.owner(thread),
-            asked_on: cause.map(|cause| cause.first().day()),
-            ended_on: ended.map(|end| end.day()),
-            chases: cause.unwrap_or(thread).times_chased(),
-        })
+        let ended = thread.end.as_ref().filter(|end| !end.follows(&new.entry));
+        Sources::of([first].into_iter().chain(ended.map(|end| &*end.entry)).chain(cause.map(Thread::first))).cite(
+            Finding::OpenThen {
+                item: self.view.item_of(thread),
+                said: self.view.said(first),
+                is_blocker: first.is(Kind::Blocker),
+                owner: self.view.owner(thread),
+                asked_on: cause.map(|cause| cause.first().day()),
+                has_ended: ended.is_some(),
+                ended_on: ended.and_then(|end| end.on),
+                chases: cause.unwrap_or(thread).times_chased(),
+            },
+        )
     }
 }

@@ -92,7 +92,11 @@ impl<'a> Review<'a> {
 
     /// The requests and blockers that were open at some time in the period.
     fn waits(&self) -> impl Iterator<Item = &'a Thread> {
-        let waits = self.threads.iter().copied().filter(|thread| thread.waits() && self.is_held_by(thread));
+        let waits = self
+            .threads
+            .iter()
+            .copied()
+            .filter(|thread| thread.waits() && !thread.is_in_hand() && self.is_held_by(thread));
         waits.filter(|thread| self.reaches(self.view.waited_until(thread)))
     }
 
@@ -102,20 +106,20 @@ impl<'a> Review<'a> {
 
     /// The request, open when work stopped, that a blocker most likely follows from.
     fn cause_of(&self, blocker: &Thread) -> Option<&'a Thread> {
-        let stopped = blocker.stopped()?.at;
+        let stopped = blocker.stopped()?;
         let was_open = |request: &&Thread| {
             let is_plain = request.is(Kind::Request) && !request.is(Kind::Blocker);
-            is_plain && request.first().at < stopped && request.closed_by.as_ref().is_none_or(|end| end.at > stopped)
+            is_plain && request.first().at < stopped.at && request.end.as_ref().is_none_or(|end| end.follows(stopped))
         };
         let requests = self.threads.iter().copied().filter(was_open);
-        let related = requests.filter_map(|request| Some((self.view.kinship(request, blocker)?, request)));
+        let related = requests.filter_map(|request| Some((self.view.ledger.kinship(request, blocker)?, request)));
         related.max_by_key(|(score, _)| *score).map(|(_, request)| request)
     }
 
     fn extras(&self) -> Vec<&'a Extra> {
         let is_ours =
             |extra: &&Extra| extra.story.iter().any(|told| self.covers(told.project.as_deref(), told.item.as_deref()));
-        let extras = self.view.ledger.extras.iter().filter(is_ours);
+        let extras = self.view.ledger.extras.iter().filter(|extra| extra.round.is_none()).filter(is_ours);
         extras.filter(|extra| extra.state.is_undecided() || self.reaches(extra.latest().day())).collect()
     }
 
@@ -131,13 +135,13 @@ impl<'a> Review<'a> {
     pub fn deadlines(&self) -> impl Iterator<Item = &'a Deadline> {
         let ours =
             self.view.ledger.deadlines.iter().filter(|deadline| self.covers(deadline.project(), deadline.item()));
-        ours.filter(|deadline| deadline.ended_by.as_ref().is_none_or(|end| self.reaches(end.day())))
+        ours.filter(|deadline| deadline.end.as_ref().is_none_or(|end| self.reaches(end.day())))
     }
 
     /// The days on which something that was asked for waited on each side, and those on which work stood still for it.
     fn days_waited(&self) -> (DaysBySide, DaysBySide) {
         let from = |day: Date| self.since.map_or(day, |since| since.max(day));
-        let sure = || self.waits().filter(|thread| thread.is_sure());
+        let sure = || self.waits().filter(|thread| thread.is_sure() && !self.view.may_have_ended(thread));
         let asked = sure().map(|thread| (thread, from(thread.first().day())));
         let stopped = sure().filter_map(|thread| Some((thread, from(thread.stopped()?.day()))));
         (self.view.days_by_side(asked), self.view.days_by_side(stopped))

@@ -9,7 +9,8 @@ use crate::{
     config::Named,
     ledger::{
         Extra, ExtraState, ItemLog, Matter, Thread,
-        assess::{Cited, ExtraTotal, Fact, ItemStanding, Party, Said, Source, Sources, Step},
+        assess::{Amount, Cited, ExtraTotal, Fact, ItemStanding, Party, Said, Source, Sources, Step},
+        is_same_stop,
     },
     model::{Audience, Date, Entry, Kind, Side, Time, days_between},
 };
@@ -21,7 +22,7 @@ pub struct ExtraRow {
     pub since: Date,
     /// How long it has had no yes or no.
     pub open_days: Option<i64>,
-    pub amount: Option<String>,
+    pub amount: Option<Amount>,
     pub is_unsure: bool,
 }
 
@@ -47,6 +48,9 @@ pub struct BlockerRow {
     pub chases: usize,
     pub days: i64,
     pub ended_at: Option<Time>,
+    /// The day on which it ended, if that is known.
+    pub ended_on: Option<Date>,
+    pub has_ended: bool,
     pub has_lapsed: bool,
     pub is_unsure: bool,
 }
@@ -108,11 +112,11 @@ impl Review<'_> {
     pub fn extra_rows(&self) -> Vec<Cited<ExtraRow>> {
         let row = |extra: &Extra| {
             Sources::of([extra.first()].into_iter().chain(extra.evidence())).cite(ExtraRow {
-                said: self.view.said(extra.first()),
+                said: self.view.asking(extra),
                 state: extra.state,
                 since: extra.since.day(),
                 open_days: extra.state.is_undecided().then(|| self.view.age(&extra.since)),
-                amount: extra.amount.as_ref().map(ToString::to_string),
+                amount: extra.amount.as_ref().map(Into::into),
                 is_unsure: !extra.is_sure(),
             })
         };
@@ -136,10 +140,12 @@ impl Review<'_> {
     pub fn blocker_rows(&self) -> Vec<Cited<BlockerRow>> {
         let view = self.view;
         let row = |thread: &Thread| {
-            let (stopped, end) = (thread.stopped()?, thread.closed_by.as_deref());
+            let (stopped, end) = (thread.stopped()?, thread.end.as_ref());
             let request = self.cause_of(thread).unwrap_or(thread);
             let asked = request.chain.iter().map(|entry| &**entry).find(|entry| entry.is(Kind::Request));
-            let sources = Sources::of([Some(thread.first()), asked, Some(stopped), end].into_iter().flatten());
+            let sources = Sources::of(
+                [Some(thread.first()), asked, Some(stopped), end.map(|end| &*end.entry)].into_iter().flatten(),
+            );
             Some(sources.cite(BlockerRow {
                 item: view.item_of(thread),
                 said: view.said(stopped),
@@ -147,19 +153,24 @@ impl Review<'_> {
                 asked_on: asked.map(Entry::day),
                 chases: request.times_chased(),
                 days: days_between(stopped.day(), view.waited_until(thread)),
-                ended_at: end.map(|end| end.at),
+                ended_at: end.filter(|end| end.on == Some(end.entry.day())).map(|end| end.entry.at),
+                ended_on: end.and_then(|end| end.on),
+                has_ended: end.is_some(),
                 has_lapsed: end.is_none() && view.waited_until(thread) < view.horizon(stopped),
                 is_unsure: !thread.is_sure(),
             }))
         };
-        self.blockers().filter_map(row).collect()
+        let is_restated = |thread: &&Thread| self.blockers().any(|earlier| is_same_stop(earlier, thread));
+        self.blockers().filter(|thread| !is_restated(thread)).filter_map(row).collect()
     }
 
     pub fn waiting_rows(&self) -> Vec<WaitingRow> {
         let (view, (asked, stopped)) = (self.view, self.days_waited());
         let length = |thread: &&Thread| days_between(thread.first().day(), view.waited_until(thread));
         let row = |(side, asked_days, stopped_days): (Side, usize, usize)| {
-            let theirs = self.waits().filter(|thread| thread.is_sure() && view.ledger.owing_side(thread) == Some(side));
+            let theirs = self.waits().filter(|thread| {
+                thread.is_sure() && !view.may_have_ended(thread) && view.ledger.owing_side(thread) == Some(side)
+            });
             let longest_days = theirs.max_by_key(length).map(|thread| (length(&thread), thread.first().into()));
             WaitingRow { side: view.side(side, Some(self.project.id())), asked_days, stopped_days, longest_days }
         };

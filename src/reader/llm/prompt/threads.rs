@@ -31,7 +31,7 @@ impl Prompt {
         context: &ReadContext,
     ) -> Vec<Value> {
         let (reaches, last) = (self.reaches(context), self.asked.last().map(|incoming| incoming.message.at));
-        let mut open: Vec<&Thread> = context.ledger.open_on(day).rev().collect();
+        let mut open: Vec<&Thread> = context.ledger.live_on(day).rev().collect();
         open.retain(|thread| reaches.iter().any(|reach| reach.has_thread(thread)));
         open.sort_by_cached_key(|thread| Reverse(self.likelihood(thread, &reaches, about)));
 

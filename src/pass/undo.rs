@@ -1,0 +1,65 @@
+//! Takes back a line that was made by hand. The record is then as if it had never been, but for one line that says so.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Pass;
+use crate::model::{Act, Change, Correction, Id};
+
+impl Pass<'_> {
+    /// The latest line that was made by hand and still stands, about one entry or about any.
+    pub fn last_by_hand(&self, about: Option<&Id>) -> Option<Id> {
+        let entries = self.journals.entries.iter().filter(|entry| entry.id.is_hand());
+        let entries =
+            entries.filter(|entry| about.is_none_or(|id| entry.closes.contains(id) || entry.answers.contains(id)));
+        let corrections = self.journals.corrections.iter().filter(|correction| correction.act != Act::Undo);
+        let corrections = corrections.filter(|correction| about.is_none_or(|id| correction.target == *id));
+        let all = entries.map(|entry| (entry.at, &entry.id)).chain(corrections.map(|one| (one.at, &one.id)));
+        all.max_by_key(|(at, id)| (*at, id.key().parse::<u32>().ok())).map(|(_, id)| id.clone())
+    }
+
+    /// Returns the new line's ID.
+    pub fn undo(&mut self, id: &Id) -> Result<Option<Id>> {
+        let correction = self.journals.corrections.iter().find(|correction| correction.id == *id).cloned();
+        match &correction {
+            None => ensure!(self.journals.entry(id).is_some(), "{id} has been taken back already"),
+            Some(Correction { act: Act::Forget, .. }) => bail!("{id} forgot a message, which cannot be undone"),
+            Some(Correction { act: Act::Undo, .. }) => bail!("{id} is an undo itself; make the correction again"),
+            Some(Correction { act: Act::Strike, target, .. }) => self.read_again(target)?,
+            Some(fix @ Correction { act: Act::Fix(_), .. }) => self.revert_fix(fix)?,
+            Some(_) => {}
+        }
+        let what = correction.map_or(String::new(), |undone| {
+            let dates = undone.was.zip(if let Act::Move(date) = undone.act { Some(date) } else { None });
+            let dates = dates.map_or(String::new(), |(was, date)| format!(", {date} back to {was}"));
+            format!("{} {}{dates}", undone.act.name(), undone.item.unwrap_or_else(|| undone.target.to_string()))
+        });
+        Ok(self.manual_edits().remove(id, Act::Undo, &what))
+    }
+
+    fn read_again(&mut self, id: &Id) -> Result<()> {
+        let hint =
+            || format!("the archive does not have {id}; to bring it back, `git revert` the commit that struck it");
+        let message = self.archive.get(id)?.with_context(hint)?;
+        self.changes.has_read = false;
+        self.archive.mark_unread(id.chat(), message.at, message.at)
+    }
+
+    fn revert_fix(&mut self, fix: &Correction) -> Result<()> {
+        let later = self.journals.corrections.iter().skip_while(|other| other.id != fix.id).skip(1);
+        let is_same_field = |change: &Change| fix.changes().iter().any(|own| own.field == change.field);
+        if let Some(later) =
+            later.filter(|other| other.target == fix.target).find(|other| other.changes().iter().any(is_same_field))
+        {
+            bail!("{} has changed the same thing since; undo that first", later.id);
+        }
+        for entry in self.journals.entries.iter_mut().filter(|entry| entry.id == fix.target) {
+            let (was_on, entry) = (entry.day(), Arc::make_mut(entry));
+            fix.revert(entry);
+            self.studio.normalize(entry);
+            self.changes.days.extend([was_on, entry.day()]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! The checks that every reader's links pass through. They restrain a guess, and never what a person gave or tagged.
+
+use super::MessageInContext;
+use crate::{
+    ledger::{Deadline, Ledger, Thread},
+    model::{
+        Audience, Entry, Kind, Side, add_days,
+        words::{has_any, topics},
+    },
+    text::pattern,
+};
+
+const CALLED_OFF: &[&str] = &[
+    "cancel",
+    "cancelled",
+    "canceled",
+    "drop",
+    "dropped",
+    "dropping",
+    "scrap",
+    "scrapped",
+    "called off",
+    "no longer",
+    "on hold",
+];
+/// What the studio says among itself once work has left.
+const WENT_OUT: &[&str] =
+    &["sent", "delivered", "shipped", "submitted", "went out", "gone out", "is out", "uploaded to", "handed over"];
+
+pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
+    let text = &incoming.message.text;
+    move_by_count(entry, text, ledger);
+    follow_pronoun(entry, incoming, ledger);
+    let closes =
+        entry.closes.iter().filter(|id| ledger.thread(id).is_none_or(|thread| may_close(entry, text, thread, ledger)));
+    entry.closes = closes.cloned().collect();
+    let is_same = |thread: &Thread| {
+        let deadline = ledger.deadline_of(thread).filter(|_| entry.is(Kind::Deadline));
+        !is_other_item(entry, thread) && deadline.is_none_or(|deadline| is_same_thing(entry, deadline))
+    };
+    let repeats = entry.repeats.clone().filter(|id| ledger.thread(id).is_none_or(is_same));
+    entry.repeats = repeats.or_else(|| Some(said_before(entry, ledger)?.first().id.clone()));
+}
+
+fn is_other_item(entry: &Entry, thread: &Thread) -> bool {
+    entry.item.as_deref().zip(thread.item()).is_some_and(|(one, other)| one != other)
+}
+
+/// Whether a date is for the same thing as a deadline, as far as their words tell. A step on the way is another thing.
+fn is_same_thing(entry: &Entry, deadline: &Deadline) -> bool {
+    let has_items = entry.item.is_some() && deadline.item().is_some();
+    let subject = |title: &str| topics(&title.to_lowercase().replace("finished", ""));
+    let titles = entry.title.as_deref().zip(deadline.title()).filter(|_| !has_items);
+    let is_other_stage = entry.stage.zip(deadline.stage()).is_some_and(|(one, other)| one != other);
+    !is_other_stage && titles.is_none_or(|(one, other)| !subject(one).is_disjoint(&subject(other)))
+}
+
+fn may_close(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> bool {
+    let (side, owing, first) = (ledger.author_side(entry), ledger.owing_side(thread), thread.first());
+    let is_other_side = side.zip(owing).is_some_and(|(side, owing)| side != owing);
+    let Some(deadline) = ledger.deadline_of(thread) else {
+        let is_askers = thread.waits() && entry.author == first.author;
+        let is_wrong_way = (is_askers || is_other_side) && entry.id.chat() == first.id.chat();
+        return !(entry.is(Kind::Delivery) && is_wrong_way) || thread.is(Kind::Blocker);
+    };
+    if is_other_item(entry, thread) {
+        false
+    } else if entry.is(Kind::Deadline) && entry.due.is_some() {
+        is_same_thing(entry, deadline)
+    } else if entry.is(Kind::Delivery) {
+        let is_for_others = deadline.stated.iter().any(|stated| stated.audience != Audience::Internal);
+        let stays_in_house = is_for_others && entry.audience == Audience::Internal && !has_any(text, WENT_OUT);
+        !is_other_side && !stays_in_house && !ledger.is_too_rough(entry, thread)
+    } else if entry.is(Kind::Approval) {
+        // For an item's finished work, the ledger weighs what was approved.
+        side != owing.filter(|&owing| owing != Side::Studio) && (deadline.is_for_draft() || deadline.item().is_none())
+    } else {
+        entry.kinds == [Kind::Decision] && has_any(text, CALLED_OFF)
+    }
+}
+
+/// The open wait that an entry says again: the same person, and the same item stopped or the same thing asked for.
+fn said_before<'l>(entry: &Entry, ledger: &'l Ledger) -> Option<&'l Thread> {
+    let is_it = |thread: &&Thread| {
+        let is_same_stop = entry.is(Kind::Blocker) && thread.is(Kind::Blocker) && thread.first().shares_item(entry);
+        let titles = entry.title.as_deref().zip(thread.title()).filter(|_| entry.is(Kind::Request));
+        let is_same_ask = titles.is_some_and(|(one, other)| {
+            let (one, other) = (topics(one), topics(other));
+            !one.is_empty() && !other.is_empty() && (one.is_subset(&other) || other.is_subset(&one))
+        });
+        let is_same_chat = entry.id.chat() == thread.first().id.chat() && !is_other_item(entry, thread);
+        thread.waits() && thread.to() == entry.to.as_deref() && (is_same_stop || (is_same_ask && is_same_chat))
+    };
+    let open = ledger.open_on(entry.day()).filter(|_| entry.to.is_some());
+    open.filter(|thread| !entry.closes.contains(&thread.first().id)).rfind(is_it)
+}
+
+/// "One day sooner" counts from the date that the item has.
+fn move_by_count(entry: &mut Entry, text: &str, ledger: &Ledger) {
+    pattern!(
+        COUNT,
+        r"(?i)\b(?:(forward|up|back|out) (?:by )?)?(an?|one|two|three|four|five|[0-9]{1,2}) (day|week)s?\b(?: (sooner|earlier|later)\b( than)?)?"
+    );
+    let is_meant = |thread: &&Thread| {
+        let is_linked = entry.closes.iter().chain(&entry.repeats).any(|id| *id == thread.first().id);
+        thread.is(Kind::Deadline) && (is_linked || thread.first().shares_item(entry))
+    };
+    let mut counts = COUNT.captures_iter(text).filter(|found| found.get(5).is_none());
+    let Some((found, way)) = counts.find_map(|found| found.get(4).or(found.get(1)).map(|way| (found, way))) else {
+        return;
+    };
+    let sets_date = entry.is(Kind::Deadline) || entry.is(Kind::Decision) || entry.is(Kind::Request);
+    let [thread] = ledger.open_on(entry.day()).filter(is_meant).collect::<Vec<_>>()[..] else { return };
+    let Some(due) = thread.due.filter(|&due| sets_date && entry.due.is_none_or(|said| said == due)) else { return };
+
+    let number = found[2].to_lowercase();
+    let named = ["one", "two", "three", "four", "five"].iter().zip(1..).find(|(name, _)| **name == number);
+    let count: i64 = number.parse().unwrap_or(named.map_or(1, |(_, count)| count));
+    let days = count * if found[3].eq_ignore_ascii_case("week") { 7 } else { 1 };
+    let is_later = ["later", "back", "out"].contains(&&*way.as_str().to_lowercase());
+    // Asking for another date does not set it.
+    entry.sure &= entry.is(Kind::Deadline) && !text.trim_end().ends_with('?');
+    (entry.due, entry.repeats) = (Some(add_days(due, if is_later { days } else { -days })), None);
+    entry.kinds.extend((!entry.is(Kind::Deadline)).then_some(Kind::Deadline));
+    entry.closes.extend(Some(thread.first().id.clone()).filter(|id| !entry.closes.contains(id)));
+}
+
+/// "It is now due on Friday" is about the deadline that was spoken of just before.
+fn follow_pronoun(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
+    pattern!(IT, r"(?i)^\W*(?:(?:sorry|actually|correction|update)\W+)?(?:it|that)(?: is| has|['’]s)\b");
+    let is_bare = entry.is(Kind::Deadline) && entry.due.is_some() && entry.item.is_none() && entry.title.is_none();
+    let before = incoming.parent.as_ref().or(incoming.earlier.last()).and_then(|message| ledger.thread(&message.id));
+    let before = before.filter(|thread| thread.is(Kind::Deadline) && thread.end.is_none());
+    if let Some(thread) = before.filter(|_| is_bare && IT.is_match(&incoming.message.text)) {
+        entry.closes.retain(|id| ledger.thread(id).is_none_or(|other| !other.is(Kind::Deadline)));
+        entry.closes.push(thread.first().id.clone());
+        entry.repeats = None;
+    }
+}
