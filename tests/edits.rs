@@ -51,7 +51,7 @@ fn a_corrected_line_is_a_dated_fix_that_outlives_rereading() {
     assert_eq!(json!([entry["kinds"], entry["item"], entry["by"]]), json!([["blocker"], "boat", "hand"]));
     assert_has(
         &studio.section(11, 2),
-        &["**fixed** jsonl:client/2 · kinds “request” → “blocker” · item none → “boat” · by Mara Ilic"],
+        &["**fixed** jsonl:client/2 · about Boat · kinds “request” → “blocker” · item none → “boat” · by Mara Ilic"],
     );
     assert_eq!(studio.list(&["open", "--as-of", "2026-05-08"])[1]["kinds"], json!(["request"]));
     assert_eq!(studio.section(4, 2).matches("plates").count(), 1);

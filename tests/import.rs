@@ -103,7 +103,7 @@ fn a_mistake_in_the_settings_is_named_with_its_line_and_nothing_is_written() {
             "daybook.yaml:3: `harbour` is not listed",
         ),
         ("projects:\n  - {id: ../out}\n", "names a folder"),
-        ("format: 2\nsomething_new: 1\n", "format 2, which is newer"),
+        ("format: 3\nsomething_new: 1\n", "format 3, which is newer"),
     ] {
         let studio = Studio::with_settings(settings);
         assert_has(&studio.fails(&["import", &studio.export("log.jsonl", Log::parse(SHORT).jsonl())]), &[cause]);

@@ -145,7 +145,7 @@ fn a_new_language_is_one_file_and_english_fills_its_gaps() {
     studio.ok(&["rebuild"]);
     assert_has(
         &studio.read(FRIDAY),
-        &["# piątek 8 maja 2026", "## 4. Problemy", "## 3. Status", "has not answered for 4 doby"],
+        &["# piątek 8 maja 2026", "## 4. Problemy", "## 3. Status", "owes the plates: 4 doby"],
     );
     assert_has(&studio.run(&["check"]).out, &["pl.yaml", "no phrase `journal.problmes`"]);
     assert_has(&studio.cloned().ok(&["problems"]), &["4 doby"]);
@@ -181,7 +181,7 @@ fn copied_templates_change_nothing_until_they_are_changed() {
     studio.ok(&["rebuild"]);
     assert_eq!(memory(&studio), before);
 
-    studio.edit("templates/languages/en.yaml", "has not answered for", "has kept us waiting");
+    studio.edit("templates/languages/en.yaml", " owes {{ said | wanted }}: {{", " has kept us waiting {{");
     studio.edit("templates/journal.md", "{{ \"journal.problems\" | say }}", "Fires");
     studio.ok(&["rebuild"]);
     assert_has(&studio.read(FRIDAY), &["## 4. Fires\n\n- **Waiting** · Harbor: Jon Reyes has kept us waiting 4 days"]);
@@ -209,7 +209,7 @@ fn a_template_gets_typed_facts() {
 fn problems_lists_section_four_whole() {
     let studio = week();
     let waiting = json!({
-        "kind": "waiting", "project": "harbor", "item": null, "title": "Could you send the plates?", "who": "jon",
+        "kind": "waiting", "project": "harbor", "item": null, "title": "plates", "who": "jon",
         "since": "2026-05-04", "due": null, "sources": ["jsonl:client/2"], "sure": true,
     });
     assert_eq!(studio.list(&["problems", "--project", "Harbor"]), [waiting]);

@@ -1,5 +1,6 @@
 //! Every test here but those of the `layers` runs the real binary on a vault of its own.
 
+mod account;
 mod agent;
 mod alerts;
 mod crypt;

@@ -48,7 +48,7 @@ fn an_import_writes_days_with_a_message_or_a_change_and_counts_chatter() {
     let days: Vec<String> =
         studio.files().into_keys().filter_map(|path| Some(path.strip_prefix("memory/2026-05-")?.to_owned())).collect();
     assert_eq!(days, ["04.md", "06.md", "07.md", "08.md"]);
-    assert_has(&studio.section(7, 4), &["Jon Reyes has not answered for 3 days"]);
+    assert_has(&studio.section(7, 4), &["Jon Reyes owes the plates: 3 days"]);
     assert_eq!(studio.section(8, 2), "### team · 1 message");
 }
 
@@ -67,7 +67,7 @@ fn mondays_plan_is_fridays_list_with_what_was_typed_and_what_came_since() {
     let plan = studio.section(11, 1);
     assert_has(
         &plan,
-        &["Scene 040 is due today", "chase Jon Reyes", "Where is the invoice?", "\n- [ ] ring  the *bank*"],
+        &["deliver Scene 040, due today", "chase Jon Reyes", "Where is the invoice?", "\n- [ ] ring  the *bank*"],
     );
     assert_lacks(&plan, &["water"]);
     studio.at("11 18:00").ok(&["run", "evening"]);

@@ -77,11 +77,11 @@ fn a_request_and_the_blocker_that_it_caused_are_one_problem() {
          3 | 8 09:00 | team   | tom  | - | blocker item=sc040 to=jon | Nothing to do without it",
     );
     let problems = studio.section(11, 4);
-    assert_eq!(problems.lines().count(), 1);
+    assert_eq!(problems.matches("- **").count(), 1);
     assert_has(
         &problems,
         &[
-            "Scene 040 has been stopped for 3 days, waiting on Jon Reyes; asked 4 May, chased once",
+            "Jon Reyes owes the dash graphic: 7 days, chased once. Work on Scene 040 has been stopped for 3 days",
             "client/1",
             "team/3",
         ],
@@ -97,7 +97,7 @@ fn someone_who_replies_without_delivering_still_owes_and_is_not_silent() {
     );
     assert_has(
         &studio.section(11, 4),
-        &["Jon Reyes still owes this after 7 days", "Last word, 11 May: “Still knocking on doors”"],
+        &["Jon Reyes owes the plates: 7 days", "Replied 11 May: “Still knocking on doors”"],
     );
     assert_eq!((&studio.list(&["open"])[0]["state"], studio.list(&["entries"]).len()), (&json!("waiting"), 1));
 }
@@ -198,7 +198,7 @@ fn a_draft_that_a_reader_took_for_the_final_does_not_hide_the_day() {
     }
     studio.at("13 19:00").import(&Log::parse("7 | 13 18:30 | client | mara | - | - | working on it"));
     let said = "Scene 040 was due yesterday; the version shown on Mon 11 May came back with notes";
-    assert_has(&studio.section(13, 4), &["**Sent back**", said, "First due Fri 8 May, moved once"]);
+    assert_has(&studio.section(13, 4), &["**Missed**", said, "First due Fri 8 May, moved once"]);
     assert_eq!(studio.list(&["open"]).len(), 0);
 }
 

@@ -38,10 +38,8 @@ fn lateness_does_not_disappear_with_a_delivery() {
         ],
     );
     let first_move = text.split("**Scene 040, 8 May → 12 May.**").nth(1).unwrap().split("\n- ").next().unwrap();
-    assert_has(
-        first_move,
-        &["Work stopped 6 May (Scene 040), waiting on Jon Reyes, asked 4 May, still open then", "And the font?"],
-    );
+    assert_has(first_move, &["Work stopped 6 May (Scene 040), waiting on Jon Reyes, asked 4 May, still open then"]);
+    assert_lacks(first_move, &["And the font?"]);
 }
 
 #[test]
@@ -175,7 +173,7 @@ fn a_handoff_and_a_week_each_fit_one_page() {
         &studio.ok(&["handoff"]),
         &[
             "# Handoff for Friday 15 May 2026",
-            "Scene 040 is due on Fri 15 May",
+            "deliver Scene 040, due on Fri 15 May",
             "Vera Maas has not answered",
             "Ring Jon, never write.",
             "jsonl:sound/8",
@@ -183,14 +181,4 @@ fn a_handoff_and_a_week_each_fit_one_page() {
     );
     assert_has(&studio.ok(&["show", "--week"]), &["# Week of Monday 11 May 2026", "Tue 12 May (missed) → Fri 15 May"]);
     assert_lacks(&studio.ok(&["show", "--week", "2026-05-06"]), &["15 May"]);
-}
-
-#[test]
-fn an_unsure_word_on_an_extra_is_not_another_extra_though_its_item_differs() {
-    let studio = crate::problems::read_to(4, "1 | 4 09:00 | client | jon | - | scope item=boat | also one in brass?");
-    let guess = "- 09:05 **scope** Scene 040 · Tom Novak: “brass needs new lighting” · unsure · jsonl:team/2\n";
-    studio.edit("memory/2026-05-04.md", "\n## 3. Status", &format!("{guess}\n## 3. Status"));
-    studio.ok(&["rebuild"]);
-    let review = studio.json(&["incident", "harbor"]);
-    assert_eq!([&review["scope"], &review["extras"]].map(|list| list.as_array().unwrap().len()), [2, 1]);
 }

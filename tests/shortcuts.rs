@@ -15,7 +15,7 @@ const PIER: &str = "
     1 | 2026-02-02 | pier | jon  | - | deadline item=film due=2026-02-06 | The film is due on Friday.
     2 | 2026-02-02 | pier | mara | - | request to=jon                    | Could you send the lighthouse logo?
     3 | 2026-02-03 | pier | jon  | - | scope                             | Could we also have a square poster?
-    4 | 2026-02-04 | pier | mara | - | delivery item=film                | Here it is. [file: film_v1.mp4]
+    4 | 2026-02-04 | pier | mara | - | delivery item=film                | A first cut. [file: film_v1.mp4]
     5 | 2026-02-05 | pier | jon  | - | approval item=film                | Approved.";
 
 /// Harbor goes on until 28 May, with a new deadline, blocker or delivery each day.
@@ -161,7 +161,7 @@ fn a_late_message_from_long_ago_counts() {
 }
 
 #[test]
-fn a_project_at_rest_keeps_its_files_until_they_would_say_something_else() {
+fn a_dormant_project_keeps_its_files_until_they_would_say_something_else() {
     let studio = old_studio();
     let resting = studio.read(OLD_DEADLINES);
     assert_has(&resting, &["as_of: 2026-05-28", "lapsed"]);

@@ -23,7 +23,7 @@ fn the_morning_after_the_miss_puts_it_first_and_lists_each_problem_once() {
     studio.at("2026-05-14T08:30:00-07:00").ok(&["run", "morning"]);
     let problems = studio.section(14, 4);
     assert_has(problems.lines().next().unwrap(), &["**Missed**", "river crossing was due yesterday", "moved once"]);
-    assert_has(studio.section(14, 1).lines().next().unwrap(), &["river crossing missed"]);
+    assert_has(studio.section(14, 1).lines().next().unwrap(), &["river crossing or agree a new date"]);
     for message in [177, 322, 207, 279, 189, 244, 191, 370] {
         assert_eq!(problems.matches(&format!("/{message}\"")).count(), 1, "{message} in {problems}");
     }

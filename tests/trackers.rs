@@ -52,7 +52,9 @@ fn a_date_moved_in_a_table_is_recorded_and_a_later_message_moves_it_again() {
     assert_eq!(pass(studio.at("11 09:00")), "");
     assert_has(
         &studio.section(11, 2),
-        &["**moved** jsonl:client/1 · to 2026-05-14 · by Mara Ilic · hand:2026-05-11/1"],
+        &[
+            "**moved** jsonl:client/1 · about Scene 040 · from 2026-05-11 · to 2026-05-14 · by Mara Ilic · hand:2026-05-11/1",
+        ],
     );
     assert_eq!((&studio.list(&["open"])[0]["due"], &studio.entry("1")["by"]), (&json!("2026-05-14"), &json!("hand")));
     assert_eq!(studio.list(&["open", "--as-of", "2026-05-08"])[0]["due"], "2026-05-11");

@@ -80,10 +80,7 @@ fn the_client_is_not_asked_for_an_answer_that_they_may_have_given() {
         12 | 13 10:00 | client | jon  | - | approval | The quote for the fisherman is approved";
     let log = Log::parse(&format!("{JOB}{extra}"));
     studio.at("14 09:00").import(&log.only(|said| said["id"] != "12"));
-    assert_has(
-        &studio.ok(&["update", "harbor"]),
-        &["a yes or no on our quote of €1,800, for “Could you add a fisherman?”"],
-    );
+    assert_has(&studio.ok(&["update", "harbor"]), &["a yes or no on our quote of €1,800, for the fisherman"]);
 
     studio.import(&log);
     studio.edit("memory/2026-05-13.md", " · given · jsonl:client/12", " · unsure · jsonl:client/12");

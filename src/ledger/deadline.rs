@@ -20,6 +20,8 @@ pub struct Deadline {
     pub sent_back: Option<SentBack>,
     /// A guess at another date. Until it is confirmed, the date stands.
     pub doubtful_move: Option<Dated>,
+    /// Whether its item had been approved when it was set.
+    pub is_more_work: bool,
     /// What met it, until the client has answered.
     pub(super) in_review: Option<EntryRef>,
     /// Work that the client approved, though no link says that it met the deadline.
@@ -80,6 +82,7 @@ impl Deadline {
             end: None,
             sent_back: None,
             doubtful_move: None,
+            is_more_work: false,
             in_review: None,
             approved: None,
             thread,
@@ -208,7 +211,9 @@ impl Ledger<'_> {
             {
                 self.amend(place, |deadline| deadline.sent_back = None);
             }
-            self.add_deadline(Deadline::new(date, entry, thread));
+            let log = entry.item.as_deref().and_then(|item| self.item(entry.project.as_deref(), item));
+            let is_more_work = log.is_some_and(|log| log.state.is_finished() && !log.state_since.is_draft());
+            self.add_deadline(Deadline { is_more_work, ..Deadline::new(date, entry, thread) });
         }
     }
 

@@ -91,6 +91,10 @@ impl Ledger<'_> {
         {
             return None;
         }
+        // Whoever was asked for something is not stopped by their own answer.
+        if request.to() == Some(&blocker.first().author) {
+            return None;
+        }
         let known = i64::from(same_person) + i64::from(request.shares_item(blocker));
         if known == 0 || self.author_side(request.first()) != self.author_side(blocker.first()) {
             return None;

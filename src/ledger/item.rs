@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{EntryRef, Extra, Ledger};
+use super::{EntryRef, Extra, Ledger, Thread, index::item_of};
 use crate::model::{Audience, Date, Entry, Id, Kind, Side};
 
 #[derive(Clone, Debug)]
@@ -25,7 +25,8 @@ pub struct ItemLog {
     /// The latest work that was shown, and the latest version number seen on any.
     pub shown: Option<EntryRef>,
     pub version: Option<String>,
-    pub approvals: Vec<EntryRef>,
+    /// A sign-off that was not the client's, if nothing has happened to the item since.
+    pub signed_off: Option<EntryRef>,
     /// Who a person said has the ball, until the state next changes.
     pub ball: Option<String>,
     pub item_type: Option<Box<str>>,
@@ -127,7 +128,7 @@ impl ItemLog {
             state_since: entry.clone(),
             shown: None,
             version: None,
-            approvals: Vec::new(),
+            signed_off: None,
             ball: None,
             item_type: None,
         }
@@ -149,20 +150,21 @@ impl ItemLog {
             Some(Side::Studio) if entry.is(Kind::Approval) && !entry.is_draft() => {
                 self.enter(ItemState::Approved, entry)
             }
-            Some(Side::Studio) => {}
-            _ if entry.is(Kind::Delivery) => self.show(entry, false),
+            _ if entry.is(Kind::Delivery) && self.state == ItemState::ChangesAsked => {
+                self.enter(ItemState::InProgress, entry)
+            }
             _ => {}
         }
     }
 
-    /// After an approval, the same version again, or whatever meets the deadline, is the handover.
-    fn show(&mut self, entry: &EntryRef, meets_deadline: bool) {
+    /// After an approval, the same version again, or what meets a deadline or a request, is the handover.
+    fn show(&mut self, entry: &EntryRef, was_owed: bool) {
         let version = version(entry);
         let is_new_work = version.is_some() && version != self.version || version.is_none() && !entry.files.is_empty();
         let is_approved = matches!(self.state, ItemState::Approved | ItemState::Delivered)
             && self.state_since.audience == entry.audience
             || self.state_since.id.is_hand() && self.state.is_finished();
-        let is_handover = is_approved && (meets_deadline || !is_new_work);
+        let is_handover = is_approved && (was_owed || !is_new_work);
         self.enter(if is_handover { ItemState::Delivered } else { ItemState::InReview }, entry);
         self.version = version.or(self.version.take());
         self.shown = Some(entry.clone());
@@ -185,10 +187,11 @@ impl Ledger<'_> {
         let counts = !is_paperwork && self.passes_between_studio_and_client(entry);
         let is_ours = side != Some(Side::Client) && side != Some(Side::Vendor);
         let is_theirs = entry.id.is_hand() || entry.audience != Audience::Client || side != Some(Side::Studio);
-        let shows = counts && is_ours && entry.is(Kind::Delivery);
+        let shows = counts && is_ours && entry.is(Kind::Delivery) && !self.only_reports(entry);
         let judges = counts && is_theirs && (entry.is(Kind::Approval) || entry.is(Kind::Revision));
-        let meets_deadline =
-            entry.closes.iter().filter_map(|id| self.thread(id)).any(|thread| thread.is(Kind::Deadline));
+        let is_owed =
+            |thread: &Thread| thread.is(Kind::Deadline) || (thread.is(Kind::Request) && version(entry).is_none());
+        let was_owed = entry.closes.iter().filter_map(|id| self.thread(id)).any(is_owed);
         let mut awaits_review = shows && !entry.files.is_empty();
 
         let included = entry.project.as_deref().and_then(|id| self.config.project(id)?.rounds_included);
@@ -200,6 +203,10 @@ impl Ledger<'_> {
                 log.briefs.push(entry.id.clone());
             }
             log.rounds.see(entry);
+            if [Kind::Approval, Kind::Revision, Kind::Request, Kind::Blocker].iter().any(|&kind| entry.is(kind)) {
+                log.signed_off =
+                    (entry.is(Kind::Approval) && entry.sure && !judges && !entry.is_draft()).then(|| entry.clone());
+            }
             if entry.audience == Audience::Client {
                 log.is_clients = true;
                 log.client_rounds.see(entry);
@@ -217,9 +224,8 @@ impl Ledger<'_> {
                 log.enter(ItemState::ChangesAsked, entry);
             } else if judges {
                 log.enter(ItemState::Approved, entry);
-                log.approvals.push(entry.clone());
             } else if shows {
-                log.show(entry, meets_deadline);
+                log.show(entry, was_owed);
                 awaits_review = log.state == ItemState::InReview;
             }
             if entry.id.is_hand() && !entry.opens() && !entry.is(Kind::Scope) && entry.closes.is_empty() {
@@ -264,6 +270,22 @@ impl Ledger<'_> {
         } else {
             shows.then_some(Step::Shown)
         }
+    }
+
+    /// Once an item's deadlines are met, a word on it with no file, link or version shows nothing new.
+    fn only_reports(&self, entry: &Entry) -> bool {
+        let mut deadlines =
+            item_of(entry).and_then(|key| self.index.deadlines_on.get(&key)).into_iter().flatten().peekable();
+        let is_over = |&place: &usize| {
+            let deadline = &self.deadlines[place];
+            deadline.sent_back.is_none() && deadline.end.as_ref().is_some_and(|end| end.entry.id != entry.id)
+        };
+        let log = entry.item.as_deref().and_then(|item| self.item(entry.project.as_deref(), item));
+        let has_work = !entry.files.is_empty() || entry.text.contains("://") || version(entry).is_some();
+        !has_work
+            && log.is_some_and(|log| log.state != ItemState::ChangesAsked)
+            && deadlines.peek().is_some()
+            && deadlines.all(is_over)
     }
 
     /// A vendor's sign-off or a draft shown in-house is not the item's. A project with no client chat has only its own.

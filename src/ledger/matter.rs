@@ -53,7 +53,10 @@ impl<'a> View<'a> {
         let is_blocker = |thread: &Thread| thread.is(Kind::Blocker);
         merger.gather(
             is_blocker,
-            |earlier, later| is_same_stop(earlier.lead.thread, later.lead.thread).then_some(0),
+            |earlier, later| {
+                (!later.lead.thread.is(Kind::Request) && is_same_stop(earlier.lead.thread, later.lead.thread))
+                    .then_some(0)
+            },
             |to, m| to.restated.push(m.lead),
         );
         merger.gather(
@@ -83,7 +86,8 @@ impl<'a> View<'a> {
     /// A promise on a deadline's item belongs with it once the deadline presses, or if it falls after the deadline.
     fn works_towards(&self, deadline: &Matter, promise: &Matter) -> Option<i64> {
         let (due, promised) = (deadline.lead.thread, promise.lead.thread);
-        let is_pair = due.is(Kind::Deadline) && promised.is_promise() && due.shares_item(promised);
+        let is_pair =
+            due.is(Kind::Deadline) && promised.is_promise() && due.shares_item(promised) && promised.title().is_some();
         (is_pair && (self.presses(deadline) || promised.due > due.due)).then_some(self.soonest(due))
     }
 

@@ -184,10 +184,10 @@ impl<'c> Ledger<'c> {
         if let Some(side) = thread.to().and_then(|person| self.config.side(person)) {
             return Some(side);
         }
+        // An unaddressed blocker may wait on anyone, or on a broken disk.
         match self.author_side(first)? {
-            // An unaddressed blocker may wait on anyone, or on a broken disk.
             Side::Studio => thread.is(Kind::Request).then(|| first.audience.counterpart()),
-            _ => Some(Side::Studio),
+            _ => thread.is(Kind::Request).then_some(Side::Studio),
         }
     }
 }

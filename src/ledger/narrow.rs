@@ -100,10 +100,11 @@ impl Narrowing<'_, '_> {
 
         let (current, due) = (self.whole.deadline_thread(whole), whole.current().date);
         let is_in_doubt = whole.doubtful_move.is_some() || current.doubted_end.is_some();
-        if dates.last().is_none_or(|last| last.date != due) || is_in_doubt {
+        // An earlier date that they were never given is the studio's own business. A later one they may have agreed to.
+        let Some(due) = dates.last().map(|last| last.date).filter(|&seen| seen >= due && !is_in_doubt) else {
             let end = End { entry: stated[0].clone(), on: None, is_dropped: true };
             return self.part.end_thread(place, end);
-        }
+        };
         self.part.threads[place].due = Some(due);
         self.follow(place, current);
         let sent_back = whole.sent_back.as_ref();
@@ -113,7 +114,7 @@ impl Narrowing<'_, '_> {
                 .and_then(|was| Some(SentBack { shown: self.sure(&was.shown)?, notes: self.sure(&was.notes)? })),
             ..Deadline::new(due, &stated[0], place)
         };
-        let deadline = Deadline { dates, stated, ..deadline };
+        let deadline = Deadline { dates, stated, is_more_work: whole.is_more_work, ..deadline };
         let key = super::index::item_key(deadline.project(), deadline.item());
         if let Some(log) = key.and_then(|key| self.part.items.get_mut(&key)) {
             deadline.dates.iter().for_each(|dated| log.add_date(dated.date));
@@ -142,6 +143,10 @@ impl Narrowing<'_, '_> {
     }
 
     fn add_extra(&mut self, whole: &Extra) {
+        // A guess may have been their answer.
+        if !whole.latest().sure && whole.state.is_undecided() {
+            return;
+        }
         let story = whole.story.iter().filter_map(|entry| self.seen(entry).filter(|entry| entry.sure));
         let story: Vec<EntryRef> = story.skip_while(|entry| !entry.is(Kind::Scope) || entry.id.is_hand()).collect();
         let asked = story.first().filter(|_| whole.state == ExtraState::Asked).cloned();

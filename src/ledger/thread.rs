@@ -1,5 +1,5 @@
 use super::EntryRef;
-use crate::model::{Date, Entry, Kind, add_days};
+use crate::model::{By, Date, Entry, Kind, add_days};
 
 /// A request, commitment, deadline or blocker, with its repeats.
 #[derive(Clone, Debug)]
@@ -126,8 +126,14 @@ impl Thread {
         self.chain.iter().find_map(|entry| entry.item.as_deref())
     }
 
+    /// A chase often asks for something else, such as a name to ring, so its title counts only if a person gave it.
+    pub fn titled(&self) -> Option<&Entry> {
+        let by_hand = self.chain.iter().rev().filter(|entry| entry.by == By::Hand);
+        by_hand.chain(&self.chain[..1]).find(|entry| entry.title.is_some()).map(|entry| &**entry)
+    }
+
     pub fn title(&self) -> Option<&str> {
-        self.chain.iter().find_map(|entry| entry.title.as_deref())
+        self.titled()?.title.as_deref()
     }
 
     /// Who it waits on. A chase may be put to someone else, but the debt stays with the first who was asked.

@@ -13,7 +13,7 @@ use crate::{
     atomic,
     journal::{self, File, Journals, Targets},
     markdown::{Line, cited, escape, own_id, table},
-    model::{Act, Entry, Id},
+    model::{Act, Entry, Field, Id},
     text::pattern,
     vault::{EXPORTS, Private, Vault, exports, layout},
 };
@@ -91,10 +91,14 @@ impl Pass<'_> {
         let entries: Vec<_> = self.journals.entries.iter().filter(|entry| id.covers(&entry.id)).cloned().collect();
         let mut days: BTreeSet<_> = entries.iter().map(|entry| entry.day()).collect();
         days.extend(self.archive.get(id)?.map(|message| message.at.date_naive()));
-        self.manual_edits().remove(id, Act::Forget, "");
         // A title is the message's words too, though it has no quotation marks.
-        let titles: Vec<(&Id, String)> =
-            entries.iter().filter_map(|entry| Some((&entry.id, escape(entry.title.as_ref()?)))).collect();
+        let fixes = self.journals.corrections.iter().filter(|fix| id.covers(&fix.target));
+        let changes = fixes.flat_map(|fix| fix.changes().iter().map(move |change| (&fix.target, change)));
+        let former = changes.filter(|(_, change)| change.field == Field::Title).map(|(id, change)| (id, &change.from));
+        let titles = entries.iter().filter_map(|entry| Some((&entry.id, entry.title.as_ref()?))).chain(former);
+        let titles: Vec<(Id, String)> =
+            titles.filter(|(_, title)| !title.is_empty()).map(|(id, title)| (id.clone(), escape(title))).collect();
+        self.manual_edits().remove(id, Act::Forget, "");
         for line in self.files.all_mut().take_while(|_| !titles.is_empty()).flat_map(|(_, file)| &mut file.now.lines) {
             for (_, title) in titles
                 .iter()

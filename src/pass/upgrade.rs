@@ -17,7 +17,7 @@ impl Pass<'_> {
         }
         // An earlier daybook goes by this number, and must not write to journals that it cannot read.
         pattern!(NUMBER, r#"(?m)((?:^|[{,]\s*)"?format"?\s*:\s*)1\b"#);
-        if self.studio.config.format < FORMAT && self.files.days().next().is_some() {
+        if self.studio.config.format < FORMAT {
             let settings = text::read(&self.context.vault.path(config::FILE))?;
             self.put_beside(config::FILE, NUMBER.replace(&settings, format!("${{1}}{FORMAT}")).into_owned());
         }

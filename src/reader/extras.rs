@@ -5,28 +5,34 @@ use std::collections::BTreeSet;
 use crate::{
     ledger::{Extra, Ledger},
     model::{
-        Audience, Entry, ExtraState, Kind, Side, days_between,
-        words::{has_any, sayer, sentences, split, topics},
+        Audience, Entry, ExtraState, Id, Kind, Side, days_between,
+        words::{has_any, sayer, sentences, topics},
     },
+    text::pattern,
 };
 
 const QUOTE: &str = "quote, quotes, quoted, quotation, estimate, estimates, overage, overages, costing, costs, price, pricing, \
     change order, variation, bid, budget, invoice, addendum";
-const PAYING: &str = "po, purchase order, signed, authorised, authorized, authorisation, authorization";
+const PAYING: &str = "po, purchase order, authorised, authorized, authorisation, authorization";
 const FREE: &str = "absorb, absorbing, absorbed, no charge, no extra charge, no cost, no extra cost, is on us, its on us, \
     thats on us, ones on us, are on us, it on us, on the house, for free, free of charge, goodwill, we eat, well eat, eat the, \
     eat it, eating the, eating it, waive, waived, not charge, not charging, wont charge, not bill, not billing, wont bill, \
     throw it in, our cost, our own cost, our treat";
 const NOT_FREE: &str = "cant, cannot, not absorb, not for free, not free, not on us";
-const YES: &str = "approved, approve, go ahead, going ahead, going with, go for it, lets do, do it, add it, proceed, yes, \
-    green light, accepted, agreed, confirmed, well take, well pay, were doing, book it, is fine, are fine, ok on, okay on";
+const YES: &str = "approved, approve, signed, go ahead, going ahead, going with, go for it, lets do, do it, do both, do all, add it, \
+    proceed, yes, green light, accepted, agreed, confirmed, well take, well pay, were doing, book it, fine, on the invoice, \
+    on the bill, to the bill, to the invoice";
+/// How the studio records a yes.
+const BILLED: &str = "billed as, will be billed, they pay, they will pay, theyll pay, theyre paying";
+/// A yes to a cost, which may stand in a message about something else.
+const ACCEPTS: &str =
+    "is fine, are fine, ok on, okay on, ok with, okay with, fine with, happy to pay, well cover, well pay";
+const COST: &str = "fee, cost, price, quote, charge, extra, overage, half day, day rate";
 /// A bare "no" or "not" is too weak to end an extra.
-const NO: &str = "drop, dropping, dropped, skip, skipping, pass on, will pass, well pass, disregard, forget, cancel, cancelled, \
-    declined, decline, do without, live without, stick with, sticking with, stay with, staying with, too much, too expensive, \
-    park, parked, scrap, scrapped, shelve, shelved, withdrawn, leave it, leave out, never mind, no thanks, no thank you";
-const REFUSAL: &str = "not approved, not going ahead, not go ahead, wont go ahead, not proceed, dont do, not do, not doing, \
-    cant approve, cannot approve, not signed, no budget, no money, no po, is a no, its a no, said no, says no, not needed, \
-    dont need, wont need, not this time, not this year, cant afford, cannot afford, cant stretch, cannot stretch";
+const NO: &str = "drop, dropping, dropped, skip, skipping, pass on it, pass on that, pass on the, disregard, forget, cancel, cancelled, \
+    declined, decline, without, stick with, sticking with, stay with, staying with, too much, too expensive, park, parked, \
+    scrap, scrapped, shelve, shelved, withdrawn, leave it, leave out, never mind, no thanks, no thank you, is off, is out, \
+    not approved, not signed, no budget, no money, no po, is a no, its a no, said no, says no, not needed, not worth";
 /// Words that make a yes one that has not been given yet.
 const NOT_YET: &str = "until, till, unless, once, before, pending, yet, as soon as";
 const ALL_OF_THEM: &str = "the extras, all extras, these extras, the overages, both extras";
@@ -40,23 +46,26 @@ fn list(words: &'static str) -> Vec<&'static str> {
 
 /// Leaves a state that the entry has been given.
 pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
-    let undecided: Vec<&Extra> = ledger.undecided_in(&entry.project).collect();
     let is_quote = entry.is(Kind::Delivery) && is_quote(entry);
     let given = entry.state.as_deref().and_then(ExtraState::named);
-    if undecided.is_empty() && !entry.is(Kind::Scope) && !is_quote && given.is_none() {
-        return;
-    }
-    let message = Message { entry, text, ledger, words: subject(entry, ledger) };
-    let state = given.or_else(|| message.state(is_quote, &undecided));
     // What is invoiced or paid was decided before.
     let decided = ledger.extras.iter().filter(|_| given > Some(ExtraState::Approved));
     let decided = decided.filter(|extra| extra.first().project == entry.project && !extra.state.is_undecided());
-    let meant = message.extras_meant(state, &Vec::from_iter(undecided.into_iter().chain(decided)));
-    entry.extras = meant.iter().map(|extra| extra.first().id.clone()).collect();
-    let is_about_one = !entry.extras.is_empty() || entry.is(Kind::Scope);
+    let among: Vec<&Extra> = ledger.undecided_in(&entry.project).chain(decided).collect();
+    if among.is_empty() && !entry.is(Kind::Scope) && !is_quote {
+        entry.state = None;
+        return;
+    }
+    let message = Message::new(entry, text, ledger, among);
     // A guess can price an extra, and cannot end it.
-    let state = state.filter(|state| (is_about_one || is_quote) && (entry.sure || state.is_undecided()));
-    entry.state = state.map(|state| state.name().to_owned());
+    let verdict = message.verdict().filter(|_| given.is_none());
+    let (state, meant) = verdict.map(|(state, meant)| (entry.sure.then_some(state), meant)).unwrap_or_else(|| {
+        let state = given.or(message.is_offer(is_quote).then_some(ExtraState::Quoted));
+        (state, message.extras_meant(state))
+    });
+    let extras: Vec<Id> = meant.into_iter().map(|place| message.among[place].first().id.clone()).collect();
+    let is_about_one = !extras.is_empty() || entry.is(Kind::Scope) || is_quote;
+    (entry.extras, entry.state) = (extras, state.filter(|_| is_about_one).map(|state| state.name().to_owned()));
 }
 
 /// Whether a delivery is paper with a price, and no work.
@@ -66,138 +75,231 @@ fn is_quote(delivery: &Entry) -> bool {
     !delivery.files.iter().any(is_work) && (has_any(&delivery.wording(), &list(QUOTE)) || delivery.amount.is_some())
 }
 
-fn subject(entry: &Entry, ledger: &Ledger) -> BTreeSet<String> {
-    &ledger.own_topics(entry) - &topics(ABOUT_ANY)
-}
-
+/// A message beside the extras that it may be about, which its methods give by their place.
 struct Message<'m> {
     entry: &'m Entry,
     text: &'m str,
     ledger: &'m Ledger<'m>,
-    words: BTreeSet<String>,
+    side: Option<Side>,
+    among: Vec<&'m Extra>,
+    /// For each of those, the words of its asking.
+    topics: Vec<BTreeSet<String>>,
 }
 
 impl<'m> Message<'m> {
-    fn is_ours(&self) -> bool {
-        self.ledger.author_side(self.entry) == Some(Side::Studio)
-    }
-
-    fn talks_money(&self) -> bool {
-        self.entry.amount.is_some() || has_any(&self.entry.wording(), &list(QUOTE)) || has_any(self.text, &list(PAYING))
-    }
-
-    fn topics_of(&self, extra: &Extra) -> BTreeSet<String> {
-        extra.story.iter().filter(|told| told.is(Kind::Scope)).flat_map(|told| subject(told, self.ledger)).collect()
-    }
-
-    fn is_linked(&self, extra: &Extra) -> bool {
-        extra.story.iter().any(|told| self.entry.answers.contains(&told.id) || self.entry.closes.contains(&told.id))
-    }
-
-    /// Whether the extra was spoken of in this chat today or yesterday.
-    fn follows(&self, extra: &Extra) -> bool {
-        let is_recent = days_between(extra.latest().day(), self.entry.day()) <= 1;
-        is_recent && extra.story.iter().any(|told| told.id.chat() == self.entry.id.chat())
-    }
-
-    fn state(&self, is_quote: bool, undecided: &[&Extra]) -> Option<ExtraState> {
-        let (entry, said) = (self.entry, sayer(self.text));
-        let says = |words| said(&list(words));
-        let side = self.ledger.author_side(entry);
-        let is_client = side == Some(Side::Client);
-        let answers_quote = is_client && undecided.iter().any(|extra| extra.quote.is_some() && self.is_linked(extra));
-        let decides = entry.is(Kind::Decision) || entry.is(Kind::Approval) || (answers_quote && entry.kinds.is_empty());
-        let is_conditional = |sentence: &&str| has_any(sentence, &list(NOT_YET)) && has_any(sentence, &list(PAYING));
-        let to_client = entry.audience != Audience::Internal
-            || !self.ledger.config.chats.iter().any(|chat| chat.audience == Audience::Client);
-        let words = split(self.text);
-        let is_flat_no = words.first().is_some_and(|word| word == "no")
-            && self.text.get(2..3).is_some_and(|next| ",.".contains(next));
-
-        if self.is_ours() && says(FREE) && !says(NOT_FREE) {
-            Some(ExtraState::Absorbed)
-        } else if decides && says(REFUSAL) {
-            Some(ExtraState::Declined)
-        } else if decides && sentences(self.text).iter().any(is_conditional) {
-            None
-        } else if decides && (says(YES) || says(PAYING)) && (!self.is_ours() || says(QUOTE) || says(PAYING)) {
-            Some(ExtraState::Approved)
-        } else if decides && !entry.is(Kind::Approval) && (says(NO) || is_flat_no) && (!self.is_ours() || to_client) {
-            Some(ExtraState::Declined)
-        } else if entry.is(Kind::Approval) && is_client && says(QUOTE) {
-            Some(ExtraState::Approved)
-        } else {
-            (!is_client && side != Some(Side::Vendor) && to_client && (is_quote || entry.amount.is_some()))
-                .then_some(ExtraState::Quoted)
-        }
-    }
-
-    /// The likeliest first.
-    fn extras_meant(&self, state: Option<ExtraState>, among: &[&'m Extra]) -> Vec<&'m Extra> {
-        let entry = self.entry;
-        let may_matter = state.is_some()
-            || entry.is(Kind::Scope)
-            || entry.is_remark()
-            || entry.is(Kind::Request)
-            || self.talks_money();
-        if !may_matter {
-            return Vec::new();
-        }
-        let is_about_paper = state.is_some() || entry.is(Kind::Scope) || entry.is(Kind::Request);
-        if is_about_paper && among.len() > 1 && has_any(self.text, &list(ALL_OF_THEM)) {
-            return among.to_vec();
-        }
-        let shared = |extra: &Extra| self.topics_of(extra).intersection(&self.words).count();
-        let score = |extra: &Extra| {
-            shared(extra) + usize::from(self.is_linked(extra)) + usize::from(extra.first().shares_item(entry))
+    fn new(entry: &'m Entry, text: &'m str, ledger: &'m Ledger<'m>, among: Vec<&'m Extra>) -> Message<'m> {
+        let general = topics(ABOUT_ANY);
+        let of_extra = |extra: &&Extra| {
+            let asks = extra.story.iter().filter(|told| told.is(Kind::Scope) && told.extras.len() < 2);
+            asks.flat_map(|told| ledger.own_topics(told)).filter(|word| !general.contains(word)).collect()
         };
-        let fitting = among.iter().copied().filter(|extra| self.fits(extra, state, shared(extra)));
-        let Some(best) = fitting.max_by_key(|extra| score(extra)) else { return Vec::new() };
+        Message {
+            entry,
+            text,
+            ledger,
+            side: ledger.author_side(entry),
+            topics: among.iter().map(of_extra).collect(),
+            among,
+        }
+    }
 
-        // It also covers an extra that it names in words of its own, and a plain answer covers all that its quote did.
-        let named_in = |text: &str| &(&topics(text) & &self.words) - &self.topics_of(best);
-        let refusals =
-            sentences(self.text).into_iter().filter(|one| has_any(one, &list(NO)) || has_any(one, &list(REFUSAL)));
-        let (named, refused) = (named_in(&entry.wording()), named_in(&refusals.collect::<Vec<_>>().join(" ")));
-        let is_covered = |extra: &&Extra| {
-            let is_named = |words| !self.topics_of(extra).is_disjoint(words);
-            let quotes = extra.quote.as_ref().zip(best.quote.as_ref());
-            let is_on_same_quote = quotes.is_some_and(|(one, other)| one.id == other.id);
-            match state {
-                Some(ExtraState::Quoted) => {
-                    extra.state == ExtraState::Asked && (is_named(&named) || self.is_linked(extra))
-                }
-                Some(ExtraState::Declined) => is_named(&refused) || (is_on_same_quote && shared(best) == 0),
-                Some(ExtraState::Approved) => {
-                    is_on_same_quote && !is_named(&refused) && (is_named(&named) || shared(best) == 0)
-                }
-                _ => false,
+    fn all(&self) -> impl DoubleEndedIterator<Item = usize> {
+        0..self.among.len()
+    }
+
+    fn is_linked(&self, place: usize) -> bool {
+        self.among[place]
+            .story
+            .iter()
+            .any(|told| self.entry.answers.contains(&told.id) || self.entry.closes.contains(&told.id))
+    }
+
+    /// Too short to be about anything but what it follows.
+    fn is_short(&self) -> bool {
+        self.text.split_whitespace().count() <= 14
+    }
+
+    fn is_recent(&self, place: usize) -> bool {
+        days_between(self.among[place].latest().day(), self.entry.day()) <= 1
+    }
+
+    /// An extra belongs to one item, and what a vendor charges the studio to that vendor's chat.
+    fn may_be_about(&self, place: usize) -> bool {
+        let (entry, first) = (self.entry, self.among[place].first());
+        let is_other_item = entry.sure && entry.item.is_some() && first.item.is_some() && !first.shares_item(entry);
+        let is_vendors = [entry, first].iter().any(|one| one.audience == Audience::Vendor);
+        !is_other_item && (!is_vendors || entry.id.chat() == first.id.chat())
+    }
+
+    /// Those that it replies to, or else those that were last spoken of in its chat, today or yesterday.
+    fn in_question(&self, may_change_item: bool) -> Vec<usize> {
+        let linked: Vec<usize> = self.all().filter(|&place| self.is_linked(place)).collect();
+        let last_word = |place: usize| {
+            let here = self.among[place].story.iter().rfind(|told| told.id.chat() == self.entry.id.chat());
+            here.filter(|told| {
+                days_between(told.day(), self.entry.day()) <= 1 && (may_change_item || self.may_be_about(place))
+            })
+            .map(|told| told.at)
+        };
+        let latest = self.all().filter_map(last_word).max();
+        if linked.is_empty() {
+            self.all().filter(|&place| latest.is_some() && last_word(place) == latest).collect()
+        } else {
+            linked
+        }
+    }
+
+    /// Those that a text names, the likeliest first. Any but the first must be named in words of its own.
+    fn named_in(&self, text: &str) -> Vec<usize> {
+        let mut words = topics(text);
+        let mut named: Vec<usize> = Vec::new();
+        loop {
+            let score = |place: usize| {
+                let shared = self.topics[place].intersection(&words).count();
+                let in_title = self.among[place]
+                    .titled()
+                    .and_then(|one| one.title.as_deref())
+                    .is_some_and(|title| !topics(title).is_disjoint(&words));
+                let is_near = self.is_recent(place) || self.among[place].first().shares_item(self.entry);
+                let score = shared + usize::from(in_title) + usize::from(is_near && named.is_empty());
+                (shared > 0 && (score > 1 || shared * 8 >= self.topics[place].len())).then_some((score, place))
+            };
+            let is_apart = |place: &usize| {
+                let is_vendors =
+                    [self.entry, self.among[*place].first()].iter().any(|one| one.audience == Audience::Vendor);
+                !named.contains(place) && (!is_vendors || self.may_be_about(*place))
+            };
+            let Some((_, best)) = self.all().filter(is_apart).filter_map(score).max() else { return named };
+            words.retain(|word| !self.topics[best].contains(word));
+            named.push(best);
+        }
+    }
+
+    /// The yes or no of its first sentence that has one, and the extras that get that answer.
+    fn verdict(&self) -> Option<(ExtraState, Vec<usize>)> {
+        // Taking one part and leaving another is for a person to split.
+        if has_any(self.text, &["just do the", "only do the"]) {
+            return None;
+        }
+        let all = sentences(self.text);
+        let mut found: Vec<(ExtraState, usize)> = Vec::new();
+        for (nth, sentence) in all.iter().enumerate() {
+            let Some(state) = self.verdict_in(sentence) else { continue };
+            let mut meant = self.named_in(sentence);
+            if meant.is_empty() {
+                // "Drop it" is about what was named just before, or else about what is on the table.
+                meant = all[..nth]
+                    .iter()
+                    .rev()
+                    .map(|before| self.named_in(before))
+                    .find(|named| !named.is_empty())
+                    .unwrap_or_default();
             }
-        };
-        let others = among.iter().copied().filter(|extra| extra.first().id != best.first().id).filter(is_covered);
-        [best].into_iter().chain(others).collect()
+            if meant.is_empty() && !has_any(sentence, &["without"]) {
+                let talks_money = [COST, PAYING, QUOTE, FREE].iter().any(|words| has_any(self.text, &list(words)));
+                meant = self.in_question(talks_money);
+                meant.retain(|&place| talks_money || self.is_short() || self.is_linked(place));
+            }
+            let new: Vec<usize> =
+                meant.into_iter().filter(|place| found.iter().all(|(_, known)| known != place)).collect();
+            found.extend(new.into_iter().map(|place| (state, place)));
+        }
+        let is_own_ask = found.is_empty() && self.entry.is(Kind::Scope);
+        let state = found.first().map(|(state, _)| *state);
+        let state = state.or_else(|| all.iter().filter(|_| is_own_ask).find_map(|one| self.verdict_in(one)))?;
+        Some((state, found.into_iter().filter(|(its, _)| *its == state).map(|(_, place)| place).collect()))
     }
 
-    fn fits(&self, extra: &Extra, state: Option<ExtraState>, shared: usize) -> bool {
-        let (entry, first) = (self.entry, extra.first());
-        let (same_item, linked, follows) = (first.shares_item(entry), self.is_linked(extra), self.follows(extra));
-        let may_be_same = same_item || !entry.sure || first.item.is_none() || entry.item.is_none();
-        let is_recent = days_between(extra.latest().day(), entry.day()) <= 1;
-        if entry.is(Kind::Scope) {
-            // A second ask by the client is another extra; the studio's answer to the first is not.
-            let is_reply = self.is_ours() && (follows || (is_recent && same_item));
-            let titles = entry.title.as_deref().zip(first.title.as_deref()).filter(|_| !self.is_ours());
-            let is_other = titles.is_some_and(|(one, other)| topics(one).is_disjoint(&topics(other)));
-            linked || (may_be_same && !is_other && (is_reply || shared >= 2 || (shared == 1 && is_recent)))
-        } else if state.is_none() {
-            let is_chase = entry.is(Kind::Request) && entry.audience == Audience::Client && self.is_ours();
-            (linked && entry.is_remark())
-                || (is_chase && same_item && shared > 0)
-                || (self.talks_money() && may_be_same && (shared > 0 || follows))
-        } else if entry.is(Kind::Approval) && !entry.is(Kind::Decision) {
-            self.talks_money() && may_be_same
+    fn verdict_in(&self, sentence: &str) -> Option<ExtraState> {
+        pattern!(
+            WILL_NOT,
+            r"(?i)(\bnot|n['’]?t|\bnever) (be |to )?(go(ing)? ahead|proceed|do(ing)?|approve|need|afford|stretch)\b|^no(,|\.| \w+\.$)"
+        );
+        pattern!(NO_TROUBLE, r"(?i)\bno (problem|worries|rush|pressure)\b");
+        let (entry, said) = (self.entry, sayer(sentence));
+        let says = |words| said(&list(words));
+        let (is_ours, is_client) = (self.side == Some(Side::Studio), self.side == Some(Side::Client));
+        let is_quoted = |place: usize| self.among[place].quote.is_some() && self.is_linked(place);
+        let answers_quote = is_client && entry.kinds.is_empty() && self.is_short() && self.all().any(is_quoted);
+        let decides = entry.is(Kind::Decision) || answers_quote;
+        let is_about_money = says(QUOTE) || says(PAYING);
+        let is_no = says(NO) || WILL_NOT.is_match(&NO_TROUBLE.replace_all(sentence, ""));
+
+        if sentence.ends_with('?') {
+            None
+        } else if is_ours && says(FREE) && !says(NOT_FREE) {
+            Some(ExtraState::Absorbed)
+        } else if decides && is_no {
+            Some(ExtraState::Declined)
+        } else if says(NOT_YET) {
+            None
+        } else if is_ours {
+            (decides && (says(BILLED) || (says(YES) && is_about_money))).then_some(ExtraState::Approved)
         } else {
-            linked || (may_be_same && (shared > 0 || follows || (self.talks_money() && same_item)))
+            let is_yes = (decides && (says(YES) || says(PAYING))) || (entry.is(Kind::Approval) && is_about_money);
+            (is_yes || (is_client && says(ACCEPTS) && says(COST))).then_some(ExtraState::Approved)
         }
+    }
+
+    /// Whether it gives the client a price.
+    fn is_offer(&self, is_quote: bool) -> bool {
+        let entry = self.entry;
+        let has_client_chat = self.ledger.config.chats.iter().any(|chat| chat.audience == Audience::Client);
+        let is_for_client =
+            entry.audience == Audience::Client || (entry.audience == Audience::Internal && !has_client_chat);
+        let is_about_price = entry.is(Kind::Scope)
+            || entry.is_remark()
+            || has_any(self.text, &list(QUOTE))
+            || has_any(self.text, &list(COST));
+        let is_theirs = matches!(self.side, Some(Side::Client | Side::Vendor));
+        is_for_client && !is_theirs && (is_quote || (entry.amount.is_some() && is_about_price))
+    }
+
+    fn extras_meant(&self, state: Option<ExtraState>) -> Vec<usize> {
+        let entry = self.entry;
+        let is_about_paper = state.is_some() || entry.is(Kind::Scope) || entry.is(Kind::Request);
+        if is_about_paper && self.among.len() > 1 && has_any(self.text, &list(ALL_OF_THEM)) {
+            return self.all().collect();
+        }
+        let mut named = self.named_in(&format!("{} {}", self.text, entry.files.join(" ")));
+        let linked: Vec<usize> = self.all().filter(|&place| self.is_linked(place)).collect();
+        if entry.is(Kind::Scope) && self.side == Some(Side::Client) {
+            // A second ask by the client is another extra, unless it names the same thing.
+            let title = topics(entry.title.as_deref().unwrap_or_default());
+            let is_same =
+                |place: &usize| !title.is_empty() && title.is_subset(&self.topics[*place]) && self.may_be_about(*place);
+            return linked.into_iter().chain(named.into_iter().filter(is_same)).take(1).collect();
+        }
+        if state.is_none() && !entry.is(Kind::Scope) {
+            // Talk of its price keeps an extra from lapsing.
+            let talks_money = entry.amount.is_some() || has_any(self.text, &list(QUOTE));
+            let is_chase =
+                entry.is(Kind::Request) && entry.audience == Audience::Client && self.side == Some(Side::Studio);
+            let about = named.into_iter().filter(|&place| self.may_be_about(place) && (talks_money || is_chase));
+            let is_priced = |_: &usize| entry.amount.is_none() || entry.is_remark() || entry.is(Kind::Delivery);
+            return linked.into_iter().filter(|_| entry.is_remark()).chain(about).filter(is_priced).take(1).collect();
+        }
+        named.retain(|&place| {
+            self.may_be_about(place) && (state != Some(ExtraState::Quoted) || self.among[place].state.is_undecided())
+        });
+        // An ask that the studio points out is new, unless it answers one that was just made.
+        let is_just_made = |&place: &usize| {
+            let latest = self.among[place].latest();
+            !entry.is(Kind::Scope)
+                || (latest.author != entry.author && (self.is_linked(place) || latest.day() == entry.day()))
+        };
+        let shared = |place: usize| self.topics[place].intersection(&topics(self.text)).count();
+        named.retain(|&place| !entry.is(Kind::Scope) || self.is_recent(place) || shared(place) > 1);
+        let mut meant: Vec<usize> =
+            linked.iter().copied().chain(named.into_iter().filter(|place| !linked.contains(place))).collect();
+        if meant.is_empty() {
+            meant = self.in_question(false).into_iter().filter(is_just_made).collect();
+        }
+        // With one extra waiting for its quote, a quote is for that.
+        let asked: Vec<usize> = self
+            .all()
+            .filter(|&place| self.among[place].state == ExtraState::Asked && self.may_be_about(place))
+            .collect();
+        if meant.is_empty() && !entry.is(Kind::Scope) && asked.len() == 1 { asked } else { meant }
     }
 }

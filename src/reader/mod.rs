@@ -251,6 +251,10 @@ impl<'a> ReaderPipeline<'a> {
 /// Fills in the title and the stage where the labels leave them out.
 fn describe(entry: &mut Entry, text: &str, ledger: &Ledger) {
     entry.title = entry.title.take().or_else(|| title::find(entry, text));
+    if entry.title.is_none() && title::promises_its_item(entry, text) {
+        entry.title =
+            entry.item.as_deref().map(|item| ledger.config.item_name(entry.project.as_deref(), item).to_owned());
+    }
     let meets_deadline = entry.closes.iter().filter_map(|id| ledger.thread(id)).any(|thread| thread.is(Kind::Deadline));
     // A person who says that it meets a deadline knows better than a word in it.
     let is_vouched_for = meets_deadline && entry.is(Kind::Delivery) && !entry.by.is_guess();

@@ -1,5 +1,7 @@
 //! What has no kind and must still be kept: a reply that does not deliver, a price, a client's words on a bad day.
 
+use std::cell::LazyCell;
+
 use super::MessageInContext;
 use crate::{
     ledger::{Ledger, Thread},
@@ -12,13 +14,17 @@ const WORTH_QUOTING: usize = 12;
 /// The waits that an entry replies to without ending them.
 pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> Vec<Id> {
     let replies_to = |to: &Entry| incoming.message.reply_to.as_ref() == Some(&to.id);
+    let is_about_other =
+        |to: &Entry| !entry.closes.is_empty() || (entry.item.is_some() && to.item.is_some() && !entry.shares_item(to));
     // With no reply link, someone's first words after a message are their reply, if they come soon or are about it.
     let follows = |to: &Entry| {
         let mut since_own = incoming.earlier.iter().rev().take_while(|earlier| earlier.author != entry.author).take(3);
         let is_next = incoming.earlier.last().is_some_and(|last| last.id == to.id);
         let is_soon = to.day() == entry.day() && (is_next || entry.item.is_none() || entry.shares_item(to));
         let is_about = || !topics(&incoming.message.text).is_disjoint(&ledger.own_topics(to));
-        incoming.message.reply_to.is_none() && since_own.any(|earlier| earlier.id == to.id) && (is_soon || is_about())
+        incoming.message.reply_to.is_none()
+            && since_own.any(|earlier| earlier.id == to.id)
+            && ((is_soon && !is_about_other(to)) || is_about())
     };
     // One remark a day is enough to show that someone has not been silent.
     let is_news = |last: Option<&Entry>| !entry.is_remark() || last.is_none_or(|last| last.day() < entry.day());
@@ -37,6 +43,20 @@ pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> V
     let near = incoming.message.reply_to.iter().chain(incoming.earlier.iter().rev().take(3).map(|earlier| &earlier.id));
     let open = near.filter_map(|id| ledger.thread(id)).filter(|thread| ledger.is_open(thread, entry.day()));
     let mut ids: Vec<Id> = open.filter(is_answered).map(|t| t.first().id.clone()).collect();
+
+    // However much later, whoever owes a thing speaks of it when they name it.
+    let words = LazyCell::new(|| topics(&incoming.message.text));
+    let is_named = |thread: &&Thread| {
+        let is_theirs =
+            thread.waits() && thread.to() == Some(&entry.author) && thread.first().id.chat() == entry.id.chat();
+        let named = || thread.title().map(topics).is_some_and(|title| !title.is_empty() && title.is_subset(&words));
+        is_theirs
+            && thread.is_sure()
+            && !entry.closes.contains(&thread.first().id)
+            && is_news(thread.last_word.as_deref())
+            && named()
+    };
+    ids.extend(ledger.open_on(entry.day()).filter(is_named).map(|thread| thread.first().id.clone()));
 
     let is_client = ledger.author_side(entry) == Some(Side::Client);
     let showings = ledger.showings.iter().filter(|showing| is_client && is_news(showing.last_word.as_deref()));

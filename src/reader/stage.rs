@@ -14,7 +14,7 @@ const DRAFT: &str = "draft, drafts, wip, work in progress, rough, roughs, first 
     previz, offline, style frames, styleframes, sketch, sketches, mockup, mock up, wireframe, wireframes, placeholder, \
     placeholders, temp, ungraded, unmixed, untextured, playblast, not final, not the final, not finished, not yet final";
 const FINAL: &str = "final, finals, finished, master, masters, deliverables, print ready";
-/// A step on the way, in a deadline or an approval.
+/// What makes an approval one of a step on the way.
 const STEP: &str = "lock, locked, picture, so far, keep going, carry on, direction, for animation, to the mix, to colour, \
     to color, to render, and render";
 
@@ -43,7 +43,8 @@ pub fn find(entry: &Entry, text: &str, config: &Config) -> Option<WorkStage> {
         let is_draft = is_draft || FINAL_TO_COME.is_match(text);
         return if is_draft { Some(WorkStage::Draft) } else { is_final.then_some(WorkStage::Final) };
     }
-    if is_final { Some(WorkStage::Final) } else { (is_draft || says(&list(STEP))).then_some(WorkStage::Draft) }
+    let is_step = if entry.is(Kind::Deadline) { says(&["picture lock", "be locked"]) } else { says(&list(STEP)) };
+    if is_final { Some(WorkStage::Final) } else { (is_draft || is_step).then_some(WorkStage::Draft) }
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ const MOST_WORDS: usize = 6;
 const DETERMINERS: &str = "the a an your their our some his her those these";
 /// A noun phrase ends before these.
 const STOPS: &str = "about above after again against already also am any anyway are aren't arrive arrived arrives as asap at \
-    attached back be because before below but by can can't cannot come comes could did do does doesn't due during first \
+    attached back be behind itself those these though tho tmrw because before below but by can can't cannot come comes could did do does doesn't due during first \
     for from goes had has have he here how i i'd i'll if in into is isn't it it's just land landed lands later like may me \
     must my needs next not now off on once only or out over please pls ready really she should since so soon sorted still \
     than that that's the their them then there they this through till to today together tomorrow tonight too turns until up us \
@@ -22,8 +22,11 @@ const STOPS: &str = "about above after again against already also am any anyway 
 const VAGUE: &str = "answer bit call chance chat day days decision end favor favour go hand head heads-up help hour hours idea \
     look lot minute minutes moment news no one ones opinion other others part point problem question reply rest same sec \
     second shout stuff thing things thought thoughts time try update view way week weeks word work yes";
-/// After "and", these begin a new clause.
-const VERBS: &str = "add ask check confirm get give have let make put say see send show take tell";
+/// These name none by themselves.
+const BARE: &str =
+    "agreement copy cost extra figure file files final finished link name names number plan price quote start version";
+/// These begin a new clause.
+const VERBS: &str = "add ask confirm get give have let make put say see send take tell stay stays";
 
 fn is_in(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
@@ -44,11 +47,18 @@ pub fn find(entry: &Entry, text: &str) -> Option<String> {
         r"(?i)\b(?:until|till|til) ((?:[\w-]+ ){2,5})(?:arrives?|lands?|comes?|turns? up|(?:is|are) (?:here|in))\b"
     );
     pattern!(PROMISED, r"(?i)(?:'ll|\bwill) (?:send|deliver|share|upload|show|have|get)(?: (?:you|over))* ");
-    pattern!(DUE, r"(?i)^(?:and |also,? |so )?((?:[\w-]+ ){2,6})(?:is|are|has to|have to|must|needs? to|should)\b");
+    pattern!(
+        DUE,
+        r"(?i)^(?:and |also,? |so )?((?:[\w-]+ ){2,6})(?:(?:is|are) (?:now |still )?(?:due|needed|expected)|(?:has to|have to|must|needs? to) (?:be|go|reach))\b"
+    );
     pattern!(NEEDED, r"(?i)\b(?:need|want|expect)s? ");
     pattern!(
         EXTRA,
-        r"(?i)\b(?:add|make|get|do|record|have|want|need|like|asked for|asking for|create|produce|build)(?: us| me)? |^(?:and|plus) "
+        r"(?i)\b(?:(?:could|can|might|would) (?:the )?\w+ (?:also |just |maybe |please )*(?:add|make|get|do|record|have|create|produce|build)(?: also| us| me)?|(?:we|I|they) (?:also |now )?(?:need|want|would like)|(?:asked|asking) for) |^(?:and|plus) "
+    );
+    pattern!(
+        IS_EXTRA,
+        r"(?i)^((?:[\w-]+ ){2,6})(?:(?:is|are|would be) (?:an extra|extra|not in|outside)|isn't in|aren't in)\b"
     );
 
     let text = text.replace('’', "'");
@@ -57,7 +67,7 @@ pub fn find(entry: &Entry, text: &str) -> Option<String> {
     let within = |cue: &Regex, sentence: &str| noun_phrase(cue.captures(sentence)?.get(1)?.as_str());
     let mut asking = all.iter().filter(|sentence| ASKS.is_match(sentence));
     if entry.is(Kind::Scope) {
-        asking.chain(&all).find_map(|sentence| after(&EXTRA, sentence).or_else(|| within(&DUE, sentence)))
+        asking.chain(&all).find_map(|sentence| after(&EXTRA, sentence).or_else(|| within(&IS_EXTRA, sentence)))
     } else if entry.is(Kind::Request) {
         asking.find_map(|sentence| after(&ASKED, sentence))
     } else if entry.is(Kind::Blocker) {
@@ -71,6 +81,15 @@ pub fn find(entry: &Entry, text: &str) -> Option<String> {
     }
 }
 
+/// Whether a message promises to hand its item over, and not to do something else about it.
+pub fn promises_its_item(entry: &Entry, text: &str) -> bool {
+    pattern!(
+        HANDS_OVER,
+        r"(?i)\b(send|deliver|share|upload|show|finish|ready|done|with you|to you|you['’]?ll (have|see|get)|you will (have|see|get)|have (it|them|that|this)|next version)\b"
+    );
+    entry.kinds == [Kind::Commitment] && HANDS_OVER.is_match(text)
+}
+
 /// The one that a text starts with, less its determiner.
 fn noun_phrase(text: &str) -> Option<String> {
     let mut words = text.split_whitespace().peekable();
@@ -81,7 +100,9 @@ fn noun_phrase(text: &str) -> Option<String> {
         let (lower, next) = (word.to_lowercase(), words.peek().map(|next| next.to_lowercase()).unwrap_or_default());
         let follows_of = phrase.last() == Some(&"of") && is_in(DETERMINERS, &lower);
         let is_adjective = phrase.is_empty() && ["first", "next"].contains(&&*lower);
-        let starts_clause = lower == "and" && (is_in(STOPS, &next) || is_in(VERBS, &next) || next.contains('\''));
+        let starts_clause = is_in(VERBS, &lower)
+            || (lower == "and" && (is_in(STOPS, &next) || is_in(VERBS, &next) || next.contains('\'')))
+            || (!phrase.is_empty() && ["day", "days", "week", "weeks"].contains(&&*next));
         let is_odd = !word.starts_with(char::is_alphanumeric) || word.contains(['/', '@']);
         if (is_in(STOPS, &lower) && !follows_of && !is_adjective) || starts_clause || is_odd {
             break;
@@ -95,7 +116,11 @@ fn noun_phrase(text: &str) -> Option<String> {
     let last = phrase.last()?.to_lowercase();
     let is_whole = !["and", "of"].contains(&&*last) && !is_in(DETERMINERS, &last) && phrase.len() <= MOST_WORDS;
     let is_about_time = ["date", "deadline", "new", "first", "next"].contains(&&*head);
-    (is_whole && !is_in(VAGUE, &head) && !is_about_time && head.contains(char::is_alphabetic)).then(|| phrase.join(" "))
+    // "Get the studio enrolled" asks for no studio.
+    let ends_in_verb = last.ends_with("ed") || last.ends_with("'d");
+    let is_vague =
+        is_in(VAGUE, &head) || is_in(BARE, &phrase.join(" ").to_lowercase()) || !head.contains(char::is_alphabetic);
+    (is_whole && !is_vague && !is_about_time && !ends_in_verb).then(|| phrase.join(" "))
 }
 
 #[cfg(test)]
@@ -115,6 +140,8 @@ mod tests {
             (Kind::Request, "Can you take a look when you get a chance?", None),
             (Kind::Request, "We have the old logo. Could you send the new one?", None),
             (Kind::Request, "Could you review it?", None),
+            (Kind::Request, "We need the studio enrolled with them", None),
+            (Kind::Deadline, "We need the film one day sooner", Some("film")),
             (Kind::Blocker, "Cannot animate until their rig arrives.", Some("rig")),
             (Kind::Blocker, "Stuck until the lab speaks", None),
             (Kind::Commitment, "I’ll send the robot textures on Wednesday.", Some("robot textures")),

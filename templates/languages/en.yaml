@@ -22,7 +22,8 @@ filters:
   whole_quote: "{{ value | excerpt(whole=true) }}{% if is_reworded %} (reworded){% endif %}"
   party: "{% if name %}{{ name }}{% else %}the {{ side }}{% endif %}"
   subject: |-
-    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'a step on the way' }}){% endif %}
+    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'an interim date' }})
+    {% elif said.is_more_work %} ({{ said | excerpt }}){% endif %}
     {% elif said.title %}{{ said.title | the }}{% else %}{{ said | quote }}{% endif %}
   about: "{% if item %}{{ item }}: {% endif %}{{ value | quote }}"
   work: |-
@@ -35,7 +36,7 @@ filters:
   unanswered: "the {{ version or 'version' }} shown {{ value.on | on }} has had no notes or approval"
   sequel: |-
     {% if promised_for %} Promised for {{ promised_for | day }}.{% endif %}
-    {% if last_word %} Last word, {{ last_word.at | short_day }}: {{ last_word | quote }}{% endif %}
+    {% if last_word %} Replied {{ last_word.at | short_day }}: {{ last_word | quote }}{% endif %}
     {% if away %} {{ away.who }} is away until {{ away.until | day }}, so chasing will not help.{% endif %}
   waited: "{% if days > 1 %} ({{ days | days }}{{ chases | chased }}){% endif %}{% if not said.title %}: {{ said | quote }}{% endif %}"
   since: "Since {{ at | day }}{% if days > 1 %} ({{ days | days }}){% endif %}"
@@ -52,7 +53,7 @@ filters:
       {% elif total.sums %} ({{ total.sums | amounts }})
       {% elif total.state in ['quoted', 'approved'] %} (no price seen){% endif %}
     {% endfor %}
-  the: "{% if value[:1] != value[:1] | upper and not (value is starting_with(pat='the ') or value is starting_with(pat='a ') or value is starting_with(pat='an ')) %}the {% endif %}{{ value }}"
+  the: "{% if (value[:1] == value[:1] | lower or value[1:2] != value[1:2] | lower) and not (value is starting_with(pat='the ') or value is starting_with(pat='a ') or value is starting_with(pat='an ')) %}the {% endif %}{{ value }}"
   thing: "{% if item %}{{ item }}{% else %}{{ value | quote }}{% endif %}"
   wanted: |-
     {% if title %}{{ title | the }}{% if item and item | lower not in title | lower %} ({{ item }}){% endif %}
@@ -248,14 +249,15 @@ fact:
   blocked: |-
     {% if owner and said.title %}
     {{ owner | party }} owes {{ said.title | the }}: {{ days | age }}{{ chases | chased }}{{ said.unread_since | unread }}
-    . {% if item %}{{ item }}{% else %}{{ said.who }}’s work{% endif %}
+    . {% if item %}Work on {{ item }}{% else %}{{ said.who }}’s work{% endif %}
     {% if said.days %} has been stopped for {{ said.days | days }}{% else %} stopped {{ said.at | on }}{% endif %}.{{ sequel | sequel }}
     {% else %}
-    {% if item %}{{ item }}{% else %}{{ said.who }}’s work{% endif %}
+    {% if item %}work on {{ item }}{% else %}{{ said.who }}’s work{% endif %}
     {% if said.days %} has been stopped for {{ said.days | days }}{% else %} stopped {{ said.at | on }}{% endif %}
     {% if owner %}, waiting on {{ owner | party }}{% endif %}
     {% if asked_on %}; asked {{ asked_on | short_day }}{% endif %}
-    {{ chases | chased }}{{ said.unread_since | unread }}: {{ said | quote }}{{ sequel | sequel }}
+    {{ chases | chased }}{{ said.unread_since | unread }}
+    {% if asked_on %}. {{ said.who }}, {{ said.at | short_day }}{% endif %}: {{ said | quote }}{{ sequel | sequel }}
     {% endif %}
   asked: |-
     {% if owner and said.title %}
@@ -324,10 +326,10 @@ task:
     unblock {% if item %}{{ item }}{% else %}{{ who }}’s work{% endif %}
     {% if owner %} by chasing {{ owner | party }}{% endif %}
     {% if wait.said.title %}{% if owner %} for{% else %}, which needs{% endif %} {{ wait.said.title | the }}{% endif %}{{ wait | waited }}
-  answer: "answer {{ wait.said.who }}{% if wait.said.title %} about {{ wait.said | wanted }}{% endif %}{{ wait | waited }}"
+  answer: "{% if wait.has_reply %}get back to{% else %}answer{% endif %} {{ wait.said.who }}{% if wait.said.title %} about {{ wait.said | wanted }}{% endif %}{{ wait | waited }}"
   chase: |-
     {% if owner %}chase {{ owner | party }} for {% else %}get {{ wait.said.who }} {% endif %}
-    {% if wait.said.title %}{{ wait.said | wanted }}{% else %}an answer{% endif %}{{ wait | waited }}
+    {% if wait.said.title %}{{ wait.said | wanted }}{% elif wait.has_reply %}what was asked{% else %}an answer{% endif %}{{ wait | waited }}
   show_again: "show {{ item }} again; it was sent back with notes"
   get_review: "get notes or approval on {{ work | work }} from {{ client | party }} ({{ days | days }})"
   quote_extra: "quote or decline an extra: {% if said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}"
@@ -400,7 +402,7 @@ state:
   in_review: "🟡 awaiting review{{ unread_since | unread }}"
   approved: "{% if not by %}✅ approved{% elif by == 'client' %}✅ approved by the client{% else %}signed off, not by the client{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
-  item: "{{ state | say(under='item_state') }}{% if is_interim %} so far{% endif %}{% if is_blocked %}, blocked{% endif %}"
+  item: "{% if is_signed_off %}signed off in-house{% else %}{{ state | say(under='item_state') }}{% if is_interim %} so far{% endif %}{% endif %}{% if is_blocked %}, blocked{% endif %}"
   no_news: no news
 
 deadline_state:
@@ -561,12 +563,12 @@ review:
   empty:
     seen: None was seen.
     items: No entry names an item.
-    moves: No date was moved.
+    moves: No move of a date was seen.
     waiting: Nothing waited overnight.
     owed: Nothing.
     chronology: There is no entry in this period.
   summary:
-    late: Late
+    late: Late or moved
     extras: Extras
     rounds: Rounds
     owed: Still owed
@@ -582,9 +584,9 @@ review:
     {% else %} is now due {{ due | day }}, {{ slip | days }} after its first date, {{ first_due | short_day }}{% endif %}
     {% if moves %}. The date moved {{ moves | times }}{% endif %}
     {% if misses %}; {{ [day | short_day for day in misses] | listed }} {{ misses | length | plural(one='was', other='were') }} missed{% endif %}
-    {% if client_days %}. It waited {{ client_days | days }} on {{ client | party }}{% endif %}
+    {% if client_days %}. On {{ client_days | days }}, something that it needed was awaited from {{ client | party }}{% endif %}
   moved: |-
-    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Moved by {{ by.who }} {{ by.at | on }}
+    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Set by {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, after it was missed{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
   rounds_since: "{{ rounds | rounds }} of client notes since {{ since | short_day }}"
   open_then: |-
@@ -602,6 +604,7 @@ review:
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
+    stopped_at_least: "{% if value %}at least {{ value | days }}{% else %}not stated in our chats{% endif %}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} the same day
       {% elif ended_on %}{{ ended_on | short_day }} ({{ days | days }})
@@ -614,7 +617,7 @@ review:
   timeline:
     about: A timeline of each item's deliveries, notes, blockers and dates. The tables hold the same facts.
     no_item: No item
-    said: "{{ at | date(format='%-d %b') }} {{ at | time }}, {% if is_typed %}typed by hand{% else %}{{ who }}{% endif %}: {{ text }}"
+    said: "{{ at | date(format='%-d %b') }} {{ at | time }}, {% if is_typed %}by hand{% else %}{{ who }}{% endif %}: {{ text }}"
     due_on: "Due {{ value | date(format='%-d %b %Y') }}"
     week: "{{ value | date(format='%-d %b') }}"
     month: "{{ value | date(format='%b %Y') }}"

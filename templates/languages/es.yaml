@@ -26,7 +26,7 @@ filters:
   unanswered: "la {{ version or 'versión' }} mostrada {{ value.on | on }} sigue sin comentarios ni aprobación"
   sequel: |-
     {% if promised_for %} Prometido para el {{ promised_for | day }}.{% endif %}
-    {% if last_word %} Última respuesta, {{ last_word.at | short_day }}: {{ last_word | quote }}{% endif %}
+    {% if last_word %} Respondió el {{ last_word.at | short_day }}: {{ last_word | quote }}{% endif %}
     {% if away %} {{ away.who }} no está hasta el {{ away.until | day }}, así que no sirve insistir.{% endif %}
   since: "Desde el {{ at | day }}{% if days > 1 %} ({{ days | days }}){% endif %}"
   steps: |-
@@ -44,7 +44,8 @@ filters:
     {% endfor %}
   the: "{{ value }}"
   subject: |-
-    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'fase intermedia' }}){% endif %}
+    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'fase intermedia' }})
+    {% elif said.is_more_work %} ({{ said | excerpt }}){% endif %}
     {% elif said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}
   amount: |-
     {{ cents | number }}
@@ -376,7 +377,7 @@ state:
   in_review: "🟡 pendiente de revisión{{ unread_since | unread }}"
   approved: "{% if not by %}✅ aprobado{% elif by == 'client' %}✅ aprobado por el cliente{% else %}aprobado, pero no por el cliente{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
-  item: "{{ state | say(under='item_state') }}{% if is_interim %} por ahora{% endif %}{% if is_blocked %}, bloqueado{% endif %}"
+  item: "{% if is_signed_off %}aprobado internamente{% else %}{{ state | say(under='item_state') }}{% if is_interim %} por ahora{% endif %}{% endif %}{% if is_blocked %}, bloqueado{% endif %}"
   no_news: sin novedades
 
 deadline_state:
@@ -537,12 +538,12 @@ review:
   empty:
     seen: No se ha visto ninguno.
     items: Ninguna entrada nombra una pieza.
-    moves: No cambió ninguna fecha.
+    moves: No consta ningún cambio de fecha.
     waiting: Nada esperó de un día para otro.
     owed: Nada.
     chronology: No hay entradas en este periodo.
   summary:
-    late: Con retraso
+    late: Con retraso o aplazado
     extras: Extras
     rounds: Rondas
     owed: Aún pendiente
@@ -558,7 +559,7 @@ review:
     {% else %} vence ahora el {{ due | day }}, {{ slip | days }} después de su primera fecha, el {{ first_due | short_day }}{% endif %}
     {% if moves %}. La fecha cambió {{ moves | times }}{% endif %}
     {% if misses %}; {{ misses | length | plural(one='se incumplió la del', other='se incumplieron las del') }} {{ [day | short_day for day in misses] | listed }}{% endif %}
-    {% if client_days %}. Estuvo {{ client_days | days }} a la espera {{ client | of_party }}{% endif %}
+    {% if client_days %}. Durante {{ client_days | days }} hubo algo pendiente {{ client | of_party }}{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La cambió {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, ya vencida{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
@@ -577,6 +578,7 @@ review:
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
+    stopped_at_least: "{% if value %}al menos {{ value | days }}{% else %}no consta en nuestros chats{% endif %}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} del mismo día
       {% elif ended_on %}{{ ended_on | short_day }} ({{ days | days }})

@@ -28,7 +28,7 @@ filters:
   unanswered: "по версии{% if version %} {{ version }}{% endif %}, показанной {{ value.on | on }}, нет ни правок, ни утверждения"
   sequel: |-
     {% if promised_for %} Обещано на {{ promised_for | day }}.{% endif %}
-    {% if last_word %} Последний ответ, {{ last_word.at | short_day }}: {{ last_word | quote }}{% endif %}
+    {% if last_word %} Ответ от {{ last_word.at | short_day }}: {{ last_word | quote }}{% endif %}
     {% if away %} {{ away.who }} отсутствует по {{ away.until | day }}, напоминать бесполезно.{% endif %}
   since: "С {{ at | short_day }}{% if days > 1 %} ({{ days | days }}){% endif %}"
   steps: |-
@@ -47,7 +47,8 @@ filters:
     {% endfor %}
   the: "{{ value }}"
   subject: |-
-    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'промежуточный этап' }}){% endif %}
+    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'промежуточный этап' }})
+    {% elif said.is_more_work %} ({{ said | excerpt }}){% endif %}
     {% elif said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}
   amount: |-
     {{ cents | number }}
@@ -373,7 +374,7 @@ state:
   in_review: "🟡 на согласовании{{ unread_since | unread }}"
   approved: "{% if not by %}✅ утверждено{% elif by == 'client' %}✅ утверждено клиентом{% else %}принято, но не клиентом{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
-  item: "{% if is_interim %}пока {% endif %}{{ state | say(under='item_state') }}{% if is_blocked %}, есть блокер{% endif %}"
+  item: "{% if is_signed_off %}принято внутри студии{% else %}{% if is_interim %}пока {% endif %}{{ state | say(under='item_state') }}{% endif %}{% if is_blocked %}, есть блокер{% endif %}"
   no_news: новостей нет
 
 deadline_state:
@@ -533,12 +534,12 @@ review:
   empty:
     seen: Не замечено.
     items: Ни в одной записи не названа позиция.
-    moves: Сроки не переносились.
+    moves: Переносов не замечено.
     waiting: Ожиданий дольше дня не было.
     owed: Ничего.
     chronology: За этот период записей нет.
   summary:
-    late: Задержки
+    late: Задержки и переносы
     extras: Допработы
     rounds: Круги правок
     owed: Ещё не закрыто
@@ -554,7 +555,7 @@ review:
     {% else %} теперь срок {{ due | day }}, на {{ slip | days }} позже первого ({{ first_due | short_day }}){% endif %}
     {% if moves %}. Срок переносили {{ moves | times }}{% endif %}
     {% if misses %}; {% if misses | length == 1 %}сорван срок{% else %}сорваны сроки{% endif %} {{ [day | short_day for day in misses] | listed }}{% endif %}
-    {% if client_days %}. Ожидание ответа ({{ client | party }}) заняло {{ client_days | days }}{% endif %}
+    {% if client_days %}. {{ client_days | days }} нужное для работы ждали от клиента{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Перенос {{ by.at | on }}
     {% if was_missed %}, уже после срыва{% endif %}, {{ by.who }}{% if by.text %}: {{ by | quote }}{% endif %}
@@ -573,6 +574,7 @@ review:
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
+    stopped_at_least: "{% if value %}не менее {{ value }} дн.{% else %}в наших чатах не указано{% endif %}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} того же дня
       {% elif ended_on %}{{ ended_on | short_day }} ({{ days | days }})

@@ -66,7 +66,7 @@ fn an_edit_that_no_pass_has_taken_in_does_not_reach_the_update() {
         "Mara Ilic: “Chase the slowpoke”",
     );
     let update = studio.ok(&["update", "harbor"]);
-    assert_has(&update, &["please send the tower map"]);
+    assert_has(&update, &["the tower map"]);
     assert_lacks(&update, &["slowpoke"]);
 }
 

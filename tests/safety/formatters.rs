@@ -93,7 +93,10 @@ fn an_edit_and_a_note_are_found_in_a_wrapped_file() {
     rewrite(&studio, MONDAY, |line| reformatted(line, 50));
     assert_eq!(studio.run(&["run", "update"]).err, "");
     assert_eq!(keys(&studio.list(&["entries"])), ["1", "2", "3"]);
-    assert_has(line_with(&studio.read(FRIDAY), "**fixed**"), &["client/1 · due “2026-05-11” → “2026-05-12” · by"]);
+    assert_has(
+        line_with(&studio.read(FRIDAY), "**fixed**"),
+        &["client/1 · about Scene 040 · due “2026-05-11” → “2026-05-12” · by"],
+    );
     assert_has(&studio.read(MONDAY), &["jsonl:client/2\n  ask again at noon\n"]);
 }
 
@@ -146,7 +149,11 @@ fn an_entry_stays_while_a_changed_line_has_its_id() {
 fn a_value_that_is_struck_out_is_a_fix() {
     let studio = week();
     studio.edit(MONDAY, "due 2026-05-11", "due ~~2026-05-11~~ 2026-05-12");
-    studio.edit(MONDAY, "“Could you send the plates?” · waits", "~~“Could you send the plates?”~~ · waits");
+    studio.edit(
+        MONDAY,
+        "“Could you send the plates?” · title plates · waits",
+        "~~“Could you send the plates?”~~ · waits",
+    );
     studio.ok(&["run", "update"]);
     assert_eq!(keys(&studio.list(&["entries"])), ["1", "3"]);
     assert_eq!(studio.entry("1")["due"], "2026-05-12");

@@ -230,7 +230,13 @@ impl<'a> View<'a> {
             is_client && !entry.reworded && entry.project.as_deref() == thread.project()
         };
         let since = self.ledger.between(thread.due?, add_days(thread.due?, 1)).iter().rev();
-        let remarks = since.filter(|entry| is_theirs(entry) && (entry.kinds.is_empty() || !entry.sure));
+        let is_about_other = |entry: &Entry| {
+            let answered =
+                entry.answers.iter().chain(&entry.closes).filter_map(|id| self.ledger.thread(id)).map(Thread::item);
+            answered.chain(entry.item.as_deref().map(Some)).any(|item| item != thread.item())
+        };
+        let remarks =
+            since.filter(|entry| is_theirs(entry) && !is_about_other(entry) && (entry.kinds.is_empty() || !entry.sure));
         let longest = remarks.max_by_key(|entry| entry.text.len())?;
         Some(Sources::of([&**longest]).cite(Fact::ClientWrote { said: self.said(longest) }))
     }

@@ -39,6 +39,8 @@ pub struct Said {
     /// A few words for the thing itself, where there are any.
     pub title: Option<String>,
     pub stage: Option<WorkStage>,
+    /// Whether it is a date for more work on an item that the client had approved, which the item's name does not tell.
+    pub is_more_work: bool,
     pub text: String,
     pub summary: Option<String>,
     pub files: Vec<String>,
@@ -146,6 +148,7 @@ impl View<'_> {
             item: self.item_name(entry.project.as_deref(), entry.item.as_deref()),
             title: entry.title.clone(),
             stage: entry.stage,
+            is_more_work: false,
             text: entry.text.clone(),
             summary: entry.summary.clone(),
             files: entry.files.clone(),
@@ -160,7 +163,8 @@ impl View<'_> {
     pub fn said_in(&self, thread: &Thread) -> Said {
         let deadline = self.ledger.deadline_of(thread);
         let title = deadline.and_then(Deadline::title).or(thread.title()).map(str::to_owned);
-        Said { title, stage: deadline.and_then(Deadline::stage), ..self.said(thread.first()) }
+        let is_more_work = deadline.is_some_and(|deadline| deadline.is_more_work);
+        Said { title, is_more_work, stage: deadline.and_then(Deadline::stage), ..self.said(thread.first()) }
     }
 
     /// An extra's asking, with its title.

@@ -91,6 +91,8 @@ pub struct ItemStanding {
     /// An approval on the way is not the end of an item that is still due.
     pub is_interim: bool,
     pub is_blocked: bool,
+    /// The client has not seen it, and someone else has signed it off.
+    pub is_signed_off: bool,
 }
 
 /// The sure extras in one state. Currencies are never added to each other.
@@ -123,8 +125,20 @@ impl View<'_> {
         let is_due =
             |thread: &Thread| thread.is(Kind::Deadline) && thread.is_sure() && thread.first().shares_item(&log.briefed);
         let is_approved = log.state == ItemState::Approved && !log.state_since.id.is_hand();
-        let is_interim = is_approved && self.ledger.open_on(self.today).any(is_due);
-        ItemStanding { state: log.state.clone(), is_interim, is_blocked: false }
+        let is_older = |thread: &Thread| {
+            self.ledger.deadline_of(thread).is_none_or(|one| one.first().entry.at < log.state_since.at)
+        };
+        let is_interim =
+            is_approved && self.ledger.open_on(self.today).any(|thread| is_due(thread) && is_older(thread));
+        let is_stopped =
+            |thread: &Thread| thread.is(Kind::Blocker) && thread.is_sure() && thread.first().shares_item(&log.briefed);
+        let is_signed_off = log.state == ItemState::InProgress && log.signed_off.is_some();
+        ItemStanding {
+            state: log.state.clone(),
+            is_interim,
+            is_blocked: self.ledger.open_on(self.today).any(is_stopped),
+            is_signed_off,
+        }
     }
 }
 

@@ -86,6 +86,7 @@ pub struct Wait {
     /// On the day that is planned.
     pub days: i64,
     pub chases: usize,
+    pub has_reply: bool,
 }
 
 /// Most pressing first.
@@ -211,8 +212,8 @@ impl Planner<'_> {
         let (view, thread) = (self.view, matter.lead.thread);
         let is_mine = thread.owner().is_some_and(|owner| self.is_producer(owner));
         let (first, owner) = (thread.first(), view.owner(thread).filter(|_| !is_mine));
-        let days = self.age(first);
-        let wait = Wait { said: view.said_in(thread), days, chases: thread.times_chased() };
+        let (days, has_reply) = (self.age(first), thread.last_word.is_some() || !matter.promises.is_empty());
+        let wait = Wait { said: view.said_in(thread), days, chases: thread.times_chased(), has_reply };
         if let Some(blocker) = matter.blocker() {
             let who = view.config().person_name(&blocker.first().author).to_owned();
             let action = Action::Unblock { item: view.item_of(blocker), who, owner, wait };

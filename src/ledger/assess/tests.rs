@@ -6,7 +6,7 @@ use super::{Assessment, DeadlineState, Outcome, status::ProjectState};
 use crate::{
     config::Config,
     ledger::{ChatCoverage, Coverage, Replay, View},
-    model::{Audience, Date, Entry, Id, Time},
+    model::{Audience, By, Date, Entry, Id, Time},
 };
 
 const SETTINGS: &str = "
@@ -23,6 +23,7 @@ chats: [{id: client, project: harbor, audience: client}]
 ";
 
 const DUE: &str = "4 jon deadline item=shot due=11";
+const MET: &str = "7 mara delivery item=shot closes=1";
 const ASK: &str = "4 mara request to=jon";
 const SHOWN: &str = "4 mara delivery item=shot";
 
@@ -47,6 +48,7 @@ fn entry((index, line): (usize, &&str)) -> Arc<Entry> {
         project: Some("harbor".to_owned()),
         audience: Audience::Client,
         sure: true,
+        by: By::Given,
         ..Entry::default()
     };
     for word in words {
@@ -56,6 +58,11 @@ fn entry((index, line): (usize, &&str)) -> Arc<Entry> {
             Some(("to", to)) => entry.to = Some(to.to_owned()),
             Some(("closes", number)) => entry.closes.push(id(number)),
             Some(("answers", number)) => entry.answers.push(id(number)),
+            Some(("repeats", number)) => entry.repeats = Some(id(number)),
+            Some(("stage", stage)) => entry.stage = stage.parse().ok(),
+            Some(("title", title)) => entry.title = Some(title.to_owned()),
+            Some(("file", file)) => entry.files.push(file.to_owned()),
+            _ if word == "guess" => entry.by = By::Builtin,
             _ if word == "unsure" => entry.sure = false,
             _ => entry.kinds.push(word.parse().unwrap()),
         }
@@ -81,7 +88,7 @@ fn keys<'i>(ids: impl Iterator<Item = &'i Id>) -> String {
 
 #[test]
 fn problems() {
-    let table: [(&[&str], &str, &[&str]); 19] = [
+    let table: [(&[&str], &str, &[&str]); 29] = [
         (&[DUE], "8 12:00", &[]),
         (&[DUE, "10 jon"], "11 12:00", &["due_today 1"]),
         (&[DUE, "10 mara"], "11 18:30", &["missed 1"]),
@@ -90,8 +97,30 @@ fn problems() {
         (&["4 jon deadline item=shot due=5 unsure"], "6 08:00", &[]),
         (&[DUE, "8 mara blocker item=shot"], "8 12:00", &["at_risk 1,2"]),
         (&[DUE, "8 mara request item=boat to=jon"], "8 12:00", &["at_risk 1,2"]),
-        (&[DUE, "5 mara commitment item=shot due=13"], "5 12:00", &["at_risk 1,2"]),
-        (&[DUE, "7 mara delivery item=shot closes=1", "8 jon revision item=shot"], "11 12:00", &["sent_back 1,2,3"]),
+        (&[DUE, "5 mara commitment item=shot title=shot due=13"], "5 12:00", &["at_risk 1,2"]),
+        (&[DUE, "5 mara commitment item=shot due=13"], "5 12:00", &[]),
+        (&[DUE, MET, "8 jon revision item=shot"], "12 12:00", &["missed 1,2,3"]),
+        (&[DUE, MET, "12 jon revision item=shot"], "12 12:00", &["sent_back 1,2,3"]),
+        (&[DUE, "7 mara delivery item=shot closes=1 unsure", "11 jon"], "12 12:00", &["missed 1", "question 2,1"]),
+        (
+            &[DUE, "7 jon deadline item=shot due=20 closes=1 unsure", "11 jon"],
+            "12 12:00",
+            &["missed 1", "question 2,1"],
+        ),
+        (&[ASK, "4 mara blocker due=5 repeats=1 unsure"], "6 12:00", &[]),
+        (&[ASK, "5 jon closes=1 unsure"], "8 12:00", &["question 2,1"]),
+        (&[ASK, "8 jon closes=1 unsure"], "8 12:00", &["waiting 1", "question 2,1"]),
+        (&["4 jon request item=shot to=mara", "4 mara answers=1"], "8 12:00", &[]),
+        (
+            &["4 jon request item=shot to=mara", "4 mara answers=1", "8 jon request repeats=1"],
+            "8 12:00",
+            &["waiting 1,3,2"],
+        ),
+        (
+            &["4 mara request item=boat to=jon", "5 mara blocker item=boat to=jon", "6 jon delivery closes=1"],
+            "8 12:00",
+            &[],
+        ),
         (&[ASK], "6 12:00", &[]),
         (&[ASK], "7 12:00", &["waiting 1"]),
         (&[ASK, "5 jon commitment answers=1 due=12"], "7 12:00", &[]),
@@ -108,7 +137,13 @@ fn problems() {
     ];
     for (lines, now, expected) in table {
         let found = assess(lines, now, |assessment| {
-            Vec::from_iter(assessment.problems.iter().map(|one| format!("{} {}", one.kind.name(), keys(one.sources()))))
+            Vec::from_iter(
+                assessment
+                    .problems
+                    .iter()
+                    .chain(&assessment.questions)
+                    .map(|one| format!("{} {}", one.kind.name(), keys(one.sources()))),
+            )
         });
         assert_eq!(found, expected, "{lines:?} at {now}");
     }
@@ -164,7 +199,9 @@ fn project_states() {
 
 #[test]
 fn a_deadline_has_one_verdict_in_the_tracker_and_the_calendar() {
-    let table: [(&[&str], &str, DeadlineState, Outcome); 7] = [
+    const APPROVED: &str = "8 jon approval item=shot";
+    let (missed, late) = (DeadlineState::Missed { days: 2, unread_since: None }, DeadlineState::MetLate { days: 1 });
+    let table: [(&[&str], &str, DeadlineState, Outcome); 17] = [
         (&[DUE], "5 12:00", DeadlineState::Later, Outcome::Due),
         (&[DUE], "8 12:00", DeadlineState::Approaching, Outcome::Due),
         (&[DUE], "13 12:00", DeadlineState::Missed { days: 2, unread_since: None }, Outcome::Missed),
@@ -175,12 +212,27 @@ fn a_deadline_has_one_verdict_in_the_tracker_and_the_calendar() {
             DeadlineState::MetLate { days: 1 },
             Outcome::Missed,
         ),
+        (&[DUE, MET, "8 jon revision item=shot"], "13 12:00", missed, Outcome::Missed),
+        (&[DUE, MET, "11 jon revision item=shot"], "13 12:00", DeadlineState::SentBack, Outcome::SentBack),
         (
-            &[DUE, "7 mara delivery item=shot closes=1", "8 jon revision item=shot"],
+            &[DUE, "7 mara delivery item=shot closes=1 guess", "11 jon revision item=shot"],
             "13 12:00",
-            DeadlineState::SentBack,
-            Outcome::SentBack,
+            missed,
+            Outcome::Missed,
         ),
+        (&[DUE, MET, "8 jon revision item=shot", "12 mara delivery item=shot"], "13 12:00", late, Outcome::Missed),
+        (
+            &[DUE, MET, "11 jon revision item=shot", "12 mara delivery item=shot"],
+            "13 12:00",
+            DeadlineState::Met,
+            Outcome::Met,
+        ),
+        (&[DUE, "7 mara delivery item=shot stage=draft closes=1"], "13 12:00", missed, Outcome::Missed),
+        (&[DUE, "7 mara delivery item=shot stage=draft", APPROVED], "13 12:00", missed, Outcome::Missed),
+        (&[DUE, "7 mara delivery item=shot file=a.mov", APPROVED], "8 12:00", DeadlineState::Met, Outcome::Met),
+        (&[DUE, SHOWN, APPROVED], "8 12:00", DeadlineState::Approaching, Outcome::Due),
+        (&[DUE, SHOWN, APPROVED], "13 12:00", DeadlineState::Met, Outcome::Met),
+        (&[DUE, SHOWN, "12 jon approval item=shot closes=1"], "13 12:00", DeadlineState::Met, Outcome::Met),
         (&[DUE, "5 jon decision closes=1"], "13 12:00", DeadlineState::Dropped, Outcome::Dropped),
     ];
     for (lines, now, state, outcome) in table {

@@ -112,7 +112,15 @@ impl Assessment<'_> {
         for entry in ledger.listed().rev().take_while(|entry| since.is_none_or(|since| entry.day() >= since)) {
             let is_theirs = !entry.id.is_hand() && ledger.author_side(entry) == Some(side);
             let counts = entry.is(kind) || (kind == Kind::Approval && entry.is(Kind::Revision));
-            if is_theirs && counts && !is_quote(entry) && !latest.iter().any(|later| later.shares_item(entry)) {
+            let log = entry.item.as_deref().and_then(|item| ledger.item(entry.project.as_deref(), item));
+            let is_report = kind == Kind::Delivery
+                && log.and_then(|log| log.shown.as_ref()).is_some_and(|shown| shown.at < entry.at);
+            if is_theirs
+                && counts
+                && !is_report
+                && !is_quote(entry)
+                && !latest.iter().any(|later| later.shares_item(entry))
+            {
                 latest.push(entry);
             }
         }

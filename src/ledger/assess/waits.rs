@@ -55,12 +55,7 @@ impl<'a> View<'a> {
         let blocker = matter.blocker().and_then(|blocker| Some((blocker, blocker.stopped()?)));
         let latest = thread.chain[thread.chain.len().saturating_sub(2)..].iter().map(|chase| &**chase);
         let mut sources = Sources::of([first].into_iter().chain(blocker.map(|(_, stopped)| stopped)).chain(latest));
-        matter
-            .threads()
-            .flat_map(|part| &part.chain)
-            .find(|entry| entry.title.is_some())
-            .into_iter()
-            .for_each(|titled| sources.add(titled));
+        thread.titled().into_iter().for_each(|titled| sources.add(titled));
         let sequel = self.sequel(matter, &mut sources);
         sources.cite(match blocker {
             Some((blocker, stopped)) => Fact::Blocked {

@@ -63,8 +63,12 @@ impl State {
 pub fn of_item(cell: &str, language: &Language) -> String {
     let shows = |state: &ItemState| {
         [(false, false), (false, true), (true, false), (true, true)].into_iter().any(|(is_interim, is_blocked)| {
-            let standing =
-                tera::Value::from_serializable(&ItemStanding { state: state.clone(), is_interim, is_blocked });
+            let standing = tera::Value::from_serializable(&ItemStanding {
+                state: state.clone(),
+                is_interim,
+                is_blocked,
+                is_signed_off: false,
+            });
             language.say("state.item", standing, &Style::outside(Date::default())).to_lowercase() == cell.to_lowercase()
         })
     };

@@ -69,7 +69,7 @@ pub fn render(templates: &Templates, page: &Page, review: &Review) -> Result<Doc
         items: tables::items(page, &items, review.audience),
         moves: move_lines.map(|line| page.line(&line)).collect(),
         blockers: tables::blockers(page, &blockers),
-        waiting: tables::waiting(page, &waiting),
+        waiting: tables::waiting(page, &waiting, review.audience),
         owed: owed.iter().map(|line| format!("- {line}")).collect(),
         released: released
             .map(|event| format!("- † {}{DOT}{}", escape(&event.value.said.text), page.links(&event.sources)))

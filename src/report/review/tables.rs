@@ -58,7 +58,8 @@ pub fn blockers(page: &Page, rows: &[Cited<BlockerRow>]) -> String {
     page.table(&columns, &Vec::from_iter(rows.iter().map(cells)))
 }
 
-pub fn waiting(page: &Page, rows: &[WaitingRow]) -> String {
+/// A client's chats do not show every stop, so their copy gives the least that it can have been.
+pub fn waiting(page: &Page, rows: &[WaitingRow], audience: Audience) -> String {
     let cells = |row: &WaitingRow| {
         let longest = row
             .longest_days
@@ -67,7 +68,10 @@ pub fn waiting(page: &Page, rows: &[WaitingRow]) -> String {
         vec![
             capital(&page.filter("party", &row.side)),
             page.filter("days", row.asked_days),
-            page.filter("days", row.stopped_days),
+            page.say(
+                if audience == Audience::Client { "review.cell.stopped_at_least" } else { "filters.days" },
+                row.stopped_days,
+            ),
             longest.collect(),
         ]
     };

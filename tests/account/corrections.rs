@@ -1,0 +1,92 @@
+use serde_json::json;
+
+use super::review;
+use crate::{
+    problems::read_to,
+    support::{Studio, assert_has, assert_lacks, keys},
+};
+
+const DEADLINES: &str = "memory/harbor/deadlines.md";
+
+fn stuck() -> Studio {
+    read_to(
+        13,
+        "1 | 4 09:00 | client | jon  | - | deadline item=sc040 due=11           | Scene 040 by Monday
+         2 | 4 10:00 | client | mara | - | request item=sc050 to=jon            | Could you send the label artwork?
+         3 | 4 11:00 | client | jon  | 2 | commitment item=sc050 due=6          | I will send it on Wednesday
+         4 | 7 09:00 | team   | tom  | - | blocker item=sc050 to=jon            | Stuck without the label artwork
+         5 | 8 09:00 | client | mara | - | request item=sc050 to=jon repeats=2  | Any news?
+         6 | 8 10:00 | team   | mara | - | request to=tom                       | Could you send the render list?
+         7 | 13 10:00 | client | jon | - | delivery                             | Our new address",
+    )
+}
+
+#[test]
+fn one_close_ends_a_whole_matter() {
+    let studio = stuck();
+    assert_eq!(keys(&studio.list(&["open", "--person", "Jon Reyes"])), ["2", "3", "4"]);
+    assert_has(&studio.fails(&["open", "--person", "Jan"]), &["nobody is called `Jan`"]);
+    studio.ok(&["close", "client/5"]);
+    assert_eq!(keys(&studio.list(&["open"])), ["1", "6"]);
+    studio.ok(&["undo"]);
+    assert_eq!(keys(&studio.list(&["open"])), ["1", "2", "3", "4", "6"]);
+    assert_has(&studio.fails(&["undo"]), &["nothing that was done by hand"]);
+}
+
+#[test]
+fn a_close_claims_only_the_day_and_the_outcome_that_it_is_given() {
+    let studio = stuck();
+    for (options, state, late) in [
+        (&[][..], "done, day not known", "nothing"),
+        (&["--on", "2026-05-08"], "| ✅ met |", "nothing"),
+        (&["--on", "tuesday", "--as", "met"], "met, 1 day late", "Scene 040 was delivered on Tue 12 May"),
+        (&["--as", "dropped"], "| dropped |", "nothing"),
+    ] {
+        studio.ok(&[&["close", "client/1"], options].concat());
+        assert_has(&studio.read(DEADLINES), &[state]);
+        assert_has(&review(&studio, "harbor", "client"), &[&format!("**Late or moved:** {late}")]);
+    }
+    assert_has(&studio.fails(&["close", "client/2", "--on", "2026-05-20"]), &["has not come yet"]);
+    assert_has(&studio.fails(&["close", "client/2", "--on", "2026-05-01"]), &["began on 2026-05-04"]);
+}
+
+#[test]
+fn a_move_into_the_past_asks_first_and_undoing_it_leaves_no_mark() {
+    let studio = stuck();
+    let (tracker, head) = (studio.read(DEADLINES), studio.head());
+    let move_it = ["fix", "client/1", "--due", "2026-05-06", "--moved"];
+    assert_has(&studio.fails(&move_it), &["2026-05-06 has passed", "--yes"]);
+    assert_eq!(studio.head(), head);
+    studio.ok(&[&move_it[..], &["--yes"]].concat());
+    assert_has(&studio.section(13, 2), &["about Scene 040 · from 2026-05-11 · to 2026-05-06"]);
+    studio.ok(&["undo"]);
+    assert_eq!(studio.read(DEADLINES), tracker);
+    assert_has(&studio.section(13, 2), &["**undone**", "moved Scene 040, 2026-05-06 back to 2026-05-11"]);
+    assert_lacks(&review(&studio, "harbor", "client"), &["6 May →", "→ 6 May"]);
+    assert_eq!(studio.ok(&["check"]), "No faults.\n");
+}
+
+#[test]
+fn a_fix_takes_any_mix_of_options_and_one_link_at_a_time() {
+    let studio = stuck();
+    let before = studio.entry("7");
+    studio.ok(&["fix", "client/7", "--add-closes", "client/2", "--stage", "final", "--sure"]);
+    studio.ok(&["fix", "client/7", "--add-closes", "team/4,team/6"]);
+    studio.ok(&["fix", "client/7", "--remove-closes", "team/6", "--item", "sc050"]);
+    assert_eq!(studio.entry("7")["closes"], json!(["jsonl:client/2", "jsonl:team/4"]));
+    assert_has(&studio.fails(&["undo", "hand:2026-05-13/1"]), &["undo that first"]);
+    for _ in 0..3 {
+        studio.ok(&["undo", "client/7"]);
+    }
+    assert_eq!((studio.entry("7"), studio.cloned().entry("7")), (before.clone(), before));
+}
+
+#[test]
+fn a_strike_is_undone_from_the_archive() {
+    let studio = stuck();
+    let before = studio.list(&["entries"]);
+    studio.ok(&["fix", "team/6", "--strike"]);
+    assert_has(&studio.cloned().fails(&["undo"]), &["the archive does not have", "git revert"]);
+    studio.ok(&["undo"]);
+    assert_eq!(studio.list(&["entries"]), before);
+}

@@ -1,0 +1,120 @@
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::{EXTRAS, case, review};
+use crate::{
+    problems::read_to,
+    support::{Log, Studio, assert_has, assert_lacks},
+};
+
+/// Each extra's state and amount.
+fn extras(studio: &Studio, project: &str) -> Value {
+    let review = studio.json(&["incident", project]);
+    review["extras"].as_array().unwrap().iter().map(|extra| json!([extra["state"], extra["amount"]])).collect()
+}
+
+#[test]
+fn one_quote_covers_several_extras_and_days_are_an_amount() {
+    let studio = case("one-quote-many-extras");
+    assert_eq!(extras(&studio, "p"), json!([["quoted", null], ["quoted", null], ["quoted", null]]));
+    studio.ok(&["fix", "client/2", "--amount", "3 days", "--state", "approved", "--title", "ruined tower"]);
+    let bill = &studio.list(&["billing", "p"])[0];
+    assert_eq!(json!([bill["title"], bill["amount"], bill["unit"]]), json!(["ruined tower", 3, "days"]));
+    assert_has(&studio.read("memory/2026-05-13.md"), &["Tower: state quoted to approved, amount none to 3 days"]);
+}
+
+#[test]
+fn each_ask_is_its_own_extra_and_a_bare_number_takes_its_currency() {
+    let studio = case("two-extras-merge");
+    assert_has(&studio.read(EXTRAS), &["2 quoted (€2,600)"]);
+    studio.ok(&["fix", "client/1", "--amount", "750.50", "--state", "approved"]);
+    let sheet = fs::read_to_string(studio.ok(&["billing", "--format", "csv"]).trim()).unwrap();
+    assert_has(&sheet, &["Pier,A1 poster,approved,750.5,€,"]);
+    assert_lacks(&sheet, &["voice-over"]);
+    for state in ["invoiced", "paid"] {
+        studio.ok(&["fix", "client/1", "--state", state]);
+        assert_eq!((studio.list(&["billing"]).len(), &extras(&studio, "p")[0]), (0, &json!([state, 750.5])));
+    }
+}
+
+#[test]
+fn a_weak_cue_ends_no_extra() {
+    assert_eq!(extras(&case("waiting-on-us-is-absorbed"), "p"), json!([["asked", null]]));
+    for (answer, state) in [
+        ("No problem, add it", "approved"),
+        ("We are not in a hurry with this", "quoted"),
+        ("We will not be going ahead with the fisherman", "declined"),
+        ("Go ahead once the PO is in", "quoted"),
+    ] {
+        let studio = read_to(
+            5,
+            &format!(
+                "1 | 4 09:00 | client | jon  | - | scope    | Could you add a fisherman?
+                 2 | 4 10:00 | client | mara | - | scope    | The fisherman would be €1,800
+                 3 | 4 11:00 | client | jon  | - | decision | {answer}"
+            ),
+        );
+        assert_eq!(extras(&studio, "harbor"), json!([[state, 1800]]), "{answer}");
+    }
+}
+
+#[test]
+fn a_price_ends_before_a_percentage() {
+    assert_eq!(extras(&case("price-and-percent"), "p"), json!([["quoted", 500]]));
+}
+
+#[test]
+fn the_readers_state_is_on_the_entry_where_it_can_be_fixed() {
+    let studio = case("price-and-percent");
+    assert_has(&studio.read("memory/2026-05-04.md"), &["state quoted · extra jsonl:client/1"]);
+    studio.ok(&["fix", "client/2", "--state", "none"]);
+    assert_eq!(extras(&studio, "p"), json!([["asked", 500]]));
+}
+
+#[test]
+fn labels_can_give_a_title_a_stage_a_state_and_an_amount() {
+    let labels = json!({"kinds": ["scope"], "title": "night version", "stage": "draft", "state": "approved", "amount": "8 hours"});
+    let line = json!({"id": 1, "chat": "client", "author": "jon", "at": "2026-05-04T10:00:00+02:00", "text": "x", "labels": labels});
+    let studio = Studio::new();
+    studio.at("4 19:00").ok(&["import", &studio.export("log.jsonl", line.to_string())]);
+    let bill = json!({
+        "id": "jsonl:client/1", "project": "harbor", "title": "night version", "state": "approved", "amount": 8,
+        "unit": "hours", "sources": ["jsonl:client/1"],
+    });
+    assert_eq!(studio.list(&["billing"]), [bill]);
+    let wrong = studio.export("wrong.jsonl", line.to_string().replace("approved", "aproved"));
+    assert_has(&studio.run(&["import", &wrong]).err, &["`aproved` is not an extra's state"]);
+}
+
+#[test]
+fn a_round_beyond_the_allowance_is_a_billable_row() {
+    let round = |n: u32| {
+        format!(
+            "{n}0 | {n} 09:00 | client | mara | - | delivery item=sc040 | new [file: sc040_v{n}.mp4]
+             {n}1 | {n} 10:00 | client | jon  | - | revision item=sc040 | more steam\n"
+        )
+    };
+    let studio = Studio::new();
+    studio.at("6 19:00").import(&Log::parse(&[4, 5, 6].map(round).concat()));
+    let bills = studio.list(&["billing"]);
+    assert_eq!(
+        json!([bills.len(), bills[0]["title"], bills[0]["state"]]),
+        json!([1, "Scene 040, round 3 of notes", "billable"])
+    );
+    studio.ok(&["fix", "client/61", "--state", "absorbed"]);
+    assert_eq!(studio.list(&["billing"]).len(), 0);
+}
+
+#[test]
+fn typed_words_and_titles_stay_out_of_the_clients_copy() {
+    let studio = case("my-words-reach-the-client");
+    studio.edit(EXTRAS, "| winter skin |", "| silly hat |");
+    studio.ok(&["fix", "client/2", "--text", "nag the slowpoke", "--title", "slowpoke map"]);
+    assert_has(&studio.ok(&["problems"]), &["silly hat", "owes the slowpoke map"]);
+    let theirs = studio.ok(&["update", "p"])
+        + &review(&studio, "p", "client")
+        + &studio.ok(&["incident", "p", "--audience", "client", "--json"]);
+    assert_has(&theirs, &["Tower map", "Winter skin"]);
+    assert_lacks(&theirs, &["silly", "slowpoke"]);
+}
