@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     ledger::{Extra, Ledger},
     model::{
-        Audience, Entry, ExtraState, Id, Kind, Side, days_between,
+        Audience, By, Entry, ExtraState, Id, Kind, Side, days_between,
         words::{has_any, sayer, sentences, topics},
     },
     text::pattern,
@@ -59,12 +59,15 @@ pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
     let message = Message::new(entry, text, ledger, among);
     // A guess can price an extra, and cannot end it.
     let verdict = message.verdict().filter(|_| given.is_none());
-    let (state, meant) = verdict.map(|(state, meant)| (entry.sure.then_some(state), meant)).unwrap_or_else(|| {
+    // A reader that wavers between a decision and an approval is still sure of a yes that names the sum.
+    let is_sure = entry.sure || (verdict.is_some() && entry.amount.is_some() && entry.by == By::Builtin);
+    let (state, meant) = verdict.map(|(state, meant)| (is_sure.then_some(state), meant)).unwrap_or_else(|| {
         let state = given.or(message.is_offer(is_quote).then_some(ExtraState::Quoted));
         (state, message.extras_meant(state))
     });
     let extras: Vec<Id> = meant.into_iter().map(|place| message.among[place].first().id.clone()).collect();
     let is_about_one = !extras.is_empty() || entry.is(Kind::Scope) || is_quote;
+    entry.sure = is_sure;
     (entry.extras, entry.state) = (extras, state.filter(|_| is_about_one).map(|state| state.name().to_owned()));
 }
 

@@ -23,8 +23,7 @@ const VAGUE: &str = "answer bit call chance chat day days decision end favor fav
     look lot minute minutes moment news no one ones opinion other others part point problem question reply rest same sec \
     second shout stuff thing things thought thoughts time try update view way week weeks word work yes";
 /// These name none by themselves.
-const BARE: &str =
-    "agreement copy cost extra figure file files final finished link name names number plan price quote start version";
+const BARE: &str = "agreement approval copy cost extra feedback notes figure file files final finished link name names number plan price quote start version";
 /// These begin a new clause.
 const VERBS: &str = "add ask confirm get give have let make put say see send take tell stay stays";
 

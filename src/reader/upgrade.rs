@@ -42,6 +42,7 @@ pub fn entries(journals: &mut Journals, files: &Files, studio: &Studio) -> BTree
             let mut entry = Entry::clone(old);
             describe(&mut entry, &old.text, &ledger);
             extras::fill(&mut entry, &old.text, &ledger);
+            entry.sure = old.sure;
             if let Some(rows) = entry.project.as_deref().and_then(|id| rows.get(id)) {
                 keep_states(&mut entry, rows);
             }

@@ -117,7 +117,7 @@ fn a_task_is_something_to_do_and_is_ticked_once_done() {
     let studio = read_to(7, "1 | 4 09:00 | team | tom | - | request to=mara | Could you send the budget sheet?");
     studio.at("8 08:30").ok(&["run", "morning"]);
     assert_has(&studio.section(8, 1), &["- [ ] Harbor: answer Tom Novak about the budget sheet"]);
-    studio.at("8 12:00").import(&Log::parse("2 | 8 11:00 | team | mara | - | delivery closes=1 | Here"));
+    studio.at("8 12:00").import(&Log::parse("2 | 8 11:00 | team | mara | - | delivery closes=team/1 | Here"));
     assert_has(&studio.section(8, 1), &["- [x] Harbor: answer Tom Novak"]);
     assert_eq!(studio.json(&["run", "update"])["hand_edits"], 0);
 }

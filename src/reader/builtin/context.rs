@@ -24,7 +24,7 @@ pub struct Context<'a> {
     pub said: Said<'a>,
     pub ledger: &'a Ledger<'a>,
     pub names: &'a Names,
-    /// Its sense's chances, or its tags where it has any.
+    /// Its own chances, or its tags where it has any.
     pub chances: Outputs,
     pub day: Date,
     pub due: Option<Date>,
@@ -39,7 +39,7 @@ pub struct Context<'a> {
     pub earlier: Vec<Said<'a>>,
     /// Which of those are in the same reply thread as it, or like it in none.
     beside: Vec<usize>,
-    /// The entries of every chat, latest first.
+    /// The entries within its reach, latest first.
     pub recent: &'a [Rc<EntryFeatures>],
     /// Latest first.
     pub open: Vec<Open<'a>>,
@@ -56,7 +56,7 @@ pub struct Said<'a> {
     pub entry: Option<&'a EntryFeatures>,
 }
 
-/// The messages of a turn's chat that bear on it, latest first.
+/// The messages of a message's chat that bear on it, latest first.
 pub fn earlier(incoming: &MessageInContext) -> impl Iterator<Item = &Message> {
     incoming.earlier.iter().rev().map(|message| &**message).filter(|message| !message.bot)
 }
@@ -87,9 +87,8 @@ impl<'a> Context<'a> {
         let (chat, chat_key) = (read_context.studio.chat_settings(message.id.chat()), key(message.id.chat()));
         let just_said = [&own].into_iter().chain(&parent).chain(earlier.iter().take(2));
         let reach = Reach::new(chat, just_said.map(|said| &*said.message_features), names);
-        notes.catch_up(feature_cache, read_context)?;
         let open = open::within_reach(message, &reach, notes, feature_cache, read_context)?;
-        let recent = notes.recent();
+        let recent = notes.recent(&reach, feature_cache, read_context)?;
         for prior in recent.iter().filter(|prior| prior.chat == chat_key) {
             let its_own = earlier.iter_mut().chain(&mut parent).filter(|said| said.id == prior.id);
             its_own.for_each(|said| said.entry = Some(prior));

@@ -1,6 +1,6 @@
 //! The ledger's entries in a form that is quick to compare, since each message is compared with hundreds.
 
-use std::{collections::VecDeque, rc::Rc, sync::Arc};
+use std::{rc::Rc, sync::Arc};
 
 use anyhow::Result;
 use foldhash::HashMap;
@@ -8,6 +8,7 @@ use foldhash::HashMap;
 use super::{
     keys::{Key, key},
     message_features::{MessageFeatureCache, MessageFeatures},
+    open::Reach,
 };
 use crate::{
     ledger::EntryRef,
@@ -17,6 +18,8 @@ use crate::{
 
 /// How many of the latest entries are looked at.
 const RECENT: usize = 200;
+/// So many projects can be busy at once before one crowds out another's entries.
+const PROJECTS: usize = 16;
 /// How many older ones are held before they are dropped, to be made again as needed.
 const ROOM: usize = 4000;
 
@@ -61,27 +64,31 @@ impl EntryFeatures {
 
 #[derive(Default)]
 pub struct EntryFeatureCache {
-    /// The entries of every chat, latest first.
-    recent: VecDeque<Rc<EntryFeatures>>,
+    recent: Vec<Rc<EntryFeatures>>,
     /// By the entry's address, which cannot be used again while its note holds it.
     known: HashMap<*const Entry, Rc<EntryFeatures>>,
 }
 
 impl EntryFeatureCache {
-    /// Takes in what the ledger has gained.
-    pub fn catch_up(&mut self, feature_cache: &MessageFeatureCache, read_context: &ReadContext) -> Result<()> {
+    /// The latest entries that are within reach, latest first. Another project's have no say in how a message is read.
+    pub fn recent(
+        &mut self,
+        reach: &Reach,
+        feature_cache: &MessageFeatureCache,
+        read_context: &ReadContext,
+    ) -> Result<&[Rc<EntryFeatures>]> {
         if self.known.len() > ROOM {
-            self.known = self.recent.iter().map(|prior| (Arc::as_ptr(&prior.entry), prior.clone())).collect();
+            self.known.clear();
         }
-        let is_new = |entry: &&EntryRef| self.recent.front().is_none_or(|last| !Arc::ptr_eq(&last.entry, entry));
-        let new: Vec<&EntryRef> = read_context.ledger.listed().rev().take(RECENT).take_while(is_new).collect();
+        let latest = read_context.ledger.listed().rev().take(RECENT * PROJECTS);
+        let recent: Vec<&EntryRef> =
+            latest.filter(|entry| reach.has(entry.project.as_ref().map(key))).take(RECENT).collect();
+        let new: Vec<&EntryRef> =
+            recent.iter().copied().filter(|entry| !self.known.contains_key(&Arc::as_ptr(entry))).collect();
         feature_cache.prepare_entries(&new, read_context)?;
-        for entry in new.into_iter().rev() {
-            let prior = self.of(entry, feature_cache, read_context)?;
-            self.recent.push_front(prior);
-        }
-        self.recent.truncate(RECENT);
-        Ok(())
+        self.recent =
+            recent.into_iter().map(|entry| self.of(entry, feature_cache, read_context)).collect::<Result<_>>()?;
+        Ok(&self.recent)
     }
 
     pub fn of(
@@ -96,9 +103,5 @@ impl EntryFeatureCache {
         let prior = Rc::new(EntryFeatures::new(entry, feature_cache.of_entry(entry, read_context)?));
         self.known.insert(Arc::as_ptr(entry), prior.clone());
         Ok(prior)
-    }
-
-    pub fn recent(&mut self) -> &[Rc<EntryFeatures>] {
-        self.recent.make_contiguous()
     }
 }

@@ -108,8 +108,11 @@ impl<'a> Review<'a> {
     fn cause_of(&self, blocker: &Thread) -> Option<&'a Thread> {
         let stopped = blocker.stopped()?;
         let was_open = |request: &&Thread| {
-            let is_plain = request.is(Kind::Request) && !request.is(Kind::Blocker);
-            is_plain && request.first().at < stopped.at && request.end.as_ref().is_none_or(|end| end.follows(stopped))
+            let is_plain = request.is(Kind::Request) && !request.first().is(Kind::Blocker);
+            is_plain
+                && request.first().id != blocker.first().id
+                && request.first().at < stopped.at
+                && request.end.as_ref().is_none_or(|end| end.follows(stopped))
         };
         let requests = self.threads.iter().copied().filter(was_open);
         let related = requests.filter_map(|request| Some((self.view.ledger.kinship(request, blocker)?, request)));
