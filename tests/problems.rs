@@ -186,7 +186,7 @@ fn a_miss_comes_first_with_its_first_date_and_the_clients_words() {
 fn a_draft_that_a_reader_took_for_the_final_does_not_hide_the_day() {
     let studio = Studio::new();
     let lines = [
-        (4, "**deadline** Scene 040 · Jon Reyes: “by Friday” · due 2026-05-08 · jsonl:client/1"),
+        (4, "**deadline** Scene 040 · Jon Reyes: “by Friday” · stage final · due 2026-05-08 · jsonl:client/1"),
         (6, "**delivery** Scene 040 · Mara Ilic: “v1” · closes jsonl:client/1 · jsonl:client/2"),
         (7, "**revision** Scene 040 · Jon Reyes: “more steam” · jsonl:client/3"),
         (8, "**deadline** Scene 040 · Jon Reyes: “Tuesday then” · due 2026-05-12 · jsonl:client/4"),

@@ -138,8 +138,8 @@ fn a_conflict_stops_the_sync_and_not_the_journal() {
     assert_has(&studio.git(&["ls-remote", "origin", "main"]), &[&colleague.head()]);
 }
 
-/// `tests/frozen/1` was written in format 1, and is never changed.
-const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen/1");
+/// Each folder there was written in the format that it is named for, and is never changed.
+const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/frozen");
 
 fn thawed(vault: &str) -> Studio {
     let (studio, root) = (Studio::bare(), std::path::Path::new(FROZEN).join(vault));
@@ -155,7 +155,7 @@ fn thawed(vault: &str) -> Studio {
 
 #[test]
 fn an_agents_memory_of_format_1_opens_whole() {
-    let studio = thawed("agents");
+    let studio = thawed("1/agents");
     studio.at("13 19:00").ok(&["rebuild"]);
     assert_has(&studio.ok(&["agent", "brief"]), &["Retries are half done", "Add jitter", "5433", "the linter is slow"]);
     assert_has(&studio.ok(&["agent", "retro"]), &["1,000", "Retries live in the client", "Load-test the checkout"]);
@@ -164,7 +164,7 @@ fn an_agents_memory_of_format_1_opens_whole() {
 
 #[test]
 fn a_vault_of_format_1_opens_whole() {
-    let (studio, frozen) = (thawed("vault"), std::path::Path::new(FROZEN));
+    let (studio, frozen) = (thawed("1/vault"), std::path::Path::new(FROZEN).join("1"));
     studio.at("12 19:00");
     for is_rebuilt in [false, true] {
         for verb in ["entries", "open", "messages"] {
@@ -192,8 +192,8 @@ fn a_vault_of_format_1_opens_whole() {
 
 #[test]
 fn a_vault_of_format_1_keeps_its_own_templates() {
-    let (plain, own) = (thawed("vault"), thawed("vault"));
-    for path in fs::read_dir(format!("{FROZEN}/templates")).unwrap().map(|found| found.unwrap().path()) {
+    let (plain, own) = (thawed("1/vault"), thawed("1/vault"));
+    for path in fs::read_dir(format!("{FROZEN}/1/templates")).unwrap().map(|found| found.unwrap().path()) {
         let name = path.file_name().unwrap().to_str().unwrap();
         own.write(&format!("templates/{name}"), fs::read_to_string(&path).unwrap().replacen("# ", "# Ours: ", 1));
     }
@@ -210,5 +210,46 @@ fn a_vault_of_format_1_keeps_its_own_templates() {
     }
     for words in [&["show", "--week"][..], &["handoff"], &["update", "harbor"]] {
         assert_eq!(own.ok(words), plain.ok(words).replacen("# ", "# Ours: ", 1));
+    }
+}
+
+/// Today's rules would read some of these otherwise.
+#[test]
+fn the_extras_of_format_1_keep_their_states() {
+    let studio = thawed("1/extras");
+    let stored = studio.read("memory/harbor/out-of-scope.md");
+    let states = |tracker: &str| -> Vec<Vec<String>> {
+        let rows = tracker.lines().filter(|line| line.starts_with("| “"));
+        rows.map(|row| row.split(" | ").take(7).map(str::to_owned).collect()).collect()
+    };
+    assert_eq!(studio.at("13 19:00").list(&["billing"]).len(), 1);
+    let head = studio.json(&["run", "update"]);
+    assert_eq!(head["hand_edits"], 0);
+    assert_eq!(states(&studio.read("memory/harbor/out-of-scope.md")), states(&stored));
+    assert_eq!(states(&stored).len(), 5);
+    assert_has(&studio.read("daybook.yaml"), &["format: 2 # kept\n"]);
+    assert_has(&studio.read("memory/2026-05-04.md"), &["state absorbed · extra jsonl:client/1"]);
+    let clone = studio.cloned();
+    clone.ok(&["rebuild"]);
+    assert_eq!(states(&clone.read("memory/harbor/out-of-scope.md")), states(&stored));
+}
+
+#[test]
+fn a_vault_of_format_2_opens_whole() {
+    let studio = thawed("2/vault");
+    for _ in 0..2 {
+        for verb in ["entries", "open", "billing"] {
+            let expected: Vec<Value> =
+                serde_json::from_slice(&fs::read(format!("{FROZEN}/2/{verb}.json")).unwrap()).unwrap();
+            let found = studio.at("13 19:00").list(&[verb]);
+            assert_eq!(found.len(), expected.len());
+            // Later versions may add fields.
+            for (found, expected) in found.iter().zip(&expected) {
+                let fields = expected.as_object().unwrap().iter().filter(|(_, value)| !value.is_object());
+                fields.for_each(|(field, value)| assert_eq!(&found[field], value, "{verb} {field}"));
+            }
+        }
+        assert_eq!(studio.ok(&["check"]), "No faults.\n");
+        studio.ok(&["rebuild"]);
     }
 }

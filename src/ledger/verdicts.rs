@@ -63,13 +63,16 @@ impl Ledger<'_> {
     fn on_notes(&mut self, place: usize, notes: &EntryRef) {
         let deadline = &self.deadlines[place];
         let is_recent = |shown: &EntryRef| days_between(shown.day(), notes.day()) <= self.config.quiet_days.into();
-        let Some(shown) = deadline.in_review.clone().filter(|shown| is_recent(shown) && !deadline.is_for_draft())
+        let Some(shown) = deadline
+            .in_review
+            .clone()
+            .filter(|shown| is_recent(shown) && deadline.is_sure() && !deadline.is_for_draft())
         else {
             return;
         };
         let due = deadline.current().date;
-        let is_in_doubt = shown.by.is_guess()
-            && (notes.day() == due || (deadline.stage() == Some(WorkStage::Final) && shown.stage.is_none()));
+        let is_for_final = deadline.stage() == Some(WorkStage::Final);
+        let is_in_doubt = shown.by.is_guess() && is_for_final && (notes.day() == due || shown.stage.is_none());
         if notes.day() < due || is_in_doubt {
             self.reopen(place, notes.day());
         }
@@ -82,11 +85,14 @@ impl Ledger<'_> {
     fn on_approval(&mut self, place: usize, approval: &EntryRef) {
         let deadline = &self.deadlines[place];
         let log = deadline.item().and_then(|item| self.item(deadline.project(), item));
-        let shown = log.and_then(|log| log.shown.clone()).unwrap_or_else(|| approval.clone());
+        let shown = log.and_then(|log| log.shown.clone());
+        let shown = shown
+            .filter(|shown| shown.at >= deadline.first().entry.at || !deadline.is_for_draft())
+            .unwrap_or_else(|| approval.clone());
         let is_rough = (shown.is_draft() || approval.is_draft()) && approval.stage != Some(WorkStage::Final);
         if deadline.end.is_none() && (!is_rough || deadline.is_for_draft()) && shown.at >= deadline.first().entry.at {
             let is_handed_over = deadline.stage().is_none() && !shown.files.is_empty();
-            let is_it = is_handed_over || (shown.stage.is_some() && shown.stage == deadline.stage());
+            let is_it = is_handed_over || deadline.is_for_draft();
             let is_met = is_it || shown.stage == Some(WorkStage::Final) || approval.day() > deadline.current().date;
             self.amend(place, |deadline| deadline.approved = Some(End::by(&shown)));
             if is_met {

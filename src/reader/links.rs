@@ -2,9 +2,10 @@
 
 use super::MessageInContext;
 use crate::{
+    config::Named,
     ledger::{Deadline, Ledger, Thread},
     model::{
-        Audience, Entry, Kind, Side, add_days,
+        Audience, By, Entry, Kind, Side, add_days,
         words::{has_any, topics},
     },
     text::pattern,
@@ -31,6 +32,7 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
     let text = &incoming.message.text;
     move_by_count(entry, text, ledger);
     follow_pronoun(entry, incoming, ledger);
+    take_item_of_deadline(entry, text, ledger);
     let closes =
         entry.closes.iter().filter(|id| ledger.thread(id).is_none_or(|thread| may_close(entry, text, thread, ledger)));
     entry.closes = closes.cloned().collect();
@@ -40,6 +42,26 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
     };
     let repeats = entry.repeats.clone().filter(|id| ledger.thread(id).is_none_or(is_same));
     entry.repeats = repeats.or_else(|| Some(said_before(entry, ledger)?.first().id.clone()));
+}
+
+/// Where a delivery does not name its item, the deadline that it meets tells more than the reader's guess at it.
+fn take_item_of_deadline(entry: &mut Entry, text: &str, ledger: &Ledger) {
+    let Some(item) = entry.item.as_deref().and_then(|id| ledger.config.item(entry.project.as_deref(), id)) else {
+        return;
+    };
+    let said = topics(&format!("{text} {}", entry.files.join(" ")));
+    let is_named = item.spellings().chain([item.id()]).any(|name| !topics(name).is_disjoint(&said));
+    let met = entry.closes.iter().filter_map(|id| ledger.thread(id)).filter(|thread| thread.is(Kind::Deadline));
+    let items: Vec<&str> =
+        met.filter(|thread| thread.project() == entry.project.as_deref()).filter_map(Thread::item).collect();
+    if entry.by == By::Builtin
+        && entry.is(Kind::Delivery)
+        && !is_named
+        && !items.is_empty()
+        && !items.contains(&item.id())
+    {
+        entry.item = Some(items[0].to_owned());
+    }
 }
 
 fn is_other_item(entry: &Entry, thread: &Thread) -> bool {

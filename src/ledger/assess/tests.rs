@@ -215,7 +215,11 @@ fn a_deadline_has_one_verdict_in_the_tracker_and_the_calendar() {
         (&[DUE, MET, "8 jon revision item=shot"], "13 12:00", missed, Outcome::Missed),
         (&[DUE, MET, "11 jon revision item=shot"], "13 12:00", DeadlineState::SentBack, Outcome::SentBack),
         (
-            &[DUE, "7 mara delivery item=shot closes=1 guess", "11 jon revision item=shot"],
+            &[
+                "4 jon deadline item=shot due=11 stage=final",
+                "7 mara delivery item=shot closes=1 guess",
+                "11 jon revision item=shot",
+            ],
             "13 12:00",
             missed,
             Outcome::Missed,
