@@ -54,7 +54,7 @@ fn a_corrected_line_is_a_dated_fix_that_outlives_rereading() {
         &["**fixed** jsonl:client/2 · about Boat · kinds “request” → “blocker” · item none → “boat” · by Mara Ilic"],
     );
     assert_eq!(studio.list(&["open", "--as-of", "2026-05-08"])[1]["kinds"], json!(["request"]));
-    assert_eq!(studio.section(4, 2).matches("plates").count(), 1);
+    assert_eq!(studio.section(4, 2).matches("the plates").count(), 1);
 }
 
 #[test]

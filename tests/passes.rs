@@ -67,7 +67,12 @@ fn mondays_plan_is_fridays_list_with_what_was_typed_and_what_came_since() {
     let plan = studio.section(11, 1);
     assert_has(
         &plan,
-        &["deliver Scene 040, due today", "chase Jon Reyes", "Where is the invoice?", "\n- [ ] ring  the *bank*"],
+        &[
+            "deliver Scene 040, due today",
+            "chase Jon Reyes",
+            "answer Jon Reyes about the invoice",
+            "\n- [ ] ring  the *bank*",
+        ],
     );
     assert_lacks(&plan, &["water"]);
     studio.at("11 18:00").ok(&["run", "evening"]);

@@ -25,7 +25,8 @@ fn the_morning_after_the_miss_puts_it_first_and_lists_each_problem_once() {
     assert_has(problems.lines().next().unwrap(), &["**Missed**", "river crossing was due yesterday", "moved once"]);
     assert_has(studio.section(14, 1).lines().next().unwrap(), &["river crossing or agree a new date"]);
     for message in [177, 322, 207, 279, 189, 244, 191, 370] {
-        assert_eq!(problems.matches(&format!("/{message}\"")).count(), 1, "{message} in {problems}");
+        let citing = problems.split("\n- ").filter(|problem| problem.contains(&format!("/{message}\"")));
+        assert_eq!(citing.count(), 1, "{message} in {problems}");
     }
 }
 

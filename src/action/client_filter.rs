@@ -108,10 +108,13 @@ impl<'s> ClientFilter<'s> {
         entry.closes.retain(is_shared);
         entry.answers.retain(is_shared);
         entry.extras.retain(is_shared);
+        entry.declines.retain(is_shared);
         entry.repeats = entry.repeats.filter(is_shared);
         if entry.id.is_hand() {
             entry.project.take_if(|project| project != self.project);
-            let is_about_shared = !entry.closes.is_empty() || !entry.answers.is_empty();
+            let is_about_shared = !entry.closes.is_empty()
+                || !entry.answers.is_empty()
+                || (entry.kinds.is_empty() && entry.state.is_some() && entry.project.is_some());
             let wordless = Entry { author: self.studio.config.owner_id().to_owned(), ..Entry::default() };
             return is_about_shared.then(|| self.without_typed_words(entry, &wordless));
         }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::{find_id, find_item, find_project};
 use crate::{
     ledger::ExtraState,
-    model::{Act, Date, Entry, Id, Kind, Money, WorkStage, add_days, words::shorten},
+    model::{Act, Audience, Date, Entry, Id, Kind, Money, WorkStage, add_days, words::shorten},
     pass::{self, Outcome, Pass, RunContext, Scope},
     reader::typed_date,
 };
@@ -168,14 +168,21 @@ fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix,
         lines.push(pass.manual_edits().move_to(id, due, why, *may_be_past)?);
     }
     // What becomes of an extra or an item is news of today, not a misreading of the message.
+    let corrects_message = corrects_message(pass, id, &mut fields);
     let news = Fields {
-        amount: fields.amount.take_if(|amount| amount != NONE),
-        state: fields.state.take_if(|state| state != NONE),
+        amount: fields.amount.take_if(|amount| amount != NONE && !corrects_message),
+        state: fields.state.take_if(|state| state != NONE && !corrects_message),
         ..Fields::default()
     };
     let mut entry = fields.apply(pass, Entry::clone(pass.journals().entry(id).context("it is not an entry")?))?;
     entry.text = text.clone().unwrap_or(entry.text);
     ensure!(!entry.closes.contains(id) && entry.repeats.as_ref() != Some(id), "an entry cannot close or repeat itself");
+    let was = pass.journals().entry(id).map_or(&[][..], |old| &old.closes);
+    let is_later =
+        |closed: &&Id| !was.contains(closed) && pass.journals().entry(closed).is_some_and(|other| other.at > entry.at);
+    if let Some(later) = entry.closes.iter().find(is_later) {
+        bail!("{later} came after {id}, which therefore cannot close it; use `daybook close {later}`");
+    }
     let about =
         Entry { project: entry.project.clone(), item: entry.item.clone(), text: why.to_owned(), ..Entry::default() };
     lines.push(pass.manual_edits().fix(id, why, |old| *old = entry)?);
@@ -211,6 +218,32 @@ fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix,
         lines.push(Some(line?));
     }
     Ok(lines.into_iter().flatten().next_back())
+}
+
+/// Whether a state or an amount is what a later message about an extra said: its quote, the answer to that, or a sum that was
+/// only spoken of in-house. The message is then linked to the extra.
+fn corrects_message(pass: &mut Pass, id: &Id, fields: &mut Fields) -> bool {
+    let ledger = pass.manual_edits().ledger();
+    let Some(entry) = pass.journals().entry(id) else { return false };
+    let mut extras = [id].into_iter().chain(&entry.answers).flat_map(|id| ledger.extras_with(id));
+    let Some(extra) = extras.next().filter(|extra| extra.first().id != *id && extra.round.is_none()) else {
+        return false;
+    };
+    let is_said = match fields.state.as_deref().and_then(ExtraState::named) {
+        Some(ExtraState::Invoiced | ExtraState::Paid) => false,
+        Some(ExtraState::Quoted) => entry.at >= extra.since.at,
+        Some(_) => entry.at >= extra.since.at && entry.is(Kind::Decision),
+        None => {
+            fields.state.is_none()
+                && fields.amount.is_some()
+                && entry.amount.is_some()
+                && entry.audience == Audience::Internal
+        }
+    };
+    if is_said && entry.extras.is_empty() {
+        fields.extras.get_or_insert_with(|| vec![extra.first().id.to_string()]);
+    }
+    is_said
 }
 
 /// Gives a line to a message that the reader passed over, so that it can be fixed.
@@ -284,6 +317,9 @@ impl Fields {
         if let Some(extras) = &self.extras {
             entry.extras =
                 extras.iter().filter(|ending| *ending != NONE).map(|ending| id(ending)).collect::<Result<_>>()?;
+        }
+        if self.state.as_deref() == Some(NONE) || self.extras.is_some() {
+            entry.declines.clear();
         }
         set(&mut entry.title, &self.title, |title| Ok(shorten(title, 80)))?;
         set(&mut entry.stage, &self.stage, WorkStage::named)?;

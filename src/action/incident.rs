@@ -12,7 +12,7 @@ use crate::{
     language::Language,
     ledger::{View, assess::review::Review},
     markdown::Document,
-    model::{Audience, Date, Time, words::slug},
+    model::{Audience, By, Date, Time, words::slug},
     pass::{self, Outcome, Pass, RunContext, Scope},
     report::{
         Page, Templates,
@@ -127,6 +127,11 @@ fn compose_from(journals: &Journals, studio: &Studio, now: Time, vault: &Vault, 
                 .filter(|entry| !entry.id.is_hand())
                 .filter_map(|entry| filter.entry(entry))
                 .collect();
+            // A move is no part of what the message said.
+            entries
+                .iter_mut()
+                .filter(|entry| entry.by == By::Hand)
+                .for_each(|entry| entry.due = journals.entry(&entry.id).and_then(|said| said.due));
             entries.retain(|entry| entry.sure && !entry.is_remark());
             (released, drew_on) = (filter.released(), filter.account());
             filter.ledger(moment)

@@ -33,8 +33,8 @@ impl Record {
     pub fn ids_mut(&mut self) -> impl Iterator<Item = &mut Id> {
         let ids: Vec<&mut Id> = match self {
             Record::Entry(entry) => {
-                let Entry { id, closes, repeats, answers, extras, .. } = &mut **entry;
-                closes.iter_mut().chain(repeats).chain(answers).chain(extras).chain([id]).collect()
+                let Entry { id, closes, repeats, answers, extras, declines, .. } = &mut **entry;
+                closes.iter_mut().chain(repeats).chain(answers).chain(extras).chain(declines).chain([id]).collect()
             }
             Record::Correction(correction) => vec![&mut correction.target, &mut correction.id],
         };
@@ -79,6 +79,7 @@ fn print_entry(entry: &Entry, studio: &Studio) -> String {
     entry.repeats.iter().for_each(|id| add("repeats", id.as_str()));
     entry.answers.iter().for_each(|id| add("answers", id.as_str()));
     entry.extras.iter().for_each(|id| add("extra", id.as_str()));
+    entry.declines.iter().for_each(|id| add("declines", id.as_str()));
     fields.extend(
         REVISED.iter().filter(|(revised, _)| entry.revised == Some(*revised)).map(|(_, word)| word.to_string()),
     );
@@ -218,6 +219,8 @@ fn parse_entry(mut entry: Entry, label: &str, fields: &[&str], studio: &Studio) 
             entry.on = Some(parse_date(&date)?);
         } else if let Some(id) = reference("extra") {
             entry.extras.push(id?);
+        } else if let Some(id) = reference("declines") {
+            entry.declines.push(id?);
         } else if let Some(item_type) = value("type") {
             entry.item_type = Some(item_type.into());
         } else if let Some(id) = reference("closes") {

@@ -1,7 +1,7 @@
 //! What a closing link ends, and what ends with it.
 
 use super::{End, EntryRef, Ledger, Thread};
-use crate::model::{Entry, Kind, Side};
+use crate::model::{Entry, Kind, Side, words::topics};
 
 impl Ledger<'_> {
     /// Returns the threads that the entry ends.
@@ -95,12 +95,16 @@ impl Ledger<'_> {
         if request.to() == Some(&blocker.first().author) {
             return None;
         }
+        let titles = request.title().zip(blocker.title());
+        if titles.is_some_and(|(asked, awaited)| topics(asked).is_disjoint(&topics(awaited))) {
+            return None;
+        }
         let known = i64::from(same_person) + i64::from(request.shares_item(blocker));
         if known == 0 || self.author_side(request.first()) != self.author_side(blocker.first()) {
             return None;
         }
-        let topics = |thread: &Thread| self.own_topics(thread.first());
-        let shared = topics(request).intersection(&topics(blocker)).count() as i64;
+        let own = |thread: &Thread| self.own_topics(thread.first());
+        let shared = own(request).intersection(&own(blocker)).count() as i64;
         let evidence = known + shared.min(1);
         (evidence >= 2).then_some(evidence + shared)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{EntryRef, Ledger, index::include};
 use crate::{
     config::Named,
-    model::{Entry, ExtraState, Id, Kind, Money, words::topics},
+    model::{Audience, Entry, ExtraState, Id, Kind, Money, words::topics},
 };
 
 #[derive(Clone, Debug)]
@@ -86,14 +86,23 @@ impl Ledger<'_> {
             self.extras[place].story.push(entry.clone());
             self.extras_of.entry(entry.id.clone()).or_default().push(place);
         }
+        for place in entry.declines.iter().filter_map(|id| self.extra_place(id)).collect::<Vec<_>>() {
+            let extra = &mut self.extras[place];
+            extra.story.push(entry.clone());
+            (extra.state, extra.since) = (ExtraState::Declined, entry.clone());
+            self.index.undecided.entry(extra.first().project.clone()).or_default().remove(&place);
+        }
         if about.is_empty() && entry.is(Kind::Scope) {
             about.push(self.add_extra(Extra::new(entry, None)));
         }
         for (nth, place) in about.into_iter().enumerate() {
             let amount = entry.amount.as_ref().map(|amount| self.in_its_currency(amount, &self.extras[place]));
             let extra = &mut self.extras[place];
-            // One price for several extras is counted once.
-            if amount.is_some() {
+            let is_told = |entry: &Entry| entry.audience == Audience::Client || entry.id.is_hand();
+            let has_price = extra.story.iter().any(|told| told.amount.is_some() && is_told(told));
+            // What it costs the studio does not replace what the client was told.
+            if amount.is_some() && (is_told(entry) || !has_price) {
+                // One price for several extras is counted once.
                 (extra.amount, extra.shares_price) = (amount.filter(|_| nth == 0), nth > 0);
             }
             if let Some(state) = entry.state.as_deref().and_then(ExtraState::named) {

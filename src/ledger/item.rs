@@ -192,6 +192,14 @@ impl Ledger<'_> {
         let is_owed =
             |thread: &Thread| thread.is(Kind::Deadline) || (thread.is(Kind::Request) && version(entry).is_none());
         let was_owed = entry.closes.iter().filter_map(|id| self.thread(id)).any(is_owed);
+        // The finished work can go to a printer or a venue, and the client never sees it pass.
+        let is_final = |thread: &Thread| {
+            self.deadline_of(thread).is_some_and(|one| {
+                !one.is_for_draft() && one.first().entry.audience != Audience::Internal && one.end.is_some()
+            })
+        };
+        let goes_elsewhere =
+            is_ours && entry.is(Kind::Delivery) && entry.closes.iter().filter_map(|id| self.thread(id)).any(is_final);
         let mut awaits_review = shows && !entry.files.is_empty();
 
         let included = entry.project.as_deref().and_then(|id| self.config.project(id)?.rounds_included);
@@ -227,6 +235,8 @@ impl Ledger<'_> {
             } else if shows {
                 log.show(entry, was_owed);
                 awaits_review = log.state == ItemState::InReview;
+            } else if goes_elsewhere && log.state == ItemState::InProgress {
+                log.enter(ItemState::Delivered, entry);
             }
             if entry.id.is_hand() && !entry.opens() && !entry.is(Kind::Scope) && entry.closes.is_empty() {
                 if let Some(state) = &entry.state {

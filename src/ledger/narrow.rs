@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Dated, Deadline, End, EntryRef, Extra, ItemLog, ItemState, Ledger, Showing, Thread, deadline::SentBack};
-use crate::model::{Entry, ExtraState, Id, Kind};
+use crate::model::{Entry, ExtraState, Id, Kind, Money};
 
 struct Narrowing<'l, 'c> {
     whole: &'l Ledger<'c>,
@@ -151,12 +151,14 @@ impl Narrowing<'_, '_> {
         let story: Vec<EntryRef> = story.skip_while(|entry| !entry.is(Kind::Scope) || entry.id.is_hand()).collect();
         let asked = story.first().filter(|_| whole.state == ExtraState::Asked).cloned();
         let Some(since) = asked.or_else(|| self.seen(&whole.since)).filter(|_| !story.is_empty()) else { return };
-        let priced = whole.story.iter().rfind(|entry| entry.amount.is_some());
+        let is_its = |amount: &Money| whole.amount.as_ref().is_some_and(|its| its.cents == amount.cents);
+        let priced =
+            whole.story.iter().rfind(|entry| entry.amount.as_ref().is_some_and(is_its) && self.seen(entry).is_some());
         let amount = priced.and_then(|entry| self.seen(entry)?.amount.clone()).zip(whole.amount.as_ref());
         // The currency of a bare number may have come from another chat.
-        let amount = amount.filter(|(seen, whole)| seen.cents == whole.cents).map(|(seen, whole)| {
+        let amount = amount.map(|(seen, whole)| {
             let is_seen = |entry: &EntryRef| entry.amount.iter().any(|other| other.currency == whole.currency);
-            if story.iter().any(is_seen) { whole.clone() } else { seen }
+            if self.part.entries.iter().any(is_seen) { whole.clone() } else { seen }
         });
         let quote = whole.quote.as_ref().and_then(|quote| self.seen(quote));
         self.part.add_extra(Extra { story, since, quote, amount, ..whole.clone() });

@@ -1,7 +1,7 @@
 //! What showing an item to its client, and their verdict, do to its deadlines.
 
 use super::{Deadline, End, EntryRef, Ledger, deadline::SentBack, index::item_of, item::Step};
-use crate::model::{Audience, Date, Entry, Kind, Side, WorkStage, days_between};
+use crate::model::{Audience, By, Date, Entry, Kind, Side, WorkStage, days_between};
 
 /// So many of an item's latest deadlines are looked at.
 const LATEST: usize = 8;
@@ -49,7 +49,8 @@ impl Ledger<'_> {
         let is_rough = shown.is_draft() && !deadline.is_for_draft();
         let ended_it = deadline.end.as_ref().is_some_and(|end| end.entry.id == shown.id);
         let is_again = deadline.sent_back.is_some() && deadline.end.is_some();
-        if self.is_owed_again(deadline) && !is_rough {
+        let is_called_final = deadline.end.is_none() && shown.by == By::Hand && shown.stage == Some(WorkStage::Final);
+        if (self.is_owed_again(deadline) && !is_rough) || is_called_final {
             self.end_deadline(place, End::by(shown));
         } else if !ended_it && (!is_again || is_rough) {
             self.amend(place, |deadline| deadline.in_review = None);

@@ -69,6 +69,7 @@ pub enum Field {
     Title,
     Stage,
     Extras,
+    Declines,
     On,
     Sure,
 }
@@ -118,6 +119,7 @@ impl Field {
             Field::Title => all(&entry.title),
             Field::Stage => all(entry.stage),
             Field::Extras => all(&entry.extras),
+            Field::Declines => all(&entry.declines),
             Field::On => all(entry.on),
             Field::Sure => if entry.sure { "yes" } else { "no" }.to_owned(),
         }
@@ -149,6 +151,7 @@ impl Field {
             Field::Title => entry.title = some,
             Field::Stage => entry.stage = value.parse().ok(),
             Field::Extras => entry.extras = ids(),
+            Field::Declines => entry.declines = ids(),
             Field::On => entry.on = value.parse().ok(),
             Field::Sure => entry.sure = value == "yes",
         }

@@ -37,6 +37,8 @@ pub struct Entry {
     pub stage: Option<WorkStage>,
     /// The extras that it is about, each by its first entry.
     pub extras: Vec<Id>,
+    /// The extras that it turns down, where its state is for others.
+    pub declines: Vec<Id>,
     /// The day on which what a person closed was really settled.
     pub on: Option<Date>,
     /// The type that a person gave to an item that the settings do not list.
@@ -87,6 +89,7 @@ struct EveryField {
     title: Option<String>,
     stage: Option<WorkStage>,
     extras: Vec<Id>,
+    declines: Vec<Id>,
     on: Option<Date>,
     item_type: Option<Box<str>>,
     revised: Option<Revised>,

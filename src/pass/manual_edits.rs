@@ -10,8 +10,8 @@ use crate::{
         Journals, Studio,
         line::{self, Record},
     },
-    ledger::{Coverage, End, Ledger, Matter, View},
-    model::{Act, By, Change, Correction, Date, Entry, Id, Kind, Time},
+    ledger::{Coverage, End, Extra, Ledger, Matter, View},
+    model::{Act, By, Change, Correction, Date, Entry, ExtraState, Id, Kind, Time},
     source::secrets,
 };
 
@@ -174,6 +174,19 @@ impl<'a> ManualEdits<'a> {
     pub fn close(&mut self, id: &Id, outcome: Entry) -> Result<Option<Id>> {
         let ledger = self.ledger();
         let deadline = ledger.deadline_through(id);
+        let is_undecided = |extra: &&Extra| extra.first().id == *id && extra.state.is_undecided();
+        if let Some(extra) = ledger
+            .extras_with(id)
+            .find(is_undecided)
+            .filter(|_| ledger.thread(id).is_none_or(|thread| thread.end.is_some()))
+        {
+            ensure!(
+                outcome.state.as_deref() == Some("dropped"),
+                "an extra ends with a yes or a no; run `daybook fix {id} --state approved`, or quoted, declined or absorbed"
+            );
+            let (project, state) = (extra.first().project.clone(), Some(ExtraState::Declined.name().to_owned()));
+            return self.update_extra(Entry { project, state, answers: vec![id.clone()], ..outcome }).map(Some);
+        }
         let (first, project, item) =
             match deadline.map(|deadline| ledger.deadline_thread(deadline)).or(ledger.thread(id)) {
                 Some(thread) => {

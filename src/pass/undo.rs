@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::Pass;
-use crate::model::{Act, Change, Correction, Id};
+use crate::{
+    journal,
+    markdown::{cited, task},
+    model::{Act, Change, Correction, Entry, Id},
+};
 
 impl Pass<'_> {
     /// The latest line that was made by hand and still stands, about one entry or about any.
@@ -23,7 +27,11 @@ impl Pass<'_> {
     pub fn undo(&mut self, id: &Id) -> Result<Option<Id>> {
         let correction = self.journals.corrections.iter().find(|correction| correction.id == *id).cloned();
         match &correction {
-            None => ensure!(self.journals.entry(id).is_some(), "{id} has been taken back already"),
+            None => {
+                let entry =
+                    self.journals.entry(id).with_context(|| format!("{id} has been taken back already"))?.clone();
+                self.untick(&entry);
+            }
             Some(Correction { act: Act::Forget, .. }) => bail!("{id} forgot a message, which cannot be undone"),
             Some(Correction { act: Act::Undo, .. }) => bail!("{id} is an undo itself; make the correction again"),
             Some(Correction { act: Act::Strike, target, .. }) => self.read_again(target)?,
@@ -36,6 +44,21 @@ impl Pass<'_> {
             format!("{} {}{dates}", undone.act.name(), undone.item.unwrap_or_else(|| undone.target.to_string()))
         });
         Ok(self.manual_edits().remove(id, Act::Undo, &what))
+    }
+
+    /// A task that a person ticked is theirs, so no rendering would untick it.
+    fn untick(&mut self, close: &Entry) {
+        let days = [self.studio.config.previous_workday(close.day()), close.day()];
+        for day in days.into_iter().filter(|_| !close.closes.is_empty()) {
+            let Some(file) = self.files.get_mut(&journal::path(day)) else { continue };
+            for line in &mut file.now.lines {
+                let is_its = cited(&line.text).first().is_some_and(|id| close.closes.contains(id));
+                if is_its && line.typed && task(&line.text).is_some_and(|(is_ticked, _)| is_ticked) {
+                    line.text = line.text.replacen("[x]", "[ ]", 1).replacen("[X]", "[ ]", 1);
+                    file.is_stale = true;
+                }
+            }
+        }
     }
 
     fn read_again(&mut self, id: &Id) -> Result<()> {

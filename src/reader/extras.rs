@@ -20,7 +20,7 @@ const FREE: &str = "absorb, absorbing, absorbed, no charge, no extra charge, no 
     throw it in, our cost, our own cost, our treat";
 const NOT_FREE: &str = "cant, cannot, not absorb, not for free, not free, not on us";
 const YES: &str = "approved, approve, signed, go ahead, going ahead, going with, go for it, lets do, do it, do both, do all, add it, \
-    proceed, yes, green light, accepted, agreed, confirmed, well take, well pay, were doing, book it, fine, on the invoice, \
+    proceed, yes, green light, accepted, agreed, confirmed, well take, well pay, were doing, book it, book her, book him, book them, fine, on the invoice, \
     on the bill, to the bill, to the invoice";
 /// How the studio records a yes.
 const BILLED: &str = "billed as, will be billed, they pay, they will pay, theyll pay, theyre paying";
@@ -58,17 +58,27 @@ pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
     }
     let message = Message::new(entry, text, ledger, among);
     // A guess can price an extra, and cannot end it.
-    let verdict = message.verdict().filter(|_| given.is_none());
+    let mut verdicts = if given.is_none() { message.verdicts() } else { Vec::new() };
+    let is_own_ask = verdicts.is_empty() && given.is_none() && entry.is(Kind::Scope);
+    let own = sentences(text).into_iter().filter(|_| is_own_ask).find_map(|sentence| message.verdict_in(sentence));
     // A reader that wavers between a decision and an approval is still sure of a yes that names the sum.
-    let is_sure = entry.sure || (verdict.is_some() && entry.amount.is_some() && entry.by == By::Builtin);
-    let (state, meant) = verdict.map(|(state, meant)| (is_sure.then_some(state), meant)).unwrap_or_else(|| {
-        let state = given.or(message.is_offer(is_quote).then_some(ExtraState::Quoted));
-        (state, message.extras_meant(state))
-    });
-    let extras: Vec<Id> = meant.into_iter().map(|place| message.among[place].first().id.clone()).collect();
+    let is_sure = entry.sure || (!verdicts.is_empty() && entry.amount.is_some() && entry.by == By::Builtin);
+    verdicts.sort_by_key(|(state, _)| *state == ExtraState::Declined);
+    let with_state = |wanted| verdicts.iter().filter(move |(state, _)| *state == wanted).map(|(_, place)| *place);
+    let (state, meant) = match verdicts.first() {
+        // A guess can price an extra, and cannot end it.
+        Some(&(state, _)) => (is_sure.then_some(state), with_state(state).collect()),
+        None => {
+            let state = given.or(own.filter(|_| is_sure)).or(message.is_offer(is_quote).then_some(ExtraState::Quoted));
+            (state, message.extras_meant(state))
+        }
+    };
+    let id = |place: usize| message.among[place].first().id.clone();
+    let declined = with_state(ExtraState::Declined).filter(|place| is_sure && !meant.contains(place));
+    let (declines, extras): (Vec<Id>, Vec<Id>) = (declined.map(id).collect(), meant.iter().copied().map(id).collect());
     let is_about_one = !extras.is_empty() || entry.is(Kind::Scope) || is_quote;
-    entry.sure = is_sure;
-    (entry.extras, entry.state) = (extras, state.filter(|_| is_about_one).map(|state| state.name().to_owned()));
+    entry.state = state.filter(|_| is_about_one).map(|state| state.name().to_owned());
+    (entry.extras, entry.declines, entry.sure) = (extras, declines, is_sure);
 }
 
 /// Whether a delivery is paper with a price, and no work.
@@ -178,12 +188,8 @@ impl<'m> Message<'m> {
         }
     }
 
-    /// The yes or no of its first sentence that has one, and the extras that get that answer.
-    fn verdict(&self) -> Option<(ExtraState, Vec<usize>)> {
-        // Taking one part and leaving another is for a person to split.
-        if has_any(self.text, &["just do the", "only do the"]) {
-            return None;
-        }
+    /// Each extra that it says yes or no to. The first word on an extra counts.
+    fn verdicts(&self) -> Vec<(ExtraState, usize)> {
         let all = sentences(self.text);
         let mut found: Vec<(ExtraState, usize)> = Vec::new();
         for (nth, sentence) in all.iter().enumerate() {
@@ -198,30 +204,36 @@ impl<'m> Message<'m> {
                     .find(|named| !named.is_empty())
                     .unwrap_or_default();
             }
-            if meant.is_empty() && !has_any(sentence, &["without"]) {
+            let must_be_named = has_any(sentence, &["without"])
+                || sentence.to_lowercase().starts_with("no ")
+                    && state == ExtraState::Declined
+                    && !has_any(sentence, &list(NO));
+            if meant.is_empty() && !must_be_named {
                 let talks_money = [COST, PAYING, QUOTE, FREE].iter().any(|words| has_any(self.text, &list(words)));
                 meant = self.in_question(talks_money);
-                meant.retain(|&place| talks_money || self.is_short() || self.is_linked(place));
+                let is_quoted_for = |place: usize| {
+                    self.among[place].quote.is_some() && self.among[place].first().shares_item(self.entry)
+                };
+                meant.retain(|&place| talks_money || is_quoted_for(place) || self.is_short() || self.is_linked(place));
             }
             let new: Vec<usize> =
                 meant.into_iter().filter(|place| found.iter().all(|(_, known)| known != place)).collect();
             found.extend(new.into_iter().map(|place| (state, place)));
         }
-        let is_own_ask = found.is_empty() && self.entry.is(Kind::Scope);
-        let state = found.first().map(|(state, _)| *state);
-        let state = state.or_else(|| all.iter().filter(|_| is_own_ask).find_map(|one| self.verdict_in(one)))?;
-        Some((state, found.into_iter().filter(|(its, _)| *its == state).map(|(_, place)| place).collect()))
+        found
     }
 
     fn verdict_in(&self, sentence: &str) -> Option<ExtraState> {
         pattern!(
             WILL_NOT,
-            r"(?i)(\bnot|n['’]?t|\bnever) (be |to )?(go(ing)? ahead|proceed|do(ing)?|approve|need|afford|stretch)\b|^no(,|\.| \w+\.$)"
+            r"(?i)(\bnot|n['’]?t|\bnever) (be |to )?(go(ing)? ahead|proceed|do(ing)?|approve|need|afford|stretch)\b|^no(,|\.|( \w+){1,3}\.?$)"
         );
         pattern!(NO_TROUBLE, r"(?i)\bno (problem|worries|rush|pressure)\b");
         let (entry, said) = (self.entry, sayer(sentence));
         let says = |words| said(&list(words));
-        let (is_ours, is_client) = (self.side == Some(Side::Studio), self.side == Some(Side::Client));
+        // In a vendor's chat it is the studio that buys.
+        let is_ours = self.side == Some(Side::Studio) && entry.audience != Audience::Vendor;
+        let is_client = self.side == Some(Side::Client);
         let is_quoted = |place: usize| self.among[place].quote.is_some() && self.is_linked(place);
         let answers_quote = is_client && entry.kinds.is_empty() && self.is_short() && self.all().any(is_quoted);
         let decides = entry.is(Kind::Decision) || answers_quote;
@@ -232,9 +244,12 @@ impl<'m> Message<'m> {
             None
         } else if is_ours && says(FREE) && !says(NOT_FREE) {
             Some(ExtraState::Absorbed)
-        } else if decides && is_no {
+        } else if decides && has_any(self.text, &["just do the", "only do the"]) {
+            // A part of it is taken.
+            Some(ExtraState::Approved)
+        } else if is_no && (entry.is(Kind::Decision) || (decides && says("no thanks, no thank you"))) {
             Some(ExtraState::Declined)
-        } else if says(NOT_YET) {
+        } else if is_no || says(NOT_YET) {
             None
         } else if is_ours {
             (decides && (says(BILLED) || (says(YES) && is_about_money))).then_some(ExtraState::Approved)
@@ -278,12 +293,18 @@ impl<'m> Message<'m> {
             let talks_money = entry.amount.is_some() || has_any(self.text, &list(QUOTE));
             let is_chase =
                 entry.is(Kind::Request) && entry.audience == Audience::Client && self.side == Some(Side::Studio);
-            let about = named.into_iter().filter(|&place| self.may_be_about(place) && (talks_money || is_chase));
+            let promises_quote = entry.is(Kind::Commitment)
+                && (talks_money || has_any(self.text, &list(COST)) || has_any(self.text, &["number", "figure"]));
+            named.extend(self.in_question(false).into_iter().filter(|_| promises_quote));
+            let about = named
+                .into_iter()
+                .filter(|&place| self.may_be_about(place) && (talks_money || is_chase || promises_quote));
             let is_priced = |_: &usize| entry.amount.is_none() || entry.is_remark() || entry.is(Kind::Delivery);
             return linked.into_iter().filter(|_| entry.is_remark()).chain(about).filter(is_priced).take(1).collect();
         }
+        let is_offer = state == Some(ExtraState::Quoted) && entry.is(Kind::Delivery);
         named.retain(|&place| {
-            self.may_be_about(place) && (state != Some(ExtraState::Quoted) || self.among[place].state.is_undecided())
+            if is_offer { self.among[place].first().audience != Audience::Vendor } else { self.may_be_about(place) }
         });
         // An ask that the studio points out is new, unless it answers one that was just made.
         let is_just_made = |&place: &usize| {
@@ -297,6 +318,14 @@ impl<'m> Message<'m> {
             linked.iter().copied().chain(named.into_iter().filter(|place| !linked.contains(place))).collect();
         if meant.is_empty() {
             meant = self.in_question(false).into_iter().filter(is_just_made).collect();
+        }
+        if meant.is_empty() && entry.is(Kind::Scope) {
+            let is_same = |&place: &usize| {
+                self.is_recent(place)
+                    && self.among[place].first().shares_item(entry)
+                    && self.among[place].first().author != entry.author
+            };
+            meant.extend(self.all().rfind(is_same).filter(|_| entry.audience == Audience::Internal));
         }
         // With one extra waiting for its quote, a quote is for that.
         let asked: Vec<usize> = self

@@ -2,10 +2,10 @@
 
 use super::MessageInContext;
 use crate::{
-    config::Named,
+    config::{Item, Named},
     ledger::{Deadline, Ledger, Thread},
     model::{
-        Audience, By, Entry, Kind, Side, add_days,
+        Audience, By, Entry, Kind, Side, WorkStage, add_days,
         words::{has_any, topics},
     },
     text::pattern,
@@ -33,6 +33,7 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
     move_by_count(entry, text, ledger);
     follow_pronoun(entry, incoming, ledger);
     take_item_of_deadline(entry, text, ledger);
+    link_final(entry, text, ledger);
     let closes =
         entry.closes.iter().filter(|id| ledger.thread(id).is_none_or(|thread| may_close(entry, text, thread, ledger)));
     entry.closes = closes.cloned().collect();
@@ -49,8 +50,7 @@ fn take_item_of_deadline(entry: &mut Entry, text: &str, ledger: &Ledger) {
     let Some(item) = entry.item.as_deref().and_then(|id| ledger.config.item(entry.project.as_deref(), id)) else {
         return;
     };
-    let said = topics(&format!("{text} {}", entry.files.join(" ")));
-    let is_named = item.spellings().chain([item.id()]).any(|name| !topics(name).is_disjoint(&said));
+    let is_named = names_item(entry, text, item);
     let met = entry.closes.iter().filter_map(|id| ledger.thread(id)).filter(|thread| thread.is(Kind::Deadline));
     let items: Vec<&str> =
         met.filter(|thread| thread.project() == entry.project.as_deref()).filter_map(Thread::item).collect();
@@ -61,6 +61,26 @@ fn take_item_of_deadline(entry: &mut Entry, text: &str, ledger: &Ledger) {
         && !items.contains(&item.id())
     {
         entry.item = Some(items[0].to_owned());
+    }
+}
+
+fn names_item(entry: &Entry, text: &str, item: &Item) -> bool {
+    let said = topics(&format!("{text} {}", entry.files.join(" ")));
+    item.spellings().chain([item.id()]).any(|name| !topics(name).is_disjoint(&said))
+}
+
+/// The final of an item, by name and in the chat where its date was set, meets that date.
+fn link_final(entry: &mut Entry, text: &str, ledger: &Ledger) {
+    let item = entry.item.as_deref().and_then(|id| ledger.config.item(entry.project.as_deref(), id));
+    let is_final = entry.is(Kind::Delivery) && entry.stage == Some(WorkStage::Final) && !entry.files.is_empty();
+    if is_final && item.is_some_and(|item| names_item(entry, text, item)) {
+        let is_its = |thread: &&Thread| {
+            let deadline = ledger.deadline_of(thread).filter(|_| thread.first().shares_item(entry));
+            deadline.is_some_and(|deadline| deadline.stated.iter().any(|stated| stated.id.chat() == entry.id.chat()))
+        };
+        let soonest = ledger.open_on(entry.day()).filter(is_its).min_by_key(|thread| thread.due);
+        let id = soonest.map(|thread| thread.first().id.clone()).filter(|id| !entry.closes.contains(id));
+        entry.closes.extend(id);
     }
 }
 

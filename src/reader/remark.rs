@@ -14,8 +14,11 @@ const WORTH_QUOTING: usize = 12;
 /// The waits that an entry replies to without ending them.
 pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> Vec<Id> {
     let replies_to = |to: &Entry| incoming.message.reply_to.as_ref() == Some(&to.id);
-    let is_about_other =
-        |to: &Entry| !entry.closes.is_empty() || (entry.item.is_some() && to.item.is_some() && !entry.shares_item(to));
+    let is_about_other = |to: &Entry| {
+        !entry.closes.is_empty()
+            || entry.is(Kind::Scope)
+            || (entry.item.is_some() && to.item.is_some() && !entry.shares_item(to))
+    };
     // With no reply link, someone's first words after a message are their reply, if they come soon or are about it.
     let follows = |to: &Entry| {
         let mut since_own = incoming.earlier.iter().rev().take_while(|earlier| earlier.author != entry.author).take(3);

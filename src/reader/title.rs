@@ -50,6 +50,11 @@ pub fn find(entry: &Entry, text: &str) -> Option<String> {
         DUE,
         r"(?i)^(?:and |also,? |so )?((?:[\w-]+ ){2,6})(?:(?:is|are) (?:now |still )?(?:due|needed|expected)|(?:has to|have to|must|needs? to) (?:be|go|reach))\b"
     );
+    // What follows is why it is asked for.
+    pattern!(
+        PURPOSE,
+        r"(?i)\b(so (that )?|before |then |and )(I|we)\b|\b(I|we)( can| will|'ll)\b|\bto (raise|get|make|send)\b"
+    );
     pattern!(NEEDED, r"(?i)\b(?:need|want|expect)s? ");
     pattern!(
         EXTRA,
@@ -68,7 +73,7 @@ pub fn find(entry: &Entry, text: &str) -> Option<String> {
     if entry.is(Kind::Scope) {
         asking.chain(&all).find_map(|sentence| after(&EXTRA, sentence).or_else(|| within(&IS_EXTRA, sentence)))
     } else if entry.is(Kind::Request) {
-        asking.find_map(|sentence| after(&ASKED, sentence))
+        asking.find_map(|sentence| after(&ASKED, PURPOSE.split(sentence).next()?))
     } else if entry.is(Kind::Blocker) {
         all.iter().find_map(|sentence| after(&AWAITED, sentence).or_else(|| within(&ARRIVES, sentence)))
     } else if entry.is(Kind::Deadline) {
@@ -86,7 +91,8 @@ pub fn promises_its_item(entry: &Entry, text: &str) -> bool {
         HANDS_OVER,
         r"(?i)\b(send|deliver|share|upload|show|finish|ready|done|with you|to you|you['’]?ll (have|see|get)|you will (have|see|get)|have (it|them|that|this)|next version)\b"
     );
-    entry.kinds == [Kind::Commitment] && HANDS_OVER.is_match(text)
+    let is_only_a_date = text.split_whitespace().count() <= 6;
+    entry.kinds == [Kind::Commitment] && (is_only_a_date || HANDS_OVER.is_match(text))
 }
 
 /// The one that a text starts with, less its determiner.

@@ -44,7 +44,7 @@ pub fn entries(journals: &mut Journals, files: &Files, studio: &Studio) -> BTree
             extras::fill(&mut entry, &old.text, &ledger);
             entry.sure = old.sure;
             if let Some(rows) = entry.project.as_deref().and_then(|id| rows.get(id)) {
-                keep_states(&mut entry, rows);
+                keep_states(&mut entry, rows, &ledger);
             }
             days.extend((entry != **old).then(|| entry.day()));
             *old = Arc::new(entry);
@@ -66,7 +66,7 @@ fn stored(project: &str, files: &Files, journals: &Journals) -> Option<Vec<Store
     Some((0..table.rows.len()).filter_map(row).filter(|stored| !stored.cited.is_empty()).collect())
 }
 
-fn keep_states(entry: &mut Entry, rows: &[Stored]) {
+fn keep_states(entry: &mut Entry, rows: &[Stored], ledger: &Ledger) {
     let is_first = rows.iter().any(|row| row.cited[0] == entry.id);
     let citing: Vec<Id> =
         rows.iter().filter(|row| row.cited[1..].contains(&entry.id)).map(|row| row.cited[0].clone()).collect();
@@ -76,7 +76,11 @@ fn keep_states(entry: &mut Entry, rows: &[Stored]) {
         is_quote && rows.iter().any(|row| citing.contains(&row.cited[0]) && row.state != ExtraState::Asked);
     // An ask that had no row of its own was part of another.
     let is_part = entry.is(Kind::Scope) && !is_first && citing.is_empty();
-    if !is_part {
+    entry.declines.clear();
+    if is_part && entry.extras.is_empty() {
+        let mut earlier = rows.iter().map(|row| &row.cited[0]).filter(|id| ledger.extras_with(id).next().is_some());
+        entry.extras.extend(earlier.next_back().cloned());
+    } else if !is_part {
         entry.extras = citing.into_iter().filter(|_| !is_first).collect();
     }
     let stays_quote =

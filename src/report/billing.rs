@@ -9,7 +9,7 @@ use crate::{
         assess::{Amount, ExtraTotal, Selection, Sources},
     },
     markdown::{escape, table::SOURCE, unescape},
-    model::{ExtraState, Id, Money},
+    model::{Audience, ExtraState, Id, Money},
 };
 
 #[derive(Serialize)]
@@ -34,7 +34,9 @@ pub struct Billing {
 
 pub fn of(page: &Page, project: Option<&str>) -> Billing {
     let mut extras = Selection { view: page.view, project, kinds: &[], item_type: None }.covered_extras();
-    extras.retain(|extra| extra.state.can_be_invoiced() && extra.is_sure());
+    // What a vendor charges the studio is a cost, unless the producer says that it is passed on.
+    let is_cost = |extra: &Extra| extra.first().audience == Audience::Vendor && !extra.since.id.is_hand();
+    extras.retain(|extra| extra.state.can_be_invoiced() && extra.is_sure() && !is_cost(extra));
     let bill = |extra: &&Extra| Bill {
         id: extra.first().id.clone(),
         project: extra.first().project.clone(),

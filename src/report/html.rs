@@ -90,7 +90,7 @@ fn with_links(text: &str, language: &Language) -> String {
     let mut fields: Vec<String> = text.split(DOT).filter(|field| *field != "given").map(str::to_owned).collect();
     fields.pop();
     for field in fields.iter_mut().filter(|field| !field.contains('“')) {
-        let named = ["closes ", "repeats ", "answers ", "extra ", "** "]
+        let named = ["closes ", "repeats ", "answers ", "extra ", "declines ", "** "]
             .iter()
             .find_map(|word| field.find(word).map(|at| at + word.len()));
         if let Some((at, id)) = named.and_then(|at| Some((at, Id::parse(&unescape(&field[at..]))?))) {

@@ -402,7 +402,7 @@ state:
   in_review: "🟡 awaiting review{{ unread_since | unread }}"
   approved: "{% if not by %}✅ approved{% elif by == 'client' %}✅ approved by the client{% else %}signed off, not by the client{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
-  item: "{% if is_signed_off %}signed off in-house{% else %}{{ state | say(under='item_state') }}{% if is_interim %} so far{% endif %}{% endif %}{% if is_blocked %}, blocked{% endif %}"
+  item: "{% if is_signed_off %}signed off, not by the client{% else %}{{ state | say(under='item_state') }}{% if is_interim %} so far{% endif %}{% endif %}{% if is_blocked %}, blocked{% endif %}"
   no_news: no news
 
 deadline_state:
@@ -527,8 +527,8 @@ update:
     {{ said.at | day }}: {% if not said.files %}{{ said | about }}
     {% elif said.item %}{{ said.item }} ({{ said.files | join(sep=', ') }})
     {% else %}{{ said.files | join(sep=', ') }}{% endif %}
-    {% if is_sent_back %}, which we are revising after your notes{% endif %}
-  approved: "{{ said.at | day }}, by {{ said.who }}: {{ said | thing }}"
+    {% if said.stage == 'draft' %} (a draft){% endif %}{% if is_sent_back %}, which we are revising after your notes{% endif %}
+  approved: "{{ said.at | day }}, by {{ said.who }}: {{ said | thing }}{% if said.stage == 'draft' %} (so far){% endif %}"
   asked: "{{ said | since }}{% if owner %}, from {{ owner | party }}{% endif %}{% if due %}, by {{ due | day }}{% endif %}: {{ said | wanted }}"
   in_review: "{{ work.said | since }}: notes or approval on {{ work | work }}"
   quoted: "{{ quote | since }}: a yes or no on our quote{% if amount %} of {{ amount | amount }}{% endif %}, for {{ said | wanted }}"
@@ -538,6 +538,7 @@ update:
     {% else %}{% if owed == 'answer' and not said.title %}our answer to {% endif %}{{ said | wanted }}{% endif %}
   late: |-
     **{{ value | subject | capital }} is {{ days | days }} late.** It was due {{ due | day }}.
+    {% if promised_for %} We have promised it for {{ promised_for | day }}.{% endif %}
     {% for wait in waits %}{% if loop.first %} For it we need from you:{% endif %} {% if wait.kind == 'in_review' %}notes or approval on {{ wait.work | work }}, since {{ wait.work.said.at | short_day }}
     {% else %}{% if wait.said.title %}{{ wait.said.title | the }}{% else %}{{ wait.said | quote }}{% endif %}, since {{ wait.said.at | short_day }}{% endif %}
     {% if not loop.last %};{% endif %}{% endfor %}
@@ -579,12 +580,12 @@ review:
     {{ value | subject }}
     {% if met_on and not moves %} was delivered {{ met_on | on }}, {{ slip | days }} after it was due
     {% elif met_on %} was delivered {{ met_on | on }}, {{ slip | days }} after its first date, {{ first_due | short_day }}
-    {% elif overdue > 0 %} was due {{ due | day }} and is {{ overdue | days }} late, with no delivery seen{{ unread_since | unread }}
+    {% elif overdue > 0 %} was due {{ due | day }} and is {{ overdue | days }} late, with no {% if was_shown %}final {% endif %}delivery seen{{ unread_since | unread }}
       {% if moves %}; that is {{ slip | days }} after its first date, {{ first_due | short_day }}{% endif %}
     {% else %} is now due {{ due | day }}, {{ slip | days }} after its first date, {{ first_due | short_day }}{% endif %}
     {% if moves %}. The date moved {{ moves | times }}{% endif %}
     {% if misses %}; {{ [day | short_day for day in misses] | listed }} {{ misses | length | plural(one='was', other='were') }} missed{% endif %}
-    {% if client_days %}. On {{ client_days | days }}, something that it needed was awaited from {{ client | party }}{% endif %}
+    {% if client_days %}. Requests to {{ client | party }} about it were open on {{ client_days | days }}{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Set by {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, after it was missed{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
@@ -604,6 +605,7 @@ review:
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
+    stopped_by: "by {{ said.at | short_day }} {{ said.at | time }}"
     stopped_at_least: "{% if value %}at least {{ value | days }}{% else %}not stated in our chats{% endif %}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} the same day

@@ -377,7 +377,7 @@ state:
   in_review: "🟡 pendiente de revisión{{ unread_since | unread }}"
   approved: "{% if not by %}✅ aprobado{% elif by == 'client' %}✅ aprobado por el cliente{% else %}aprobado, pero no por el cliente{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
-  item: "{% if is_signed_off %}aprobado internamente{% else %}{{ state | say(under='item_state') }}{% if is_interim %} por ahora{% endif %}{% endif %}{% if is_blocked %}, bloqueado{% endif %}"
+  item: "{% if is_signed_off %}aprobado, pero no por el cliente{% else %}{{ state | say(under='item_state') }}{% if is_interim %} por ahora{% endif %}{% endif %}{% if is_blocked %}, bloqueado{% endif %}"
   no_news: sin novedades
 
 deadline_state:
@@ -502,8 +502,8 @@ update:
     {{ said.at | day | capital }}: {% if not said.files %}{{ said | about }}
     {% elif said.item %}{{ said.item }} ({{ said.files | join(sep=', ') }})
     {% else %}{{ said.files | join(sep=', ') }}{% endif %}
-    {% if is_sent_back %}; lo estamos revisando según sus comentarios{% endif %}
-  approved: "{{ said.at | day | capital }}, por {{ said.who }}: {{ said | thing }}"
+    {% if said.stage == 'draft' %} (borrador){% endif %}{% if is_sent_back %}; lo estamos revisando según sus comentarios{% endif %}
+  approved: "{{ said.at | day | capital }}, por {{ said.who }}: {{ said | thing }}{% if said.stage == 'draft' %} (por ahora){% endif %}"
   asked: "{{ said | since }}{% if owner %}, {{ owner | of_party }}{% endif %}{% if due %}, para el {{ due | day }}{% endif %}: {{ said | wanted }}"
   in_review: "{{ work.said | since }}: comentarios o aprobación de {{ work | work }}"
   quoted: "{{ quote | since }}: su respuesta a nuestro presupuesto{% if amount %} de {{ amount | amount }}{% endif %} para {{ said | wanted }}"
@@ -513,6 +513,7 @@ update:
     {% else %}{% if owed == 'answer' and not said.title %}nuestra respuesta a {% endif %}{{ said | wanted }}{% endif %}
   late: |-
     **{{ value | subject | capital }} lleva {{ days | days }} de retraso.** Estaba previsto para el {{ due | day }}.
+    {% if promised_for %} Lo hemos prometido para el {{ promised_for | day }}.{% endif %}
     {% for wait in waits %}{% if loop.first %} Para ello necesitamos de su parte:{% endif %} {% if wait.kind == 'in_review' %}comentarios o aprobación de {{ wait.work | work }}, desde el {{ wait.work.said.at | short_day }}
     {% else %}{% if wait.said.title %}{{ wait.said.title }}{% else %}{{ wait.said | quote }}{% endif %}, desde el {{ wait.said.at | short_day }}{% endif %}
     {% if not loop.last %};{% endif %}{% endfor %}
@@ -554,12 +555,12 @@ review:
     {{ value | subject }}
     {% if met_on and not moves %} se entregó {{ met_on | on }}, {{ slip | days }} después de su fecha
     {% elif met_on %} se entregó {{ met_on | on }}, {{ slip | days }} después de su primera fecha, el {{ first_due | short_day }}
-    {% elif overdue > 0 %} vencía el {{ due | day }} y lleva {{ overdue | days }} de retraso, sin que conste la entrega{{ unread_since | unread }}
+    {% elif overdue > 0 %} vencía el {{ due | day }} y lleva {{ overdue | days }} de retraso, sin que conste la entrega{% if was_shown %} final{% endif %}{{ unread_since | unread }}
       {% if moves %}; son {{ slip | days }} desde su primera fecha, el {{ first_due | short_day }}{% endif %}
     {% else %} vence ahora el {{ due | day }}, {{ slip | days }} después de su primera fecha, el {{ first_due | short_day }}{% endif %}
     {% if moves %}. La fecha cambió {{ moves | times }}{% endif %}
     {% if misses %}; {{ misses | length | plural(one='se incumplió la del', other='se incumplieron las del') }} {{ [day | short_day for day in misses] | listed }}{% endif %}
-    {% if client_days %}. Durante {{ client_days | days }} hubo algo pendiente {{ client | of_party }}{% endif %}
+    {% if client_days %}. Durante {{ client_days | days }} hubo peticiones {{ client | to_party }} sin resolver sobre esta pieza{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La cambió {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, ya vencida{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
@@ -578,6 +579,7 @@ review:
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
+    stopped_by: "al menos desde el {{ said.at | short_day }} {{ said.at | time }}"
     stopped_at_least: "{% if value %}al menos {{ value | days }}{% else %}no consta en nuestros chats{% endif %}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} del mismo día

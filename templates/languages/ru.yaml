@@ -374,7 +374,7 @@ state:
   in_review: "🟡 на согласовании{{ unread_since | unread }}"
   approved: "{% if not by %}✅ утверждено{% elif by == 'client' %}✅ утверждено клиентом{% else %}принято, но не клиентом{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
-  item: "{% if is_signed_off %}принято внутри студии{% else %}{% if is_interim %}пока {% endif %}{{ state | say(under='item_state') }}{% endif %}{% if is_blocked %}, есть блокер{% endif %}"
+  item: "{% if is_signed_off %}принято, но не клиентом{% else %}{% if is_interim %}пока {% endif %}{{ state | say(under='item_state') }}{% endif %}{% if is_blocked %}, есть блокер{% endif %}"
   no_news: новостей нет
 
 deadline_state:
@@ -498,8 +498,8 @@ update:
     {{ said.at | day }}: {% if not said.files %}{{ said | about }}
     {% elif said.item %}{{ said.item }} ({{ said.files | join(sep=', ') }})
     {% else %}{{ said.files | join(sep=', ') }}{% endif %}
-    {% if is_sent_back %}; дорабатываем по вашим правкам{% endif %}
-  approved: "{{ said.at | day }}, {{ said.who }}: {{ said | thing }}"
+    {% if said.stage == 'draft' %} (черновик){% endif %}{% if is_sent_back %}; дорабатываем по вашим правкам{% endif %}
+  approved: "{{ said.at | day }}, {{ said.who }}: {{ said | thing }}{% if said.stage == 'draft' %} (промежуточно){% endif %}"
   asked: "{{ said | since }}{% if owner %}, {{ owner | party }}{% endif %}{% if due %}, нужно к {{ due | day }}{% endif %}: {{ said | wanted }}"
   in_review: "{{ work.said | since }}: правки или утверждение по {{ work | work }}"
   quoted: "{{ quote | since }}: ответ по нашей смете{% if amount %} на {{ amount | amount }}{% endif %} — {{ said | wanted }}"
@@ -509,6 +509,7 @@ update:
     {% else %}{% if owed == 'answer' and not said.title %}наш ответ на {% endif %}{{ said | wanted }}{% endif %}
   late: |-
     **{{ value | subject | capital }} — опоздание {{ days | days }}.** Срок был {{ due | day }}.
+    {% if promised_for %} Обещано к {{ promised_for | day }}.{% endif %}
     {% for wait in waits %}{% if loop.first %} Для этого нам нужно от вас:{% endif %} {% if wait.kind == 'in_review' %}правки или утверждение по {{ wait.work | work }}, с {{ wait.work.said.at | short_day }}
     {% else %}{% if wait.said.title %}{{ wait.said.title }}{% else %}{{ wait.said | quote }}{% endif %}, с {{ wait.said.at | short_day }}{% endif %}
     {% if not loop.last %};{% endif %}{% endfor %}
@@ -550,12 +551,12 @@ review:
     {{ value | subject }} —
     {% if met_on and not moves %} сдано {{ met_on | on }}, на {{ slip | days }} позже срока
     {% elif met_on %} сдано {{ met_on | on }}, на {{ slip | days }} позже первого срока ({{ first_due | short_day }})
-    {% elif overdue > 0 %} срок был {{ due | day }}, опоздание {{ overdue | days }}, сдача не зафиксирована{{ unread_since | unread }}
+    {% elif overdue > 0 %} срок был {{ due | day }}, опоздание {{ overdue | days }}, {% if was_shown %}финальная {% endif %}сдача не зафиксирована{{ unread_since | unread }}
       {% if moves %}; это на {{ slip | days }} позже первого срока ({{ first_due | short_day }}){% endif %}
     {% else %} теперь срок {{ due | day }}, на {{ slip | days }} позже первого ({{ first_due | short_day }}){% endif %}
     {% if moves %}. Срок переносили {{ moves | times }}{% endif %}
     {% if misses %}; {% if misses | length == 1 %}сорван срок{% else %}сорваны сроки{% endif %} {{ [day | short_day for day in misses] | listed }}{% endif %}
-    {% if client_days %}. {{ client_days | days }} нужное для работы ждали от клиента{% endif %}
+    {% if client_days %}. {{ client_days | days }} были открыты запросы клиенту по этой позиции{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Перенос {{ by.at | on }}
     {% if was_missed %}, уже после срыва{% endif %}, {{ by.who }}{% if by.text %}: {{ by | quote }}{% endif %}
@@ -574,6 +575,7 @@ review:
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
+    stopped_by: "не позднее {{ said.at | short_day }} {{ said.at | time }}"
     stopped_at_least: "{% if value %}не менее {{ value }} дн.{% else %}в наших чатах не указано{% endif %}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} того же дня

@@ -89,7 +89,7 @@ proptest! {
             let last = |item: &Value| item["deadlines"].as_array().unwrap().last().cloned();
             let is_told = update["text"].as_str().unwrap().contains(&format!("**{name} is"));
             prop_assert_eq!(is_told, is_missed && last(&our_item) == last(&their_item), "{}\n{}", story, update);
-            prop_assert_eq!(&our_item["state"], &their_item["state"], "{}", story);
+            prop_assert!(their_item["state"] == "" || their_item["state"] == our_item["state"], "{}", story);
         }
         let open = studio.list(&["open"]);
         for asked in story.lines().filter(|line| line.contains("| request ")).map(|line| line.split(' ').next().unwrap()) {

@@ -90,3 +90,17 @@ fn a_strike_is_undone_from_the_archive() {
     studio.ok(&["undo"]);
     assert_eq!(studio.list(&["entries"]), before);
 }
+
+#[test]
+fn undoing_a_tick_unticks_the_task() {
+    let studio = stuck();
+    studio.at("14 08:30").ok(&["run", "morning"]);
+    studio.edit("memory/2026-05-14.md", "- [ ] Harbor: deliver", "- [x] Harbor: deliver");
+    studio.ok(&["run", "update"]);
+    assert_has(&studio.read(DEADLINES), &["done, day not known"]);
+    studio.ok(&["undo"]);
+    assert_eq!(studio.json(&["run", "update"])["hand_edits"], 0);
+    assert_lacks(&studio.section(14, 1), &["[x]"]);
+    assert_has(&studio.read(DEADLINES), &["missed by"]);
+    assert_has(&studio.fails(&["fix", "client/3", "--add-closes", "team/6"]), &["came after"]);
+}

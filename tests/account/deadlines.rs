@@ -13,7 +13,7 @@ fn the_clients_file_does_not_meet_the_studios_deadline() {
     let studio = case("client-file-meets-our-deadline");
     assert_has(&studio.read(DEADLINES), &["missed by 1 day"]);
     assert_has(&studio.ok(&["update", "p"]), &["Robot is 1 day late"]);
-    assert_has(&review(&studio, "p", "client"), &["On 8 days, something that it needed was awaited from Gull Games"]);
+    assert_has(&review(&studio, "p", "client"), &["Requests to Gull Games about it were open on 8 days"]);
 }
 
 #[test]
@@ -156,4 +156,18 @@ fn the_demos_shot_is_late_in_every_view_whatever_else_is_imported() {
     assert_lacks(update.split("What we need").nth(1).unwrap(), &["Music"]);
     assert_has(line_with(&theirs, "Scene 040 was due"), &["19 May"]);
     assert_eq!(views(&alone), [problems, tracker, calendar, update, theirs]);
+}
+
+#[test]
+fn the_update_calls_a_draft_a_draft_and_gives_the_date_that_was_promised() {
+    let studio = read_to(
+        12,
+        "1 | 4 09:00  | client | jon  | - | deadline item=boat due=11   | The finished boat by Monday
+         2 | 6 09:00  | client | mara | - | delivery item=boat          | A rough draft [file: boat.png]
+         3 | 7 09:00  | client | jon  | - | approval item=boat          | The draft is approved, carry on
+         4 | 12 09:00 | client | mara | - | commitment item=boat due=14 | You will have it on Thursday",
+    );
+    let lines = ["Boat (boat.png) (a draft)", "Boat (so far)", "Boat is 2 days late", "promised it for Thu 14 May"];
+    studio.at("13 07:00").import(&Log::parse("5 | 13 06:00 | client | jon | - | - | hi"));
+    assert_has(&studio.ok(&["update", "harbor"]), &lines);
 }

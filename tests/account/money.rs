@@ -60,6 +60,17 @@ fn a_weak_cue_ends_no_extra() {
 }
 
 #[test]
+fn one_message_can_approve_one_extra_and_decline_another() {
+    let studio = read_to(
+        8,
+        "1 | 4 09:00 | client | jon | - | scope    | Could you add a fisherman?
+         2 | 6 09:00 | client | jon | - | scope    | Could we have a lighthouse?
+         3 | 8 09:00 | client | jon | - | decision | Skip the lighthouse. The fisherman is approved.",
+    );
+    assert_eq!(extras(&studio, "harbor"), json!([["approved", null], ["declined", null]]));
+}
+
+#[test]
 fn a_price_ends_before_a_percentage() {
     assert_eq!(extras(&case("price-and-percent"), "p"), json!([["quoted", 500]]));
 }
@@ -117,4 +128,23 @@ fn typed_words_and_titles_stay_out_of_the_clients_copy() {
         + &studio.ok(&["incident", "p", "--audience", "client", "--json"]);
     assert_has(&theirs, &["Tower map", "Winter skin"]);
     assert_lacks(&theirs, &["silly", "slowpoke"]);
+}
+
+#[test]
+fn what_an_extra_costs_the_studio_is_not_its_price() {
+    let studio = read_to(
+        8,
+        "1 | 4 09:00 | client | jon  | - | scope    | Could you add a fisherman?
+         2 | 4 10:00 | client | mara | 1 | -        | The fisherman would be €1,200
+         3 | 4 11:00 | team   | tom  | - | scope    | The fisherman costs us €400
+         4 | 5 09:00 | sound  | vera | - | scope    | A cello would be €900 extra
+         5 | 5 10:00 | sound  | mara | 4 | decision | Go ahead with the cello",
+    );
+    studio.ok(&["fix", "team/3", "--amount", "450"]);
+    assert_eq!(extras(&studio, "harbor"), json!([["quoted", 1200], ["approved", 900]]));
+    assert_lacks(&review(&studio, "harbor", "client"), &["400", "450", "900"]);
+    assert_eq!(studio.list(&["billing"]).len(), 0);
+    assert_has(&studio.fails(&["close", "client/1"]), &["--state approved"]);
+    studio.ok(&["close", "client/1", "--as", "dropped"]);
+    assert_eq!(extras(&studio, "harbor")[0], json!(["declined", 1200]));
 }

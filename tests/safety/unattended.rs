@@ -316,7 +316,7 @@ fn a_wait_at_the_end_of_a_long_chain_of_needs_holds_up_its_first_deadline() {
          401 | 11 10:00 | team | tom | - | blocker item=i399 | the farm is down"
     )));
     let problems = studio.section(11, 4);
-    let above = problems.split_once("\n  - I399 stopped").unwrap().0;
+    let above = problems.split_once("\n  - Work on i399 stopped").unwrap().0;
     assert_has(above.lines().last().unwrap(), &["team/400"]);
 }
 

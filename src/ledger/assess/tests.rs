@@ -101,7 +101,7 @@ fn problems() {
         (&[DUE, "5 mara commitment item=shot due=13"], "5 12:00", &[]),
         (&[DUE, MET, "8 jon revision item=shot"], "12 12:00", &["missed 1,2,3"]),
         (&[DUE, MET, "12 jon revision item=shot"], "12 12:00", &["sent_back 1,2,3"]),
-        (&[DUE, "7 mara delivery item=shot closes=1 unsure", "11 jon"], "12 12:00", &["missed 1", "question 2,1"]),
+        (&[DUE, "7 mara delivery item=shot closes=1 unsure", "11 jon"], "12 12:00", &["missed 1,2,3", "question 2,1"]),
         (
             &[DUE, "7 jon deadline item=shot due=20 closes=1 unsure", "11 jon"],
             "12 12:00",

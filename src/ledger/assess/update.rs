@@ -60,6 +60,7 @@ pub enum Line {
         said: Said,
         due: Date,
         days: i64,
+        promised_for: Option<Date>,
         waits: Vec<Line>,
     },
     ShowAgain {
@@ -170,6 +171,12 @@ impl Assessment<'_> {
         threads.sort_by_key(|thread| (thread.due.is_none(), thread.due));
         let view = self.view;
         let line = |thread: &Thread| {
+            let its = matters.iter().filter(|matter| matter.lead.thread.first().id == thread.first().id);
+            let promise = its
+                .flat_map(|matter| &matter.promises)
+                .map(|promise| promise.thread)
+                .rfind(|one| one.due >= Some(view.today));
+            let promised_for = promise.and_then(|promise| promise.due);
             if let Some(due) =
                 thread.due.filter(|_| thread.is(Kind::Deadline) && view.thread_marker(thread) == Marker::Missed)
             {
@@ -185,6 +192,7 @@ impl Assessment<'_> {
                     said: view.said_in(thread),
                     due,
                     days,
+                    promised_for,
                     waits,
                 });
             }
@@ -195,12 +203,13 @@ impl Assessment<'_> {
             } else {
                 Owed::Promise
             };
+            let due = if thread.is(Kind::Deadline) { thread.due } else { promised_for.or(thread.due) };
             Sources::of([thread.first()]).cite(Line::Next {
                 item: self.view.item_of(thread),
                 said: view.said_in(thread),
                 owed,
-                due: thread.due,
-                is_past: thread.due.is_some_and(|due| due < self.view.today),
+                due,
+                is_past: due.is_some_and(|due| due < self.view.today),
             })
         };
         let again = view.ledger.sent_back().filter(|deadline| view.is_owed_again(deadline)).filter_map(|deadline| {

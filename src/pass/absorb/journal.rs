@@ -228,7 +228,10 @@ impl Edited<'_, '_> {
         match about {
             _ if is_ticked == was_ticked => {}
             Some(id) if is_ticked => {
-                _ = self.manual_edits.close(&id, Entry { text: TICKED.to_owned(), ..Entry::default() })?
+                let closed = self.manual_edits.close(&id, Entry { text: TICKED.to_owned(), ..Entry::default() });
+                self.unclear.extend(
+                    closed.err().map(|cause| (Some(index), format!("your tick is kept, but closes nothing: {cause}"))),
+                );
             }
             None if is_ticked => {
                 _ = self.manual_edits.add(Entry { text: format!("{TICKED}: {}", plain(words)), ..Entry::default() })?

@@ -68,7 +68,7 @@ pub fn render(templates: &Templates, page: &Page, review: &Review) -> Result<Doc
         extras: tables::extras(page, &extras),
         items: tables::items(page, &items, review.audience),
         moves: move_lines.map(|line| page.line(&line)).collect(),
-        blockers: tables::blockers(page, &blockers),
+        blockers: tables::blockers(page, &blockers, review.audience),
         waiting: tables::waiting(page, &waiting, review.audience),
         owed: owed.iter().map(|line| format!("- {line}")).collect(),
         released: released

@@ -42,14 +42,18 @@ pub fn items(page: &Page, rows: &[ItemRow], audience: Audience) -> String {
     page.table(&columns, &Vec::from_iter(rows.iter().map(cells)))
 }
 
-pub fn blockers(page: &Page, rows: &[Cited<BlockerRow>]) -> String {
+/// A client may have been told of a stop some time after it began.
+pub fn blockers(page: &Page, rows: &[Cited<BlockerRow>], audience: Audience) -> String {
     let cells = |Cited { value: blocker, sources }: &Cited<BlockerRow>| {
         vec![
             escape(&blocker.said.who),
             page.say("review.cell.blocker", blocker),
             blocker.owner.as_ref().map(|owner| page.filter("party", owner)).unwrap_or_default(),
             page.say("review.cell.asked", blocker),
-            page.say("review.cell.stopped", blocker),
+            page.say(
+                if audience == Audience::Client { "review.cell.stopped_by" } else { "review.cell.stopped" },
+                blocker,
+            ),
             page.say("review.cell.until", blocker),
             page.links(sources) + &marks(page, false, blocker.is_unsure),
         ]

@@ -35,6 +35,8 @@ pub enum Finding {
         /// The days on which it, or what it needs, waited on the client.
         client_days: usize,
         client: Party,
+        /// Whether some version of it has been shown.
+        was_shown: bool,
     },
     Moved {
         item: Option<String>,
@@ -103,6 +105,10 @@ impl Review<'_> {
                 stated.chain(deadline.end.as_ref().map(|end| &*end.entry)).chain(waits.iter().map(|wait| wait.first()));
             Sources::of(cited).cite(Finding::Slipped {
                 client_days: view.days_by_side(waits.iter().map(|&wait| (wait, wait.first().day()))).client,
+                was_shown: deadline
+                    .item()
+                    .and_then(|item| view.ledger.item(deadline.project(), item))
+                    .is_some_and(|log| log.shown.is_some()),
                 client: view.side(Side::Client, deadline.project()),
                 item: view.item_name(deadline.project(), deadline.item()),
                 said: Said { stage: deadline.stage(), ..view.said(&first.entry) },

@@ -8,7 +8,7 @@ use super::Review;
 use crate::{
     config::Named,
     ledger::{
-        Extra, ExtraState, ItemLog, Matter, Thread,
+        Extra, ExtraState, ItemLog, ItemState, Matter, Thread,
         assess::{Amount, Cited, ExtraTotal, Fact, ItemStanding, Party, Said, Source, Sources, Step},
         is_same_stop,
     },
@@ -132,7 +132,12 @@ impl Review<'_> {
             client_rounds: Sources::of(log.client_rounds.notes.iter().map(|note| &**note)),
             rounds_included: self.project.rounds_included,
             dates: self.deadlines().filter(|deadline| deadline.item() == Some(id)).map(|one| view.steps(one)).collect(),
-            standing: Sources::of([&*log.state_since]).cite(view.item_standing(log)),
+            standing: Sources::of([log
+                .signed_off
+                .as_deref()
+                .filter(|_| log.state == ItemState::InProgress)
+                .unwrap_or(&log.state_since)])
+            .cite(view.item_standing(log)),
         };
         self.items().into_iter().map(row).collect()
     }
