@@ -213,7 +213,7 @@ fn problems_lists_section_four_whole() {
         "since": "2026-05-04", "due": null, "sources": ["jsonl:client/2"], "sure": true,
     });
     assert_eq!(studio.list(&["problems", "--project", "Harbor"]), [waiting]);
-    assert_eq!(studio.list(&["problems", "--as-of", "2026-05-05"]), [json!(0); 0]);
+    assert!(studio.list(&["problems", "--as-of", "2026-05-05"]).is_empty());
 
     let many = (1..=15).map(|n| format!("b{n} | 8 10:{n:02} | team | tom | - | blocker | stuck on {n}\n"));
     studio.import(&Log::parse(&many.collect::<String>()));

@@ -135,6 +135,8 @@ impl<'s> ClientFilter<'s> {
                 || ExtraState::named(state).is_some()
                 || !matches!(ItemState::typed(state), ItemState::Typed(_))
         };
+        let item = said.item.as_deref().filter(|item| self.knows_item(item));
+        let item_name = item.map(|item| self.studio.config.item_name(Some(self.project), item));
         Entry {
             text: said.text.clone(),
             files: said.files.clone(),
@@ -142,6 +144,7 @@ impl<'s> ClientFilter<'s> {
             reworded: false,
             title: said.title.clone().filter(|title| {
                 said.by != By::Llm && said.by != By::Given
+                    || item_name == Some(title)
                     || words::has_any(&said.wording(), &[&words::split(title).join(" ")])
             }),
             summary: None,

@@ -223,8 +223,8 @@ fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix,
 /// Whether a state or an amount is what a later message about an extra said: its quote, the answer to that, or a sum that was
 /// only spoken of in-house. The message is then linked to the extra.
 fn corrects_message(pass: &mut Pass, id: &Id, fields: &mut Fields) -> bool {
+    let Some(entry) = pass.journals().entry(id).map(|entry| Entry::clone(entry)) else { return false };
     let ledger = pass.manual_edits().ledger();
-    let Some(entry) = pass.journals().entry(id) else { return false };
     let mut extras = [id].into_iter().chain(&entry.answers).flat_map(|id| ledger.extras_with(id));
     let Some(extra) = extras.next().filter(|extra| extra.first().id != *id && extra.round.is_none()) else {
         return false;

@@ -4,7 +4,10 @@
 use regex::Regex;
 
 use crate::{
-    model::{Entry, Kind, words::sentences},
+    model::{
+        Entry, Kind,
+        words::{sentences, topics},
+    },
     text::pattern,
 };
 
@@ -91,7 +94,7 @@ pub fn promises_its_item(entry: &Entry, text: &str) -> bool {
         HANDS_OVER,
         r"(?i)\b(send|deliver|share|upload|show|finish|ready|done|with you|to you|you['’]?ll (have|see|get)|you will (have|see|get)|have (it|them|that|this)|next version)\b"
     );
-    let is_only_a_date = text.split_whitespace().count() <= 6;
+    let is_only_a_date = topics(text).len() <= 1;
     entry.kinds == [Kind::Commitment] && (is_only_a_date || HANDS_OVER.is_match(text))
 }
 

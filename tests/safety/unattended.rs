@@ -261,7 +261,8 @@ fn doctor_fails_whenever_a_pass_would() {
         set_globally(studio, "core.attributesFile", studio.vault.join(".gitattributes").to_str().unwrap());
         set_globally(studio, "filter.lost.required", "true");
     };
-    let cases: [(fn(&Studio), &str); 6] = [
+    type Mishap = fn(&Studio);
+    let cases: [(Mishap, &str); 6] = [
         (|studio| studio.write(".git/index.lock", ""), "index.lock"),
         (|studio| studio.write(".git/refs/heads/main.lock", ""), "main.lock"),
         (sign_with_no_key, "signed commit"),

@@ -105,7 +105,7 @@ fn problems() {
         (
             &[DUE, "7 jon deadline item=shot due=20 closes=1 unsure", "11 jon"],
             "12 12:00",
-            &["missed 1", "question 2,1"],
+            &["missed 1,3", "question 2,1"],
         ),
         (&[ASK, "4 mara blocker due=5 repeats=1 unsure"], "6 12:00", &[]),
         (&[ASK, "5 jon closes=1 unsure"], "8 12:00", &["question 2,1"]),
