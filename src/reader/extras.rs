@@ -101,10 +101,13 @@ struct Message<'m> {
 
 impl<'m> Message<'m> {
     fn new(entry: &'m Entry, text: &'m str, ledger: &'m Ledger<'m>, among: Vec<&'m Extra>) -> Message<'m> {
-        let general = topics(ABOUT_ANY);
+        let (general, rounds) = (topics(ABOUT_ANY), topics("round rounds note notes"));
         let of_extra = |extra: &&Extra| {
             let asks = extra.story.iter().filter(|told| told.is(Kind::Scope) && told.extras.len() < 2);
-            asks.flat_map(|told| ledger.own_topics(told)).filter(|word| !general.contains(word)).collect()
+            // A reply to an ask often reminds the client of their rounds, which are another extra.
+            let is_aside = |told: &Entry, word: &String| told.id != extra.first().id && rounds.contains(word);
+            let words = asks.flat_map(|told| ledger.own_topics(told).into_iter().filter(|word| !is_aside(told, word)));
+            words.filter(|word| !general.contains(word)).collect()
         };
         Message {
             entry,
@@ -193,7 +196,11 @@ impl<'m> Message<'m> {
         let all = sentences(self.text);
         let mut found: Vec<(ExtraState, usize)> = Vec::new();
         for (nth, sentence) in all.iter().enumerate() {
-            let Some(state) = self.verdict_in(sentence) else { continue };
+            let Some(state) = self.verdict_in(sentence) else {
+                let left_out = self.left_out(sentence).filter(|place| found.iter().all(|(_, known)| known != place));
+                found.extend(left_out.map(|place| (ExtraState::Declined, place)));
+                continue;
+            };
             let mut meant = self.named_in(sentence);
             if meant.is_empty() {
                 // "Drop it" is about what was named just before, or else about what is on the table.
@@ -221,6 +228,15 @@ impl<'m> Message<'m> {
             found.extend(new.into_iter().map(|place| (state, place)));
         }
         found
+    }
+
+    /// The extra that a client's decision names and ends by ruling out: "Keep the flat logo, no animation".
+    fn left_out(&self, sentence: &str) -> Option<usize> {
+        pattern!(RULES_OUT, r"(?i), no (\w+( \w+)?)[.!]?$");
+        let is_clients = self.entry.is(Kind::Decision) && self.side == Some(Side::Client);
+        let ruled_out = topics(&RULES_OUT.captures(sentence).filter(|_| is_clients)?[1]);
+        let named = self.named_in(sentence);
+        named.into_iter().find(|&place| self.may_be_about(place) && !self.topics[place].is_disjoint(&ruled_out))
     }
 
     fn verdict_in(&self, sentence: &str) -> Option<ExtraState> {

@@ -258,7 +258,10 @@ fn describe(entry: &mut Entry, text: &str, ledger: &Ledger) {
     let meets_deadline = entry.closes.iter().filter_map(|id| ledger.thread(id)).any(|thread| thread.is(Kind::Deadline));
     // A person who says that it meets a deadline knows better than a word in it.
     let is_vouched_for = meets_deadline && entry.is(Kind::Delivery) && !entry.by.is_guess();
-    let found =
-        || stage::find(entry, text, ledger.config).filter(|&stage| stage == WorkStage::Final || !is_vouched_for);
+    let shown = entry.item.as_deref().and_then(|item| ledger.item(entry.project.as_deref(), item)?.shown.as_ref());
+    let approves_final =
+        entry.kinds == [Kind::Approval] && shown.is_some_and(|one| one.stage == Some(WorkStage::Final));
+    let may_be_draft = !is_vouched_for && !approves_final;
+    let found = || stage::find(entry, text, ledger.config).filter(|&stage| stage == WorkStage::Final || may_be_draft);
     entry.stage = entry.stage.or_else(found);
 }

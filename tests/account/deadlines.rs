@@ -171,3 +171,14 @@ fn the_update_calls_a_draft_a_draft_and_gives_the_date_that_was_promised() {
     studio.at("13 07:00").import(&Log::parse("5 | 13 06:00 | client | jon | - | - | hi"));
     assert_has(&studio.ok(&["update", "harbor"]), &lines);
 }
+
+#[test]
+fn an_approval_of_the_final_is_not_one_of_a_step() {
+    let studio = read_to(
+        7,
+        "1 | 6 09:00 | client | mara | - | delivery item=boat | The finished boat [file: boat.png]
+         2 | 7 09:00 | client | jon  | - | approval item=boat | Approved, your best work so far",
+    );
+    let update = studio.ok(&["update", "harbor"]);
+    assert_has(&update, &["by Jon Reyes: Boat\n"]);
+}

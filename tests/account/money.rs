@@ -148,3 +148,15 @@ fn what_an_extra_costs_the_studio_is_not_its_price() {
     studio.ok(&["close", "client/1", "--as", "dropped"]);
     assert_eq!(extras(&studio, "harbor")[0], json!(["declined", 1200]));
 }
+
+#[test]
+fn a_quote_for_more_rounds_is_none_for_an_ask_whose_reply_spoke_of_rounds() {
+    let asked = "1 | 4 09:00 | client | jon  | - | scope item=boat | Could a gull land on the mast?
+                 2 | 4 09:30 | client | mara | 1 | scope item=boat | A gull is a new puppet. That was also your last round of notes.
+                 3 | 5 09:00 | client | jon  | - | scope           | We would also like a square version";
+    let quote = "4 | 7 09:00 | client | mara | - | delivery | Our quote for more rounds of notes and the square version [file: q.pdf]";
+    assert_eq!(extras(&read_to(8, &format!("{asked}\n{quote}")), "harbor"), json!([["asked", null], ["quoted", null]]));
+
+    let no = "4 | 7 09:00 | client | jon | - | decision item=boat | Paint the gull on the backdrop, no puppet";
+    assert_eq!(extras(&read_to(8, &format!("{asked}\n{no}")), "harbor"), json!([["declined", null], ["asked", null]]));
+}
