@@ -88,6 +88,11 @@ impl Ledger<'_> {
         }
         for place in entry.declines.iter().filter_map(|id| self.extra_place(id)).collect::<Vec<_>>() {
             let extra = &mut self.extras[place];
+            // Only a part of it is declined, and the price was that of the whole.
+            if about.contains(&place) {
+                extra.amount = None;
+                continue;
+            }
             extra.story.push(entry.clone());
             (extra.state, extra.since) = (ExtraState::Declined, entry.clone());
             self.index.undecided.entry(extra.first().project.clone()).or_default().remove(&place);

@@ -35,6 +35,7 @@ const NO: &str = "drop, dropping, dropped, skip, skipping, pass on it, pass on t
     not approved, not signed, no budget, no money, no po, is a no, its a no, said no, says no, not needed, not worth";
 /// Words that make a yes one that has not been given yet.
 const NOT_YET: &str = "until, till, unless, once, before, pending, yet, as soon as";
+const A_PART: &str = "just do the, only do the";
 const ALL_OF_THEM: &str = "the extras, all extras, these extras, the overages, both extras";
 /// Any message about any extra may have these.
 const ABOUT_ANY: &str = "scope extra agreed brief contract additional included outside beyond charge cost separate quote \
@@ -75,7 +76,9 @@ pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
     };
     let id = |place: usize| message.among[place].first().id.clone();
     let declined = with_state(ExtraState::Declined).filter(|place| is_sure && !meant.contains(place));
-    let (declines, extras): (Vec<Id>, Vec<Id>) = (declined.map(id).collect(), meant.iter().copied().map(id).collect());
+    let takes_part = state == Some(ExtraState::Approved) && has_any(text, &list(A_PART));
+    let declines = declined.chain(meant.iter().copied().filter(|_| takes_part)).map(id).collect();
+    let extras: Vec<Id> = meant.iter().copied().map(id).collect();
     let is_about_one = !extras.is_empty() || entry.is(Kind::Scope) || is_quote;
     entry.state = state.filter(|_| is_about_one).map(|state| state.name().to_owned());
     (entry.extras, entry.declines, entry.sure) = (extras, declines, is_sure);
@@ -260,8 +263,7 @@ impl<'m> Message<'m> {
             None
         } else if is_ours && says(FREE) && !says(NOT_FREE) {
             Some(ExtraState::Absorbed)
-        } else if decides && has_any(self.text, &["just do the", "only do the"]) {
-            // A part of it is taken.
+        } else if decides && has_any(self.text, &list(A_PART)) {
             Some(ExtraState::Approved)
         } else if is_no && (entry.is(Kind::Decision) || (decides && says("no thanks, no thank you"))) {
             Some(ExtraState::Declined)

@@ -160,3 +160,17 @@ fn a_quote_for_more_rounds_is_none_for_an_ask_whose_reply_spoke_of_rounds() {
     let no = "4 | 7 09:00 | client | jon | - | decision item=boat | Paint the gull on the backdrop, no puppet";
     assert_eq!(extras(&read_to(8, &format!("{asked}\n{no}")), "harbor"), json!([["declined", null], ["asked", null]]));
 }
+
+#[test]
+fn a_yes_to_a_part_is_not_billed_at_the_price_of_the_whole() {
+    let studio = read_to(
+        8,
+        "1 | 4 09:00 | client | jon  | - | scope    | Could we also have a poster and a trailer?
+         2 | 5 09:00 | client | mara | 1 | delivery | Our quote for the poster and trailer is $3,000 [file: q.pdf]
+         3 | 6 09:00 | client | jon  | 2 | decision | Too much. Just do the poster",
+    );
+    assert_eq!(extras(&studio, "harbor"), json!([["approved", null]]));
+    studio.ok(&["fix", "client/1", "--amount", "800", "--title", "poster"]);
+    let bill = &studio.list(&["billing", "harbor"])[0];
+    assert_eq!(json!([bill["title"], bill["amount"]]), json!(["poster", 800]));
+}
