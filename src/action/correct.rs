@@ -223,6 +223,9 @@ fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix,
 /// Whether a state or an amount is what a later message about an extra said: its quote, the answer to that, or a sum that was
 /// only spoken of in-house. The message is then linked to the extra.
 fn corrects_message(pass: &mut Pass, id: &Id, fields: &mut Fields) -> bool {
+    if fields.state.is_none() && fields.amount.is_none() {
+        return false;
+    }
     let Some(entry) = pass.journals().entry(id).map(|entry| Entry::clone(entry)) else { return false };
     let ledger = pass.manual_edits().ledger();
     let mut extras = [id].into_iter().chain(&entry.answers).flat_map(|id| ledger.extras_with(id));
@@ -233,12 +236,7 @@ fn corrects_message(pass: &mut Pass, id: &Id, fields: &mut Fields) -> bool {
         Some(ExtraState::Invoiced | ExtraState::Paid) => false,
         Some(ExtraState::Quoted) => entry.at >= extra.since.at,
         Some(_) => entry.at >= extra.since.at && entry.is(Kind::Decision),
-        None => {
-            fields.state.is_none()
-                && fields.amount.is_some()
-                && entry.amount.is_some()
-                && entry.audience == Audience::Internal
-        }
+        None => fields.state.is_none() && entry.amount.is_some() && entry.audience == Audience::Internal,
     };
     if is_said && entry.extras.is_empty() {
         fields.extras.get_or_insert_with(|| vec![extra.first().id.to_string()]);

@@ -43,6 +43,11 @@ pub fn topics(text: &str) -> BTreeSet<String> {
     words.iter().filter(|word| word.len() > 1 && !is_common(word)).map(|word| stem(word).to_owned()).collect()
 }
 
+/// The phrases of a list that is written with commas.
+pub fn list(phrases: &str) -> Vec<&str> {
+    phrases.split(", ").collect()
+}
+
 /// Whether the text holds any of these phrases as whole words.
 pub fn has_any(text: &str, phrases: &[&str]) -> bool {
     sayer(text)(phrases)

@@ -6,7 +6,7 @@ use crate::{
     ledger::{Extra, Ledger},
     model::{
         Audience, By, Entry, ExtraState, Id, Kind, Side, days_between,
-        words::{has_any, sayer, sentences, topics},
+        words::{has_any, list, sayer, sentences, topics},
     },
     text::pattern,
 };
@@ -41,10 +41,6 @@ const ALL_OF_THEM: &str = "the extras, all extras, these extras, the overages, b
 const ABOUT_ANY: &str = "scope extra agreed brief contract additional included outside beyond charge cost separate quote \
     estimate overage price budget";
 
-fn list(words: &'static str) -> Vec<&'static str> {
-    words.split(", ").collect()
-}
-
 /// Leaves a state that the entry has been given.
 pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
     let is_quote = entry.is(Kind::Delivery) && is_quote(entry);
@@ -58,7 +54,6 @@ pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
         return;
     }
     let message = Message::new(entry, text, ledger, among);
-    // A guess can price an extra, and cannot end it.
     let mut verdicts = if given.is_none() { message.verdicts() } else { Vec::new() };
     let is_own_ask = verdicts.is_empty() && given.is_none() && entry.is(Kind::Scope);
     let own = sentences(text).into_iter().filter(|_| is_own_ask).find_map(|sentence| message.verdict_in(sentence));

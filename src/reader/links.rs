@@ -47,21 +47,18 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
 
 /// Where a delivery does not name its item, the deadline that it meets tells more than the reader's guess at it.
 fn take_item_of_deadline(entry: &mut Entry, text: &str, ledger: &Ledger) {
-    let Some(item) = entry.item.as_deref().and_then(|id| ledger.config.item(entry.project.as_deref(), id)) else {
-        return;
-    };
-    let is_named = names_item(entry, text, item);
+    let is_guessed = entry.by == By::Builtin && entry.is(Kind::Delivery);
+    let Some(item) = listed_item(entry, ledger).filter(|_| is_guessed) else { return };
     let met = entry.closes.iter().filter_map(|id| ledger.thread(id)).filter(|thread| thread.is(Kind::Deadline));
     let items: Vec<&str> =
         met.filter(|thread| thread.project() == entry.project.as_deref()).filter_map(Thread::item).collect();
-    if entry.by == By::Builtin
-        && entry.is(Kind::Delivery)
-        && !is_named
-        && !items.is_empty()
-        && !items.contains(&item.id())
-    {
+    if !items.is_empty() && !items.contains(&item.id()) && !names_item(entry, text, item) {
         entry.item = Some(items[0].to_owned());
     }
+}
+
+fn listed_item<'c>(entry: &Entry, ledger: &Ledger<'c>) -> Option<&'c Item> {
+    ledger.config.item(entry.project.as_deref(), entry.item.as_deref()?)
 }
 
 fn names_item(entry: &Entry, text: &str, item: &Item) -> bool {
@@ -71,9 +68,8 @@ fn names_item(entry: &Entry, text: &str, item: &Item) -> bool {
 
 /// The final of an item, by name and in the chat where its date was set, meets that date.
 fn link_final(entry: &mut Entry, text: &str, ledger: &Ledger) {
-    let item = entry.item.as_deref().and_then(|id| ledger.config.item(entry.project.as_deref(), id));
     let is_final = entry.is(Kind::Delivery) && entry.stage == Some(WorkStage::Final) && !entry.files.is_empty();
-    if is_final && item.is_some_and(|item| names_item(entry, text, item)) {
+    if is_final && listed_item(entry, ledger).is_some_and(|item| names_item(entry, text, item)) {
         let is_its = |thread: &&Thread| {
             let deadline = ledger.deadline_of(thread).filter(|_| thread.first().shares_item(entry));
             deadline.is_some_and(|deadline| deadline.stated.iter().any(|stated| stated.id.chat() == entry.id.chat()))

@@ -4,7 +4,7 @@ use crate::{
     config::{Config, Named},
     model::{
         Entry, Kind, WorkStage,
-        words::{has_any, sayer},
+        words::{has_any, list, sayer},
     },
     text::pattern,
 };
@@ -26,7 +26,6 @@ pub fn find(entry: &Entry, text: &str, config: &Config) -> Option<WorkStage> {
     if ![Kind::Delivery, Kind::Approval, Kind::Deadline].iter().any(|&kind| entry.is(kind)) {
         return None;
     }
-    let list = |words: &'static str| words.split(", ").collect::<Vec<_>>();
     // An item that is called "Animatic" or "Final film" is no draft or final by its name alone.
     let item = entry.item.as_deref().and_then(|id| config.item(entry.project.as_deref(), id));
     let names: Vec<&str> = item.iter().flat_map(|item| item.spellings()).collect();

@@ -128,10 +128,9 @@ impl View<'_> {
         let is_older = |thread: &Thread| {
             self.ledger.deadline_of(thread).is_none_or(|one| one.first().entry.at < log.state_since.at)
         };
-        let is_interim =
-            is_approved && self.ledger.open_on(self.today).any(|thread| is_due(thread) && is_older(thread));
-        let is_interim = is_interim
-            || (is_approved && log.shown.as_ref().is_some_and(|shown| shown.is_draft()) && log.state_since.is_draft());
+        let is_draft = log.shown.as_ref().is_some_and(|shown| shown.is_draft()) && log.state_since.is_draft();
+        let is_interim = is_approved
+            && (is_draft || self.ledger.open_on(self.today).any(|thread| is_due(thread) && is_older(thread)));
         let is_stopped =
             |thread: &Thread| thread.is(Kind::Blocker) && thread.is_sure() && thread.first().shares_item(&log.briefed);
         let is_signed_off = log.state == ItemState::InProgress && log.signed_off.is_some();
