@@ -136,7 +136,7 @@ fn each_extra_is_one_row_with_its_state_and_price() {
     assert_has(&studio.section(15, 4), &["quoted at €950, no yes or no for 7 days"]);
     assert_has(
         &review(&studio, &[]),
-        &["**Extras:** 1 asked, 1 quoted (€950), 1 approved (€1,800), 1 declined, 1 absorbed"],
+        &["**Extras:** 1 not quoted, 1 quoted (€950), 1 approved (€1,800), 1 declined, 1 absorbed"],
     );
 
     studio.edit("memory/harbor/out-of-scope.md", "| quoted | 2026-05-08 | €950 |", "| approved | 2026-05-08 | €900 |");

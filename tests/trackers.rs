@@ -97,7 +97,7 @@ fn a_state_or_an_owner_can_be_typed() {
     let studio = week();
     studio.edit(DEADLINES, "🟡 approaching", "done");
     studio.edit("memory/harbor/overview.md", "plates?” | Jon Reyes |", "plates?” | Vera |");
-    studio.edit("memory/harbor/models.md", "| in progress |", "| on hold |");
+    studio.edit("memory/harbor/models.md", "| not shown by itself |", "| on hold |");
     studio.edit("memory/harbor/models.md", "| Northlight |", "| Tom |");
     assert_eq!(pass(studio.at("11 09:00")), "");
     let open = studio.list(&["open"]);

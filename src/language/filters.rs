@@ -37,6 +37,14 @@ impl Language {
         add("date", Box::new(date));
         add("number", Box::new(|phrases, cents, _, _| Ok(phrases.locale.number(cents.as_u64().unwrap_or_default()))));
         add(
+            "count",
+            Box::new(|phrases, cents, _, _| {
+                let cents = cents.as_u64().unwrap_or_default();
+                let number = phrases.locale.number(cents);
+                Ok(if cents.is_multiple_of(100) { number } else { number.trim_end_matches('0').to_owned() })
+            }),
+        );
+        add(
             "time",
             Box::new(|_, at, _, _| Ok(at.as_str().and_then(|at| at.get(11..16)).unwrap_or_default().to_owned())),
         );

@@ -19,6 +19,8 @@ pub struct Extra {
     pub amount: Option<Money>,
     /// Whether its price is part of another extra's amount.
     pub shares_price: bool,
+    /// Whether a part of it was turned down.
+    pub is_in_part: bool,
     /// Which round of a client's notes it is, if it is one beyond the allowance.
     pub round: Option<usize>,
 }
@@ -27,7 +29,7 @@ impl Extra {
     pub(super) fn new(entry: &EntryRef, round: Option<usize>) -> Extra {
         let state = if round.is_some() { ExtraState::Billable } else { ExtraState::Asked };
         let (story, since) = (vec![entry.clone()], entry.clone());
-        Extra { story, state, since, quote: None, amount: None, shares_price: false, round }
+        Extra { story, state, since, quote: None, amount: None, shares_price: false, is_in_part: false, round }
     }
 
     pub fn first(&self) -> &Entry {
@@ -90,7 +92,7 @@ impl Ledger<'_> {
             let extra = &mut self.extras[place];
             // Only a part of it is declined, and the price was that of the whole.
             if about.contains(&place) {
-                extra.amount = None;
+                (extra.amount, extra.is_in_part) = (None, true);
                 continue;
             }
             extra.story.push(entry.clone());

@@ -11,7 +11,7 @@ use crate::model::{Audience, Date, Entry, Id, Kind, Side};
 pub struct ItemLog {
     /// The first entry about it.
     pub briefed: EntryRef,
-    /// The first request about it in each chat, if that came before any work was shown.
+    /// The first request about it in each chat, if that came before any work was shown or is put to a vendor.
     pub(super) briefs: Vec<Id>,
     /// Whether it has come up with the client. Until then, what a vendor makes is the studio's to accept.
     pub(super) is_clients: bool,
@@ -25,8 +25,10 @@ pub struct ItemLog {
     /// The latest work that was shown, and the latest version number seen on any.
     pub shown: Option<EntryRef>,
     pub version: Option<String>,
-    /// A sign-off that was not the client's, if nothing has happened to the item since.
-    pub signed_off: Option<EntryRef>,
+    /// The latest delivery or sign-off that did not pass between the studio and the client, unless notes or a stop followed.
+    pub in_house: Option<EntryRef>,
+    /// A client's notes on work that was not seen to be shown, which are therefore no round.
+    pub stray_notes: Option<EntryRef>,
     /// Who a person said has the ball, until the state next changes.
     pub ball: Option<String>,
     pub item_type: Option<Box<str>>,
@@ -128,7 +130,8 @@ impl ItemLog {
             state_since: entry.clone(),
             shown: None,
             version: None,
-            signed_off: None,
+            in_house: None,
+            stray_notes: None,
             ball: None,
             item_type: None,
         }
@@ -207,17 +210,22 @@ impl Ledger<'_> {
         if let Some(item) = entry.item.as_ref().filter(|_| !entry.is_remark()) {
             let log = self.items.entry((entry.project.clone(), item.clone())).or_insert_with(|| ItemLog::new(entry));
             let is_first_in_chat = log.briefs.iter().all(|brief| brief.chat() != entry.id.chat());
-            if entry.is(Kind::Request) && entry.repeats.is_none() && is_first_in_chat && log.shown.is_none() {
+            let is_new_work = log.shown.is_none() || (entry.audience == Audience::Vendor && side == Some(Side::Studio));
+            if entry.is(Kind::Request) && entry.repeats.is_none() && is_first_in_chat && is_new_work {
                 log.briefs.push(entry.id.clone());
             }
             log.rounds.see(entry);
-            if [Kind::Approval, Kind::Revision, Kind::Request, Kind::Blocker].iter().any(|&kind| entry.is(kind)) {
-                log.signed_off =
-                    (entry.is(Kind::Approval) && entry.sure && !judges && !entry.is_draft()).then(|| entry.clone());
+            let is_made = entry.is(Kind::Delivery) && side != Some(Side::Client) && !is_paperwork;
+            if is_made || [Kind::Approval, Kind::Revision, Kind::Blocker].iter().any(|&kind| entry.is(kind)) {
+                let is_done = (is_made || entry.is(Kind::Approval)) && entry.sure && !counts && !entry.is_draft();
+                log.in_house = is_done.then(|| entry.clone());
             }
             if entry.audience == Audience::Client {
                 log.is_clients = true;
                 log.client_rounds.see(entry);
+                if judges && entry.is(Kind::Revision) && log.client_rounds.notes.is_empty() {
+                    log.stray_notes = Some(entry.clone());
+                }
                 let round = log.client_rounds.notes.last().filter(|last| last.id == entry.id);
                 extra_round = round
                     .map(|_| log.client_rounds.count())

@@ -35,7 +35,8 @@ const NO: &str = "drop, dropping, dropped, skip, skipping, pass on it, pass on t
     not approved, not signed, no budget, no money, no po, is a no, its a no, said no, says no, not needed, not worth";
 /// Words that make a yes one that has not been given yet.
 const NOT_YET: &str = "until, till, unless, once, before, pending, yet, as soon as";
-const A_PART: &str = "just do the, only do the";
+/// Words that make a yes one to a part of what was asked.
+const A_PART: &str = "just do the, only do the, just the, only the, but not, except, apart from, for now only";
 const ALL_OF_THEM: &str = "the extras, all extras, these extras, the overages, both extras";
 /// Any message about any extra may have these.
 const ABOUT_ANY: &str = "scope extra agreed brief contract additional included outside beyond charge cost separate quote \
@@ -70,9 +71,10 @@ pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
         }
     };
     let id = |place: usize| message.among[place].first().id.clone();
-    let declined = with_state(ExtraState::Declined).filter(|place| is_sure && !meant.contains(place));
-    let takes_part = state == Some(ExtraState::Approved) && has_any(text, &list(A_PART));
-    let declines = declined.chain(meant.iter().copied().filter(|_| takes_part)).map(id).collect();
+    let declined: Vec<usize> =
+        with_state(ExtraState::Declined).filter(|place| is_sure && !meant.contains(place)).collect();
+    let takes_part = state == Some(ExtraState::Approved) && declined.is_empty() && message.is_split(&meant);
+    let declines = declined.into_iter().chain(meant.iter().copied().filter(|_| takes_part)).map(id).collect();
     let extras: Vec<Id> = meant.iter().copied().map(id).collect();
     let is_about_one = !extras.is_empty() || entry.is(Kind::Scope) || is_quote;
     entry.state = state.filter(|_| is_about_one).map(|state| state.name().to_owned());
@@ -221,11 +223,26 @@ impl<'m> Message<'m> {
                 };
                 meant.retain(|&place| talks_money || is_quoted_for(place) || self.is_short() || self.is_linked(place));
             }
+            // A yes that names an extra stands beside a no to a part of it.
+            let is_yes_by_name = state == ExtraState::Approved && !self.named_in(sentence).is_empty();
+            found.retain(|(earlier, place)| {
+                !(is_yes_by_name && *earlier == ExtraState::Declined && meant.contains(place))
+            });
             let new: Vec<usize> =
                 meant.into_iter().filter(|place| found.iter().all(|(_, known)| known != place)).collect();
             found.extend(new.into_iter().map(|place| (state, place)));
         }
         found
+    }
+
+    /// Whether a yes to these extras leaves a part of one out.
+    fn is_split(&self, approved: &[usize]) -> bool {
+        let turns_down = |sentence: &str| {
+            self.verdict_in(sentence) == Some(ExtraState::Declined)
+                && self.named_in(sentence).iter().any(|place| approved.contains(place))
+        };
+        let is_among_several = self.among.len() > approved.len() && self.named_in(self.text).len() > approved.len();
+        (has_any(self.text, &list(A_PART)) && !is_among_several) || sentences(self.text).into_iter().any(turns_down)
     }
 
     /// The extra that a client's decision names and ends by ruling out: "Keep the flat logo, no animation".
@@ -258,7 +275,7 @@ impl<'m> Message<'m> {
             None
         } else if is_ours && says(FREE) && !says(NOT_FREE) {
             Some(ExtraState::Absorbed)
-        } else if decides && has_any(self.text, &list(A_PART)) {
+        } else if decides && has_any(self.text, &["just do the", "only do the"]) {
             Some(ExtraState::Approved)
         } else if is_no && (entry.is(Kind::Decision) || (decides && says("no thanks, no thank you"))) {
             Some(ExtraState::Declined)
@@ -316,6 +333,16 @@ impl<'m> Message<'m> {
             return linked.into_iter().filter(|_| entry.is_remark()).chain(about).filter(is_priced).take(1).collect();
         }
         let is_offer = state == Some(ExtraState::Quoted) && entry.is(Kind::Delivery);
+        if is_offer {
+            // A quote lists what it covers, so one word that only one ask has is enough.
+            let words = topics(self.text);
+            let is_only_in =
+                |place: usize, word: &String| self.all().all(|at| (at == place) == self.topics[at].contains(word));
+            let is_listed = |&place: &usize| {
+                self.among[place].state == ExtraState::Asked && words.iter().any(|word| is_only_in(place, word))
+            };
+            named.extend(self.all().filter(|place| !named.contains(place)).filter(is_listed).collect::<Vec<_>>());
+        }
         named.retain(|&place| {
             if is_offer { self.among[place].first().audience != Audience::Vendor } else { self.may_be_about(place) }
         });

@@ -4,6 +4,7 @@ mod blame;
 mod builtin;
 mod conversation;
 pub mod dates;
+mod estimate;
 mod extras;
 mod language;
 mod links;
@@ -28,7 +29,7 @@ use crate::{
     config::ReaderType,
     journal::{NOT_ENGLISH, Studio},
     ledger::Ledger,
-    model::{By, Date, Entry, Kind, Labels, Message, Money, Revised, WorkStage},
+    model::{By, Date, Entry, Kind, Labels, Message, Money, Revised, Side, WorkStage},
     vault::{Vault, archive::Archive, cache::Cache},
 };
 use tags::Tags;
@@ -248,10 +249,15 @@ impl<'a> ReaderPipeline<'a> {
     }
 }
 
-/// Fills in the title and the stage where the labels leave them out.
+/// Fills in the title, the stage and an estimate where the labels leave them out.
 fn describe(entry: &mut Entry, text: &str, ledger: &Ledger) {
     entry.title = entry.title.take().or_else(|| title::find(entry, text));
-    if entry.title.is_none() && title::promises_its_item(entry, text) {
+    let is_maker = ledger.author_side(entry) != Some(Side::Client);
+    if entry.amount.is_none() && entry.is(Kind::Scope) && is_maker {
+        entry.amount = estimate::find(text);
+    }
+    // What a client promises is something that the item needs.
+    if entry.title.is_none() && is_maker && title::promises_its_item(entry, text) {
         entry.title =
             entry.item.as_deref().map(|item| ledger.config.item_name(entry.project.as_deref(), item).to_owned());
     }

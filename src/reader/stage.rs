@@ -36,6 +36,11 @@ pub fn find(entry: &Entry, text: &str, config: &Config) -> Option<WorkStage> {
     for name in names.iter().filter(|name| !entry.is(Kind::Deadline) && has_any(name, &list(FINAL))) {
         wording = wording.replace(&name.to_lowercase(), " ");
     }
+    // Finished artwork is shown on a mockup, and a date for someone's preview is one for the finished work.
+    wording = wording.replace("on a mock", " ");
+    if entry.is(Kind::Deadline) {
+        wording = wording.replace("preview", " ");
+    }
     let says = sayer(&wording);
     let (is_draft, is_final) = (says(&list(DRAFT)), says(&list(FINAL)));
     if entry.is(Kind::Delivery) {
@@ -58,6 +63,7 @@ mod tests {
             (Kind::Delivery, "A rough cut with temp music", draft),
             (Kind::Delivery, "The master is on your portal", done),
             (Kind::Delivery, "Logo attached", None),
+            (Kind::Delivery, "The label, also on a mockup", None),
             (Kind::Deadline, "First cut by Friday", draft),
             (Kind::Deadline, "The finished film, not a draft, is due on Friday", done),
             (Kind::Approval, "Happy with that, lock it", draft),

@@ -48,7 +48,7 @@ pub fn find(entry: &Entry, text: &str) -> Option<String> {
         ARRIVES,
         r"(?i)\b(?:until|till|til) ((?:[\w-]+ ){2,5})(?:arrives?|lands?|comes?|turns? up|(?:is|are) (?:here|in))\b"
     );
-    pattern!(PROMISED, r"(?i)(?:'ll|\bwill) (?:send|deliver|share|upload|show|have|get)(?: (?:you|over))* ");
+    pattern!(PROMISED, r"(?i)(?:'ll|\bwill) (?:send|deliver|share|upload|show|have|get you)(?: (?:you|over))* ");
     pattern!(
         DUE,
         r"(?i)^(?:and |also,? |so )?((?:[\w-]+ ){2,6})(?:(?:is|are) (?:now |still )?(?:due|needed|expected)|(?:has to|have to|must|needs? to) (?:be|go|reach))\b"
@@ -95,7 +95,8 @@ pub fn promises_its_item(entry: &Entry, text: &str) -> bool {
         r"(?i)\b(send|deliver|share|upload|show|finish|ready|done|with you|to you|you['’]?ll (have|see|get)|you will (have|see|get)|have (it|them|that|this)|next version)\b"
     );
     let is_only_a_date = topics(text).len() <= 1;
-    entry.kinds == [Kind::Commitment] && (is_only_a_date || HANDS_OVER.is_match(text))
+    pattern!(PAPER, r"(?i)\b(quote|cost|price|figure|estimate|invoice|number)s?\b");
+    entry.kinds == [Kind::Commitment] && !PAPER.is_match(text) && (is_only_a_date || HANDS_OVER.is_match(text))
 }
 
 /// The one that a text starts with, less its determiner.
@@ -110,6 +111,7 @@ fn noun_phrase(text: &str) -> Option<String> {
         let is_adjective = phrase.is_empty() && ["first", "next"].contains(&&*lower);
         let starts_clause = is_in(VERBS, &lower)
             || (lower == "and" && (is_in(STOPS, &next) || is_in(VERBS, &next) || next.contains('\'')))
+            || (!phrase.is_empty() && lower.ends_with("ing") && is_in(DETERMINERS, &next))
             || (!phrase.is_empty() && ["day", "days", "week", "weeks"].contains(&&*next));
         let is_odd = !word.starts_with(char::is_alphanumeric) || word.contains(['/', '@']);
         if (is_in(STOPS, &lower) && !follows_of && !is_adjective) || starts_clause || is_odd {
@@ -148,6 +150,7 @@ mod tests {
             (Kind::Request, "Can you take a look when you get a chance?", None),
             (Kind::Request, "We have the old logo. Could you send the new one?", None),
             (Kind::Request, "Could you review it?", None),
+            (Kind::Request, "I need a caption naming the boat", Some("caption")),
             (Kind::Request, "We need the studio enrolled with them", None),
             (Kind::Deadline, "We need the film one day sooner", Some("film")),
             (Kind::Blocker, "Cannot animate until their rig arrives.", Some("rig")),

@@ -37,10 +37,14 @@ pub fn of(page: &Page, project: Option<&str>) -> Billing {
     // What a vendor charges the studio is a cost, unless the producer says that it is passed on.
     let is_cost = |extra: &Extra| extra.first().audience == Audience::Vendor && !extra.since.id.is_hand();
     extras.retain(|extra| extra.state.can_be_invoiced() && extra.is_sure() && !is_cost(extra));
+    let title = |extra: &Extra| {
+        let title = page.title(&page.view.asking(extra), extra.round);
+        if extra.is_in_part { format!("{title} ({})", page.word("mark.in_part")) } else { title }
+    };
     let bill = |extra: &&Extra| Bill {
         id: extra.first().id.clone(),
         project: extra.first().project.clone(),
-        title: unescape(&page.title(&page.view.asking(extra), extra.round)),
+        title: unescape(&title(extra)),
         state: extra.state,
         amount: extra.amount.clone(),
         unit: extra.amount.as_ref().map(|amount| amount.currency.to_string()).filter(|unit| !unit.is_empty()),

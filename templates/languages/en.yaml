@@ -48,7 +48,7 @@ filters:
   unsure_threads: "{{ value }} unsure {{ value | plural(one='thread', other='threads') }} for `daybook review`"
   totals: |-
     {% for total in value %}{% if not loop.first %}, {% endif %}
-      {{ total.count }} {{ total.state | say(under='extra_state') }}
+      {{ total.count }} {% if total.state == 'asked' %}not quoted{% else %}{{ total.state | say(under='extra_state') }}{% endif %}
       {% if total.sums and total.unpriced %} ({{ total.sums | amounts }} and {{ total.unpriced }} with no price seen)
       {% elif total.sums %} ({{ total.sums | amounts }})
       {% elif total.state in ['quoted', 'approved'] %} (no price seen){% endif %}
@@ -59,7 +59,7 @@ filters:
     {% if title %}{{ title | the }}{% if item and item | lower not in title | lower %} ({{ item }}){% endif %}
     {% else %}{{ value | about }}{% endif %}
   amount: |-
-    {% if unit in ['days', 'hours'] %}{{ cents | number }} {% if cents == 100 %}{{ unit[:-1] }}{% else %}{{ unit }}{% endif %}
+    {% if unit in ['days', 'hours'] %}{{ cents | count }} {% if cents == 100 %}{{ unit[:-1] }}{% else %}{{ unit }}{% endif %}
     {% else %}{{ unit }}{% if unit | length == 3 and unit[-1:] != '$' %} {% endif %}{{ cents | number }}{% endif %}
   amounts: "{% for one in value %}{% if not loop.first %} + {% endif %}{{ one | amount }}{% endfor %}"
   age: "{% if value %}{{ value | days }}{% else %}since today{% endif %}"
@@ -67,6 +67,7 @@ filters:
 citation: "{% if is_hand %}by hand, {{ at | short_day }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
 
 mark:
+  in_part: in part
   unsure: " (unsure)"
   reworded: " (reworded)"
 
@@ -105,6 +106,13 @@ item_state:
   delivered: delivered
   dropped: dropped
 
+# What is known of an item that the client has not been shown.
+unshown:
+  signed_off: signed off, not by the client
+  delivered: delivered, not to the client
+  owed: not shown yet
+  idle: not shown by itself
+
 item_type:
   video: video
   model: model
@@ -136,7 +144,7 @@ column:
   Due: Due
   Extra: Extra
   Files: Files
-  First briefed: First briefed
+  First entry: First entry
   History: History
   Item: Item
   Kind: Kind
@@ -249,10 +257,10 @@ fact:
   blocked: |-
     {% if owner and said.title %}
     {{ owner | party }} owes {{ said.title | the }}: {{ days | age }}{{ chases | chased }}{{ said.unread_since | unread }}
-    . {% if item %}Work on {{ item }}{% else %}{{ said.who }}’s work{% endif %}
+    . {% if item %}Work on {{ item }}{% else %}{{ said.who }} says that work{% endif %}
     {% if said.days %} has been stopped for {{ said.days | days }}{% else %} stopped {{ said.at | on }}{% endif %}.{{ sequel | sequel }}
     {% else %}
-    {% if item %}work on {{ item }}{% else %}{{ said.who }}’s work{% endif %}
+    {% if item %}work on {{ item }}{% else %}{{ said.who }} says that work{% endif %}
     {% if said.days %} has been stopped for {{ said.days | days }}{% else %} stopped {{ said.at | on }}{% endif %}
     {% if owner %}, waiting on {{ owner | party }}{% endif %}
     {% if asked_on %}; asked {{ asked_on | short_day }}{% endif %}
@@ -264,7 +272,7 @@ fact:
     {{ owner | party }} owes {{ said | wanted }}: {{ said.days | age }}{{ chases | chased }}
     {% if due %}, needed by {{ due | day }}{% endif %}{{ said.unread_since | unread }}.{{ sequel | sequel }}
     {% else %}
-    {% if owner and has_reply %}{{ owner | party }} still owes this after {{ said.days | days }}
+    {% if owner and has_reply and said.days %}{{ owner | party }} still owes this after {{ said.days | days }}
     {% elif owner and said.days %}{{ owner | party }} has not answered for {{ said.days | days }}
     {% elif owner %}{{ owner | party }} was asked {{ said.at | on }}
     {% elif has_reply %}{{ said.who }} is still waiting after {{ said.days | days }}
@@ -283,11 +291,11 @@ fact:
   owed: |-
     {% if owner and said.title %}
     {{ owner | party }} owes {{ said | wanted }}
-    : {% if is_asked %}asked{% else %}promised{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
+    : {% if is_stop %}since{% elif is_asked %}asked{% else %}promised{% endif %} {{ said.at | short_day }}{% if said.days %} ({{ said.days | days }}){% endif %}
     {% if due %}, due {{ due | day }}{% endif %}
     {% else %}
     {% if owner %}from {{ owner | party }}{% else %}open{% endif %}{% if item %}, for {{ item }}{% endif %}
-    ; {% if is_asked %}asked{% else %}promised{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
+    ; {% if is_stop %}since{% elif is_asked %}asked{% else %}promised{% endif %} {{ said.at | short_day }}{% if said.days %} ({{ said.days | days }}){% endif %}
     {% if due %}, due {{ due | day }}{% endif %}: {{ said | quote }}
     {% endif %}
   in_review: |-
@@ -402,7 +410,7 @@ state:
   in_review: "🟡 awaiting review{{ unread_since | unread }}"
   approved: "{% if not by %}✅ approved{% elif by == 'client' %}✅ approved by the client{% else %}signed off, not by the client{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
-  item: "{% if is_signed_off %}signed off, not by the client{% else %}{{ state | say(under='item_state') }}{% if is_interim %} so far{% endif %}{% endif %}{% if is_blocked %}, blocked{% endif %}"
+  item: "{% if unshown %}{{ unshown | say(under='unshown') }}{% else %}{{ state | say(under='item_state') }}{% if is_interim %} so far{% endif %}{% endif %}{% if is_blocked %}, blocked{% endif %}"
   no_news: no news
 
 deadline_state:
@@ -528,7 +536,7 @@ update:
     {% elif said.item %}{{ said.item }} ({{ said.files | join(sep=', ') }})
     {% else %}{{ said.files | join(sep=', ') }}{% endif %}
     {% if said.stage == 'draft' %} (a draft){% endif %}{% if is_sent_back %}, which we are revising after your notes{% endif %}
-  approved: "{{ said.at | day }}, by {{ said.who }}: {{ said | thing }}{% if said.stage == 'draft' %} (so far){% endif %}"
+  approved: "{{ said.at | day }}, by {{ said.who }}: {{ said | thing }}{% if said.stage == 'draft' %} (at that stage){% endif %}"
   asked: "{{ said | since }}{% if owner %}, from {{ owner | party }}{% endif %}{% if due %}, by {{ due | day }}{% endif %}: {{ said | wanted }}"
   in_review: "{{ work.said | since }}: notes or approval on {{ work | work }}"
   quoted: "{{ quote | since }}: a yes or no on our quote{% if amount %} of {{ amount | amount }}{% endif %}, for {{ said | wanted }}"
@@ -564,7 +572,7 @@ review:
   empty:
     seen: None was seen.
     items: No entry names an item.
-    moves: No move of a date was seen.
+    moves: No date that was set in these chats has moved.
     waiting: Nothing waited overnight.
     owed: Nothing.
     chronology: There is no entry in this period.
@@ -573,9 +581,11 @@ review:
     extras: Extras
     rounds: Rounds
     owed: Still owed
-    nothing: nothing
+    none:
+      late: no date that was set in these chats
+      owed: nothing
     more: "And {{ value }} more, below"
-  waiting_note: A day counts once for a side, however many things waited on it.
+  waiting_note: A day counts once for a side, however many things waited on it. A brief that was taken on is work in hand, and no wait.
   slipped: |-
     {{ value | subject }}
     {% if met_on and not moves %} was delivered {{ met_on | on }}, {{ slip | days }} after it was due
@@ -585,13 +595,13 @@ review:
     {% else %} is now due {{ due | day }}, {{ slip | days }} after its first date, {{ first_due | short_day }}{% endif %}
     {% if moves %}. The date moved {{ moves | times }}{% endif %}
     {% if misses %}; {{ [day | short_day for day in misses] | listed }} {{ misses | length | plural(one='was', other='were') }} missed{% endif %}
-    {% if client_days %}. Requests to {{ client | party }} about it were open on {{ client_days | days }}{% endif %}
+    {% if client_days %}. It waited on {{ client | party }} for at least {{ client_days | days }}{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Set by {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, after it was missed{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
   rounds_since: "{{ rounds | rounds }} of client notes since {{ since | short_day }}"
   open_then: |-
-    {% if is_blocker %}Work stopped{% else %}Asked{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
+    {% if is_blocker %}Work stopped{% if not is_exact %} by{% endif %}{% else %}Asked{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
     {% if owner %}, waiting on {{ owner | party }}{% endif %}{% if asked_on %}, asked {{ asked_on | short_day }}{% endif %}
     {% if ended_on %}{{ chases | chased }}, ended {{ ended_on | short_day }}{% elif has_ended %}, ended{% else %}, still open then{% endif %}
     : {{ said | quote }}
@@ -599,8 +609,12 @@ review:
   # The cells of its tables.
   cell:
     extra_state: |-
-      {{ state | say(under='extra_state') }} {{ since | short_day }}
-      {% if open_days is not none %}, open for {{ open_days | days }}{% endif %}
+      {% if state == 'asked' %}no quote or decision seen in {{ open_days | days }}
+      {% else %}{{ state | say(under='extra_state') }}{% if is_in_part %} ({{ 'in_part' | say(under='mark') }}){% endif %} {{ since | short_day }}
+      {% if open_days %}, open for {{ open_days | days }}{% endif %}{% endif %}
+      {% if decided and decided.text %}: {{ decided | whole_quote }}{% endif %}
+    not_known: not known
+    further: "{{ value | steps }} (further work)"
     client_rounds: "{{ client_rounds | length }}{% if rounds_included is not none %} of {{ rounds_included }}{% endif %}"
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"

@@ -48,7 +48,7 @@ filters:
     {% elif said.is_more_work %} ({{ said | excerpt }}){% endif %}
     {% elif said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}
   amount: |-
-    {{ cents | number }}
+    {% if unit in ['days', 'hours'] %}{{ cents | count }}{% else %}{{ cents | number }}{% endif %}
     {% if unit == 'days' %} {{ 'día' if cents == 100 else 'días' }}
     {% elif unit == 'hours' %} {{ 'hora' if cents == 100 else 'horas' }}
     {% elif unit %} {{ unit }}{% endif %}
@@ -57,6 +57,7 @@ filters:
 citation: "{% if is_hand %}a mano, {{ at | short_day }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
 
 mark:
+  in_part: en parte
   unsure: " (dudoso)"
   reworded: " (reescrito)"
 
@@ -95,6 +96,12 @@ item_state:
   delivered: entregado
   dropped: descartado
 
+unshown:
+  signed_off: aprobado, pero no por el cliente
+  delivered: entregado, pero no al cliente
+  owed: aún sin mostrar
+  idle: no mostrado por separado
+
 item_type:
   video: vídeo
   model: modelo
@@ -126,7 +133,7 @@ column:
   Due: Vence
   Extra: Extra
   Files: Archivos
-  First briefed: Primer encargo
+  First entry: Primera entrada
   History: Historial
   Item: Pieza
   Kind: Tipo de entrada
@@ -248,7 +255,7 @@ fact:
     pendiente {{ owner | of_party }}: {{ said | wanted }}, {{ said.days | age }}{{ chases | chased }}
     {% if due %}; fecha límite, el {{ due | day }}{% endif %}{{ said.unread_since | unread }}.{{ sequel | sequel }}
     {% else %}
-    {% if owner and has_reply %}sigue pendiente {{ owner | of_party }} desde hace {{ said.days | days }}
+    {% if owner and has_reply and said.days %}sigue pendiente {{ owner | of_party }} desde hace {{ said.days | days }}
     {% elif owner and said.days %}{{ owner | party }} lleva {{ said.days | days }} sin responder
     {% elif owner %}se le pidió {{ owner | to_party }} {{ said.at | on }}
     {% elif has_reply %}{{ said.who }} sigue esperando tras {{ said.days | days }}
@@ -267,11 +274,11 @@ fact:
   owed: |-
     {% if owner and said.title %}
     pendiente {{ owner | of_party }}: {{ said | wanted }}
-    ; se {% if is_asked %}pidió{% else %}prometió{% endif %} el {{ said.at | short_day }} ({{ said.days | days }})
+    ; se {% if is_stop %}avisó{% elif is_asked %}pidió{% else %}prometió{% endif %} el {{ said.at | short_day }} ({{ said.days | days }})
     {% if due %}, con fecha del {{ due | day }}{% endif %}
     {% else %}
     pendiente{% if owner %} {{ owner | of_party }}{% endif %}{% if item %}, para {{ item }}{% endif %}
-    ; {% if is_asked %}pedido{% else %}prometido{% endif %} el {{ said.at | short_day }} ({{ said.days | days }})
+    ; {% if is_stop %}avisado{% elif is_asked %}pedido{% else %}prometido{% endif %} el {{ said.at | short_day }} ({{ said.days | days }})
     {% if due %}, con fecha del {{ due | day }}{% endif %}: {{ said | quote }}
     {% endif %}
   in_review: |-
@@ -377,7 +384,7 @@ state:
   in_review: "🟡 pendiente de revisión{{ unread_since | unread }}"
   approved: "{% if not by %}✅ aprobado{% elif by == 'client' %}✅ aprobado por el cliente{% else %}aprobado, pero no por el cliente{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
-  item: "{% if is_signed_off %}aprobado, pero no por el cliente{% else %}{{ state | say(under='item_state') }}{% if is_interim %} por ahora{% endif %}{% endif %}{% if is_blocked %}, bloqueado{% endif %}"
+  item: "{% if unshown %}{{ unshown | say(under='unshown') }}{% else %}{{ state | say(under='item_state') }}{% if is_interim %} por ahora{% endif %}{% endif %}{% if is_blocked %}, bloqueado{% endif %}"
   no_news: sin novedades
 
 deadline_state:
@@ -503,7 +510,7 @@ update:
     {% elif said.item %}{{ said.item }} ({{ said.files | join(sep=', ') }})
     {% else %}{{ said.files | join(sep=', ') }}{% endif %}
     {% if said.stage == 'draft' %} (borrador){% endif %}{% if is_sent_back %}; lo estamos revisando según sus comentarios{% endif %}
-  approved: "{{ said.at | day | capital }}, por {{ said.who }}: {{ said | thing }}{% if said.stage == 'draft' %} (por ahora){% endif %}"
+  approved: "{{ said.at | day | capital }}, por {{ said.who }}: {{ said | thing }}{% if said.stage == 'draft' %} (en esa fase){% endif %}"
   asked: "{{ said | since }}{% if owner %}, {{ owner | of_party }}{% endif %}{% if due %}, para el {{ due | day }}{% endif %}: {{ said | wanted }}"
   in_review: "{{ work.said | since }}: comentarios o aprobación de {{ work | work }}"
   quoted: "{{ quote | since }}: su respuesta a nuestro presupuesto{% if amount %} de {{ amount | amount }}{% endif %} para {{ said | wanted }}"
@@ -539,7 +546,7 @@ review:
   empty:
     seen: No se ha visto ninguno.
     items: Ninguna entrada nombra una pieza.
-    moves: No consta ningún cambio de fecha.
+    moves: No ha cambiado ninguna de las fechas fijadas en estos chats.
     waiting: Nada esperó de un día para otro.
     owed: Nada.
     chronology: No hay entradas en este periodo.
@@ -548,9 +555,11 @@ review:
     extras: Extras
     rounds: Rondas
     owed: Aún pendiente
-    nothing: nada
+    none:
+      late: ninguna de las fechas fijadas en estos chats
+      owed: nada
     more: "Y {{ value }} más (véase más abajo)"
-  waiting_note: Cada día se cuenta una sola vez para cada parte, aunque tuviera varios asuntos pendientes.
+  waiting_note: Cada día se cuenta una sola vez para cada parte, aunque tuviera varios asuntos pendientes. Un encargo aceptado es trabajo en curso, no una espera.
   slipped: |-
     {{ value | subject }}
     {% if met_on and not moves %} se entregó {{ met_on | on }}, {{ slip | days }} después de su fecha
@@ -560,21 +569,25 @@ review:
     {% else %} vence ahora el {{ due | day }}, {{ slip | days }} después de su primera fecha, el {{ first_due | short_day }}{% endif %}
     {% if moves %}. La fecha cambió {{ moves | times }}{% endif %}
     {% if misses %}; {{ misses | length | plural(one='se incumplió la del', other='se incumplieron las del') }} {{ [day | short_day for day in misses] | listed }}{% endif %}
-    {% if client_days %}. Durante {{ client_days | days }} hubo peticiones {{ client | to_party }} sin resolver sobre esta pieza{% endif %}
+    {% if client_days %}. Estuvo al menos {{ client_days | days }} a la espera {{ client | of_party }}{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La cambió {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, ya vencida{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
   rounds_since: "{{ rounds | rounds }} de comentarios del cliente desde el {{ since | short_day }}"
   open_then: |-
-    {% if is_blocker %}Trabajo parado{% else %}Pedido{% endif %} el {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
+    {% if is_blocker %}Trabajo {% if not is_exact %}ya {% endif %}parado{% else %}Pedido{% endif %} el {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
     {% if owner %}, a la espera {{ owner | of_party }}{% endif %}{% if asked_on %}, pedido el {{ asked_on | short_day }}{% endif %}
     {% if ended_on %}{{ chases | chased }}, resuelto el {{ ended_on | short_day }}{% elif has_ended %}, resuelto{% else %}, seguía pendiente en esa fecha{% endif %}
     : {{ said | quote }}
   other_waits: "Y {{ count }} {{ count | plural(one='espera más, abierta', other='esperas más, abiertas') }} en ese momento"
   cell:
     extra_state: |-
-      {{ state | say(under='extra_state') }} el {{ since | short_day }}
-      {% if open_days is not none %}, {{ open_days | days }} sin decidir{% endif %}
+      {% if state == 'asked' %}{{ open_days | days }} sin que conste presupuesto ni decisión
+      {% else %}{{ state | say(under='extra_state') }}{% if is_in_part %} ({{ 'in_part' | say(under='mark') }}){% endif %} el {{ since | short_day }}
+      {% if open_days %}, {{ open_days | days }} sin decidir{% endif %}{% endif %}
+      {% if decided and decided.text %}: {{ decided | whole_quote }}{% endif %}
+    not_known: no consta
+    further: "{{ value | steps }} (trabajo adicional)"
     client_rounds: "{{ client_rounds | length }}{% if rounds_included is not none %} de {{ rounds_included }}{% endif %}"
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"

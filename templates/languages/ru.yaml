@@ -51,13 +51,14 @@ filters:
     {% elif said.is_more_work %} ({{ said | excerpt }}){% endif %}
     {% elif said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}
   amount: |-
-    {{ cents | number }}
+    {% if unit in ['days', 'hours'] %}{{ cents | count }}{% else %}{{ cents | number }}{% endif %}
     {% if unit == 'days' %} дн.{% elif unit == 'hours' %} ч{% elif unit %} {{ unit }}{% endif %}
   age: "{% if value %}уже {{ value | days }}{% else %}с сегодняшнего дня{% endif %}"
 
 citation: "{% if is_hand %}вручную, {{ at | short_day }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
 
 mark:
+  in_part: частично
   unsure: " (под вопросом)"
   reworded: " (в пересказе)"
 
@@ -96,6 +97,12 @@ item_state:
   delivered: сдано
   dropped: отменено
 
+unshown:
+  signed_off: принято, но не клиентом
+  delivered: сдано, но не клиенту
+  owed: ещё не показано
+  idle: отдельно не показано
+
 item_type:
   video: видео
   model: модель
@@ -127,7 +134,7 @@ column:
   Due: Срок
   Extra: Допработа
   Files: Файлы
-  First briefed: Первое упоминание
+  First entry: Первая запись
   History: История
   Item: Позиция
   Kind: Вид
@@ -247,7 +254,7 @@ fact:
     {{ owner | party }} — ждём {{ said | wanted }} {{ said.days | age }}{{ chases | chased }}
     {% if due %}, срок {{ due | day }}{% endif %}{{ said.unread_since | unread }}.{{ sequel | sequel }}
     {% else %}
-    {% if owner and has_reply %}{{ owner | party }} — вопрос открыт уже {{ said.days | days }}
+    {% if owner and has_reply and said.days %}{{ owner | party }} — вопрос открыт уже {{ said.days | days }}
     {% elif owner and said.days %}{{ owner | party }} не отвечает {{ said.days | days }}
     {% elif owner %}{{ owner | party }} — запрос отправлен {{ said.at | on }}
     {% elif has_reply %}{{ said.who }} ждёт уже {{ said.days | days }}
@@ -266,11 +273,11 @@ fact:
   owed: |-
     {% if owner and said.title %}
     {{ owner | party }} — {{ said | wanted }}
-    : {% if is_asked %}запрошено{% else %}обещано{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
+    : {% if is_stop %}сообщено{% elif is_asked %}запрошено{% else %}обещано{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
     {% if due %}, срок {{ due | day }}{% endif %}
     {% else %}
     {% if owner %}{{ owner | party }}{% else %}открытый вопрос{% endif %}{% if item %}, {{ item }}{% endif %} —
-    {% if is_asked %} запрошено{% else %} обещано{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
+    {% if is_stop %} сообщено{% elif is_asked %} запрошено{% else %} обещано{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
     {% if due %}, срок {{ due | day }}{% endif %}: {{ said | quote }}
     {% endif %}
   in_review: |-
@@ -374,7 +381,7 @@ state:
   in_review: "🟡 на согласовании{{ unread_since | unread }}"
   approved: "{% if not by %}✅ утверждено{% elif by == 'client' %}✅ утверждено клиентом{% else %}принято, но не клиентом{% endif %}"
   extra: "{{ state | say(under='extra_state') }}"
-  item: "{% if is_signed_off %}принято, но не клиентом{% else %}{% if is_interim %}пока {% endif %}{{ state | say(under='item_state') }}{% endif %}{% if is_blocked %}, есть блокер{% endif %}"
+  item: "{% if unshown %}{{ unshown | say(under='unshown') }}{% else %}{% if is_interim %}пока {% endif %}{{ state | say(under='item_state') }}{% endif %}{% if is_blocked %}, есть блокер{% endif %}"
   no_news: новостей нет
 
 deadline_state:
@@ -535,7 +542,7 @@ review:
   empty:
     seen: Не замечено.
     items: Ни в одной записи не названа позиция.
-    moves: Переносов не замечено.
+    moves: Ни один срок, названный в этих чатах, не переносился.
     waiting: Ожиданий дольше дня не было.
     owed: Ничего.
     chronology: За этот период записей нет.
@@ -544,9 +551,11 @@ review:
     extras: Допработы
     rounds: Круги правок
     owed: Ещё не закрыто
-    nothing: нет
+    none:
+      late: ни один срок из названных в этих чатах
+      owed: нет
     more: "И ещё {{ value }} — см. ниже"
-  waiting_note: День засчитывается стороне один раз, независимо от числа открытых вопросов.
+  waiting_note: День засчитывается стороне один раз, независимо от числа открытых вопросов. Принятое в работу задание ожиданием не считается.
   slipped: |-
     {{ value | subject }} —
     {% if met_on and not moves %} сдано {{ met_on | on }}, на {{ slip | days }} позже срока
@@ -556,21 +565,25 @@ review:
     {% else %} теперь срок {{ due | day }}, на {{ slip | days }} позже первого ({{ first_due | short_day }}){% endif %}
     {% if moves %}. Срок переносили {{ moves | times }}{% endif %}
     {% if misses %}; {% if misses | length == 1 %}сорван срок{% else %}сорваны сроки{% endif %} {{ [day | short_day for day in misses] | listed }}{% endif %}
-    {% if client_days %}. {{ client_days | days }} были открыты запросы клиенту по этой позиции{% endif %}
+    {% if client_days %}. Ожидание клиента заняло как минимум {{ client_days | days }}{% endif %}
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Перенос {{ by.at | on }}
     {% if was_missed %}, уже после срыва{% endif %}, {{ by.who }}{% if by.text %}: {{ by | quote }}{% endif %}
   rounds_since: "{{ rounds | rounds }} правок от клиента с {{ since | short_day }}"
   open_then: |-
-    {% if is_blocker %}Работа остановлена{% else %}Запрос от{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
+    {% if is_blocker %}Работа остановлена{% if not is_exact %} не позднее{% endif %}{% else %}Запрос от{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}
     {% if owner %}, ждали: {{ owner | party }}{% endif %}{% if asked_on %}, запросили {{ asked_on | short_day }}{% endif %}
     {% if ended_on %}{{ chases | chased }}, вопрос закрыт {{ ended_on | short_day }}{% elif has_ended %}, снят{% else %}, на тот момент вопрос открыт{% endif %}
     : {{ said | quote }}
   other_waits: "И ещё {{ count }} {{ count | plural(one='открытый вопрос', few='открытых вопроса', other='открытых вопросов') }} на тот момент"
   cell:
     extra_state: |-
-      {{ state | say(under='extra_state') }} {{ since | short_day }}
-      {% if open_days is not none %}, без решения {{ open_days | days }}{% endif %}
+      {% if state == 'asked' %}{{ open_days | days }} без сметы и решения
+      {% else %}{{ state | say(under='extra_state') }}{% if is_in_part %} ({{ 'in_part' | say(under='mark') }}){% endif %} {{ since | short_day }}
+      {% if open_days %}, без решения {{ open_days | days }}{% endif %}{% endif %}
+      {% if decided and decided.text %}: {{ decided | whole_quote }}{% endif %}
+    not_known: неизвестно
+    further: "{{ value | steps }} (дальнейшая работа)"
     client_rounds: "{{ client_rounds | length }}{% if rounds_included is not none %} из {{ rounds_included }}{% endif %}"
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"

@@ -13,7 +13,7 @@ fn the_clients_file_does_not_meet_the_studios_deadline() {
     let studio = case("client-file-meets-our-deadline");
     assert_has(&studio.read(DEADLINES), &["missed by 1 day"]);
     assert_has(&studio.ok(&["update", "p"]), &["Robot is 1 day late"]);
-    assert_has(&review(&studio, "p", "client"), &["Requests to Gull Games about it were open on 8 days"]);
+    assert_has(&review(&studio, "p", "client"), &["It waited on Gull Games for at least 8 days"]);
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn approved_work_was_delivered_and_its_thread_is_still_listed() {
     assert_eq!((keys(&open), &open[0]["state"]), (vec!["1"], &json!("settled")));
     studio.ok(&["close", "client/1", "it was delivered on 6 May"]);
     assert_has(&studio.read(DEADLINES), &["| ✅ met |"]);
-    assert_has(&review(&studio, "p", "client"), &["**Late or moved:** nothing"]);
+    assert_has(&review(&studio, "p", "client"), &["**Late or moved:** no date"]);
     assert_eq!(studio.list(&["open"]).len(), 0);
 }
 
@@ -167,7 +167,8 @@ fn the_update_calls_a_draft_a_draft_and_gives_the_date_that_was_promised() {
          3 | 7 09:00  | client | jon  | - | approval item=boat          | The draft is approved, carry on
          4 | 12 09:00 | client | mara | - | commitment item=boat due=14 | You will have it on Thursday",
     );
-    let lines = ["Boat (boat.png) (a draft)", "Boat (so far)", "Boat is 2 days late", "promised it for Thu 14 May"];
+    let lines =
+        ["Boat (boat.png) (a draft)", "Boat (at that stage)", "Boat is 2 days late", "promised it for Thu 14 May"];
     studio.at("13 07:00").import(&Log::parse("5 | 13 06:00 | client | jon | - | - | hi"));
     assert_has(&studio.ok(&["update", "harbor"]), &lines);
 }

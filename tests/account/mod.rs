@@ -4,6 +4,7 @@ mod agreement;
 mod corrections;
 mod deadlines;
 mod money;
+mod wording;
 
 use std::fs;
 

@@ -172,5 +172,38 @@ fn a_yes_to_a_part_is_not_billed_at_the_price_of_the_whole() {
     assert_eq!(extras(&studio, "harbor"), json!([["approved", null]]));
     studio.ok(&["fix", "client/1", "--amount", "800", "--title", "poster"]);
     let bill = &studio.list(&["billing", "harbor"])[0];
-    assert_eq!(json!([bill["title"], bill["amount"]]), json!(["poster", 800]));
+    assert_eq!(json!([bill["title"], bill["amount"]]), json!(["poster (in part)", 800]));
+}
+
+#[test]
+fn a_yes_to_a_part_is_known_in_any_order() {
+    for answer in [
+        "Go ahead with the poster, but not the banner",
+        "Drop the banner. The poster is approved.",
+        "The poster is approved. Skip the banner.",
+    ] {
+        let studio = read_to(
+            5,
+            &format!(
+                "1 | 4 09:00 | client | jon  | - | scope    | Could you add a poster and a banner?
+                 2 | 4 10:00 | client | mara | - | scope    | The poster and the banner would be €1,800
+                 3 | 4 11:00 | client | jon  | - | decision | {answer}"
+            ),
+        );
+        assert_eq!(extras(&studio, "harbor"), json!([["approved", null]]), "{answer}");
+        assert_has(&studio.ok(&["billing"]), &["(in part)"]);
+    }
+}
+
+#[test]
+fn a_quote_covers_each_extra_that_it_lists_and_an_estimate_in_days_is_one() {
+    let studio = read_to(
+        8,
+        "1 | 4 09:00 | client | jon  | - | scope    | Not urgent, but our printer is asking about a huge lighthouse picture for the station wall near the ferry gate
+         2 | 5 09:00 | client | jon  | - | scope    | Could you add a fisherman?
+         3 | 6 09:00 | client | jon  | - | scope    | Could we have gulls?
+         4 | 6 10:00 | client | mara | 3 | scope    | Gulls are new work, about three days
+         5 | 8 09:00 | client | mara | - | delivery | Our quote for the fisherman plus the lighthouse",
+    );
+    assert_eq!(extras(&studio, "harbor"), json!([["quoted", null], ["quoted", null], ["quoted", 3]]));
 }

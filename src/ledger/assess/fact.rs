@@ -87,6 +87,8 @@ pub enum Fact {
         owner: Option<Party>,
         due: Option<Date>,
         is_asked: bool,
+        /// Whether it began as word that work had stopped, which asks for nothing.
+        is_stop: bool,
     },
     InReview {
         work: Work,

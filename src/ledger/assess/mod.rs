@@ -23,7 +23,7 @@ pub use deadlines::{DeadlineState, Outcome, Step};
 pub use evidence::{Amount, Cited, Party, Said, Source, Sources};
 pub use fact::Fact;
 pub use problems::{Problem, ProblemKind};
-pub use rows::{ExtraTotal, ItemStanding, Row, Selection};
+pub use rows::{ExtraTotal, ItemStanding, Row, Selection, Unshown};
 pub use status::{ProjectStatus, Waits};
 pub use tasks::Task;
 

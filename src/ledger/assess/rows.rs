@@ -91,8 +91,20 @@ pub struct ItemStanding {
     /// An approval on the way is not the end of an item that is still due.
     pub is_interim: bool,
     pub is_blocked: bool,
-    /// The client has not seen it, and someone else has signed it off.
-    pub is_signed_off: bool,
+    /// What is known in place of "in progress", which no message has said.
+    pub unshown: Option<Unshown>,
+}
+
+/// An item that the client has not been shown. A language words each under `unshown`.
+#[derive(Clone, Copy, Serialize, strum::EnumIter)]
+#[serde(rename_all = "snake_case")]
+pub enum Unshown {
+    SignedOff,
+    Delivered,
+    /// Something about it is open.
+    Owed,
+    /// It may have gone out as a part of something else, as a film's music does.
+    Idle,
 }
 
 /// The sure extras in one state. Currencies are never added to each other.
@@ -133,12 +145,20 @@ impl View<'_> {
             && (is_draft || self.ledger.open_on(self.today).any(|thread| is_due(thread) && is_older(thread)));
         let is_stopped =
             |thread: &Thread| thread.is(Kind::Blocker) && thread.is_sure() && thread.first().shares_item(&log.briefed);
-        let is_signed_off = log.state == ItemState::InProgress && log.signed_off.is_some();
+        let unshown = || match &log.in_house {
+            Some(last) if last.is(Kind::Approval) => Unshown::SignedOff,
+            _ if self.ledger.open_on(self.today).any(|thread| thread.first().shares_item(&log.briefed)) => {
+                Unshown::Owed
+            }
+            Some(_) => Unshown::Delivered,
+            None => Unshown::Idle,
+        };
+        let is_unshown = log.state == ItemState::InProgress && log.shown.is_none() && !log.state_since.id.is_hand();
         ItemStanding {
             state: log.state.clone(),
             is_interim,
             is_blocked: self.ledger.open_on(self.today).any(is_stopped),
-            is_signed_off,
+            unshown: is_unshown.then(unshown),
         }
     }
 }

@@ -224,9 +224,17 @@ impl Planner<'_> {
 
         let is_ours = view.ledger.owing_side(thread) == Some(Side::Studio);
         let we_owe = is_ours && view.ledger.author_side(first) != Some(Side::Studio);
-        let expected = matter.promises.iter().filter_map(|promise| promise.thread.due).max().or(thread.due);
+        let kept = matter.promises.iter().map(|promise| promise.thread).max_by_key(|promise| promise.due);
+        let expected = kept.and_then(|promise| promise.due).or(thread.due);
         if !expected.map_or(we_owe || self.is_stale(first), |due| due <= self.day) {
             None
+        } else if let Some(promise) = kept.filter(|promise| promise.due == Some(self.day)) {
+            let author = &promise.first().author;
+            let said = Said { who: view.config().person_name(author).to_owned(), ..wait.said };
+            let action = Action::KeepPromise { said, is_own: self.is_producer(author), due: self.day };
+            let mut task = self.task(Urgency::Answer, days, first, action);
+            task.action.sources.add(promise.first());
+            Some(task)
         } else if we_owe || is_mine {
             Some(self.task(Urgency::Answer, days, first, Action::Answer { wait }))
         } else {

@@ -115,7 +115,7 @@ impl Assessment<'_> {
             let counts = entry.is(kind) || (kind == Kind::Approval && entry.is(Kind::Revision));
             let log = entry.item.as_deref().and_then(|item| ledger.item(entry.project.as_deref(), item));
             let is_report = kind == Kind::Delivery
-                && log.and_then(|log| log.shown.as_ref()).is_some_and(|shown| shown.at < entry.at);
+                && log.is_some_and(|log| log.shown.as_ref().is_none_or(|shown| shown.at < entry.at));
             if is_theirs
                 && counts
                 && !is_report

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     ledger::{Matter, Showing, Standing, State, Thread, View},
-    model::{Entry, Side, days_between},
+    model::{Entry, Kind, Side, days_between},
 };
 
 /// How far back a client who spoke in a chat is taken to be its reviewer.
@@ -100,6 +100,7 @@ impl<'a> View<'a> {
             owner: self.owner(thread),
             due: thread.due,
             is_asked: thread.waits(),
+            is_stop: !thread.first().is(Kind::Request) && thread.waits(),
         })
     }
 

@@ -1,10 +1,14 @@
 //! What a person means by the words in a State cell.
 
 use anyhow::{Result, bail};
+use strum::IntoEnumIterator;
 
 use crate::{
     language::{Language, Style},
-    ledger::{ItemState, assess::ItemStanding},
+    ledger::{
+        ItemState,
+        assess::{ItemStanding, Unshown},
+    },
     model::{Date, words::split},
 };
 
@@ -62,14 +66,18 @@ impl State {
 /// The name of the item's state that a cell shows in this language, or else the cell's own words.
 pub fn of_item(cell: &str, language: &Language) -> String {
     let shows = |state: &ItemState| {
-        [(false, false), (false, true), (true, false), (true, true)].into_iter().any(|(is_interim, is_blocked)| {
-            let standing = tera::Value::from_serializable(&ItemStanding {
-                state: state.clone(),
-                is_interim,
-                is_blocked,
-                is_signed_off: false,
-            });
-            language.say("state.item", standing, &Style::outside(Date::default())).to_lowercase() == cell.to_lowercase()
+        let unshown = Unshown::iter().filter(|_| *state == ItemState::InProgress).map(|one| (false, Some(one)));
+        let mut forms = [(false, None), (true, None)].into_iter().chain(unshown);
+        forms.any(|(is_interim, unshown)| {
+            [false, true].into_iter().any(|is_blocked| {
+                let standing = ItemStanding { state: state.clone(), is_interim, is_blocked, unshown };
+                let words = language.say(
+                    "state.item",
+                    tera::Value::from_serializable(&standing),
+                    &Style::outside(Date::default()),
+                );
+                words.to_lowercase() == cell.to_lowercase()
+            })
         })
     };
     let is_typed = |key| language.typed(key).iter().any(|phrase| split(phrase) == split(cell));

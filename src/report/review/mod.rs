@@ -95,7 +95,7 @@ fn summary(page: &Page, review: &Review, owed: &[String]) -> Vec<String> {
     let part = |name: &str, lines: &[String], is_always_told: bool| {
         let start = format!("- **{}:**", page.language.name("review.summary", name));
         match lines {
-            [] if is_always_told => vec![format!("{start} {}", page.word("review.summary.nothing"))],
+            [] if is_always_told => vec![format!("{start} {}", page.language.name("review.summary.none", name))],
             [] => Vec::new(),
             [line] => vec![format!("{start} {line}")],
             _ => {

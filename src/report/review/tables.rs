@@ -28,16 +28,24 @@ pub fn extras(page: &Page, rows: &[Cited<ExtraRow>]) -> String {
 pub fn items(page: &Page, rows: &[ItemRow], audience: Audience) -> String {
     let is_internal = audience != Audience::Client;
     let cells = |item: &ItemRow| {
-        let client_rounds =
-            format!("{}: {}", page.say("review.cell.client_rounds", item), page.links(&item.client_rounds));
+        let is_known = item.stray_notes.all().is_empty();
+        let (count, notes) = match is_known {
+            true => (page.say("review.cell.client_rounds", item), &item.client_rounds),
+            false => (page.word("review.cell.not_known"), &item.stray_notes),
+        };
+        let rounds = if is_known || item.rounds > 0 { item.rounds.to_string() } else { count.clone() };
+        let further = item.further_dates.iter().map(|steps| page.say("review.cell.further", steps));
+        let dates: Vec<String> = item.dates.iter().map(|steps| page.filter("steps", steps)).chain(further).collect();
+        let state = page.say("state.item", &item.standing);
+
         let mut cells = vec![escape(&item.item), page.cite(&item.briefed)];
-        cells.extend(is_internal.then(|| item.rounds.to_string()));
-        cells.push(client_rounds.trim_end_matches(": ").to_owned());
-        cells.push(item.dates.iter().map(|steps| page.filter("steps", steps)).collect::<Vec<_>>().join("; "));
-        cells.push(page.cell(page.say("state.item", &item.standing), &item.standing.sources));
+        cells.extend(is_internal.then_some(rounds));
+        cells.push(format!("{count}: {}", page.links(notes)).trim_end_matches(": ").to_owned());
+        cells.push(dates.join("; "));
+        cells.push(if state.is_empty() { state } else { page.cell(state, &item.standing.sources) });
         cells
     };
-    let mut columns = vec!["Item", "First briefed", "Rounds", "Client rounds", "Dates", "State"];
+    let mut columns = vec!["Item", "First entry", "Rounds", "Client rounds", "Dates", "State"];
     columns.retain(|name| *name != "Rounds" || is_internal);
     page.table(&columns, &Vec::from_iter(rows.iter().map(cells)))
 }

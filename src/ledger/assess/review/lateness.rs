@@ -6,11 +6,12 @@ use serde::Serialize;
 
 use super::Review;
 use crate::{
+    config::Named,
     ledger::{
-        Dated, Deadline, Marker, Thread,
+        Dated, Deadline, EntryRef, Marker, Thread,
         assess::{Cited, Fact, Party, Said, Sources},
     },
-    model::{Date, Kind, Side, days_between, words::topics},
+    model::{Audience, Date, Kind, Side, days_between, words::topics},
 };
 
 /// How many waits are named beside one move.
@@ -32,7 +33,7 @@ pub enum Finding {
         moves: usize,
         misses: Vec<Date>,
         unread_since: Option<Date>,
-        /// The days on which it, or what it needs, waited on the client.
+        /// The days on which it, or what it needs, is known to have waited on the client.
         client_days: usize,
         client: Party,
         /// Whether some version of it has been shown.
@@ -55,6 +56,8 @@ pub enum Finding {
         item: Option<String>,
         said: Said,
         is_blocker: bool,
+        /// A client may have been told of a stop some time after it began.
+        is_exact: bool,
         owner: Option<Party>,
         asked_on: Option<Date>,
         has_ended: bool,
@@ -100,7 +103,8 @@ impl Review<'_> {
                 let is_long = days_between(thread.first().day(), view.waited_until(thread)) > 0;
                 is_in_time && is_long && view.ledger.owing_side(thread) == Some(Side::Client)
             };
-            let waits: Vec<&Thread> = self.waits_for(deadline).filter(is_clients).collect();
+            let with_cause = self.waits_for(deadline).flat_map(|wait| self.cause_of(wait).into_iter().chain([wait]));
+            let waits: Vec<&Thread> = with_cause.filter(is_clients).collect();
             let cited =
                 stated.chain(deadline.end.as_ref().map(|end| &*end.entry)).chain(waits.iter().map(|wait| wait.first()));
             Sources::of(cited).cite(Finding::Slipped {
@@ -149,24 +153,44 @@ impl Review<'_> {
 
     fn rounds_between(&self, deadline: &Deadline, old: &Dated, new: &Dated) -> Option<Cited<Finding>> {
         let log = self.view.ledger.item(deadline.project(), deadline.item()?)?;
-        let notes = log.client_rounds.notes.iter().filter(|note| (old.entry.at..=new.entry.at).contains(&note.at));
+        // Notes that an approval has settled are no longer in the way.
+        let is_approval = |entry: &&EntryRef| {
+            let is_clients = self.view.ledger.author_side(entry) == Some(Side::Client);
+            is_clients && entry.sure && entry.is(Kind::Approval) && entry.shares_item(&log.briefed)
+        };
+        let between = self.view.ledger.between(old.entry.day(), new.entry.day().max(old.entry.day())).iter();
+        let approved = between.filter(is_approval).map(|entry| entry.at).rfind(|&at| at <= new.entry.at);
+        let from = approved.map_or(old.entry.at, |at| at.max(old.entry.at));
+        let notes = log.client_rounds.notes.iter().filter(|note| (from..=new.entry.at).contains(&note.at));
         let sources = Sources::of(notes.map(|note| &**note));
         let rounds = sources.all().len();
         (rounds > 0).then(|| sources.cite(Finding::RoundsSince { rounds, since: old.entry.day() }))
     }
 
-    /// The sure waits on a deadline's item or on what that needs. With no item, those that name the same thing.
+    /// The sure waits on a deadline's item or on what that needs, and the stops that name it. With no item, the waits
+    /// that name the same thing. A wait for the yes or no on an extra holds up only the extra.
     fn waits_for(&self, deadline: &Deadline) -> impl Iterator<Item = &Thread> {
         let mut items = deadline.item().map_or(Vec::new(), |item| self.view.needs(deadline.project(), item));
         items.extend(deadline.item());
         let (items, named): (Vec<String>, _) =
             (items.into_iter().map(str::to_owned).collect(), topics(deadline.title().unwrap_or_default()));
+        let listed = deadline.item().and_then(|item| self.view.config().item(deadline.project(), item));
+        let names: Vec<String> = listed.iter().flat_map(|item| item.spellings()).map(str::to_lowercase).collect();
+        let holds_it_up = move |thread: &Thread| {
+            let mut stops = thread.chain.iter().filter(|entry| entry.is(Kind::Blocker));
+            stops.any(|stop| names.iter().any(|name| is_named_in(name, &stop.text.to_lowercase())))
+        };
         let is_related = move |thread: &&Thread| match thread.item() {
-            Some(item) if !items.is_empty() => items.iter().any(|known| known == item),
+            Some(item) if !items.is_empty() => items.iter().any(|known| known == item) || holds_it_up(thread),
             _ => items.is_empty() && !named.is_disjoint(&topics(&thread.wording())),
         };
         let is_wait = |thread: &&Thread| {
-            thread.waits() && thread.is_sure() && !thread.is_in_hand() && !self.view.may_have_ended(thread)
+            let is_for_extra = !thread.first().extras.is_empty() && !thread.is(Kind::Blocker);
+            thread.waits()
+                && thread.is_sure()
+                && !thread.is_in_hand()
+                && !is_for_extra
+                && !self.view.may_have_ended(thread)
         };
         self.threads.iter().copied().filter(is_wait).filter(is_related)
     }
@@ -179,7 +203,8 @@ impl Review<'_> {
             let ended_before = days_between(view.waited_until(thread), moved.day());
             let is_open = thread.end.as_ref().map_or(ended_before <= 0, |end| end.follows(moved));
             let had_just_ended = ended_before <= 2 && (thread.is(Kind::Blocker) || waited(thread) >= 2);
-            thread.first().at < moved.at && (is_open || had_just_ended)
+            let has_waited = thread.is(Kind::Blocker) || waited(thread) > 0;
+            thread.first().at < moved.at && has_waited && (is_open || had_just_ended)
         };
         let mut open: Vec<&Thread> = self.waits_for(deadline).filter(was_open).collect();
         let causes: Vec<&Thread> = open.iter().filter_map(|thread| self.cause_of(thread)).collect();
@@ -203,6 +228,7 @@ impl Review<'_> {
                 item: self.view.item_of(thread),
                 said: self.view.said(first),
                 is_blocker: first.is(Kind::Blocker),
+                is_exact: self.audience != Audience::Client,
                 owner: self.view.owner(thread),
                 asked_on: cause.map(|cause| cause.first().day()),
                 has_ended: ended.is_some(),
@@ -211,4 +237,12 @@ impl Review<'_> {
             },
         )
     }
+}
+
+/// A bare number is more often a count than an item's name.
+fn is_named_in(name: &str, text: &str) -> bool {
+    let stands_alone = |(at, _): (usize, &str)| {
+        !text[..at].ends_with(char::is_alphanumeric) && !text[at + name.len()..].starts_with(char::is_alphanumeric)
+    };
+    !name.chars().all(char::is_numeric) && text.match_indices(name).any(stands_alone)
 }

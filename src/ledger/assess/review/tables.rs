@@ -8,7 +8,7 @@ use super::Review;
 use crate::{
     config::Named,
     ledger::{
-        Extra, ExtraState, ItemLog, ItemState, Matter, Thread,
+        Deadline, Extra, ExtraState, ItemLog, ItemState, Matter, Thread,
         assess::{Amount, Cited, ExtraTotal, Fact, ItemStanding, Party, Said, Source, Sources, Step},
         is_same_stop,
     },
@@ -20,6 +20,9 @@ pub struct ExtraRow {
     pub said: Said,
     pub state: ExtraState,
     pub since: Date,
+    /// The words of the yes or the no.
+    pub decided: Option<Said>,
+    pub is_in_part: bool,
     /// How long it has had no yes or no.
     pub open_days: Option<i64>,
     pub amount: Option<Amount>,
@@ -35,6 +38,10 @@ pub struct ItemRow {
     pub rounds_included: Option<u32>,
     /// Each of its deadlines.
     pub dates: Vec<Vec<Step>>,
+    /// Those for more work after the client's approval.
+    pub further_dates: Vec<Vec<Step>>,
+    /// Where there were notes, but nothing was seen to be shown before them, the rounds are not known.
+    pub stray_notes: Sources,
     pub standing: Cited<ItemStanding>,
 }
 
@@ -111,10 +118,15 @@ impl Review<'_> {
 
     pub fn extra_rows(&self) -> Vec<Cited<ExtraRow>> {
         let row = |extra: &Extra| {
+            // Of a message that says yes to one extra and no to another, the quotation may hold only one answer.
+            let is_plain = extra.since.is(Kind::Decision) && (extra.since.declines.is_empty() || extra.is_in_part);
             Sources::of([extra.first()].into_iter().chain(extra.evidence())).cite(ExtraRow {
                 said: self.view.asking(extra),
                 state: extra.state,
                 since: extra.since.day(),
+                decided: Some(self.view.said(&extra.since))
+                    .filter(|said| !extra.state.is_undecided() && is_plain && !said.is_typed),
+                is_in_part: extra.is_in_part,
                 open_days: extra.state.is_undecided().then(|| self.view.age(&extra.since)),
                 amount: extra.amount.as_ref().map(Into::into),
                 is_unsure: !extra.is_sure(),
@@ -125,19 +137,30 @@ impl Review<'_> {
 
     pub fn item_rows(&self) -> Vec<ItemRow> {
         let view = self.view;
-        let row = |(id, log): (&str, &ItemLog)| ItemRow {
-            item: view.config().item_name(Some(self.project.id()), id).to_owned(),
-            briefed: Source::from(&*log.briefed),
-            rounds: log.rounds.count(),
-            client_rounds: Sources::of(log.client_rounds.notes.iter().map(|note| &**note)),
-            rounds_included: self.project.rounds_included,
-            dates: self.deadlines().filter(|deadline| deadline.item() == Some(id)).map(|one| view.steps(one)).collect(),
-            standing: Sources::of([log
-                .signed_off
-                .as_deref()
-                .filter(|_| log.state == ItemState::InProgress)
-                .unwrap_or(&log.state_since)])
-            .cite(view.item_standing(log)),
+        let row = |(id, log): (&str, &ItemLog)| {
+            let is_its = |deadline: &&Deadline| deadline.item() == Some(id);
+            let in_house = log.in_house.as_deref().filter(|_| log.state == ItemState::InProgress);
+            ItemRow {
+                item: view.config().item_name(Some(self.project.id()), id).to_owned(),
+                briefed: Source::from(&*log.briefed),
+                rounds: log.rounds.count(),
+                client_rounds: Sources::of(log.client_rounds.notes.iter().map(|note| &**note)),
+                rounds_included: self.project.rounds_included,
+                dates: self
+                    .deadlines()
+                    .filter(is_its)
+                    .filter(|one| !one.is_more_work)
+                    .map(|one| view.steps(one))
+                    .collect(),
+                further_dates: self
+                    .deadlines()
+                    .filter(is_its)
+                    .filter(|one| one.is_more_work)
+                    .map(|one| view.steps(one))
+                    .collect(),
+                stray_notes: Sources::of(log.stray_notes.as_deref().filter(|_| log.client_rounds.count() == 0)),
+                standing: Sources::of([in_house.unwrap_or(&log.state_since)]).cite(view.item_standing(log)),
+            }
         };
         self.items().into_iter().map(row).collect()
     }
