@@ -12,11 +12,20 @@ use crate::{
     yaml,
 };
 
-pub const SHIPPED: [(&str, &str); 3] = [
-    (ENGLISH, include_str!("../../templates/languages/en.yaml")),
-    ("es", include_str!("../../templates/languages/es.yaml")),
-    ("ru", include_str!("../../templates/languages/ru.yaml")),
-];
+/// A language is one file for its users, and one for each subject here.
+macro_rules! shipped {
+    ($code:literal) => {
+        concat!(
+            include_str!(concat!("../../templates/languages/", $code, ".yaml")),
+            "\n",
+            include_str!(concat!("../../templates/languages/assistant/", $code, ".yaml")),
+            "\n",
+            include_str!(concat!("../../templates/languages/site/", $code, ".yaml")),
+        )
+    };
+}
+
+pub const SHIPPED: [(&str, &str); 3] = [(ENGLISH, shipped!("en")), ("es", shipped!("es")), ("ru", shipped!("ru"))];
 
 const NAMES: [(&str, &[&str]); 3] = [
     (ENGLISH, &["english"]),
