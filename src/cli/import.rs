@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
+use chrono::NaiveDateTime;
 use serde_json::json;
 
 use super::{Context, Status, terminal::tame};
@@ -10,7 +11,7 @@ use crate::{
     config::{self, Config, DateOrder, Named},
     import::{Choices, Intake},
     journal,
-    model::{Side, words::count},
+    model::{Date, Side, is_writable, words::count},
     pass::{Reporter, Totals},
     vault::{MEMORY, layout::SUGGESTIONS},
 };
@@ -24,7 +25,8 @@ const SHOWN: usize = 8;
     after_help = "Examples:\n  daybook import \"Northlight Slack export.zip\"\n  daybook import \"WhatsApp Chat with Harbor.txt\" --dates day-first\n  daybook import exports/"
 )]
 pub struct Args {
-    /// An export from Slack, Telegram, WhatsApp or Discord, mail (mbox, .eml) or JSON Lines: a file, folder or zip
+    /// An export from Slack, Teams, Google Chat, Telegram, WhatsApp or Discord, mail (mbox, .eml, .msg), a call's
+    /// transcript (.vtt) or JSON Lines: a file, folder or zip
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Also read private channels and direct messages that daybook.yaml does not list
@@ -36,6 +38,24 @@ pub struct Args {
     /// The time zone of the phone or computer that made a WhatsApp or old Telegram export [default: the studio's]
     #[arg(long, value_name = "NAME", value_parser = Zone::named)]
     zone: Option<Zone>,
+    /// Leave out the messages from before this day
+    #[arg(long, value_name = "DATE", value_parser = day)]
+    since: Option<Date>,
+    /// When a call began, if its transcript's name does not say, as in "2026-05-13 14:00"
+    #[arg(long, value_name = "TIME", value_parser = wall_time)]
+    start: Option<NaiveDateTime>,
+}
+
+fn day(typed: &str) -> Result<Date> {
+    let day = typed.trim().parse().ok().filter(|&day| is_writable(day));
+    day.context("write the day year first, as in 2026-05-01")
+}
+
+fn wall_time(typed: &str) -> Result<NaiveDateTime> {
+    let typed = typed.trim().replacen('T', " ", 1);
+    let time = ["%F %R", "%F %T"].iter().find_map(|form| NaiveDateTime::parse_from_str(&typed, form).ok());
+    let time = time.filter(|time| is_writable(time.date()));
+    time.context("write the day and the time, as in \"2026-05-13 14:00\"; --zone names another zone than the studio's")
 }
 
 impl Args {
@@ -49,7 +69,13 @@ impl Args {
         let outcome = import(
             context.for_pass(),
             &self.paths,
-            Choices { with_private: self.private, dates: self.dates, zone: self.zone.clone() },
+            Choices {
+                with_private: self.private,
+                dates: self.dates,
+                zone: self.zone.clone(),
+                since: self.since,
+                start: self.start,
+            },
         )?;
         let (imported, intake) = (&outcome.value, &outcome.value.intake);
         warn(context, intake);
@@ -65,7 +91,7 @@ impl Args {
             let [clients, _] = intake.survey.audience_guesses();
             clients.iter().for_each(|guess| context.terminal.tell(&format!("Guessed to be a client's: {guess}")));
         }
-        let totals = Totals { is_partial: outcome.totals.is_partial || !intake.damage.is_empty(), ..outcome.totals };
+        let totals = Totals { is_partial: outcome.totals.is_partial || intake.is_partial(), ..outcome.totals };
         let value = json!({"records": intake.records, "new": intake.new, "skipped": intake.damage.len(), "entries": totals.new_entries});
         let text = if context.json { String::new() } else { summary(context, imported, totals)? };
         context.finish(totals, &value, || tame(&text))
@@ -80,6 +106,7 @@ fn warn(context: &Context, intake: &Intake) {
     if intake.damage.len() > 100 {
         reporter.warn(&format!("and {} more; mend those above and import again", intake.damage.len() - 100));
     }
+    intake.raw_warning().iter().for_each(|warning| reporter.warn(warning));
     if !intake.private.is_empty() {
         reporter.warn(&format!(
             "private, so not read: {}; list them under `chats` in daybook.yaml, or add --private",
@@ -110,6 +137,8 @@ fn warn_of_zone(context: &Context, intake: &Intake) -> Result<()> {
 fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<String> {
     let intake = &imported.intake;
     let mut text = format!("Read {}: {} new", count(intake.records, "message"), intake.new);
+    text.extend((intake.older > 0).then(|| format!(", {} older and left out", intake.older)));
+    text.extend((intake.completed > 0).then(|| format!(", {} filled in", intake.completed)));
     text.extend((intake.changed > 0).then(|| format!(", {} edited or deleted", intake.changed)));
     text.extend(
         (!intake.damage.is_empty()).then(|| format!(", {} skipped", count(intake.damage.len(), "damaged record"))),

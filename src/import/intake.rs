@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, bail};
-use chrono::{SubsecRound, TimeDelta};
+use chrono::{NaiveDateTime, SubsecRound, TimeDelta};
 
 use super::{
     matching::{self, Matcher},
@@ -16,10 +16,10 @@ use crate::{
     clock::Zone,
     config::DateOrder,
     journal::{Journals, Studio, Targets},
-    model::{Audience, ChatRecord, Message, Reporter, Side, Time, is_writable},
+    model::{Audience, ChatRecord, Date, Id, Message, Reporter, Side, Time, is_writable},
     source::{self, Account, Export, Sample, Sink, secrets},
     text::is_web,
-    vault::archive::{Archive, Stored},
+    vault::archive::{Archive, Origin, Stored},
 };
 
 /// The most characters of one message that are kept. Slack allows 40,000.
@@ -36,6 +36,10 @@ pub struct Choices {
     pub dates: Option<DateOrder>,
     /// Of the times that have none, if it is not the studio's.
     pub zone: Option<Zone>,
+    /// Messages from before this day are left out.
+    pub since: Option<Date>,
+    /// When a call began, in that zone.
+    pub start: Option<NaiveDateTime>,
 }
 
 /// What an import has taken in.
@@ -45,12 +49,34 @@ pub struct Intake {
     pub records: usize,
     pub new: usize,
     pub changed: usize,
+    /// Known messages that gained words, reactions or a file's text.
+    pub completed: usize,
     /// Each damaged record's place and cause.
     pub damage: Vec<(String, String)>,
+    /// The messages whose content has no known shape.
+    pub raw: Vec<Id>,
+    /// How many messages are from before the first day that was asked for.
+    pub older: usize,
     /// The private chats that were left out.
     pub private: Vec<String>,
     pub latest: Option<Time>,
     pub survey: Survey,
+}
+
+impl Intake {
+    /// Whether something in it could not be read.
+    pub fn is_partial(&self) -> bool {
+        !self.damage.is_empty() || !self.raw.is_empty()
+    }
+
+    pub fn raw_warning(&self) -> Option<String> {
+        let first = self.raw.first()?;
+        let more = if self.raw.len() > 1 { format!(" and {} more", self.raw.len() - 1) } else { String::new() };
+        Some(format!(
+            "{first}{more}: content of a kind that daybook does not know was kept raw, and not read; \
+             see it with `daybook show {first}`, and add what matters with `daybook note`"
+        ))
+    }
 }
 
 pub struct Importer<'a> {
@@ -61,6 +87,7 @@ pub struct Importer<'a> {
     reporter: &'a dyn Reporter,
     forgotten: Targets,
     pub choices: Choices,
+    pub origin: Origin,
     /// Whether the vault has no settings yet.
     pub is_new: bool,
     matcher: Matcher,
@@ -92,6 +119,7 @@ impl<'a> Importer<'a> {
             reporter,
             forgotten: journals.forgotten(),
             choices: Choices::default(),
+            origin: Origin::Export,
             is_new: false,
             matcher: Matcher::default(),
             unread_after: None,
@@ -136,7 +164,7 @@ impl<'a> Importer<'a> {
             self.damage(message.id.to_string(), format!("its time, {}, cannot be right", message.at));
             return false;
         }
-        if crate::model::Id::parse(message.id.as_str()).is_none() {
+        if Id::parse(message.id.as_str()).is_none() {
             self.damage(message.id.to_string(), "its chat's ID or its own cannot be right".to_owned());
             return false;
         }
@@ -151,9 +179,20 @@ impl<'a> Importer<'a> {
             self.count(message);
             return false;
         }
+        if self.choices.since.is_some_and(|since| self.studio.config.zone.local(message.at).date_naive() < since) {
+            let counted = self.intake.records;
+            self.count(message);
+            self.intake.older += self.intake.records - counted;
+            return false;
+        }
+        message.parser = Message::PARSER;
         message.text.truncate(message.text.char_indices().nth(LONGEST).map_or(message.text.len(), |(end, _)| end));
         message.text = secrets::mask(&message.text);
         message.files = message.files.iter().filter(|file| !file.is_empty()).map(|file| secrets::mask(file)).collect();
+        for attachment in &mut message.attachments {
+            (attachment.name, attachment.text) = (secrets::mask(&attachment.name), secrets::mask(&attachment.text));
+        }
+        message.quoted.iter_mut().for_each(|quoted| quoted.text = secrets::mask(&quoted.text));
         message.url = message.url.take().filter(|url| is_web(url)).map(|url| secrets::mask(&url));
         true
     }
@@ -172,9 +211,15 @@ impl<'a> Importer<'a> {
             return Ok(());
         }
         self.intake.survey.see(message);
-        match self.archive.store(message)? {
+        let stored = self.archive.store_from(message, self.origin)?;
+        // A live source reads the same days again and again.
+        if message.is_raw && (self.origin == Origin::Export || stored != Stored::Known) {
+            self.intake.raw.push(message.id.clone());
+        }
+        match stored {
             Stored::New => self.intake.new += 1,
             Stored::Changed => self.intake.changed += 1,
+            Stored::Completed => self.intake.completed += 1,
             Stored::Known => {}
         }
         Ok(())
@@ -185,7 +230,7 @@ impl<'a> Importer<'a> {
     fn is_another_chat(&self, samples: &[Sample], key: &str) -> Result<bool> {
         let (Some(first), Some(last)) = (samples.first(), samples.last()) else { return Ok(false) };
         for sample in samples {
-            if self.archive.get(&crate::model::Id::new(key, &sample.key))?.is_some() {
+            if self.archive.get(&Id::new(key, &sample.key))?.is_some() {
                 return Ok(false);
             }
         }
@@ -242,9 +287,8 @@ impl Sink for Importer<'_> {
             ChatRecord { key: key.clone(), name: chat.name, aliases, is_private_thread, ..ChatRecord::default() };
         let listed = self.studio.chat_settings(&key).or(self.studio.settings_for(&record));
         let is_shut = chat.private && !self.choices.with_private && listed.is_none();
-        let is_read = !is_shut
-            && !listed.is_some_and(|chat| chat.ignore)
-            && !self.forgotten.covers(&crate::model::Id::whole_chat(&key));
+        let is_read =
+            !is_shut && !listed.is_some_and(|chat| chat.ignore) && !self.forgotten.covers(&Id::whole_chat(&key));
         self.intake.private.extend(is_shut.then(|| record.name.clone()));
         if is_read {
             self.intake.survey.chats.entry(key.clone()).or_insert_with(|| Seen::named(&record.name));

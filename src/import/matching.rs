@@ -18,16 +18,15 @@ use crate::{
 type Rule = fn(&Message, &Message) -> bool;
 
 /// In each list, surer rules come first. A stored message is paired once, which is what counts occurrences.
-const TELEGRAM: [Rule; 5] = [
+const TELEGRAM: [Rule; 6] = [
     |old, new| old.id == new.id && is_same_turn(old, new) && has_same_words(old, new),
     |old, new| is_same_turn(old, new) && has_same_words(old, new),
     |old, new| old.id == new.id && is_same_turn(old, new),
     |old, new| is_same_turn(old, new) && (edited_at(old) > 0 || edited_at(new) > 0),
     // An old export has only wall times, in a zone that it does not name.
-    |old, new| {
-        let is_near = (old.at - new.at).num_hours().abs() <= 26;
-        old.id == new.id && old.account == new.account && is_near && has_same_words(old, new)
-    },
+    |old, new| is_same_number(old, new) && old.account == new.account && has_same_words(old, new),
+    // An HTML export has no editions, and knows a sender only by name.
+    |old, new| is_same_number(old, new) && old.edition.and(new.edition).is_none() && old.author == new.author,
 ];
 const WHATSAPP: [Rule; 2] = [
     |old, new| old.id == new.id,
@@ -36,6 +35,10 @@ const WHATSAPP: [Rule; 2] = [
 
 fn is_same_turn(old: &Message, new: &Message) -> bool {
     old.at == new.at && old.account == new.account && old.notice == new.notice
+}
+
+fn is_same_number(old: &Message, new: &Message) -> bool {
+    old.id == new.id && (old.at - new.at).num_hours().abs() <= 26
 }
 
 fn has_same_words(old: &Message, new: &Message) -> bool {

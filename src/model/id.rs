@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::Date;
 
+/// Parts a message's key from the account of someone who reacted to it.
+const REACTION: &str = "+reaction-";
+
 /// The source of a line: `<platform>:<chat key>/<message key>`, or `hand:<day>/<n>` for something a person did.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(from = "String")]
@@ -74,9 +77,36 @@ impl Id {
         self.text.starts_with("agent:")
     }
 
-    /// Whether this is `other`, or stands for its whole chat.
+    /// Of someone's reaction to this message.
+    pub fn reaction_by(&self, account: &str) -> Id {
+        let account: String = account.chars().map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+        Id::from(format!("{self}{REACTION}{account}"))
+    }
+
+    /// Of the message itself, also if this is a reaction to it.
+    pub fn message(&self) -> Id {
+        match self.key().rfind(REACTION).filter(|_| self.platform() != "mail") {
+            Some(end) => Id::from(&self.text[..self.key + end]),
+            None => self.clone(),
+        }
+    }
+
+    /// The group that a Telegram topic is in. A topic's key is the group's, a slash and its own number.
+    pub fn group_of(chat: &str) -> Option<&str> {
+        chat.rsplit_once('/')
+            .filter(|(_, topic)| chat.starts_with("telegram:") && topic.parse::<u64>().is_ok())
+            .map(|(group, _)| group)
+    }
+
+    /// This, and each ID that stands for it among others.
+    pub fn and_wider(&self) -> impl Iterator<Item = Id> {
+        let chats = [self.chat()].into_iter().chain(Id::group_of(self.chat()));
+        [self.clone(), self.message()].into_iter().chain(chats.map(Id::whole_chat))
+    }
+
+    /// Whether this is `other`, or stands for it among others.
     pub fn covers(&self, other: &Id) -> bool {
-        self == other || (self.key() == "*" && self.chat() == other.chat())
+        other.and_wider().any(|id| id == *self)
     }
 }
 

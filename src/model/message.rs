@@ -24,6 +24,43 @@ pub struct Message {
     /// Set once a text that daybook had already stored has changed.
     pub revised: Option<Revised>,
     pub edition: Option<Edition>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+    /// Only those that say yes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reactions: Vec<Reaction>,
+    /// Its content has no known shape, so `text` is the platform's own record.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_raw: bool,
+    /// What a mail quotes, kept until the mail that it answers shows which of these words are new.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quoted: Option<Quoted>,
+    /// The version of the parsers that stored it.
+    pub parser: u8,
+}
+
+/// The words of a PDF that came with a message.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Attachment {
+    pub name: String,
+    pub text: String,
+    /// As printed, such as "€2,400.00".
+    pub total: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reaction {
+    pub emoji: String,
+    /// Who reacted, as in a message.
+    pub account: String,
+    pub author: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quoted {
+    pub author: Option<String>,
+    pub text: String,
 }
 
 /// Tells an edit from a change in how a message is shown, such as a new name for someone that it mentions.
@@ -75,6 +112,39 @@ pub struct Labels {
 impl Message {
     /// The last line of everything that daybook posts.
     pub const SIGNATURE: &str = "Sent by daybook";
+
+    /// Raise it when a parser finds words that it once lost: importing again then fills them in, as no edit.
+    pub const PARSER: u8 = 1;
+
+    /// Notes a reaction, if it says yes. `emoji` is the sign or a platform's name for it, in any skin tone.
+    pub fn react(&mut self, emoji: &str, account: &str, author: &str) {
+        let Some(emoji) = Message::yes(emoji) else { return };
+        if self.reactions.iter().all(|known| known.account != account) {
+            let (emoji, account, author) = (emoji.to_owned(), account.to_owned(), author.to_owned());
+            self.reactions.push(Reaction { emoji, account, author });
+        }
+    }
+
+    /// The plain form of an emoji that says yes.
+    pub fn yes(emoji: &str) -> Option<&'static str> {
+        let is_variation = |c: char| c == '\u{fe0f}' || ('\u{1f3fb}'..='\u{1f3ff}').contains(&c);
+        match emoji.split("::").next()?.trim_end_matches(is_variation) {
+            "👍" | "+1" | "thumbsup" | "like" => Some("👍"),
+            "✅" | "✔" | "☑" | "white_check_mark" | "heavy_check_mark" | "ballot_box_with_check" => Some("✅"),
+            _ => None,
+        }
+    }
+
+    /// Keeps content of no known shape as it came. It is reported, and no reader is shown it.
+    pub fn keep_raw(&mut self, content: &serde_json::Value) {
+        (self.text, self.is_raw, self.notice) = (content.to_string(), true, true);
+    }
+
+    /// What is left of it once its sender has deleted it.
+    pub fn deleted(self) -> Message {
+        let Message { id, account, author, at, reply_to, url, bot, .. } = self;
+        Message { id, account, author, at, reply_to, url, bot, revised: Some(Revised::Deleted), ..Message::default() }
+    }
 
     /// An export may show a bot's post as a person's, so only its text can tell.
     pub fn is_own_post(&self) -> bool {

@@ -87,7 +87,7 @@ fn parse(line: &[u8], sink: &dyn Sink) -> Result<(String, Message)> {
     let key = format!("jsonl:{chat}");
     let files: Vec<String> = field(&line, "files", "a list of names")?;
     ensure!(line.contains_key("text") || !files.is_empty(), "`text` is missing");
-    let author = needed("author")?;
+    let author = needed("author")?.trim().to_owned();
     let labels: Option<Object> = field(&line, "labels", "an object")?;
     let message = Message {
         id: Id::new(&key, &needed("id")?),
@@ -102,7 +102,7 @@ fn parse(line: &[u8], sink: &dyn Sink) -> Result<(String, Message)> {
         bot: field(&line, "bot", "true or false")?,
         revised: field::<bool>(&line, "deleted", "true or false")?.then_some(Revised::Deleted),
         labels: labels.map(|labels| parse_labels(&labels, &key)).transpose()?,
-        edition: None,
+        ..Message::default()
     };
     Ok((chat, message))
 }

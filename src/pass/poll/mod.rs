@@ -19,7 +19,10 @@ use crate::{
         self,
         live::{self, Inbox, folder},
     },
-    vault::{archive::Archive, sender},
+    vault::{
+        archive::{Archive, Origin},
+        sender,
+    },
 };
 use session::SourceSession;
 
@@ -53,7 +56,8 @@ impl Pass<'_> {
                 .damage
                 .iter()
                 .for_each(|(place, cause)| reporter.warn(&format!("{place}: skipped, because {cause}")));
-            self.changes.is_partial |= !intake.damage.is_empty();
+            intake.raw_warning().iter().for_each(|warning| reporter.warn(warning));
+            self.changes.is_partial |= intake.is_partial();
             reports.push(report);
         }
         self.studio.doubted_chats().filter(|(_, why)| !doubted.contains(why)).for_each(|(_, why)| reporter.warn(&why));
@@ -87,7 +91,10 @@ fn visit(
     let mut session = SourceSession::new(&mut importer, settings, now, is_trial)?;
     let result = match &settings.path {
         Some(path) => read_folder(&mut session, vault, path),
-        None => live::read(settings, vault, &mut session),
+        None => {
+            session.importer.origin = Origin::Live;
+            live::read(settings, vault, &mut session)
+        }
     };
     match result {
         Ok(()) => session.report.bookmark.read_at = session.report.bookmark.read_at.max(Some(now)),

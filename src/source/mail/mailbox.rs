@@ -62,7 +62,7 @@ fn arrival(separator: &[u8]) -> Option<Time> {
     Some(wall.and_utc().fixed_offset())
 }
 
-fn deliver(raw: &[u8], received: Option<Time>, place: impl Fn() -> String, sink: &mut dyn Sink) -> Result<()> {
+pub fn deliver(raw: &[u8], received: Option<Time>, place: impl Fn() -> String, sink: &mut dyn Sink) -> Result<()> {
     match parse(raw.trim_ascii_start(), received) {
         Ok((chat, message)) => sink.chat(chat).and_then(|_| sink.message(message))?,
         Err(cause) => sink.damage(place(), cause.to_string()),

@@ -7,4 +7,4 @@ mod parties;
 mod quoting;
 
 pub use letter::parse;
-pub use mailbox::{Letters, Mbox, is_letter, is_mbox};
+pub use mailbox::{Letters, Mbox, deliver, is_letter, is_mbox};

@@ -72,9 +72,9 @@ impl Workspace {
                 || self.bots.contains(account)
                 || account == "USLACKBOT"
                 || (record["bot_id"].is_string() && !self.users.contains_key(account)),
-            labels: None,
             revised: is_deleted.then_some(Revised::Deleted),
             edition: (!is_deleted).then(|| Edition::of(&written, edited_at)),
+            ..Message::default()
         })
     }
 

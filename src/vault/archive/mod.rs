@@ -1,5 +1,9 @@
 //! The raw messages, in `.daybook/archive.sqlite`. The journals do not depend on it: it serves the reader and `show`.
 
+mod versions;
+
+pub use versions::{Origin, Stored};
+
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -13,8 +17,7 @@ use super::{Private, Vault};
 use crate::{
     atomic,
     clock::Zone,
-    model::{ChatRecord, Id, Message, Revised, Time, in_order},
-    text::digest,
+    model::{ChatRecord, Id, Message, Time, in_order},
 };
 
 const SCHEMA: &str = "
@@ -43,13 +46,6 @@ const PLACE: &str = "(SELECT at, rowid FROM messages WHERE id = ?2)";
 pub struct Archive {
     db: Connection,
     zone: Zone,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stored {
-    New,
-    Changed,
-    Known,
 }
 
 /// Opens a database that waits for other processes and overwrites what it deletes.
@@ -109,7 +105,12 @@ impl Archive {
         Ok(result)
     }
 
+    #[cfg(any(test, feature = "training"))]
     pub fn store(&self, message: &Message) -> Result<Stored> {
+        self.store_from(message, Origin::Export)
+    }
+
+    pub fn store_from(&self, message: &Message, origin: Origin) -> Result<Stored> {
         let id = message.id.as_str();
         let mut find = self.db.prepare_cached("SELECT body, former FROM messages WHERE id = ?")?;
         let Some((old, former)) =
@@ -119,25 +120,22 @@ impl Archive {
             insert.execute(params![id, message.id.chat(), message.at.timestamp(), serde_json::to_string(message)?])?;
             return Ok(Stored::New);
         };
-        let (was, is) = (fingerprint(&old), fingerprint(message));
-        let is_older = old.edition.zip(message.edition).is_some_and(|(old, new)| new.edited_at < old.edited_at);
-        // An edit may well go back to an earlier text.
-        let is_newer = old.edition.zip(message.edition).is_some_and(|(old, new)| new.edited_at > old.edited_at);
-        if was == is || (former.contains(&is) && !is_newer) || is_older || old.revised == Some(Revised::Deleted) {
-            return Ok(Stored::Known);
+        let (merged, stored) = versions::merge(&old, message, &former, origin);
+        if stored != Stored::Known {
+            self.replace(&old, &merged)?;
+        } else if merged != old {
+            self.db.execute("UPDATE messages SET body = ? WHERE id = ?", [&serde_json::to_string(&merged)?, id])?;
         }
-        let revised = message.revised.or((old.text != message.text).then_some(Revised::Edited)).or(old.revised);
-        // A platform may leave a deleted message without its sender.
-        let (account, author) = match revised {
-            Some(Revised::Deleted) => (old.account, old.author),
-            _ => (message.account.clone(), message.author.clone()),
-        };
-        let body = serde_json::to_string(&Message { revised, account, author, at: old.at, ..message.clone() })?;
+        Ok(stored)
+    }
+
+    /// Puts a message in the place of its stored version, to be read again.
+    pub fn replace(&self, old: &Message, new: &Message) -> Result<()> {
         self.db.execute(
             "UPDATE messages SET body = ?, former = former || ?, unread = 1 WHERE id = ?",
-            params![body, was, id],
+            params![serde_json::to_string(new)?, versions::fingerprint(old), new.id.as_str()],
         )?;
-        Ok(Stored::Changed)
+        Ok(())
     }
 
     pub fn store_chat(&self, chat: &ChatRecord) -> Result<()> {
@@ -283,7 +281,10 @@ impl Archive {
     /// Removes a message or a whole chat, leaving no trace in the file. Returns how many messages that was.
     pub fn forget(&self, target: &Id) -> Result<usize> {
         let removed = match target.key() {
-            "*" => self.db.execute("DELETE FROM messages WHERE chat = ?", [target.chat()])?,
+            "*" => {
+                let in_topic = "chat GLOB 'telegram:*' AND rtrim(chat, '0123456789') = ?1 || '/'";
+                self.db.execute(&format!("DELETE FROM messages WHERE chat = ?1 OR ({in_topic})"), [target.chat()])?
+            }
             _ => self.db.execute("DELETE FROM messages WHERE id = ?", [target.as_str()])?,
         };
         if removed > 0 {
@@ -296,12 +297,4 @@ impl Archive {
 fn parse<T: serde::de::DeserializeOwned>(row: &rusqlite::Row) -> rusqlite::Result<T> {
     let damaged = |cause| rusqlite::Error::FromSqlConversionFailure(0, rusqlite::types::Type::Text, Box::new(cause));
     serde_json::from_str(&row.get::<_, String>(0)?).map_err(damaged)
-}
-
-/// Stands for what a sender or labeller can change. File names are left out: Slack hides those of old messages.
-fn fingerprint(message: &Message) -> String {
-    let is_deleted = message.revised == Some(Revised::Deleted);
-    let text = message.edition.map(|edition| edition.digest).ok_or(&message.text);
-    let content = serde_json::to_vec(&(text, &message.labels, is_deleted)).unwrap_or_default();
-    digest(content, 16) + " "
 }
