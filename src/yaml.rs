@@ -1,6 +1,13 @@
 //! Reads YAML that people can edit. The parser takes time by the square of the nesting, and repeats whatever an alias
 //! names, so both are measured first.
 
+mod edit;
+mod outline;
+mod print;
+
+pub use edit::{Edit, edit, value_of};
+pub use print::scalar;
+
 use std::{collections::HashMap, fmt::Display};
 
 use saphyr::{LoadableYamlNode, MarkedYaml};

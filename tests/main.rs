@@ -3,6 +3,7 @@
 mod account;
 mod agent;
 mod alerts;
+mod assistant;
 mod crypt;
 mod daemon;
 mod digests;

@@ -16,6 +16,7 @@ mod opened;
 pub mod poll;
 pub mod send;
 pub mod sender;
+pub mod settings;
 pub mod update;
 
 pub use names::{find_chat, find_id, find_item, find_project};

@@ -67,6 +67,18 @@ impl Store {
 
     /// Commits what a person has changed and not committed.
     pub fn commit_theirs(&self, at: Time) -> Result<()> {
+        self.commit_uncommitted(None, at)
+    }
+
+    /// Changes a file that is the person's, on their word. The change is a commit of its own, to be reverted alone.
+    pub fn change_theirs(&self, path: &str, text: &str, subject: &str, at: Time) -> Result<()> {
+        self.commit_theirs(at)?;
+        let target = self.vault.path(path).canonicalize()?;
+        atomic::replace(&target, text.as_bytes(), &self.vault.private(Private::Scratch))?;
+        self.commit_uncommitted(Some(subject), at)
+    }
+
+    fn commit_uncommitted(&self, subject: Option<&str>, at: Time) -> Result<()> {
         let paths = self.git.uncommitted(&self.vault)?;
         if paths.is_empty() {
             return Ok(());
@@ -75,6 +87,7 @@ impl Store {
         let tree = self.git.tree_with(head.as_deref(), &paths, None)?;
         if self.git.try_run(&["rev-parse", "-q", "--verify", "HEAD^{tree}"])?.as_ref() != Some(&tree) {
             let subject = match &paths[..] {
+                _ if let Some(subject) = subject => subject.to_owned(),
                 [_] | [_, _] if head.is_none() => format!("Add {}", paths.join(" and ")),
                 _ if paths.iter().all(|path| layout::is_agents(path)) => "Save the agents' notes".to_owned(),
                 [path] => format!("Edit {path} by hand"),

@@ -11,6 +11,7 @@ use crate::{
     config::{FORMAT, Named, called},
     journal::{Journals, Studio},
     model::{Entry, Side, words::count},
+    yaml::scalar,
 };
 
 /// A vault's first `daybook.yaml`.
@@ -98,20 +99,4 @@ fn person_line(person: &GuessedPerson) -> String {
     let accounts: Vec<String> = accounts.filter(|id| *id != person.id).map(scalar).collect();
     fields.extend((!accounts.is_empty()).then(|| format!("accounts: [{}]", accounts.join(", "))));
     format!("  - {{{}}}", fields.join(", "))
-}
-
-/// Bare where that is surely a string, and else in quotes.
-fn scalar(text: &str) -> String {
-    let is_simple = text.starts_with(char::is_alphabetic)
-        && text.ends_with(char::is_alphanumeric)
-        && text.chars().all(|c| c.is_alphanumeric() || " -_.".contains(c))
-        && !["null", "true", "false", "yes", "no", "on", "off"].contains(&text.to_lowercase().as_str());
-    let escaped = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control() || (c.is_whitespace() && c != ' ') || ('\u{feff}'..='\u{ffff}').contains(&c) => {
-            format!("\\u{:04x}", c as u32)
-        }
-        _ => c.to_string(),
-    };
-    if is_simple { text.to_owned() } else { format!("\"{}\"", text.chars().map(escaped).collect::<String>()) }
 }

@@ -1,0 +1,1 @@
+//! `setup`, `ask`, and the prose that a language model writes.
