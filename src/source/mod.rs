@@ -5,12 +5,14 @@ mod files;
 mod find;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
+mod html;
 mod json;
 mod jsonl;
 pub mod lines;
 pub mod live;
 pub mod mail;
 mod minute;
+mod parts;
 pub mod secrets;
 mod slack;
 mod telegram;
@@ -19,6 +21,7 @@ mod whatsapp;
 pub use find::open;
 
 use anyhow::Result;
+use chrono::NaiveDateTime;
 
 use crate::{
     clock::Zone,
@@ -65,6 +68,11 @@ pub trait Sink {
 
     /// The order of day and month for an export that leaves it open.
     fn dates(&self) -> Option<DateOrder> {
+        None
+    }
+
+    /// When a call began, for a transcript whose name does not say.
+    fn call_start(&self) -> Option<NaiveDateTime> {
         None
     }
 
