@@ -72,7 +72,7 @@ pub fn reading(claim: Claim, incoming: &MessageInContext, context: &ReadContext)
     if !labels.say_something() {
         return Reading { by: By::Llm, ..Reading::default() };
     }
-    Reading { labels, project, by: By::Llm, sure, quote, summary }
+    Reading { labels, project, by: By::Llm, sure, quote, summary, ..Reading::default() }
 }
 
 /// The model's own words, on one line. A link in them could lead anywhere, so a line with one is dropped.
