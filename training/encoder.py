@@ -4,7 +4,9 @@ import collections
 import dataclasses
 import itertools
 import logging
+import pathlib
 import random
+from typing import Any
 
 import safetensors.torch
 import torch
@@ -13,6 +15,7 @@ from torch import Tensor, nn
 
 import tokens
 from examples import OUTPUTS, Example
+from story import KINDS
 
 WIDTH, HEADS, LAYERS, VECTOR = 384, 12, 6, 96
 # How many of a layer's 1,536 feed-forward units the finished model has.
@@ -194,7 +197,21 @@ def thin(model: Encoder, examples: list[Example], seed: int) -> None:
         layer.keep(own.topk(THIN).indices.sort().values)
 
 
-def train(model: Encoder, examples: list[Example], epochs: int, rate: float, seed: int) -> None:
+def save(state: dict[str, Any], path: pathlib.Path) -> None:
+    """A run that is stopped halfway through this leaves the earlier file."""
+    partial = path.with_suffix(".partial")
+    torch.save(state, partial)
+    partial.replace(path)
+
+
+def train(model: Encoder, examples: list[Example], epochs: int, rate: float, seed: int, folder: pathlib.Path) -> None:
+    """Goes on from where an earlier run in `folder` got to."""
+    saved, checkpoint = folder / "encoder.pt", folder / "checkpoint.pt"
+    folder.mkdir(parents=True, exist_ok=True)
+    if saved.exists():
+        model.load_state_dict(torch.load(saved))
+        model.eval()
+        return
     torch.manual_seed(seed)
     chance = random.Random(seed)
     steps = [batch for _ in range(epochs) for batch in batches(examples, chance)]
@@ -206,9 +223,15 @@ def train(model: Encoder, examples: list[Example], epochs: int, rate: float, see
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.02, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 50, 1 - n / len(steps)))
+    parts: dict[str, Any] = {"model": model, "optimiser": optimiser, "schedule": schedule}
+    if checkpoint.exists():
+        state = torch.load(checkpoint)
+        for name, part in parts.items():
+            part.load_state_dict(state[name])
+        torch.set_rng_state(state["chance"])
     model.train()
-    recent = 0.0
-    for n, batch in enumerate(steps, 1):
+    recent, done = 0.0, schedule.last_epoch
+    for n, batch in enumerate(steps[done:], done + 1):
         cost = loss(model, batch)
         cost.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 2.0, foreach=True)
@@ -219,4 +242,16 @@ def train(model: Encoder, examples: list[Example], epochs: int, rate: float, see
         if n % 100 == 0:
             logging.info("step %d of %d: loss %.3f", n, len(steps), recent)
             recent = 0.0
+            states = {name: part.state_dict() for name, part in parts.items()}
+            save(states | {"chance": torch.get_rng_state()}, checkpoint)
     model.eval()
+    save(model.state_dict(), saved)
+    checkpoint.unlink(missing_ok=True)
+
+
+@torch.no_grad()
+def kinds_f1(model: Encoder, examples: list[Example]) -> float:
+    """Of the encoder alone, which sees no conversation."""
+    logits = torch.cat([model(Batch.of(examples[at : at + 32]))[0] for at in range(0, len(examples), 32)])
+    found, wanted = logits[:, : len(KINDS)] > 0, torch.tensor([one.targets[: len(KINDS)] for one in examples])
+    return float(2 * (found & wanted).sum() / (found.sum() + wanted.sum()))

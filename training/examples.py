@@ -1,11 +1,13 @@
-"""The corpus as examples for the two text models."""
+"""The corpus and the real messages as examples for the two text models."""
 
 import dataclasses
+import itertools
 import pathlib
 import random
 import re
 from collections.abc import Iterator
 
+import real
 import story
 import tokens
 
@@ -79,6 +81,11 @@ def cluttered(written: str, is_chatter: bool, names: list[str], chance: random.R
     return written
 
 
+def labelled(name: str, m: story.Message, ids: list[int], known: list[bool]) -> Example:
+    targets = [kind in m.kinds for kind in story.KINDS] + [bool(m.closes), m.repeats is not None]
+    return Example(name, m.n, ids, known, targets, m.closes + ([m.repeats] if m.repeats else []))
+
+
 def of_story(folder: pathlib.Path) -> list[Example]:
     studio, messages = story.load(folder)
     sides = {person["id"]: person["side"] for person in studio["people"]}
@@ -88,10 +95,43 @@ def of_story(folder: pathlib.Path) -> list[Example]:
     for m in messages:
         text, files = split(cluttered(m.text, not m.kinds and not m.closes, names, chance))
         known = hints(sides[m.author], audiences[m.chat], m.reply_to is not None, files)
-        targets = [kind in m.kinds for kind in story.KINDS] + [bool(m.closes), m.repeats is not None]
-        links = m.closes + ([m.repeats] if m.repeats else [])
-        found.append(Example(folder.name, m.n, tokens.token_ids(text, files), known, targets, links))
+        found.append(labelled(folder.name, m, tokens.token_ids(text, files), known))
     return found
+
+
+def of_real(name: str, messages: list[story.Message]) -> list[Example]:
+    return [
+        labelled(name, m, tokens.token_ids(m.text, []), hints("studio", "internal", m.reply_to is not None, []))
+        for m in messages
+    ]
+
+
+def with_mentions(messages: list[story.Message]) -> list[story.Message]:
+    """IRC's `ana: done` is `@ana done` on today's platforms."""
+    addressed = re.compile(rf"^({'|'.join(re.escape(name) for name in sorted({m.author for m in messages}))})[:,]")
+    return [dataclasses.replace(m, text=addressed.sub(r"@\1", m.text)) for m in messages]
+
+
+def in_turns(messages: list[story.Message]) -> list[story.Message]:
+    """What takes a few lines in a row on IRC is one message elsewhere."""
+    turns, turn_of = [], {}
+    for _, lines in itertools.groupby(messages, lambda m: (m.author, m.at.date(), m.at.hour, m.n // 4)):
+        run = list(lines)
+        turn_of.update({m.n: run[0].n for m in run})
+        earlier = [turn_of[n] for m in run for n in m.closes if n < run[0].n]
+        repeated = [turn_of[m.repeats] for m in run if m.repeats and m.repeats < run[0].n]
+        text = " ".join(f"{m.text}." if m.text[-1:].isalnum() else m.text for m in run)
+        kinds = [kind for m in run for kind in m.kinds]
+        turns.append(
+            dataclasses.replace(run[0], text=text, kinds=kinds, closes=earlier, repeats=next(iter(repeated), None))
+        )
+    return turns
+
+
+def in_three_manners(stretch: real.Stretch) -> list[Example]:
+    mentioning = with_mentions(stretch.messages)
+    manners = [stretch.messages, mentioning, in_turns(mentioning)]
+    return [example for n, messages in enumerate(manners) for example in of_real(f"{stretch.name} {n}", messages)]
 
 
 @dataclasses.dataclass
@@ -146,3 +186,9 @@ def nearest_to_life(everything: list[Example]) -> list[Example]:
     plain = [one.example(n) for n, one in enumerate(2 * list(singles(HERE / "singles/plain.txt")))]
     kept = {folder.name for folder in folders()[::4]} | {"singles 0", "singles 1"}
     return plain + [example for example in everything if example.story in kept]
+
+
+def rehearsed(everything: list[Example]) -> list[Example]:
+    """The part of the corpus that is mixed with real messages, so that a studio's chat is not forgotten."""
+    kept = {folder.name for folder in folders()[1::2]} | {"singles 2", "singles 3"}
+    return [example for example in everything if example.story in kept]

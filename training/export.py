@@ -1,4 +1,4 @@
-"""Writes the encoder as an ONNX graph for one message at a time, with its weights as bytes."""
+"""Writes the encoder as an ONNX graph for one message at a time, with its weights as bytes, and reads it back."""
 
 from typing import Any
 
@@ -85,6 +85,27 @@ def as_onnx(model: Encoder) -> bytes:
     graph = helper.make_graph(g.nodes, "encoder", inputs, [output], g.constants)
     written = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
     return bytes(written.SerializeToString())
+
+
+def from_onnx(written: bytes) -> Encoder:
+    """The encoder that `as_onnx` was given, but for its rounding. The weights come in the order that they are used."""
+    arrays = map(numpy_helper.to_array, onnx.load_from_string(written).graph.initializer)
+    weights = (torch.tensor(array).float() for array in arrays if array.ndim and array.dtype != "int64")
+    model = Encoder()
+    model.places.data, model.hints.data = next(weights), next(weights)
+    parts: list[nn.Linear | nn.LayerNorm] = [model.norm]
+    for layer in model.layers:
+        assert isinstance(layer, Layer)
+        parts += [layer.qkv, layer.mix, layer.norm1, layer.up, layer.down, layer.norm2]
+    for part in parts:
+        weight = next(weights)
+        if isinstance(part, nn.Linear):
+            _zero, step = next(weights), next(weights)
+            weight = (weight * step).T.contiguous()
+        part.weight, part.bias = nn.Parameter(weight), nn.Parameter(next(weights))
+    model.kinds.weight.data, model.kinds.bias.data = next(weights).T.contiguous(), next(weights)
+    model.vectors.weight.data = next(weights).T.contiguous()
+    return model.eval()
 
 
 def as_words(model: Encoder, corpus: list[Example]) -> bytes:

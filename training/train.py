@@ -1,13 +1,12 @@
 #!/usr/bin/env python3
-"""Makes everything in weights/ from the corpus. A step whose result is in training/work/ is not done again."""
+"""Makes the built-in reader's weights. If it is stopped, the same command goes on from where it got to."""
 
-import collections
-import concurrent.futures
-import itertools
+import argparse
+import hashlib
 import json
 import logging
 import pathlib
-import shutil
+import subprocess
 
 import numpy as np
 import onnxruntime
@@ -16,18 +15,14 @@ import torch
 import encoder
 import examples
 import export
+import first_stage
 import ngrams
-import readings
-import scorers
+import real
 import tokens
 
-SEED = 0
-WORK, WEIGHTS = examples.HERE / "work", examples.HERE.parent / "weights"
-FOLDS = [WORK / f"fold{n}" for n in range(examples.FOLDS)]
-FOLD_EPOCHS, FOLD_RATE = 3, 2.5e-4
-FINAL_EPOCHS, FINAL_RATE = 1, 1.2e-4
-THIN_RATE, LAST_RATE = 1.6e-4, 8e-5
-ROUNDS, SCORER_EPOCHS = 5, 12
+SEED, RATE = 0, 1.2e-4
+# The encoder that the first stage made along with the committed scorers, as a blob in this repository's history.
+FIRST_STAGE_ENCODER = "3990b0643e3f43c9dedfed2fb6f8ecd30818d88b"
 SAMPLES = [
     ("Could you send the plates for SC_040 by Friday?", []),
     ("", ["harbor_sc040_comp_v003.mov", "notes.pdf"]),
@@ -36,97 +31,35 @@ SAMPLES = [
 ]
 
 
-def write_text_models(folder: pathlib.Path, model: encoder.Encoder, taught: list[examples.Example]) -> None:
-    shutil.copyfile(tokens.base_file("vocab.txt"), folder / "vocab.txt")
-    (folder / "ngrams.bin").write_bytes(ngrams.as_bytes(ngrams.train(taught)))
-    (folder / "words.bin").write_bytes(export.as_words(model, taught))
-    (folder / "encoder.onnx").write_bytes(export.as_onnx(model))
+def committed_encoder() -> bytes:
+    shown = subprocess.run(["git", "-C", examples.HERE, "cat-file", "blob", FIRST_STAGE_ENCODER], capture_output=True)
+    if shown.returncode:
+        raise SystemExit("The first stage's encoder is not in this clone. Fetch all history, or pass --from-scratch.")
+    return shown.stdout
 
 
-def tuned(
-    folder: pathlib.Path, taught: list[examples.Example], parents: list[encoder.Encoder], seed: int
-) -> encoder.Encoder:
-    """From the base model, or from the mean of some that were tuned from it."""
+def second_stage(start: bytes, corpus: list[examples.Example], work: pathlib.Path, weights: pathlib.Path) -> None:
+    """Tunes both text models on real messages."""
+    clones = work / "clones"
+    taught = [one for stretch in real.load(clones, held_out=False) for one in examples.in_three_manners(stretch)]
+    held_out = [one for part in real.load(clones, held_out=True) for one in examples.of_real(part.name, part.messages)]
+    mixed = taught + examples.rehearsed(corpus)
+    # Other labels or another start must not go on from this run's checkpoint.
+    folder = work / f"real-{hashlib.sha256(start + repr((mixed, RATE)).encode()).hexdigest()[:8]}"
     torch.manual_seed(SEED)
-    model, saved = encoder.Encoder(), folder / "encoder.pt"
-    folder.mkdir(parents=True, exist_ok=True)
-    if saved.exists():
-        model.load_state_dict(torch.load(saved))
-    else:
-        if parents:
-            states = [parent.state_dict() for parent in parents]
-            model.load_state_dict({name: torch.stack([one[name] for one in states]).mean(0) for name in states[0]})
-        epochs, rate = (FINAL_EPOCHS, FINAL_RATE) if parents else (FOLD_EPOCHS, FOLD_RATE)
-        encoder.train(model, taught, epochs, rate, seed)
-        torch.save(model.state_dict(), saved)
-    if not (folder / "encoder.onnx").exists():
-        write_text_models(folder, model, taught)
-    return model
+    model = export.from_onnx(start)
+    logging.info("kinds on the held-out sources, before: F1 %.3f", encoder.kinds_f1(model, held_out))
+    encoder.train(model, mixed, 1, RATE, SEED, folder)
+    logging.info("kinds on the held-out sources, after: F1 %.3f", encoder.kinds_f1(model, held_out))
+    (weights / "ngrams.bin").write_bytes(ngrams.as_bytes(ngrams.train(corpus + taught)))
+    (weights / "encoder.onnx").write_bytes(export.as_onnx(model))
+    write_samples(model, weights)
 
 
-def tune_further(folder: pathlib.Path, model: encoder.Encoder, taught: list[examples.Example], rate: float) -> None:
-    saved = folder / "encoder.pt"
-    folder.mkdir(exist_ok=True)
-    if saved.exists():
-        model.load_state_dict(torch.load(saved))
-    else:
-        encoder.train(model, taught, 1, rate, SEED)
-        torch.save(model.state_dict(), saved)
-
-
-def finish(model: encoder.Encoder, taught: list[examples.Example]) -> None:
-    torch.manual_seed(SEED)
-    encoder.thin(model, taught, SEED)
-    tune_further(WORK / "thin", model, taught, THIN_RATE)
-    tune_further(WORK / "last", model, examples.nearest_to_life(taught), LAST_RATE)
-    write_text_models(WORK / "last", model, taught)
-
-
-def read_all(folders: list[pathlib.Path], turn: int) -> list[readings.Reading]:
-    """Each story is read with text models that have not seen it: with all its settings, and with one lesser set."""
-    lesser, guided = readings.SETTINGS[1:], turn == 0
-    all_readings = [
-        readings.Reading(folder, settings, WORK)
-        for n, folder in enumerate(folders, turn)
-        for settings in (["full"] if guided else ["full", lesser[n % len(lesser)]])
-    ]
-
-    def read_fold(fold: int) -> None:
-        readings.read([one for one in all_readings if examples.fold(one.folder) == fold], FOLDS[fold], guided)
-
-    with concurrent.futures.ThreadPoolExecutor() as pool:
-        list(pool.map(read_fold, range(examples.FOLDS)))
-    return all_readings
-
-
-def fit_scorers(rounds: list[list[tuple[str, readings.Lesson]]], names: readings.FeatureNames) -> str:
-    lessons = collections.defaultdict(list)
-    for scorer, lesson in itertools.chain(*rounds):
-        lessons[scorer].append(lesson)
-    epochs = SCORER_EPOCHS // len(rounds)
-    fitted = {name: scorers.fit(name, names[name], lessons[name], epochs, SEED) for name in sorted(lessons)}
-    return json.dumps(fitted, separators=(",", ":")) + "\n"
-
-
-def train_scorers(folders: list[pathlib.Path]) -> None:
-    """After the first round the ledger holds the reader's own mistakes, as it will in use."""
-    readings.build()
-    for fold in FOLDS:
-        (fold / "scorers.json").unlink(missing_ok=True)
-    names: readings.FeatureNames = {}
-    rounds = []
-    for n in range(ROUNDS):
-        rounds.append([lesson for one in read_all(folders, n) for lesson in one.lessons(names)])
-        # The first two are dropped when they can be, since each scorer saw the guesses of raw ones before it.
-        fitted = fit_scorers(rounds[2:] or rounds[-1:], names)
-        for fold in FOLDS:
-            (fold / "scorers.json").write_text(fitted)
-
-
-def write_samples(model: encoder.Encoder) -> None:
+def write_samples(model: encoder.Encoder, weights: pathlib.Path) -> None:
     """What the text models make of a few messages here, for the Rust tests to compare with."""
-    session = onnxruntime.InferenceSession(WEIGHTS / "encoder.onnx")
-    linear = ngrams.from_bytes((WEIGHTS / "ngrams.bin").read_bytes())
+    session = onnxruntime.InferenceSession(weights / "encoder.onnx")
+    linear = ngrams.from_bytes((weights / "ngrams.bin").read_bytes())
     lines = []
     for text, files in SAMPLES:
         one = examples.Example("", 0, tokens.token_ids(text, files), examples.hints("client", "", True, files), [])
@@ -135,25 +68,24 @@ def write_samples(model: encoder.Encoder) -> None:
         logits = {"encoder": session.run(None, given)[0], "ngrams": ngrams.logits(linear, [one])}
         short = {name: [round(float(x), 3) for x in rows[0, : len(examples.OUTPUTS)]] for name, rows in logits.items()}
         lines.append(json.dumps({"text": text, "files": files, "hints": one.hints, "tokens": one.ids, **short}) + "\n")
-    (WEIGHTS / "samples.jsonl").write_text("".join(lines))
+    (weights / "samples.jsonl").write_text("".join(lines))
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--from-scratch", action="store_true", help="do the first stage too, which makes the scorers")
+    parser.add_argument("--work", type=pathlib.Path, default=examples.HERE / "work", help="for clones and checkpoints")
+    parser.add_argument("--out", type=pathlib.Path, default=examples.HERE.parent / "weights", help="for the weights")
+    options = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     # Sums come out differently on more threads.
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    halves = [tuned(folder, examples.load(without_fold=n), [], SEED + n) for n, folder in enumerate(FOLDS)]
-    taught = examples.load()
-    final = tuned(WORK / "final", taught, halves, SEED + len(FOLDS))
-    finish(final, taught)
-    train_scorers(examples.folders())
-    for made in [
-        *(WORK / "last" / name for name in ["vocab.txt", "words.bin", "ngrams.bin", "encoder.onnx"]),
-        FOLDS[0] / "scorers.json",
-    ]:
-        shutil.copyfile(made, WEIGHTS / made.name)
-    write_samples(final)
+    options.out.mkdir(parents=True, exist_ok=True)
+    corpus = examples.load()
+    start = first_stage.run(options.work, options.out, corpus) if options.from_scratch else committed_encoder()
+    second_stage(start, corpus, options.work, options.out)
+    logging.info("done: the weights are in %s", options.out)
 
 
 if __name__ == "__main__":
