@@ -8,13 +8,15 @@ use serde::Serialize;
 use super::{OpenedVault, check, letter::Writer};
 use crate::{
     atomic,
-    config::{self, ReaderType, SourceSettings},
+    config::{self, Preset, SourceSettings},
     ledger::assess::Assessment,
     model::words::count,
     pass::{self, RunContext},
-    reader::{ReadOptions, ReaderPipeline, llm::ask::Model},
+    reader::{
+        ReadOptions, ReaderPipeline,
+        llm::{self, ask::Model},
+    },
     report::{Templates, alert},
-    source::secrets,
     vault::{
         MEMORY, Private, Vault,
         archive::Archive,
@@ -162,17 +164,16 @@ fn clock(opened: &OpenedVault) -> Option<Finding> {
 
 fn reader(opened: &OpenedVault) -> Result<String> {
     let settings = &opened.studio.config.reader;
-    if matches!(settings.r#type, ReaderType::Builtin | ReaderType::Fast) {
+    if !settings.is_model() {
         let options = ReadOptions { vault: &opened.vault, today: opened.today(), rereads: false };
         opened
             .archived(|archive| ReaderPipeline::new(&opened.studio, archive, &Cache::default(), options).map(drop))?;
         return Ok(format!("{} is ready, and reads English", settings.r#type.name()));
     }
-    Model::new(settings, &opened.vault, opened.today()).try_out().map_err(|failure| {
-        let detail = failure.detail.map_or(String::new(), |detail| format!(" ({})", secrets::mask(&detail)));
-        anyhow!("{}{detail}; until it is mended, the built-in reader stands in", failure.why)
-    })?;
-    Ok(format!("{} answers", settings.model.as_deref().unwrap_or("the command")))
+    llm::try_out(&mut Model::new(settings, &opened.vault, opened.today()))
+        .map_err(|failure| anyhow!("{}; until it is mended, the built-in reader stands in", failure.in_full()))?;
+    let name = settings.model.as_deref().or(settings.preset.map(Preset::program));
+    Ok(format!("{} answers", name.unwrap_or("the command")))
 }
 
 fn source(context: RunContext, opened: &mut OpenedVault, settings: &SourceSettings) -> Vec<Finding> {

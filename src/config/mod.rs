@@ -14,7 +14,7 @@ pub use load::{FILE, FORMAT, one_or_list, or_empty};
 pub use output::{ALL_OUTPUTS, Output, OutputType};
 pub use price::Price;
 pub use reach::{Reach, Unaccepted, named_paths};
-pub use reader::{LimitField, ReaderSettings, ReaderType};
+pub use reader::{LimitField, Preset, ReaderSettings, ReaderType};
 pub use source::{SourceSettings, SourceType};
 
 use std::{collections::BTreeMap, num::NonZeroU32};

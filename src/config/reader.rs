@@ -12,6 +12,10 @@ pub struct ReaderSettings {
     pub key_file: Option<String>,
     /// A program and its arguments.
     pub run: Option<Vec<String>>,
+    /// A coding agent's program, in the place of `run`.
+    pub preset: Option<Preset>,
+    /// How hard the model is to think, in the service's own word for it.
+    pub effort: Option<String>,
     daily_tokens: Option<u64>,
     timeout_seconds: Option<u32>,
     context_tokens: Option<u32>,
@@ -32,6 +36,16 @@ pub enum ReaderType {
     Command,
 }
 
+/// Each is named after its program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantArray)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Preset {
+    Claude,
+    Codex,
+    Gemini,
+}
+
 /// What an OpenAI-compatible service calls the limit on an answer's length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -46,9 +60,20 @@ impl ReaderType {
     }
 }
 
+impl Preset {
+    pub fn program(self) -> &'static str {
+        self.into()
+    }
+}
+
 impl ReaderSettings {
     /// The least that holds the instructions, a few messages and the answer.
     pub const LEAST_CONTEXT: usize = 4096;
+
+    /// Whether it is a language model.
+    pub fn is_model(&self) -> bool {
+        !matches!(self.r#type, ReaderType::Builtin | ReaderType::Fast)
+    }
 
     pub fn daily_tokens(&self) -> u64 {
         self.daily_tokens.unwrap_or(1_000_000)
@@ -61,7 +86,13 @@ impl ReaderSettings {
     /// Ollama cuts a prompt that is too long without saying so, so on its port the default is its own.
     pub fn context_tokens(&self) -> usize {
         let is_ollama = self.url().is_some_and(|url| url.port() == Some(11434));
-        self.context_tokens.map_or(if is_ollama { Self::LEAST_CONTEXT } else { 16_384 }, |tokens| tokens as usize)
+        let is_hosted = self.base_url.is_none() && self.run.is_none();
+        match self.context_tokens {
+            Some(tokens) => tokens as usize,
+            None if is_ollama => Self::LEAST_CONTEXT,
+            None if is_hosted => 64_000,
+            None => 16_384,
+        }
     }
 
     pub fn sends_schema(&self) -> bool {
@@ -70,7 +101,8 @@ impl ReaderSettings {
 
     /// OpenAI's reasoning models refuse the older name, and Ollama ignores the newer.
     pub fn limit_field(&self) -> LimitField {
-        let is_openai = self.url().is_none_or(|url| url.domain().is_some_and(|host| host.ends_with(".openai.com")));
+        let serves_openai = |host: &str| [".openai.com", ".openai.azure.com"].iter().any(|end| host.ends_with(end));
+        let is_openai = self.url().is_none_or(|url| url.domain().is_some_and(serves_openai));
         self.limit_field.unwrap_or(if is_openai { LimitField::MaxCompletionTokens } else { LimitField::MaxTokens })
     }
 
@@ -92,6 +124,8 @@ impl ReaderSettings {
             ("key_env", self.key_env.is_some(), services),
             ("key_file", self.key_file.is_some(), services),
             ("run", self.run.is_some(), &[Command]),
+            ("preset", self.preset.is_some(), &[Command]),
+            ("effort", self.effort.is_some(), models),
             ("daily_tokens", self.daily_tokens.is_some(), models),
             ("timeout_seconds", self.timeout_seconds.is_some(), models),
             ("context_tokens", self.context_tokens.is_some(), models),
@@ -125,6 +159,19 @@ impl ReaderSettings {
                 "`key_env` takes the name of an environment variable, such as MODEL_KEY, and never the key itself",
             ),
             ("key_file", self.key_env.is_some() && self.key_file.is_some(), "`key_env` is set too; keep one of them"),
+            ("preset", self.preset.is_some() && self.run.is_some(), "`run` is set too; keep one of them"),
+            (
+                "effort",
+                self.effort
+                    .as_ref()
+                    .is_some_and(|word| word.is_empty() || !word.bytes().all(|b| b.is_ascii_lowercase())),
+                "`effort` takes one word in small letters, such as low, medium or high",
+            ),
+            (
+                "effort",
+                self.effort.is_some() && (self.run.is_some() || self.preset == Some(Preset::Gemini)),
+                "this program cannot be given an `effort`; remove it",
+            ),
             ("timeout_seconds", self.timeout_seconds == Some(0), "`timeout_seconds` is 0; write 1 or more"),
             (
                 "context_tokens",
@@ -140,8 +187,11 @@ impl ReaderSettings {
         first_fault([
             (
                 "type",
-                self.r#type == ReaderType::Command && is_blank(self.run.iter().flatten().next()),
-                "the command reader needs `run`: the program and its arguments, such as [ollama, run, qwen3]",
+                self.r#type == ReaderType::Command
+                    && self.preset.is_none()
+                    && is_blank(self.run.iter().flatten().next()),
+                "the command reader needs `run`: the program and its arguments, such as [ollama, run, qwen3]; \
+                 or `preset`: claude, codex or gemini",
             ),
             (
                 "type",
@@ -171,7 +221,8 @@ mod tests {
             let settings = ReaderSettings { base_url: base_url.map(str::to_owned), ..ReaderSettings::default() };
             (settings.limit_field(), settings.context_tokens())
         };
-        assert_eq!(defaults(None), (LimitField::MaxCompletionTokens, 16_384));
+        assert_eq!(defaults(None), (LimitField::MaxCompletionTokens, 64_000));
+        assert_eq!(defaults(Some("https://studio.openai.azure.com")), (LimitField::MaxCompletionTokens, 16_384));
         assert_eq!(defaults(Some("https://api.openai.com/v1")), (LimitField::MaxCompletionTokens, 16_384));
         assert_eq!(defaults(Some("http://localhost:11434")), (LimitField::MaxTokens, 4096));
         assert_eq!(defaults(Some("http://localhost:8080")), (LimitField::MaxTokens, 16_384));

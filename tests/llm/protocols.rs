@@ -46,7 +46,7 @@ fn anthropic_gets_its_own_headers_and_a_schema_without_bounds() {
     let (asked, body) = (&service.asked()[0], service.asked()[0].json());
     assert_eq!([asked.header("x-api-key"), asked.header("anthropic-version")], [Some(KEY), Some("2023-06-01")]);
     assert_eq!((&*asked.url, &body["output_config"]["format"]["type"]), ("/v1/messages", &json!("json_schema")));
-    assert!(body["system"].is_string() && body["max_tokens"].is_u64());
+    assert!(body["system"][0]["cache_control"]["type"] == "ephemeral" && body["max_tokens"].is_u64());
     assert_lacks(&body["output_config"].to_string(), &["maxItems", "maxLength"]);
     assert_has(&studio.read(".daybook/tokens.json"), &[r#""2026-05-29": 2222"#]);
 }

@@ -62,9 +62,6 @@ impl Fallback {
     }
 
     pub fn warning(&self) -> String {
-        let Failure { why, detail, .. } = &self.failure;
-        let detail =
-            detail.as_ref().map_or(String::new(), |detail| format!(" ({})", detail.replace(char::is_control, " ")));
-        format!("the built-in reader took over, because {why}{detail}. {HINT}")
+        format!("the built-in reader took over, because {}. {HINT}", self.failure.in_full())
     }
 }

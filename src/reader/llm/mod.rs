@@ -49,6 +49,15 @@ fn chat_day(incoming: &MessageInContext) -> ChatDay {
     (incoming.message.at.date_naive(), incoming.message.id.chat().to_owned())
 }
 
+/// Puts a question like any other to the model, schema included, about a message that is from no chat.
+pub fn try_out(model: &mut Model) -> Result<(), Failure> {
+    const INPUT: &str = r#"{"day":"Monday 2026-05-04","chats":[{"id":"c1","name":"studio"}],
+"messages":[{"id":"m1","chat":"c1","at":"09:00","from":"Ana","text":"Ben, please send me the logo by Friday."}]}"#;
+    let (schema, longest_answer) = (answer::schema(1, 1), model.answer_room());
+    let question = Question { instructions: INSTRUCTIONS, input: INPUT, schema: Some(&schema), longest_answer };
+    Answer::find(&model.try_out(&question)?).map(drop).ok_or_else(Failure::not_json)
+}
+
 impl Llm {
     pub fn new(config: &Config, options: ReadOptions) -> Llm {
         let model = Model::new(&config.reader, options.vault, options.today);
@@ -68,7 +77,7 @@ impl Llm {
         loop {
             let prompt = Prompt::new(self.chunk(context), self.context, &self.memory, context);
             let (schema, asked) = (answer::schema(prompt.asked.len(), prompt.chats.len()), prompt.asked.len());
-            let longest_answer = prompt::answer_room(self.context);
+            let longest_answer = ask::answer_room(self.context);
             let question =
                 Question { instructions: INSTRUCTIONS, input: &prompt.input, schema: Some(&schema), longest_answer };
             match self.model.ask(&question) {
@@ -99,8 +108,7 @@ impl Llm {
     }
 
     fn keep(&mut self, text: &str, prompt: Prompt, context: &ReadContext) -> Result<(), Failure> {
-        let answer = Answer::find(text)
-            .ok_or_else(|| Failure::new("the language model's answer is not the JSON that was asked for"))?;
+        let answer = Answer::find(text).ok_or_else(Failure::not_json)?;
         let claims = prompt.asked.iter().map(|incoming| (incoming, check::claim(&answer, incoming, &prompt, context)));
         let summaries = prompt.chats.iter().enumerate().filter_map(|(index, chat)| {
             let names = [&prompt::chat_label(index), context.studio.chat_name(&chat.1)];

@@ -2,16 +2,19 @@
 
 mod budget;
 mod command;
+mod preset;
 mod service;
 
 use std::path::PathBuf;
 
-use serde_json::Value;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 use crate::{
     config::{ReaderSettings, ReaderType},
     model::Date,
-    vault::Vault,
+    source::secrets,
+    vault::{Vault, cache::Cache},
 };
 use budget::Budget;
 use service::Service;
@@ -30,6 +33,7 @@ pub struct Model {
     settings: ReaderSettings,
     folder: PathBuf,
     budget: Budget,
+    cache: Cache,
     /// Set up at the first question, so that a pass with none needs no key.
     service: Option<Service>,
     used: u64,
@@ -59,6 +63,8 @@ pub enum FailureKind {
     /// The question did not fit the model's context.
     QuestionTooLong,
     AnswerCutOff,
+    /// The service could not hold the model to the schema.
+    OffSchema,
     /// A smaller question would fare no better.
     Final,
 }
@@ -75,6 +81,14 @@ pub fn estimate_tokens(text: &str) -> usize {
     text.len().div_ceil(3)
 }
 
+pub fn answer_room(context: usize) -> usize {
+    context / 4
+}
+
+pub fn input_room(context: usize, instructions: &str) -> usize {
+    context.saturating_sub(answer_room(context) + estimate_tokens(instructions) + 100)
+}
+
 /// A model that is held to no schema may think aloud first, and put words or a code fence around its answer.
 pub fn find_json(text: &str, is_answer: impl Fn(&Value) -> bool) -> Option<Value> {
     let thought = text.split_once("</think>").filter(|_| !text.trim_start().starts_with('{'));
@@ -87,12 +101,49 @@ impl Model {
     /// `today` is the day whose cap the questions count towards.
     pub fn new(settings: &ReaderSettings, vault: &Vault, today: Date) -> Model {
         let budget = Budget::new(vault, today, settings.daily_tokens());
-        Model { settings: settings.clone(), folder: vault.root.clone(), budget, service: None, used: 0 }
+        let (folder, cache) = (vault.root.clone(), Cache::new(vault));
+        Model { settings: settings.clone(), folder, budget, cache, service: None, used: 0 }
+    }
+
+    /// `None` if the reader is no language model.
+    pub fn configured(settings: &ReaderSettings, vault: &Vault, today: Date) -> Option<Model> {
+        settings.is_model().then(|| Model::new(settings, vault, today))
+    }
+
+    /// The tokens that an answer may take, with the thinking before it.
+    pub fn answer_room(&self) -> usize {
+        answer_room(self.settings.context_tokens())
+    }
+
+    /// The tokens that are left for an input beside these instructions and the answer.
+    pub fn input_room(&self, instructions: &str) -> usize {
+        input_room(self.settings.context_tokens(), instructions)
+    }
+
+    /// The first JSON object in the answer that is a `T`, which should therefore have a field that it cannot do without.
+    /// The same question is put to the same model only once. Nothing in the answer has been checked.
+    pub fn ask_json<T: DeserializeOwned>(
+        &mut self,
+        instructions: &str,
+        input: &str,
+        schema: &Schema,
+    ) -> Result<T, Failure> {
+        let parse = |text: &str| T::deserialize(find_json(text, |value| T::deserialize(value).is_ok())?).ok();
+        let key = json!(["llm question", self.identity(), instructions, input]).to_string();
+        if let Some(answer) = self.cache.get(&key).and_then(|text| parse(&String::from_utf8_lossy(&text))) {
+            return Ok(answer);
+        }
+        let longest_answer = self.answer_room();
+        let text = self.ask(&Question { instructions, input, schema: Some(schema), longest_answer })?;
+        let answer = parse(&text).ok_or_else(Failure::not_json)?;
+        self.cache.put(&[(key, text.into_bytes())]);
+        Ok(answer)
     }
 
     /// Tells this model's answers from another's. Moving it to another address changes nothing.
     pub fn identity(&self) -> String {
-        serde_json::json!([self.settings.r#type.name(), self.settings.model, self.settings.run]).to_string()
+        let ReaderSettings { r#type, model, run, preset, .. } = &self.settings;
+        json!([r#type.name(), model, preset.map_or(json!(run), |preset| json!(preset))]).to_string()
     }
 
     /// The tokens that its questions have cost so far.
@@ -100,8 +151,14 @@ impl Model {
         self.used
     }
 
-    /// The caller holds the vault's lock, which also guards the count of tokens.
     pub fn ask(&mut self, question: &Question) -> Result<String, Failure> {
+        match self.ask_once(question) {
+            Err(failure) if failure.kind == FailureKind::OffSchema => self.ask_once(question),
+            result => result,
+        }
+    }
+
+    fn ask_once(&mut self, question: &Question) -> Result<String, Failure> {
         let asking = (estimate_tokens(question.instructions) + estimate_tokens(question.input)) as u64;
         let room = self.budget.left()?.saturating_sub(asking);
         if room < LEAST_ANSWER {
@@ -118,14 +175,9 @@ impl Model {
         text
     }
 
-    /// Asks a question of a few words, none from a chat. It needs no lock, since it does not count towards the cap.
-    pub fn try_out(&mut self) -> Result<(), Failure> {
-        let question =
-            Question { instructions: "Answer in one word.", input: "Ready?", schema: None, longest_answer: 64 };
-        match self.send(&question)?.text {
-            Err(failure) if failure.kind != FailureKind::AnswerCutOff => Err(failure),
-            _ => Ok(()),
-        }
+    /// Asks without counting towards the cap, so that it writes nothing.
+    pub fn try_out(&mut self, question: &Question) -> Result<String, Failure> {
+        self.send(question)?.text
     }
 
     /// An error means that nothing was asked.
@@ -147,6 +199,18 @@ impl Outcome {
 impl Failure {
     pub fn new(why: impl Into<String>) -> Failure {
         Failure { kind: FailureKind::Final, why: why.into(), detail: None }
+    }
+
+    pub fn not_json() -> Failure {
+        Failure::new("the language model's answer is not the JSON that was asked for")
+    }
+
+    /// The cause and the detail, on one line, for the terminal alone.
+    pub fn in_full(&self) -> String {
+        match &self.detail {
+            Some(detail) => format!("{} ({})", self.why, secrets::mask(&detail.replace(char::is_control, " "))),
+            None => self.why.clone(),
+        }
     }
 }
 

@@ -56,10 +56,8 @@ impl Service {
         };
         let text = match stop {
             None | Some("stop" | "end_turn") => Ok(text),
-            Some("length" | "max_tokens" | "model_context_window_exceeded") => Err(Failure {
-                kind: FailureKind::AnswerCutOff,
-                ..Failure::new("the language model's answer was cut off; raise reader.context_tokens")
-            }),
+            Some("length" | "max_tokens" | "model_length" | "model_context_window_exceeded") => Err(cut_off()),
+            Some("schema_enforcement_failed") => Err(Failure { kind: FailureKind::OffSchema, ..Failure::not_json() }),
             Some(_) => Err(Failure::new("the language model declined to answer")),
         };
         Outcome { text, tokens }
@@ -70,33 +68,46 @@ impl Service {
             "model": settings.model,
             "messages": [{"role": "system", "content": question.instructions}, {"role": "user", "content": question.input}],
         });
-        match settings.limit_field() {
-            LimitField::MaxTokens => {
-                (body["max_tokens"], body["temperature"]) = (question.longest_answer.into(), 0.into())
-            }
-            // The models that insist on this name refuse a temperature.
-            LimitField::MaxCompletionTokens => body["max_completion_tokens"] = question.longest_answer.into(),
+        let limit = match settings.limit_field() {
+            LimitField::MaxTokens => "max_tokens",
+            LimitField::MaxCompletionTokens => "max_completion_tokens",
+        };
+        body[limit] = question.longest_answer.into();
+        if let Some(effort) = &settings.effort {
+            body["reasoning_effort"] = json!(effort);
         }
         let mut body = ordered(&body);
         if let Some(schema) = question.schema {
             body["response_format"] =
                 ordered(&json!({"type": "json_schema", "json_schema": {"name": "answer", "strict": true}}));
-            body["response_format"]["json_schema"]["schema"] = schema.clone();
+            body["response_format"]["json_schema"]["schema"] =
+                if self.is_azure() { without_bounds(schema) } else { schema.clone() };
         }
         let request = self.client.request(Method::POST, &self.url).json(&body);
-        self.key.iter().fold(request, |request, key| request.bearer_auth(key.expose()))
+        match &self.key {
+            Some(key) if self.is_azure() => request.header("api-key", key.expose()),
+            Some(key) => request.bearer_auth(key.expose()),
+            None => request,
+        }
+    }
+
+    fn is_azure(&self) -> bool {
+        self.url.contains(".azure.com/") || self.url.contains("/openai/deployments/")
     }
 
     fn anthropic(&self, settings: &ReaderSettings, question: &Question) -> RequestBuilder {
         let mut body = ordered(&json!({
             "model": settings.model,
             "max_tokens": question.longest_answer,
-            "system": question.instructions,
+            "system": [{"type": "text", "text": question.instructions, "cache_control": {"type": "ephemeral"}}],
             "messages": [{"role": "user", "content": question.input}],
         }));
         if let Some(schema) = question.schema {
             body["output_config"] = ordered(&json!({"format": {"type": "json_schema"}}));
             body["output_config"]["format"]["schema"] = without_bounds(schema);
+        }
+        if let Some(effort) = &settings.effort {
+            body["output_config"]["effort"] = effort.as_str().into();
         }
         let request =
             self.client.request(Method::POST, &self.url).header("anthropic-version", "2023-06-01").json(&body);
@@ -106,7 +117,11 @@ impl Service {
     fn refusal(&self, reply: &Reply) -> Failure {
         const OVERFLOWS: [&str; 4] = ["context length", "context size", "context window", "prompt is too long"];
         let (status, body) = (reply.status, reply.json());
-        let is_overflow = status == 413 || (status == 400 && has_any(&body["error"].to_string(), &OVERFLOWS));
+        let says = |phrases: &[&str]| status == 400 && has_any(&error_in(&body).to_string(), phrases);
+        if says(&["could not finish the message"]) {
+            return cut_off();
+        }
+        let is_overflow = status == 413 || says(&OVERFLOWS);
         let what = match status {
             _ if is_overflow => "found the question too long; give the model a context of 4096 tokens or more",
             401 | 403 => "refused the key; check that it is valid",
@@ -125,14 +140,29 @@ impl Service {
     }
 
     fn said(&self, body: &Value) -> Option<String> {
-        let message = body["error"]["message"].as_str().or(body["error"].as_str())?;
+        let message = error_in(body)["message"].as_str().or(error_in(body).as_str())?;
         Some(shorten(&self.client.redact(message), 300))
     }
 }
 
+/// Gemini puts its error in a list.
+fn error_in(body: &Value) -> &Value {
+    &body.get(0).unwrap_or(body)["error"]
+}
+
+/// The limit on an answer covers the model's thinking too.
+fn cut_off() -> Failure {
+    let why = "the language model's answer was cut off; raise reader.context_tokens, or set reader.effort to low";
+    Failure { kind: FailureKind::AnswerCutOff, ..Failure::new(why) }
+}
+
 /// People give a service's address with its version, without it, or whole.
 fn endpoint(mut url: Url, path: &str) -> String {
-    let base = url.path().trim_end_matches('/').trim_end_matches(path).to_owned();
+    let base = url.path().trim_end_matches('/').to_owned();
+    if base.ends_with(path) {
+        url.set_path(&base);
+        return url.into();
+    }
     let is_version =
         |part: &str| part.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     url.set_path(&format!("{base}{}{path}", if base.split('/').any(is_version) { "" } else { "/v1" }));
@@ -151,7 +181,7 @@ fn choice(body: &Value) -> Option<Completion<'_>> {
     let choice = body["choices"].get(0)?;
     let is_refusal = choice["message"]["refusal"].as_str().is_some_and(|words| !words.is_empty());
     Some(Completion {
-        text: choice["message"]["content"].as_str().unwrap_or_default().to_owned(),
+        text: text_in(&choice["message"]["content"]),
         stop: if is_refusal { Some("refusal") } else { choice["finish_reason"].as_str() },
         tokens: total(&body["usage"], &["total_tokens"])
             .or(total(&body["usage"], &["prompt_tokens", "completion_tokens"])),
@@ -161,9 +191,16 @@ fn choice(body: &Value) -> Option<Completion<'_>> {
 fn message(body: &Value) -> Option<Completion<'_>> {
     const COUNTS: [&str; 4] =
         ["input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
-    let blocks = body["content"].as_array()?.iter().filter(|block| block["type"] == "text");
-    let text = blocks.filter_map(|block| block["text"].as_str()).collect();
+    let text = body["content"].is_array().then(|| text_in(&body["content"]))?;
     Some(Completion { text, stop: body["stop_reason"].as_str(), tokens: total(&body["usage"], &COUNTS) })
+}
+
+/// Content is a string or a list of parts. The answer is the last run of text: what stands before the model's thinking is
+/// a try that it gave up.
+fn text_in(content: &Value) -> String {
+    let Some(parts) = content.as_array() else { return content.as_str().unwrap_or_default().to_owned() };
+    let last = parts.split(|part| part["type"] != "text").rfind(|run| !run.is_empty()).unwrap_or_default();
+    last.iter().filter_map(|part| part["text"].as_str()).collect()
 }
 
 /// A server that does not count reports nothing, or zeroes.
@@ -176,7 +213,7 @@ fn ordered(value: &Value) -> Schema {
     serde_yaml::to_value(value).unwrap_or_default()
 }
 
-/// Anthropic refuses a schema that limits lengths.
+/// Anthropic and Azure refuse a schema that limits lengths.
 fn without_bounds(schema: &Schema) -> Schema {
     let Some(fields) = schema.as_mapping() else { return schema.clone() };
     let kept = fields.iter().filter(|(key, _)| !matches!(key.as_str(), Some("maxItems" | "maxLength")));
@@ -193,6 +230,7 @@ mod tests {
             ("", "/v1/chat/completions"),
             ("/v1/", "/v1/chat/completions"),
             ("/v1/chat/completions", "/v1/chat/completions"),
+            ("/openai/deployments/d/chat/completions?v=1", "/openai/deployments/d/chat/completions?v=1"),
             ("/vendor", "/vendor/v1/chat/completions"),
             ("/v1beta/openai?tier=2", "/v1beta/openai/chat/completions?tier=2"),
         ] {

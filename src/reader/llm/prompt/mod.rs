@@ -13,7 +13,13 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::{ChatDay, ask::estimate_tokens, chat_day, memory::Memory, reach::Reach};
+use super::{
+    ChatDay,
+    ask::{estimate_tokens, input_room},
+    chat_day,
+    memory::Memory,
+    reach::Reach,
+};
 use crate::{
     config::{Config, Named, Person, Project},
     model::{
@@ -55,17 +61,13 @@ pub struct Prompt {
 /// The tokens that are left for the input.
 struct Room(usize);
 
-pub fn answer_room(context: usize) -> usize {
-    context / 4
-}
-
 pub fn chat_label(index: usize) -> String {
     format!("c{}", index + 1)
 }
 
 impl Prompt {
     pub fn new(chunk: Chunk, context: usize, memory: &Memory, read_context: &ReadContext) -> Prompt {
-        let mut room = Room(context.saturating_sub(answer_room(context) + estimate_tokens(INSTRUCTIONS) + 100));
+        let mut room = Room(input_room(context, INSTRUCTIONS));
         let mut prompt = Prompt::default();
         let longest = MESSAGE.min(room.0 / 2);
         let fitting = room.take(1, 4, chunk.asked.iter().map(|incoming| said(&incoming.message, longest)), 20).len();
