@@ -11,7 +11,7 @@ use super::{
 use crate::{
     clock::Zone,
     markdown::{DOT, Document, escape, unescape},
-    model::{Date, Time, is_writable},
+    model::{Date, DayOpinions, Time, is_writable},
     vault::MEMORY,
 };
 
@@ -22,6 +22,9 @@ pub const STATUS: &str = "3";
 pub const PROBLEMS: &str = "4";
 pub const TOMORROW: &str = "5";
 pub const SECTIONS: [&str; 5] = [PLAN, HAPPENED, STATUS, PROBLEMS, TOMORROW];
+
+/// The front matter key for the day's opinions.
+pub const OPINIONS: &str = "opinions";
 
 /// The latest pass that a day has had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -82,6 +85,17 @@ pub fn path(day: Date) -> String {
 pub fn day_of(path: &str) -> Option<Date> {
     let day: Date = path.strip_prefix(MEMORY)?.strip_prefix('/')?.strip_suffix(".md")?.parse().ok()?;
     (is_writable(day) && self::path(day) == path).then_some(day)
+}
+
+pub fn opinions(document: &Document) -> DayOpinions {
+    document.front.get(OPINIONS).ok().flatten().unwrap_or_default()
+}
+
+pub fn set_opinions(document: &mut Document, opinions: Option<&DayOpinions>) {
+    match opinions {
+        Some(opinions) => document.front.set_on_one_line(OPINIONS, opinions),
+        None => document.front.remove(OPINIONS),
+    }
 }
 
 /// The zone that a journal's times are in.

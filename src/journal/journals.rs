@@ -14,7 +14,7 @@ use super::{Journal, Stage, Studio, Tally, line::Record};
 use crate::{
     ledger::{ChatCoverage, Coverage, EntryRef, Ledger, Replay},
     markdown::Document,
-    model::{Act, By, Correction, Date, Entry, Field, Id, Time, WholeEntry, in_order},
+    model::{Act, By, Correction, Date, DayOpinions, Entry, Field, Id, Time, WholeEntry, in_order},
 };
 
 #[derive(Clone, Default)]
@@ -25,6 +25,7 @@ pub struct Journals {
     pub corrections: Vec<Correction>,
     /// By day, then chat key.
     pub tallies: BTreeMap<Date, BTreeMap<String, Tally>>,
+    pub opinions: BTreeMap<Date, DayOpinions>,
     /// The days that daybook has written a journal for.
     pub stages: BTreeMap<Date, Stage>,
     /// Whether some journal was written in another zone than the settings now name.
@@ -40,6 +41,7 @@ pub(super) struct ParsedJournal {
     pub stage: Option<Stage>,
     pub has_other_zone: bool,
     pub tallies: BTreeMap<String, Tally>,
+    pub opinions: DayOpinions,
     pub entries: Vec<WholeEntry>,
     pub corrections: Vec<Correction>,
 }
@@ -60,6 +62,7 @@ impl ParsedJournal {
             stage: document.front.get("pass").ok().flatten(),
             has_other_zone,
             tallies,
+            opinions: super::opinions(document),
             entries,
             corrections,
         }
@@ -81,10 +84,11 @@ impl Journals {
     pub(super) fn from_parsed(parsed_journals: Vec<ParsedJournal>) -> Journals {
         let mut journals = Journals::default();
         let mut seen = HashSet::with_capacity(parsed_journals.iter().map(|parsed| parsed.entries.len()).sum());
-        for ParsedJournal { day, stage, has_other_zone, tallies, entries, corrections } in parsed_journals {
+        for ParsedJournal { day, stage, has_other_zone, tallies, opinions, entries, corrections } in parsed_journals {
             journals.has_other_zone |= has_other_zone;
             journals.stages.extend(stage.map(|stage| (day, stage)));
             journals.tallies.insert(day, tallies);
+            journals.opinions.extend((!opinions.is_empty()).then_some((day, opinions)));
             let entries = entries.into_iter().map(|entry| entry.0);
             journals.entries.extend(entries.filter(|entry| seen.insert(entry.id.clone())));
             journals
@@ -219,6 +223,7 @@ impl Journals {
             let covered = ChatCoverage { name, project, read_to, is_live, trouble, ..ChatCoverage::default() };
             coverage.chats.insert(chat.key.clone(), covered);
         }
+        self.opinions.iter().for_each(|(day, opinions)| coverage.opinions.add(*day, opinions));
         for (day, tallies) in &self.tallies {
             for (key, tally) in tallies {
                 let Some(chat) = coverage.chats.get_mut(key) else { continue };

@@ -64,6 +64,7 @@ fn print_entry(entry: &Entry, studio: &Studio) -> String {
     let mut add = |name: &str, value: &str| fields.push(format!("{name} {}", escape(value)));
     entry.summary.iter().for_each(|summary| add("in short:", summary));
     entry.title.iter().for_each(|title| add("title", title));
+    entry.more_items.iter().for_each(|more| add("also", &studio.shown_item(entry.project.as_deref(), more)));
     entry.files.iter().for_each(|file| add("file", file));
     entry.stage.iter().for_each(|stage| add("stage", &stage.to_string()));
     if studio.place(&entry.id, None, item.as_deref()).0 != entry.project {
@@ -200,6 +201,8 @@ fn parse_entry(mut entry: Entry, label: &str, fields: &[&str], studio: &Studio) 
             entry.summary = Some(summary);
         } else if let Some(name) = value("in") {
             project = Some(name);
+        } else if let Some(more) = value("also") {
+            entry.more_items.push(more);
         } else if let Some(file) = value("file") {
             entry.files.push(file);
         } else if let Some(date) = value("due") {
@@ -236,6 +239,9 @@ fn parse_entry(mut entry: Entry, label: &str, fields: &[&str], studio: &Studio) 
     let project = project.and_then(|name| studio.project_shown_as(&name));
     let item = (at == 1).then(|| unescape(fields[0]));
     (entry.project, entry.item) = studio.place(&entry.id, project.as_deref(), item.as_deref());
+    for more in &mut entry.more_items {
+        *more = studio.place(&entry.id, entry.project.as_deref(), Some(more)).1.unwrap_or_default();
+    }
     studio.fill_chat(&mut entry);
     // A long import holds all its entries at once.
     entry.files.shrink_to_fit();

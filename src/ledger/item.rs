@@ -273,7 +273,7 @@ impl Ledger<'_> {
                 // With no item to go by, any word from the client in that chat may be the answer.
                 None => is_answered || (is_client && shown.id.chat() == entry.id.chat()),
             };
-            !is_over && !entry.closes.contains(&shown.id)
+            shown.id == entry.id || !is_over && !entry.closes.contains(&shown.id)
         };
         if may_answer {
             self.showings.retain_mut(stays);

@@ -20,6 +20,10 @@ pub struct Matter<'a> {
 }
 
 impl<'a> Matter<'a> {
+    pub fn alone(lead: Standing<'a>) -> Matter<'a> {
+        Matter { lead, stopped: None, restated: Vec::new(), promises: Vec::new(), holds: Vec::new() }
+    }
+
     /// The blocker in it, whether that is the lead or what the lead has caused.
     pub fn blocker(&self) -> Option<&'a Thread> {
         Some(self.stopped.unwrap_or(self.lead).thread).filter(|thread| thread.is(Kind::Blocker))
@@ -43,13 +47,13 @@ impl<'a> Matter<'a> {
 }
 
 impl<'a> View<'a> {
-    /// The open threads that are sure, grouped.
+    /// The open threads that are believed, grouped.
     pub fn matters(&self) -> Vec<Matter<'a>> {
-        let is_waited_for =
-            |thread: &Thread| (!thread.is_in_hand() || thread.due.is_some()) && !self.may_have_ended(thread);
-        let sure =
-            self.open().into_iter().filter(|standing| standing.thread.is_sure() && is_waited_for(standing.thread));
-        let mut merger = Merger::new(sure.collect());
+        // A doubted thread still gathers its parts, since the opinion is on the whole.
+        let is_sure = |thread: &Thread| thread.is_sure() && !self.may_have_ended(thread);
+        let mut open = self.open();
+        open.retain(|one| one.thread.is_waited_for() && (is_sure(one.thread) || self.believes(one.thread)));
+        let mut merger = Merger::new(open);
         let is_blocker = |thread: &Thread| thread.is(Kind::Blocker);
         merger.gather(
             is_blocker,
@@ -70,6 +74,9 @@ impl<'a> View<'a> {
             |due, promise| self.works_towards(due, promise),
             |to, m| to.promises.push(m.lead),
         );
+        for matter in &mut merger.matters {
+            matter.take_if(|matter| !self.believes(matter.lead.thread));
+        }
         for (project, places) in &merger.in_project {
             self.gather_holds(*project, places, &mut merger.matters);
         }
@@ -96,7 +103,8 @@ impl<'a> View<'a> {
     fn gather_holds(&self, project: Option<&str>, places: &[usize], matters: &mut [Option<Matter<'a>>]) {
         let pressing = |&place: &usize| {
             let matter = matters[place].as_ref().filter(|m| m.lead.thread.is(Kind::Deadline) && self.presses(m))?;
-            Some(((self.soonest(matter.lead.thread), place), matter.lead.thread.item()?))
+            let item = matter.lead.thread.item().filter(|_| !self.doubts(matter.lead.thread.first()))?;
+            Some(((self.soonest(matter.lead.thread), place), item))
         };
         let mut deadlines: Vec<_> = places.iter().filter_map(pressing).collect();
         if deadlines.is_empty() {
@@ -148,7 +156,9 @@ impl<'a> View<'a> {
     ) -> impl Iterator<Item = (&'a Showing, i64)> {
         let wanted = self.ledger.showings.iter().filter(move |showing| is_wanted(&showing.entry));
         let waits = wanted.map(|s| (s, days_between(s.entry.day(), self.horizon(&s.entry))));
-        waits.filter(|(showing, days)| showing.entry.sure && *days < self.config().lapse_days.into())
+        waits.filter(|(showing, days)| {
+            showing.entry.sure && !self.doubts(&showing.entry) && *days < self.config().lapse_days.into()
+        })
     }
 
     /// Sure extras that have had no yes or no.
@@ -195,13 +205,7 @@ impl<'a> Merger<'a> {
         for (place, lead) in leads.into_iter().enumerate() {
             merger.in_project.entry(lead.thread.project()).or_default().push(place);
             merger.with_entry.extend(lead.thread.chain.iter().map(|entry| (&entry.id, place)));
-            merger.matters.push(Some(Matter {
-                lead,
-                stopped: None,
-                restated: Vec::new(),
-                promises: Vec::new(),
-                holds: Vec::new(),
-            }));
+            merger.matters.push(Some(Matter::alone(lead)));
         }
         merger
     }

@@ -12,6 +12,7 @@ mod item;
 mod matter;
 mod narrow;
 mod needs;
+mod opinions;
 mod replay;
 mod thread;
 mod verdicts;
@@ -23,6 +24,7 @@ pub use extra::Extra;
 pub use item::{ItemLog, ItemState, Showing};
 pub use matter::Matter;
 use matter::is_same_stop;
+pub use opinions::Opinions;
 pub use replay::{HeadStart, Replay};
 pub use thread::{End, Thread};
 pub use view::{ChatCoverage, Coverage, Standing, State, View};
@@ -103,6 +105,12 @@ impl<'c> Ledger<'c> {
         if let Some(step) = self.track_item(&entry) {
             self.weigh(&entry, step);
         }
+        for item in &entry.more_items {
+            let about = Arc::new(Entry { item: Some(item.clone()), more_items: Vec::new(), ..Entry::clone(&entry) });
+            if let Some(step) = self.track_item(&about) {
+                self.weigh(&about, step);
+            }
+        }
         self.file_entry(&entry);
         self.entries.push(entry);
     }
@@ -114,6 +122,7 @@ impl<'c> Ledger<'c> {
         match (&correction.act, thread) {
             (Act::Move(date), Some(index)) => {
                 self.threads[index].due = Some(*date);
+                self.threads[index].is_vouched_for = true;
                 self.threads[index].touched = correction.day();
                 self.file_thread(index);
                 self.move_deadline(index, *date, correction);

@@ -52,6 +52,8 @@ impl Narrowing<'_, '_> {
         let Some(mut thread) = chain.next().map(Thread::open).filter(|_| whole.doubted_end.is_none()) else { return };
         chain.for_each(|entry| thread.repeat(entry));
         thread.due = thread.due.filter(|_| thread.due == whole.due || thread.is(Kind::Deadline));
+        thread.known_as = whole.known_as.clone();
+        thread.is_vouched_for = whole.is_vouched_for;
         thread.is_acknowledged_brief = whole.is_acknowledged_brief;
         let place = self.part.threads.len();
         self.part.thread_of.extend(thread.chain.iter().map(|entry| (entry.id.clone(), place)));
@@ -106,6 +108,7 @@ impl Narrowing<'_, '_> {
             return self.part.end_thread(place, end);
         };
         self.part.threads[place].due = Some(due);
+        self.part.threads[place].known_as = current.known_as.clone();
         self.follow(place, current);
         let sent_back = whole.sent_back.as_ref();
         let deadline = Deadline {

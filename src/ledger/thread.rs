@@ -1,5 +1,5 @@
 use super::EntryRef;
-use crate::model::{By, Date, Entry, Kind, add_days};
+use crate::model::{By, Date, Entry, Id, Kind, add_days};
 
 /// A request, commitment, deadline or blocker, with its repeats.
 #[derive(Clone, Debug)]
@@ -23,6 +23,10 @@ pub struct Thread {
     /// For a guess at a new date, the thread of the deadline that it may move.
     pub(super) stands_for: Option<usize>,
     pub(super) touched: Date,
+    /// Its first entry in the studio's ledger, which a client's may lack.
+    pub(super) known_as: Id,
+    /// Whether a person has labelled, confirmed or moved any of it.
+    pub(super) is_vouched_for: bool,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -59,6 +63,8 @@ impl Thread {
             kinds: entry.kinds.clone(),
             due: entry.due,
             touched: entry.day(),
+            known_as: entry.id.clone(),
+            is_vouched_for: !entry.by.is_guess(),
             chain: vec![entry],
             closed_by: None,
             end: None,
@@ -81,6 +87,7 @@ impl Thread {
         if entry.sure {
             (self.end, self.doubted_end) = (None, None);
         }
+        self.is_vouched_for |= !entry.by.is_guess();
         self.touched = entry.day();
         self.chain.push(entry);
     }
@@ -116,6 +123,11 @@ impl Thread {
     /// A brief that was acknowledged is work in hand, and no wait, until someone has to chase it.
     pub fn is_in_hand(&self) -> bool {
         self.is_acknowledged_brief && self.trusted().count() == 1
+    }
+
+    /// Work in hand is waited for only if it has a date.
+    pub fn is_waited_for(&self) -> bool {
+        !self.is_in_hand() || self.due.is_some()
     }
 
     pub fn project(&self) -> Option<&str> {

@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use super::{Ledger, Thread};
+use super::{Ledger, Opinions, Thread};
 use crate::{
     config::{Config, EVENING},
     model::{By, Date, Entry, Kind, Outage, Time, add_days, days_between},
 };
 
-/// What is known about the chats themselves, by chat key.
+/// What is known beside the entries: how far each chat was read, by its key, and what the evenings made of the guesses.
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     pub chats: BTreeMap<String, ChatCoverage>,
     pub outages: Vec<Outage>,
+    pub opinions: Opinions,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -54,6 +54,7 @@ pub enum Field {
     Kinds,
     Project,
     Item,
+    Also,
     Author,
     Time,
     Due,
@@ -104,6 +105,7 @@ impl Field {
             Field::Kinds => Kind::join(&entry.kinds),
             Field::Project => all(&entry.project),
             Field::Item => all(&entry.item),
+            Field::Also => all(&entry.more_items),
             Field::Author => entry.author.clone(),
             Field::Time => entry.at.to_rfc3339(),
             Field::Due => all(entry.due),
@@ -133,6 +135,7 @@ impl Field {
             Field::Kinds => entry.kinds = Kind::list(value).unwrap_or_default(),
             Field::Project => entry.project = some,
             Field::Item => entry.item = some,
+            Field::Also => entry.more_items = value.lines().map(str::to_owned).collect(),
             Field::Author => entry.author = value.to_owned(),
             Field::Time => {
                 let offset = *entry.at.offset();

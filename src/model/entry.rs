@@ -15,6 +15,9 @@ pub struct Entry {
     pub project: Option<String>,
     pub kinds: Vec<Kind>,
     pub item: Option<String>,
+    /// Further items of the same project that it delivers, approves or sends back.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub more_items: Vec<String>,
     pub due: Option<Date>,
     pub to: Option<String>,
     pub closes: Vec<Id>,
@@ -73,6 +76,7 @@ struct EveryField {
     project: Option<String>,
     kinds: Vec<Kind>,
     item: Option<String>,
+    more_items: Vec<String>,
     due: Option<Date>,
     to: Option<String>,
     closes: Vec<Id>,

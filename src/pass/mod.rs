@@ -14,6 +14,7 @@ mod render;
 mod trackers;
 mod undo;
 mod upgrade;
+mod weigh;
 
 pub use forget::Erased;
 pub use manual_edits::{ManualEdits, PastDate};
@@ -322,6 +323,7 @@ impl<'a> Pass<'a> {
         let has_news = news_from.is_some() || !days.is_empty() || *has_edits || *has_polled_news;
         let mut outgoing = Outgoing::new(self.store, &self.files);
         if has_news || !matches!(scope, Scope::Import | Scope::Poll | Scope::Report) {
+            let head_start = self.weigh(&config, scope, head_start)?;
             self.render(scope, head_start, &mut outgoing)?;
             outgoing.add(&self.files.snapshot, std::mem::take(&mut self.beside))?;
         }

@@ -78,6 +78,7 @@ impl Pass<'_> {
         let head_start = replay.head_start(config.zone.end_of(add_days(from.date_naive(), -1)).min(from));
         let options = ReadOptions { vault: self.context.vault, today: self.now.date_naive(), rereads: again };
         let mut pipeline = ReaderPipeline::new(&self.studio, &self.archive, &self.cache, options)?;
+        pipeline.corrections = &self.journals.corrections;
         let (removed, touched) = (self.journals.removed(), LazyCell::new(|| touched_by_hand(&self.journals)));
 
         let (total, mut done, mut next) = (self.archive.count_from(from.timestamp())?, 0, Some(from));

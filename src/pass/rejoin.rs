@@ -112,6 +112,13 @@ impl Pass<'_> {
             if let Ok(Some(stage)) = document.front.get("pass") {
                 self.journals.stages.entry(day).or_insert(stage);
             }
+            for (id, theirs) in journal::opinions(&document) {
+                let ours = self.journals.opinions.entry(day).or_default();
+                if ours.get(&id).is_none_or(|ours| theirs.is_second_look() && !ours.is_second_look()) {
+                    ours.insert(id, theirs);
+                    self.changes.days.insert(day);
+                }
+            }
             let ours = self.journals.tallies.entry(day).or_default();
             for (chat, theirs) in journal.tallies {
                 if ours.get(&chat).is_none_or(|ours| ours.messages < theirs.messages) {

@@ -139,6 +139,7 @@ impl Rendering<'_, '_> {
                     self.outgoing.take(self.files, held.drain(..))?;
                 }
                 let mut merged = self.files.merged(&path, rendered, &job.keep);
+                journal::set_opinions(&mut merged, self.journals.opinions.get(&date));
                 tick_done(&mut merged, &page.view);
                 self.files.put(&path, merged);
                 held.push(path);

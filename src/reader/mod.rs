@@ -28,8 +28,11 @@ use anyhow::Result;
 use crate::{
     config::ReaderType,
     journal::{NOT_ENGLISH, Studio},
-    ledger::Ledger,
-    model::{By, Date, Entry, Kind, Labels, Message, Money, Revised, Side, WorkStage},
+    ledger::{
+        Ledger, View,
+        assess::{Problem, Suspect},
+    },
+    model::{By, Correction, Date, DayOpinions, Entry, Id, Kind, Labels, Message, Money, Revised, Side, WorkStage},
     vault::{Vault, archive::Archive, cache::Cache},
 };
 use tags::Tags;
@@ -45,6 +48,12 @@ pub trait Reader {
 
     fn knows_only_english(&self) -> bool {
         true
+    }
+
+    /// Looks again at what would be alarms on the evening of `day`, whose ledger the context has. Each opinion is a
+    /// [`Opinion::SecondLook`](crate::model::Opinion::SecondLook), by its problem's ID. One that is left out is asked for again in the next pass.
+    fn second_look(&mut self, _day: Date, _alarms: &[&Problem], _context: &ReadContext) -> Result<DayOpinions> {
+        Ok(DayOpinions::new())
     }
 
     /// What it has to say about each chat's day, for those that it has read since it was last asked.
@@ -74,6 +83,9 @@ pub struct ReadContext<'a> {
     pub ledger: &'a Ledger<'a>,
     pub past: &'a Conversations<'a>,
     pub cache: &'a Cache,
+    /// All that the journals hold, later ones too.
+    #[allow(dead_code)]
+    pub corrections: &'a [Correction],
 }
 
 /// What a reader makes of a message. The default makes no entry.
@@ -87,6 +99,10 @@ pub struct Reading {
     /// The words that matter, where the reader can tell them better than [`quote`] does.
     pub quote: Option<String>,
     pub summary: Option<String>,
+    /// As in an [`Entry`], where the reader can tell them.
+    pub extras: Vec<Id>,
+    pub declines: Vec<Id>,
+    pub more_items: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -100,6 +116,8 @@ pub struct DayNote {
 pub type DayNotes = BTreeMap<(Date, String), DayNote>;
 
 pub struct ReaderPipeline<'a> {
+    /// All that the journals hold.
+    pub corrections: &'a [Correction],
     studio: &'a Studio,
     past: Conversations<'a>,
     cache: &'a Cache,
@@ -131,7 +149,14 @@ impl<'a> ReaderPipeline<'a> {
                 Box::new(llm::Llm::new(&studio.config, options))
             }
         };
-        Ok(ReaderPipeline { studio, past: Conversations::new(archive, studio), cache, reader, unread: BTreeMap::new() })
+        Ok(ReaderPipeline {
+            corrections: &[],
+            studio,
+            past: Conversations::new(archive, studio),
+            cache,
+            reader,
+            unread: BTreeMap::new(),
+        })
     }
 
     /// Takes the next messages, in order. Each message is then to be given to [`ReaderPipeline::read`].
@@ -139,8 +164,16 @@ impl<'a> ReaderPipeline<'a> {
         let batch = messages.into_iter().map(|message| self.past.next(message)).collect::<Result<Vec<_>>>()?;
         let to_read = batch.iter().filter(|incoming| matches!(self.route(incoming), Route::Reader | Route::Tagged(_)));
         let to_read: Vec<&MessageInContext> = to_read.collect();
-        self.reader
-            .prepare(&to_read, &ReadContext { studio: self.studio, ledger, past: &self.past, cache: self.cache })?;
+        self.reader.prepare(
+            &to_read,
+            &ReadContext {
+                studio: self.studio,
+                ledger,
+                past: &self.past,
+                cache: self.cache,
+                corrections: self.corrections,
+            },
+        )?;
         Ok(batch)
     }
 
@@ -150,7 +183,13 @@ impl<'a> ReaderPipeline<'a> {
             let key = (incoming.message.at.date_naive(), incoming.message.id.chat().to_owned());
             *self.unread.entry(key).or_default() += if matches!(route, Route::Foreign) { 1 } else { -1 };
         }
-        let context = ReadContext { studio: self.studio, ledger, past: &self.past, cache: self.cache };
+        let context = ReadContext {
+            studio: self.studio,
+            ledger,
+            past: &self.past,
+            cache: self.cache,
+            corrections: self.corrections,
+        };
         let reading = match route {
             Route::Given(labels) => Reading { labels: labels.clone(), by: By::Given, sure: true, ..Reading::default() },
             Route::Tagged(tags) => {
@@ -160,6 +199,18 @@ impl<'a> ReaderPipeline<'a> {
             Route::Foreign | Route::Skipped => return Ok(None),
         };
         Ok(self.entry(incoming, reading, ledger))
+    }
+
+    /// The evening's opinions on those suspects that the reader can judge.
+    pub fn weigh(&mut self, view: View, suspects: &[Suspect]) -> Result<DayOpinions> {
+        let ReaderPipeline { studio, cache, corrections, .. } = *self;
+        let context = ReadContext { studio, ledger: view.ledger, past: &self.past, cache, corrections };
+        let today = suspects.iter().filter(|suspect| suspect.view.today == view.today);
+        let alarms: Vec<&Problem> = today.map(|suspect| &suspect.problem).collect();
+        if alarms.is_empty() {
+            return Ok(DayOpinions::new());
+        }
+        self.reader.second_look(view.today, &alarms, &context)
     }
 
     pub fn take_notes(&mut self) -> DayNotes {
@@ -197,6 +248,8 @@ impl<'a> ReaderPipeline<'a> {
         let (message, Labels { kinds, item, due, to, closes, repeats, title, stage, state, amount }) =
             (&*incoming.message, reading.labels);
         let in_chat = self.studio.chat_settings(message.id.chat()).and_then(|chat| chat.project.clone());
+        // What a language model leaves out is not there, and no English word list knows better.
+        let is_models = reading.by == By::Llm;
         let mut entry = Entry {
             id: message.id.clone(),
             at: message.at,
@@ -207,7 +260,13 @@ impl<'a> ReaderPipeline<'a> {
             sure: reading.sure,
             summary: reading.summary,
             revised: message.revised,
-            amount: amount.as_deref().and_then(Money::parse).or_else(|| Money::find(&message.text)),
+            amount: amount
+                .as_deref()
+                .and_then(Money::parse)
+                .or_else(|| Money::find(&message.text).filter(|_| !is_models)),
+            extras: reading.extras,
+            declines: reading.declines,
+            more_items: reading.more_items,
             files: message.files.clone(),
             title,
             stage,
@@ -221,7 +280,9 @@ impl<'a> ReaderPipeline<'a> {
             ..Entry::default()
         };
         self.studio.normalize(&mut entry);
-        describe(&mut entry, &message.text, ledger);
+        if !is_models {
+            describe(&mut entry, &message.text, ledger);
+        }
         if entry.by.is_guess() {
             links::check(&mut entry, incoming, ledger);
         }
@@ -232,7 +293,10 @@ impl<'a> ReaderPipeline<'a> {
             entry.to = None;
         }
         entry.answers = remark::answers(&entry, incoming, ledger);
-        let may_matter = !entry.answers.is_empty() || entry.state.is_some() || remark::is_price(&entry, ledger);
+        let may_matter = !entry.answers.is_empty()
+            || !entry.extras.is_empty()
+            || entry.state.is_some()
+            || remark::is_price(&entry, ledger);
         let mut quoted = reading.quote;
         if entry.is_remark() {
             if remark::is_client_on_bad_day(&entry, incoming, ledger) {

@@ -315,6 +315,16 @@ fact:
   lapsed: "untouched for {{ days | days }}, so no longer listed: {{ said | quote }}"
   evidence: "{{ said.who }}, {{ said.at | short_day }}: {{ said | quote }}"
   may_have_ended: "{% if is_deadline %}did {{ value | subject }} go out?{% else %}is this settled: {{ said | wanted }}?{% endif %} {{ by.who }} wrote {{ by.at | on }}: {{ by | quote }}"
+  may_be_open: |-
+    {% if is_deadline %}did {{ value | subject }} go out?{% if due %} It was due {{ due | on }}.{% endif %}
+    {% else %}
+    {% if is_blocker %}is {% if item %}work on {{ item }}{% else %}{{ said.who }}'s work{% endif %} moving again?
+    {% elif said.title %}did {{ said | wanted }} come{% if owner %} from {{ owner | party }}{% endif %}?
+    {% elif is_promise %}did {{ said.who }} do this?
+    {% else %}did {{ said.who }} get an answer{% if owner %} from {{ owner | party }}{% endif %}?{% endif %}
+    {{ ' ' }}{{ said.who }} wrote {{ said.at | on }}: {{ said | quote }}
+    {% endif %}
+  may_be_in_review: "has {{ client | party }} answered on {{ work | work }}, shown {{ work.said.at | on }}?"
   may_have_moved: "has {{ deadline | subject }} moved from {{ deadline.due | day }} to {{ to | day }}? {{ by.who }} wrote {{ by.at | on }}: {{ by | quote }}"
 
 # Ticking a task closes its thread.

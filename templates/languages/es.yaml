@@ -298,6 +298,16 @@ fact:
   lapsed: "lleva {{ days | days }} sin movimiento, así que sale de la lista: {{ said | quote }}"
   evidence: "{{ said.who }}, {{ said.at | short_day }}: {{ said | quote }}"
   may_have_ended: "{% if is_deadline %}¿se entregó {{ value | subject }}?{% else %}¿está resuelto {{ said | wanted }}?{% endif %} {{ by.who }} escribió {{ by.at | on }}: {{ by | quote }}"
+  may_be_open: |-
+    {% if is_deadline %}¿se entregó {{ value | subject }}?{% if due %} Vencía el {{ due | day }}.{% endif %}
+    {% else %}
+    {% if is_blocker %}¿se reanudó el trabajo {% if item %}en {{ item }}{% else %}de {{ said.who }}{% endif %}?
+    {% elif said.title %}¿llegó {{ said | wanted }}?
+    {% elif is_promise %}¿lo hizo {{ said.who }}?
+    {% else %}¿recibió {{ said.who }} una respuesta?{% endif %}
+    {{ ' ' }}{{ said.who }} escribió {{ said.at | on }}: {{ said | quote }}
+    {% endif %}
+  may_be_in_review: "¿respondió {{ client | party }} sobre {{ work | work }}, que se mostró {{ work.said.at | on }}?"
   may_have_moved: "¿{{ deadline | subject }} pasa del {{ deadline.due | day }} al {{ to | day }}? {{ by.who }} escribió {{ by.at | on }}: {{ by | quote }}"
 
 task:

@@ -295,6 +295,16 @@ fact:
   lapsed: "{{ days | days }} без движения, поэтому снято со списка: {{ said | quote }}"
   evidence: "{{ said.who }}, {{ said.at | short_day }}: {{ said | quote }}"
   may_have_ended: "{% if is_deadline %}{{ value | subject }} — сдано?{% else %}{{ said | wanted }} — вопрос закрыт?{% endif %} {{ by.who }}, {{ by.at | on }}: {{ by | quote }}"
+  may_be_open: |-
+    {% if is_deadline %}{{ value | subject }} — сдано?{% if due %} Срок был {{ due | day }}.{% endif %}
+    {% else %}
+    {% if is_blocker %}{% if item %}{{ item }} — {% endif %}работа возобновилась?
+    {% elif said.title %}{{ said | wanted }} — получено?
+    {% elif is_promise %}это сделано?
+    {% else %}ответ получен?{% endif %}
+    {{ ' ' }}{{ said.who }}, {{ said.at | on }}: {{ said | quote }}
+    {% endif %}
+  may_be_in_review: "{{ work | work }} — ответ получен? Показано {{ work.said.at | on }}, ждём: {{ client | party }}"
   may_have_moved: "{{ deadline | subject }} — срок перенесён с {{ deadline.due | short_day }} на {{ to | day }}? {{ by.who }}, {{ by.at | on }}: {{ by | quote }}"
 
 task:

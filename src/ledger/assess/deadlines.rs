@@ -64,7 +64,7 @@ impl<'a> View<'a> {
         let (thread, due) = (self.ledger.deadline_thread(deadline), deadline.current().date);
         let first = thread.first();
         match self.marker(deadline) {
-            Marker::Missed | Marker::DueToday | Marker::Approaching | Marker::Later if !thread.is_sure() => {
+            Marker::Missed | Marker::DueToday | Marker::Approaching | Marker::Later if !self.believes(thread) => {
                 DeadlineState::Unsure
             }
             Marker::Missed => DeadlineState::Missed {
@@ -106,7 +106,8 @@ impl<'a> View<'a> {
     pub fn steps(&self, deadline: &Deadline) -> Vec<Step> {
         let current = deadline.current();
         let mut misses = deadline.misses();
-        if self.marker(deadline) == Marker::Missed || (self.marker(deadline) == Marker::Lapsed && deadline.is_sure()) {
+        let is_over = matches!(self.marker(deadline), Marker::Missed | Marker::Lapsed);
+        if is_over && self.believes(self.ledger.deadline_thread(deadline)) {
             misses.push(current.date);
         }
         deadline.dates.iter().map(|dated| Step { date: dated.date, is_missed: misses.contains(&dated.date) }).collect()
@@ -176,6 +177,7 @@ impl<'a> View<'a> {
             |thread: &Thread| thread.is_promise() && thread.first().shares_item(notes) && thread.first().at > notes.at;
         let is_news = self.age(notes) <= self.config().silence_days.into();
         self.age(notes) < self.config().lapse_days.into()
+            && !self.doubts(self.ledger.deadline_thread(deadline).first())
             && (is_news || !self.ledger.open_on(self.today).any(is_promised))
     }
 

@@ -51,6 +51,21 @@ pub enum Fact {
         is_deadline: bool,
         by: Said,
     },
+    /// A doubtful matter, where no one message is taken for its end. A yes closes it, and a no confirms it.
+    MayBeOpen {
+        item: Option<String>,
+        said: Said,
+        owner: Option<Party>,
+        due: Option<Date>,
+        is_deadline: bool,
+        is_blocker: bool,
+        is_promise: bool,
+    },
+    /// The same for work that a client was shown.
+    MayBeInReview {
+        work: Work,
+        client: Party,
+    },
     MayHaveMoved {
         deadline: Due,
         to: Date,

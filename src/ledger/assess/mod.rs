@@ -13,6 +13,7 @@ mod questions;
 pub mod review;
 mod rows;
 mod status;
+mod suspects;
 mod tasks;
 pub mod update;
 mod waits;
@@ -25,6 +26,7 @@ pub use fact::Fact;
 pub use problems::{Problem, ProblemKind};
 pub use rows::{ExtraTotal, ItemStanding, Row, Selection, Unshown};
 pub use status::{ProjectStatus, Waits};
+pub use suspects::Suspect;
 pub use tasks::Task;
 
 use super::{Matter, View};

@@ -72,12 +72,21 @@ pub struct Unlisted {
 }
 
 impl ProblemKind {
+    fn is_about_deadline(self) -> bool {
+        self <= ProblemKind::DueToday || self == ProblemKind::NotKnown
+    }
+
     pub fn name(self) -> &'static str {
         if self == ProblemKind::NewRound { ProblemKind::Rounds } else { self }.into()
     }
 }
 
 impl Problem {
+    /// The worst has the lowest.
+    pub(super) fn rank(&self) -> (ProblemKind, Reverse<i64>) {
+        (self.kind, Reverse(self.weight))
+    }
+
     /// Its own first, then those of its details.
     pub fn sources(&self) -> impl Iterator<Item = &Id> {
         [&self.fact].into_iter().chain(&self.details).flat_map(|fact| fact.sources.ids())
@@ -89,13 +98,11 @@ impl View<'_> {
         let (mut problems, mut told_items) = (Vec::new(), Vec::new());
         for matter in matters {
             let thread = matter.lead.thread;
-            let due = thread.due.filter(|_| thread.is(Kind::Deadline));
-            if let Some(problem) = due.and_then(|due| self.deadline_problem(matter, due)) {
+            let Some(problem) = self.matter_problem(matter).filter(|_| !self.doubts(thread.first())) else { continue };
+            if problem.kind.is_about_deadline() {
                 told_items.push((thread.project(), thread.item()));
-                problems.push(problem);
-            } else if due.is_none() || thread.waits() {
-                problems.extend(self.wait_problem(matter));
             }
+            problems.push(problem);
         }
         for deadline in self.ledger.sent_back() {
             if let Some(problem) = self.sent_back_problem(deadline) {
@@ -117,8 +124,15 @@ impl View<'_> {
             }
             problems.extend(self.quiet_problem(project));
         }
-        problems.sort_by_key(|problem| (problem.kind, Reverse(problem.weight)));
+        problems.sort_by_key(Problem::rank);
         problems
+    }
+
+    pub(super) fn matter_problem(&self, matter: &Matter) -> Option<Problem> {
+        let thread = matter.lead.thread;
+        let due = thread.due.filter(|_| thread.is(Kind::Deadline));
+        let waiting = || (due.is_none() || thread.waits()).then(|| self.wait_problem(matter))?;
+        due.and_then(|due| self.deadline_problem(matter, due)).or_else(waiting)
     }
 
     /// The sure threads that lapsed after a day, so that each lapse is told once.
@@ -128,14 +142,14 @@ impl View<'_> {
             self.thread_problem(ProblemKind::Lapsed, 0, thread, Sources::of([thread.first()]).cite(fact))
         };
         let lapsed = self.lapsed_since(since).into_iter().map(|standing| standing.thread);
-        lapsed.filter(|thread| thread.is_sure()).map(lapse).collect()
+        lapsed.filter(|thread| self.believes(thread)).map(lapse).collect()
     }
 
     pub fn unlisted(&self) -> Unlisted {
         let open = self.open();
         let unread = open.iter().filter_map(|standing| standing.unread_since);
         Unlisted {
-            unsure: open.iter().filter(|standing| !standing.thread.is_sure()).count(),
+            unsure: open.iter().filter(|standing| !self.believes(standing.thread)).count(),
             unread: unread.clone().count(),
             unread_since: unread.max().map(|since| since.date_naive()),
         }
@@ -212,8 +226,8 @@ impl View<'_> {
     }
 
     /// Loud on the day of each round beyond the allowance, then quiet until the item is finished.
-    fn rounds_problem(&self, log: &ItemLog) -> Option<Problem> {
-        let last = log.client_rounds.notes.last()?;
+    pub(super) fn rounds_problem(&self, log: &ItemLog) -> Option<Problem> {
+        let last = log.client_rounds.notes.last().filter(|last| !self.doubts(last))?;
         let kind = if last.day() == self.today {
             ProblemKind::NewRound
         } else if log.state.is_finished() || self.age(last) >= self.config().lapse_days.into() {

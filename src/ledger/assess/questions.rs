@@ -1,48 +1,74 @@
-//! Guesses that would change a verdict. Each is put to the producer, and changes nothing until it is confirmed.
+//! What only a guess speaks for, or against. Each is put to the producer, and changes nothing until it is answered.
 
 use std::cmp::Reverse;
 
 use super::{Fact, Problem, ProblemKind, Sources};
 use crate::{
-    ledger::{State, Thread, View},
-    model::Kind,
+    ledger::{Showing, State, Thread, View},
+    model::{Belief, Kind, Opinion},
 };
 
 const MOST: usize = 3;
+/// How many points of chance a date or stopped work counts for, in choosing among questions.
+const PRESSING: i64 = 10;
+/// What stands in for the chance of a matter that has none.
+const UNWEIGHED: i64 = 50;
 
 impl View<'_> {
-    /// Those about a date first, and then the newest.
+    /// The likeliest to be real trouble first.
     pub(super) fn questions(&self) -> Vec<Problem> {
-        let open = self.open().into_iter().filter(|one| one.thread.is_sure() && one.snoozed_until.is_none());
+        let open = self.open().into_iter().filter(|one| one.snoozed_until.is_none());
         let mut questions: Vec<Problem> = open.filter_map(|one| self.question(one.thread, one.state)).collect();
+        questions.extend(self.ledger.showings.iter().filter_map(|showing| self.review_question(showing)));
         questions.sort_by_key(|question| Reverse(question.weight));
         questions.truncate(MOST);
         questions
     }
 
     fn question(&self, thread: &Thread, state: State) -> Option<Problem> {
+        let opinion = self.opinion(thread);
+        let is_doubtful = opinion.is_some_and(|opinion| opinion.belief() == Belief::Doubtful);
         let moved = self.ledger.deadline_of(thread).and_then(|deadline| deadline.doubtful_move.as_ref());
-        let (guess, fact) = match moved.zip(thread.due) {
-            Some((moved, due)) => {
-                let by = self.said(&moved.entry);
-                (&moved.entry, Fact::MayHaveMoved { deadline: self.due(thread, due), to: moved.date, by })
-            }
-            None => {
-                let guess = thread.doubted_end.as_ref()?;
-                let is_recent = self.age(guess) < self.config().quiet_days.into();
-                let matters =
-                    !self.may_have_ended(thread) || (is_recent && matches!(state, State::Silent | State::Missed));
-                let (item, said) = (self.item_of(thread), self.said_in(thread));
-                let is_deadline = thread.is(Kind::Deadline);
-                matters.then(|| (guess, Fact::MayHaveEnded { item, said, is_deadline, by: self.said(guess) }))?
-            }
+        let (item, said, is_deadline) = (self.item_of(thread), self.said_in(thread), thread.is(Kind::Deadline));
+        let (guess, fact) = if opinion.is_some_and(Opinion::is_settled) {
+            return None;
+        } else if let Some((moved, due)) = moved.zip(thread.due) {
+            let by = self.said(&moved.entry);
+            (&*moved.entry, Fact::MayHaveMoved { deadline: self.due(thread, due), to: moved.date, by })
+        } else if let Some(guess) = thread.doubted_end.as_deref() {
+            let is_recent = self.age(guess) < self.config().quiet_days.into();
+            let matters = !self.may_have_ended(thread) || (is_recent && matches!(state, State::Silent | State::Missed));
+            let is_asked = if opinion.is_some() { is_doubtful } else { matters };
+            is_asked.then(|| (guess, Fact::MayHaveEnded { item, said, is_deadline, by: self.said(guess) }))?
+        } else if is_doubtful && !self.believes(thread) && self.has_come_due(thread, state) {
+            let (owner, is_blocker) = (self.owner(thread), thread.is(Kind::Blocker));
+            let is_promise = thread.is_promise();
+            let fact = Fact::MayBeOpen { item, said, owner, due: thread.due, is_deadline, is_blocker, is_promise };
+            (thread.first(), fact)
+        } else {
+            return None;
         };
-        let weight = if thread.is(Kind::Deadline) { 10_000 } else { 0 } - self.age(guess);
-        Some(self.thread_problem(
-            ProblemKind::Question,
-            weight,
-            thread,
-            Sources::of([&**guess, thread.first()]).cite(fact),
-        ))
+        let fact = Sources::of([guess, thread.first()]).cite(fact);
+        let pressure = if is_deadline || thread.is(Kind::Blocker) { PRESSING } else { 0 };
+        let weight = opinion.map_or(UNWEIGHED - self.age(guess), |opinion| opinion.chance().into()) + pressure;
+        Some(Problem { weight, ..self.thread_problem(ProblemKind::Question, 0, thread, fact) })
+    }
+
+    fn has_come_due(&self, thread: &Thread, state: State) -> bool {
+        let is_stale = self.age(thread.first()) >= self.config().silence_days.into();
+        matches!(state, State::Missed | State::Blocked | State::Silent)
+            || (state == State::Due && thread.is(Kind::Deadline))
+            || (is_stale && thread.waits() && thread.due.is_none())
+    }
+
+    fn review_question(&self, showing: &Showing) -> Option<Problem> {
+        let (shown, config) = (&*showing.entry, self.config());
+        let opinion = self.opinion_on(shown).filter(|opinion| opinion.belief() == Belief::Doubtful)?;
+        let is_stale = (config.silence_days.into()..config.lapse_days.into()).contains(&self.age(shown));
+        let is_told = self.ledger.thread(&shown.id).is_some() || self.ledger.snoozed(&shown.id, self.today).is_some();
+        let client = self.side(crate::model::Side::Client, shown.project.as_deref());
+        let fact = Sources::of([shown]).cite(Fact::MayBeInReview { work: self.work(showing), client });
+        let question = self.entry_problem(ProblemKind::Question, 0, shown, fact);
+        (is_stale && !is_told).then(|| Problem { weight: opinion.chance().into(), ..question })
     }
 }

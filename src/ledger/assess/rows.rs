@@ -143,8 +143,9 @@ impl View<'_> {
         let is_draft = log.shown.as_ref().is_some_and(|shown| shown.is_draft()) && log.state_since.is_draft();
         let is_interim = is_approved
             && (is_draft || self.ledger.open_on(self.today).any(|thread| is_due(thread) && is_older(thread)));
-        let is_stopped =
-            |thread: &Thread| thread.is(Kind::Blocker) && thread.is_sure() && thread.first().shares_item(&log.briefed);
+        let is_stopped = |thread: &Thread| {
+            thread.is(Kind::Blocker) && self.believes(thread) && thread.first().shares_item(&log.briefed)
+        };
         let unshown = || match &log.in_house {
             Some(last) if last.is(Kind::Approval) => Unshown::SignedOff,
             _ if self.ledger.open_on(self.today).any(|thread| thread.first().shares_item(&log.briefed)) => {
@@ -202,7 +203,7 @@ impl<'t> Selection<'t> {
     pub fn threads(&self) -> Vec<Row> {
         let mut open = self.view.open();
         open.retain(|standing| self.covers(standing.thread.project()) && self.takes(&standing.thread.kinds));
-        open.sort_by_key(|standing| (!standing.thread.is_sure(), standing.state));
+        open.sort_by_key(|standing| (!self.view.believes(standing.thread), standing.state));
         let threads = open.iter().map(|standing| self.thread(standing));
         threads.chain(self.awaiting_review().filter(|_| self.kinds.is_empty())).collect()
     }
@@ -212,7 +213,7 @@ impl<'t> Selection<'t> {
         let state = match (standing.snoozed_until, standing.unread_since) {
             (Some(until), _) => RowState::Snoozed { until },
             (_, Some(since)) => RowState::NotRead { since: since.date_naive() },
-            _ if !thread.is_sure() || self.view.may_have_ended(thread) => RowState::Unsure,
+            _ if !self.view.believes(thread) => RowState::Unsure,
             _ => RowState::Thread { state: standing.state },
         };
         Row {

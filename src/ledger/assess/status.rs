@@ -100,6 +100,9 @@ impl Assessment<'_> {
             _ if is_blocked => ProjectState::Blocked,
             (_, Some((_, days))) => ProjectState::Quiet { days },
             (Some(kind), _) if kind < ProblemKind::Promised => ProjectState::NeedsAttention,
+            _ if self.questions.iter().any(|question| question.project.as_deref() == project) => {
+                ProjectState::NeedsAttention
+            }
             _ if is_clear => ProjectState::NothingOpen,
             _ => ProjectState::OnTrack,
         }

@@ -77,7 +77,11 @@ pub struct Move {
 
 impl Review<'_> {
     fn sure_deadlines(&self) -> impl Iterator<Item = &Deadline> {
-        self.deadlines().filter(|deadline| deadline.is_sure())
+        self.deadlines().filter(|deadline| {
+            let thread = self.view.ledger.deadline_thread(deadline);
+            deadline.is_sure()
+                && (thread.end.is_some() || self.view.opinion(thread).is_none() || self.view.believes(thread))
+        })
     }
 
     pub fn sent_back(&self) -> Vec<Cited<Fact>> {
@@ -186,11 +190,7 @@ impl Review<'_> {
         };
         let is_wait = |thread: &&Thread| {
             let is_for_extra = !thread.first().extras.is_empty() && !thread.is(Kind::Blocker);
-            thread.waits()
-                && thread.is_sure()
-                && !thread.is_in_hand()
-                && !is_for_extra
-                && !self.view.may_have_ended(thread)
+            thread.waits() && thread.is_sure() && !thread.is_in_hand() && !is_for_extra && self.view.believes(thread)
         };
         self.threads.iter().copied().filter(is_wait).filter(is_related)
     }

@@ -144,7 +144,7 @@ impl<'a> Review<'a> {
     /// The days on which something that was asked for waited on each side, and those on which work stood still for it.
     fn days_waited(&self) -> (DaysBySide, DaysBySide) {
         let from = |day: Date| self.since.map_or(day, |since| since.max(day));
-        let sure = || self.waits().filter(|thread| thread.is_sure() && !self.view.may_have_ended(thread));
+        let sure = || self.waits().filter(|thread| self.view.believes(thread));
         let asked = sure().map(|thread| (thread, from(thread.first().day())));
         let stopped = sure().filter_map(|thread| Some((thread, from(thread.stopped()?.day()))));
         (self.view.days_by_side(asked), self.view.days_by_side(stopped))

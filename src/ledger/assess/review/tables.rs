@@ -185,7 +185,7 @@ impl Review<'_> {
                 ended_on: end.and_then(|end| end.on),
                 has_ended: end.is_some(),
                 has_lapsed: end.is_none() && view.waited_until(thread) < view.horizon(stopped),
-                is_unsure: !thread.is_sure(),
+                is_unsure: !self.view.believes(thread),
             }))
         };
         let is_restated = |thread: &&Thread| self.blockers().any(|earlier| is_same_stop(earlier, thread));
@@ -196,9 +196,8 @@ impl Review<'_> {
         let (view, (asked, stopped)) = (self.view, self.days_waited());
         let length = |thread: &&Thread| days_between(thread.first().day(), view.waited_until(thread));
         let row = |(side, asked_days, stopped_days): (Side, usize, usize)| {
-            let theirs = self.waits().filter(|thread| {
-                thread.is_sure() && !view.may_have_ended(thread) && view.ledger.owing_side(thread) == Some(side)
-            });
+            let theirs =
+                self.waits().filter(|thread| view.believes(thread) && view.ledger.owing_side(thread) == Some(side));
             let longest_days = theirs.max_by_key(length).map(|thread| (length(&thread), thread.first().into()));
             WaitingRow { side: view.side(side, Some(self.project.id())), asked_days, stopped_days, longest_days }
         };
