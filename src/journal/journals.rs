@@ -256,6 +256,6 @@ pub struct Targets(HashSet<Id>);
 
 impl Targets {
     pub fn covers(&self, id: &Id) -> bool {
-        !self.0.is_empty() && (self.0.contains(id) || self.0.contains(&Id::whole_chat(id.chat())))
+        !self.0.is_empty() && id.and_wider().any(|id| self.0.contains(&id))
     }
 }
