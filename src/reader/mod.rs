@@ -18,6 +18,7 @@ pub mod upgrade;
 
 #[cfg(feature = "training")]
 pub use builtin::training::main as replay;
+pub use builtin::word_vector;
 pub use conversation::{Conversations, MessageInContext};
 pub use tags::typed_date;
 

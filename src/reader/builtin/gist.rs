@@ -57,3 +57,13 @@ impl Gist {
         dot(&self.0, &other.0)
     }
 }
+
+/// The direction in which a word lies from the mean word, at length 1.
+pub fn word_vector(word: &str) -> Vec<f32> {
+    let (tokens, mut sum) = (super::input::VOCABULARY.tokens(word, 8, 0), vec![0.0; WIDTH]);
+    for &token in &tokens[1..tokens.len() - 1] {
+        let own = Word::of(Some(token)).vector().zip(Word::of(None).vector());
+        sum.iter_mut().zip(own).for_each(|(sum, (value, mean))| *sum += value - mean);
+    }
+    unit(&sum)
+}

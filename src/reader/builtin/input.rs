@@ -25,6 +25,9 @@ const STAND_INS: [(&str, &str); 8] = [
     (r"\s*\n\s*", " ¶ "),
 ];
 
+pub(super) static VOCABULARY: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::new(&String::from_utf8_lossy(weights::vocabulary())));
+
 /// From a client, from a vendor, in a client's chat, in a vendor's, a reply, with a file.
 pub type Hints = [bool; 6];
 
@@ -37,8 +40,6 @@ pub struct Input {
 
 impl Input {
     pub fn new(text: &str, files: &[String], hints: Hints) -> Input {
-        static VOCABULARY: LazyLock<Vocabulary> =
-            LazyLock::new(|| Vocabulary::new(&String::from_utf8_lossy(weights::vocabulary())));
         let plain = plain(ends(text));
         let file = files.first().map(|file| file.replace('_', " ").chars().take(40).collect::<String>());
         let text = file.map_or(Cow::from(&plain), |file| format!("{plain} ■ {file}").into());

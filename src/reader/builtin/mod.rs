@@ -34,6 +34,8 @@ mod weights;
 
 use anyhow::Result;
 
+pub use gist::word_vector;
+
 use super::{MessageInContext, ReadContext, Reader, Reading};
 use crate::model::Kind;
 use context::Context;
