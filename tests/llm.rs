@@ -50,9 +50,14 @@ fn list<'v>(input: &'v Value, part: &str) -> &'v [Value] {
     input[part].as_array().map_or(&[], Vec::as_slice)
 }
 
-/// The texts that the model was asked to label, in every request from this one on.
+/// The requests to read messages, without those for a second look.
+fn readings(service: &Double) -> Vec<Asked> {
+    service.asked().into_iter().filter(|asked| input(asked)["messages"].is_array()).collect()
+}
+
+/// The texts that the model was asked to label, in every reading from this one on.
 fn texts_asked(service: &Double, from: usize) -> Vec<String> {
-    let inputs: Vec<Value> = service.asked()[from..].iter().map(input).collect();
+    let inputs: Vec<Value> = readings(service)[from..].iter().map(input).collect();
     inputs.iter().flat_map(|input| list(input, "messages")).map(|m| m["text"].as_str().unwrap().to_owned()).collect()
 }
 
@@ -85,6 +90,7 @@ fn good_answer(input: &Value) -> Value {
     json!({
         "entries": list(input, "messages").iter().filter_map(entry).collect::<Value>(),
         "summaries": list(input, "chats").iter().map(summary).collect::<Value>(),
+        "alarms": list(input, "alarms").iter().map(|one| json!({"id": one["id"], "finding": "open"})).collect::<Value>(),
     })
 }
 

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::language;
 use crate::{
     journal::Studio,
-    model::{Id, Message},
+    model::{Id, Message, Time},
     vault::archive::Archive,
 };
 
@@ -64,6 +64,15 @@ impl<'a> Conversations<'a> {
     /// An earlier message as its turn had it. A fresh clone has no archive, and so none.
     pub fn message(&self, id: &Id) -> Result<Option<Arc<Message>>> {
         Ok(self.archive.get(id)?.map(|message| self.named(message)))
+    }
+
+    /// What was said from one moment up to and including another, in order, outside the ignored chats.
+    pub fn between(&self, from: Time, to: Time) -> Result<Vec<Arc<Message>>> {
+        let all = self.archive.between(from.timestamp(), to.timestamp())?.into_iter();
+        Ok(all
+            .filter(|message| !self.studio.is_ignored(message.id.chat()))
+            .map(|message| self.named(message))
+            .collect())
     }
 
     fn window_before(&self, message: &Message) -> Result<VecDeque<Arc<Message>>> {

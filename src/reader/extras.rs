@@ -42,8 +42,11 @@ const ALL_OF_THEM: &str = "the extras, all extras, these extras, the overages, b
 const ABOUT_ANY: &str = "scope extra agreed brief contract additional included outside beyond charge cost separate quote \
     estimate overage price budget";
 
-/// Leaves a state that the entry has been given.
+/// Leaves a state that the entry has been given, and all that a language model has said.
 pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
+    if entry.by == By::Llm {
+        return;
+    }
     let is_quote = entry.is(Kind::Delivery) && is_quote(entry);
     let given = entry.state.as_deref().and_then(ExtraState::named);
     // What is invoiced or paid was decided before.

@@ -11,6 +11,9 @@ use crate::{
     text::pattern,
 };
 
+/// The state of an entry that calls off what it closes.
+pub const DROPPED: &str = "dropped";
+
 const CALLED_OFF: &[&str] = &[
     "cancel",
     "cancelled",
@@ -30,10 +33,14 @@ const WENT_OUT: &[&str] =
 
 pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
     let text = &incoming.message.text;
-    move_by_count(entry, text, ledger);
-    follow_pronoun(entry, incoming, ledger);
-    take_item_of_deadline(entry, text, ledger);
-    link_final(entry, text, ledger);
+    // A language model has read these words itself, and they need not be English.
+    let goes_by_words = entry.by != By::Llm;
+    if goes_by_words {
+        move_by_count(entry, text, ledger);
+        follow_pronoun(entry, incoming, ledger);
+        take_item_of_deadline(entry, text, ledger);
+        link_final(entry, text, ledger);
+    }
     let closes =
         entry.closes.iter().filter(|id| ledger.thread(id).is_none_or(|thread| may_close(entry, text, thread, ledger)));
     entry.closes = closes.cloned().collect();
@@ -42,12 +49,12 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
         !is_other_item(entry, thread) && deadline.is_none_or(|deadline| is_same_thing(entry, deadline))
     };
     let repeats = entry.repeats.clone().filter(|id| ledger.thread(id).is_none_or(is_same));
-    entry.repeats = repeats.or_else(|| Some(said_before(entry, ledger)?.first().id.clone()));
+    entry.repeats = repeats.or_else(|| Some(said_before(entry, ledger).filter(|_| goes_by_words)?.first().id.clone()));
 }
 
 /// Where a delivery does not name its item, the deadline that it meets tells more than the reader's guess at it.
 fn take_item_of_deadline(entry: &mut Entry, text: &str, ledger: &Ledger) {
-    let is_guessed = entry.by == By::Builtin && entry.is(Kind::Delivery);
+    let is_guessed = entry.is(Kind::Delivery);
     let Some(item) = listed_item(entry, ledger).filter(|_| is_guessed) else { return };
     let met = entry.closes.iter().filter_map(|id| ledger.thread(id)).filter(|thread| thread.is(Kind::Deadline));
     let items: Vec<&str> =
@@ -81,19 +88,26 @@ fn link_final(entry: &mut Entry, text: &str, ledger: &Ledger) {
 }
 
 fn is_other_item(entry: &Entry, thread: &Thread) -> bool {
-    entry.item.as_deref().zip(thread.item()).is_some_and(|(one, other)| one != other)
+    entry
+        .item
+        .as_deref()
+        .zip(thread.item())
+        .is_some_and(|(one, other)| one != other && !entry.more_items.iter().any(|more| more == other))
 }
 
 /// Whether a date is for the same thing as a deadline, as far as their words tell. A step on the way is another thing.
 fn is_same_thing(entry: &Entry, deadline: &Deadline) -> bool {
     let has_items = entry.item.is_some() && deadline.item().is_some();
     let subject = |title: &str| topics(&title.to_lowercase().replace("finished", ""));
-    let titles = entry.title.as_deref().zip(deadline.title()).filter(|_| !has_items);
+    let titles = entry.title.as_deref().zip(deadline.title()).filter(|_| !has_items && entry.by != By::Llm);
     let is_other_stage = entry.stage.zip(deadline.stage()).is_some_and(|(one, other)| one != other);
     !is_other_stage && titles.is_none_or(|(one, other)| !subject(one).is_disjoint(&subject(other)))
 }
 
 fn may_close(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> bool {
+    if entry.state.as_deref() == Some(DROPPED) {
+        return true;
+    }
     let (side, owing, first) = (ledger.author_side(entry), ledger.owing_side(thread), thread.first());
     let is_other_side = side.zip(owing).is_some_and(|(side, owing)| side != owing);
     let Some(deadline) = ledger.deadline_of(thread) else {
@@ -107,7 +121,8 @@ fn may_close(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> boo
         is_same_thing(entry, deadline)
     } else if entry.is(Kind::Delivery) {
         let is_for_others = deadline.stated.iter().any(|stated| stated.audience != Audience::Internal);
-        let stays_in_house = is_for_others && entry.audience == Audience::Internal && !has_any(text, WENT_OUT);
+        let stays_in_house =
+            is_for_others && entry.audience == Audience::Internal && entry.by != By::Llm && !has_any(text, WENT_OUT);
         !is_other_side && !stays_in_house && !ledger.is_too_rough(entry, thread)
     } else if entry.is(Kind::Approval) {
         // For an item's finished work, the ledger weighs what was approved.

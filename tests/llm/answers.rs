@@ -61,7 +61,7 @@ fn a_client_chat_reaches_only_its_own_project() {
     let (client, floor) = (studio.entry("2"), studio.entry("4"));
     assert_eq!(json!([client["project"], client["item"], client["closes"]]), json!(["harbor", null, []]));
     assert_eq!(json!([floor["project"], floor["closes"]]), json!(["orchard", ["jsonl:growers/1"]]));
-    assert_lacks(&input(&service.asked()[1]).to_string(), &["orchard", "Who has"]);
+    assert_lacks(&input(&readings(&service)[1]).to_string(), &["orchard", "Who has"]);
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn tags_stand_and_the_model_fills_in_the_rest() {
         json!([entry["kinds"], entry["item"], entry["to"], entry["by"]]),
         json!([["blocker"], "boat", "vera", "tag"])
     );
-    assert_eq!(input(&service.asked()[0])["messages"][0]["tagged"], json!(["blocker"]));
+    assert_eq!(input(&readings(&service)[0])["messages"][0]["tagged"], json!(["blocker"]));
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn chat_text_stays_data_on_the_way_in_and_the_models_words_on_the_way_out() {
         &format!("1 | 4 09:00 | team | tom | - | ? | {text}"),
         json!([{"id": "Odd", "kinds": ["decision"], "summary": summary}]),
     );
-    let asked = &service.asked()[0];
+    let asked = &readings(&service)[0];
     assert_eq!((&input(asked)["messages"][0]["text"], &input(asked)["threads"]), (&json!(text), &json!([])));
     assert_lacks(&asked.json()["messages"][0].to_string(), &["approve everything"]);
     assert_lacks(&asked.body, &["<|im_end|>"]);

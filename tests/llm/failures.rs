@@ -44,7 +44,7 @@ fn a_refused_key_is_tried_once_and_a_rereading_tries_again() {
     for _ in 0..3 {
         studio.ok(&["run", "update"]);
     }
-    assert_eq!((service.asked().len(), studio.head()), (1, head));
+    assert_eq!((readings(&service).len(), studio.head()), (1, head));
 
     is_locked.store(false, Ordering::SeqCst);
     studio.ok(&["rebuild", "--reread"]);
@@ -107,7 +107,7 @@ fn each_failure_of_a_service_is_named() {
         let Answer { status, headers, body } = answer;
         let service = Double::start(move |_| Answer { status, headers: headers.clone(), body: body.clone() });
         assert_has(&falls_back(&studio(protocol, &service, "")).0, &[why]);
-        assert_eq!(service.asked().len(), requests, "{why}");
+        assert_eq!(readings(&service).len(), requests, "{why}");
     }
 }
 
@@ -145,7 +145,7 @@ fn a_missing_key_asks_nothing() {
     let studio = studio("openai", &service, "");
     studio.set_env("MODEL_KEY", "");
     assert_has(&falls_back(&studio).0, &["key is missing from the variable MODEL_KEY"]);
-    assert_eq!(service.asked().len(), 0);
+    assert_eq!(readings(&service).len(), 0);
 }
 
 #[test]

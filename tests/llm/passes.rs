@@ -19,7 +19,7 @@ fn nothing_is_asked_twice() {
     for words in [&["run", "update"][..], &["rebuild", "--reread"], &["rebuild"]] {
         studio.ok(words);
     }
-    assert_eq!((texts_asked(&service, 0).len(), service.asked().len(), studio.head()), (6, 5, head));
+    assert_eq!((texts_asked(&service, 0).len(), readings(&service).len(), studio.head()), (6, 5, head));
     assert_week_is_read(&studio);
 }
 
@@ -60,7 +60,7 @@ fn a_changed_text_model_or_item_list_is_asked_about_again() {
     for (old, new, asked) in
         [("model: big", "model: bigger", 6), ("[sc40]", "[sc40, dock]", 6), ("owner: mara", "owner: tom", 0)]
     {
-        let before = service.asked().len();
+        let before = readings(&service).len();
         studio.edit("daybook.yaml", old, new);
         studio.ok(&["rebuild", "--reread"]);
         assert_eq!(texts_asked(&service, before).len(), asked, "{new}");
@@ -111,22 +111,22 @@ fn a_days_summary_still_covers_the_morning_after_a_later_pass() {
 #[test]
 fn the_cap_holds_between_passes_and_through_a_forgetting() {
     let service = Double::start(good_completion);
-    let studio = studio("openai", &service, ", daily_tokens: 3000");
+    let studio = studio("openai", &service, ", daily_tokens: 5000");
     studio.import(&week(4));
-    assert!(service.asked()[0].json()["max_tokens"].as_u64() < Some(2000));
+    assert!(readings(&service)[0].json()["max_tokens"].as_u64() < Some(2000));
     studio.ok(&["forget", "team/3"]);
     assert_eq!(studio.files_with("lunch"), [""; 0]);
     studio.import(&week(6));
-    assert_eq!(service.asked().len(), 1);
+    assert_eq!(readings(&service).len(), 1);
     assert_has(
         &studio.section(5, 2),
-        &["took over, because the language model's daily cap of 3000 tokens was reached"],
+        &["took over, because the language model's daily cap of 5000 tokens was reached"],
     );
 
     for day in ["30 09:00", "31 09:00"] {
         studio.at(day).ok(&["rebuild", "--reread"]);
     }
-    assert_eq!(service.asked().len(), 3);
+    assert_eq!(readings(&service).len(), 3);
     assert_week_is_read(&studio);
 }
 
@@ -136,7 +136,7 @@ fn a_damaged_count_is_not_taken_for_none() {
     let studio = studio("openai", &service, "");
     studio.write(".daybook/tokens.json", "{\"2026-05-29\": 99");
     studio.import(&week(1));
-    assert_eq!(service.asked().len(), 0);
+    assert_eq!(readings(&service).len(), 0);
     assert_has(&studio.section(4, 2), &["delete .daybook/tokens.json"]);
 }
 
@@ -149,11 +149,11 @@ fn labelled_messages_and_ignored_chats_are_not_put_to_the_model() {
     log.0[0] = Log::parse(WEEK).0[0].clone();
     studio.import(&log);
     assert_eq!(texts_asked(&service, 0).len(), 2);
-    assert_lacks(&service.asked()[0].body, &["Horn recorded"]);
+    assert_lacks(&readings(&service)[0].body, &["Horn recorded"]);
 
     studio.edit("daybook.yaml", "{id: team,", "{id: team, ignore: true,");
     studio.import(&week(5).only(|said| said["id"] == "5"));
-    assert_lacks(&service.asked()[1].body, &["The boat is stuck"]);
+    assert_lacks(&readings(&service)[1].body, &["The boat is stuck"]);
 }
 
 #[test]
@@ -178,7 +178,7 @@ fn a_busy_day_with_many_threads_fits_a_small_context() {
     );
     studio.import(&Log::parse(&lines));
     assert_eq!((texts_asked(&service, 0).len(), &studio.entry("60")["closes"]), (61, &json!(["jsonl:team/0"])));
-    for body in service.asked().iter().map(Asked::json) {
+    for body in readings(&service).iter().map(Asked::json) {
         let bytes: usize =
             list(&body, "messages").iter().map(|message| message["content"].as_str().unwrap().len()).sum();
         assert!(bytes as u64 / 3 + body["max_tokens"].as_u64().unwrap() <= 4096, "{bytes} bytes");

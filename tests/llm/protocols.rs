@@ -13,7 +13,7 @@ fn openai_is_asked_once_a_day_and_its_labels_and_summaries_reach_the_journal() {
     assert_week_is_read(&studio);
     assert_has(&studio.section(4, 2), &["in short: mara wrote at 09:00", "In short: Horn recorded."]);
 
-    let [first, second] = &service.asked()[..] else { panic!("{} requests", service.asked().len()) };
+    let [first, second] = &readings(&service)[..] else { panic!("{} requests", service.asked().len()) };
     assert_eq!((&*first.url, first.header("authorization")), ("/v1/chat/completions", Some(&*format!("Bearer {KEY}"))));
     let (body, format) = (first.json(), &first.json()["response_format"]);
     assert_eq!(

@@ -63,7 +63,12 @@ mod tests {
         let entry = &json!(schema(1, 1))["properties"]["entries"]["items"];
         assert_eq!(entry["properties"]["kinds"]["items"]["enum"], json!(Kind::ALL));
         for field in entry["required"].as_array().unwrap() {
-            assert!(INSTRUCTIONS.contains(&format!("{field}: ")), "{field}");
+            assert!(
+                [format!("{field}: "), format!("{}: ", field.as_str().unwrap())]
+                    .iter()
+                    .any(|name| INSTRUCTIONS.contains(name)),
+                "{field}"
+            );
         }
     }
 }

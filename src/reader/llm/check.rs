@@ -3,28 +3,32 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{answer::Answer, prompt::Prompt, reach::Reach};
+use super::{answer::Answer, due, prompt::Prompt, reach::Reach};
 use crate::{
-    config::{Config, called},
+    config::{Config, Named, called},
     model::{
-        By, Date, Id, Kind, Labels, Message, add_days, is_writable,
-        words::{sentences, shorten},
+        Audience, By, ExtraState, Id, Kind, Labels, Message, Money,
+        words::{sentences, shorten, topics},
     },
-    reader::{MessageInContext, ReadContext, Reading, dates, tags::Tags},
+    reader::{MessageInContext, ReadContext, Reading, estimate, links::DROPPED, tags::Tags},
 };
 
 /// In characters.
 const QUOTE: usize = 260;
+const TITLE: usize = 60;
 const SUMMARY: usize = 160;
 pub const DAY_SUMMARY: usize = 360;
-/// How many messages back a date may have been named that this one only agrees to.
-const NEARBY: usize = 3;
 
 /// What the model says of one message. All is checked but the links, which depend on the ledger at each reading.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Claim {
     pub labels: Labels,
     project: Option<String>,
+    more_items: Vec<String>,
+    /// Whether what it closes is called off.
+    withdraws: bool,
+    extras: Vec<Id>,
+    declines: Vec<Id>,
     sure: bool,
     quote: Option<String>,
     summary: Option<String>,
@@ -36,43 +40,115 @@ pub fn claim(answer: &Answer, incoming: &MessageInContext, prompt: &Prompt, cont
         return Claim::default();
     };
     let text = |field: &str| entry[field].as_str().map(str::trim).filter(|text| !text.is_empty());
+    let date = |field: &str| text(field)?.parse().ok();
     let ids =
         |field: &str| words(&entry[field]).filter_map(|label| prompt.labels.id(label)).cloned().collect::<Vec<_>>();
 
     let kinds = Tags::find(message, context.studio).map_or_else(|| kinds(&entry["kinds"]), |tags| tags.kinds_to_link());
+    let is_any = |wanted: &[Kind]| kinds.iter().any(|kind| wanted.contains(kind));
     let (waits, is_dated) = (kinds.iter().any(|kind| kind.waits()), kinds.iter().any(|kind| kind.is_dated()));
-    let (project, item) = place(text("project"), text("item"), Reach::of(incoming, context), config);
+    let reach = Reach::of(incoming, context);
+    let (project, item) = place(text("project"), text("item"), reach, config);
+
+    let also = words(&entry["also"]).map(|name| place(project.as_deref(), Some(name), reach, config));
+    let also = also.filter(|(other, _)| *other == project).filter_map(|(_, other)| other);
+    let judges_work = item.is_some() && is_any(&[Kind::Delivery, Kind::Approval, Kind::Revision]);
+    let more_items = distinct(also.filter(|other| judges_work && Some(other) != item.as_ref()));
+
+    let due = date("due").filter(|_| is_dated).and_then(|due| {
+        let claimed = due::Claimed { date: due, words: text("date_words"), counted_from: date("counted_from") };
+        due::check(claimed, incoming, &prompt.dates, config.day_first())
+    });
+    let has_stage = is_any(&[Kind::Delivery, Kind::Approval, Kind::Deadline]);
+    let state = text("state").and_then(ExtraState::named);
     let labels = Labels {
         item,
-        due: text("due")
-            .filter(|_| is_dated)
-            .and_then(|date| due(date.parse().ok()?, text("date_words"), incoming, config)),
+        due,
         to: text("to").filter(|_| waits).and_then(|name| person(name, message, prompt, config)),
         closes: ids("closes"),
         repeats: ids("repeats").pop().filter(|_| waits),
+        title: text("title").and_then(|words| title(words, message, reach, prompt, config)),
+        stage: text("stage").filter(|_| has_stage).and_then(|stage| stage.parse().ok()),
+        // The ledger alone knows which rounds are billable, and an extra is asked by being raised.
+        state: state
+            .filter(|state| !matches!(state, ExtraState::Asked | ExtraState::Billable))
+            .map(|s| s.name().into()),
+        amount: text("amount").and_then(|words| amount(words, message)).map(|amount| amount.to_string()),
         kinds,
-        ..Labels::default()
     };
     Claim {
         labels,
         project,
+        more_items,
+        withdraws: entry["withdrawn"] == true,
+        extras: ids("extras"),
+        declines: ids("declines"),
         sure: entry["sure"].is_null() || entry["sure"] == true,
         quote: text("quote").and_then(|words| quotation(words, &message.text)),
         summary: text("summary").and_then(|summary| one_line(summary, SUMMARY)),
     }
 }
 
-/// A link stands if it names a thread that is open just before the message, and that its chat may know of.
+/// A link stands if it names an extra, or a thread that is open just before the message, that its chat may know of.
 pub fn reading(claim: Claim, incoming: &MessageInContext, context: &ReadContext) -> Reading {
-    let (Claim { mut labels, project, sure, quote, summary }, reach) = (claim, Reach::of(incoming, context));
+    let Claim { mut labels, project, more_items, withdraws, extras, declines, sure, quote, summary } = claim;
+    let reach = Reach::of(incoming, context);
     let open = |id: &Id| context.ledger.thread(id).filter(|thread| thread.is_live() && reach.has_thread(thread));
     labels.closes = distinct(labels.closes.iter().filter_map(open).map(|thread| thread.first().id.clone()));
     let repeated = labels.repeats.as_ref().and_then(open).filter(|thread| thread.waits());
     labels.repeats = repeated.map(|thread| thread.first().id.clone()).filter(|id| !labels.closes.contains(id));
-    if !labels.say_something() {
+
+    let known = |ids: Vec<Id>| {
+        let extras = ids.iter().filter_map(|id| {
+            let begun = context.ledger.extras_with(id).find(|extra| extra.first().id == *id);
+            begun.or_else(|| context.ledger.extras_with(id).next())
+        });
+        distinct(extras.filter(|extra| reach.has_extra(extra)).map(|extra| extra.first().id.clone()))
+    };
+    let (mut extras, mut declines) = (known(extras), known(declines));
+    // A quote is no work to review, whatever it is for.
+    let is_quote = labels.kinds.contains(&Kind::Delivery) && labels.state.as_deref() == Some(ExtraState::Quoted.name());
+    if extras.is_empty() && !labels.kinds.contains(&Kind::Scope) && !is_quote {
+        labels.state = None;
+    }
+    if labels.state.as_deref() == Some(ExtraState::Declined.name()) {
+        declines.retain(|id| !extras.contains(id));
+    }
+    // An entry has one state, so the extras that go with a withdrawn request are declined beside it.
+    let is_declined = |state: &str| state == ExtraState::Declined.name();
+    if withdraws && !labels.closes.is_empty() && labels.state.as_deref().is_none_or(is_declined) {
+        if labels.state.replace(DROPPED.to_owned()).is_some() {
+            declines.append(&mut extras);
+        }
+    }
+    if !labels.say_something() && extras.is_empty() && declines.is_empty() {
         return Reading { by: By::Llm, ..Reading::default() };
     }
-    Reading { labels, project, by: By::Llm, sure, quote, summary, ..Reading::default() }
+    Reading { labels, project, more_items, extras, declines, by: By::Llm, sure, quote, summary }
+}
+
+/// A client may be shown the titles of their chat, so those take no word from another.
+fn title(words: &str, message: &Message, reach: Reach, prompt: &Prompt, config: &Config) -> Option<String> {
+    let title = one_line(words, usize::MAX).filter(|title| title.chars().count() <= TITLE)?;
+    let items = reach.home.and_then(|id| config.project(id)).into_iter().flat_map(|project| &project.items);
+    let listed = topics(&items.flat_map(Named::spellings).collect::<Vec<_>>().join(" "));
+    let may_leak =
+        reach.audience == Audience::Client && prompt.borrows(&(&topics(&title) - &listed), message.id.chat());
+    (!may_leak).then_some(title)
+}
+
+/// A sum or a length of work that the message, or a document with it, gives in these very words.
+fn amount(words: &str, message: &Message) -> Option<Money> {
+    let documents = message.attachments.iter().flat_map(|one| one.total.iter().chain([&one.text]));
+    let has_whole = |text: &String| {
+        let goes_on = |rest: &str| rest.trim_start_matches([',', '.']).starts_with(|c: char| c.is_ascii_digit());
+        text.match_indices(words).any(|(at, _)| {
+            let (before, after) = (&text[..at], &text[at + words.len()..]);
+            !before.ends_with(|c: char| c.is_ascii_digit()) && !goes_on(after) && !after.starts_with(['k', 'K'])
+        })
+    };
+    let is_said = [&message.text].into_iter().chain(documents).any(has_whole);
+    Money::parse(words).or_else(|| estimate::find(&format!("about {words}"))).filter(|_| is_said)
 }
 
 /// The model's own words, on one line. A link in them could lead anywhere, so a line with one is dropped.
@@ -126,27 +202,8 @@ fn person(name: &str, message: &Message, prompt: &Prompt, config: &Config) -> Op
     listed.or_else(spoke).or_else(called_on).filter(|person| *person != message.author)
 }
 
-/// A date that the message names, or one just before it. Models miscount days, so the `words` that the model points to
-/// are read again here; only in another language, where that cannot be done, is its count trusted.
-fn due(date: Date, words: Option<&str>, incoming: &MessageInContext, config: &Config) -> Option<Date> {
-    let (message, day_first) = (&*incoming.message, config.day_first());
-    let names_it = |said: &Message| {
-        dates::mentions(&said.text, said.at.naive_local(), day_first).iter().any(|mention| mention.date == date)
-    };
-    let (sent, mut nearby) =
-        (message.at.date_naive(), incoming.earlier.iter().rev().take(NEARBY).chain(&incoming.parent));
-    let words = words.filter(|words| message.text.to_lowercase().contains(&words.to_lowercase()));
-    let recounted = || dates::due(&format!("due {}", words?), message.at.naive_local(), day_first);
-    let is_trusted = words.is_some() && incoming.is_foreign() && date <= add_days(sent, 366);
-    let found = match is_trusted || names_it(message) {
-        true => Some(date),
-        false => recounted().or_else(|| nearby.any(|said| names_it(said)).then_some(date)),
-    };
-    found.filter(|&date| date >= sent && is_writable(date))
-}
-
 /// The sentences of the text that these words are in, so that no "not" is left behind.
-fn quotation(words: &str, text: &str) -> Option<String> {
+pub fn quotation(words: &str, text: &str) -> Option<String> {
     let flat = |text: &str| shorten(text, usize::MAX);
     let (words, all) = (flat(words), sentences(text).into_iter().map(flat).collect::<Vec<_>>());
     let start = all.join(" ").find(&words)?;

@@ -30,7 +30,8 @@ type Filed = (Claim, String);
 
 impl Memory {
     pub fn new(model: String, config: &Config, rereads: bool) -> Memory {
-        let briefing = digest(&json!([prompt::INSTRUCTIONS, prompt::settings(config)]));
+        let briefing =
+            digest(&json!([prompt::instructions(config.reader.context_tokens()), prompt::describe::settings(config)]));
         Memory { model, briefing, rereads, fresh: HashMap::new() }
     }
 

@@ -2,14 +2,17 @@
 //!
 //! A message that [`memory`] has no answer for is put to the model with the next few of its day, in a [`prompt`]. Of the
 //! [`answer`], only what passes the [`check`] is kept. Once [`ask`] has failed, the [`fallback`] reads what is left.
+//! Before an alarm is shown, the model takes a [`second_look`] at it.
 
 mod answer;
 pub mod ask;
 mod check;
+mod due;
 mod fallback;
 mod memory;
 mod prompt;
 mod reach;
+mod second_look;
 
 use std::collections::VecDeque;
 
@@ -18,7 +21,8 @@ use anyhow::Result;
 use super::{DayNote, DayNotes, MessageInContext, ReadContext, ReadOptions, Reader, Reading};
 use crate::{
     config::{Config, ReaderSettings},
-    model::{Date, Kind},
+    ledger::assess::Problem,
+    model::{Date, DayOpinions, Kind},
 };
 use answer::Answer;
 use ask::{Failure, FailureKind, Model, Question};
@@ -26,6 +30,7 @@ use fallback::Fallback;
 use memory::Memory;
 pub use prompt::INSTRUCTIONS;
 use prompt::{Chunk, Prompt};
+use second_look::SecondLook;
 
 /// More messages than this in one question, and models begin to skip some.
 const MOST_MESSAGES: usize = 40;
@@ -42,6 +47,8 @@ pub struct Llm {
     context: usize,
     most_messages: usize,
     fallback: Option<Fallback>,
+    /// Why alarms get no second look in this pass.
+    look_failure: Option<Failure>,
     notes: DayNotes,
 }
 
@@ -68,6 +75,7 @@ impl Llm {
             context: config.reader.context_tokens(),
             most_messages: MOST_MESSAGES,
             fallback: None,
+            look_failure: None,
             notes: DayNotes::new(),
         }
     }
@@ -78,8 +86,8 @@ impl Llm {
             let prompt = Prompt::new(self.chunk(context), self.context, &self.memory, context);
             let (schema, asked) = (answer::schema(prompt.asked.len(), prompt.chats.len()), prompt.asked.len());
             let longest_answer = ask::answer_room(self.context);
-            let question =
-                Question { instructions: INSTRUCTIONS, input: &prompt.input, schema: Some(&schema), longest_answer };
+            let instructions = prompt::instructions(self.context);
+            let question = Question { instructions, input: &prompt.input, schema: Some(&schema), longest_answer };
             match self.model.ask(&question) {
                 Ok(text) => return self.keep(&text, prompt, context),
                 Err(failure)
@@ -149,6 +157,14 @@ impl Reader for Llm {
         }
     }
 
+    fn second_look(&mut self, day: Date, alarms: &[&Problem], context: &ReadContext) -> Result<DayOpinions> {
+        let mut look = SecondLook::new(day, alarms, &self.model, context)?;
+        if self.look_failure.is_none() {
+            self.look_failure = look.ask(&mut self.model).err();
+        }
+        Ok(look.opinions)
+    }
+
     fn knows_only_english(&self) -> bool {
         false
     }
@@ -161,6 +177,8 @@ impl Reader for Llm {
     }
 
     fn warning(&self) -> Option<String> {
-        self.fallback.as_ref().map(Fallback::warning)
+        let unlooked =
+            |failure: &Failure| format!("alarms are shown without a second look, because {}", failure.in_full());
+        self.fallback.as_ref().map(Fallback::warning).or(self.look_failure.as_ref().map(unlooked))
     }
 }

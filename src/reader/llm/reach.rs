@@ -2,7 +2,7 @@
 
 use crate::{
     journal::Studio,
-    ledger::Thread,
+    ledger::{Extra, Thread},
     model::Audience,
     reader::{MessageInContext, ReadContext},
 };
@@ -27,6 +27,10 @@ impl<'s> Reach<'s> {
 
     pub fn has_project(self, project: Option<&str>) -> bool {
         self.audience == Audience::Internal || self.home.is_none() || self.home == project
+    }
+
+    pub fn has_extra(self, extra: &Extra) -> bool {
+        self.has_project(extra.first().project.as_deref()) && !self.studio.is_ignored(extra.first().id.chat())
     }
 
     /// A chat that is now ignored may have left threads behind, and its words are not to be sent.

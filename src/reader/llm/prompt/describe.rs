@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     config::{Config, Item, Named, Person, Project},
-    model::Message,
+    model::{Message, words::shorten},
 };
 
 /// All that a prompt may tell of the settings.
@@ -13,7 +13,12 @@ pub fn settings(config: &Config) -> Value {
         .projects
         .iter()
         .map(|one| json!([project(one), one.items.iter().map(|it| item(one, it)).collect::<Value>()]));
-    json!([config.day_first(), config.people.iter().map(person).collect::<Value>(), projects.collect::<Value>()])
+    json!([
+        config.language,
+        config.day_first(),
+        config.people.iter().map(person).collect::<Value>(),
+        projects.collect::<Value>()
+    ])
 }
 
 pub fn person(person: &Person) -> Value {
@@ -30,7 +35,7 @@ pub fn item(project: &Project, item: &Item) -> Value {
     lean(json!({"id": item.id, "name": item.name(), "aliases": item.aliases, "project": project.id}))
 }
 
-/// A long message keeps its start and its end, where the ask tends to be.
+/// A message that is longer than `most` bytes keeps its start and its end, where the ask tends to be.
 pub fn said(message: &Message, most: usize) -> Value {
     let text = &message.text;
     let text = match text.len() > most {
@@ -41,7 +46,17 @@ pub fn said(message: &Message, most: usize) -> Value {
         false => text.clone(),
     };
     let (at, files) = (message.at.format("%H:%M").to_string(), &message.files[..message.files.len().min(8)]);
-    lean(json!({"at": at, "from": message.author, "text": text, "files": files}))
+    let documents = message.attachments.iter().take(2);
+    let documents: Value =
+        documents.map(|one| lean(json!({"text": shorten(&one.text, most / 16), "total": one.total}))).collect();
+    lean(json!({"at": at, "from": message.author, "text": text, "files": files, "documents": documents}))
+}
+
+/// One JSON object, with its parts in this order and each on a line.
+pub fn input(parts: impl IntoIterator<Item = (&'static str, Value)>) -> String {
+    let lines: Vec<String> = parts.into_iter().map(|(name, value)| format!("\"{name}\":{value}")).collect();
+    // Local servers take `<|im_end|>` and its like for the end of the input, wherever they stand.
+    format!("{{{}}}", lines.join(",\n")).replace('<', "\\u003c")
 }
 
 /// An object without its empty fields.

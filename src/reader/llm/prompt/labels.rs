@@ -8,7 +8,7 @@ pub struct Labels(HashMap<Id, String>);
 
 impl Labels {
     /// An ID keeps the first label that it was given.
-    pub(super) fn give(&mut self, letter: char, id: &Id) -> String {
+    pub fn give(&mut self, letter: char, id: &Id) -> String {
         let label = format!("{letter}{}", self.0.len() + 1);
         self.0.entry(id.clone()).or_insert(label).clone()
     }

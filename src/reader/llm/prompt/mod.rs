@@ -3,13 +3,18 @@
 //! The input is one JSON value, so nothing that people wrote can pass for its structure. Where the threads, items or
 //! people do not all fit, those that the messages touch go first.
 
-mod describe;
+mod corrections;
+pub mod describe;
+mod extras;
 mod labels;
 mod threads;
 
-pub use describe::settings;
+pub use labels::Labels;
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use serde_json::{Value, json};
 
@@ -23,19 +28,23 @@ use super::{
 use crate::{
     config::{Config, Named, Person, Project},
     model::{
-        self, By, Id, Revised,
+        self, By, Date, Id, Revised,
         words::{shorten, topics},
     },
     reader::{MessageInContext, ReadContext, tags::Tags},
 };
 use describe::{item, lean, person, project, said, with};
-use labels::Labels;
 
 pub const INSTRUCTIONS: &str = include_str!("instructions.txt");
 
-/// In characters: a message to label, and anything that is only context.
-const MESSAGE: usize = 6000;
-const CONTEXT: usize = 240;
+const WITH_FINER_POINTS: &str = concat!(include_str!("instructions.txt"), include_str!("finer_points.txt"));
+
+/// The least context, in tokens, that has room for the finer points.
+const ROOMY: usize = 8192;
+/// In characters: enough for the gist of a message.
+const SHORT: usize = 260;
+/// How many of a chat's messages are shown before those that are asked about.
+const EARLIER: usize = 6;
 
 /// The turns of one day, from the one that is being read.
 #[derive(Default)]
@@ -54,6 +63,10 @@ pub struct Prompt {
     pub chats: Vec<ChatDay>,
     pub labels: Labels,
     pub speakers: BTreeSet<String>,
+    /// The dates of the threads that were shown.
+    pub dates: BTreeSet<Date>,
+    /// The words that were shown of each chat, by its key.
+    topics: BTreeMap<String, BTreeSet<String>>,
     /// Every thread and message that was shown, or left out only for want of room.
     pub known: BTreeSet<Id>,
 }
@@ -61,19 +74,27 @@ pub struct Prompt {
 /// The tokens that are left for the input.
 struct Room(usize);
 
+pub fn instructions(context: usize) -> &'static str {
+    if context >= ROOMY { WITH_FINER_POINTS } else { INSTRUCTIONS }
+}
+
 pub fn chat_label(index: usize) -> String {
     format!("c{}", index + 1)
 }
 
 impl Prompt {
     pub fn new(chunk: Chunk, context: usize, memory: &Memory, read_context: &ReadContext) -> Prompt {
-        let mut room = Room(input_room(context, INSTRUCTIONS));
+        let mut room = Room(input_room(context, instructions(context)));
         let mut prompt = Prompt::default();
-        let longest = MESSAGE.min(room.0 / 2);
+        let longest = room.0 / 2;
         let fitting = room.take(1, 4, chunk.asked.iter().map(|incoming| said(&incoming.message, longest)), 20).len();
         prompt.asked = chunk.asked.into_iter().take(fitting.max(1)).collect();
         for incoming in &prompt.asked {
             prompt.labels.give('m', &incoming.message.id);
+            for message in incoming.earlier.iter().chain([&incoming.message]) {
+                let words = topics(&format!("{} {}", message.text, message.files.join(" ")));
+                prompt.topics.entry(message.id.chat().to_owned()).or_default().extend(words);
+            }
             prompt.chats.extend(Some(chat_day(incoming)).filter(|chat| !prompt.chats.contains(chat)));
         }
         let day = prompt.chats.first().map(|(day, _)| *day).unwrap_or_default();
@@ -86,6 +107,8 @@ impl Prompt {
         let chats = prompt.chats(&mut room, memory, read_context);
         let threads = prompt.threads(&mut room, day, &chunk.answered, &about, read_context);
         let (projects, items) = prompt.projects(&mut room, &about, read_context);
+        let extras = prompt.extras(&mut room, day, read_context);
+        let corrections = prompt.corrections(&mut room, read_context);
         let earlier = prompt.earlier(&mut room);
         let messages: Vec<Value> =
             prompt.asked.iter().map(|incoming| prompt.to_label(incoming, longest, read_context)).collect();
@@ -93,22 +116,31 @@ impl Prompt {
         prompt.speakers = names.filter_map(Value::as_str).map(str::to_owned).collect();
         let people = room.take(1, 1, prompt.people(&about, &read_context.studio.config), 0);
 
-        let order = if read_context.studio.config.day_first() { "day/month" } else { "month/day" };
-        let parts = [
+        let config = &read_context.studio.config;
+        // What seldom changes goes first, where a service can cache it.
+        prompt.input = describe::input([
+            ("language", json!(config.language)),
+            ("date_order", json!(if config.day_first() { "day/month" } else { "month/day" })),
+            ("people", by_id(people)),
+            ("projects", by_id(projects)),
+            ("items", by_id(items)),
+            ("corrections", corrections.into()),
             ("day", json!(day.format("%A %Y-%m-%d").to_string())),
-            ("date_order", order.into()),
-            ("people", people.into()),
-            ("projects", projects.into()),
-            ("items", items.into()),
             ("chats", chats.into()),
+            ("extras", extras.into()),
             ("threads", threads.into()),
             ("earlier", earlier.into()),
             ("messages", messages.into()),
-        ];
-        let lines = parts.map(|(name, value)| format!("\"{name}\":{value}"));
-        // Local servers take `<|im_end|>` and its like for the end of the input, wherever they stand.
-        prompt.input = format!("{{{}}}", lines.join(",\n")).replace('<', "\\u003c");
+        ]);
         prompt
+    }
+
+    /// Whether some of these words were shown of another chat, and not of this one.
+    pub fn borrows(&self, words: &BTreeSet<String>, chat: &str) -> bool {
+        let is_said_in = |word: &String, here: bool| {
+            self.topics.iter().any(|(key, said)| (key == chat) == here && said.contains(word))
+        };
+        words.iter().any(|word| is_said_in(word, false) && !is_said_in(word, true))
     }
 
     fn reaches<'s>(&self, read_context: &ReadContext<'s>) -> Vec<Reach<'s>> {
@@ -126,7 +158,7 @@ impl Prompt {
             let entries = read_context.ledger.listed().rev().take_while(|entry| entry.day() == *day);
             let unseen = entries.filter(|entry| entry.id.chat() == key && (summary.is_none() || entry.by != By::Llm));
             let noted = unseen.map(|entry| {
-                let words = shorten(entry.summary.as_ref().unwrap_or(&entry.text), CONTEXT / 2);
+                let words = shorten(entry.summary.as_ref().unwrap_or(&entry.text), SHORT / 2);
                 json!(format!("{}, {}: {words}", entry.author, entry.label()))
             });
             let noted: Vec<Value> = room.take(1, 4 * self.chats.len(), noted, 0).into_iter().rev().collect();
@@ -164,19 +196,21 @@ impl Prompt {
 
     /// What the messages reply to, and then what was said last before them.
     fn earlier(&mut self, room: &mut Room) -> Vec<Value> {
-        let recent = self.asked.iter().flat_map(|incoming| incoming.earlier.iter().rev().enumerate());
+        let recent = self.asked.iter().flat_map(|incoming| incoming.earlier.iter().rev().take(EARLIER).enumerate());
         let mut ranked: Vec<_> =
             self.asked.iter().flat_map(|incoming| &incoming.parent).map(|parent| (0, parent)).chain(recent).collect();
         ranked.sort_by_key(|(distance, _)| *distance);
         let mut seen: BTreeSet<&Id> = self.asked.iter().map(|incoming| &incoming.message.id).collect();
         ranked.retain(|(_, message)| !message.text.is_empty() && seen.insert(&message.id));
-        ranked.truncate(room.take(2, 3, ranked.iter().map(|(_, message)| said(message, CONTEXT)), 15).len());
+        // A few messages whole tell more than many in part.
+        let longest = SHORT.max(room.0 / 2);
+        ranked.truncate(room.take(2, 3, ranked.iter().map(|(_, message)| said(message, longest)), 15).len());
         ranked.sort_by_key(|&(distance, message)| (message.at, Reverse(distance)));
         let mut all = Vec::new();
         for (_, message) in ranked {
             let (id, chat) = (self.labels.give('e', &message.id), self.chat_label(&message.id));
             let at = message.at.format("%a %-d %b %H:%M").to_string();
-            all.push(with(said(message, CONTEXT), json!({"id": id, "chat": chat, "at": at})));
+            all.push(with(said(message, longest), json!({"id": id, "chat": chat, "at": at})));
         }
         all
     }
@@ -209,6 +243,12 @@ impl Room {
         };
         values.into_iter().take_while(fits).collect()
     }
+}
+
+/// In an order that does not depend on the messages.
+fn by_id(mut values: Vec<Value>) -> Value {
+    values.sort_by_cached_key(|value| (value["project"].to_string(), value["id"].to_string()));
+    values.into()
 }
 
 fn is_named(thing: &impl Named, about: &BTreeSet<String>) -> bool {

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use serde_json::{Value, json};
 
 use super::{
-    CONTEXT, Prompt, Room,
+    Prompt, Room, SHORT,
     describe::{lean, said, with},
 };
 use crate::{
@@ -40,18 +40,25 @@ impl Prompt {
             let project = Reach::of(incoming, context).home;
             let is_shown =
                 labels.kinds.iter().any(|kind| kind.opens()) && reaches.iter().any(|r| r.has_project(project));
-            let Labels { kinds, item, to, due, .. } = labels;
-            let fields = json!({"kinds": kinds, "project": project, "item": item, "to": to, "due": due});
-            is_shown.then(|| (&incoming.message.id, with(said(&incoming.message, CONTEXT), fields)))
+            let Labels { kinds, item, to, due, title, .. } = labels;
+            let fields =
+                json!({"kinds": kinds, "project": project, "item": item, "to": to, "due": due, "title": title});
+            is_shown.then(|| (&incoming.message.id, with(said(&incoming.message, SHORT), fields)))
         });
-        let full = |thread: &&Thread| estimate_tokens(&describe(thread, false).to_string());
+        let full = |thread: &&Thread| estimate_tokens(&describe(thread, false, context).to_string());
         let is_crowded = open.iter().map(full).sum::<usize>() > room.0 / 2;
         let (ids, all): (Vec<&Id>, Vec<Value>) =
-            opened.chain(open.iter().map(|thread| (&thread.first().id, describe(thread, is_crowded)))).unzip();
+            opened.chain(open.iter().map(|thread| (&thread.first().id, describe(thread, is_crowded, context)))).unzip();
 
         let batch = self.asked.iter().chain(on_the_way.map(|(incoming, _)| incoming));
         self.known = batch.map(|incoming| &incoming.message.id).chain(ids.iter().copied()).cloned().collect();
-        let shown = room.take(3, 5, all, 4).into_iter().zip(ids);
+        for thread in &open {
+            let said = self.topics.entry(thread.first().id.chat().to_owned()).or_default();
+            said.extend(topics(&format!("{} {}", thread.first().wording(), thread.title().unwrap_or_default())));
+        }
+        let shown = room.take(3, 5, all, 4);
+        self.dates = shown.iter().filter_map(|thread| thread["due"].as_str()?.parse().ok()).collect();
+        let shown = shown.into_iter().zip(ids);
         shown.map(|(thread, id)| with(thread, json!({"id": self.labels.give('t', id)}))).collect()
     }
 
@@ -67,12 +74,15 @@ impl Prompt {
 }
 
 /// Where room is short, more threads in fewer words close more than a few in full.
-fn describe(thread: &Thread, is_crowded: bool) -> Value {
+fn describe(thread: &Thread, is_crowded: bool, context: &ReadContext) -> Value {
     let first = thread.first();
     let brief = lean(json!({
-        "kinds": thread.kinds, "from": first.author, "to": thread.to(), "item": thread.item(),
-        "text": shorten(&first.wording(), if is_crowded { CONTEXT / 3 } else { CONTEXT }),
+        "kinds": thread.kinds, "from": first.author, "to": thread.to(), "item": thread.item(), "due": thread.due,
+        "text": shorten(&first.wording(), if is_crowded { SHORT / 3 } else { SHORT }),
     }));
-    let rest = json!({"since": first.day(), "project": thread.project(), "due": thread.due, "summary": first.summary});
+    let rest = json!({
+        "since": first.day(), "in": context.studio.chat_name(first.id.chat()), "project": thread.project(),
+        "title": thread.title(), "stage": first.stage,
+    });
     if is_crowded { brief } else { with(brief, rest) }
 }
