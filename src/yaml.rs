@@ -5,7 +5,7 @@ mod edit;
 mod outline;
 mod print;
 
-pub use edit::{Edit, edit, value_of};
+pub use edit::{Edit, at, edit, value_of};
 pub use print::scalar;
 
 use std::{collections::HashMap, fmt::Display};

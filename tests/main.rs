@@ -10,6 +10,7 @@ mod digests;
 mod edits;
 mod exports;
 mod faults;
+mod formats;
 mod import;
 mod interleaving;
 mod languages;

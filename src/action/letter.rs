@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use chrono::{TimeDelta, Timelike};
 
-use super::{OpenedVault, find_project, update};
+use super::{OpenedVault, find_project, prose::Author, update};
 use crate::{
     agent::retro::Retro,
     config::{ALL_OUTPUTS, Config, Output},
@@ -17,6 +17,7 @@ use crate::{
     language::Style,
     ledger::{Replay, View, assess::Assessment},
     model::{Date, Entry, Span, Time, add_days, words::nearest},
+    pass::RunContext,
     report::{
         Page, Templates, alert,
         digest::{Digest, Told},
@@ -99,6 +100,31 @@ impl Writer {
 
     /// `None` if the output has been told all that it would say.
     pub fn write(&self, output: &Output, topic: &Topic, queue: &OutputQueue) -> Result<Option<Draft>> {
+        self.write_by(&mut Author::quiet(&self.opened.files), output, topic, queue)
+    }
+
+    /// The same, with the prose written if need be, and kept.
+    pub fn write_with_prose(
+        &self,
+        context: RunContext,
+        output: &Output,
+        topic: &Topic,
+        queue: &OutputQueue,
+    ) -> Result<Option<Draft>> {
+        let OpenedVault { vault, studio, files, now, .. } = &self.opened;
+        let mut author = Author::asking(vault, &studio.config, files, *now);
+        let draft = self.write_by(&mut author, output, topic, queue);
+        author.finish().keep(context).iter().for_each(|note| context.reporter.warn(note));
+        draft
+    }
+
+    fn write_by(
+        &self,
+        author: &mut Author,
+        output: &Output,
+        topic: &Topic,
+        queue: &OutputQueue,
+    ) -> Result<Option<Draft>> {
         may_get(output, topic)?;
         let (opened, last) = (&self.opened, queue.told.get(&topic.name()));
         let language = output.language.as_deref();
@@ -108,8 +134,11 @@ impl Writer {
             Topic::Week(monday) => {
                 let (templates, end) =
                     (opened.templates(language)?, opened.studio.config.zone.end_of(add_days(*monday, 6)));
-                let week = |page: &Page| week::write(&templates, page, *monday);
-                self.whole(&self.narrowed(&output.projects, end.min(opened.now), &templates, week)?)
+                self.narrowed(&output.projects, end.min(opened.now), &templates, |page| {
+                    let lists = week::write(&templates, page, *monday)?;
+                    let post = Post::parse(&super::week::open(author, page, *monday, &lists));
+                    anyhow::Ok(Draft { post, ..self.whole(&lists) })
+                })?
             }
             Topic::Retro(span) => self.whole(
                 &Retro::of(&opened.vault, &opened.studio.config, *span)?.text(&opened.templates(language)?, false)?,
@@ -119,7 +148,8 @@ impl Writer {
                 // A draft is in the client's language, whoever gets it.
                 let templates =
                     opened.templates(language.filter(|_| output.is_for_client()).or(project.language.as_deref()))?;
-                let update::Written { mut text, drew_on, .. } = update::write(opened, &templates, project, None)?;
+                let update::Written { mut text, lists, drew_on, .. } =
+                    update::write_by(author, opened, &templates, project, None)?;
                 if !output.is_for_client() {
                     let warning = opened.templates(language)?.language.say(
                         "update.draft",
@@ -128,7 +158,8 @@ impl Writer {
                     );
                     text = format!("{warning}\n\n{text}");
                 }
-                Draft { drew_on, ..self.whole(&text) }
+                // Other words for the same facts are no news.
+                Draft { post: Post::parse(&text), drew_on, ..self.whole(&lists) }
             }
         };
         Ok(last.is_none_or(|last| !last.covers(&draft.told)).then_some(draft))

@@ -91,7 +91,7 @@ pub fn send(context: RunContext, order: &Order) -> Result<Vec<Receipt>> {
     round.deliver(order.outputs.iter().copied())
 }
 
-/// What [`send`] would do. It changes nothing and needs no secret.
+/// What [`send`] would do. It changes nothing but the prose that is kept, so that what was seen is what goes.
 pub fn rehearse(context: RunContext, order: &Order) -> Result<Vec<Receipt>> {
     let (writer, mut outbox) = (Writer::open(context.vault, context.now)?, Outbox::peek(context.vault)?);
     let mut receipts = Vec::new();
@@ -101,7 +101,7 @@ pub fn rehearse(context: RunContext, order: &Order) -> Result<Vec<Receipt>> {
         queue.queue(order.topic.clone(), context.now);
         for letter in queue.waiting.clone().iter_mut().filter(|letter| may_get(output, &letter.topic).is_ok()) {
             let mut receipt = Receipt::new(output, &letter.topic, SendResult::Unchanged);
-            if let Some(draft) = writer.write(output, &letter.topic, queue)? {
+            if let Some(draft) = writer.write_with_prose(context, output, &letter.topic, queue)? {
                 let parts = draft.post.cut(platform.shape(), &letter.gone(writer.opened.today()).lines);
                 receipt.messages = parts.iter().map(|part| platform.payload(output, part)).collect();
                 receipt.state = SendResult::WouldSend;
@@ -163,7 +163,10 @@ impl<'a> Round<'a> {
         let (RunContext { vault, now, .. }, topic) = (self.context, &letter.topic);
         let failed = |error| Receipt { error, ..Receipt::new(output, topic, SendResult::Failed) };
         let writer = self.writer.take().map_or_else(|| Writer::open(vault, now), Ok)?;
-        let (draft, today) = (writer.write(output, topic, self.outbox.queue(&output.name)), writer.opened.today());
+        let (draft, today) = (
+            writer.write_with_prose(self.context, output, topic, self.outbox.queue(&output.name)),
+            writer.opened.today(),
+        );
         self.writer = Some(writer);
         let posted = match draft {
             Ok(Some(_)) if !letter.may_go(now) => return Ok(failed(letter.trouble.clone())),

@@ -12,8 +12,11 @@ use crate::{
 };
 
 /// Keeps the file's comments, and draws the journals again. Nothing is written if the new settings have a mistake.
-/// `reread` is for a change that bears on what messages mean: to people, chats, projects or items.
+///
+/// `reread` is for a change that bears on what messages mean: to people, chats, projects or items. A language model that
+/// has read them already is not asked again, since that would cost as much as the first time.
 pub fn write(context: RunContext, edits: &[Edit], reread: bool) -> Result<Outcome<()>> {
+    let reread = reread && !context.vault.config()?.reader.is_model();
     save(context, edits)?;
     pass::run(context, Scope::Rebuild { reread }, "Rebuild under new settings", |_| Ok(()))
 }

@@ -2,7 +2,9 @@
 
 mod accept;
 mod agent;
+mod ask;
 mod billing;
+mod chase;
 mod check;
 mod close;
 mod completions;
@@ -33,6 +35,7 @@ mod schedule;
 mod search;
 mod send;
 mod serve;
+mod setup;
 mod show;
 mod snooze;
 mod templates;
@@ -81,9 +84,11 @@ enum Verb {
     Demo(demo::Args),
     Init(init::Args),
     Import(import::Args),
+    Setup(setup::Args),
     Run(run::Args),
     Show(show::Args),
     Serve(serve::Args),
+    Ask(ask::Args),
     Search(search::Args),
     Problems(problems::Args),
     Open(open::Args),
@@ -94,6 +99,7 @@ enum Verb {
     Export(export::Args),
     Handoff(handoff::Args),
     Update(update::Args),
+    Chase(chase::Args),
     Send(send::Args),
     Daemon(daemon::Args),
     Schedule(schedule::Args),
@@ -150,9 +156,12 @@ impl Verb {
             Verb::Demo(args) => args.run(context),
             Verb::Init(args) => args.run(context),
             Verb::Import(args) => args.run(context),
+            Verb::Setup(args) => args.run(context),
             Verb::Run(args) => args.run(context),
             Verb::Show(args) => args.run(context),
             Verb::Serve(args) => args.run(context),
+            Verb::Ask(args) => args.run(context),
+            Verb::Chase(args) => args.run(context),
             Verb::Search(args) => args.run(context),
             Verb::Problems(args) => args.run(context),
             Verb::Open(args) => args.run(context),

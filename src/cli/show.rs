@@ -1,15 +1,19 @@
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail};
 use chrono::{Datelike, NaiveDateTime};
 use console::style;
 use serde_json::json;
 
 use super::{Context, Status, messages, terminal::gist};
 use crate::{
-    action::{OpenedVault, find_id},
+    action::{
+        OpenedVault, find_id,
+        prose::{self, Subject},
+        week,
+    },
     journal::{self, line},
     markdown::{Document, own_id},
     model::{Date, Time, add_days, is_writable},
-    report::week,
+    pass::Reporter,
 };
 
 /// How many messages are shown on either side of one.
@@ -44,7 +48,7 @@ impl Args {
             Some(ending) => return show_message(context, &opened, ending, self.known_at.as_deref()),
         };
         match &self.known_at {
-            _ if self.week => show_week(context, &opened, day.unwrap_or(opened.today())),
+            _ if self.week => show_week(context, day.unwrap_or(opened.today())),
             Some(time) => {
                 let (day, text) = known_at(&opened, day, time)?;
                 print_journal(context, day, &Document::parse(&text), Vec::new())
@@ -96,11 +100,10 @@ fn known_at(opened: &OpenedVault, day: Option<Date>, time: &str) -> Result<(Date
     Ok((day, text.with_context(|| format!("the journal for {day} had not been written by {time}"))?))
 }
 
-fn show_week(context: &Context, opened: &OpenedVault, day: Date) -> Result<Status> {
+fn show_week(context: &Context, day: Date) -> Result<Status> {
     let monday = add_days(day, -i64::from(day.weekday().num_days_from_monday()));
-    ensure!(monday <= opened.today(), "the week of {monday} has not begun");
-    let (templates, end) = (opened.templates(None)?, opened.studio.config.zone.end_of(add_days(monday, 6)));
-    let text = opened.worded(end.min(opened.now), |page| week::write(&templates, page, monday))?;
+    prose::prepare(context.for_pass(), &Subject::Week(monday))?.iter().for_each(|note| context.terminal.warn(note));
+    let text = week::write(&context.open()?, monday)?;
     context.print(&json!({"week_of": monday, "text": text}), || context.laid_out(&text))
 }
 

@@ -2,9 +2,14 @@ use anyhow::Result;
 
 use super::{Context, Status, date, send::SendOptions};
 use crate::{
-    action::{find_project, update},
+    action::{
+        find_project,
+        prose::{self, Subject},
+        update,
+    },
     deliver::outbox::Topic,
     model::Date,
+    pass::Reporter,
 };
 
 /// Print a status update for a project's client, from that client's chats alone
@@ -26,6 +31,10 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
+        if self.send.is_empty() {
+            let subject = Subject::Update { project: self.project.clone(), since: self.since };
+            prose::prepare(context.for_pass(), &subject)?.iter().for_each(|note| context.terminal.warn(note));
+        }
         let opened = context.open()?;
         let project = find_project(&opened.studio.config, &self.project)?;
         let written = update::write(&opened, &opened.templates(project.language.as_deref())?, project, self.since)?;

@@ -32,19 +32,25 @@ pub struct Billing {
     pub sheet: String,
 }
 
-pub fn of(page: &Page, project: Option<&str>) -> Billing {
+pub fn billable<'a>(page: &Page<'a>, project: Option<&'a str>) -> Vec<&'a Extra> {
     let mut extras = Selection { view: page.view, project, kinds: &[], item_type: None }.covered_extras();
     // What a vendor charges the studio is a cost, unless the producer says that it is passed on.
     let is_cost = |extra: &Extra| extra.first().audience == Audience::Vendor && !extra.since.id.is_hand();
     extras.retain(|extra| extra.state.can_be_invoiced() && extra.is_sure() && !is_cost(extra));
-    let title = |extra: &Extra| {
-        let title = page.title(&page.view.asking(extra), extra.round);
-        if extra.is_in_part { format!("{title} ({})", page.word("mark.in_part")) } else { title }
-    };
+    extras
+}
+
+pub fn title(page: &Page, extra: &Extra) -> String {
+    let title = page.title(&page.view.asking(extra), extra.round);
+    if extra.is_in_part { format!("{title} ({})", page.word("mark.in_part")) } else { title }
+}
+
+pub fn of(page: &Page, project: Option<&str>) -> Billing {
+    let extras = billable(page, project);
     let bill = |extra: &&Extra| Bill {
         id: extra.first().id.clone(),
         project: extra.first().project.clone(),
-        title: unescape(&title(extra)),
+        title: unescape(&title(page, extra)),
         state: extra.state,
         amount: extra.amount.clone(),
         unit: extra.amount.as_ref().map(|amount| amount.currency.to_string()).filter(|unit| !unit.is_empty()),

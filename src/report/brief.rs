@@ -27,6 +27,17 @@ impl Brief {
         self.sections.extend((!lines.is_empty()).then(|| BriefSection { heading: heading.into(), lines }));
     }
 
+    /// As Markdown, with no template, so that every line keeps its citations.
+    pub fn cited(&self) -> String {
+        let section = |section: &BriefSection| format!("\n## {}\n{}", section.heading, section.lines.join("\n"));
+        format!(
+            "# {}\n{}{}",
+            self.title,
+            self.notices.join("\n"),
+            self.sections.iter().map(section).collect::<String>()
+        )
+    }
+
     pub fn render(
         &self,
         templates: &Templates,

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 
 use crate::{
     clock::Zone,
+    journal::Studio,
     model::{Date, Message, Time},
     source::Account,
 };
@@ -41,6 +42,17 @@ impl Seen {
 }
 
 impl Survey {
+    /// Of messages that are in the archive already, which does not know who is a guest.
+    pub fn of(studio: &Studio, messages: &[Message]) -> Survey {
+        let mut survey = Survey::default();
+        for message in messages {
+            let key = message.id.chat();
+            survey.chats.entry(key.to_owned()).or_insert_with(|| Seen::named(studio.chat_name(key)));
+            survey.see(message);
+        }
+        survey
+    }
+
     pub(super) fn fix_zone(&mut self) -> Zone {
         let zone = self.wall_zone.clone().unwrap_or_else(|| self.likely_zone());
         self.wall_zone.insert(zone).clone()

@@ -1,4 +1,4 @@
-# daybook's settings. The first values are guesses; daybook never rewrites this file.
+# daybook's settings. The first values are guesses; `daybook setup` proposes better ones, and keeps your comments.
 # After a change, `daybook rebuild --reread` brings the journals up to date.
 format: {format}
 # studio: Northlight
@@ -36,7 +36,7 @@ people:
 #   - {{name: work, type: slack, token_env: SLACK_TOKEN}}
 #   - {{name: drop, type: folder, path: inbox}}
 
-# builtin works offline and reads English. docs/language-models.md tells how to use a language model.
+# builtin works offline and reads English. `daybook setup` finds a language model.
 reader: {{type: builtin}}
 
 # Where digests go: slack, telegram, discord, matrix, mail or webhook. See docs/digests.md.

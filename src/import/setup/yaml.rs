@@ -51,10 +51,14 @@ pub fn suggestions(survey: &Survey, studio: &Studio, journals: &Journals) -> Opt
     let new: BTreeSet<&String> =
         chats.iter().flat_map(|chat| &chat.project).filter(|id| config.project(id).is_none()).collect();
     let mut projects: Vec<String> = new.into_iter().map(|id| project_lines(id)).collect();
-    for project in config.projects.iter().filter(|project| project.items.is_empty()) {
+    for project in &config.projects {
         let entries = journals.entries.iter().map(|entry| &**entry).filter(|entry| !entry.is_remark());
+        let entries = entries
+            .filter(|entry| entry.item.as_ref().is_none_or(|item| config.item(Some(&project.id), item).is_none()));
         let entries: Vec<&Entry> = entries.filter(|entry| entry.project.as_ref() == Some(&project.id)).collect();
-        let proposals = items::propose(&entries, &format!("{} {}", project.id, project.name()));
+        let mut proposals = items::propose(&entries, &format!("{} {}", project.id, project.name()));
+        let is_listed = |name: &String| called(&project.items, name).is_some();
+        proposals.retain(|item| ![&item.id, &item.name].into_iter().chain(&item.aliases).any(is_listed));
         if !proposals.is_empty() {
             projects.push(format!("  - id: {}\n    items:", scalar(&project.id)));
             projects.extend(proposals.iter().map(item_line));
@@ -65,7 +69,7 @@ pub fn suggestions(survey: &Survey, studio: &Studio, journals: &Journals) -> Opt
     let parts = parts.into_iter().filter(|(_, lines)| !lines.is_empty());
     let body: String = parts.map(|(key, lines)| format!("\n{key}:\n{}\n", lines.join("\n"))).collect();
     let head = "# Guesses from the last import, which rewrites this file. daybook does not act on them.\n\
-                # Copy what is right into daybook.yaml, then run `daybook rebuild --reread`.\n";
+                # `daybook setup` shows each with its message, and writes those that you accept to daybook.yaml.\n";
     (!body.is_empty()).then(|| format!("{head}{body}"))
 }
 

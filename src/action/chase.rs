@@ -1,0 +1,159 @@
+//! The message that asks for what the studio is waiting for. One to an outsider rests only on the chats that they are in.
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{
+    OpenedVault,
+    client_filter::{self, ClientFilter},
+    prose::{Author, Genre},
+};
+use crate::{
+    language::Language,
+    ledger::{
+        ExtraState, Ledger, Thread, View,
+        assess::{Assessment, Said, Sources},
+    },
+    model::{Audience, Date, Entry, Id, Kind, Side, words},
+    report::Page,
+};
+
+#[derive(Serialize)]
+pub struct Chase {
+    pub id: Id,
+    /// A person's name, or a client's.
+    pub to: Option<String>,
+    /// Plain, and ready to paste.
+    pub text: String,
+    pub sources: Vec<Id>,
+    pub by_model: bool,
+}
+
+/// A language words each under `chase`, by its kind.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Reminder {
+    Asked { said: Said, due: Option<Date> },
+    Promised { said: Said, due: Option<Date> },
+    Due { said: Said, due: Date },
+    Review { said: Said },
+    Quote { said: Said },
+}
+
+/// What is waited for, as one view of the ledger has it.
+struct Wait<'a> {
+    reminder: Reminder,
+    side: Side,
+    person: Option<&'a str>,
+    /// The first is where it was asked for.
+    entries: Vec<&'a Entry>,
+}
+
+/// The IDs of today's tasks, most pressing first. Those that are no chase have no draft.
+pub fn due(opened: &OpenedVault) -> Vec<Id> {
+    opened.as_at(opened.now, |view| Assessment::of(view).tasks(view.today).into_iter().map(|task| task.id).collect())
+}
+
+/// `None` if nobody is to be chased for it, or if they were never asked in a chat that they can read.
+pub fn draft(opened: &OpenedVault, id: &Id) -> Result<Option<Chase>> {
+    draft_by(&mut Author::quiet(&opened.files), opened, id)
+}
+
+pub(super) fn draft_by(author: &mut Author, opened: &OpenedVault, id: &Id) -> Result<Option<Chase>> {
+    let (studio, config) = (&opened.studio, &opened.studio.config);
+    let journals = client_filter::with_edits_as_fixes(opened)?;
+    let (whole, mut coverage) = (journals.ledger(studio, opened.now), journals.coverage(studio));
+    let Some(wait) = Wait::of(View::new(&whole, &coverage, opened.now), id) else { return Ok(None) };
+    let audience = match wait.side {
+        Side::Studio => Audience::Internal,
+        Side::Client => Audience::Client,
+        Side::Vendor => Audience::Vendor,
+    };
+    let Some(asking) = wait.entries.iter().find(|entry| entry.audience == audience) else { return Ok(None) };
+    let (asking, side) = (asking.id.clone(), wait.side);
+    let project = studio.chat_settings(asking.chat()).and_then(|chat| config.project(chat.project.as_deref()?));
+    let ledger = match (side, project) {
+        (Side::Studio, _) => whole,
+        (Side::Client, Some(project)) => {
+            ClientFilter::new(studio, &journals, project, &mut coverage)?.ledger(opened.now)
+        }
+        _ => as_said_in(&whole, asking.chat()),
+    };
+    let view = View::new(&ledger, &coverage, opened.now);
+    let Some(wait) = Wait::of(view, &asking).filter(|wait| wait.side == side) else { return Ok(None) };
+    let code = project.and_then(|project| project.language.as_ref()).filter(|_| side == Side::Client);
+    let language = Language::load(&opened.vault, code.unwrap_or(&config.language))?;
+    let chase = word(author, &Page::outside(view, &language).lasting(), &wait, id);
+    language.check().map(|()| Some(chase))
+}
+
+/// One chat's entries, with no words that were not said in it.
+fn as_said_in<'c>(whole: &Ledger<'c>, chat: &str) -> Ledger<'c> {
+    whole.narrowed(|entry| {
+        let is_said = |title: &String| words::has_any(&entry.wording(), &[&words::split(title).join(" ")]);
+        let item = entry.item.clone().filter(|item| whole.config.item(entry.project.as_deref(), item).is_some());
+        (entry.id.chat() == chat && !entry.reworded).then(|| Entry {
+            title: entry.title.clone().filter(is_said),
+            summary: None,
+            item,
+            ..entry.clone()
+        })
+    })
+}
+
+fn word(author: &mut Author, page: &Page, wait: &Wait, id: &Id) -> Chase {
+    let name = wait.person.map(|person| page.config().person_name(person));
+    let to = name.map(str::to_owned).or_else(|| page.view.side(wait.side, wait.entries[0].project.as_deref()).name);
+    let reminder = page.tell("chase", &wait.reminder);
+    let sentences = author.write(page, Genre::Chase, || {
+        let said =
+            wait.entries.iter().map(|entry| Sources::of([*entry]).cite(page.say("ask.said", page.view.said(entry))));
+        let plain = Sources::of([wait.entries[0]])
+            .cite(format!("To {}: {reminder}", to.as_deref().unwrap_or(wait.side.name())));
+        [plain].into_iter().chain(said).map(|line| page.line(&line) + "\n").collect()
+    });
+    let body = match sentences.is_empty() {
+        true => crate::markdown::unescape(&reminder),
+        false => sentences.iter().map(|sentence| sentence.value.as_str()).collect::<Vec<_>>().join(" "),
+    };
+    let greeting = page.say_plainly("chase.greeting", json!({"name": name.and_then(|name| name.split(' ').next())}));
+    Chase {
+        id: id.clone(),
+        to,
+        text: format!("{greeting}\n{body}"),
+        sources: Sources::of(wait.entries.iter().copied()).ids().cloned().collect(),
+        by_model: !sentences.is_empty(),
+    }
+}
+
+impl<'a> Wait<'a> {
+    fn of(view: View<'a>, id: &Id) -> Option<Wait<'a>> {
+        let ledger = view.ledger;
+        let from_client = |reminder, entry| Wait { reminder, side: Side::Client, person: None, entries: vec![entry] };
+        if let Some(extra) = ledger.extras_with(id).find(|extra| extra.state == ExtraState::Quoted) {
+            let said = Said { at: extra.since.at, ..view.asking(extra) };
+            return Some(from_client(Reminder::Quote { said }, &*extra.since));
+        }
+        if let Some(showing) = ledger.showings.iter().find(|showing| showing.entry.id == *id) {
+            return Some(from_client(Reminder::Review { said: view.said(&showing.entry) }, &*showing.entry));
+        }
+        Wait::of_thread(view, ledger.thread(id).filter(|thread| thread.end.is_none())?)
+    }
+
+    fn of_thread(view: View<'a>, thread: &'a Thread) -> Option<Wait<'a>> {
+        let (side, said, person) = (view.ledger.owing_side(thread)?, view.said_in(thread), thread.owner());
+        let is_colleagues = person.is_some_and(|person| person != view.config().owner_id())
+            && thread.first().audience == Audience::Internal;
+        if side == Side::Studio && !is_colleagues {
+            return None;
+        }
+        let reminder = match thread.due {
+            due if thread.waits() => Reminder::Asked { said, due },
+            Some(due) if thread.is(Kind::Deadline) => Reminder::Due { said, due },
+            due => Reminder::Promised { said, due },
+        };
+        let entries = thread.chain.iter().chain(&thread.last_word).map(|entry| &**entry).collect();
+        Some(Wait { reminder, side, person, entries })
+    }
+}

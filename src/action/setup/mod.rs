@@ -1,0 +1,162 @@
+//! Proposes settings from the chat, each with the message that shows it. `settings::write` takes those that are accepted.
+
+mod builtin;
+mod by_model;
+mod draft;
+pub mod models;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{OpenedVault, settings::Edit};
+use crate::{
+    config::{Config, Named, ReaderSettings},
+    language::{Language, Style},
+    markdown::unescape,
+    model::{Id, Message, Reporter, add_days, words::shorten},
+    reader::llm::ask::Model,
+    text::digest,
+    yaml,
+};
+use builtin::Guesses;
+use draft::{Draft, Part, Thing};
+
+/// Settings are proposed from the latest messages: no more than so many, of no more than so many days.
+const MOST_MESSAGES: usize = 3000;
+const MOST_DAYS: i64 = 120;
+/// In characters.
+const QUOTE: usize = 100;
+
+#[derive(Serialize)]
+pub struct Proposal {
+    /// The same for the same change.
+    pub key: String,
+    /// Plain, in the studio's language.
+    pub text: String,
+    pub source: Option<Id>,
+    /// The source's author and words.
+    pub quote: Option<String>,
+    pub edits: Vec<Edit>,
+}
+
+pub struct Proposals {
+    pub list: Vec<Proposal>,
+    /// Why the model's proposals are left out, if they are.
+    pub notes: Vec<String>,
+}
+
+struct Silent;
+
+impl Reporter for Silent {
+    fn warn(&self, _: &str) {}
+    fn progress(&self, _: &str, _: u64, _: u64) {}
+}
+
+/// From the built-in guesses, which send nothing, and if asked from the configured model.
+pub fn propose(opened: &OpenedVault, with_model: bool) -> Result<Proposals> {
+    propose_by(opened, Some(&opened.studio.config.reader).filter(|_| with_model), &Silent)
+}
+
+/// The same with a reader that need not be in the settings yet.
+pub fn propose_by(opened: &OpenedVault, reader: Option<&ReaderSettings>, reporter: &dyn Reporter) -> Result<Proposals> {
+    let messages = latest_messages(opened)?;
+    let (mut draft, guesses) = (Draft::of(&opened.vault)?, Guesses::of(opened, &messages)?);
+    guesses.add_chats_and_people(&mut draft)?;
+    let model = reader.and_then(|reader| Model::configured(reader, &opened.vault, opened.today()));
+    let mut notes = Vec::new();
+    match model.map(|mut model| by_model::propose(&mut draft, opened, &messages, &mut model, reporter)).transpose()? {
+        Some(None) => drop_unused_projects(&mut draft, opened)?,
+        Some(Some(failure)) => {
+            notes.push(format!("the language model's proposals are left out, because {}", failure.in_full()));
+            draft = Draft::of(&opened.vault)?;
+            guesses.add_chats_and_people(&mut draft)?;
+            guesses.add_items(&mut draft);
+        }
+        None => guesses.add_items(&mut draft),
+    }
+    let (config, language) = (draft.config()?, Language::load(&opened.vault, &opened.studio.config.language)?);
+    let list = draft.changes.keys().filter_map(|thing| proposal(&draft, thing, &config, opened, &language)).collect();
+    language.check().map(|()| Proposals { list, notes })
+}
+
+/// What people said in the chats that are read, oldest first.
+pub fn latest_messages(opened: &OpenedVault) -> Result<Vec<Message>> {
+    let studio = &opened.studio;
+    let Some(last) = studio.directory().chats.iter().map(|chat| chat.read_to).max() else { return Ok(Vec::new()) };
+    let last = opened.journals.entries.last().map_or(last, |entry| entry.at.min(last));
+    let from = studio.config.zone.end_of(add_days(last.date_naive(), -MOST_DAYS));
+    let mut messages = opened.archived(|archive| archive.between(from.timestamp(), i64::MAX))?;
+    messages.retain(|message| {
+        !message.notice && !message.bot && !message.is_own_post() && !studio.is_ignored(message.id.chat())
+    });
+    Ok(messages.split_off(messages.len().saturating_sub(MOST_MESSAGES)))
+}
+
+/// Those that were guessed from a chat's name, and that the model found to be none.
+fn drop_unused_projects(draft: &mut Draft, opened: &OpenedVault) -> Result<()> {
+    let config = draft.config()?;
+    for project in &config.projects {
+        let id = Some(&project.id);
+        let is_used = !project.items.is_empty()
+            || config.chats.iter().any(|chat| chat.project.as_ref() == id)
+            || config.outputs.iter().any(|output| output.projects.contains(&project.id))
+            || opened.journals.entries.iter().any(|entry| entry.id.is_hand() && entry.project.as_ref() == id);
+        let thing = Thing::Unused(project.id.clone());
+        if !is_used && project.client.is_none() && draft.is_open(&thing.path()) {
+            draft.remove(thing);
+        }
+    }
+    Ok(())
+}
+
+fn proposal(
+    draft: &Draft,
+    thing: &Thing,
+    config: &Config,
+    opened: &OpenedVault,
+    language: &Language,
+) -> Option<Proposal> {
+    let mut edits = Some(draft.edits(thing)).filter(|edits| !edits.is_empty())?;
+    let (phrase, project) = match thing {
+        Thing::Studio => ("studio", None),
+        Thing::InProject(id, Part::Itself) => ("project", Some(id.as_str())),
+        Thing::InProject(id, Part::Scope) => ("scope", Some(id.as_str())),
+        Thing::InProject(id, Part::Rounds) => ("rounds", Some(id.as_str())),
+        Thing::InProject(id, Part::Item(_)) => ("item", Some(id.as_str())),
+        Thing::Chat(_) => ("chat", yaml::at(&draft.now, &thing.path_to("project")).and_then(|id| id.as_str())),
+        Thing::Person(_) => ("person", None),
+        Thing::Away(_) => ("away", None),
+        Thing::Unused(_) => ("unused", None),
+    };
+    // A chat may be accepted without its new project.
+    let is_new = |path: &[&str]| yaml::at(&draft.before, path).is_none();
+    if let (Thing::Chat(_), Some(id)) = (thing, project.filter(|id| is_new(&["projects", id]))) {
+        edits.push(Edit::set(&["projects", id, "id"], id));
+    }
+    let now = yaml::at(&draft.now, &thing.path()).or(yaml::at(&draft.before, &thing.path()))?;
+    let field = |key: &str| now.get(key).filter(|value| !value.is_null());
+    let id = thing.path().last().copied().unwrap_or_default();
+    let away = config.person(id).into_iter().flat_map(|person| &person.away);
+    let value = json!({
+        "is_new": is_new(&thing.path()), "project": project.map(|id| config.project_name(id)),
+        "name": field("name").map_or(json!(id), |name| json!(name)), "studio": config.studio,
+        "client": field("client"), "scope": field("scope"), "rounds": field("rounds_included"), "type": field("type"),
+        "aliases": field("aliases"), "audience": field("audience"), "role": field("role"),
+        "side": config.person(id).map(|person| person.side.unwrap_or_default()),
+        "away": away.map(|away| json!({"from": away.from, "until": away.until})).collect::<Vec<_>>(),
+    });
+    let said = language.say(
+        &format!("proposal.{phrase}"),
+        tera::Value::from_serializable(&value),
+        &Style::outside(opened.today()),
+    );
+    let source = draft.changes.get(thing)?.source;
+    let quote = source.map(|message| {
+        let author = opened.studio.author(message);
+        let words = if message.text.is_empty() { message.files.join(", ") } else { message.text.clone() };
+        format!("{}: “{}”", config.person_called(&author).map_or(author.as_str(), Named::name), shorten(&words, QUOTE))
+    });
+    let key = digest(json!(edits).to_string(), 12);
+    Some(Proposal { key, text: unescape(&said), source: source.map(|message| message.id.clone()), quote, edits })
+}
