@@ -144,6 +144,9 @@ struct Context {
 
 /// Runs the `daybook` command with this process's arguments.
 pub fn main() -> ExitCode {
+    if let Some(status) = crate::source::pdf::convert_if_asked() {
+        return status;
+    }
     let Cli { verb, vault, now, json } = Cli::parse();
     let status = Context::new(vault, now, json).and_then(|context| verb.run(&context));
     let status = status.unwrap_or_else(|error| terminal::report(&error));
