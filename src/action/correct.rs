@@ -1,14 +1,20 @@
 //! Corrects, closes, puts off, releases and adds entries.
 
+mod edits;
+mod recorded;
+
+pub use edits::{edited_trackers, take_in_edits, tick};
+
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{find_id, find_item, find_project};
 use crate::{
     ledger::ExtraState,
     model::{Act, Audience, Date, Entry, Id, Kind, Money, WorkStage, add_days, words::shorten},
-    pass::{self, Outcome, Pass, RunContext, Scope},
+    pass::{Outcome, Pass, RunContext},
     reader::typed_date,
 };
+use recorded::{hand_lines, lines_since, record};
 
 /// The word that clears a field.
 const NONE: &str = "none";
@@ -90,10 +96,13 @@ pub enum Verdict {
 }
 
 /// The entry, and the new line that records what was done to it, unless that changed nothing.
-#[derive(serde::Serialize)]
+#[derive(Clone, serde::Serialize)]
 pub struct Done {
     pub id: Id,
     pub line: Option<Id>,
+    /// Every line that it took, in order: a guess that is moved is confirmed too.
+    #[serde(skip)]
+    pub lines: Vec<Id>,
 }
 
 /// Each is the ending of an ID, a verdict and the person's own words. All are done in one commit, or none.
@@ -102,21 +111,37 @@ pub fn correct(
     subject: &str,
     verdicts: &[(String, Verdict, String)],
 ) -> Result<Outcome<Vec<Done>>> {
-    context.vault.config()?;
-    pass::run(context, Scope::Change, subject, |pass| {
+    record(context, subject, |pass| {
         pass.read(false)?;
         let one = |(ending, verdict, words): &(String, Verdict, String)| {
             let id = find_id(ending, pass.journals(), pass.archive())?;
-            Ok(Done { line: carry_out(pass, &id, verdict, words)?, id })
+            let before = hand_lines(pass.journals());
+            let line = match carry_out(pass, &id, verdict, words)? {
+                None => keep_words(pass, &id, words)?,
+                line => line,
+            };
+            Ok(Done { id, line, lines: lines_since(&before, pass.journals()) })
         };
         verdicts.iter().map(one).collect()
     })
 }
 
+/// Words that came with a verdict that changed nothing become a note, unless the record has them already.
+fn keep_words(pass: &mut Pass, id: &Id, words: &str) -> Result<Option<Id>> {
+    let (journals, words) = (pass.journals(), words.trim());
+    let in_entries = journals.entries.iter().filter(|entry| entry.id.is_hand()).map(|entry| &entry.text);
+    let mut typed = in_entries.chain(journals.corrections.iter().map(|correction| &correction.text));
+    if words.is_empty() || typed.any(|text| text == words) {
+        return Ok(None);
+    }
+    let (project, item) =
+        journals.entry(id).map(|about| (about.project.clone(), about.item.clone())).unwrap_or_default();
+    pass.manual_edits().add(Entry { text: words.to_owned(), project, item, ..Entry::default() }).map(Some)
+}
+
 pub fn note(context: RunContext, text: &str, fields: &Fields) -> Result<Outcome<Id>> {
-    context.vault.config()?;
     ensure!(!text.trim().is_empty(), "the note is empty; give its text in quotes");
-    pass::run(context, Scope::Change, "Add a note", |pass| {
+    record(context, "Add a note", |pass| {
         let mut entry = fields.apply(pass, Entry { text: text.trim().to_owned(), ..Entry::default() })?;
         if entry.kinds.is_empty() && entry.due.is_some() {
             entry.kinds.push(Kind::Deadline);
@@ -277,13 +302,18 @@ fn past_date(pass: &Pass, text: &str) -> Result<Date> {
 
 /// `ending` names a line that was made by hand, or an entry whose last correction is meant.
 pub fn undo(context: RunContext, ending: Option<&str>) -> Result<Outcome<Done>> {
-    context.vault.config()?;
-    pass::run(context, Scope::Change, "Undo a correction", |pass| {
+    record(context, "Undo a correction", |pass| {
         let named = ending.map(|ending| find_id(ending, pass.journals(), pass.archive())).transpose()?;
         let id = named.clone().filter(Id::is_hand).or_else(|| pass.last_by_hand(named.as_ref()));
         let id = id.context("nothing that was done by hand is left to undo")?;
-        Ok(Done { line: pass.undo(&id)?, id })
+        let line = pass.undo(&id)?;
+        Ok(Done { id, lines: Vec::from_iter(line.clone()), line })
     })
+}
+
+/// Takes back all the [`Done::lines`] of one verdict.
+pub fn undo_all(context: RunContext, lines: &[Id]) -> Result<Outcome<()>> {
+    record(context, "Undo a correction", |pass| lines.iter().rev().try_for_each(|line| pass.undo(line).map(drop)))
 }
 
 /// Sets a field that was given, or clears it.

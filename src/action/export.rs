@@ -35,7 +35,8 @@ pub fn tables(document: &Document, language: &Language, format: Format, table: O
         sheets::named(&sheets, name).or_else(|_| sheets::named(&sheets, language.name("review.heading", name)))?;
     match format {
         Format::Csv => chosen.csv(),
-        Format::Xlsx => sheets::xlsx(if table.is_some() { std::slice::from_ref(chosen) } else { &sheets }),
+        Format::Xlsx if table.is_some() => sheets::xlsx(std::slice::from_ref(chosen)),
+        Format::Xlsx => sheets::xlsx(&sheets::with_lists(document)),
         Format::Ics => bail!("a calendar is made from a project, not from a table"),
     }
 }

@@ -16,7 +16,7 @@ use crate::{
     pass::{self, Outcome, Pass, RunContext, Scope},
     report::{
         Page, Templates,
-        review::{self, standalone},
+        review::{self, Quoted, standalone},
     },
     vault::{MEMORY, Vault},
 };
@@ -30,6 +30,12 @@ pub struct Request {
     pub audience: Audience,
 }
 
+impl Request {
+    pub fn is_backwards(&self) -> bool {
+        self.since.zip(self.until).is_some_and(|(since, until)| since > until)
+    }
+}
+
 pub struct Written {
     /// From the vault's root.
     pub path: String,
@@ -37,23 +43,23 @@ pub struct Written {
     pub document: Document,
     /// For the producer alone: the chats that a client's review drew on.
     pub drew_on: Vec<String>,
-    timeline: String,
+    /// An SVG element, or empty.
+    pub timeline: String,
+    /// The messages that it cites, as its audience may see them.
+    pub quoted: Quoted,
     pub language: Language,
 }
 
 impl Written {
     /// As one file, with a picture of the timeline.
     pub fn html(&self) -> String {
-        standalone(&self.document, &self.timeline, &self.language)
+        standalone(&self.document, &self.timeline, &self.quoted, &self.language)
     }
 }
 
 pub fn write(context: RunContext, request: &Request) -> Result<Outcome<Written>> {
     find_project(&context.vault.config()?, &request.project)?;
-    ensure!(
-        request.since.zip(request.until).is_none_or(|(since, until)| since <= until),
-        "--since is after --until; swap them"
-    );
+    ensure!(!request.is_backwards(), "--since is after --until; swap them");
     pass::run(context, Scope::Report, "Incident review", |pass| {
         pass.read(false)?;
         let mut written = compose_from(pass.journals(), pass.studio(), pass.now(), context.vault, request)?;
@@ -157,5 +163,6 @@ fn compose_from(journals: &Journals, studio: &Studio, now: Time, vault: &Vault, 
     let timeline = review::timeline(&page, &review);
     let (document, mut json) = (review::render(&templates, &page, &review)?, serde_json::to_value(review.json())?);
     json["path"] = path.clone().into();
-    Ok(Written { path, json, document, drew_on, timeline, language })
+    let quoted = Quoted::of(&page, &document);
+    Ok(Written { path, json, document, drew_on, timeline, quoted, language })
 }

@@ -11,7 +11,7 @@ use crate::{
     web,
 };
 
-/// Read and correct the vault in a browser
+/// Run the day in a browser, from the first import on
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  daybook serve\n  DAYBOOK_TOKEN=$(openssl rand -hex 16) daybook serve --host 0.0.0.0"
@@ -30,7 +30,9 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        context.vault.config()?;
+        if context.vault.exists() {
+            context.vault.config()?;
+        }
         let given = Secret::named(Some(&self.token_env), None, &context.vault.root).ok().flatten();
         let is_given = given.is_some();
         let token = given.map_or_else(|| own_token(&context.vault), Ok)?;

@@ -1,22 +1,26 @@
 //! The vault's documents as pages, and as files to take away.
 
 use anyhow::{Result, anyhow};
-use axum::http::{StatusCode, header};
+use axum::http::StatusCode;
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use super::{
     Request, Response, Site,
-    exchange::{address_of, encode, message_address},
-    forms,
+    exchange::{address_of, encode, message_address, project_address},
+    lines,
+    render::Frame,
+    row::{Rows, Verb},
+    today::notices,
 };
 use crate::{
-    action::{export, incident},
-    journal,
+    action::{OpenedVault, export},
+    journal::{self, line},
     language::Language,
-    markdown::{self, Document, table::Table},
-    model::Id,
+    markdown::{self, Document, cited, table::Table},
+    model::{Date, Id},
     report::{
+        Page,
         html::{self, Links, escape},
         tracker::{self, project_of},
     },
@@ -24,9 +28,11 @@ use crate::{
 };
 
 /// Links that stay on this site.
-struct Served<'a> {
-    wiki: &'a Wiki<'a>,
-    from: &'a str,
+pub struct Served<'a> {
+    pub wiki: Option<&'a Wiki<'a>>,
+    /// The document's path.
+    pub from: &'a str,
+    pub rows: &'a Rows<'a>,
 }
 
 impl Links for Served<'_> {
@@ -38,7 +44,46 @@ impl Links for Served<'_> {
         let anchor = target
             .split_once('#')
             .map_or(String::new(), |(_, heading)| format!("#{}", encode(&crate::model::words::slug(heading))));
-        self.wiki.resolve(target, self.from).map(|path| address_of(path) + &anchor)
+        self.wiki?.resolve(target, self.from).map(|path| address_of(path) + &anchor)
+    }
+
+    fn day(&self, day: Date) -> Option<String> {
+        Some(self.rows.page.say_plainly("filters.short_day", day))
+    }
+
+    /// In a journal, a box closes what its task cites, or else ticks the task in the file.
+    fn task(&self, line: &str) -> Option<String> {
+        let (day, (is_ticked, words)) = (journal::day_of(self.from)?, markdown::task(line.trim_start())?);
+        let (page, back) = (&self.rows.page, encode(&address_of(self.from)));
+        let label = |key| escape(&page.say_plainly(key, markdown::plain(&markdown::without_citations(words))));
+        let form = |address: &str, fields: &[(&str, &str)], is_done: bool| {
+            let hidden = |(name, value): &(&str, &str)| {
+                format!("<input type=\"hidden\" name=\"{name}\" value=\"{}\">", escape(value))
+            };
+            let fields: String = fields.iter().chain(&[("back", &*address_of(self.from))]).map(hidden).collect();
+            let label = label("site.day.tick");
+            format!(
+                "<form class=\"box\" method=\"post\" action=\"{address}\">{fields}\
+                 <button class=\"tick\" role=\"checkbox\" aria-checked=\"{is_done}\" aria-label=\"{label}\"></button></form>"
+            )
+        };
+        let Some(id) = cited(line).into_iter().next() else {
+            let done = if is_ticked { "" } else { "yes" };
+            return Some(form(
+                "/tick",
+                &[("day", &day.to_string()), ("words", words.trim()), ("is_done", done)],
+                is_ticked,
+            ));
+        };
+        let (row, verbs) = (self.rows.bare(&id), self.rows.verbs(&id));
+        Some(if is_ticked || page.view.is_done(&id) || verbs.is_empty() {
+            format!("<span class=\"box tick done\" role=\"img\" aria-label=\"{}\"></span>", label("site.day.done"))
+        } else if verbs.contains(&Verb::Close) {
+            form("/close", &[("id", id.as_str()), ("seen", &row.seen)], false)
+        } else {
+            let address = escape(&format!("/form?do=price&{}&back={back}", row.query));
+            format!("<a class=\"box tick\" data-form href=\"{address}\" aria-label=\"{}\"></a>", label("site.day.tick"))
+        })
     }
 }
 
@@ -67,77 +112,69 @@ pub fn of_project<'t>(paths: impl Iterator<Item = &'t String>, project: &str, la
     own.into_iter().map(|path| link(path, &name(path, language))).collect()
 }
 
-pub fn today(site: &Site) -> Result<Response> {
-    let today = site.vault.config()?.zone.local(site.now()).date_naive();
-    let days: Vec<_> = site.vault.list(MEMORY)?.iter().filter_map(|(path, _)| journal::day_of(path)).collect();
-    Ok(match days.iter().filter(|&&day| day <= today).max().or(days.iter().min()) {
-        Some(&day) => Response::see(address_of(&journal::path(day))),
-        None => Response::see("/projects".to_owned()),
+/// Only what the vault lists as a document is served, so no path can lead anywhere else.
+pub fn page(site: &Site, request: &Request) -> Result<Response> {
+    let path = request.path.trim_start_matches('/');
+    let opened = path.ends_with(".md").then(|| site.open()).transpose()?;
+    let texts = if opened.is_some() { site.vault.texts_in("")?.0 } else { Texts::new() };
+    let Some((opened, text)) = opened.zip(texts.get(path)) else {
+        return Ok(site.error(request, StatusCode::NOT_FOUND, &site.say(&site.language()?, "site.no_document", ())));
+    };
+    let nav = match journal::day_of(path) {
+        Some(_) => "/calendar",
+        None if path.contains("/incidents/") => "/reviews",
+        None => "/projects",
+    };
+    opened.worded(opened.now, |page| {
+        let frame = Frame { name: "document", title: &title(path, text, page.language), nav };
+        site.page(request, page.language, frame, variables(&opened, page, &texts, path))
     })
 }
 
-/// Only what the vault lists as a document is served, so no path can lead anywhere else.
-pub fn document(site: &Site, path: &str) -> Result<Response> {
-    let texts = if path.ends_with(".md") { site.vault.texts_in("")?.0 } else { Texts::new() };
-    let language = &site.language()?;
-    let Some(text) = texts.get(path) else {
-        return Ok(site.error(StatusCode::NOT_FOUND, &site.say(language, "site.no_document", ())));
-    };
-    let (wiki, document, day) = (Wiki::new(&texts), Document::parse(text), journal::day_of(path));
-    let links = Served { wiki: &wiki, from: path };
+fn variables(opened: &OpenedVault, page: &Page, texts: &Texts, path: &str) -> Value {
+    let (language, wiki, day) = (page.language, Wiki::new(texts), journal::day_of(path));
+    let mut document = Document::parse(&texts[path]);
+    if let Some(day) = day {
+        let zone = journal::zone(&document, &opened.studio);
+        for own in &mut document.lines {
+            if let Ok(record) = line::parse(&own.text, day, &zone, &opened.studio, None) {
+                own.text = lines::record(opened, page, &record);
+            }
+        }
+    }
     let journals = || texts.keys().filter(|other| day.is_some() && journal::day_of(other).is_some());
-    let neighbour =
-        |other: &String| journal::day_of(other).map(|day| link(other, &site.say(language, "site.document.day", day)));
+    let neighbour = |other: &String| Some(link(other, &page.say_plainly("filters.day", journal::day_of(other)?)));
     let next = journals().find(|other| other.as_str() > path);
-    let mut warnings = if day.is_some() && next.is_none() { site.open()?.warnings()? } else { Vec::new() };
-    warnings.retain(|warning| !text.contains(warning));
-    let body = warnings.iter().map(|warning| format!("> {warning}\n\n")).collect::<String>() + &document.body();
+    let mut notices = if day.is_some() && next.is_none() { notices(opened, page, None) } else { Vec::new() };
+    let quoted = document.lines.iter().filter_map(|line| line.text.strip_prefix("> "));
+    let said: Vec<String> = quoted.map(markdown::plain).collect();
+    notices.retain(|notice| !said.contains(notice));
 
-    let project = project_of(path).filter(|_| path.starts_with(MEMORY));
+    let project = project_of(path).filter(|_| path.starts_with(MEMORY)).and_then(|id| page.config().project(id));
     let has_table = path.starts_with(MEMORY) && day.is_none() && !Table::all(&document).is_empty();
     let formats =
         ["csv", "xlsx"].into_iter().filter(|_| has_table).chain(path.ends_with("/deadlines.md").then_some("ics"));
     let download =
         |format: &str| json!({"address": format!("/export?name={}&format={format}", encode(path)), "label": format});
-    let variables = json!({
+    let backlinks = wiki.backlinks(path).into_iter().map(|from| link(from, &title(from, &texts[from], language)));
+    json!({
         "address": address_of(path),
-        "html": html::render(&body, &links, language),
+        "notices": notices,
+        "html": html::render(&document.body(), &Served { wiki: Some(&wiki), from: path, rows: &Rows::new(page) }, language),
         "previous": journals().rfind(|other| other.as_str() < path).and_then(neighbour),
         "next": next.and_then(neighbour),
-        "tabs": project.map_or(Vec::new(), |project| of_project(texts.keys(), project, language)),
+        "project": project.map(|one| json!({"address": project_address(&one.id), "label": page.config().project_name(&one.id)})),
+        "tabs": project.map_or(Vec::new(), |project| of_project(texts.keys(), &project.id, language)),
         "downloads": formats.map(download).collect::<Vec<_>>(),
-        "backlinks": wiki.backlinks(path).into_iter().map(|from| link(from, &title(from, &texts[from], language))).collect::<Vec<_>>(),
-        "owner": document.front.text("owner"),
-        "as_of": document.front.text("as_of"),
-    });
-    let nav = if day.is_some() {
-        "/"
-    } else if path.contains("/incidents/") {
-        "/reviews"
-    } else {
-        "/projects"
-    };
-    site.page(language, "document.html", &title(path, text, language), nav, variables)
-}
-
-/// A review with its timeline, as the one file that can be saved and sent on. It writes nothing.
-pub fn review(site: &Site, request: &Request) -> Result<Response> {
-    let opened = site.open()?;
-    let review = incident::compose(&opened, &forms::review_request(request)?)?;
-    forms::name_chats(&review);
-    let policy = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'";
-    Ok(Response::of("text/html", review.html()).with(header::CONTENT_SECURITY_POLICY, policy.to_owned()))
+        "backlinks": backlinks.collect::<Vec<_>>(),
+        "owner": document.front.text("owner").map(|owner| page.config().person_name(&owner).to_owned()),
+        "as_of": document.front.text("as_of").and_then(|day| day.parse::<Date>().ok()),
+    })
 }
 
 pub fn export(site: &Site, request: &Request) -> Result<Response> {
     let format = export::Format::from_str(request.needed("format")?, true)
         .map_err(|_| anyhow!("the formats are csv, xlsx and ics"))?;
     let (name, content) = export::export(&site.open()?, request.field("name"), format, request.field("table"))?;
-    let content_type = match format {
-        export::Format::Csv => "text/csv",
-        export::Format::Ics => "text/calendar",
-        export::Format::Xlsx => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    };
-    Ok(Response::of(content_type, content)
-        .with(header::CONTENT_DISPOSITION, format!("attachment; filename*=UTF-8''{}", encode(&name))))
+    Ok(Response::download(&name, content))
 }

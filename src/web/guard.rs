@@ -5,34 +5,41 @@ use axum::http::{StatusCode, header};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::{Request, Response, Site};
+use super::{Request, Response, Site, render::Frame};
 use crate::text::digest;
 
 const COOKIE: &str = "daybook_";
 
 /// The answer to a request that is not to be routed.
 pub fn refuse(site: &Site, request: &Request) -> Option<Result<Response>> {
-    let host = request.header("host").unwrap_or_default();
-    let is_ours = |origin: &str| ["http://", "https://"].iter().any(|scheme| origin.strip_prefix(scheme) == Some(host));
-    let is_foreign = request.header("origin").is_some_and(|origin| !is_ours(origin));
-    let is_foreign_form = request.is_post && request.header("sec-fetch-site").is_some_and(|from| from != "same-origin");
-    if is_foreign || is_foreign_form {
+    if is_foreign(request) {
         return Some(Ok(Response::text(StatusCode::FORBIDDEN, "The request came from another site.")));
     }
-
     let token = site.token.expose();
     if request.field("token").is_some_and(|given| is_same(given, token)) {
         // A program that fetches a file keeps no cookie.
         return (request.is_post || request.path != "/export").then(|| Ok(sign_in(request, token)));
     }
+    if lets_in(site, request) || needs_no_token(site, request) {
+        return None;
+    }
+    let login = site.titled(request, Frame { name: "login", title: "site.sign_in", nav: "" }, json!({}));
+    Some(login.map(|page| page.with_status(StatusCode::UNAUTHORIZED)))
+}
+
+/// By its headers alone, so that nothing is stored of a stranger's upload.
+pub fn lets_in(site: &Site, request: &Request) -> bool {
     let cookies = request.header("cookie").into_iter().flat_map(|all| all.split("; "));
     let in_cookies = cookies.filter_map(|cookie| Some(cookie.strip_prefix(COOKIE)?.split_once('=')?.1));
     let mut given = in_cookies.chain(request.header("authorization").and_then(|value| value.strip_prefix("Bearer ")));
-    if given.any(|given| is_same(given, token)) || needs_no_token(site, request) {
-        return None;
-    }
-    let login = site.titled("login.html", "site.sign_in", "", json!({}));
-    Some(login.map(|page| Response { status: StatusCode::UNAUTHORIZED, ..page }))
+    !is_foreign(request) && given.any(|given| is_same(given, site.token.expose()))
+}
+
+fn is_foreign(request: &Request) -> bool {
+    let host = request.header("host").unwrap_or_default();
+    let is_ours = |origin: &str| ["http://", "https://"].iter().any(|scheme| origin.strip_prefix(scheme) == Some(host));
+    let is_foreign_form = request.is_post && request.header("sec-fetch-site").is_some_and(|from| from != "same-origin");
+    is_foreign_form || request.header("origin").is_some_and(|origin| !is_ours(origin))
 }
 
 /// Opens the calendar of deadlines and nothing else, so it can be given to a calendar program.

@@ -6,13 +6,16 @@ use serde_json::{Value, json};
 use super::{
     Request, Response, Site,
     exchange::{address_of, message_address},
+    lines,
+    render::Frame,
+    row::{Line, Row, Rows, Tag, Verb},
 };
 use crate::{
     action::{MessageJson, OpenedVault, find_id},
     journal,
-    ledger::Standing,
-    model::{Entry, Id},
-    report::Page,
+    ledger::assess::Sources,
+    markdown::plain,
+    model::{Act, Correction, Entry, Id},
     text::is_web,
 };
 
@@ -22,81 +25,84 @@ const AROUND: u32 = 6;
 pub fn page(site: &Site, request: &Request) -> Result<Response> {
     let opened = site.open()?;
     let id = opened.archived(|archive| find_id(request.needed("id")?, &opened.journals, archive))?;
+    // A correction is shown with what it corrected.
+    let correction = opened.journals.corrections.iter().find(|correction| correction.id == id);
+    let id = correction.map_or(id.clone(), |correction| correction.target.clone());
     opened.worded(opened.now, |page| {
-        let title = if id.is_hand() {
-            page.say_plainly("journal.by_hand", ())
-        } else {
-            opened.studio.chat_name(id.chat()).to_owned()
-        };
-        site.page(page.language, "message.html", &title, "", variables(&opened, page, id)?)
+        let by_hand = page.say_plainly("journal.by_hand", ());
+        let title = if id.is_hand() { &by_hand } else { opened.studio.chat_name(id.chat()) };
+        let variables = variables(&opened, &Rows::new(page), &id)?;
+        site.page(request, page.language, Frame { name: "message", title, nav: "" }, variables)
     })
 }
 
-fn variables(opened: &OpenedVault, page: &Page, id: Id) -> Result<Value> {
-    let config = page.config();
-    let talk = opened.conversation(&id, AROUND)?;
-    let entry = opened.entry(&id);
+fn variables(opened: &OpenedVault, rows: &Rows, id: &Id) -> Result<Value> {
+    let (page, talk, entry) = (&rows.page, opened.conversation(id, AROUND)?, opened.entry(id));
     let said = |message: &MessageJson| {
-        let (who, at) = (config.person_name(&message.author), page.say_plainly("site.message.moment", message.at));
-        json!({"who": who, "at": at, "text": message.text, "files": message.files, "address": message_address(&message.id), "is_it": message.id == id})
+        let kinds = rows.entry(&message.id).into_iter().flat_map(|entry| &entry.kinds);
+        json!({
+            "who": page.config().person_name(&message.author),
+            "at": page.say_plainly("filters.moment", message.at),
+            "text": message.text,
+            "files": message.files,
+            "tags": kinds.map(|kind| rows.tag("kind", kind.name())).collect::<Vec<Tag>>(),
+            "address": message_address(&message.id),
+            "is_it": message.id == *id,
+        })
     };
-    let own = talk.iter().find(|message| message.id == id);
+    let place = talk.iter().position(|message| message.id == *id);
+    let own = place.map(|place| &talk[place]);
+    let (before, after) = talk.split_at(place.map_or(0, |place| place + 1));
     let day = own.map(|message| message.at.date_naive()).or(entry.as_ref().map(Entry::day));
     let url = own.and_then(|message| message.url.clone()).or(entry.as_ref().and_then(|entry| entry.url.clone()));
-    let done = opened.journals.corrections.iter().filter(|correction| correction.target == id || correction.id == id);
-    let done = done.map(|c| {
-        let (act, who) = (c.act.name(), config.person_name(&c.author));
-        page.say_plainly("site.message.corrected", json!({"act": act, "who": who, "at": c.at, "text": c.text}))
-    });
+
+    let is_struck = opened.journals.removed().covers(id);
+    let mut row = match &entry {
+        Some(entry) => rows.in_full(entry),
+        None => {
+            let title = page.say_plainly(if is_struck { "site.message.struck" } else { "site.message.no_entry" }, ());
+            Row { title, ..rows.with_verbs(id, Vec::from_iter((own.is_some() && !is_struck).then_some(Verb::Fix))) }
+        }
+    };
+    row.address = None;
+    if own.is_some() && entry.as_ref().is_none_or(|entry| !entry.reworded) {
+        row.lines.clear();
+    }
+    let done = |correction: &Correction| {
+        let text = plain(&lines::correction(opened, page, correction, false));
+        json!({"line": correction.id, "text": text, "can_undo": !matches!(correction.act, Act::Undo | Act::Forget)})
+    };
+    let first = rows.thread(id).map(|thread| &thread.first().id);
+    let corrections = opened.journals.corrections.iter().filter(|one| one.target == *id || Some(&one.target) == first);
     Ok(json!({
-        "id": id,
-        "talk": talk.iter().map(said).collect::<Vec<_>>(),
+        "before": before.iter().map(said).collect::<Vec<_>>(),
+        "after": after.iter().map(said).collect::<Vec<_>>(),
         "url": url.filter(|url| is_web(url)),
         "journal": day.map(|day| address_of(&journal::path(day))),
-        "entry": entry.as_ref().map(|entry| card(page, entry)),
-        "wait": wait(page, &id),
-        "corrections": done.collect::<Vec<_>>(),
+        "row": row,
+        "is_new": entry.is_none(),
+        "related": related(rows, id),
+        "corrections": corrections.map(done).collect::<Vec<_>>(),
     }))
 }
 
-/// An entry, as the pages show it.
-pub fn card(page: &Page, entry: &Entry) -> Value {
-    let (config, project) = (page.config(), entry.project.as_deref());
-    json!({
-        "id": entry.id,
-        "address": message_address(&entry.id),
-        "label": page.kinds(&entry.labels()),
-        "class": entry.label().replace(',', ""),
-        "home": project.map_or(entry.chat.as_str(), |id| config.project_name(id)),
-        "item": entry.item.as_deref().map(|id| config.item_name(project, id)),
-        "who": config.person_name(&entry.author),
-        "to": entry.to.as_deref().map(|id| config.person_name(id)),
-        "text": page.quoted(entry),
-        "day": page.say_plainly("site.message.day", entry.at),
-        "due": entry.due,
-        "sure": entry.sure,
-    })
-}
-
-/// The thread that an entry is part of, or the review that it awaits.
-fn wait(page: &Page, id: &Id) -> Value {
-    let ledger = page.view.ledger;
-    let thread = ledger.deadline_through(id).map(|deadline| ledger.deadline_thread(deadline)).or(ledger.thread(id));
-    let Some(Standing { thread, state, days, snoozed_until, .. }) = thread.map(|thread| page.view.standing(thread))
-    else {
-        let review = page.view.awaiting_review().find(|(showing, _)| showing.entry.id == *id);
-        let wait = |days| json!({"id": id, "state": "in review", "label": page.say_plainly("site.message.in_review", ()), "days": days, "is_open": true, "due": null, "snoozed": null, "related": []});
-        return review.map_or(Value::Null, |(_, days)| wait(days));
-    };
-    let related = thread.chain.iter().chain(&thread.last_word).chain(&thread.closed_by).filter(|other| other.id != *id);
-    json!({
-        "id": thread.first().id,
-        "state": state.name(),
-        "label": page.language.name("thread_state", state.name()),
-        "days": days,
-        "is_open": thread.end.is_none(),
-        "due": thread.due,
-        "snoozed": snoozed_until,
-        "related": related.map(|other| card(page, other)).collect::<Vec<_>>(),
-    })
+/// The rest of its thread or its extra, and what it closes, in order.
+fn related(rows: &Rows, id: &Id) -> Vec<Line> {
+    let ledger = rows.page.view.ledger;
+    let mut all: Vec<&Entry> = Vec::new();
+    if let Some(thread) = rows.thread(id) {
+        let end = thread.end.iter().map(|end| &end.entry);
+        all.extend(
+            thread.chain.iter().chain(&thread.last_word).chain(&thread.closed_by).chain(end).map(|entry| &**entry),
+        );
+    }
+    all.extend(ledger.deadline_through(id).into_iter().flat_map(|deadline| &deadline.dates).map(|dated| &*dated.entry));
+    all.extend(ledger.extras_with(id).flat_map(|extra| &extra.story).map(|entry| &**entry));
+    all.extend(rows.entry(id).into_iter().flat_map(|entry| &entry.closes).filter_map(|closed| rows.entry(closed)));
+    all.retain(|entry| entry.id != *id && !entry.wording().is_empty());
+    all.sort_by_key(|entry| (entry.at, &entry.id));
+    all.dedup_by_key(|entry| &entry.id);
+    let line =
+        |entry: &Entry| rows.line(&rows.page.say("site.row.said", rows.page.view.said(entry)), &Sources::of([entry]));
+    all.into_iter().map(line).collect()
 }

@@ -1,143 +1,161 @@
 //! The vault in a browser. Pages are drawn on the server from the files as they are, and load nothing from elsewhere.
 
+mod calendar;
 mod documents;
 mod exchange;
+mod flash;
 mod forms;
 mod guard;
-mod lists;
+mod lines;
 mod message;
+mod open;
+mod panel;
+mod project;
+mod render;
+mod review;
+mod row;
+mod search;
+mod settings;
+mod today;
+mod upload;
 
-use std::{net::TcpListener, sync::Arc};
+use std::{
+    net::TcpListener,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 use anyhow::Result;
-use axum::{Router, extract::State, http::StatusCode};
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, State},
+    http::StatusCode,
+};
 use chrono::{TimeDelta, Utc};
-use serde::Serialize;
-use serde_json::{Value, json};
 
 use crate::{
-    action::OpenedVault,
+    action::{OpenedVault, correct},
     http::Secret,
-    language::{Language, Style},
-    markdown::unescape,
-    model::Time,
+    model::{Reporter, Time},
+    pass::RunContext,
     report::html::STYLE,
     vault::Vault,
 };
 pub use exchange::encode;
 use exchange::{Request, Response};
-
-macro_rules! pages {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("pages/", $name)))),*] };
-}
-
-const PAGES: [(&str, &str); 10] = pages![
-    "base.html",
-    "document.html",
-    "calendar.html",
-    "projects.html",
-    "threads.html",
-    "reviews.html",
-    "search.html",
-    "message.html",
-    "error.html",
-    "login.html"
-];
+use flash::{Flashes, Warnings};
 
 pub struct Site {
     vault: Vault,
     /// How far its clock is from the machine's.
     shift: TimeDelta,
     token: Secret,
+    flashes: Mutex<Flashes>,
+    import: Mutex<upload::Import>,
+    /// Held from the check that a form is not stale until its change is made.
+    writing: Mutex<()>,
+    /// The edits to trackers that a pass was last run for.
+    edits_tried: Mutex<Option<String>>,
 }
 
 /// Serves until the process is ended.
 pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
-    async fn handle(State(site): State<Arc<Site>>, request: axum::extract::Request) -> axum::response::Response {
-        let answer = match Request::read(request).await {
-            Some(request) => tokio::task::spawn_blocking(move || site.answer(&request)).await.ok(),
-            None => Some(Response::text(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.")),
-        };
-        answer.unwrap_or_else(|| Response::text(StatusCode::INTERNAL_SERVER_ERROR, "The page failed.")).finish()
-    }
     listener.set_nonblocking(true)?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        let router = Router::new().fallback(handle).with_state(Arc::new(site));
-        Ok(axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await?)
+        let router = Router::new().fallback(handle).layer(DefaultBodyLimit::max(upload::LARGEST));
+        Ok(axum::serve(tokio::net::TcpListener::from_std(listener)?, router.with_state(Arc::new(site))).await?)
     })
+}
+
+async fn handle(State(site): State<Arc<Site>>, incoming: axum::extract::Request) -> axum::response::Response {
+    let mut request = Request::of(&incoming);
+    if !request.is_post || request.path != "/import" {
+        if !request.read_form(incoming).await {
+            return Response::text(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.").finish();
+        }
+    } else if guard::lets_in(&site, &request) {
+        request.upload = Some(upload::receive(&mut request, incoming).await);
+    }
+    let answer = tokio::task::spawn_blocking(move || site.answer(request)).await;
+    answer.unwrap_or_else(|_| Response::text(StatusCode::INTERNAL_SERVER_ERROR, "The page failed.")).finish()
+}
+
+/// A page that panicked has left nothing half changed in these.
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Site {
     pub fn new(vault: Vault, shift: TimeDelta, token: Secret) -> Site {
-        Site { vault, shift, token }
+        Site {
+            vault,
+            shift,
+            token,
+            flashes: Mutex::default(),
+            import: Mutex::default(),
+            writing: Mutex::default(),
+            edits_tried: Mutex::default(),
+        }
     }
 
     fn now(&self) -> Time {
         Utc::now().fixed_offset() + self.shift
     }
 
+    fn context<'a>(&'a self, reporter: &'a dyn Reporter) -> RunContext<'a> {
+        RunContext { vault: &self.vault, now: self.now(), reporter }
+    }
+
+    /// A price that was typed into a tracker is taken in first, so that every page has it.
     fn open(&self) -> Result<OpenedVault> {
+        let opened = OpenedVault::open(&self.vault, self.now())?;
+        let edits = correct::edited_trackers(&opened);
+        let mut tried = locked(&self.edits_tried);
+        if std::mem::replace(&mut *tried, edits.clone()) == edits || edits.is_none() {
+            return Ok(opened);
+        }
+        let log = Warnings::default();
+        if let Err(cause) = correct::take_in_edits(self.context(&log)) {
+            log.warn(&format!("an edit to a tracker is not taken in yet: {cause:#}"));
+        }
         OpenedVault::open(&self.vault, self.now())
     }
 
-    fn answer(&self, request: &Request) -> Response {
-        let answer = guard::refuse(self, request).unwrap_or_else(|| self.route(request));
-        answer.unwrap_or_else(|cause| self.error(StatusCode::BAD_REQUEST, &format!("{cause:#}")))
+    fn answer(self: &Arc<Site>, mut request: Request) -> Response {
+        let upload = request.upload.take();
+        let answer = guard::refuse(self, &request).unwrap_or_else(|| match upload {
+            Some(upload) => upload::start(self, &request, upload),
+            None => self.route(&request),
+        });
+        answer.unwrap_or_else(|cause| self.error(&request, StatusCode::BAD_REQUEST, &format!("{cause:#}")))
     }
 
     fn route(&self, request: &Request) -> Result<Response> {
         match (request.is_post, request.path.as_str()) {
-            (true, "/reviews") => forms::review(self, request),
-            (true, path) => forms::correct(self, request, path),
-            (_, "/assets/style.css") => Ok(Response::of("text/css", [STYLE, include_str!("assets/site.css")].concat())),
-            (_, "/assets/site.js") => Ok(Response::of("text/javascript", include_str!("assets/site.js"))),
-            (_, "/") => documents::today(self),
-            (_, "/calendar") => lists::calendar(self, request),
-            (_, "/projects") => lists::projects(self),
-            (_, "/open") => lists::open(self),
-            (_, "/unsure") => lists::unsure(self),
-            (_, "/reviews") => lists::reviews(self),
-            (_, "/search") => lists::search(self, request),
+            (false, "/assets/style.css") => {
+                Ok(Response::of("text/css", [STYLE, include_str!("assets/site.css")].concat()))
+            }
+            (false, "/assets/site.js") => Ok(Response::of("text/javascript", include_str!("assets/site.js"))),
+            (false, "/assets/icon.svg") => Ok(Response::of("image/svg+xml", include_str!("assets/icon.svg"))),
+            (false, "/import") => upload::page(self, request),
+            _ if !self.vault.exists() && !self.vault.has_notes() => Ok(Response::see("/import".to_owned())),
+            (true, "/reviews") => review::save(self, request),
+            (true, "/settings") => settings::save(self, request),
+            (true, _) => forms::submit(self, request),
+            (_, "/") => today::page(self, request),
+            (_, "/form") => panel::page(self, request),
+            (_, "/calendar") => calendar::page(self, request),
+            (_, "/projects") => project::list(self, request),
+            (_, "/project") => project::page(self, request),
+            (_, "/person") => open::person(self, request),
+            (_, "/open") => open::by_owner(self, request),
+            (_, "/unsure") => open::unsure(self, request),
+            (_, "/reviews") => review::list(self, request),
+            (_, "/review") => review::page(self, request),
+            (_, "/search") => search::page(self, request),
             (_, "/message") => message::page(self, request),
-            (_, "/review") => documents::review(self, request),
+            (_, "/settings") => settings::page(self, request),
             (_, "/export") => documents::export(self, request),
-            (_, path) => documents::document(self, path.trim_start_matches('/')),
+            _ => documents::page(self, request),
         }
-    }
-
-    /// The studio's, or English while its settings or its words are broken, so that a page can say so.
-    fn language(&self) -> Result<Language> {
-        self.vault
-            .config()
-            .and_then(|config| Language::load(&self.vault, &config.language))
-            .or_else(|_| Language::english())
-    }
-
-    /// A phrase as plain text.
-    fn say(&self, language: &Language, key: &str, value: impl Serialize) -> String {
-        unescape(&language.say(key, tera::Value::from_serializable(&value), &Style::outside(self.now().date_naive())))
-    }
-
-    /// `nav` is the address of the part of the site that the page is in.
-    fn page(&self, language: &Language, name: &str, title: &str, nav: &str, mut variables: Value) -> Result<Response> {
-        (variables["title"], variables["nav"], variables["language"]) =
-            (title.into(), nav.into(), language.code().into());
-        variables["page"] = json!(Style::outside(self.now().date_naive()));
-        let mut pages = language.tera(true);
-        pages.add_raw_templates(PAGES.into_iter().filter(|(page, _)| ["base.html", name].contains(page)))?;
-        let html = pages.render(name, &tera::Context::from_serialize(&variables)?)?;
-        language.check().map(|()| Response::of("text/html", html))
-    }
-
-    /// One whose title is the phrase with this key.
-    fn titled(&self, name: &str, title: &str, nav: &str, variables: Value) -> Result<Response> {
-        let language = self.language()?;
-        self.page(&language, name, &self.say(&language, title, ()), nav, variables)
-    }
-
-    fn error(&self, status: StatusCode, cause: &str) -> Response {
-        let title = if status == StatusCode::NOT_FOUND { "site.not_found" } else { "site.failed" };
-        let page = self.titled("error.html", title, "", json!({"cause": cause}));
-        page.map_or_else(|_| Response::text(status, cause), |page| Response { status, ..page })
     }
 }

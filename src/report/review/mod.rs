@@ -1,10 +1,11 @@
 //! An incident review as Markdown. It states facts and blames nobody.
 
+pub mod guesses;
 mod standalone;
 mod tables;
 mod timeline;
 
-pub use standalone::standalone;
+pub use standalone::{Quoted, standalone, with_timeline};
 pub use timeline::timeline;
 
 use anyhow::Result;

@@ -17,17 +17,20 @@ site:
   item: Item
   from: From
   to: To
+  tools: Tools
+  offline: daybook did not answer. Is “daybook serve” still running?
   # What the links in a journal's entries are called.
   link:
     message: message
     by_hand: by hand
     earlier: an earlier one
     dead: No such document
+    edited: edited since
+    deleted: deleted since
   document:
     days: Days
-    day: "{{ value | date(format='%a %-d %b') }}"
     tabs: This project
-    owned: "Owned by {{ owner }}{% if as_of %}, as of {{ as_of }}{% endif %}."
+    owned: "Owned by {{ owner }}{% if as_of %}, as of {{ as_of | short_day }}{% endif %}."
     download: Download
     backlinks: Linked from
   month:
@@ -38,35 +41,25 @@ site:
     entries: "{{ value }} {{ value | plural(one='entry', other='entries') }}"
     download: Download the deadlines for your own calendar
     subscribe: or subscribe to that link's address
+    short: "{{ value | date(format='%b') }}"
+    promise: "{{ who }} promised: {{ name }}{% if is_missed %}, missed{% endif %}"
   list:
-    no_projects: No project is listed in daybook.yaml yet.
+    no_projects: There is no project yet. Add one in Settings.
     others: Other documents
     open: Open, by who must act
     unsure: Unsure entries
-    unsure_link: Entries that the reader is unsure of
+    unsure_link: "{{ value }} {{ value | plural(one='entry', other='entries') }} that the reader is unsure of"
     unsure_order: Open threads first, then the newest
     nobody: Nobody named
-    not_read: not read since
-    in_review: in review
     empty: Nothing is here.
   message:
     record: In the record
-    conversation: The conversation
-    moment: "{{ value | date(format='%a %-d %b %Y') }}, {{ value | time }}"
-    day: "{{ value | date(format='%-d %b') }}"
-    waits_on: waits on
-    due: due
-    unsure: The reader is unsure of this.
     no_entry: This message is not an entry.
-    in_review: awaiting review
-    after: "after {{ days | days }}"
-    snoozed: snoozed until
-    corrected: "It was {{ act | say(under='site.act') }} by {{ who }} on {{ at | date(format='%-d %b %Y') }}. {{ text }}"
     in_chat: Open in the chat
     journal: That day's journal
     no_conversation: The archive on this machine has no conversation for it.
-    why: How it was settled
-    date: Date
+    struck: This was taken out of the record.
+  # What was done to an entry.
   act:
     fixed: fixed
     moved: moved
@@ -76,21 +69,29 @@ site:
     released: released
     forgotten: forgotten
     undone: undone
-  button:
-    close: Close
-    confirm: Confirm
-    reject: Reject
-    move: Move the date
-    snooze: Snooze until then
-    review: Make a review
-    open_review: Open with its timeline, to save or print
-    search: Search
+    confirmed: confirmed
   review:
     all: All
-    audience: For
-    studio: The studio
-    client: The client
-    written: In the vault
+    audience: Readers
+    studio: For the studio
+    client: For the client
+    written: Saved
+    about: What happened in a project, with a message behind every line.
+    open: Review
+    show: Show
+    download: Download as one page
+    save: Save the whole in the vault
+    saved: The review is saved.
+    backwards: From is after To. Swap the two dates.
+    changed: The review has changed since you chose the lines to leave out. Go back, load it again and choose them anew.
+    check: Before you send it
+    guesses: "{% if count %}{{ count }} {{ count | plural(one='line rests', other='lines rest') }} on how daybook read a message, which no person has corrected. Tick any to leave it out of the download.{% else %}No line rests on a guess.{% endif %}"
+    timeline: The timeline, which draws the same facts
+    messages: Other messages that are cited
+    message: "{{ at | short_day }} {{ at | time }}, {{ who }}{% if text or files %}: {{ value | whole_quote }}{% else %}: recorded by hand{% endif %}"
+    by_hand: Recorded by hand at the studio.
+    not_shown: A message that this copy does not quote.
+    in_chat: in the chat
   find:
     words: Words
     any: Any
@@ -98,9 +99,207 @@ site:
     person: Person
     anyone: Anyone
     match: Match
-    best: Best
+    best: Best first
     exact: exact
     keyword: keyword
     semantic: semantic
     nothing: Nothing found.
-    note: Note
+    go: Search
+    filters: Filters
+    order: Order
+    newest: Newest first
+    oldest: Oldest first
+    count: "{% if last - first + 1 < all %}{{ first }}–{{ last }} of {% endif %}{{ all }}{% if is_cut %} or more{% endif %} {{ all | plural(one='result', other='results') }}"
+    pages: Pages
+    previous: Previous
+    next: Next
+  day:
+    journal: The journal
+    news: What is new
+    unsure: "{{ count }} more {{ count | plural(one='thread', other='threads') }} that the reader is unsure of"
+    tick: "Done: {{ value }}"
+    done: "Nothing is left to do: {{ value }}"
+    effect: "A yes {% if moves_to %}moves the date to {{ moves_to | day }}{% elif ends %}closes it{% else %}puts it on the record{% endif %}.{% for one in cleared %} It clears “{{ one.label }}: {{ one.title }}”.{% endfor %}{% for one in raised %} It raises “{{ one.label }}: {{ one.title }}”.{% endfor %}"
+  row:
+    owner: "Waiting on {{ value | party }}"
+    said: "{{ who }}: {{ value | whole_quote }}"
+    age: "{% if due %}Due {{ due | day }}{% else %}{{ days | age | capital }}{% endif %}{{ chases | chased }}"
+  # Buttons.
+  verb:
+    close: Close
+    snooze: Snooze
+    move: Move date
+    price: Price or settle
+    chase: Chase
+    confirm: Confirm
+    reject: Reject
+    "yes": "Yes"
+    "no": "No"
+    fix: Correct
+    make: Make an entry
+    release: Tell the client
+    note: Add a note
+    state: Set its state
+    undo: Undo
+  # What the page says after each.
+  did:
+    close: "Closed: {{ name }}"
+    snooze: "Snoozed{% if day %} until {{ day | day }}{% endif %}: {{ name }}"
+    woken: "No longer snoozed: {{ name }}"
+    move: "Moved{% if day %} to {{ day | day }}{% endif %}: {{ name }}"
+    price: "Extra updated: {{ name }}"
+    confirm: "Confirmed: {{ name }}"
+    reject: "Taken out of the record: {{ name }}"
+    "yes": "Answered yes: {{ name }}"
+    "no": "Answered no: {{ name }}"
+    fix: "Corrected: {{ name }}"
+    made: The message is an entry now.
+    release: The client's review now has your words for this.
+    note: "Noted: {{ name }}"
+    tick: "Done: {{ name }}"
+    untick: "To do again: {{ name }}"
+    undo: Undone.
+    nothing: "Nothing changed: that is how it stands."
+    stale: Nothing was done, because that had changed since the page was drawn. The page is up to date now.
+  form:
+    stale: "This has changed since the page was drawn, and nothing was done yet. It now stands like this:"
+    history: See its history
+    past: That day has passed, so it would be late at once. Send the form again if that is right.
+    how: How it was settled (optional)
+    outcome: Outcome
+    met: Delivered or answered
+    dropped: Called off
+    "on": On which day (optional)
+    until: Until
+    new_date: New date
+    wake: End the snooze
+    name: Name
+    amount_hint: "€1,200 or 3 days"
+    release: What the client's review is to say about this. The message itself stays inside the studio.
+    note: What was said or done outside the chats
+    kinds: What it is
+    more: Links, stage and words
+    closes: It settles
+    repeats: It says again
+    thread: "{{ at | short_day }}, {{ who }}: {{ value | quote }}"
+    words: The words that the journal quotes
+    why: Note (optional)
+    needs_kind: Choose what it is, or what it settles.
+    save: Save
+    cancel: Cancel
+    reject: This is no entry
+  keys:
+    title: Keys
+    rows: Next and previous row
+    open: Open its message
+    details: Unfold the details
+    places: Go to a page
+    steps: Before and after
+    search: Search
+    leave: Leave a form
+  # An entry's fields, which the journal's file has in English.
+  field:
+    "none": "none"
+    kinds: kind
+    project: project
+    item: item
+    author: author
+    time: time
+    due: due
+    to: waits on
+    closes: closes
+    repeats: repeats
+    answers: answers
+    files: file
+    text: words
+    summary: in short
+    amount: amount
+    state: state
+    title: about
+    stage: stage
+    extras: extra
+    declines: declines
+    "on": "on"
+  stage:
+    draft: draft
+    final: final
+  side:
+    studio: Studio
+    client: Client
+    vendor: Vendor
+  person:
+    people: People
+    owes: Owes
+    awaits: Is waiting for
+    lately: Lately
+    all: All messages
+    away: "Away until {{ value | day }}"
+    unknown: Nobody has that name.
+  board:
+    problems: "{{ count }} {{ count | plural(one='problem', other='problems') }}"
+    due: "Due {{ day | day }}"
+    rounds: "{% if included is none %}{{ had | rounds }}{% else %}{{ had }} of {{ included | rounds }}{% endif %}"
+    unpriced: "{{ count }} with no price"
+  import:
+    name: Import
+    title: Import an export
+    welcome: Start with an export of your chats
+    first: "daybook reads it and writes a journal for each day, in {{ folder }}. Nothing is sent anywhere else."
+    again: Messages that were read before are passed over, so an export may overlap the last one.
+    choose: Choose one or more files
+    formats: From Slack, Teams, Telegram, WhatsApp, Discord or mail, up to 1 GB in all. Zip a folder first.
+    private: Also read private channels and direct messages
+    options: Dates and time zone, for WhatsApp and old Telegram exports
+    dates: 3/4/26 means
+    either: what the other dates show
+    day_first: 3 April
+    month_first: 4 March
+    zone: Time zone of the phone
+    sending: Uploading
+    running: Reading the export. You can leave this page and come back.
+    done: "Read {{ messages }} {{ messages | plural(one='message', other='messages') }}: {{ new }} new, {{ entries }} new {{ entries | plural(one='entry', other='entries') }}"
+    left_out: "Private, so not read: {{ chats | listed }}. To read them, tick the box below and import again."
+    skipped: "{{ count }} damaged {{ count | plural(one='record was', other='records were') }} skipped."
+    guessed: The projects, who is on which side and who can read each chat are guesses so far.
+    confirm: Check the guesses
+    to_today: Go to Today
+    too_large: That is more than 1 GB. Export a shorter period, or without its media, or use “daybook import”, which has no limit.
+    no_file: Choose a file first.
+    busy: Another import is still running. Try again when it is done.
+    demo: This is the demo, which takes no chats of yours. For your own, run “daybook serve --vault my-studio”.
+  language:
+    en: English
+    es: Español
+    ru: Русский
+  audience:
+    internal: Only the studio
+    client: The client too
+    vendor: A vendor too
+    ignored: Leave this chat out
+  settings:
+    title: Settings
+    about: These are kept in daybook.yaml, with its comments. Live chats, digests and language models are set in that file alone.
+    owner: You are
+    timezone: Time zone
+    language: Language
+    silence: Days until silence is a problem
+    approaching: Days ahead that a date is near
+    chats: Chats
+    chats_hint: What is written for a client quotes only the chats that this client is in.
+    readers: Who is in it
+    mixed: None, or several
+    side: Side
+    role: Role
+    away_from: Away from
+    away_until: Away until
+    rounds: Rounds of notes included
+    pasted: "Add items: paste a list, one on each line"
+    scope: What was agreed, one point on each line
+    aliases: Also called
+    remove: Remove
+    remove_project: This is no project; remove it
+    new_project: Add a project by its name
+    finish: Save and go to Today
+    again: A change to chats, people or items has the messages read again. Your corrections stay.
+    saved: "{% if value %}The settings are saved, and the journals are up to date.{% else %}The settings stay as they were.{% endif %}"
+    stale: The settings have changed since this page was drawn, so nothing was saved. Load it again.

@@ -1,0 +1,336 @@
+//! The row that every list is made of: what it is about, and what can be done to that.
+
+use foldhash::HashMap;
+use serde::Serialize;
+use serde_json::json;
+
+use super::exchange::{encode, message_address, person_address, project_address};
+use crate::{
+    ledger::{
+        Extra, Standing, Thread,
+        assess::{Amount, Cited, Fact, Party, Problem, Sources},
+    },
+    markdown::plain,
+    model::{Audience, Entry, ExtraState, Id, Kind, Side, words::capital},
+    report::Page,
+    text::digest,
+};
+
+/// How many of a line's sources are linked. The first one's page has the whole thread.
+const CITATIONS: usize = 4;
+
+/// A button. Its name is its address and the key of its phrases.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::IntoStaticStr, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Verb {
+    Close,
+    Snooze,
+    Move,
+    Price,
+    Chase,
+    Confirm,
+    Reject,
+    Yes,
+    No,
+    Fix,
+    Release,
+    Note,
+    /// Sets an item's state.
+    State,
+    /// A task that a person typed.
+    Tick,
+    Undo,
+}
+
+#[derive(Serialize)]
+pub struct Button {
+    verb: Verb,
+    key: &'static str,
+    /// Whether it opens a form, rather than acting at once.
+    has_form: bool,
+}
+
+#[derive(Default, Serialize)]
+pub struct Row {
+    pub id: Id,
+    /// Stands for how things stood, so that a stale page cannot act.
+    pub seen: String,
+    /// The id and `seen` as part of an address.
+    pub query: String,
+    pub tags: Vec<Tag>,
+    pub title: String,
+    pub address: Option<String>,
+    pub about: Vec<Link>,
+    pub lines: Vec<Line>,
+    /// Folded away.
+    pub details: Vec<Line>,
+    /// What a yes would change.
+    pub effect: Option<String>,
+    pub buttons: Vec<Button>,
+}
+
+#[derive(Serialize)]
+pub struct Tag {
+    pub class: String,
+    pub label: String,
+}
+
+#[derive(Serialize)]
+pub struct Link {
+    pub label: String,
+    pub address: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Line {
+    pub text: String,
+    pub citations: Vec<Link>,
+}
+
+impl From<Verb> for Button {
+    fn from(verb: Verb) -> Button {
+        let key = match verb {
+            Verb::Close => "c",
+            Verb::Snooze => "s",
+            Verb::Move => "m",
+            Verb::Price => "p",
+            Verb::Chase => "h",
+            Verb::Confirm | Verb::Yes => "y",
+            Verb::Reject | Verb::No => "x",
+            Verb::Fix | Verb::State => "e",
+            Verb::Release => "r",
+            Verb::Note | Verb::Tick | Verb::Undo => "",
+        };
+        Button { verb, key, has_form: !matches!(verb, Verb::Confirm | Verb::Reject | Verb::Yes | Verb::No) }
+    }
+}
+
+impl Link {
+    pub fn text(label: String) -> Link {
+        Link { label, address: None }
+    }
+
+    pub fn to(label: &str, address: String) -> Link {
+        Link { label: label.to_owned(), address: Some(address) }
+    }
+}
+
+/// Makes the rows of one page.
+pub struct Rows<'a> {
+    pub page: Page<'a>,
+    entries: HashMap<&'a Id, &'a Entry>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(page: &Page<'a>) -> Rows<'a> {
+        Rows { page: *page, entries: page.view.ledger.entries.iter().map(|entry| (&entry.id, &**entry)).collect() }
+    }
+
+    pub fn entry(&self, id: &Id) -> Option<&'a Entry> {
+        self.entries.get(id).copied()
+    }
+
+    /// The thread that an entry is part of, as it goes on today: a date that was moved is another entry's.
+    pub fn thread(&self, id: &Id) -> Option<&'a Thread> {
+        let ledger = self.page.view.ledger;
+        ledger.deadline_through(id).map(|deadline| ledger.deadline_thread(deadline)).or(ledger.thread(id))
+    }
+
+    /// The extra that an entry began.
+    pub fn extra(&self, id: &Id) -> Option<&'a Extra> {
+        self.page.view.ledger.extras_with(id).find(|extra| extra.first().id == *id)
+    }
+
+    fn awaits_review(&self, id: &Id) -> bool {
+        self.page.view.ledger.showings.iter().any(|showing| showing.entry.id == *id)
+    }
+
+    /// A few words for what an entry is about.
+    pub fn name(&self, id: &Id) -> Option<String> {
+        let view = self.page.view;
+        if let Some(extra) = self.extra(id) {
+            return Some(plain(&self.page.title(&view.asking(extra), extra.round)));
+        }
+        let own = self.thread(id).filter(|thread| thread.first().id == *id);
+        match own {
+            Some(thread) if thread.is(Kind::Deadline) && thread.item().is_some() => view.item_of(thread),
+            Some(thread) => Some(view.said_in(thread).name()),
+            None => Some(view.said(self.entry(id)?).name()),
+        }
+    }
+
+    pub fn seen(&self, id: &Id) -> String {
+        let (view, last) = (self.page.view, |entry: &Entry| entry.id.clone());
+        let thread = self.thread(id).map(|thread| {
+            let ends = (thread.end.as_ref().map(|end| last(&end.entry)), thread.last_word.as_deref().map(last));
+            (last(thread.latest()), thread.due, ends, view.ledger.snoozed(&thread.first().id, view.today))
+        });
+        let extra = self.extra(id).map(|extra| last(extra.latest()));
+        digest(json!([self.entry(id), thread, extra, self.awaits_review(id)]).to_string(), 12)
+    }
+
+    /// What can be done to an entry, the likeliest first.
+    pub fn verbs(&self, id: &Id) -> Vec<Verb> {
+        let (view, Some(entry)) = (self.page.view, self.entry(id)) else { return Vec::new() };
+        let is_sent_back = view.ledger.deadline_through(id).is_some_and(|deadline| deadline.sent_back.is_some());
+        let thread = self.thread(id).filter(|thread| thread.end.is_none() || is_sent_back);
+        let (extra, is_shown) = (self.extra(id), self.awaits_review(id));
+        let is_open = thread.is_some() || is_shown;
+        let is_others = |thread: &Thread| {
+            let is_owners = thread.owner() == Some(view.config().owner_id());
+            let is_outside = view.ledger.owing_side(thread).is_some_and(|side| side != Side::Studio);
+            is_outside || (thread.owner().is_some() && !is_owners)
+        };
+        let is_quoted = extra.is_some_and(|extra| extra.state == ExtraState::Quoted);
+        let is_sure = entry.sure || thread.is_some_and(|thread| thread.is_sure() && thread.first().id == *id);
+        let offered = [
+            (Verb::Confirm, !is_sure),
+            (Verb::Reject, !is_sure),
+            (Verb::Price, extra.is_some()),
+            (Verb::Close, is_open && extra.is_none_or(|extra| !extra.state.is_undecided())),
+            (Verb::Chase, is_sure && (is_shown || is_quoted || thread.is_some_and(is_others))),
+            (Verb::Snooze, is_sure && (is_open || extra.is_some_and(|extra| extra.state.is_undecided()))),
+            (Verb::Move, is_sure && thread.is_some_and(|thread| thread.due.is_some())),
+            (Verb::Fix, true),
+        ];
+        offered.into_iter().filter(|(_, is_offered)| *is_offered).map(|(verb, _)| verb).collect()
+    }
+
+    pub fn with_verbs(&self, id: &Id, verbs: Vec<Verb>) -> Row {
+        let seen = self.seen(id);
+        Row {
+            id: id.clone(),
+            query: format!("id={}&seen={seen}", encode(id.as_str())),
+            seen,
+            address: self.entry(id).map(|_| message_address(id)),
+            buttons: verbs.into_iter().map(Button::from).collect(),
+            ..Row::default()
+        }
+    }
+
+    pub fn bare(&self, id: &Id) -> Row {
+        self.with_verbs(id, self.verbs(id))
+    }
+
+    pub fn tag(&self, group: &str, name: &str) -> Tag {
+        Tag { class: name.replace(' ', "_"), label: capital(self.page.language.name(group, name)) }
+    }
+
+    /// `markdown` is what a phrase gave.
+    pub fn line(&self, markdown: &str, sources: &Sources) -> Line {
+        let citations = sources.all().iter().take(CITATIONS).map(|source| {
+            let label = self.page.say_plainly("citation", json!({"at": source.at, "is_hand": source.id.is_hand()}));
+            Link::to(&label, message_address(&source.id))
+        });
+        Line { text: capital(&plain(markdown)), citations: citations.collect() }
+    }
+
+    pub fn home(&self, project: Option<&str>, name: &str) -> Link {
+        let listed = project.filter(|id| self.page.config().project(id).is_some());
+        Link { label: name.to_owned(), address: listed.map(project_address) }
+    }
+
+    pub fn owner(&self, party: &Party) -> Link {
+        Link {
+            label: self.page.say_plainly("site.row.owner", party),
+            address: party.person.as_deref().map(person_address),
+        }
+    }
+
+    pub fn problem(&self, problem: &Problem) -> Row {
+        let line = |fact: &Cited<Fact>| self.line(&self.page.tell("fact", &fact.value), &fact.sources);
+        let home = self.home(problem.project.as_deref(), &problem.home);
+        Row {
+            tags: vec![self.tag("label", problem.kind.name())],
+            title: capital(&problem.title),
+            about: [home].into_iter().chain(problem.who.as_ref().map(|who| self.owner(who))).collect(),
+            lines: vec![line(&problem.fact)],
+            details: problem.evidence.iter().chain(&problem.details).map(line).collect(),
+            ..self.bare(&problem.id)
+        }
+    }
+
+    /// An entry for what it says.
+    pub fn said(&self, entry: &Entry) -> Row {
+        let (page, project) = (&self.page, entry.project.as_deref());
+        let mut tags: Vec<Tag> = entry.labels().into_iter().map(|kind| self.tag("kind", kind)).collect();
+        tags.extend((!entry.sure).then(|| self.tag("state", "unsure")));
+        let said = page.view.said(entry);
+        let title = self.name(&entry.id).filter(|_| said.title.is_some() || said.item.is_some());
+        let mut about = vec![self.home(project, &page.view.home(project, entry))];
+        about.extend(said.item.clone().filter(|item| title.as_ref() != Some(item)).map(Link::text));
+        Row {
+            tags,
+            title: capital(&title.unwrap_or_else(|| said.who.clone())),
+            about,
+            lines: vec![self.line(&page.say("site.row.said", &said), &Sources::of([entry]))],
+            ..self.bare(&entry.id)
+        }
+    }
+
+    pub fn standing(&self, standing: &Standing) -> Row {
+        let (page, thread) = (&self.page, standing.thread);
+        let mut row = self.said(thread.first());
+        row.tags = vec![self.tag("thread_state", standing.state.name())];
+        row.tags.extend((!thread.is_sure() || page.view.may_have_ended(thread)).then(|| self.tag("state", "unsure")));
+        row.tags.extend(self.snoozed(&thread.first().id));
+        row.about.extend(page.view.owner(thread).filter(|_| thread.end.is_none()).map(|owner| self.owner(&owner)));
+        let age = json!({"days": standing.days, "due": thread.due, "chases": thread.times_chased()});
+        row.about.push(Link::text(page.say_plainly("site.row.age", age)));
+        row
+    }
+
+    /// Work that a client was shown and has not answered.
+    pub fn showing(&self, shown: &Entry, days: i64) -> Row {
+        let mut row = self.said(shown);
+        row.tags = [self.tag("item_state", "in review")].into_iter().chain(self.snoozed(&shown.id)).collect();
+        let age = json!({"days": days, "due": null, "chases": 0});
+        row.about.push(Link::text(self.page.say_plainly("site.row.age", age)));
+        row
+    }
+
+    pub fn priced(&self, extra: &Extra) -> Row {
+        let (first, page) = (extra.first(), &self.page);
+        let mut row = self.said(first);
+        row.title = capital(&self.name(&first.id).unwrap_or_default());
+        row.tags = vec![self.tag("extra_state", extra.state.name())];
+        row.tags.extend((!extra.is_sure()).then(|| self.tag("state", "unsure")));
+        row.tags.extend(self.snoozed(&first.id));
+        let amount = extra.amount.as_ref().map(|amount| page.say_plainly("filters.amount", Amount::from(amount)));
+        row.tags.extend(amount.map(|label| Tag { class: "amount".to_owned(), label }));
+        row
+    }
+
+    fn snoozed(&self, id: &Id) -> Option<Tag> {
+        let until = self.page.view.ledger.snoozed(id, self.page.view.today)?;
+        let label = capital(&self.page.say_plainly("state.snoozed", json!({"until": until})));
+        Some(Tag { class: "snoozed".to_owned(), label })
+    }
+
+    /// An entry as whatever it is today, with everything that can be done to it.
+    pub fn in_full(&self, entry: &Entry) -> Row {
+        let (view, id) = (self.page.view, &entry.id);
+        let showing = view.awaiting_review().find(|(showing, _)| showing.entry.id == *id);
+        let mut row = self.said(entry);
+        let state = match (self.extra(id), self.thread(id), showing) {
+            (Some(extra), ..) => Some(self.priced(extra)),
+            (_, Some(thread), _) => Some(self.standing(&view.standing(thread))),
+            (.., Some((_, days))) => Some(self.showing(entry, days)),
+            _ => None,
+        };
+        if let Some(state) = state {
+            row.tags.retain(|tag| state.tags.iter().all(|other| other.class != tag.class));
+            row.tags.extend(state.tags);
+            row.about = state.about;
+        }
+        let mut verbs = self.verbs(id);
+        if entry.audience != Audience::Client && entry.project.is_some() {
+            verbs.push(Verb::Release);
+        }
+        if !verbs.contains(&Verb::Reject) {
+            verbs.push(Verb::Reject);
+        }
+        Row { buttons: verbs.into_iter().map(Button::from).collect(), ..row }
+    }
+}

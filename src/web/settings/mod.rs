@@ -1,0 +1,102 @@
+//! The settings that describe a studio, as one form. Those that start a program, send text or name a secret are not in it.
+
+mod edits;
+mod pasted;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::{
+    Request, Response, Site,
+    flash::{Flash, Warnings},
+    locked,
+    render::Frame,
+};
+use crate::{
+    action::{OpenedVault, settings},
+    config::{self, Away, Chat, ItemType, Named, Person, Project},
+    journal::Studio,
+    language::SHIPPED,
+    model::Date,
+    text,
+};
+
+const ITEM_TYPES: [ItemType; 5] =
+    [ItemType::Other, ItemType::Video, ItemType::Model, ItemType::Image, ItemType::Document];
+
+/// What the form shows for a chat's readers.
+fn readers(chat: &Chat) -> Value {
+    if chat.ignore { "ignored".into() } else { json!(chat.audience) }
+}
+
+/// Those that the settings list, and then those that have been read and are not listed, each with its name.
+fn chats(studio: &Studio) -> Vec<(Chat, String)> {
+    let read = &studio.directory().chats;
+    let listed = studio.config.chats.iter().map(|chat| {
+        let own = read.iter().find(|one| studio.settings_for(one).is_some_and(|its| its.id == chat.id));
+        (chat.clone(), own.map_or(&chat.id, |own| &own.name).clone())
+    });
+    let unlisted = read.iter().filter(|one| studio.settings_for(one).is_none());
+    listed.chain(unlisted.map(|one| (Chat { id: one.key.clone(), ..Chat::default() }, one.name.clone()))).collect()
+}
+
+/// The one that is under way or comes next. The form leaves the others as they are.
+fn absence(person: &Person, today: Date) -> Option<Away> {
+    person.away.iter().copied().filter(|away| away.until >= today).min_by_key(|away| away.from)
+}
+
+/// The form's fields are numbered, so it fits only the settings and the chats that it was drawn from.
+fn seen(opened: &OpenedVault) -> Result<String> {
+    let ids: Vec<String> = chats(&opened.studio).into_iter().map(|(chat, _)| chat.id).collect();
+    Ok(text::digest(format!("{}{ids:?}", text::read(&opened.vault.path(config::FILE))?), 12))
+}
+
+pub fn page(site: &Site, request: &Request) -> Result<Response> {
+    let opened = site.open()?;
+    let config = &opened.studio.config;
+    let project = |project: &Project| {
+        let items = project
+            .items
+            .iter()
+            .map(|item| json!({"name": item.name(), "type": item.r#type.name(), "aliases": item.aliases.join(", ")}));
+        json!({
+            "id": project.id, "name": project.name(), "client": project.client, "rounds": project.rounds_included,
+            "scope": project.scope.join("\n"), "items": items.collect::<Vec<_>>(),
+        })
+    };
+    let person = |person: &Person| {
+        let away = absence(person, opened.today());
+        json!({
+            "id": person.id, "name": person.name(), "side": person.side.unwrap_or_default().name(), "role": person.role,
+            "from": away.map(|away| away.from), "until": away.map(|away| away.until),
+        })
+    };
+    let chat = |(chat, name): &(Chat, String)| json!({"name": name, "project": chat.project, "readers": readers(chat)});
+    let mut languages: Vec<&str> = SHIPPED.map(|(code, _)| code).into();
+    languages.extend((!languages.contains(&&*config.language)).then_some(&*config.language));
+    let variables = json!({
+        "seen": seen(&opened)?,
+        "is_first": request.field("first").is_some(),
+        "studio": {
+            "name": config.studio, "timezone": config.zone.name(), "language": config.language, "owner": config.owner_id(),
+            "silence_days": config.silence_days, "approaching_days": config.approaching_days,
+        },
+        "languages": languages,
+        "types": ITEM_TYPES.map(ItemType::name),
+        "projects": config.projects.iter().map(project).collect::<Vec<_>>(),
+        "chats": chats(&opened.studio).iter().map(chat).collect::<Vec<_>>(),
+        "people": config.people.iter().map(person).collect::<Vec<_>>(),
+    });
+    site.titled(request, Frame { name: "settings", title: "site.settings.title", nav: "/settings" }, variables)
+}
+
+pub fn save(site: &Site, request: &Request) -> Result<Response> {
+    let (_turn, log, opened) = (locked(&site.writing), Warnings::default(), site.open()?);
+    ensure!(request.needed("seen")? == seen(&opened)?, site.say(&site.language()?, "site.settings.stale", ()));
+    let changes = edits::of(request, &opened)?;
+    if !changes.edits.is_empty() {
+        settings::write(site.context(&log), &changes.edits, changes.bears_on_reading)?;
+    }
+    let text = site.say(&site.language()?, "site.settings.saved", changes.edits.len());
+    Ok(site.go_back(request, "/settings", Flash { text, undo: None, warnings: log.all() }))
+}
