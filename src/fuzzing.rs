@@ -2,7 +2,7 @@
 
 use chrono::NaiveDateTime;
 
-pub use crate::source::fuzzing::{json, mbox, whatsapp};
+pub use crate::source::fuzzing::{call, google_chat, json, mbox, outlook, pdf, teams, telegram_html, whatsapp};
 use crate::{
     config::Config,
     journal::{Directory, Studio, line},

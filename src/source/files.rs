@@ -56,7 +56,7 @@ impl Files {
         let mut file = File::open(path).with_context(cannot)?;
         if !path.is_file() {
             // A pipe can be read only once.
-            return Ok(Files::in_memory(&path.display().to_string(), bounded(file).with_context(cannot)?));
+            return Ok(Files::in_memory(&path.display().to_string(), bounded(file, LARGEST).with_context(cannot)?));
         }
         let mut start = Vec::new();
         (&mut file).take(4).read_to_end(&mut start).and_then(|_| file.rewind()).with_context(cannot)?;
@@ -126,21 +126,29 @@ impl Files {
     }
 
     pub fn text(&self, name: &str) -> Result<String> {
-        self.stream(name, |input| text::decode(bounded(input)?))
+        self.stream(name, |input| text::decode(bounded(input, LARGEST)?))
     }
 
     /// Hands a file's bytes to `read`, made [`plain`].
     pub fn stream<T>(&self, name: &str, read: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {
-        let decoded = |input: &mut dyn BufRead| read(&mut *plain(input)?);
+        self.raw(name, |input| read(&mut *plain(input)?))
+    }
+
+    /// A file that is not text. Fails if it has more bytes than `most`.
+    pub fn bytes(&self, name: &str, most: u64) -> Result<Vec<u8>> {
+        self.raw(name, |input| bounded(input, most))
+    }
+
+    fn raw<T>(&self, name: &str, read: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {
         match (self.0.files.get(name), &self.0.zip) {
-            (Some(Location::Disk(path)), _) => decoded(&mut BufReader::new(File::open(path)?)),
-            (Some(Location::Memory(content)), _) => decoded(&mut &content[..]),
+            (Some(Location::Disk(path)), _) => read(&mut BufReader::new(File::open(path)?)),
+            (Some(Location::Memory(content)), _) => read(&mut &content[..]),
             (Some(Location::Zip(index)), Some(zip)) => {
                 let mut zip = zip.borrow_mut();
                 let entry = zip.by_index(*index)?;
                 // One byte more than it should hold, so that the reader gets to the end and compares the checksum.
                 let size = entry.size().saturating_add(1);
-                decoded(&mut BufReader::new(entry.take(size)))
+                read(&mut BufReader::new(entry.take(size)))
             }
             _ => bail!("there is no such file"),
         }
@@ -198,9 +206,9 @@ fn is_hidden(name: &str) -> bool {
     name.starts_with('.') || name == "__MACOSX"
 }
 
-fn bounded(input: impl Read) -> Result<Vec<u8>> {
+fn bounded(input: impl Read, most: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    input.take(LARGEST + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= LARGEST, "it is larger than {} MB; split it", LARGEST >> 20);
+    input.take(most + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= most, "it is larger than {} MB; split it", most >> 20);
     Ok(bytes)
 }

@@ -1,46 +1,61 @@
 //! Tells exports by their content, wherever they are in a file, a folder or a zip.
 
-use std::{collections::BTreeSet, io::Read, path::Path};
+use std::{collections::BTreeMap, io::Read, path::Path};
 
 use anyhow::{Result, bail};
 
 use super::{
-    Export, Files, Sink,
+    Export, Files, Sink, call,
     discord::{self, Discord},
-    files::{folder_of, is_zip},
+    files::is_zip,
+    google_chat,
     json::Document,
     jsonl,
     mail::{self, Letters, Mbox},
+    outlook,
     slack::{self, Dump},
+    teams,
     telegram::{self, Telegram},
+    telegram_html, unread,
     whatsapp::{self, WhatsApp},
 };
 
+/// Each is asked in turn whether a file is its own. A new source is a module with such a function, and a line here.
+const FORMATS: &[fn(&Candidate) -> Option<Found>] = &[
+    tell_zip,
+    outlook::tell,
+    call::tell,
+    telegram_html::tell,
+    tell_json,
+    google_chat::tell,
+    teams::tell,
+    tell_mail,
+    tell_whatsapp,
+    tell_lines,
+    unread::tell,
+];
 /// How much of a file shows what it is.
 const START: u64 = 64 << 10;
-/// Words near the start of files that are exported by mistake, and the mend.
-const MISTAKEN: [(&[&str], &str); 4] = [
-    (
-        &["<html", "page_wrap", "page_header"],
-        "it is Telegram's HTML export; export again from Telegram Desktop, with Format set to JSON",
-    ),
-    (&["<html", "chatlog"], DISCORD_AS_JSON),
-    (&["AuthorID", "Author", "Content", "Attachments,Reactions"], DISCORD_AS_JSON),
-    (&["==========", "\nGuild: ", "\nChannel: "], DISCORD_AS_JSON),
-];
-const DISCORD_AS_JSON: &str = "it is not DiscordChatExporter's JSON; export again with the format JSON";
-/// The same for a file that is given by itself. In a folder these are no more than unrelated files.
-const UNREADABLE: [(&[u8], &str); 5] = [
-    (b"SQLite format 3", "it is a database; if it is slackdump's, run `slackdump convert -f export` on it"),
-    (b"!BDN", "it is an Outlook data file; save the mail as mbox or .eml"),
-    (b"\xd0\xcf\x11\xe0", "it is an Office file; save Outlook mail as .eml"),
-    (b"\x1f\x8b", "it is packed with gzip; unpack it first"),
-    (b"7z\xbc\xaf", "it is packed with 7-Zip; unpack it first"),
-];
 
-enum Found {
+/// A file that may be an export.
+pub struct Candidate<'a> {
+    pub files: &'a Files,
+    pub name: &'a str,
+    pub start: &'a [u8],
+    /// The start as text.
+    pub text: &'a str,
+}
+
+/// Makes one export of several files.
+type Join = fn(Files, Vec<String>) -> Box<dyn Export>;
+
+pub enum Found {
     Export(Box<dyn Export>),
-    Letter,
+    /// One export with all the files that name the same set.
+    Member {
+        set: String,
+        join: Join,
+    },
     Zip,
     /// With the cause and the mend.
     Refused(String),
@@ -61,13 +76,16 @@ pub fn open(path: &Path) -> Result<Vec<Box<dyn Export>>> {
     let mut exports_found = FoundExports::default();
     exports_found.search(&Files::open(path)?);
     match (&exports_found.exports[..], &exports_found.refused.0[..]) {
-        ([], [(place, cause), ..]) => bail!("cannot import {place}: {cause}"),
         ([], []) => bail!(
-            "{} is not an export that daybook reads; give it one from Slack, Telegram (JSON), WhatsApp or \
-             DiscordChatExporter (JSON), mail as mbox or .eml, or JSON Lines with id, chat, author, at and text on \
-             each line (docs/exports.md says how to get them)",
+            "{} is not an export that daybook reads; give it one from Slack, Teams, Google Chat, Telegram, WhatsApp or \
+             DiscordChatExporter (JSON), mail as mbox, .eml or .msg, a call as .vtt, or JSON Lines with id, chat, \
+             author, at and text on each line (docs/exports.md says how to get them)",
             path.display()
         ),
+        ([], refused) => {
+            let each: Vec<String> = refused.iter().map(|(place, cause)| format!("{place}: {cause}")).collect();
+            bail!("cannot import {}", each.join("\nnor "))
+        }
         _ => exports_found.exports.push(Box::new(exports_found.refused)),
     }
     exports_found.exports.sort_by_key(|export| export.turn());
@@ -78,76 +96,118 @@ impl FoundExports {
     fn search(&mut self, files: &Files) {
         let mut exports = slack::find(files);
         let names = files.names().filter(|name| !exports.iter().any(|export| export.owns(name)));
-        let tell = |name| tell(files, name).unwrap_or_else(|cause| Some(Found::Refused(format!("{cause:#}"))));
-        let found: Vec<(&str, Found)> = names.filter_map(|name| Some((name, tell(name)?))).collect();
+        let mut found: Vec<(&str, Found)> = names.filter_map(|name| Some((name, tell(files, name)?))).collect();
 
         // A mail or an export that someone once sent in a chat is an attachment, and not for importing.
-        let owners: Vec<&dyn Export> = found
-            .iter()
-            .filter_map(|(_, it)| if let Found::Export(export) = it { Some(&**export) } else { None })
-            .collect();
+        let sets = join_sets(files, &found);
+        let whole = found.iter().filter_map(|(_, it)| if let Found::Export(export) = it { Some(export) } else { None });
+        let owners: Vec<_> = whole.chain(&sets).collect();
         let is_attached: Vec<bool> = found.iter().map(|(name, _)| owners.iter().any(|it| it.owns(name))).collect();
+        let mut is_attached = is_attached.into_iter();
+        found.retain(|_| is_attached.next() == Some(false));
 
-        let (mut letters, mut told) = (Vec::new(), BTreeSet::new());
-        for ((name, found), _) in found.into_iter().zip(is_attached).filter(|(_, is_attached)| !is_attached) {
+        let sets = join_sets(files, &found);
+        for (name, found) in found {
             match found {
                 Found::Export(export) => exports.push(export),
-                Found::Letter => letters.push(name.to_owned()),
+                Found::Member { .. } => {}
                 Found::Zip => match files.open_zip(name) {
                     Ok(inner) => self.search(&inner),
                     Err(cause) => self.refused.0.push((files.shown(name), format!("{cause:#}"))),
                 },
-                Found::Refused(cause) => {
-                    let is_first = told.insert((folder_of(name), cause.clone()));
-                    self.refused.0.extend(is_first.then(|| (files.shown(name), cause)));
-                }
+                Found::Refused(cause) => self.refused.0.push((files.shown(name), cause)),
             }
         }
-        self.exports.extend(exports);
-        if !letters.is_empty() {
-            self.exports.push(Box::new(Letters { files: files.clone(), names: letters }));
+        self.exports.extend(exports.into_iter().chain(sets));
+    }
+}
+
+fn join_sets(files: &Files, found: &[(&str, Found)]) -> Vec<Box<dyn Export>> {
+    let mut sets: BTreeMap<&str, (Join, Vec<String>)> = BTreeMap::new();
+    for (name, found) in found {
+        if let Found::Member { set, join } = found {
+            sets.entry(set).or_insert((*join, Vec::new())).1.push((*name).to_owned());
         }
     }
+    sets.into_values().map(|(join, names)| join(files.clone(), names)).collect()
 }
 
 /// `None` for an unrelated file.
-fn tell(files: &Files, name: &str) -> Result<Option<Found>> {
+fn tell(files: &Files, name: &str) -> Option<Found> {
     let mut start = Vec::new();
-    files.stream(name, |input| Ok(input.take(START).read_to_end(&mut start)?))?;
-    if is_zip(&start) {
-        return Ok(Some(Found::Zip));
+    if let Err(cause) = files.stream(name, |input| Ok(input.take(START).read_to_end(&mut start)?)) {
+        return Some(Found::refused(cause));
     }
-    let export: Box<dyn Export> = match start.trim_ascii_start().first() {
-        Some(b'{') if let Some(export) = tell_json(files, name) => export,
-        _ if mail::is_mbox(&start) => Box::new(Mbox { files: files.clone(), name: name.to_owned() }),
-        _ if mail::is_letter(&start) => return Ok(Some(Found::Letter)),
-        _ if whatsapp::is_chat(&start) => Box::new(WhatsApp::open(files, name)?),
-        _ if start.contains(&b'{') && !start.contains(&0) && files.stream(name, jsonl::is_lines)? => {
-            jsonl::export(files.clone(), name)
-        }
-        _ => return Ok(mistake(&start, name.is_empty()).map(|cause| Found::Refused(cause.to_owned()))),
-    };
-    Ok(Some(Found::Export(export)))
+    let file = Candidate { files, name, start: &start, text: &String::from_utf8_lossy(&start) };
+    FORMATS.iter().find_map(|tell| tell(&file))
 }
 
-fn tell_json(files: &Files, name: &str) -> Option<Box<dyn Export>> {
-    let document = Document { files: files.clone(), name: name.to_owned() };
+impl Candidate<'_> {
+    /// Whether it was named by itself, and not found in a folder or zip.
+    pub fn is_alone(&self) -> bool {
+        self.name.is_empty()
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.text.trim_start().starts_with(['{', '['])
+    }
+
+    /// Without its folder, in lower case.
+    pub fn own_name(&self) -> String {
+        self.files.own_names(self.name).0.to_lowercase()
+    }
+}
+
+impl Found {
+    pub fn export(export: impl Export + 'static) -> Found {
+        Found::Export(Box::new(export))
+    }
+
+    pub fn refused(cause: anyhow::Error) -> Found {
+        Found::Refused(format!("{cause:#}"))
+    }
+}
+
+fn tell_zip(file: &Candidate) -> Option<Found> {
+    is_zip(file.start).then(|| unread::tell_by_name(file).unwrap_or(Found::Zip))
+}
+
+fn tell_json(file: &Candidate) -> Option<Found> {
+    if !file.text.trim_start().starts_with('{') {
+        return None;
+    }
+    let document = Document { files: file.files.clone(), name: file.name.to_owned() };
     let (head, first) = document.start()?;
-    match () {
-        _ if discord::wrote(&head, &first) => {
-            Some(Box::new(Discord { document, is_thread: discord::is_thread(&head) }))
-        }
-        _ if telegram::wrote(&head, &first) => Some(Box::new(Telegram(document))),
-        _ if head.fields["channel_id"].is_string() || first["ts"].is_string() => Some(Box::new(Dump(document))),
-        _ => None,
+    if discord::wrote(&head, &first) {
+        Some(Found::export(Discord { document, is_thread: discord::is_thread(&head) }))
+    } else if telegram::wrote(&head, &first) {
+        Some(Found::export(Telegram(document)))
+    } else {
+        (head.fields["channel_id"].is_string() || first["ts"].is_string()).then(|| Found::export(Dump(document)))
     }
 }
 
-fn mistake(start: &[u8], is_alone: bool) -> Option<&'static str> {
-    let text = String::from_utf8_lossy(start);
-    let mistaken = MISTAKEN.iter().find(|(words, _)| words.iter().all(|word| text.contains(word)));
-    let unreadable = UNREADABLE.iter().find(|(magic, _)| is_alone && start.starts_with(magic));
-    mistaken.map(|(_, cause)| *cause).or(unreadable.map(|(_, cause)| *cause))
+fn tell_mail(file: &Candidate) -> Option<Found> {
+    if mail::is_mbox(file.start) {
+        return Some(Found::export(Mbox { files: file.files.clone(), name: file.name.to_owned() }));
+    }
+    let join: Join = |files, names| Box::new(Letters { files, names });
+    mail::is_letter(file.start).then(|| Found::Member { set: "mail".to_owned(), join })
+}
+
+fn tell_whatsapp(file: &Candidate) -> Option<Found> {
+    whatsapp::is_chat(file.start)
+        .then(|| WhatsApp::open(file.files, file.name).map_or_else(Found::refused, Found::export))
+}
+
+fn tell_lines(file: &Candidate) -> Option<Found> {
+    if !file.start.contains(&b'{') || file.start.contains(&0) {
+        return None;
+    }
+    match file.files.stream(file.name, jsonl::is_lines) {
+        Ok(is_lines) => is_lines.then(|| Found::Export(jsonl::export(file.files.clone(), file.name))),
+        Err(cause) => Some(Found::refused(cause)),
+    }
 }
 
 impl Export for Refused {

@@ -1,10 +1,12 @@
 //! Messages in. An [`Export`] is told by its content and pours what it holds into a [`Sink`].
 
+mod call;
 mod discord;
 mod files;
 mod find;
 #[cfg(feature = "fuzzing")]
 pub mod fuzzing;
+mod google_chat;
 mod html;
 mod json;
 mod jsonl;
@@ -12,10 +14,15 @@ pub mod lines;
 pub mod live;
 pub mod mail;
 mod minute;
+mod outlook;
 mod parts;
+pub mod pdf;
 pub mod secrets;
 mod slack;
+mod teams;
 mod telegram;
+mod telegram_html;
+mod unread;
 mod whatsapp;
 
 pub use find::open;

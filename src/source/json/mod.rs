@@ -1,6 +1,7 @@
 //! JSON files in which a chat is an object with a list of `messages`, as Telegram, DiscordChatExporter and slackdump
 //! write them. They are streamed, and the order of their keys does not matter.
 
+pub mod pages;
 mod scanner;
 
 use anyhow::{Result, bail};
