@@ -7,8 +7,7 @@ pub fn lines(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// A table's row, on one line.
 pub fn row(cells: impl IntoIterator<Item = String>) -> String {
-    let cells: Vec<String> =
-        cells.into_iter().map(|cell| cell.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let cells: Vec<String> = cells.into_iter().map(|cell| cell.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     cells.join(" | ").trim_end_matches([' ', '|']).to_owned()
 }
 
