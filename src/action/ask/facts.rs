@@ -9,7 +9,7 @@ use super::topic::{Intent, Topic};
 use crate::{
     config::{Named, Person, Project},
     ledger::{
-        Standing, State, Thread,
+        ItemLog, Standing, State, Thread,
         assess::{Amount, Assessment, Cited, ExtraTotal, Row, Selection, Sources},
     },
     markdown::plain,
@@ -115,7 +115,8 @@ impl<'a> Facts<'a> {
             Intent::Approved => self.latest(Kind::Approval),
             Intent::Delivered => self.latest(Kind::Delivery),
             Intent::Promised => self.threads(is_wanted_promise),
-            Intent::Problems => self.problems(),
+            Intent::Problems if topic.items.is_empty() => self.problems(),
+            Intent::Problems => [self.problems(), self.deadlines()].concat(),
             Intent::Due => self.deadlines(),
             Intent::Status if topic.people.is_empty() => [self.items(), self.problems()].concat(),
             Intent::Open | Intent::Status => self.threads(|_| true),
@@ -226,7 +227,13 @@ impl<'a> Facts<'a> {
     fn briefs(&self) -> Statements {
         let view = self.page.view;
         let logs = self.topic.items.iter().filter_map(|(project, item)| view.ledger.item(Some(&project.id), &item.id));
-        logs.map(|log| self.state("briefed", view.said(&log.briefed), Sources::of([&*log.briefed]))).collect()
+        let brief = |log: &ItemLog| {
+            let its = view.ledger.listed().filter(|entry| entry.shares_item(&log.briefed));
+            let asking = its.take_while(|entry| !entry.is(Kind::Revision)).find(|entry| entry.is(Kind::Request));
+            let first = asking.filter(|asking| asking.day() == log.briefed.day()).unwrap_or(&log.briefed);
+            self.state("briefed", view.said(first), Sources::of([&**first]))
+        };
+        logs.map(brief).collect()
     }
 
     /// Newest first. Notes that came after an approval are told with it, since they may take it back.

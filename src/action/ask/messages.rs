@@ -175,8 +175,10 @@ impl<'a> Messages<'a> {
             entry.text
         );
         line.extend(entry.files.iter().map(|file| format!(" (file: {file})")));
-        let mut reading =
-            Vec::from_iter(view.item_name(entry.project.as_deref(), entry.item.as_deref()).filter(|_| entry.sure));
+        let mut reading = Vec::from_iter(
+            view.item_name(entry.project.as_deref(), entry.item.as_deref())
+                .filter(|_| entry.sure && entry.by != By::Builtin),
+        );
         if entry.by == By::Hand {
             reading.extend(["corrected by hand".to_owned(), entry.label()].into_iter().chain(entry.state.clone()));
             reading.extend(entry.due.map(|due| format!("due {due}")));

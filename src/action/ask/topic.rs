@@ -74,6 +74,7 @@ impl<'a> Topic<'a> {
         };
         let intents: Vec<Intent> = Intent::iter().filter(|intent| says(intent.into())).collect();
         let (is_about_client, is_about_us) = (says("client") || !by_client.is_empty(), says("us"));
+        let asks_why = says("why");
         says("filler");
         // "The river" is the one item that has that word in its name.
         for word in words.rest() {
@@ -99,7 +100,7 @@ impl<'a> Topic<'a> {
             }
             words.take_any([word.as_str()]);
         }
-        let says_more = !words.rest().is_empty();
+        let says_more = asks_why || !words.rest().is_empty();
         Ok(Topic { items, projects, people, intent: intents.first().copied(), is_about_client, is_about_us, says_more })
     }
 

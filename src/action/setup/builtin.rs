@@ -74,7 +74,12 @@ impl<'a, 'm> Guesses<'a, 'm> {
                     words::has_any(&format!("{} {}", message.text, message.files.join(" ")), &[&name])
                 };
                 let thing = Thing::InProject(project.to_owned(), Part::Item(id.to_owned()));
-                self.copy(draft, &thing, &["name", "type", "aliases"], self.messages.iter().find(names_it));
+                let is_about_project = |message: &&Message| {
+                    let chat = self.opened.studio.chat_settings(message.id.chat());
+                    chat.and_then(|chat| chat.project.as_deref()).is_none_or(|own| own == project)
+                };
+                let source = self.messages.iter().filter(is_about_project).find(names_it);
+                self.copy(draft, &thing, &["name", "type", "aliases"], source);
             }
         }
     }

@@ -33,11 +33,18 @@ pub struct Seen {
     sounds: guess::Sounds,
     /// How many messages each person's account sent.
     pub senders: BTreeMap<String, usize>,
+    /// How much more each account speaks as one who makes the work than as one who orders it.
+    making: BTreeMap<String, i64>,
 }
 
 impl Seen {
     pub(super) fn named(name: &str) -> Seen {
-        Seen { name: name.to_owned(), sounds: guess::Sounds::of(name), senders: BTreeMap::new() }
+        Seen {
+            name: name.to_owned(),
+            sounds: guess::Sounds::of(name),
+            senders: BTreeMap::new(),
+            making: BTreeMap::new(),
+        }
     }
 }
 

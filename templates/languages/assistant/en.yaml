@@ -29,18 +29,20 @@ chase:
   greeting: "Hi{% if name %} {{ name }}{% endif %},"
   asked: |-
     We are still waiting for {% if said.title %}{{ said | wanted }}, which we asked for {{ said.at | on }}.
-    {% else %}this, from {{ said.at | day }}: {{ said | about }}{% endif %}
+    {% else %}this, from {{ said.at | day }}: {{ said | whole_quote }}{% endif %}
     {% if due %} It {% if due < page.today %}was{% else %}is{% endif %} needed by {{ due | day }}.{% endif %}
     {{ ' ' }}Could you tell us when to expect it?
   promised: |-
     We are following up on {% if said.title %}{{ said | wanted }}, which you mentioned {{ said.at | on }}.
-    {% else %}this, from {{ said.at | day }}: {{ said | about }}{% endif %}
+    {% else %}this, from {{ said.at | day }}: {{ said | whole_quote }}{% endif %}
     {% if due %} We had it down for {{ due | day }}.{% endif %} Could you tell us where it stands?
   due: "We have {{ said | wanted }} down for {{ due | day }}. Could you tell us where it stands?"
   review: |-
     Have you had a chance to look at {% if said.item %}{{ said.item }}{% elif said.files %}{{ said.files | listed }}{% else %}the work{% endif %}
     , which we sent {{ said.at | on }}? Your notes or your approval would let us carry on.
-  quote: "Would you like us to go ahead with the extra work that we quoted {{ said.at | on }}: {{ said | wanted }}?"
+  quote: |-
+    Would you like us to go ahead with the extra work that we quoted {{ said.at | on }}
+    {% if said.title %}: {{ said | wanted }}?{% else %}? It was for this: {{ said | whole_quote }}{% endif %}
 
 # The answers of `daybook ask`.
 ask:
@@ -84,7 +86,7 @@ ask:
     approved: No such approval was seen.
     promised: No such promise is open.
     delivered: No such delivery was seen.
-    problems: No such problem was seen.
+    problems: No such problem is open now.
     due: No such date was seen.
     open: Nothing of the kind is open.
   # By which a question is understood without a language model. English is understood in every language.
@@ -101,6 +103,7 @@ ask:
     due: due, deadline*
     open: owe*, waiting, wait, open, outstanding, pending, working
     status: status, state, stand*, going, progress, round, rounds
+    why: why, how come, reason
     client: client*
     us: we, us, our
     filler: currently, whom, anybody, everything, project*, date*, many, tell, latest

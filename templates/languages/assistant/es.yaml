@@ -79,7 +79,7 @@ ask:
     approved: No se ha visto tal aprobación.
     promised: No hay tal promesa abierta.
     delivered: No se ha visto tal entrega.
-    problems: No se ha visto tal problema.
+    problems: No hay tal problema abierto ahora.
     due: No se ha visto tal fecha.
     open: No hay nada de eso abierto.
   words:
@@ -94,6 +94,7 @@ ask:
     due: vence*, plazo*, fecha de entrega
     open: debe*, esper*, pendiente*, abiert*
     status: estado, va, ronda*
+    why: por qué, motivo
     client: cliente*
     us: nosotros, hemos, prometimos, debemos, nuestr*
     filler: >-
