@@ -2,8 +2,11 @@
 
 mod answers;
 mod failures;
+mod looks;
+mod meaning;
 mod passes;
 mod protocols;
+mod services;
 
 use serde_json::{Value, json};
 
@@ -63,7 +66,7 @@ fn texts_asked(service: &Double, from: usize) -> Vec<String> {
 
 /// The id in the input of the message or thread that starts with these words.
 fn label(input: &Value, words: &str) -> Value {
-    let mut all = ["threads", "earlier", "messages"].into_iter().flat_map(|part| list(input, part));
+    let mut all = ["threads", "extras", "earlier", "messages", "said"].into_iter().flat_map(|part| list(input, part));
     all.find(|one| one["text"].as_str().unwrap().starts_with(words)).map_or(Value::Null, |one| one["id"].clone())
 }
 

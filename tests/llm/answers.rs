@@ -6,16 +6,18 @@ use crate::support::{assert_has, assert_lacks, keys};
 const OTHER_PROJECT: &str = "  - {id: orchard, items: [{id: poster}]}\nchats:\n  - {id: growers, project: orchard}\n";
 
 /// Reads a log with a model that gives these entries. In them, a message or thread is named by its first words.
-fn read(log: &str, entries: Value) -> (Studio, Double) {
+pub fn read(log: &str, entries: Value) -> (Studio, Double) {
     let service = Double::start(move |asked| {
         let input = input(asked);
         let named = |words: &Value| Some(label(&input, words.as_str()?)).filter(Value::is_string);
         let mut entries = entries.clone();
         for entry in entries.as_array_mut().unwrap() {
-            entry["closes"] = list(entry, "closes").iter().map(|words| named(words).unwrap_or(words.clone())).collect();
+            for links in ["closes", "extras", "declines"] {
+                entry[links] = list(entry, links).iter().map(|words| named(words).unwrap_or(words.clone())).collect();
+            }
             (entry["id"], entry["repeats"]) = (named(&entry["id"]).into(), named(&entry["repeats"]).into());
         }
-        completion(&json!({"entries": entries}).to_string(), "stop")
+        completion(&json!({"entries": entries, "alarms": []}).to_string(), "stop")
     });
     let studio = studio("openai", &service, "");
     studio.edit("daybook.yaml", "chats:\n", OTHER_PROJECT);

@@ -111,7 +111,7 @@ fn a_days_summary_still_covers_the_morning_after_a_later_pass() {
 #[test]
 fn the_cap_holds_between_passes_and_through_a_forgetting() {
     let service = Double::start(good_completion);
-    let studio = studio("openai", &service, ", daily_tokens: 5000");
+    let studio = studio("openai", &service, ", daily_tokens: 4500");
     studio.import(&week(4));
     assert!(readings(&service)[0].json()["max_tokens"].as_u64() < Some(2000));
     studio.ok(&["forget", "team/3"]);
@@ -120,7 +120,7 @@ fn the_cap_holds_between_passes_and_through_a_forgetting() {
     assert_eq!(readings(&service).len(), 1);
     assert_has(
         &studio.section(5, 2),
-        &["took over, because the language model's daily cap of 5000 tokens was reached"],
+        &["took over, because the language model's daily cap of 4500 tokens was reached"],
     );
 
     for day in ["30 09:00", "31 09:00"] {

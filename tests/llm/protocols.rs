@@ -84,6 +84,8 @@ fn a_mistake_in_the_settings_is_reported_with_its_line() {
         ("type: openai\n  model: big", 1, "needs a key"),
         ("type: command", 1, "needs `run`"),
         ("type: command\n  run: ollama run qwen3", 2, "write a list"),
+        ("type: command\n  preset: claude\n  run: [x]", 2, "keep one"),
+        ("type: command\n  preset: gemini\n  effort: low", 3, "cannot be given an `effort`"),
         ("model: big", 1, "set `type` to openai or anthropic or command"),
         (&format!("{service}run: [x]"), 3, "no use for `run`"),
         (&format!("{service}base_url: localhost:8080"), 3, "is not a URL"),
