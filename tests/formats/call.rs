@@ -51,7 +51,7 @@ fn teams_voices_and_meets_brackets_name_the_speaker() {
         let studio = Studio::new();
         studio.ok(&["import", &studio.export("Harbor review-20260513_140000-Meeting Recording.vtt", content)]);
         assert_eq!(studio.talk(), ["jon: R&D likes the cut.", "mara: Good: thanks."]);
-        assert_eq!(studio.list(&["messages"])[0]["chat"], "call:Harbor review");
+        assert_eq!(studio.list(&["messages"])[0]["chat"], "Harbor review");
     }
 }
 

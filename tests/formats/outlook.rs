@@ -72,6 +72,7 @@ fn the_words_come_from_whichever_body_it_has() {
     let vote = [0x24, 0x85, 0, 0, 6, 0, 1, 0];
     for (msg, text) in [
         (note().stream("", "__substg1.0_1000001E", b"\xc4\xe0\0"), "Да"),
+        (note().text("", 0x0037, "No body").text("", 0x1000, " \r\n"), "No body"),
         (note().stream("", "__substg1.0_10130102", b"<table><tr><td>040<td>15 May</table>"), "040 | 15 May"),
         (note().stream("", "__substg1.0_10090102", &compressed_rtf::compress_rtf(rtf).unwrap()), "Да: €5\nok"),
         (note().stream("__nameid_version1.0", "__substg1.0_00030102", &vote).text("", 0x8001, "Approve"), "Approve"),

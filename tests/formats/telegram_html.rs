@@ -80,8 +80,9 @@ fn chats_with_the_same_numbers_stay_apart() {
     for chat in ["team", "client"] {
         studio.ok(&["import", &studio.export("messages.html", page(chat, &gossip))]);
     }
-    let chats: Vec<_> = studio.list(&["messages"]).iter().filter(|it| it["text"] == "Very").map(|it| it["chat"].clone()).collect();
-    assert!(chats.contains(&json!("telegram:team")) && !chats.contains(&json!("telegram:client")), "{chats:?}");
+    let stored = studio.archived();
+    let ids: Vec<_> = stored.iter().filter(|it| it["text"] == "Very").map(|it| &it["id"]).collect();
+    assert_eq!(ids, ["telegram:client~2/2", "telegram:team/2"]);
 }
 
 #[test]

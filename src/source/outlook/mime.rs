@@ -10,6 +10,7 @@ use super::{
     item::{Item, encoding},
     rtf,
 };
+use crate::source::parts;
 
 const SUBJECT: u16 = 0x0037;
 const TRANSPORT_HEADERS: u16 = 0x007d;
@@ -128,7 +129,9 @@ fn body(item: &Item) -> String {
         return part("text/html; charset=utf-8", html.as_bytes());
     }
     let plain = plain.or_else(|| rtf::text(&item.bytes(RTF)?));
-    part("text/plain; charset=utf-8", crate::source::parts::lines([vote, plain].into_iter().flatten()).as_bytes())
+    // The mail parser takes an empty part for a damaged one.
+    let text = parts::lines([vote, plain].into_iter().flatten()) + "\n";
+    part("text/plain; charset=utf-8", text.as_bytes())
 }
 
 /// Only a mail and a PDF are read, so the others go without their content.

@@ -88,6 +88,11 @@ impl Font {
         }
     }
 
+    /// If not, where a run of its text ends is only a guess.
+    pub fn has_widths(&self) -> bool {
+        self.is_composite || !self.widths.is_empty()
+    }
+
     /// Each glyph's letters, and its width as a share of the size.
     pub fn glyphs(&self, codes: &[u8]) -> impl Iterator<Item = (String, f64)> {
         codes.chunks(if self.is_composite { 2 } else { 1 }).map(|bytes| {

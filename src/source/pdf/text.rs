@@ -148,6 +148,7 @@ impl Painter {
             (Object::Number(back), _) => self.advance(-back.as_f64() / 1000.0 * size),
             (Object::String(codes), Some(font)) => {
                 let (start, mut text) = (self.pen.then(transform), String::new());
+                text.extend((!font.has_widths() && self.pen.0 == self.line.0).then_some(' '));
                 for (letters, width) in font.glyphs(codes) {
                     self.advance(width * size + letter_spacing + if letters == " " { word_spacing } else { 0.0 });
                     text += &letters;
