@@ -102,6 +102,17 @@ fn with_the_model_down_the_alarm_stands_and_the_command_says_what_it_left_out() 
 }
 
 #[test]
+fn a_look_that_is_too_long_for_the_model_is_made_smaller() {
+    let service = Double::start(|asked| match asked.json()["max_tokens"].as_u64() > Some(1024) {
+        true => error(400, "context_length_exceeded", "Too long"),
+        false => good_completion(asked),
+    });
+    let studio = studio("openai", &service, "");
+    studio.at("7 19:00").import(&chat(4));
+    assert_has(&studio.read("memory/2026-05-07.md"), &[r#""jsonl:client/1":"open""#]);
+}
+
+#[test]
 fn a_long_matter_fits_a_small_context_with_its_likeliest_messages() {
     let service = finding(json!({"finding": "open"}));
     let studio = studio("openai", &service, ", context_tokens: 4096");

@@ -66,6 +66,19 @@ fn an_extra_goes_from_the_ask_to_the_yes_in_any_language_and_only_at_a_price_tha
 }
 
 #[test]
+fn a_guess_does_not_make_an_extra_billable() {
+    let (studio, _) = read(
+        "1 | 4 09:00 | client | jon | - | ? | Could we have a seagull?
+         2 | 5 09:00 | client | jon | - | ? | Hm, maybe",
+        json!([
+            {"id": "Could", "kinds": ["scope"]},
+            {"id": "Hm", "kinds": ["decision"], "extras": ["Could"], "state": "approved", "sure": false},
+        ]),
+    );
+    assert_eq!(fields(&studio, "2", &["extras", "state"]), json!([["jsonl:client/1"], null]));
+}
+
+#[test]
 fn what_is_withdrawn_is_dropped_and_not_met() {
     let (studio, _) = read(
         "1 | 4 09:00 | client | jon | - | ? | The boat is due on Friday

@@ -106,6 +106,11 @@ pub fn reading(claim: Claim, incoming: &MessageInContext, context: &ReadContext)
         distinct(extras.filter(|extra| reach.has_extra(extra)).map(|extra| extra.first().id.clone()))
     };
     let (mut extras, mut declines) = (known(extras), known(declines));
+    // A guess can price an extra, and cannot end it.
+    if !sure {
+        labels.state.take_if(|state| state != ExtraState::Quoted.name());
+        declines.clear();
+    }
     // A quote is no work to review, whatever it is for.
     let is_quote = labels.kinds.contains(&Kind::Delivery) && labels.state.as_deref() == Some(ExtraState::Quoted.name());
     if extras.is_empty() && !labels.kinds.contains(&Kind::Scope) && !is_quote {
@@ -117,9 +122,10 @@ pub fn reading(claim: Claim, incoming: &MessageInContext, context: &ReadContext)
     // An entry has one state, so the extras that go with a withdrawn request are declined beside it.
     let is_declined = |state: &str| state == ExtraState::Declined.name();
     if withdraws && !labels.closes.is_empty() && labels.state.as_deref().is_none_or(is_declined) {
-        if labels.state.replace(DROPPED.to_owned()).is_some() {
+        if labels.state.is_some() {
             declines.append(&mut extras);
         }
+        labels.state = Some(DROPPED.to_owned());
     }
     if !labels.say_something() && extras.is_empty() && declines.is_empty() {
         return Reading { by: By::Llm, ..Reading::default() };

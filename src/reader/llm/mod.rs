@@ -160,7 +160,7 @@ impl Reader for Llm {
     fn second_look(&mut self, day: Date, alarms: &[&Problem], context: &ReadContext) -> Result<DayOpinions> {
         let mut look = SecondLook::new(day, alarms, &self.model, context)?;
         if self.look_failure.is_none() {
-            self.look_failure = look.ask(&mut self.model).err();
+            self.look_failure = look.ask(&mut self.model, &mut self.context).err();
         }
         Ok(look.opinions)
     }

@@ -25,7 +25,7 @@ pub fn ask(settings: &ReaderSettings, folder: &Path, question: &Question) -> Res
     let empty_folder = tempfile::tempdir()?;
     let mut command = match settings.preset {
         Some(preset) => {
-            prompt = preset::without_file_mentions(&prompt);
+            prompt = preset::prompt(&prompt);
             preset::command(preset, settings, empty_folder.path())?
         }
         None => own_command(settings, folder)?,

@@ -17,6 +17,7 @@ use crate::{
     vault::{Vault, cache::Cache},
 };
 use budget::Budget;
+pub use preset::ROLE;
 use service::Service;
 
 /// With room for less of an answer than this, a question is not worth its cost.

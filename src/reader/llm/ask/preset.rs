@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use crate::config::{Preset, ReaderSettings};
 
-/// It stands in for the program's own system prompt, where that can be replaced.
-const ROLE: &str = "Do as the instructions at the start of the message say. You have no tools.";
+/// It stands in for the program's own system prompt, where that can be replaced. Every question begins with it too, by
+/// which a transcript of one is known.
+pub const ROLE: &str = "You answer a question for daybook, as its instructions say. You have no tools.";
 
 /// Codex has no one switch. Without `code_mode_host`, it refuses the script tool that it still lists.
 const CODEX_FEATURES: &str = "shell_tool unified_exec code_mode code_mode_host view_image apps plugins hooks multi_agent \
@@ -42,6 +43,6 @@ pub fn command(preset: Preset, settings: &ReaderSettings, empty_folder: &Path) -
 }
 
 /// Even with no tools, these programs send along any file that is named after an `@`. This is JSON's escape for it.
-pub fn without_file_mentions(text: &str) -> String {
-    text.replace('@', "\\u0040")
+pub fn prompt(question: &str) -> String {
+    format!("{ROLE}\n\n{question}").replace('@', "\\u0040")
 }

@@ -12,7 +12,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{
-    ask::{Failure, Model, Question, Schema, estimate_tokens, find_json},
+    ask::{Failure, FailureKind, Model, Question, Schema, answer_room, estimate_tokens, find_json, input_room},
     check,
     prompt::{
         Labels,
@@ -20,6 +20,7 @@ use super::{
     },
 };
 use crate::{
+    config::ReaderSettings,
     ledger::assess::{Problem, ProblemKind},
     model::{Date, DayOpinions, Finding, Id, Message, Opinion, Time},
     reader::ReadContext,
@@ -70,33 +71,45 @@ impl<'a> SecondLook<'a> {
         Ok(look)
     }
 
-    pub fn ask(&mut self, model: &mut Model) -> Result<(), Failure> {
+    /// `tokens` is the size of a question, which shrinks if the model turns out to need that.
+    pub fn ask(&mut self, model: &mut Model, tokens: &mut usize) -> Result<(), Failure> {
+        let mut most_cases = answer_room(*tokens) / FINDING;
         while !self.waiting.is_empty() {
-            let batch = self.next_batch(model);
-            let (input, labels) = self.input(&batch);
-            let mut schema: Schema = serde_yaml::from_str(include_str!("schema.yaml")).expect("it is fixed and valid");
-            schema["properties"]["alarms"]["maxItems"] = batch.cases.len().into();
-            let longest_answer = model.answer_room();
-            let question =
-                Question { instructions: INSTRUCTIONS, input: &input, schema: Some(&schema), longest_answer };
-            let is_answer = |value: &Value| value["alarms"].as_array().is_some_and(|all| all.iter().all(is_finding));
-            let answer = find_json(&model.ask(&question)?, is_answer).ok_or_else(Failure::not_json)?;
-
-            let mut kept = Vec::new();
-            for (nth, case) in batch.cases.iter().enumerate() {
-                let finding = answer["alarms"].as_array().into_iter().flatten().find(|one| one["id"] == label(nth));
-                let found = finding.and_then(|finding| opinion(finding, case, &labels));
-                kept.push((&case.key, json!(found).to_string().into_bytes()));
-                self.opinions.extend(found.map(|opinion| (case.alarm.id.clone(), opinion)));
+            let batch = self.next_batch(input_room(*tokens, INSTRUCTIONS), most_cases);
+            let Err(failure) = self.consult(&batch, model, answer_room(*tokens)) else { continue };
+            if failure.kind == FailureKind::QuestionTooLong && *tokens > ReaderSettings::LEAST_CONTEXT {
+                *tokens = (*tokens / 2).max(ReaderSettings::LEAST_CONTEXT);
+            } else if failure.kind != FailureKind::Final && batch.cases.len() > 1 {
+                most_cases = batch.cases.len() / 2;
+            } else {
+                return Err(failure);
             }
-            self.context.cache.put(&kept);
+            self.waiting.extend(batch.cases);
         }
         Ok(())
     }
 
+    fn consult(&mut self, batch: &Batch, model: &mut Model, longest_answer: usize) -> Result<(), Failure> {
+        let (input, labels) = self.input(batch);
+        let mut schema: Schema = serde_yaml::from_str(include_str!("schema.yaml")).expect("it is fixed and valid");
+        schema["properties"]["alarms"]["maxItems"] = batch.cases.len().into();
+        let question = Question { instructions: INSTRUCTIONS, input: &input, schema: Some(&schema), longest_answer };
+        let is_answer = |value: &Value| value["alarms"].as_array().is_some_and(|all| all.iter().all(is_finding));
+        let answer = find_json(&model.ask(&question)?, is_answer).ok_or_else(Failure::not_json)?;
+
+        let mut kept = Vec::new();
+        for (nth, case) in batch.cases.iter().enumerate() {
+            let finding = answer["alarms"].as_array().into_iter().flatten().find(|one| one["id"] == label(nth));
+            let found = finding.and_then(|finding| opinion(finding, case, &labels));
+            kept.push((&case.key, json!(found).to_string().into_bytes()));
+            self.opinions.extend(found.map(|opinion| (case.alarm.id.clone(), opinion)));
+        }
+        self.context.cache.put(&kept);
+        Ok(())
+    }
+
     /// A case that does not fit beside others waits for the next question. One that does not fit alone is shown in part.
-    fn next_batch(&mut self, model: &Model) -> Batch<'a> {
-        let mut room = model.input_room(INSTRUCTIONS);
+    fn next_batch(&mut self, mut room: usize, most_cases: usize) -> Batch<'a> {
         let mut batch = Batch { longest: room / 2, ..Batch::default() };
         while let Some(case) = self.waiting.pop_front() {
             let cost = |message: &Message| estimate_tokens(&said(message, batch.longest).to_string()) + LABELLING;
@@ -104,8 +117,7 @@ impl<'a> SecondLook<'a> {
             new.retain(|message| !batch.shown.contains(&message.id));
             let own = estimate_tokens(&case.describe().to_string()) + LABELLING;
             let fits = own + new.iter().map(|message| cost(message)).sum::<usize>() <= room;
-            let is_full = (batch.cases.len() + 1) * FINDING > model.answer_room();
-            if !batch.cases.is_empty() && (!fits || is_full) {
+            if !batch.cases.is_empty() && (!fits || batch.cases.len() >= most_cases) {
                 self.waiting.push_front(case);
                 break;
             }
