@@ -3,6 +3,7 @@
 use std::{io::Read, path::Path, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
+use chrono::{DateTime, Utc};
 use reqwest::{
     Method, Url,
     blocking::{RequestBuilder, Response},
@@ -12,6 +13,8 @@ use reqwest::{
 
 use crate::text;
 
+/// Discord asks for this form.
+pub const DISCORD_AGENT: &str = concat!("DiscordBot (daybook, ", env!("CARGO_PKG_VERSION"), ")");
 const TRIES: u32 = 3;
 /// A service that asks for a longer wait is left for the next pass.
 const LONGEST_WAIT: Duration = Duration::from_secs(65);
@@ -86,8 +89,19 @@ pub fn prepare_tls() {
 impl Client {
     /// For one service. `secrets` are kept out of its errors. A service on this machine is never reached by proxy.
     pub fn new(base_url: &str, secrets: &[Secret], timeout: Duration) -> Result<Client> {
+        // Any other redirect turns a post into a request without a body.
+        Client::following(&[307, 308], base_url, secrets, timeout)
+    }
+
+    /// The same for a service that is only read.
+    pub fn for_reading(base_url: &str, secrets: &[Secret], timeout: Duration) -> Result<Client> {
+        Client::following(&[301, 302, 303, 307, 308], base_url, secrets, timeout)
+    }
+
+    fn following(statuses: &'static [u16], base_url: &str, secrets: &[Secret], timeout: Duration) -> Result<Client> {
         // A redirect elsewhere would take the key along.
         let same_origin = Policy::custom(|attempt| match attempt.previous() {
+            _ if !statuses.contains(&attempt.status().as_u16()) => attempt.stop(),
             [first, rest @ ..] if rest.len() < 5 && first.origin() == attempt.url().origin() => attempt.follow(),
             _ => attempt.stop(),
         });
@@ -107,6 +121,10 @@ impl Client {
             let backoff = Duration::from_millis(200 << tries);
             let wait = match &result {
                 Ok(reply) if reply.status == 429 => Some(reply.retry_after().unwrap_or(backoff)),
+                // The service is overloaded, which does not pass within a second.
+                Ok(reply) if reply.status == 529 && repeat == Repeat::Harmless => {
+                    Some(reply.retry_after().unwrap_or(backoff * 12))
+                }
                 Ok(reply) if reply.status == 408 || reply.status >= 500 => {
                     (repeat == Repeat::Harmless).then(|| reply.retry_after().unwrap_or(backoff))
                 }
@@ -182,8 +200,11 @@ impl Reply {
 
     /// From the header, or from the body as Discord, Telegram and Matrix put it there.
     pub fn retry_after(&self) -> Option<Duration> {
-        let (header, body) =
-            (self.headers.get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok()), self.json());
+        let (header, body) = (self.headers.get("retry-after").and_then(|value| value.to_str().ok()), self.json());
+        let until = |date: &str| {
+            Some((DateTime::parse_from_rfc2822(date).ok()?.to_utc() - Utc::now()).as_seconds_f64().max(0.0))
+        };
+        let header = header.and_then(|value| value.parse().ok().or_else(|| until(value)));
         let in_body = body["retry_after"].as_f64().or(body["parameters"]["retry_after"].as_f64());
         Duration::try_from_secs_f64(header.or(in_body).or(body["retry_after_ms"].as_f64().map(|ms| ms / 1000.0))?).ok()
     }

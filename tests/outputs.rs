@@ -76,6 +76,7 @@ fn telegram_gets_html_in_its_topic() {
 fn discord_gets_escaped_markdown_that_may_mention_nobody() {
     let asked = sent(DISCORD, ok);
     assert_eq!((&*asked.url, &asked.json()["allowed_mentions"]), ("/hooks/s3cret?wait=true", &json!({"parse": []})));
+    assert!(asked.header("user-agent").unwrap().starts_with("DiscordBot ("));
     let link = "[14 May 08:00](<https://chat.example/p?a=1&b=%282%29%7C3>)";
     assert_has(asked.json()["content"].as_str().unwrap(), &["**Act first**", "sh291\\_comp\\_v001", link]);
 }
@@ -261,10 +262,36 @@ fn a_real_smtp_server_takes_one_mail_in_plain_text_and_html() {
     let mail = mail_parser::MessageParser::default().parse(&stored[0]).unwrap();
     let header = |name| mail.header_raw(name).map(str::trim);
     assert_eq!((header("X-Daybook"), header("Bcc")), (Some("digest"), None));
+    assert_eq!(header("X-Greeting"), Some("studio.example"));
     assert_eq!(header("X-RcptTo"), Some(&*format!("{own}, b@studio.example")));
     assert!(mail.subject().unwrap().starts_with("Nørthlight Bcc: z@y.example · Thu 14 May"), "{:?}", mail.subject());
     assert_has(&mail.body_text(0).unwrap(), &["sh291_comp_v001", &"long".repeat(500)]);
     assert_has(&mail.body_html(0).unwrap(), &["<b>Act first</b>", "&lt;b&gt;&amp;", "<a href=\"https://chat.example/"]);
+}
+
+#[test]
+fn a_real_smtp_server_takes_an_oauth_token() {
+    let Some(url) = provided("DAYBOOK_TEST_SMTP") else { return };
+    let studio = studio(
+        "type: mail, base_url: BASE, from: d@studio.example, to: a@studio.example, user: d, token_env: TOKEN",
+        &url,
+    );
+    assert_has(&studio.fails(&["send"]), &["535", "renew the OAuth token"]);
+    studio.set_env("TOKEN", "secret");
+    assert_has(&studio.ok(&["send"]), &["Sent"]);
+}
+
+#[test]
+fn a_post_follows_only_a_redirect_that_keeps_its_body() {
+    let moved = |status| {
+        move |asked: &Asked| match &*asked.url {
+            "/new" => ok(asked),
+            _ => Answer { status, headers: vec![("location", "/new".to_owned())], body: String::new() },
+        }
+    };
+    assert_has(&sent("type: webhook, url_env: URL", moved(308)).body, &["sh291"]);
+    let double = Double::start(moved(301));
+    assert_has(&studio("type: webhook, url_env: URL", &double.url).fails(&["send"]), &["301", "has moved"]);
 }
 
 #[test]

@@ -18,11 +18,13 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - {os: ubuntu-22.04, target: x86_64-unknown-linux-gnu}
-          - {os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu}
+          # Built in Debian 12, so that the binaries run with its older glibc.
+          - {os: ubuntu-24.04, container: "rust:1.95-bookworm", target: x86_64-unknown-linux-gnu}
+          - {os: ubuntu-24.04-arm, container: "rust:1.95-bookworm", target: aarch64-unknown-linux-gnu}
           - {os: macos-latest, target: aarch64-apple-darwin}
           - {os: windows-latest, target: x86_64-pc-windows-msvc}
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       NAME: daybook-${{ matrix.target }}
     steps:
@@ -39,7 +41,7 @@ jobs:
           cp README.md LICENSE "$NAME"
           cp weights/LICENSE "$NAME/LICENSE-weights"
           tar -czf "$NAME.tar.gz" "$NAME"
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ env.NAME }}
           path: ${{ env.NAME }}.tar.gz

@@ -79,6 +79,10 @@ impl Output {
         self.url_env.is_some() || self.url_file.is_some()
     }
 
+    pub fn has_token(&self) -> bool {
+        self.token_env.is_some() || self.token_file.is_some()
+    }
+
     /// The keys that its type needs, and those that it can also take.
     fn keys(&self) -> (&[&str], &[&str]) {
         match self.r#type {
@@ -87,6 +91,7 @@ impl Output {
             OutputType::Slack => (&["token_env", "channel"], &["base_url"]),
             OutputType::Telegram => (&["token_env", "chat"], &["base_url", "topic"]),
             OutputType::Matrix => (&["base_url", "token_env", "room"], &[]),
+            OutputType::Mail if self.has_token() => (&["base_url", "from", "to", "user", "token_env"], &[]),
             OutputType::Mail if self.user.is_some() || self.password_env.is_some() || self.password_file.is_some() => {
                 (&["base_url", "from", "to", "user", "password_env"], &[])
             }

@@ -11,8 +11,9 @@ use lettre::{
     },
     transport::smtp::{
         self,
-        authentication::Credentials,
+        authentication::{Credentials, Mechanism},
         client::{Tls, TlsParameters},
+        extension::ClientId,
     },
 };
 use reqwest::Url;
@@ -70,9 +71,12 @@ fn with_server(
     Address { output, folder }: Address,
     work: impl FnOnce(&SmtpTransport) -> Result<(), smtp::Error>,
 ) -> Result<(), Failure> {
-    let password = Secret::named(output.password_env.as_deref(), output.password_file.as_deref(), folder)?;
+    let env = output.password_env.as_deref().or(output.token_env.as_deref());
+    let password = Secret::named(env, output.password_file.as_deref().or(output.token_file.as_deref()), folder)?;
     work(&server(output, password.as_ref())?).map_err(|error| {
         let (hint, retry) = match error.is_permanent() {
+            // A token runs out within the hour, and the next pass may have a new one.
+            true if output.has_token() => ("; check `user` and the addresses, and renew the OAuth token", Retry::Soon),
             true => ("; check `user`, the password and the addresses", Retry::Seldom),
             false if error.is_transient() => ("", Retry::Soon),
             false => ("; check `base_url`", Retry::Soon),
@@ -95,6 +99,12 @@ fn server(output: &Output, password: Option<&Secret>) -> Result<SmtpTransport> {
         _ => (Tls::Opportunistic(secured()?), 25),
     };
     let mut builder = SmtpTransport::builder_dangerous(host).tls(tls).port(url.port().unwrap_or(usual_port));
+    // Google's relay turns away a sender that greets it as 127.0.0.1.
+    let from: Mailbox = output.from.as_deref().unwrap_or_default().parse()?;
+    builder = builder.hello_name(ClientId::Domain(from.email.domain().to_owned()));
+    if output.has_token() {
+        builder = builder.authentication(vec![Mechanism::Xoauth2]);
+    }
     if let Some((user, password)) = output.user.clone().zip(password) {
         builder = builder.credentials(Credentials::new(user, password.expose().to_owned()));
     }

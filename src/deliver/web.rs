@@ -59,6 +59,7 @@ impl Web {
         let said = ["error", "description", "message"].iter().find_map(|key| json[key].as_str());
         let said = said.or(is_code.then_some(&*body)).filter(|said| !said.is_empty() && !self.holds_path(said));
         let said = said.map_or(String::new(), |said| format!(" ({})", shorten(&self.client.redact(said), 120)));
+        let hint = if (300..400).contains(&reply.status) { "it has moved, so use its new address" } else { hint };
         let hint = if retry == Retry::Seldom { format!("; {hint}") } else { String::new() };
         Failure { cause: format!("it answered {}{said}{hint}", reply.status), retry }
     }

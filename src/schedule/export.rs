@@ -101,7 +101,8 @@ impl Target {
             false => ("timer", once.as_str()),
         };
         let service = format!(
-            "# Save in ~/.config/systemd/user, then: systemctl --user enable --now {name}.{enabled}\n# {}\n\
+            "# Save in ~/.config/systemd/user, then: systemctl --user enable --now {name}.{enabled}\n\
+             # To keep it running while you are logged out: loginctl enable-linger\n# {}\n\
              [Unit]\nDescription=daybook's scheduled jobs\n\n\
              [Service]\nExecStart={command}\nEnvironmentFile=-%h/.config/{name}.env\n{kind}\n",
             self.secrets_note()
@@ -146,6 +147,8 @@ impl Target {
         let container = json!({
             "name": "daybook",
             "image": concat!("daybook:", env!("CARGO_PKG_VERSION")),
+            // Status 3 means that the jobs ran and a source was down, which the journal says. It is no failed Job.
+            "command": ["sh", "-c", "daybook \"$@\" || [ $? = 3 ]", "sh"],
             "args": ["--vault", "/vault", "run", "due"],
             "envFrom": [{"secretRef": {"name": name, "optional": true}}],
             "volumeMounts": [{"name": "vault", "mountPath": "/vault"}],
