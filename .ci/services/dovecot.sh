@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # usage: dovecot.sh COMMAND...
-# Runs the command beside a Dovecot 2.3 that lets any user in with the password `secret`. DAYBOOK_TEST_IMAP and
+# Runs the command beside a Dovecot 2.3 that lets any user in with the password or OAuth token `secret`.
+# DAYBOOK_TEST_IMAP and
 # DAYBOOK_TEST_IMAPS name its two ports, and DAYBOOK_TEST_IMAP_CA the certificate that vouches for it.
 # It needs Debian 12 and root.
 source "$(dirname "$0")/common.sh"
@@ -38,6 +39,7 @@ log_path = $data/dovecot.log
 ssl = yes
 ssl_cert = <$data/server.pem
 ssl_key = <$data/server.key
+auth_mechanisms = plain xoauth2
 auth_failure_delay = 0
 default_internal_user = nobody
 default_internal_group = nogroup
@@ -49,6 +51,12 @@ namespace inbox {
   mailbox Verzonden {
     auto = create
     special_use = \Sent
+  }
+  mailbox Archief {
+    special_use = \Archive
+  }
+  mailbox Alle {
+    special_use = \All
   }
 }
 passdb {

@@ -94,7 +94,9 @@ impl Args {
         let totals = Totals { is_partial: outcome.totals.is_partial || intake.is_partial(), ..outcome.totals };
         let value = json!({"records": intake.records, "new": intake.new, "skipped": intake.damage.len(), "entries": totals.new_entries});
         let text = if context.json { String::new() } else { summary(context, imported, totals)? };
-        context.finish(totals, &value, || tame(&text))
+        let status = context.finish(totals, &value, || tame(&text))?;
+        let set_up = if imported.made_vault { super::setup::offer(context)? } else { None };
+        Ok(set_up.filter(|_| !totals.is_partial).unwrap_or(status))
     }
 }
 
@@ -150,10 +152,16 @@ fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<Str
     if imported.made_vault {
         text += &guesses(&context.vault.config()?);
         text += &audiences(intake.survey.audience_guesses());
-        text += &format!("To correct these, edit {} and run `daybook rebuild --reread`.\n", context.path(config::FILE));
+        text += &format!(
+            "To correct these, run `daybook setup`, or edit {} and run `daybook rebuild --reread`.\n",
+            context.path(config::FILE)
+        );
     }
     if imported.has_suggestions {
-        text += &format!("{} has more for daybook.yaml, ready to paste.\n", context.path(SUGGESTIONS));
+        text += &format!(
+            "{} has more for daybook.yaml; `daybook setup` adds what you accept.\n",
+            context.path(SUGGESTIONS)
+        );
     }
     let last = totals.latest.map(|day| context.path(&journal::path(day)));
     text.extend(last.map(|path| format!("\nOpen\n  {path}    the latest journal\n")));

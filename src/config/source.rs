@@ -56,15 +56,15 @@ impl SourceSettings {
 
     fn stray_key(&self) -> Option<String> {
         use SourceType::*;
-        let chat_services = [Slack, Telegram, Discord, Matrix];
+        let services = [Slack, Telegram, Discord, Matrix, Imap];
         let keys: [(&str, bool, &[SourceType]); 11] = [
-            ("base_url", self.base_url.is_some(), &[Slack, Telegram, Discord, Matrix, Imap]),
-            ("token_env", self.token_env.is_some(), &chat_services),
-            ("token_file", self.token_file.is_some(), &chat_services),
+            ("base_url", self.base_url.is_some(), &services),
+            ("token_env", self.token_env.is_some(), &services),
+            ("token_file", self.token_file.is_some(), &services),
             ("user", self.user.is_some(), &[Imap]),
             ("password_env", self.password_env.is_some(), &[Imap]),
             ("password_file", self.password_file.is_some(), &[Imap]),
-            ("chats", !self.chats.is_empty(), &[Slack, Telegram, Discord, Matrix, Imap]),
+            ("chats", !self.chats.is_empty(), &services),
             ("mailboxes", !self.mailboxes.is_empty(), &[Imap]),
             ("since", self.since.is_some(), &[Slack, Discord, Matrix, Imap]),
             ("thread_days", self.thread_days.is_some(), &[Slack]),
@@ -77,14 +77,15 @@ impl SourceSettings {
 
     fn missing_key(&self) -> Option<String> {
         let has_one = |env: &Option<String>, file: &Option<String>| env.is_some() != file.is_some();
+        let secrets = [&self.password_env, &self.password_file, &self.token_env, &self.token_file];
         let needed = match self.r#type {
             SourceType::Folder if self.path.is_none() => "`path`, such as inbox",
             SourceType::Folder => return None,
             SourceType::Matrix if self.base_url.is_none() => "`base_url`, such as https://matrix.example.org",
             SourceType::Imap if self.base_url.is_none() => "`base_url`, such as imaps://mail.example.org",
             SourceType::Imap if self.user.is_none() => "`user`, the name to log in with",
-            SourceType::Imap if has_one(&self.password_env, &self.password_file) => return None,
-            SourceType::Imap => "either `password_env` or `password_file`, to say where its password is",
+            SourceType::Imap if secrets.into_iter().flatten().count() == 1 => return None,
+            SourceType::Imap => "one of `password_env` and `password_file` or, for OAuth, `token_env` and `token_file`",
             _ if has_one(&self.token_env, &self.token_file) => return None,
             _ => "either `token_env` or `token_file`, to say where its token is",
         };

@@ -9,8 +9,10 @@ use anyhow::{Result, bail};
 use chrono::{NaiveDateTime, SubsecRound, TimeDelta};
 
 use super::{
+    mail,
     matching::{self, Matcher},
     setup::{Seen, Survey},
+    topics::{Forum, Topics},
 };
 use crate::{
     clock::Zone,
@@ -91,6 +93,9 @@ pub struct Importer<'a> {
     /// Whether the vault has no settings yet.
     pub is_new: bool,
     matcher: Matcher,
+    topics: Topics,
+    /// The Telegram messages that the journals name, of which a fresh clone's archive has none.
+    journalled: HashSet<Id>,
     unread_after: Option<Time>,
     /// The present export's chats by key, each with whether it is read.
     chats: BTreeMap<String, (ChatRecord, bool)>,
@@ -98,6 +103,7 @@ pub struct Importer<'a> {
     end: Option<Time>,
     /// Whether it has one that is.
     runs_ahead: bool,
+    has_new_mail: bool,
     /// Hashes of IDs, which take far less room than the IDs.
     seen: (RandomState, HashSet<u64>),
 }
@@ -122,10 +128,19 @@ impl<'a> Importer<'a> {
             origin: Origin::Export,
             is_new: false,
             matcher: Matcher::default(),
+            topics: Topics::default(),
+            journalled: journals
+                .entries
+                .iter()
+                .map(|entry| &entry.id)
+                .filter(|id| id.platform() == "telegram")
+                .cloned()
+                .collect(),
             unread_after: None,
             chats: BTreeMap::new(),
             end: None,
             runs_ahead: false,
+            has_new_mail: false,
             seen: Default::default(),
         }
     }
@@ -134,6 +149,76 @@ impl<'a> Importer<'a> {
         // The one before may have failed half way.
         (self.chats, self.end, self.runs_ahead, self.unread_after, self.matcher) = Default::default();
         export.read(self).and_then(|()| self.close())
+    }
+
+    /// Takes a chat that has had other names or IDs, whose settings it keeps. Returns its key.
+    pub fn chat_once_called(&mut self, chat: source::Chat, mut aliases: Vec<String>) -> String {
+        // Every mail names its chat anew.
+        if let Some(key) = chat.id.as_ref().map(|id| format!("{}:{id}", chat.platform))
+            && self.chats.get(&key).is_some_and(|(known, is_read)| *is_read && known.name == chat.name && !chat.private)
+            && aliases.is_empty()
+        {
+            return key;
+        }
+        let key = self.key_of(&chat);
+        aliases.extend(chat.id.iter().filter(|id| !key.ends_with(&format!(":{id}"))).cloned());
+        // A topic has its group's settings, also where those use a name that the group no longer has.
+        if let Some((group, (_, title))) =
+            Id::group_of(&key).and_then(|group| self.studio.chat(group)).zip(chat.name.rsplit_once('/'))
+        {
+            aliases.extend(
+                group
+                    .aliases
+                    .iter()
+                    .chain([&group.name])
+                    .map(|name| format!("{name}/{title}"))
+                    .filter(|name| *name != chat.name),
+            );
+        }
+        let is_private_thread = chat.private && chat.platform == "discord" && chat.name.contains('/');
+        let record =
+            ChatRecord { key: key.clone(), name: chat.name, aliases, is_private_thread, ..ChatRecord::default() };
+        let is_topic = |known: &&ChatRecord| chat.platform == "telegram" && Id::group_of(&known.key) == Some(&key);
+        let topics: Vec<ChatRecord> = self.studio.directory().chats.iter().filter(is_topic).cloned().collect();
+        for record in topics.into_iter().chain([record]) {
+            self.enter(record, chat.private);
+        }
+        key
+    }
+
+    /// Notes a chat of this export, and whether it is to be read.
+    fn enter(&mut self, record: ChatRecord, is_private: bool) {
+        let key = record.key.clone();
+        let listed = self.studio.chat_settings(&key).or(self.studio.settings_for(&record));
+        let is_shut = is_private && !self.choices.with_private && listed.is_none();
+        let is_read = !is_shut && !listed.is_some_and(|chat| chat.ignore) && !self.is_forgotten(&Id::whole_chat(&key));
+        self.intake.private.extend((is_shut && Id::group_of(&key).is_none()).then(|| record.name.clone()));
+        if is_read {
+            self.intake.survey.chats.entry(key.clone()).or_insert_with(|| Seen::named(&record.name));
+        }
+        self.chats.insert(key, (record, is_read));
+    }
+
+    fn is_forgotten(&self, id: &Id) -> bool {
+        self.forgotten.covers(id)
+            || Id::group_of(id.chat()).is_some_and(|group| self.forgotten.covers(&Id::new(group, id.key())))
+    }
+
+    /// Gives a message in a Telegram forum its ID. Returns whether the chat that it was said in is read.
+    fn place(&mut self, message: &mut Message) -> Result<bool> {
+        let mut chat = message.id.chat().to_owned();
+        if message.id.platform() == "telegram" {
+            let group = Id::group_of(&chat).unwrap_or(&chat).to_owned();
+            let within = self.chats.range(format!("{group}/")..format!("{group}0"));
+            let topics: Vec<&str> = within.map(|(key, _)| key.as_str()).collect();
+            if !topics.is_empty() {
+                let is_journalled = &|id: &Id| self.journalled.contains(id);
+                chat = self
+                    .topics
+                    .place(message, &Forum { group: &group, topics, archive: self.archive, is_journalled })?;
+            }
+        }
+        Ok(self.to_read(&chat).is_some())
     }
 
     /// A chat that the sink was given, unless it is left out.
@@ -146,6 +231,7 @@ impl<'a> Importer<'a> {
     fn close(&mut self) -> Result<()> {
         let end = self.unread_after.take().or(self.end.take()).map(|end| end.min(self.now));
         self.matcher = Matcher::default();
+        self.cut_waiting_mail()?;
         for (chat, _) in std::mem::take(&mut self.chats).into_values().filter(|(_, is_read)| *is_read) {
             let known = self.studio.chat(&chat.key).map(|known| known.read_to);
             let Some(read_to) = end.or(self.runs_ahead.then(|| known.unwrap_or(self.now))) else { continue };
@@ -158,8 +244,13 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
+    /// Cuts again each mail that came before the one that it answers.
+    pub fn cut_waiting_mail(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.has_new_mail) { mail::cut_waiting(self.archive) } else { Ok(()) }
+    }
+
     /// Whether a message is to be stored. If so, makes it fit to be.
-    fn admit(&mut self, message: &mut Message) -> bool {
+    fn admit(&mut self, message: &mut Message, is_read: bool) -> bool {
         if !is_writable(message.at.date_naive()) || message.at.timestamp() < 86_400 {
             self.damage(message.id.to_string(), format!("its time, {}, cannot be right", message.at));
             return false;
@@ -175,7 +266,7 @@ impl<'a> Importer<'a> {
         } else {
             self.end = self.end.max(Some(message.at));
         }
-        if !self.chats.get(message.id.chat()).is_some_and(|(_, is_read)| *is_read) {
+        if !is_read {
             self.count(message);
             return false;
         }
@@ -207,11 +298,12 @@ impl<'a> Importer<'a> {
 
     fn store(&mut self, message: &Message) -> Result<()> {
         self.count(message);
-        if self.forgotten.covers(&message.id) {
+        if self.is_forgotten(&message.id) {
             return Ok(());
         }
         self.intake.survey.see(message);
         let stored = self.archive.store_from(message, self.origin)?;
+        self.has_new_mail |= stored != Stored::Known && message.id.platform() == "mail";
         // A live source reads the same days again and again.
         if message.is_raw && (self.origin == Origin::Export || stored != Stored::Known) {
             self.intake.raw.push(message.id.clone());
@@ -230,7 +322,7 @@ impl<'a> Importer<'a> {
     fn is_another_chat(&self, samples: &[Sample], key: &str) -> Result<bool> {
         let (Some(first), Some(last)) = (samples.first(), samples.last()) else { return Ok(false) };
         for sample in samples {
-            if self.archive.get(&Id::new(key, &sample.key))?.is_some() {
+            if matching::stored_as(sample, key, self.archive)?.is_some() {
                 return Ok(false);
             }
         }
@@ -274,27 +366,7 @@ fn namesake_stem(name: &str) -> String {
 
 impl Sink for Importer<'_> {
     fn chat(&mut self, chat: source::Chat) -> Result<String> {
-        // Every mail names its chat anew.
-        if let Some(key) = chat.id.as_ref().map(|id| format!("{}:{id}", chat.platform))
-            && self.chats.get(&key).is_some_and(|(known, is_read)| *is_read && known.name == chat.name && !chat.private)
-        {
-            return Ok(key);
-        }
-        let key = self.key_of(&chat);
-        let aliases = chat.id.iter().filter(|id| !key.ends_with(&format!(":{id}"))).cloned().collect();
-        let is_private_thread = chat.private && chat.platform == "discord" && chat.name.contains('/');
-        let record =
-            ChatRecord { key: key.clone(), name: chat.name, aliases, is_private_thread, ..ChatRecord::default() };
-        let listed = self.studio.chat_settings(&key).or(self.studio.settings_for(&record));
-        let is_shut = chat.private && !self.choices.with_private && listed.is_none();
-        let is_read =
-            !is_shut && !listed.is_some_and(|chat| chat.ignore) && !self.forgotten.covers(&Id::whole_chat(&key));
-        self.intake.private.extend(is_shut.then(|| record.name.clone()));
-        if is_read {
-            self.intake.survey.chats.entry(key.clone()).or_insert_with(|| Seen::named(&record.name));
-        }
-        self.chats.insert(key.clone(), (record, is_read));
-        Ok(key)
+        Ok(self.chat_once_called(chat, Vec::new()))
     }
 
     fn account(&mut self, account: Account) {
@@ -305,15 +377,31 @@ impl Sink for Importer<'_> {
         self.minute(vec![message])
     }
 
-    fn minute(&mut self, mut messages: Vec<Message>) -> Result<()> {
-        messages.retain_mut(|message| self.admit(message));
+    fn minute(&mut self, offered: Vec<Message>) -> Result<()> {
+        let mut messages = Vec::with_capacity(offered.len());
+        for mut message in offered {
+            let is_read = self.place(&mut message)?;
+            messages.extend(self.admit(&mut message, is_read).then_some(message));
+        }
         self.matcher.match_ids(&mut messages, self.archive)?;
-        messages.iter().try_for_each(|message| self.store(message))
+        for message in &mut messages {
+            if message.reply_to.as_ref().is_some_and(|parent| self.forgotten.covers(parent)) {
+                message.quoted = None;
+            }
+            mail::cut(message, self.archive)?;
+            self.store(message)?;
+        }
+        Ok(())
     }
 
     fn recognise(&mut self, chat: source::Chat, is_named: bool, samples: &[Sample]) -> Result<source::Chat> {
         let named = self.studio.chat(&self.key_of(&chat)).filter(|_| is_named);
-        let all = self.studio.directory().chats.iter().filter(|known| known.platform() == chat.platform);
+        let all = self
+            .studio
+            .directory()
+            .chats
+            .iter()
+            .filter(|known| known.platform() == chat.platform && Id::group_of(&known.key).is_none());
         let is_rival =
             |known: &&ChatRecord| named.is_none_or(|named| known.key == named.key || known.name == chat.name);
         let rivals: Vec<&ChatRecord> = all.filter(is_rival).collect();
@@ -356,6 +444,10 @@ impl Sink for Importer<'_> {
     fn wall_zones(&mut self) -> [Zone; 2] {
         let studio = if self.is_new { self.intake.survey.fix_zone() } else { self.studio.config.zone.clone() };
         [self.choices.zone.clone().unwrap_or(studio.clone()), studio]
+    }
+
+    fn call_start(&self) -> Option<NaiveDateTime> {
+        self.choices.start
     }
 
     fn dates(&self) -> Option<DateOrder> {

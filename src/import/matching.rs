@@ -67,12 +67,27 @@ impl Matcher {
     pub fn match_ids(&mut self, messages: &mut [Message], archive: &Archive) -> Result<()> {
         let Some(first) = messages.first() else { return Ok(()) };
         match first.id.platform() {
-            "mail" | "discord" => messages.iter_mut().try_for_each(|message| by_key(message, archive)),
+            "mail" => messages.iter_mut().try_for_each(|message| self.mail(message, archive)),
+            "discord" => messages.iter_mut().try_for_each(|message| by_key(message, archive)),
             // Supergroups and channels have one numbering, and so links.
             "telegram" if messages.iter().any(|message| message.url.is_none()) => self.telegram(messages, archive),
             "whatsapp" => self.whatsapp(messages, archive),
             _ => Ok(()),
         }
+    }
+
+    /// The key of a mail without a Message-ID stands for its words, of which an earlier parser may have found fewer.
+    fn mail(&mut self, message: &mut Message, archive: &Archive) -> Result<()> {
+        let is_digest = |id: &Id| id.key().len() == 16 && id.key().bytes().all(|byte| byte.is_ascii_hexdigit());
+        if is_digest(&message.id) && archive.get_anywhere(&message.id)?.is_none() {
+            let stored = self
+                .stored(std::slice::from_ref(message), archive, |id| id.chat() == message.id.chat() && is_digest(id))?;
+            let is_same = |old: &Message| {
+                is_same_turn(old, message) && (old.parser < message.parser || old.text.starts_with(&message.text))
+            };
+            stored.into_iter().find(is_same).into_iter().for_each(|old| message.id = old.id);
+        }
+        by_key(message, archive)
     }
 
     fn telegram(&mut self, messages: &mut [Message], archive: &Archive) -> Result<()> {
@@ -159,12 +174,30 @@ fn by_key(message: &mut Message, archive: &Archive) -> Result<()> {
     Ok(())
 }
 
+/// The stored message that a sample stands for. A Telegram number tells little: every chat and account has its own.
+pub fn stored_as(sample: &Sample, chat: &str, archive: &Archive) -> Result<Option<Message>> {
+    let numbered = archive.get(&Id::new(chat, &sample.key))?;
+    if !chat.starts_with("telegram:") {
+        return Ok(numbered);
+    }
+    let is_in_another_zone = |old: &Message| {
+        let apart = (old.at - sample.at).num_seconds();
+        apart % 900 == 0 && apart.abs() <= 26 * 3600 && old.author == sample.account
+    };
+    if let Some(old) = numbered.filter(is_in_another_zone) {
+        return Ok(Some(old));
+    }
+    let is_within = |old: &Message| Id::group_of(old.id.chat()).unwrap_or(old.id.chat()) == chat;
+    let same_minute = archive.in_minute(sample.at, i64::MAX)?;
+    Ok(same_minute.into_iter().find(|old| is_within(old) && old.at == sample.at && old.author == sample.account))
+}
+
 /// Whether an export is of this chat: where the two overlap in time, they hold mostly the same messages.
 /// One announcement sent to two chats does not make them one, so `least` counts different turns to speak.
 pub fn is_of_chat(samples: &[Sample], chat: &str, least: usize, archive: &Archive) -> Result<bool> {
     let mut shared: Vec<(&Sample, i64)> = Vec::new();
     for sample in samples {
-        shared.extend(archive.get(&Id::new(chat, &sample.key))?.map(|old| (sample, old.at.timestamp())));
+        shared.extend(stored_as(sample, chat, archive)?.map(|old| (sample, old.at.timestamp())));
     }
     let turns: BTreeSet<_> = shared.iter().map(|(sample, _)| (sample.at.timestamp() / 60, &sample.account)).collect();
     let (Some((first, from)), Some((last, to))) = (shared.first(), shared.last()) else { return Ok(false) };

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::{
     config::{self, Config},
-    model::{Audience, ChatRecord},
+    model::{Audience, ChatRecord, Id},
 };
 
 /// A chat's place under `chats` in the settings.
@@ -23,6 +23,8 @@ pub(super) enum FoundBy {
     Name,
     /// The Discord channel that it is a thread of.
     Channel,
+    /// The Telegram group that it is a topic of.
+    Group,
     /// Someone who is on the mail, and so has seen it whoever else has.
     Party,
 }
@@ -38,12 +40,16 @@ pub(super) enum Doubt {
 
 impl Listing {
     /// A key in the settings wins over a name, and a name over a former one. Failing those, a Discord thread has its
-    /// channel's settings, and mail those of a client or vendor who is on it.
+    /// channel's settings, a Telegram topic its group's, and mail those of a client or vendor who is on it.
     pub fn of(config: &Config, chat: &ChatRecord) -> Option<Listing> {
-        let listed = |spelling: &str| config.chats.iter().position(|listed| listed.spelling() == spelling);
+        let listed =
+            |spelling: &str| config.chats.iter().position(|listed| chat.respelt(listed.spelling()) == spelling);
         let by = |found_by| move |index| Listing { index, found_by };
         let inherited = || match chat.key.split_once(':')? {
             ("discord", _) => listed(chat.name.split_once('/')?.0).map(by(FoundBy::Channel)),
+            ("telegram", _) if Id::group_of(&chat.key).is_some() => {
+                chat.spellings().find_map(|spelling| listed(spelling.rsplit_once('/')?.0)).map(by(FoundBy::Group))
+            }
             ("mail", parties) => {
                 let of = |audience| {
                     parties.split('+').filter_map(listed).find(|&index| config.chats[index].audience == audience)
@@ -81,16 +87,28 @@ pub(super) fn doubts(
     chats: &[(&ChatRecord, FoundBy)],
     holder: Option<&str>,
 ) -> HashMap<String, Doubt> {
-    let named = || chats.iter().filter(|(_, found_by)| *found_by == FoundBy::Name).map(|(chat, _)| *chat);
+    // A group that was upgraded has the key of the one that it was among its aliases, and shares its audience.
+    let former = |chat: &ChatRecord| chats.iter().find(|(other, _)| chat.aliases.contains(&other.key));
+    let named =
+        || chats.iter().filter(|(chat, by)| *by == FoundBy::Name && former(chat).is_none()).map(|(chat, _)| *chat);
     let holder = holder.or_else(|| named().next().filter(|_| named().count() == 1).map(|chat| chat.key.as_str()));
     let namesake = || Doubt::Namesake(holder.map(str::to_owned));
     // A thread knows its channel only by name.
     let is_channel_clear = holder.is_none_or(|holder| holder.starts_with("discord:"))
         && named().all(|chat| Some(chat.key.as_str()) == holder || (holder.is_some() && chat.platform() != "discord"));
+    let holds = |chat: &ChatRecord| {
+        let has_it = |(chat, by): &(&ChatRecord, FoundBy)| *by == FoundBy::Key || Some(chat.key.as_str()) == holder;
+        chats.iter().any(|one| has_it(one) && (one.0.key == chat.key || chat.aliases.contains(&one.0.key)))
+    };
+    let is_group_clear = |topic: &ChatRecord| {
+        let group = chats.iter().find(|(group, _)| Id::group_of(&topic.key) == Some(&group.key));
+        group.is_some_and(|(group, _)| holds(group))
+    };
     let doubt = |chat: &ChatRecord, found_by| match found_by {
         _ if listed.audience == Audience::Internal => None,
         FoundBy::Key | FoundBy::Party => None,
-        FoundBy::Name if Some(chat.key.as_str()) != holder => Some(namesake()),
+        FoundBy::Name if !holds(chat) => Some(namesake()),
+        FoundBy::Group if !is_group_clear(chat) => Some(namesake()),
         FoundBy::Channel if !is_channel_clear => Some(namesake()),
         FoundBy::Channel if chat.is_private_thread => Some(Doubt::PrivateThread),
         _ => {

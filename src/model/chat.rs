@@ -33,6 +33,26 @@ impl ChatRecord {
         [&self.key, bare, &self.name].into_iter().chain(self.aliases.iter().map(String::as_str))
     }
 
+    /// A name or ID from the settings as this chat's platform spells it. The Bot API puts `-100` or `-` before a
+    /// Telegram group's number, and an export does not.
+    pub fn respelt(&self, listed: &str) -> String {
+        let (platform, id) = listed.strip_prefix("telegram:").map_or(("", listed), |id| ("telegram:", id));
+        let (group, topic) = id.split_at(id.find('/').unwrap_or(id.len()));
+        match group.parse::<i64>() {
+            Ok(number) if self.platform() == "telegram" => {
+                format!("{platform}{}{topic}", ChatRecord::telegram_number(number))
+            }
+            _ => listed.to_owned(),
+        }
+    }
+
+    /// Of the Bot API's ID for a chat or a user.
+    pub fn telegram_number(id: i64) -> u64 {
+        const CHANNEL_BASE: u64 = 1_000_000_000_000;
+        let size = id.unsigned_abs();
+        if id < 0 && size > CHANNEL_BASE { size - CHANNEL_BASE } else { size }
+    }
+
     /// Takes in another record of the same chat. The one that was read further has the current name.
     pub fn absorb(&mut self, other: &ChatRecord) {
         let former = self.name.clone();

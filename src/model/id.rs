@@ -85,7 +85,7 @@ impl Id {
 
     /// Of the message itself, also if this is a reaction to it.
     pub fn message(&self) -> Id {
-        match self.key().rfind(REACTION).filter(|_| self.platform() != "mail") {
+        match self.key().rfind(REACTION).filter(|_| !["mail", "jsonl"].contains(&self.platform())) {
             Some(end) => Id::from(&self.text[..self.key + end]),
             None => self.clone(),
         }

@@ -45,7 +45,7 @@ pub struct Message {
 pub struct Attachment {
     pub name: String,
     pub text: String,
-    /// As printed, such as "€2,400.00".
+    /// As it would be typed, such as "€2,400".
     pub total: Option<String>,
 }
 
@@ -138,6 +138,10 @@ impl Message {
     /// Keeps content of no known shape as it came. It is reported, and no reader is shown it.
     pub fn keep_raw(&mut self, content: &serde_json::Value) {
         (self.text, self.is_raw, self.notice) = (content.to_string(), true, true);
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.revised == Some(Revised::Deleted)
     }
 
     /// What is left of it once its sender has deleted it.

@@ -2,15 +2,19 @@
 
 use anyhow::{Context, Result, ensure};
 use chrono::TimeDelta;
+use percent_encoding::percent_decode_str;
 use regex::Captures;
 use serde_json::Value;
 
 use super::{
     Chat, Export, Sink,
+    files::folder_of,
     json::{Document, Head, Records, members, word},
+    parts, pdf,
 };
 use crate::{
-    model::{Edition, Id, Message, Time},
+    clock::Zone,
+    model::{Attachment, Edition, Id, Message, Time},
     text::pattern,
 };
 
@@ -19,6 +23,23 @@ const WITHHELD: usize = 20;
 /// The types that someone wrote, by name and by number. Any other is a notice.
 const SPOKEN: [&str; 8] = ["Default", "Reply", "ChatInputCommand", "ContextMenuCommand", "0", "19", "20", "23"];
 const OPENER: [&str; 2] = ["ThreadStarterMessage", "21"];
+
+/// How the keys start, in an export and in the API, that say something about a message or hold what has no words.
+pub(super) const ABOUT: [&str; 13] = [
+    "author",
+    "member",
+    "mention",
+    "reactions",
+    "reference",
+    "message_",
+    "forwarded",
+    "thread",
+    "sticker",
+    "interaction",
+    "embeds",
+    "inlineEmojis",
+    "application",
+];
 
 pub struct Discord {
     pub document: Document,
@@ -31,6 +52,7 @@ struct Channel {
     guild: String,
     /// The message that a thread hangs from.
     opener: Option<Id>,
+    zone: Option<Zone>,
 }
 
 /// The empty messages since the last that said something, and where the first of them is.
@@ -51,7 +73,7 @@ impl Export for Discord {
     fn read(&self, sink: &mut dyn Sink) -> Result<()> {
         self.document.read(sink, |head, records, sink| {
             let (mut channel, mut blanks) = (Channel::enter(head, sink)?, Blanks::default());
-            let read = channel.read(records, &mut blanks, sink);
+            let read = channel.read(&self.document, records, &mut blanks, sink);
             blanks.end(sink).and(read)
         })
     }
@@ -78,12 +100,18 @@ impl Channel {
         if word(&channel["type"]).is_some_and(|sort| sort == "GuildPrivateThread" || sort == "12") {
             sink.private_thread(&key);
         }
-        Ok(Channel { key, id, guild, opener: None })
+        Ok(Channel { key, id, guild, opener: None, zone: sink.zone().cloned() })
     }
 
-    fn read(&mut self, records: &mut Records, blanks: &mut Blanks, sink: &mut dyn Sink) -> Result<()> {
+    fn read(
+        &mut self,
+        export: &Document,
+        records: &mut Records,
+        blanks: &mut Blanks,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
         while let Some(record) = records.next(sink)? {
-            match self.message(&record) {
+            match self.message(&record).map(|message| Message { attachments: pdfs(&record, export), ..message }) {
                 Ok(message) if message.notice || message.bot => sink.message(message)?,
                 Ok(message) if is_blank(&record, &message) => blanks.push(message, records),
                 Ok(message) => blanks.end(sink).and_then(|()| sink.message(message))?,
@@ -106,7 +134,7 @@ impl Channel {
             if let Ok(original) = self.bare(original) {
                 return Ok(original);
             }
-            (message.text, message.files) = content(original);
+            (message.text, message.files) = self.content(original);
             message.id =
                 referred.filter(|_| !message.text.is_empty()).map_or(message.id, |id| Id::new(&self.key, id.key()));
             return Ok(Message { notice: message.text.is_empty(), ..message });
@@ -114,14 +142,35 @@ impl Channel {
         message.notice = !SPOKEN.contains(&&*sort);
         let is_forward = reference["type"] == "Forward" || record["forwardedMessage"].is_object();
         if is_forward {
-            let (text, files) = content(record.get("forwardedMessage").unwrap_or(original));
-            if text != message.text {
-                message.text = format!("{}\n\n{text}", message.text).trim().to_owned();
-            }
+            let (text, files) = self.content(record.get("forwardedMessage").unwrap_or(original));
+            let comment = if text == message.text { "" } else { &message.text };
+            let author = name(&record.get("forwardedMessage").unwrap_or(original)["author"]);
+            message.text = parts::with_forward(comment, author.as_deref(), &text);
             message.files.extend(files);
         }
         message.reply_to = referred.filter(|_| !is_forward).or(self.opener.clone()).filter(|_| !message.notice);
+        for reaction in members(&record["reactions"]) {
+            for user in members(&reaction["users"]) {
+                let Some(account) = word(&user["id"]) else { continue };
+                let emoji = reaction["emoji"]["name"].as_str().unwrap_or_default();
+                message.react(emoji, &account, &name(user).unwrap_or(account.clone()));
+            }
+        }
+        if !message.notice {
+            parts::keep_unknown(&mut message, record, &ABOUT);
+        }
         Ok(message)
+    }
+
+    /// The text, and the names of the files.
+    fn content(&self, record: &Value) -> (String, Vec<String>) {
+        let named = || members(&record["mentions"]).chain(members(&record["author"]["roles"]));
+        let text = plain(&written(record), self.zone.as_ref(), |id| named().find(|one| one["id"] == id).and_then(name));
+        let from_url =
+            |file: &Value| Some(file["url"].as_str()?.split('?').next()?.rsplit(['/', '\\']).next()?.to_owned());
+        let files =
+            members(&record["attachments"]).filter_map(|file| word(&file["fileName"]).or_else(|| from_url(file)));
+        (text, files.collect())
     }
 
     /// A record by itself, without what it refers to.
@@ -131,7 +180,7 @@ impl Channel {
         let at = time("timestamp").context("it has no `timestamp` such as 2026-05-13T09:14:00+02:00")?;
         ensure!(record["content"].is_string() || record["content"].is_null(), "`content` is not a string");
         let account = word(&record["author"]["id"]).or(name(&record["author"])).unwrap_or("unknown".to_owned());
-        let (text, files) = content(record);
+        let (text, files) = self.content(record);
         // The exporter writes mentions with today's nicknames, so only Discord's own time of editing tells an edit.
         let edited_at = time("timestampEdited").map_or(0, |at| at.timestamp());
         Ok(Message {
@@ -175,6 +224,15 @@ impl Blanks {
     }
 }
 
+/// With `--media`, a file's address is its path from the export.
+fn pdfs(record: &Value, export: &Document) -> Vec<Attachment> {
+    let read = |file: &Value| {
+        let path = percent_decode_str(file["url"].as_str()?).decode_utf8_lossy().replace('\\', "/");
+        pdf::from_file(&export.files, &format!("{}{path}", folder_of(&export.name)), file["fileName"].as_str()?)
+    };
+    members(&record["attachments"]).filter_map(read).collect()
+}
+
 fn is_blank(record: &Value, message: &Message) -> bool {
     let has_none = |key: &&str| members(&record[key]).next().is_none();
     message.text.is_empty() && message.files.is_empty() && ["stickers", "embeds"].iter().all(has_none)
@@ -184,22 +242,42 @@ fn name(user: &Value) -> Option<String> {
     word(&user["nickname"]).or(word(&user["name"]))
 }
 
-/// The text, else that of the cards, and the names of the files.
-fn content(record: &Value) -> (String, Vec<String>) {
-    pattern!(MARKUP, r"<@!?([0-9]+)>|<a?(:[A-Za-z0-9_]+:)[0-9]+>");
-    let cards = || {
-        let parts = members(&record["embeds"]).flat_map(|card| [&card["title"], &card["description"]]);
-        parts.filter_map(word).collect::<Vec<_>>().join("\n")
+/// The text, with the words of a poll and of cards, as the export and the API both give them. A link's preview is left out.
+pub(super) fn written(record: &Value) -> String {
+    let own = record["content"].as_str().unwrap_or_default();
+    let is_preview = |card: &&Value| {
+        card["url"].as_str().is_some_and(|url| !url.is_empty() && own.contains(url))
+            || (own.contains("://") && record["author"]["bot"] != true && record["author"]["isBot"] != true)
     };
-    let written = word(&record["content"]).unwrap_or_else(cards);
-    let text = MARKUP.replace_all(&written, |found: &Captures| match found.get(1).map(|id| id.as_str()) {
-        Some(id) => {
-            let mentioned = members(&record["mentions"]).find(|user| user["id"] == id);
-            format!("@{}", mentioned.and_then(name).unwrap_or(id.to_owned()))
+    let card = |card: &Value| {
+        let get = |field: &Value, key: &str| word(&field[key]).unwrap_or_default();
+        let fields = members(&card["fields"]).map(|field| parts::field(&get(field, "name"), &get(field, "value")));
+        parts::lines(
+            [get(&card["author"], "name"), get(card, "title"), get(card, "description")].into_iter().chain(fields),
+        )
+    };
+    let label = |of: &Value| word(of).or_else(|| word(&of["text"])).or_else(|| word(&of["poll_media"]["text"]));
+    let answers = members(&record["poll"]["answers"]).filter_map(label).map(|answer| format!("- {answer}"));
+    let poll = label(&record["poll"]["question"]).into_iter().chain(answers);
+    let cards = members(&record["embeds"]).filter(|card| !is_preview(card)).map(card);
+    parts::with_rest(own.trim().to_owned(), &parts::lines(poll.chain(cards).chain([components(record)])))
+}
+
+fn components(holder: &Value) -> String {
+    parts::lines(members(&holder["components"]).map(|one| word(&one["content"]).unwrap_or_else(|| components(one))))
+}
+
+/// Mentions, emoji and time stamps as a reader of the chat saw them. `name_of` knows users, roles and channels by ID.
+pub(super) fn plain(written: &str, zone: Option<&Zone>, name_of: impl Fn(&str) -> Option<String>) -> String {
+    pattern!(MARKUP, r"<(@[!&]?|#|t:|a?(:\w+:))(-?[0-9]+)(?::(\w))?>");
+    let shown = |found: &Captures| match (&found[1], found.get(2), &found[3]) {
+        (_, Some(emoji), _) => emoji.as_str().to_owned(),
+        ("t:", _, seconds) => {
+            let is_day = found.get(4).is_some_and(|style| style.as_str().eq_ignore_ascii_case("d"));
+            parts::moment(seconds, !is_day, zone).unwrap_or(found[0].to_owned())
         }
-        None => found[2].to_owned(),
-    });
-    let from_url = |file: &Value| Some(file["url"].as_str()?.split('?').next()?.rsplit(['/', '\\']).next()?.to_owned());
-    let files = members(&record["attachments"]).filter_map(|file| word(&file["fileName"]).or_else(|| from_url(file)));
-    (text.into_owned(), files.collect())
+        ("@&", _, id) => format!("@{}", name_of(id).as_deref().unwrap_or("role")),
+        (sign, _, id) => format!("{}{}", &sign[..1], name_of(id).as_deref().unwrap_or(id)),
+    };
+    MARKUP.replace_all(written, shown).into_owned()
 }

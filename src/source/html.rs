@@ -7,8 +7,8 @@ const DEEPEST: usize = 8;
 /// Elements whose content is not shown.
 const HIDDEN: [&str; 4] = ["script", "style", "title", "template"];
 /// Elements that stand on lines of their own.
-const BLOCKS: [&str; 17] =
-    ["p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "li", "dt", "dd", "table", "tr", "hr", "pre"];
+const BLOCKS: [&str; 15] =
+    ["h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "li", "dt", "dd", "table", "tr", "hr", "pre"];
 
 #[derive(Default)]
 struct Page {
@@ -16,6 +16,8 @@ struct Page {
     line: String,
     /// What goes before the next word on this line.
     gap: &'static str,
+    /// Whether the next word starts a line.
+    ends_paragraph: bool,
     quotations: usize,
     is_hidden: bool,
     is_preformatted: bool,
@@ -44,14 +46,17 @@ impl Page {
     fn open(&mut self, tag: &StartTag<()>) {
         let attribute = |name: &str| tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value));
         let name = String::from_utf8_lossy(&tag.name);
-        if BLOCKS.contains(&&*name) || name == "blockquote" {
-            self.end_block();
-        }
+        self.cross(&name, true);
         match &*name {
-            "br" => self.end_line(),
+            "br" => {
+                if self.ends_paragraph {
+                    self.end_block();
+                }
+                self.end_line();
+            }
             "blockquote" => self.quotations += 1,
             "li" => self.line.push_str("- "),
-            "td" | "th" => self.gap = " | ",
+            "td" | "th" => (self.gap, self.ends_paragraph) = (" | ", false),
             "s" | "strike" | "del" => self.write("~~"),
             "pre" => self.is_preformatted = true,
             "a" => {
@@ -69,9 +74,7 @@ impl Page {
     }
 
     fn close(&mut self, name: &str) {
-        if BLOCKS.contains(&name) || name == "blockquote" {
-            self.end_block();
-        }
+        self.cross(name, false);
         match name {
             "blockquote" => self.quotations = self.quotations.saturating_sub(1),
             "s" | "strike" | "del" => self.line.push_str("~~"),
@@ -87,9 +90,21 @@ impl Page {
         }
     }
 
+    /// Word and Teams wrap each cell's words in a paragraph, so a paragraph ends a line only once another follows it.
+    fn cross(&mut self, name: &str, opens: bool) {
+        if name == "p" || name == "div" {
+            self.ends_paragraph |= !opens || self.gap != " | ";
+        } else if BLOCKS.contains(&name) || name == "blockquote" {
+            self.end_block();
+        }
+    }
+
     fn write(&mut self, text: &str) {
         if let Some((_, words)) = &mut self.link {
             words.push_str(text);
+        }
+        if self.ends_paragraph && !text.trim_ascii().is_empty() {
+            self.end_block();
         }
         for letter in text.chars() {
             if letter == '\n' && self.is_preformatted {
@@ -99,6 +114,9 @@ impl Page {
                 self.line.push_str(if is_first { "" } else { self.gap });
                 self.line.push(letter);
                 self.gap = "";
+            } else if letter == '\u{a0}' && self.line.is_empty() && self.gap != " | " {
+                // It is how Outlook writes an empty line.
+                self.line.push(' ');
             } else if self.gap.is_empty() {
                 self.gap = " ";
             }
@@ -106,12 +124,13 @@ impl Page {
     }
 
     fn end_line(&mut self) {
-        self.text.extend([&*"> ".repeat(self.quotations.min(DEEPEST)), &self.line, "\n"]);
+        self.text.extend([&*"> ".repeat(self.quotations.min(DEEPEST)), self.line.trim_start(), "\n"]);
         self.line.clear();
     }
 
     /// A list's mark waits for the paragraph inside its item.
     fn end_block(&mut self) {
+        self.ends_paragraph = false;
         if !self.line.is_empty() && self.line != "- " {
             self.end_line();
         }
@@ -132,6 +151,10 @@ mod tests {
         for (html, text) in [
             ("<style>p{a:b}</style><p>a &amp;\n b</p><p>c<br>d</p>", "a & b\nc\nd"),
             ("<table><tr><td>040</td><td> 15 May</td><tr><td>050<td>19 May</table>", "040 | 15 May\n050 | 19 May"),
+            (
+                "<tr><td><p>040</p></td> <td><p>15 May</p><p>or 16</p></td></tr><p>&nbsp;</p>ok",
+                "040 | 15 May\nor 16\n\nok",
+            ),
             ("<a href='https://a.example/cut'>cut</a>.", "cut (https://a.example/cut)."),
             ("<a href='https://a.example/'>a.example</a><a href='https://b.example'><img></a>", "a.example"),
             ("<ul><li><p>one</p><li>two</ul>Due <s>Thursday</s> Friday", "- one\n- two\nDue ~~Thursday~~ Friday"),

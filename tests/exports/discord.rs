@@ -78,7 +78,7 @@ fn a_forward_gives_the_forwarded_text() {
     studio.take("a.json", channel(&[forward]));
     assert_eq!(
         ["text", "files", "reply_to"].map(|field| studio.column(field).concat()),
-        ["make it blue", "[\"ref.png\"]", ""]
+        ["Forwarded: make it blue", "[\"ref.png\"]", ""]
     );
 }
 

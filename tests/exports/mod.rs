@@ -3,6 +3,9 @@
 mod discord;
 mod files;
 mod mail;
+mod parts;
+mod reactions;
+mod replies;
 mod telegram;
 mod together;
 mod whatsapp;

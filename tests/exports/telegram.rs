@@ -49,11 +49,14 @@ fn a_message_has_its_id_link_reply_file_and_words() {
         ["Mara Ilic: topic created Sound", "see the cut (https://a.example/v2)!", "", "Which?\n- A\n- B"]
     );
     assert_eq!(studio.column("notice"), ["true", "false", "false", "false"]);
-    assert_eq!(studio.column("reply_to"), ["", "", "telegram:5000000001/2", ""]);
+    assert_eq!(studio.column("reply_to"), ["", "", "telegram:5000000001/1/2", ""]);
     assert_eq!(studio.column("files")[1..3], ["[\"cut v2.mp4\"]", "[\"photo\"]"]);
     let second = &studio.list(&["messages"])[1];
-    assert_eq!([&second["id"], &second["url"]], ["telegram:5000000001/2", "https://t.me/c/5000000001/2"]);
-    assert_eq!([&second["chat"], &second["author"], &second["at"]], ["client", "mara", "2026-05-13T09:00:00+02:00"]);
+    assert_eq!([&second["id"], &second["url"]], ["telegram:5000000001/1/2", "https://t.me/c/5000000001/2"]);
+    assert_eq!(
+        [&second["chat"], &second["author"], &second["at"]],
+        ["client/Sound", "mara", "2026-05-13T09:00:00+02:00"]
+    );
 }
 
 #[test]
@@ -64,19 +67,6 @@ fn a_longer_export_adds_only_what_is_new() {
         assert_eq!(studio.take("a/result.json", chat(sort, 7, &messages[..100])), (100, 100));
         assert_eq!(studio.take("b/result.json", chat(sort, 7, &messages)), (120, 20));
     }
-}
-
-#[test]
-fn html_is_refused_with_the_way_to_get_json() {
-    let studio = Studio::bare();
-    studio.export(
-        "ChatExport/messages.html",
-        "<!DOCTYPE html>\n<html><body><div class=\"page_wrap\"><div class=\"page_header\">",
-    );
-    assert_has(&studio.fails(&["import", "ChatExport"]), &["messages.html", "Telegram Desktop", "JSON"]);
-    assert!(!studio.vault.exists());
-    studio.export("ChatExport/result.json", chat("private_group", 7, &[said(1, 0, "Jon", "hi")]));
-    assert_eq!(counts(&studio.json(&["import", "ChatExport"])), (1, 1));
 }
 
 #[test]

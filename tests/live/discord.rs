@@ -53,7 +53,7 @@ fn a_threads_opener_and_a_forward_give_their_text_once() {
     state.say(&id, "11 09:02", "")["message_snapshots"] = json!([{"message": {"content": "#blocker no plates"}}]);
     drop(state);
     studio.update("11 10:00", 0);
-    assert_eq!(studio.each_message("text"), ["ask @tom in #board :ok:", "", "#blocker no plates"]);
+    assert_eq!(studio.each_message("text"), ["ask @tom in #board :ok:", "", "Forwarded: #blocker no plates"]);
     assert_eq!(studio.each_message("chat"), ["client", "client/grade", "client/grade"]);
     assert_eq!(studio.each_message("reply_to")[2], format!("discord:11/{id}"));
 }
@@ -119,4 +119,51 @@ fn an_export_and_the_source_double_nothing() {
     assert_eq!(studio.json(&import)["new"], 0);
     assert_eq!(studio.each_message("text"), ["#blocker ask @Tommy", "still none"]);
     assert_lacks(&studio.section(11, 2), &["edited"]);
+}
+
+#[test]
+fn a_deletion_is_noticed_even_if_it_empties_the_channel() {
+    let (discord, studio) = start();
+    discord.state().say("11", "11 09:00", "#blocker my salary slip is late");
+    studio.update("11 10:00", 0);
+    discord.state().lacks_history = true;
+    studio.update("11 10:30", 3);
+    assert_has(&studio.journal_of(11), &["salary"]);
+    discord.state().lacks_history = false;
+    discord.state().messages.clear();
+    studio.update("11 11:00", 0);
+    assert_lacks(&studio.journal_of(11), &["salary", "Not read"]);
+}
+
+#[test]
+fn time_stamps_roles_polls_and_a_voice_channels_text_are_read() {
+    let (discord, studio) = start();
+    discord.state().say("13", "11 09:00", "#deadline <@&8> scene 040 by <t:1778839200:D>");
+    let poll = json!({"question": {"text": "Grade?"}, "answers": [{"poll_media": {"text": "warm"}}]});
+    discord.state().say("11", "11 09:05", "")["poll"] = poll;
+    studio.update("11 10:00", 0);
+    assert_eq!(studio.each_message("text"), ["#deadline @comp scene 040 by 15 May 2026", "Grade?\n- warm"]);
+    assert_eq!(studio.list(&["entries"])[0]["due"], "2026-05-15");
+}
+
+#[test]
+fn a_reaction_answers_until_it_is_taken_back() {
+    let (discord, studio) = start();
+    let ticked = json!([{"emoji": {"id": null, "name": "✅"}, "count": 1}]);
+    discord.state().say("11", "11 09:00", "#request @Mara Ilic is it 25 fps?")["reactions"] = ticked;
+    studio.update("11 10:00", 0);
+    studio.update("11 10:30", 0);
+    assert_eq!((studio.list(&["open"]).len(), discord.count("/reactions/")), (0, 1));
+    discord.state().messages[0]["reactions"] = json!([]);
+    studio.update("11 11:00", 0);
+    assert_eq!(studio.list(&["open"]).len(), 1);
+}
+
+#[test]
+fn a_listed_channel_that_is_hidden_from_the_list_is_a_fault() {
+    let (discord, studio) = start();
+    studio.update("11 10:00", 0);
+    discord.state().hidden = vec!["11"];
+    discord.state().omits_hidden = true;
+    assert_has(&studio.update("11 11:00", 3), &["may not see client"]);
 }

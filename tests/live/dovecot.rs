@@ -124,3 +124,27 @@ fn tls_works_only_with_a_certificate_that_is_trusted() {
         assert_eq!(studio.each_message("id").len(), id);
     }
 }
+
+#[test]
+fn an_oauth_token_logs_in_and_a_stale_one_is_named() {
+    let Some((mut account, studio)) = start("") else { return };
+    studio.edit("daybook.yaml", "password_env: PASSWORD", "token_env: TOKEN");
+    account.deliver("INBOX", 1, "Subject: Plates\n", "");
+    assert_has(&studio.update("11 10:00", 3), &["refuses the OAuth token", "renew"]);
+    studio.set_env("TOKEN", "secret");
+    studio.update("11 11:00", 0);
+    assert_eq!(studio.each_message("text"), ["Plates"]);
+}
+
+#[test]
+fn archived_mail_is_read_and_drafts_are_not() {
+    for (mailbox, texts) in [("Archief", vec!["New", "Archived"]), ("Alle", vec!["Archived"])] {
+        let Some((mut account, studio)) = start("") else { return };
+        account.run(&format!("CREATE {mailbox}"));
+        account.deliver("INBOX", 1, "Subject: New\n", "");
+        account.deliver(mailbox, 2, "Subject: Archived\n", "");
+        account.deliver(&format!("{mailbox} (\\Draft)"), 3, "Subject: Unsent\n", "");
+        studio.update("11 10:00", 0);
+        assert_eq!(studio.each_message("text"), texts);
+    }
+}

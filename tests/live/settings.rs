@@ -57,7 +57,7 @@ fn doctor_names_faults_in_the_settings_and_in_git() {
 
 #[test]
 fn doctor_asks_a_language_model_one_small_question() {
-    let answer = json!({"choices": [{"finish_reason": "stop", "message": {"content": "Yes"}}]});
+    let answer = json!({"choices": [{"finish_reason": "stop", "message": {"content": "{\"entries\": []}"}}]});
     for (status, body, ends, finding) in [(200, answer, 0, "small answers"), (401, json!({}), 1, "stands in")] {
         let model = Double::start(move |_| Answer::json(status, body.clone()));
         let studio =

@@ -223,3 +223,29 @@ fn the_manifest_asks_for_the_scopes_that_are_used() {
     let scopes = ["channels:history", "channels:read", "chat:write", "groups:history", "groups:read", "users:read"];
     assert_eq!(manifest["oauth_config"]["scopes"]["bot"], json!(scopes));
 }
+
+#[test]
+fn a_message_or_a_reply_that_is_gone_was_deleted() {
+    let (slack, studio) = start();
+    slack.state().say("C1", "4 09:00", "morning");
+    slack.state().say("C1", "5 09:00", "#blocker my salary slip is late");
+    slack.state().reply(0, "11 09:30", "#blocker and my bonus");
+    studio.update("11 10:00", 0);
+    slack.state().messages.truncate(1);
+    slack.state().messages[0]["latest_reply"] = Value::Null;
+    slack.state().messages[0]["reply_count"] = Value::Null;
+    studio.update("11 11:00", 0);
+    assert_eq!(studio.each_message("text"), ["morning", "", ""]);
+    assert_lacks(&(studio.journal_of(5) + &studio.journal_of(11)), &["salary", "bonus"]);
+}
+
+#[test]
+fn what_a_workspace_no_longer_keeps_was_not_deleted() {
+    let (slack, studio) = start();
+    slack.state().say("C1", "4 09:00", "old");
+    slack.state().say("C1", "10 09:00", "new");
+    studio.update("11 10:00", 0);
+    slack.state().messages.remove(0);
+    studio.update("11 11:00", 0);
+    assert_eq!(studio.each_message("text"), ["old", "new"]);
+}

@@ -143,3 +143,38 @@ fn an_invitation_an_encrypted_room_and_a_revoked_token_are_named() {
     bot.call(Method::POST, "logout", json!({}));
     assert_has(&update(&studio, 3), &["refuses the token"]);
 }
+
+#[test]
+fn a_poll_is_read_and_a_reaction_answers_until_it_is_taken_back() {
+    let Some((jon, bot, room, studio)) = start() else { return };
+    let label = |text: &str| json!({"org.matrix.msc1767.text": text});
+    let poll = json!({"org.matrix.msc3381.poll.start": {"question": label("Grade?"), "answers": [label("warm")]}});
+    jon.put(&room, "send/org.matrix.msc3381.poll.start", poll);
+    let asked = bot.send(&room, "#request @Jon Reyes is it 25 fps?", json!({}));
+    let tick = json!({"m.relates_to": {"rel_type": "m.annotation", "event_id": asked, "key": "👍️"}});
+    let tick = jon.put(&room, "send/m.reaction", tick);
+    let open = || {
+        update(&studio, 0);
+        studio.list(&["open"]).into_iter().filter(|thread| thread["id"].as_str().unwrap().ends_with(&asked)).count()
+    };
+    assert_eq!((open(), open()), (0, 0));
+    assert_eq!(studio.each_message("text")[0], "Grade?\n- warm");
+    jon.put(&room, &format!("redact/{tick}"), json!({}));
+    assert_eq!(open(), 1);
+}
+
+#[test]
+fn an_upgraded_room_is_named_and_then_followed() {
+    let Some((jon, bot, room, studio)) = start() else { return };
+    studio.edit("daybook.yaml", "type: matrix", &format!("type: matrix, chats: [\"{room}\"]"));
+    update(&studio, 0);
+    let new = text(
+        &jon.call(Method::POST, &format!("rooms/{room}/upgrade"), json!({"new_version": "11"}))["replacement_room"],
+    );
+    assert_has(&update(&studio, 3), &["client was replaced", &new]);
+    jon.call(Method::POST, &format!("rooms/{new}/invite"), json!({"user_id": bot.id}));
+    bot.call(Method::POST, &format!("rooms/{new}/join"), json!({}));
+    jon.send(&new, "#blocker no plates", json!({}));
+    assert_eq!(update(&studio, 0), "");
+    assert_eq!(studio.list(&["entries"])[0]["project"], "harbor");
+}

@@ -146,3 +146,75 @@ fn an_export_and_then_the_source_double_nothing_even_where_numbers_differ() {
         assert_lacks(&studio.section(11, 2), &["edited"]);
     }
 }
+
+#[test]
+fn a_rich_message_is_read_and_unknown_content_is_kept_and_reported() {
+    let (telegram, studio) = start();
+    let item = json!({"label": "1.", "blocks": [{"type": "paragraph", "text": ["larger ", {"type": "bold", "text": "logo"}]}]});
+    let table = json!({"type": "table", "cells": [[{"text": "040"}, {"text": "15 May"}]]});
+    telegram.state().say("11 09:00", "")["rich_message"] =
+        json!({"blocks": [{"type": "list", "items": [item]}, table]});
+    telegram.state().say("11 09:01", "")["hologram"] = json!({"says": "by Friday"});
+    telegram.state().say("11 09:02", "")["new_chat_members"] = json!([{"first_name": "Li"}]);
+    assert_has(&studio.update("11 10:00", 3), &["telegram:5000000001/2: ", "kept raw"]);
+    assert_eq!(
+        studio.each_message("text"),
+        ["1. larger logo\n040 | 15 May", r#"{"hologram":{"says":"by Friday"}}"#, ""]
+    );
+}
+
+#[test]
+fn a_group_is_followed_through_an_upgrade_and_a_rename() {
+    for chosen in ["'4567'", "'-4567'", "client"] {
+        let (telegram, studio) = start();
+        studio.edit("daybook.yaml", "type: telegram", &format!("type: telegram, chats: [{chosen}]"));
+        let basic = json!({"id": -4567, "type": "group", "title": "client"});
+        telegram.state().say("11 09:00", "first")["chat"] = basic;
+        telegram.state().say("11 09:01", "lunch?")["chat"] = json!({"id": -9, "type": "group", "title": "Canteen"});
+        assert_has(&studio.update("11 10:00", 0), &["not in its `chats`", "Canteen"]);
+        telegram.state().say("11 10:10", "")["migrate_from_chat_id"] = json!(-4567);
+        telegram.state().say("11 10:15", "second");
+        telegram.state().say("11 10:16", "tea?")["chat"] = json!({"id": -9, "type": "group", "title": "Canteen"});
+        assert_eq!(studio.update("11 11:00", 0), "");
+        telegram.state().say("11 11:10", "#decision third")["chat"]["title"] = "Tern spot".into();
+        studio.update("11 12:00", 0);
+        assert_eq!(studio.each_message("text"), ["first", "", "second", "#decision third"]);
+        assert_eq!(studio.entry("6")["project"], "harbor");
+    }
+}
+
+#[test]
+fn an_ignored_group_stays_so_under_the_bot_apis_id_and_after_a_rename() {
+    for ignored in ["'-1005000000001'", "Family"] {
+        let (telegram, studio) = start();
+        studio.edit("daybook.yaml", "chats:\n", &format!("chats:\n  - {{id: {ignored}, ignore: true}}\n"));
+        for title in ["Family", "Holidays"] {
+            telegram.state().say("11 09:00", "hello")["chat"]["title"] = title.into();
+            studio.update("11 10:00", 0);
+        }
+        assert!(studio.each_message("text").is_empty());
+    }
+}
+
+#[test]
+fn a_topic_is_a_chat_and_a_reaction_finds_its_message_there() {
+    let (telegram, studio) = start();
+    let mut state = telegram.state();
+    let asked = state.say("11 09:00", "#request @Mara Ilic is it 25 fps?");
+    (asked["is_topic_message"], asked["message_thread_id"]) = (true.into(), 70.into());
+    asked["reply_to_message"] = json!({"message_id": 70, "forum_topic_created": {"name": "Grade"}});
+    drop(state);
+    studio.update("11 10:00", 0);
+    assert_eq!(
+        [studio.each_message("id"), studio.each_message("chat")].concat(),
+        ["telegram:5000000001/70/1", "client/Grade"]
+    );
+    assert_eq!(studio.list(&["open"])[0]["project"], "harbor");
+    let (user, thumb) = (json!({"id": 5, "first_name": "Mara Ilic"}), json!([{"type": "emoji", "emoji": "👍"}]));
+    telegram.state().push(
+        "message_reaction",
+        json!({"chat": Telegram::chat(), "message_id": 1, "user": user, "new_reaction": thumb}),
+    );
+    assert_eq!(studio.update("11 11:00", 0), "");
+    assert!(studio.list(&["open"]).is_empty());
+}

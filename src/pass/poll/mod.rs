@@ -50,8 +50,8 @@ impl Pass<'_> {
                 self.context.reporter,
                 &self.journals,
             );
-            let (report, private) = visit(importer, &settings, &self.context.vault.root, self.now, false)?;
-            private.into_iter().for_each(|text| reporter.warn(&Outage::blame(&settings.name, &text)));
+            let (report, unread) = visit(importer, &settings, &self.context.vault.root, self.now, false)?;
+            unread.into_iter().for_each(|text| reporter.warn(&Outage::blame(&settings.name, &text)));
             intake
                 .damage
                 .iter()
@@ -75,19 +75,19 @@ pub fn try_source(
 ) -> Result<Report> {
     let (now, mut intake) = (studio.config.zone.local(context.now), Intake::default());
     let importer = Importer::new(&mut intake, studio, archive, context.now, context.reporter, journals);
-    let (mut report, private) = visit(importer, settings, &context.vault.root, now, true)?;
-    report.advice.extend(private);
+    let (mut report, unread) = visit(importer, settings, &context.vault.root, now, true)?;
+    report.advice.extend(unread);
     Ok(report)
 }
 
-/// Fails only if the archive does. Also returns a word on the private chats that a pass has not named before.
+/// Fails only if the archive does. Also returns a word on the chats that are left out, and that a pass has not named before.
 fn visit(
     mut importer: Importer,
     settings: &SourceSettings,
     vault: &Path,
     now: Time,
     is_trial: bool,
-) -> Result<(Report, Option<String>)> {
+) -> Result<(Report, Vec<String>)> {
     let mut session = SourceSession::new(&mut importer, settings, now, is_trial)?;
     let result = match &settings.path {
         Some(path) => read_folder(&mut session, vault, path),
@@ -108,12 +108,20 @@ fn visit(
         session.report.faults.extend(session.report.failure.is_none().then_some(fault));
     }
     let named = &mut session.report.bookmark.private;
-    let mut private = session.importer.intake.private.clone();
-    private.retain(|name| named.insert(name.clone()) || is_trial);
-    private.dedup();
-    let private = (!private.is_empty())
-        .then(|| format!("private, so not read: {}; list them under `chats` in daybook.yaml", private.join(", ")));
-    Ok((session.close()?, private))
+    let mut unread = Vec::new();
+    for (mut chats, why, mend) in [
+        (session.importer.intake.private.clone(), "private, so not read", "list them under `chats` in daybook.yaml"),
+        (
+            Vec::from_iter(std::mem::take(&mut session.unchosen)),
+            "not in its `chats`, so not kept",
+            "add them there if they should be",
+        ),
+    ] {
+        chats.retain(|name| named.insert(name.clone()) || is_trial);
+        chats.dedup();
+        unread.extend((!chats.is_empty()).then(|| format!("{why}: {}; {mend}", chats.join(", "))));
+    }
+    Ok((session.close()?, unread))
 }
 
 /// Imports each export that is new or has changed. One that cannot be read is tried again by every pass.

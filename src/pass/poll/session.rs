@@ -31,8 +31,10 @@ pub struct Bookmark {
     pub read_at: Option<Time>,
     /// By chat key.
     pub read_to: BTreeMap<String, Time>,
-    /// The private chats that were left out, and have been named.
+    /// The chats that were left out, and have been named.
     pub private: BTreeSet<String>,
+    /// By key, the names and IDs that chats have had, so that the settings' word on one outlasts a rename or an upgrade.
+    names: BTreeMap<String, BTreeSet<String>>,
 }
 
 /// How the reading of one source went.
@@ -66,6 +68,8 @@ pub struct SourceSession<'t, 'h> {
     opened: BTreeMap<String, ChatRecord>,
     /// The names in the source's `chats` that no chat has had.
     pub unmet: BTreeSet<&'t str>,
+    /// The names of the groups that it heard from, and that the source's `chats` lacks.
+    pub unchosen: BTreeSet<String>,
 }
 
 impl Bookmark {
@@ -95,6 +99,7 @@ impl<'t, 'h> SourceSession<'t, 'h> {
         Ok(SourceSession {
             report: Report { source: settings.name.clone(), bookmark, last_read, ..Report::default() },
             unmet: settings.chats.iter().map(String::as_str).collect(),
+            unchosen: BTreeSet::new(),
             held: Vec::new(),
             opened: BTreeMap::new(),
             importer,
@@ -106,16 +111,34 @@ impl<'t, 'h> SourceSession<'t, 'h> {
 
     /// `is_chosen` says whether the source wants the chat even if its `chats` does not name it.
     fn admit(&mut self, chat: Chat, is_chosen: bool) -> Result<Option<OpenChat>> {
-        let is_it = |name: &&String| means(name, chat.platform, chat.id.iter().chain([&chat.name]).map(String::as_str));
-        let named: Vec<&String> = self.settings.chats.iter().filter(is_it).collect();
+        let (own_key, name) = (key_of(&chat), chat.name.clone());
+        let known = self.importer.studio.chat(&own_key).into_iter().flat_map(ChatRecord::spellings).map(str::to_owned);
+        let mut former = self.report.bookmark.names.get(&own_key).cloned().unwrap_or_default();
+        let seen = ChatRecord {
+            key: own_key.clone(),
+            name: name.clone(),
+            aliases: known.chain(former.clone()).collect(),
+            ..ChatRecord::default()
+        };
+        let named: Vec<&String> = self.settings.chats.iter().filter(|listed| means(listed, &seen)).collect();
         let is_named = !named.is_empty();
         self.unmet.retain(|name| !named.iter().any(|met| met == name));
         let is_chosen = is_named || is_chosen;
-        let key = self.importer.chat(Chat { private: chat.private && !is_named && is_chosen, ..chat })?;
+        if !is_chosen && !chat.private && chat.platform == "telegram" && Id::group_of(&own_key).is_none() {
+            self.unchosen.insert(format!("{name} ({own_key})"));
+        }
+        former.remove(&name);
+        let chat = Chat { private: chat.private && !is_named && is_chosen, ..chat };
+        let key = self.importer.chat_once_called(chat, former.into_iter().collect());
+        // The directory keeps the names only of chats that are read.
+        if self.importer.studio.settings_for(&seen).is_some_and(|listed| listed.ignore) && seen.platform() != "mail" {
+            self.report.bookmark.names.entry(own_key).or_default().insert(name);
+        }
         let Some(record) = self.importer.to_read(&key).filter(|_| is_chosen).cloned() else {
             self.report.left_out.insert(key);
             return Ok(None);
         };
+        self.report.left_out.remove(&key);
         let studio = &*self.importer.studio;
         let start = studio.chat(&key).map_or(self.first_moment(), |known| known.read_to);
         let is_listed = is_named || studio.chat_settings(&key).or(studio.settings_for(&record)).is_some();
@@ -131,7 +154,9 @@ impl<'t, 'h> SourceSession<'t, 'h> {
 
     fn is_chosen(&self, chat: &ChatRecord) -> bool {
         let chats = &self.settings.chats;
-        chats.is_empty() || chats.iter().any(|name| means(name, chat.platform(), chat.spellings()))
+        let group = Id::group_of(&chat.key).and_then(|group| self.importer.studio.chat(group));
+        chats.is_empty()
+            || chats.iter().any(|listed| means(listed, chat) || group.is_some_and(|group| means(listed, group)))
     }
 
     /// Makes a chat one of this source's, no further read than it was.
@@ -159,6 +184,7 @@ impl<'t, 'h> SourceSession<'t, 'h> {
         let archive = self.importer.archive;
         archive.all_or_nothing(|| {
             keys.iter().try_for_each(|key| self.adopt(key))?;
+            self.importer.cut_waiting_mail()?;
             if self.is_trial { Ok(()) } else { self.report.bookmark.store(archive, self.settings) }
         })?;
         Ok(self.report)
@@ -201,6 +227,31 @@ impl Inbox for SourceSession<'_, '_> {
 
     fn open_thread(&mut self, thread: Chat) -> Result<Option<OpenChat>> {
         self.admit(thread, true)
+    }
+
+    fn succeed(&mut self, former: &Chat, chat: &Chat) {
+        let (names, key) = (&mut self.report.bookmark.names, key_of(former));
+        let known = self.importer.studio.chat(&key).into_iter().flat_map(ChatRecord::spellings).map(str::to_owned);
+        let inherited: Vec<String> = known.chain(names.get(&key).cloned().unwrap_or_default()).collect();
+        let own = [key, former.name.clone()].into_iter().chain(former.id.clone());
+        names.entry(key_of(chat)).or_default().extend(own.chain(inherited));
+    }
+
+    fn unmet_listings(&self, platform: &str) -> Vec<(String, String)> {
+        let studio = &*self.importer.studio;
+        let is_unmet = |key: &String| !self.opened.contains_key(key) && !self.report.left_out.contains(key);
+        let listings = studio.config.chats.iter().filter(|listed| !listed.ignore).filter_map(|listed| {
+            let id = listed.spelling();
+            match studio.directory().chats.iter().find(|chat| chat.spellings().any(|own| own == id)) {
+                Some(chat) => (chat.sources.contains(&self.settings.name) && self.is_chosen(chat))
+                    .then(|| (chat.key.clone(), chat.name.clone())),
+                None if self.opened.values().any(|chat| chat.name == id) || !self.settings.chats.is_empty() => None,
+                None => {
+                    Some((if id.contains(':') { id.to_owned() } else { format!("{platform}:{id}") }, id.to_owned()))
+                }
+            }
+        });
+        listings.filter(|(key, _)| key.starts_with(platform) && is_unmet(key)).collect()
     }
 
     fn own_chats(&self) -> Vec<String> {
@@ -273,12 +324,19 @@ impl Inbox for SourceSession<'_, '_> {
     }
 
     fn advise(&mut self, text: String) {
-        self.report.advice.push(text);
+        if !self.report.advice.contains(&text) {
+            self.report.advice.push(text);
+        }
     }
 }
 
 /// Whether a member of a source's `chats` means a chat. One party's domain means all mail that they are on.
-fn means<'s>(listed: &str, platform: &str, mut spellings: impl Iterator<Item = &'s str>) -> bool {
-    let listed = listed.trim_start_matches('#');
-    spellings.any(|own| own == listed || (platform == "mail" && own.split('+').any(|party| party == listed)))
+fn means(listed: &str, chat: &ChatRecord) -> bool {
+    let listed = chat.respelt(listed.trim_start_matches('#'));
+    chat.spellings()
+        .any(|own| own == listed || (chat.platform() == "mail" && own.split('+').any(|party| party == listed)))
+}
+
+fn key_of(chat: &Chat) -> String {
+    format!("{}:{}", chat.platform, chat.id.as_ref().unwrap_or(&chat.name))
 }

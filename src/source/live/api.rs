@@ -38,7 +38,7 @@ impl Api {
         ensure!(is_one_word, "its token has a space or a stray character in it; copy the token alone");
         let base = settings.base_url.as_deref().unwrap_or(usual).trim_end_matches('/');
         Ok(Api {
-            client: Client::new(base, std::slice::from_ref(secret), TIMEOUT)?,
+            client: Client::for_reading(base, std::slice::from_ref(secret), TIMEOUT)?,
             base: format!("{}{prefix}", base.strip_suffix(prefix).unwrap_or(base)),
             headers: Vec::new(),
             deadline: Instant::now() + TURN,

@@ -34,6 +34,10 @@ pub trait Inbox: Sink {
     fn open(&mut self, chat: Chat) -> Result<Option<OpenChat>>;
     /// The same for a thread that is a chat of its own, in a chat that is open.
     fn open_thread(&mut self, thread: Chat) -> Result<Option<OpenChat>>;
+    /// Says that a chat has taken another's place, and so has its settings. Call it before opening that chat.
+    fn succeed(&mut self, former: &Chat, chat: &Chat);
+    /// The key and name of each chat in the top-level `chats` that may be this source's, and that it has not come across.
+    fn unmet_listings(&self, platform: &str) -> Vec<(String, String)>;
     /// The keys of the chats that this source has read before or is reading.
     fn own_chats(&self) -> Vec<String>;
     /// Where a first reading starts.

@@ -2,11 +2,16 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
-use mail_parser::{Message as Mail, MessagePart, MimeHeaders, PartType, decoders::html::html_to_text};
-use regex::{Captures, bytes, regex};
+use mail_parser::{Message as Mail, MessagePart, MimeHeaders, PartType};
+use regex::bytes;
 
-/// Renames the types of attached mails, so that the parser takes them for files. They are not read, and it would
-/// recurse into them without limit.
+use crate::{
+    model::Attachment,
+    source::{html, pdf},
+};
+
+/// Renames the types of attached mails, so that the parser takes them for files: it would recurse into them without
+/// limit.
 pub fn flatten(raw: &[u8]) -> Cow<'_, [u8]> {
     static PATTERNS: LazyLock<[bytes::Regex; 2]> = LazyLock::new(|| {
         // The parser ignores white space anywhere in a header's name.
@@ -20,10 +25,10 @@ pub fn flatten(raw: &[u8]) -> Cow<'_, [u8]> {
 }
 
 /// With Unix line endings, and each quoted line starting with `>`.
-pub fn text(mail: &Mail, is_forward: bool) -> String {
+pub fn text(mail: &Mail) -> String {
     let plain = |part: &MessagePart| match &part.body {
         PartType::Text(text) => Some(unflow(text, part)),
-        PartType::Html(html) => Some(from_html(html, is_forward)),
+        PartType::Html(html) => Some(html::to_text(html)),
         _ => None,
     };
     let join = |parts: Vec<String>| Some(parts.join("\n")).filter(|text| !text.trim().is_empty());
@@ -41,6 +46,17 @@ pub fn files(mail: &Mail) -> Vec<String> {
         !subtype.ends_with("-signature") && (is_attached || !is_picture || part.content_id().is_none())
     };
     mail.attachments().filter(is_sent).filter_map(|part| part.attachment_name()).map(str::to_owned).collect()
+}
+
+pub fn pdfs(mail: &Mail) -> Vec<Attachment> {
+    let parts = mail.attachments().filter(|part| !part.is_content_type("message", "x-rfc822"));
+    parts.filter_map(|part| pdf::from_bytes(part.attachment_name()?, part.contents())).collect()
+}
+
+/// The bytes of each mail that is attached to this one, once [`flatten`] has renamed them.
+pub fn attached_mails<'m>(mail: &'m Mail) -> impl Iterator<Item = &'m [u8]> {
+    let is_mail = |part: &&MessagePart| part.is_content_type("message", "x-rfc822");
+    mail.attachments().filter(is_mail).map(MessagePart::contents)
 }
 
 /// Joins the lines that `format=flowed` (RFC 3676) broke.
@@ -62,28 +78,4 @@ fn unflow(text: &str, part: &MessagePart) -> String {
         }
     }
     whole
-}
-
-fn from_html(html: &str, is_forward: bool) -> String {
-    let tags = regex!(r"(?i)<(/?)(blockquote|div|li|tr|h[1-6]|hr)\b([^<>]*)>");
-    // Private-use characters carry the quotations' bounds through the conversion.
-    const OPEN: &str = "\u{f8f0}";
-    const CLOSE: &str = "\u{f8f1}";
-    let marked = tags.replace_all(html, |tag: &Captures| match (&tag[1], &*tag[2].to_lowercase()) {
-        ("", "blockquote") if !is_forward => format!("<br>{OPEN}<br>"),
-        (_, "blockquote") if !is_forward => format!("<br>{CLOSE}<br>"),
-        ("", _) if tag[3].contains("gmail_signature") || tag[3].contains("\"Signature\"") => "<br>--<br>".to_owned(),
-        ("", _) => "<br>".to_owned(),
-        _ => String::new(),
-    });
-    let mut depth = 0_usize;
-    let mut text = String::new();
-    for line in html_to_text(&marked).lines().map(str::trim) {
-        match line {
-            OPEN => depth += 1,
-            CLOSE => depth = depth.saturating_sub(1),
-            _ => text.extend([if depth > 0 { "> " } else { "" }, line, "\n"]),
-        }
-    }
-    text
 }

@@ -5,10 +5,13 @@ use chrono::{DateTime, FixedOffset};
 use mail_parser::{Message as Mail, MessageParser, MimeHeaders};
 use sha2::{Digest, Sha256};
 
-use super::{body, parties, quoting};
+use super::{
+    body, parties,
+    quoting::{self, Role, Words},
+};
 use crate::{
     model::{Edition, Id, Message, Time},
-    source::Chat,
+    source::{Chat, parts},
     text::{hex, pattern},
 };
 
@@ -24,10 +27,22 @@ pub fn parse(raw: &[u8], received: Option<Time>) -> Result<(Chat, Message)> {
 
     let name = parties::chat_key(&mail);
     let chat = format!("mail:{name}");
-    let (account, author) = sender(&mail);
+    let (account, author) = poster(&mail).unwrap_or_else(|| sender(&mail));
     let parent = [mail.in_reply_to(), mail.references()].into_iter().find_map(|ids| ids.as_text_list()?.last());
     let parent = parent.map(|id| bare(id)).filter(|id| !id.is_empty());
-    let text = text(&mail, parent.is_some());
+    let Words { own: mut text, quoted } =
+        words(mail.subject().unwrap_or_default(), &body::text(&mail), parent.is_some());
+    let (mut files, is_report) = (body::files(&mail), mail.is_content_type("multipart", "report"));
+    let mut attachments = body::pdfs(&mail);
+    for raw in body::attached_mails(&mail).filter(|_| !is_report).map(body::flatten) {
+        let Some(attached) = MessageParser::default().parse(&*raw).filter(|mail| mail.from().is_some()) else {
+            continue;
+        };
+        let author = poster(&attached).unwrap_or_else(|| sender(&attached)).1;
+        text = parts::with_forward(&text, Some(&author), &quoting::split(&body::text(&attached), Role::Forward).own);
+        files.extend(body::files(&attached));
+        attachments.extend(body::pdfs(&attached));
+    }
     let key = mail.message_id().map(bare).filter(|id| !id.is_empty()).unwrap_or_else(|| {
         let digest = Sha256::digest(format!("{account}\n{}\n{text}", mail.header_raw("Date").unwrap_or("").trim()));
         hex(&digest[..8])
@@ -35,12 +50,14 @@ pub fn parse(raw: &[u8], received: Option<Time>) -> Result<(Chat, Message)> {
     let message = Message {
         id: Id::new(&chat, &key),
         bot: is_automatic(&mail, &account),
-        notice: mail.is_content_type("multipart", "report") || is_unsent_or_spam(&mail),
+        notice: is_report || is_unsent_or_spam(&mail),
         account,
         author,
         at,
         text,
-        files: body::files(&mail),
+        files,
+        attachments,
+        quoted: quoted.filter(|_| parent.as_ref().is_some_and(|parent| *parent != key)),
         reply_to: parent.filter(|parent| *parent != key).map(|parent| Id::new(&chat, &parent)),
         // A mail cannot be edited: a copy that differs, as by a list's footer, is the same message.
         edition: Some(Edition { edited_at: 0, digest: 0 }),
@@ -78,18 +95,56 @@ fn sender(mail: &Mail) -> (String, String) {
     (account, author)
 }
 
-/// What the sender wrote. The subject is part of that only in the mail that starts a conversation.
-fn text(mail: &Mail, has_parent: bool) -> String {
+/// The address and the name of the person behind a list or group that has put itself in `From`.
+fn poster(mail: &Mail) -> Option<(String, String)> {
+    mail.header_raw("List-Id").or(mail.header_raw("X-Original-From"))?;
+    let (list, shown) = sender(mail);
+    let name = shown.rsplit_once(" via ").map(|(name, _)| name.trim_matches(['\'', '"']));
+    let original = ["X-Original-From", "X-Original-Sender", "X-MailFrom"].into_iter().find_map(|header| {
+        let raw = format!("From:{}\n", mail.header_raw(header)?);
+        Some(sender(&MessageParser::default().parse_headers(raw.as_bytes())?))
+    });
+    // Mailman moves the poster to one of these.
+    let moved = || {
+        let mut addresses = mail.reply_to().into_iter().chain(mail.cc()).flat_map(|list| list.iter());
+        let address = addresses.find(|address| address.name() == name && name.is_some())?.address()?;
+        Some(address.to_lowercase())
+    };
+    match (name, original) {
+        (Some(name), Some((address, _))) => Some((address, name.to_owned())),
+        (Some(name), None) => {
+            Some((moved().filter(|address| *address != list).unwrap_or(name.to_lowercase()), name.to_owned()))
+        }
+        (None, original) => original.filter(|_| mail.header_raw("X-Original-From").is_some()),
+    }
+}
+
+/// The words of a mail that another platform has made plain text of.
+pub fn plain_words(subject: &str, body: &str) -> String {
+    words(subject, body, false).own
+}
+
+/// The subject is part of them, unless the mail is a reply.
+fn words(subject: &str, body: &str, has_parent: bool) -> Words {
     pattern!(
         PREFIX,
-        r"(?i)^(?:\[[^\]]*\]\s*)?(?:(?<reply>re|aw|sv|antw|odp|res|r|回复|答复)|fwd?|wg|tr|rv|enc|转发)\s*[:：]"
+        r"(?i)^(?:\[[^\]]*\]\s*)?(?:(?<reply>re|aw|sv|antw|odp|res|r|rif|ynt|vá|отв|ответ|回复|答复|回覆)|",
+        r"fwd?|wg|tr|rv|enc|i|inoltro|vs|vb|vl|pd|[iİ]lt|doorst|videresend|redir\.|továbbítás|пересл\.?|转发|轉寄|転送|전달)\s*[:：]"
     );
-    let subject = mail.subject().unwrap_or_default().trim();
-    let prefix = PREFIX.captures(subject);
-    let is_forward = prefix.as_ref().is_some_and(|prefix| prefix.name("reply").is_none());
-    let own = quoting::own_words(&body::text(mail, is_forward), is_forward);
-    let is_reply = !is_forward && (has_parent || prefix.is_some());
-    if is_reply { own } else { format!("{subject}\n\n{own}").trim().to_owned() }
+    let subject = subject.trim();
+    // `VS:` marks a forward in Danish and Norwegian, and a reply in Finnish.
+    let is_finnish_reply = subject.to_uppercase().starts_with("VS:") && body.contains("Lähettäjä:");
+    let role = match PREFIX.captures(subject) {
+        Some(prefix) if prefix.name("reply").is_some() || is_finnish_reply => Role::Reply,
+        Some(_) => Role::Forward,
+        None if has_parent => Role::Reply,
+        None => Role::Opening,
+    };
+    let mut words = quoting::split(body, role);
+    if role != Role::Reply {
+        words.own = format!("{subject}\n\n{}", words.own).trim().to_owned();
+    }
+    words
 }
 
 /// Out-of-office replies, notifications and newsletters.
@@ -103,10 +158,26 @@ fn is_automatic(mail: &Mail, account: &str) -> bool {
         || ["noreply", "donotreply", "mailerdaemon"].iter().any(|word| user.contains(word))
 }
 
-/// Google Takeout puts these in the same mbox as the rest.
+/// Google Takeout puts these in the same mbox as the rest, labelled in the account's language.
 fn is_unsent_or_spam(mail: &Mail) -> bool {
-    let mut labels = mail.header_raw("X-Gmail-Labels").unwrap_or_default().split(',');
-    labels.any(|label| ["Draft", "Drafts", "Spam"].contains(&label.trim()))
+    pattern!(
+        LABEL,
+        r"(?i)^(?:drafts?|brouillons?|entw(?:urf|ürfe)|borrador(?:es)?|bozz[ae]|rascunhos?|concept(?:en)?|utkast|kladder?|",
+        r"luonno(?:s|kset)|wersj[ae] robocz[ae]|koncepty?|piszkozat(?:ok)?|taslak(?:lar)?|ciorn[ăe]|черновики?|чернетк[аи]|",
+        r"πρόχειρ[αο]|טיוט(?:ה|ות)|مسود(?:ة|ات)|下書き|草稿|임시보관함|spam|спам|pourriel|skräppost|søppelpost|roskaposti|",
+        r"迷惑メール|垃圾邮件|垃圾郵件|스팸함?)$"
+    );
+    // Read as a subject, which decodes it.
+    let raw = format!("Subject:{}\n", mail.header_raw("X-Gmail-Labels").unwrap_or("\n"));
+    let decoded = MessageParser::default().parse_headers(raw.as_bytes());
+    let labels: Vec<&str> =
+        decoded.as_ref().and_then(Mail::subject).unwrap_or_default().split(',').map(str::trim).collect();
+    // A label of one's own may be called "Concept", on mail that did arrive.
+    let has_arrived = mail.header_raw("Received").is_some();
+    let counts = |label: &&str| LABEL.is_match(label) && !(has_arrived && label.to_lowercase().contains("oncept"));
+    labels.iter().any(counts)
+        || mail.header_raw("X-Mozilla-Draft-Info").is_some()
+        || mail.header_raw("X-Unsent").is_some_and(|value| value.trim() == "1")
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! A Slack export: `users.json`, lists of channels, and a folder of day files for each channel.
 
+mod content;
 mod dump;
 mod markup;
 pub(super) mod record;
@@ -12,8 +13,8 @@ use anyhow::Result;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Account, Chat, Export, Files, Sink};
-use crate::model::{Date, commonest};
+use super::{Account, Chat, Export, Files, Sink, files::folder_of, json::members, pdf};
+use crate::model::{Attachment, Date, Message, commonest};
 use record::{Channel, Workspace};
 
 /// Each list of chats, and whether those in it are private.
@@ -75,7 +76,7 @@ impl Export for Slack {
                 records.sort_by_cached_key(|(_, record)| record["ts"].as_str().map(|ts| (ts.len(), ts.to_owned())));
                 for (index, record) in records {
                     match workspace.message(&record, &channel, sink) {
-                        Ok(message) => sink.message(message)?,
+                        Ok(message) => sink.message(Message { attachments: self.pdfs(&record, name), ..message })?,
                         Err(cause) => {
                             sink.damage(format!("{}, record {}", self.files.shown(name), index + 1), cause.to_string())
                         }
@@ -97,13 +98,29 @@ impl Export for Slack {
 }
 
 impl Slack {
+    /// Those that slackdump saved, in either of its layouts. `day` is the name of the record's file.
+    fn pdfs(&self, record: &Value, day: &str) -> Vec<Attachment> {
+        let read = |file: &Value| {
+            let (id, name) = (file["id"].as_str()?, file["name"].as_str()?);
+            let paths =
+                [format!("{}__uploads/{id}/{name}", self.root), format!("{}attachments/{id}-{name}", folder_of(day))];
+            paths.iter().find_map(|path| pdf::from_file(&self.files, path, name))
+        };
+        members(&record["files"]).filter_map(read).collect()
+    }
+
     /// Reads the users.
     fn workspace(&self, sink: &mut dyn Sink) -> Workspace {
         let mut workspace = Workspace::default();
-        let users = [self.list("users.json", sink), self.list("org_users.json", sink)].concat();
-        let home = commonest(users.iter().filter_map(|user| Some((user["team_id"].as_str()?, 1))));
-        for user in &users {
-            let Some(account) = account(user, home) else { continue };
+        // Enterprise Grid lists its people once, above the folder of each workspace.
+        let above = self.root.rsplit_once("teams/").filter(|(_, own)| own.matches('/').count() == 1);
+        let listed = format!("{}org_users.json", above.map_or(&*self.root, |(root, _)| root));
+        let colleagues = if self.files.has(&listed) { self.records(&listed, sink) } else { Vec::new() };
+        let own = self.list("users.json", sink);
+        let home = commonest(own.iter().chain(&colleagues).filter_map(|user| Some((user["team_id"].as_str()?, 1))));
+        let at_home = own.iter().map(|user| (user, home));
+        for (user, team) in at_home.chain(colleagues.iter().map(|user| (user, user["team_id"].as_str()))) {
+            let Some(account) = account(user, team) else { continue };
             workspace.bots.extend((user["is_bot"] == true).then(|| account.id.clone()));
             workspace.users.insert(account.id.clone(), account.name.clone());
             sink.account(account);

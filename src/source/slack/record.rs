@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 use chrono::DateTime;
 use serde_json::Value;
 
+use super::content;
 use crate::{
     model::{Edition, Id, Message, Revised},
-    source::{Account, Sink},
+    source::{Account, Sink, json::members, parts},
 };
 
 /// The subtypes that someone wrote. Any other is a notice.
@@ -20,6 +21,23 @@ const SPOKEN: [&str; 7] = [
     "reply_broadcast",
     "bot_message",
     "message_changed",
+];
+
+/// How the keys start that say something about a message, and are no part of it.
+const ABOUT: [&str; 13] = [
+    "slackdump",
+    "user",
+    "bot",
+    "icons",
+    "edited",
+    "reactions",
+    "repl",
+    "root",
+    "pinned",
+    "file",
+    "x_files",
+    "original",
+    "previous",
 ];
 
 /// What the IDs in a record stand for.
@@ -44,8 +62,13 @@ impl Workspace {
     pub fn message(&mut self, record: &Value, channel: &Channel, sink: &mut dyn Sink) -> Result<Message> {
         ensure!(record.is_object(), "it is not a message");
         let subtype = record["subtype"].as_str();
+        let is_change = matches!(subtype, Some("message_changed" | "message_deleted"));
         let record = if subtype == Some("message_changed") { record.get("message").unwrap_or(record) } else { record };
-        let ts = first_text(record, &["/deleted_ts", "/ts"]).context("it has no `ts`, so it cannot be dated")?;
+        // An edit or a deletion has a time of its own, and names the message that it changes.
+        let changed =
+            first_text(record, &["/deleted_ts", "/original_ts", "/original/ts", "/previous/ts"]).filter(|_| is_change);
+        let own_ts = first_text(record, &["/ts"]);
+        let ts = changed.or(own_ts).context("it has no `ts`, so it cannot be dated")?;
         let at = seconds(ts).and_then(|seconds| DateTime::from_timestamp(seconds, 0));
         let at = at.with_context(|| format!("`ts` is {ts:?}, not a time such as \"1714230840.000200\""))?;
         ensure!(record["text"].is_string() || record["text"].is_null(), "`text` is not a string");
@@ -55,16 +78,16 @@ impl Workspace {
         let signed = || first_text(record, &["/username", "/bot_profile/name"]);
         let author = self.users.get(account).map(String::as_str).or_else(signed).unwrap_or(account);
         let is_deleted = matches!(subtype, Some("tombstone" | "message_deleted"));
-        let written = if is_deleted { String::new() } else { written(record) };
-        let parent = record["thread_ts"].as_str().filter(|parent| *parent != ts && !parent.is_empty());
-        let edited_at = record["edited"]["ts"].as_str().and_then(seconds).unwrap_or(0);
-        Ok(Message {
+        let written = if is_deleted { String::new() } else { content::written(record) };
+        let parent = first_text(record, &["/thread_ts", "/original/thread_ts"]).filter(|parent| *parent != ts);
+        let edited_at = changed.and(own_ts).or(record["edited"]["ts"].as_str()).and_then(seconds).unwrap_or(0);
+        let mut message = Message {
             id: Id::new(&channel.key, ts),
             account: account.to_owned(),
             author: author.to_owned(),
             at: at.fixed_offset(),
-            text: self.plain(&written),
-            files: files(record),
+            text: self.plain(&written, sink.zone()),
+            files: content::files(record),
             reply_to: parent.map(|parent| Id::new(&channel.key, parent)),
             url: channel.id.as_deref().map(|id| permalink(id, ts, parent)),
             notice: subtype.is_some_and(|subtype| !SPOKEN.contains(&subtype)),
@@ -75,7 +98,19 @@ impl Workspace {
             revised: is_deleted.then_some(Revised::Deleted),
             edition: (!is_deleted).then(|| Edition::of(&written, edited_at)),
             ..Message::default()
-        })
+        };
+        if let Some((address, name)) = content::mail_sender(record) {
+            (message.account, message.author, message.bot) = (address, name.to_owned(), false);
+        }
+        for reaction in members(&record["reactions"]) {
+            for user in members(&reaction["users"]).filter_map(Value::as_str) {
+                message.react(reaction["name"].as_str().unwrap_or_default(), user, self.user(user));
+            }
+        }
+        if !message.notice && members(&record["files"]).next().is_none() {
+            parts::keep_unknown(&mut message, record, &ABOUT);
+        }
+        Ok(message)
     }
 
     /// Someone from another organisation is not in `users.json`, but their messages carry their profile.
@@ -103,42 +138,4 @@ fn seconds(ts: &str) -> Option<i64> {
 fn permalink(channel: &str, ts: &str, parent: Option<&str>) -> String {
     let thread = parent.map_or(String::new(), |parent| format!("?thread_ts={parent}&cid={channel}"));
     format!("https://slack.com/archives/{channel}/p{}{thread}", ts.replace('.', ""))
-}
-
-/// What the sender wrote, in Slack's markup. A bot's words may be only in its cards or blocks.
-fn written(record: &Value) -> String {
-    if record["file"].is_object() {
-        // Before 2018 the text was "Ana uploaded a file", and her own words were a comment on it.
-        let comment = first_text(record, &["/comment/comment", "/file/initial_comment/comment"]);
-        let is_generated = record["text"].as_str().is_some_and(|text| text.starts_with("<@") && text.contains("file"));
-        if comment.is_some() || is_generated {
-            return comment.unwrap_or_default().to_owned();
-        }
-    }
-    if let Some(text) = first_text(record, &["/text"]) {
-        return text.to_owned();
-    }
-    let cards = record["attachments"].as_array().into_iter().flatten();
-    let mut parts: Vec<&str> =
-        cards.filter_map(|card| first_text(card, &["/fallback", "/title", "/text", "/pretext"])).collect();
-    texts_within(&record["blocks"], &mut parts);
-    parts.join("\n")
-}
-
-fn texts_within<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
-    match value {
-        Value::Array(members) => members.iter().for_each(|member| texts_within(member, found)),
-        Value::Object(block) => {
-            found.extend(first_text(value, &["/text"]));
-            block.values().for_each(|member| texts_within(member, found));
-        }
-        _ => {}
-    }
-}
-
-/// Only their names: a file's URL carries an access token.
-fn files(record: &Value) -> Vec<String> {
-    let own = record.get("file").filter(|_| record["subtype"] != "file_comment");
-    let files = record["files"].as_array().into_iter().flatten().chain(own);
-    files.filter_map(|file| first_text(file, &["/name", "/title"])).map(str::to_owned).collect()
 }

@@ -5,6 +5,7 @@
 
 mod body;
 mod outline;
+mod pasted;
 mod stamp;
 
 use std::collections::HashMap;
@@ -12,7 +13,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, anyhow};
 use chrono::NaiveDateTime;
 
-use super::{Chat, Export, Files, Sample, Sink, files::folder_of, lines, minute::Minute};
+use super::{Chat, Export, Files, Sample, Sink, files::folder_of, lines, minute::Minute, pdf};
 use crate::{
     clock::Zone,
     config::DateOrder,
@@ -20,6 +21,7 @@ use crate::{
 };
 use body::Body;
 use outline::Outline;
+use pasted::{Held, Pastes};
 use stamp::{Order, Stamp};
 
 /// The most bytes of one message that are kept. WhatsApp allows 65,536 characters.
@@ -46,6 +48,8 @@ struct Clock {
 struct Record {
     line: usize,
     stamp: Stamp,
+    /// The stamp as it is written.
+    head: String,
     written: String,
     is_text: bool,
 }
@@ -92,7 +96,8 @@ impl WhatsApp {
                 let style = open.as_ref().map(|record| record.stamp.style);
                 match Stamp::split(line).filter(|(stamp, _)| style.is_none_or(|style| style == stamp.style)) {
                     Some((stamp, rest)) => {
-                        let record = Record { line: number, stamp, written: rest.trim_end().to_owned(), is_text };
+                        let head = line[..line.len() - rest.len()].to_owned();
+                        let record = Record { line: number, stamp, head, written: rest.trim_end().to_owned(), is_text };
                         open.replace(record).map_or(Ok(()), &mut *each)?;
                     }
                     None => open.iter_mut().filter(|record| record.written.len() < LONGEST).for_each(|record| {
@@ -112,7 +117,7 @@ impl WhatsApp {
         Clock { order, zones: [phone, studio] }: &Clock,
         each: &mut dyn FnMut(usize, Result<Message>) -> Result<()>,
     ) -> Result<()> {
-        let mut occurrences = Occurrences::default();
+        let (mut occurrences, mut pastes) = (Occurrences::default(), Pastes::default());
         self.records(&mut |record| {
             let wall = match record.is_text {
                 true => record.stamp.wall(*order),
@@ -123,8 +128,15 @@ impl WhatsApp {
                 let at = studio.local(phone.resolve(wall));
                 Message { id: Id::new(chat, &occurrences.key(at.naive_local(), &essence)), at, ..message }
             };
-            each(record.line, wall.map(message))
-        })
+            match wall.map(message) {
+                Ok(message) => {
+                    let next = Held { line: record.line, message, written: record.head + &record.written };
+                    pastes.push(next).into_iter().try_for_each(|held| each(held.line, Ok(held.message)))
+                }
+                Err(cause) => each(record.line, Err(cause)),
+            }
+        })?;
+        pastes.finish().into_iter().try_for_each(|held| each(held.line, Ok(held.message)))
     }
 
     /// Without its ID and time. Beside it, the part that every export of it has in common.
@@ -195,7 +207,12 @@ impl Export for WhatsApp {
         let chat = chat.with_context(|| format!("cannot import {}", self.files.shown(&self.name)))?;
         let (key, mut minute) = (sink.chat(chat)?, Minute::default());
         self.messages(&key, clock, &mut |line, message| match message {
-            Ok(message) => minute.push(message, sink),
+            Ok(mut message) => {
+                let beside =
+                    |name: &String| pdf::from_file(&self.files, &format!("{}{name}", folder_of(&self.name)), name);
+                message.attachments = message.files.iter().filter_map(beside).collect();
+                minute.push(message, sink)
+            }
             Err(cause) => {
                 sink.damage(format!("{}:{line}", self.files.shown(&self.name)), cause.to_string());
                 Ok(())

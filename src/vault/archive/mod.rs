@@ -163,8 +163,9 @@ impl Archive {
         Ok(query.query_map(values, |row| parse(row).map(localise))?.collect::<Result<_, _>>()?)
     }
 
+    /// A reaction's ID finds the message that it is to.
     pub fn get(&self, id: &Id) -> Result<Option<Message>> {
-        Ok(self.select("id = ?", [id.as_str()])?.pop())
+        Ok(self.select("id = ?", [id.message().as_str()])?.pop())
     }
 
     /// Also finds a mail or a Discord message by its key alone, which no other chat of its platform uses.
@@ -173,6 +174,14 @@ impl Archive {
         let is_own = |message: &Message| message.id.platform() == id.platform();
         self.get(id)?
             .map_or_else(|| Ok(self.select(condition, [id.key()])?.into_iter().find(is_own)), |it| Ok(Some(it)))
+    }
+
+    /// The mails that still hold what they quote.
+    pub fn uncut_mails(&self) -> Result<Vec<Id>> {
+        let mut query = self
+            .db
+            .prepare(r#"SELECT id FROM messages WHERE chat GLOB 'mail:*' AND instr(body, '"quoted":{') ORDER BY at"#)?;
+        Ok(query.query_map([], |row| row.get::<_, String>(0).map(Id::from))?.collect::<Result<_, _>>()?)
     }
 
     /// Rows are numbered in the order in which they were stored.

@@ -24,9 +24,13 @@ pub enum Origin {
 
 /// `former` holds the fingerprints of the versions before `old`.
 pub(super) fn merge(old: &Message, new: &Message, former: &str, origin: Origin) -> (Message, Stored) {
+    // A live source takes a message for deleted when it misses it, and may find it again.
+    if old.is_deleted() && new.revised.is_none() && origin == Origin::Live {
+        return (new.clone(), Stored::Changed);
+    }
     // An export that tells no editions is a poorer view of the same message.
-    let is_poorer = old.edition.is_some() && new.edition.is_none() && new.revised != Some(Revised::Deleted);
-    if old.revised == Some(Revised::Deleted) || is_poorer {
+    let is_poorer = old.edition.is_some() && new.edition.is_none() && !new.is_deleted();
+    if old.is_deleted() || is_poorer {
         return (old.clone(), Stored::Known);
     }
     let edited_at = old.edition.zip(new.edition).map(|(old, new)| (old.edited_at, new.edited_at));
@@ -36,11 +40,12 @@ pub(super) fn merge(old: &Message, new: &Message, former: &str, origin: Origin) 
     let is_newer = edited_at.is_some_and(|(old, new)| new > old);
     let is_same_edition = edited_at.is_some() && !is_older && !is_newer;
     let is_richer = old.edition.is_none() && new.edition.is_some_and(|edition| edition.edited_at == 0);
-    let is_better_read = is_richer || (is_same_edition && (old.parser < new.parser || (old.is_raw && !new.is_raw)));
+    // A notice may turn out to be raw content that is now understood, or a draft that was sent.
+    let is_better_read = is_richer || (is_same_edition && (old.parser < new.parser || (old.notice && !new.notice)));
     let is_known = was == is || is_older || (former.contains(&is) && !is_newer);
 
     let (mut merged, mut stored) = (old.clone(), Stored::Known);
-    if new.revised == Some(Revised::Deleted) && !is_older {
+    if new.is_deleted() && !is_older {
         // A platform may leave a deleted message without its sender.
         let (account, author) = (old.account.clone(), old.author.clone());
         return (Message { account, author, at: old.at, ..new.clone() }, Stored::Changed);
@@ -50,7 +55,10 @@ pub(super) fn merge(old: &Message, new: &Message, former: &str, origin: Origin) 
         merged = Message { at: old.at, revised: old.revised, files, ..new.clone() };
     } else if !is_known {
         let revised = (old.text != new.text).then_some(Revised::Edited).or(old.revised);
-        (merged, stored) = (Message { at: old.at, revised, ..new.clone() }, Stored::Changed);
+        // The record of an edit may give only the new text.
+        let reply_to = new.reply_to.clone().or(old.reply_to.clone());
+        let files = if new.files.is_empty() && new.edition.is_some() { old } else { new }.files.clone();
+        (merged, stored) = (Message { at: old.at, revised, reply_to, files, ..new.clone() }, Stored::Changed);
     }
     merged.attachments = if new.attachments.len() > old.attachments.len() { new } else { old }.attachments.clone();
     merged.reactions.clone_from(&old.reactions);
@@ -73,7 +81,7 @@ fn reads_alike(one: &Message, other: &Message) -> bool {
 
 /// Stands for what a sender or labeller can change. File names are left out: Slack hides those of old messages.
 pub(super) fn fingerprint(message: &Message) -> String {
-    let is_deleted = message.revised == Some(Revised::Deleted);
+    let is_deleted = message.is_deleted();
     let text = message.edition.map(|edition| edition.digest).ok_or(&message.text);
     let content = serde_json::to_vec(&(text, &message.labels, is_deleted)).unwrap_or_default();
     digest(content, 16) + " "

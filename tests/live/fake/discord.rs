@@ -21,6 +21,8 @@ pub struct Discord {
     pub lacks_history: bool,
     /// The channels that the bot may not view.
     pub hidden: Vec<&'static str>,
+    /// Whether those are left out of the list of channels.
+    pub omits_hidden: bool,
     /// The next so many requests for messages get a 429.
     pub limited: usize,
 }
@@ -80,11 +82,19 @@ impl Service for Discord {
                 return Answer::json(401, json!({"code": 0, "message": "401: Unauthorized"}));
             }
             ["users", "@me"] => json!({"id": "4242", "username": "daybook", "bot": true}),
-            ["users", "@me", "guilds"] => json!([{"id": "1", "name": "Northlight"}]),
+            ["users", "@me", "guilds"] => json!([{"id": "1", "name": "Northlight", "permissions": "66560"}]),
+            ["guilds", "1", "roles"] => json!([{"id": "8", "name": "comp"}]),
+            ["guilds", "1", "members", "4242"] => json!({"user": {"id": "4242"}, "roles": ["9"]}),
             ["applications", "@me"] if !self.hides_flags => {
                 json!({"flags": if self.lacks_intent { 0 } else { 1 << 19 }})
             }
-            ["guilds", "1", "channels"] => json!(self.channels_where(Value::Null, None)),
+            ["guilds", "1", "channels"] => {
+                let mut channels: Vec<Value> = self.channels_where(Value::Null, None).into_iter().cloned().collect();
+                channels.retain(|one| !self.omits_hidden || !self.hidden.iter().any(|id| one["id"] == *id));
+                let denied = json!([{"id": "9", "allow": "0", "deny": if self.lacks_history { "65536" } else { "0" }}]);
+                channels.iter_mut().for_each(|one| one["permission_overwrites"] = denied.clone());
+                channels.into()
+            }
             ["guilds", "1", "threads", "active"] => json!({"threads": self.channels_where(false.into(), None)}),
             ["channels", id, ..] if self.hidden.contains(&id) => {
                 return Answer::json(403, json!({"code": 50001, "message": "Missing Access"}));
@@ -95,6 +105,9 @@ impl Service for Discord {
             ["channels", _, "messages"] if self.limited > 0 => {
                 self.limited -= 1;
                 return Answer::json(429, json!({"message": "You are being rate limited.", "retry_after": 0.05}));
+            }
+            ["channels", _, "messages", _, "reactions", "%E2%9C%85"] => {
+                json!([{"id": "5", "global_name": "Mara Ilic"}])
             }
             ["channels", id, "messages"] => self.page(id, query),
             _ => return Answer::json(404, json!({"code": 0, "message": "404: Not Found"})),

@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use regex::Captures;
 use serde_json::Value;
 
 use crate::{
+    clock::Zone,
     model::{Edition, Id, Message, Time},
     source::{
         Chat,
+        discord::{ABOUT, plain, written},
         live::{each, text},
+        parts,
         slack::record::first_text,
     },
-    text::pattern,
 };
 
 /// The moment from which IDs count, in milliseconds.
@@ -23,9 +24,11 @@ const SPOKEN: [u64; 4] = [0, 19, 20, 23];
 const PRIVATE_THREAD: u64 = 12;
 
 pub struct Guild {
-    id: String,
-    /// Names by ID.
-    channels: HashMap<String, String>,
+    /// As the bot's own list has it.
+    pub record: Value,
+    /// Of its channels and roles, by ID.
+    names: HashMap<String, String>,
+    zone: Option<Zone>,
 }
 
 /// 0 if it is none.
@@ -36,6 +39,11 @@ pub fn snowflake(id: &Value) -> u64 {
 /// The least ID of a second.
 pub fn snowflake_at(seconds: i64) -> u64 {
     u64::try_from(seconds * 1000 - EPOCH).unwrap_or(0).saturating_mul(1 << 22)
+}
+
+/// The second in which an ID was given out.
+pub fn seconds(id: u64) -> i64 {
+    ((id >> 22) as i64 + EPOCH) / 1000
 }
 
 pub fn chat(channel: &Value, parent: Option<&Value>) -> Chat {
@@ -50,7 +58,7 @@ pub fn is_blank(record: &Value) -> bool {
     let lists = ["attachments", "embeds", "sticker_items", "components", "message_snapshots"];
     is_spoken(record)
         && text(&record["content"]).is_empty()
-        && record["poll"].is_null()
+        && parts::unknown(record, &ABOUT).is_none()
         && lists.iter().all(|list| each(&record[list]).len() == 0)
 }
 
@@ -58,22 +66,14 @@ fn is_spoken(record: &Value) -> bool {
     SPOKEN.contains(&record["type"].as_u64().unwrap_or(0))
 }
 
-/// A bot's words may be only in its cards.
-fn written(record: &Value) -> String {
-    let cards =
-        each(&record["embeds"]).flat_map(|card| [&card["title"], &card["description"]]).filter_map(Value::as_str);
-    first_text(record, &["/content", "/poll/question/text"])
-        .map_or_else(|| cards.collect::<Vec<_>>().join("\n"), str::to_owned)
-}
-
-fn user_name(user: &Value) -> Option<&str> {
+pub fn user_name(user: &Value) -> Option<&str> {
     first_text(user, &["/global_name", "/username"])
 }
 
 impl Guild {
-    pub fn new<'v>(id: &str, channels: impl Iterator<Item = &'v Value>) -> Guild {
+    pub fn new<'v>(record: &Value, things: impl Iterator<Item = &'v Value>, zone: Option<Zone>) -> Guild {
         let named = |channel: &Value| (text(&channel["id"]).to_owned(), text(&channel["name"]).to_owned());
-        Guild { id: id.to_owned(), channels: channels.map(named).collect() }
+        Guild { record: record.clone(), names: things.map(named).collect(), zone }
     }
 
     pub fn message(&self, record: &Value, channel: &Value, chat: &str) -> Result<Message> {
@@ -81,24 +81,29 @@ impl Guild {
         let at: Time = text(&record["timestamp"]).parse().context("its `timestamp` is not a time")?;
         let account = record["author"]["id"].as_str().unwrap_or("unknown");
         // A forward's words are in its snapshot. A thread's starter stays an empty notice: its channel has the words.
-        let parts: Vec<&Value> = [record].into_iter().chain(record.pointer("/message_snapshots/0/message")).collect();
-        let words: Vec<String> = parts.iter().map(|part| self.plain(&written(part), &part["mentions"])).collect();
-        let attached = parts.iter().flat_map(|part| each(&part["attachments"]));
+        let forwarded = record.pointer("/message_snapshots/0/message");
+        let own = self.words(record);
+        let words = forwarded.map(|snapshot| parts::with_forward(&own, None, &self.words(snapshot))).unwrap_or(own);
+        let attached = [record].into_iter().chain(forwarded).flat_map(|part| each(&part["attachments"]));
         let edited_at = text(&record["edited_timestamp"]).parse::<Time>().map_or(0, |at| at.timestamp());
-        let answered = record["message_reference"]["message_id"].as_str().filter(|_| parts.len() == 1);
+        let answered = record["message_reference"]["message_id"].as_str().filter(|_| forwarded.is_none());
         // A thread has the ID of the message that it was started from.
         let is_thread = channel["thread_metadata"].is_object() && channel["id"] != id;
         let opener =
             is_thread.then(|| Id::new(&format!("discord:{}", text(&channel["parent_id"])), text(&channel["id"])));
-        Ok(Message {
+        let mut message = Message {
             id: Id::new(chat, id),
             account: account.to_owned(),
             author: user_name(&record["author"]).unwrap_or(account).to_owned(),
             at,
-            text: words.join("\n\n").trim().to_owned(),
+            text: words,
             files: attached.filter_map(|file| file["filename"].as_str()).map(str::to_owned).collect(),
             reply_to: answered.map(|parent| Id::new(chat, parent)).or(opener).filter(|_| is_spoken(record)),
-            url: Some(format!("https://discord.com/channels/{}/{}/{id}", self.id, text(&channel["id"]))),
+            url: Some(format!(
+                "https://discord.com/channels/{}/{}/{id}",
+                text(&self.record["id"]),
+                text(&channel["id"])
+            )),
             notice: !is_spoken(record),
             bot: record["author"]["bot"] == true || record["webhook_id"].is_string(),
             // As in an export, only the time of editing tells an edit. A blank message gives way to any other.
@@ -107,19 +112,16 @@ impl Guild {
                 false => Edition { edited_at, digest: edited_at.unsigned_abs() },
             }),
             ..Message::default()
-        })
+        };
+        if !message.notice {
+            parts::keep_unknown(&mut message, record, &ABOUT);
+        }
+        Ok(message)
     }
 
-    /// Mentions and emoji as a reader of the chat saw them.
-    fn plain(&self, written: &str, mentions: &Value) -> String {
-        pattern!(SPECIAL, r"<(@!?|#|a?(:\w+:))(\d+)>");
-        let shown = |found: &Captures| match (&found[1], found.get(2), &found[3]) {
-            (_, Some(emoji), _) => emoji.as_str().to_owned(),
-            ("#", _, id) => format!("#{}", self.channels.get(id).map_or(id, String::as_str)),
-            (_, _, id) => {
-                format!("@{}", each(mentions).find(|user| user["id"] == id).and_then(user_name).unwrap_or(id))
-            }
-        };
-        SPECIAL.replace_all(written, shown).into_owned()
+    fn words(&self, record: &Value) -> String {
+        let user =
+            |id: &str| each(&record["mentions"]).find(|user| user["id"] == id).and_then(user_name).map(str::to_owned);
+        plain(&written(record), self.zone.as_ref(), |id| user(id).or_else(|| self.names.get(id).cloned()))
     }
 }

@@ -30,12 +30,14 @@ struct Cursor {
 
 pub fn read(settings: &SourceSettings, password: &Secret, inbox: &mut dyn Inbox) -> Result<()> {
     let (address, user) = (settings.base_url.as_deref().unwrap_or_default(), settings.user.as_deref());
-    let mut session = Session::open(address, user.unwrap_or_default(), password)?;
+    let is_token = settings.token_env.is_some() || settings.token_file.is_some();
+    let mut session = Session::open(address, user.unwrap_or_default(), password, is_token)?;
     let deadline = Instant::now() + TURN;
     let mut mailboxes: Vec<_> = settings.mailboxes.iter().map(|name| (name.clone(), mailbox_name(name))).collect();
     if mailboxes.is_empty() {
-        mailboxes.extend(session.usual_mailboxes()?.into_iter().map(|name| (name.clone(), name)));
-        if mailboxes.len() == 1 {
+        let (usual, has_sent) = session.usual_mailboxes()?;
+        mailboxes.extend(usual.into_iter().map(|name| (name.clone(), name)));
+        if !has_sent {
             inbox.advise("the server marks no mailbox as Sent, so replies are not read; name it in `mailboxes`".into());
         }
     }

@@ -6,7 +6,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use base64::{
+    Engine,
+    engine::general_purpose::{STANDARD, STANDARD_NO_PAD},
+};
 use imap_proto::{AttributeValue, MailboxDatum, NameAttribute, Response, ResponseCode, Status};
 use reqwest::Url;
 
@@ -42,8 +45,8 @@ pub struct Fetched<'a> {
 type Refusal = Option<String>;
 
 impl Session {
-    /// The password is sent only over TLS, or to this machine.
-    pub fn open(address: &str, user: &str, password: &Secret) -> Result<Session> {
+    /// The password, which may be an OAuth access token, is sent only over TLS or to this machine.
+    pub fn open(address: &str, user: &str, password: &Secret, is_token: bool) -> Result<Session> {
         let url =
             Url::parse(address).context("its `base_url` is no address; write one such as imaps://mail.example.org")?;
         let (host, has_tls) = (url.host_str().unwrap_or_default().trim_matches(['[', ']']), url.scheme() == "imaps");
@@ -61,7 +64,7 @@ impl Session {
                 Some(_) => bail!("the server offers no encryption, so the password was not sent; use imaps://"),
             }
         }
-        session.log_in(user)?;
+        if is_token { session.authenticate(user) } else { session.log_in(user) }?;
         Ok(session)
     }
 
@@ -77,16 +80,30 @@ impl Session {
         }
     }
 
-    /// The inbox and the mailbox for sent mail, without which the studio would never be seen to answer.
-    pub fn usual_mailboxes(&mut self) -> Result<Vec<String>> {
-        let mut names = vec!["INBOX".to_owned()];
+    fn authenticate(&mut self, user: &str) -> Result<()> {
+        let proof = STANDARD.encode(format!("user={user}\u{1}auth=Bearer {}\u{1}\u{1}", self.password.expose()));
+        let Some(said) = self.run(&["AUTHENTICATE XOAUTH2", &proof], |_| Ok(()))? else { return Ok(()) };
+        // A server that does not understand the proof may repeat it, cut short.
+        let said = said.split(&proof[..8]).next().unwrap_or_default();
+        bail!("the server refuses the OAuth token ({said}); check `user`, and renew the token before each pass")
+    }
+
+    /// The mailbox that holds all mail, as Gmail's does, also what was archived. Failing that the inbox, the archive,
+    /// and sent mail, without which the studio would never be seen to answer. Beside them, whether that is among them.
+    pub fn usual_mailboxes(&mut self) -> Result<(Vec<String>, bool)> {
+        let (mut names, mut all, mut has_sent) = (vec!["INBOX".to_owned()], None, false);
         self.demand(r#"LIST "" "*""#, |response| {
-            if let Response::MailboxData(MailboxDatum::List(listed)) = response {
-                names.extend(listed.name_attributes.contains(&NameAttribute::Sent).then(|| listed.name.into_owned()));
+            let Response::MailboxData(MailboxDatum::List(listed)) = response else { return Ok(()) };
+            let is = |attribute| listed.name_attributes.contains(&attribute);
+            has_sent |= is(NameAttribute::Sent);
+            if is(NameAttribute::All) {
+                all = Some(listed.name.into_owned());
+            } else if is(NameAttribute::Sent) || is(NameAttribute::Archive) {
+                names.push(listed.name.into_owned());
             }
             Ok(())
         })?;
-        Ok(names)
+        Ok(all.map_or((names, has_sent), |all| (vec![all], true)))
     }
 
     /// `name` is as the server spells it. `None` if there is no such mailbox.
@@ -104,11 +121,11 @@ impl Session {
         Ok(refusal.is_none().then_some(mailbox))
     }
 
-    /// In order.
+    /// In order, without drafts.
     pub fn search(&mut self, after: u32, since: Option<Date>) -> Result<Vec<u32>> {
         let since = since.map_or(String::new(), |day| format!(" SINCE {}", day.format("%d-%b-%Y")));
         let mut uids = Vec::new();
-        self.demand(&format!("UID SEARCH UID {}:*{since}", after.saturating_add(1)), |response| {
+        self.demand(&format!("UID SEARCH UID {}:* UNDRAFT{since}", after.saturating_add(1)), |response| {
             if let Response::MailboxData(MailboxDatum::Search(found)) = response {
                 // `n:*` takes in the last mail even if its UID is below n.
                 uids.extend(found.into_iter().filter(|&uid| uid > after));

@@ -10,11 +10,15 @@ use crate::{
     source::{
         Chat,
         live::{each, text, time},
+        parts,
+        slack::record::first_text,
     },
 };
 
 /// The key that daybook puts in the content of what it posts.
 const MARKER: &str = "daybook.digest";
+
+const SPOKEN: [&str; 3] = ["m.room.message", "m.poll.start", "org.matrix.msc3381.poll.start"];
 
 #[derive(Default)]
 pub struct Room {
@@ -22,6 +26,8 @@ pub struct Room {
     pub is_encrypted: bool,
     /// A space only groups rooms.
     pub is_space: bool,
+    /// The ID of the room that an upgrade replaced it with.
+    pub successor: Option<String>,
     name: Option<String>,
     alias: Option<String>,
     /// Display names by user ID.
@@ -41,6 +47,7 @@ impl Room {
             match text(&event["type"]) {
                 "m.room.create" => room.is_space = event["content"]["type"] == "m.space",
                 "m.room.encryption" => room.is_encrypted = true,
+                "m.room.tombstone" => room.successor = field("replacement_room"),
                 "m.room.name" => room.name = field("name"),
                 "m.room.canonical_alias" => room.alias = field("alias"),
                 "m.room.member" => {
@@ -63,19 +70,20 @@ impl Room {
     /// `None` for an event that is no message, was redacted, or is daybook's own.
     pub fn message(&self, event: &Value, chat: &str) -> Option<Message> {
         let (id, sender, content) = (event["event_id"].as_str()?, event["sender"].as_str()?, &event["content"]);
-        if event["type"] != "m.room.message" || content[MARKER] == true {
+        if !SPOKEN.contains(&text(&event["type"])) || content[MARKER] == true || content.as_object()?.is_empty() {
             return None;
         }
         let relation = &content["m.relates_to"];
         let answered = relation["m.in_reply_to"]["event_id"].as_str();
         let root = relation["event_id"].as_str().filter(|_| relation["rel_type"] == "m.thread");
         let parent = if relation["is_falling_back"] == true { root.or(answered) } else { answered.or(root) };
-        let (words, files) = said(content, answered.is_some())?;
+        let said = said(content, answered.is_some());
+        let (words, files) = said.clone().unwrap_or_default();
         let server = sender.split_once(':').map_or("", |(_, server)| server);
-        Some(Message {
+        let mut message = Message {
             id: Id::new(chat, id),
             account: sender.to_owned(),
-            author: self.members.get(sender).map_or(sender, String::as_str).to_owned(),
+            author: self.name_of(sender).to_owned(),
             at: time(seconds(event))?,
             reply_to: parent.map(|parent| Id::new(chat, parent)),
             url: Some(format!("https://matrix.to/#/{}/{}?via={}", encoded(&self.id), encoded(id), encoded(server))),
@@ -84,7 +92,15 @@ impl Room {
             text: words,
             files,
             ..Message::default()
-        })
+        };
+        if said.is_none() {
+            message.keep_raw(content);
+        }
+        Some(message)
+    }
+
+    pub fn name_of<'a>(&'a self, user: &'a str) -> &'a str {
+        self.members.get(user).map_or(user, String::as_str)
     }
 }
 
@@ -102,6 +118,13 @@ pub fn dated(message: Message, event: &Value) -> Message {
 
 /// The words and the files.
 fn said(content: &Value, is_reply: bool) -> Option<(String, Vec<String>)> {
+    if let Some(poll) = content.get("m.poll").or(content.get("org.matrix.msc3381.poll.start")) {
+        let label = |of: &Value| {
+            first_text(of, &["/m.text/0/body", "/m.text", "/org.matrix.msc1767.text", "/body"]).map(str::to_owned)
+        };
+        let answers = each(&poll["answers"]).filter_map(label).map(|answer| format!("- {answer}"));
+        return Some((parts::lines([label(&poll["question"])?].into_iter().chain(answers)), Vec::new()));
+    }
     let body = content["body"].as_str()?;
     if ["m.file", "m.image", "m.video", "m.audio"].contains(&text(&content["msgtype"])) {
         // The body is the file's name, unless that is given apart; then it is a caption.

@@ -4,7 +4,7 @@ mod event;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -13,12 +13,14 @@ use super::{DAY, Inbox, OpenChat, api::Api, each, text};
 use crate::{
     config::SourceSettings,
     http::Secret,
-    model::{Id, Message, Revised},
+    model::{Id, Message},
 };
 use event::{Room, seconds};
 
-/// For how many seconds it is remembered what an edit changed, in case the edit is withdrawn.
+/// For how many seconds it is remembered what an edit or a reaction changed, in case it is withdrawn.
 const EDITS_KEPT: i64 = 30 * DAY;
+/// An event from a server that lagged is sorted in behind the place that was read to, so this much is read again.
+const REREAD: i64 = 2 * DAY;
 const ONLY_INVITES: &str =
     r#"{"presence":{"types":[]},"account_data":{"types":[]},"room":{"timeline":{"limit":1},"state":{"types":[]}}}"#;
 
@@ -33,6 +35,9 @@ struct Cursor {
     floor: i64,
     /// For each edit, its original and its time.
     edits: BTreeMap<String, (String, i64)>,
+    /// For each reaction, its message, its sender and its time.
+    #[serde(default)]
+    reactions: BTreeMap<String, (String, String, i64)>,
 }
 
 struct Matrix<'a> {
@@ -55,7 +60,15 @@ pub fn read(settings: &SourceSettings, token: &Secret, inbox: &mut dyn Inbox) ->
     if each(&joined["joined_rooms"]).len() == 0 {
         matrix.inbox.advise("its account is in no room; sign in as it and join those that it should read".to_owned());
     }
-    each(&joined["joined_rooms"]).try_for_each(|room| matrix.read_room(text(room)))
+    let mut rooms = Vec::new();
+    for id in each(&joined["joined_rooms"]).map(text) {
+        rooms.extend(matrix.get(&format!("rooms/{}/state", encoded(id)), &[])?.map(|state| Room::new(id, &state)));
+    }
+    let successor = |room: &Room| rooms.iter().find(|other| room.successor.as_ref() == Some(&other.id));
+    for room in &rooms {
+        successor(room).into_iter().for_each(|new| matrix.inbox.succeed(&room.chat(), &new.chat()));
+    }
+    rooms.iter().filter(|room| !room.is_space).try_for_each(|room| matrix.read_room(room, successor(room).is_some()))
 }
 
 /// An ID as part of a path.
@@ -91,12 +104,7 @@ impl Matrix<'_> {
         Ok(())
     }
 
-    fn read_room(&mut self, id: &str) -> Result<()> {
-        let Some(state) = self.get(&format!("rooms/{}/state", encoded(id)), &[])? else { return Ok(()) };
-        let room = Room::new(id, &state);
-        if room.is_space {
-            return Ok(());
-        }
+    fn read_room(&mut self, room: &Room, is_in_successor: bool) -> Result<()> {
         let Some(chat) = self.inbox.open(room.chat())? else { return Ok(()) };
         if room.is_encrypted {
             let cause = format!(
@@ -107,10 +115,41 @@ impl Matrix<'_> {
             self.inbox.trouble(&chat.key, cause);
             return Ok(());
         }
-        self.places.entry(id.to_owned()).or_insert(Cursor { floor: chat.start.timestamp(), ..Cursor::default() });
-        while !self.read_page(&room, &chat)? && !self.inbox.is_trial() {}
-        self.inbox.caught_up(&chat.key);
+        self.places.entry(room.id.clone()).or_insert(Cursor { floor: chat.start.timestamp(), ..Cursor::default() });
+        if self.place(room).is_found && !self.inbox.is_trial() {
+            self.read_again(room, &chat)?;
+        }
+        while !self.read_page(room, &chat)? && !self.inbox.is_trial() {}
+        match room.successor.as_ref().filter(|_| !is_in_successor) {
+            Some(new) => {
+                let cause =
+                    format!("{} was replaced by the room {new}; sign in as its account and join that", chat.name);
+                self.inbox.trouble(&chat.key, cause);
+            }
+            None => self.inbox.caught_up(&chat.key),
+        }
         Ok(())
+    }
+
+    /// Takes what has appeared in the last days before the place that was read to.
+    fn read_again(&mut self, room: &Room, chat: &OpenChat) -> Result<()> {
+        let from = self.inbox.last_read().unwrap_or(self.inbox.now()).timestamp() - REREAD;
+        let (mut token, mut events) = (self.place(room).token.clone(), Vec::new());
+        while let Some(at) = token.take() {
+            let page = self.page(room, chat, &[("dir", "b"), ("from", &at)])?;
+            events.extend(each(&page["chunk"]).cloned());
+            let is_far_enough = events.last().is_some_and(|oldest| seconds(oldest) < from);
+            token = page["end"].as_str().filter(|end| *end != at && !is_far_enough).map(str::to_owned);
+        }
+        events.iter().rev().filter(|event| seconds(event) >= from).try_for_each(|event| self.take(room, chat, event))
+    }
+
+    fn page(&self, room: &Room, chat: &OpenChat, query: &[(&str, &str)]) -> Result<Value> {
+        let page =
+            self.get(&format!("rooms/{}/messages", encoded(&room.id)), &[query, &[("limit", "200")]].concat())?;
+        page.with_context(|| {
+            format!("its account may not read {}; join the room again, or set `ignore: true` for it", chat.name)
+        })
     }
 
     fn place(&mut self, room: &Room) -> &mut Cursor {
@@ -120,11 +159,9 @@ impl Matrix<'_> {
     /// Returns whether that was the last.
     fn read_page(&mut self, room: &Room, chat: &OpenChat) -> Result<bool> {
         let (token, is_found) = (self.place(room).token.clone(), self.place(room).is_found);
-        let mut query = vec![("dir", if is_found { "f" } else { "b" }), ("limit", "200")];
+        let mut query = vec![("dir", if is_found { "f" } else { "b" })];
         query.extend(token.as_deref().map(|token| ("from", token)));
-        let Some(page) = self.get(&format!("rooms/{}/messages", encoded(&room.id)), &query)? else {
-            bail!("its account may not read {}; join the room again, or set `ignore: true` for it", chat.name);
-        };
+        let page = self.page(room, chat, &query)?;
         let end = page["end"].as_str().map(str::to_owned).filter(|end| Some(end) != token.as_ref());
         let is_last = is_found && end.is_none();
         if is_found {
@@ -135,12 +172,18 @@ impl Matrix<'_> {
             end.is_none() || each(&page["chunk"]).next_back().is_some_and(|event| seconds(event) < place.floor);
         place.token = if is_last { token } else { end };
         place.edits.retain(|_, (_, at)| *at > oldest_edit);
+        place.reactions.retain(|_, (.., at)| *at > oldest_edit);
         self.inbox.save(&self.places)?;
         Ok(is_last)
     }
 
+    /// Taking an event twice changes nothing.
     fn take(&mut self, room: &Room, chat: &OpenChat, event: &Value) -> Result<()> {
-        let relation = &event["content"]["m.relates_to"];
+        let (own, relation) = (text(&event["event_id"]).to_owned(), &event["content"]["m.relates_to"]);
+        let (original, place) = (text(&relation["event_id"]).to_owned(), self.place(room));
+        if place.edits.contains_key(&own) || place.reactions.contains_key(&own) {
+            return Ok(());
+        }
         let message = match text(&event["type"]) {
             "m.room.redaction" => self.redacted(
                 room,
@@ -148,37 +191,43 @@ impl Matrix<'_> {
                 event["content"]["redacts"].as_str().unwrap_or(text(&event["redacts"])),
                 event,
             )?,
-            "m.room.message" if relation["rel_type"] == "m.replace" => {
-                let (own, original) = (text(&event["event_id"]).to_owned(), text(&relation["event_id"]).to_owned());
+            "m.reaction" if Message::yes(text(&relation["key"])).is_some() => {
+                let (mut stored, sender) = (self.inbox.stored(&Id::new(&chat.key, &original))?, text(&event["sender"]));
+                if let Some(message) = &mut stored {
+                    message.react(text(&relation["key"]), sender, room.name_of(sender));
+                    self.place(room).reactions.insert(own, (original, sender.to_owned(), seconds(event)));
+                }
+                stored
+            }
+            _ if relation["rel_type"] == "m.replace" => {
                 let edited =
                     self.inbox.stored(&Id::new(&chat.key, &original))?.and_then(|old| event::edited(old, event));
                 self.place(room).edits.extend(edited.as_ref().map(|_| (own, (original, seconds(event)))));
                 edited
             }
             _ if seconds(event) < self.place(room).floor => None,
+            _ if self.inbox.stored(&Id::new(&chat.key, &own))?.is_some() => None,
             _ => room.message(event, &chat.key),
         };
         message.map_or(Ok(()), |message| self.inbox.message(message))
     }
 
-    /// What a redaction leaves: a deleted message or, if it takes back an edit, the text before that.
+    /// What a redaction leaves: a deleted message or, if it takes back an edit or a reaction, the message before that.
     fn redacted(&mut self, room: &Room, chat: &OpenChat, target: &str, event: &Value) -> Result<Option<Message>> {
+        if let Some((original, sender, _)) = self.place(room).reactions.remove(target) {
+            let mut stored = self.inbox.stored(&Id::new(&chat.key, &original))?;
+            stored.iter_mut().for_each(|message| message.reactions.retain(|reaction| reaction.account != sender));
+            return Ok(stored);
+        }
         let Some((original, _)) = self.place(room).edits.remove(target) else {
-            let deleted = |old| Message {
-                text: String::new(),
-                files: Vec::new(),
-                revised: Some(Revised::Deleted),
-                edition: None,
-                ..old
-            };
-            return Ok(self.inbox.stored(&Id::new(&chat.key, target))?.map(deleted));
+            return Ok(self.inbox.stored(&Id::new(&chat.key, target))?.map(Message::deleted));
         };
         let served =
             self.get(&format!("rooms/{}/event/{}", encoded(&room.id), encoded(&original)), &[])?.unwrap_or_default();
         let latest = &served["unsigned"]["m.relations"]["m.replace"];
         let restored =
             room.message(&served, &chat.key).map(|first| event::edited(first.clone(), latest).unwrap_or(first));
-        let edition = self.inbox.stored(&Id::new(&chat.key, &original))?.and_then(|stored| stored.edition);
-        Ok(restored.map(|message| event::dated(Message { edition, ..message }, event)))
+        let Message { edition, reactions, .. } = self.inbox.stored(&Id::new(&chat.key, &original))?.unwrap_or_default();
+        Ok(restored.map(|message| event::dated(Message { edition, reactions, ..message }, event)))
     }
 }

@@ -1,6 +1,7 @@
 //! Slack's Web API.
 
 mod client;
+mod deletions;
 mod sweep;
 
 use std::collections::BTreeMap;

@@ -4,16 +4,18 @@
 //! last weeks, and then reads the threads that have moved. History comes newest first: a sweep that is cut short says
 //! nothing about how far the channel is read, and the next pass takes it up where it stopped.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Channel, Refused, Slack};
-use crate::source::live::{DAY, time};
+use crate::source::live::{DAY, each, time};
 
-const SECOND: i64 = 1_000_000;
+pub const SECOND: i64 = 1_000_000;
+
+const LIMITED: &str = "Slack's free plan hides this workspace's older messages; import an export for those";
 
 /// Times are in microseconds, as exact as a `ts`.
 #[derive(Default, Serialize, Deserialize)]
@@ -44,12 +46,12 @@ pub fn micros(ts: &Value) -> Option<i64> {
     parse(ts.as_str()?)
 }
 
-fn parse(ts: &str) -> Option<i64> {
+pub fn parse(ts: &str) -> Option<i64> {
     let (whole, part) = ts.split_once('.').unwrap_or((ts, ""));
     Some(i64::from(whole.parse::<u32>().ok()?) * SECOND + format!("{part:0<6}").get(..6)?.parse::<i64>().ok()?)
 }
 
-fn ts(micros: i64) -> String {
+pub fn ts(micros: i64) -> String {
     format!("{}.{:06}", micros / SECOND, micros % SECOND)
 }
 
@@ -64,6 +66,7 @@ impl Slack<'_> {
                 match self.thread(id, channel, parent, from, sweep.top) {
                     Err(cause) if cause.downcast_ref::<Refused>().is_some_and(|it| it.code == "thread_not_found") => {
                         self.place(id).threads.remove(&parent);
+                        self.note_deletions(channel, Some(parent), from + 1..sweep.top * SECOND, &BTreeSet::new())?;
                     }
                     other => other?,
                 }
@@ -109,10 +112,16 @@ impl Slack<'_> {
         let query = [("channel", id), ("oldest", &oldest), ("latest", &latest)];
         let mut cursor = (sweep.below > sweep.oldest).then(String::new);
         while let Some(page) = self.client.page("conversations.history", &query, &mut cursor)? {
+            let above = sweep.below.min(sweep.top * SECOND);
             for record in self.take_page(&page, channel, 0)? {
                 let Some(own) = micros(&record["ts"]) else { continue };
                 sweep.below = sweep.below.min(own);
                 self.place(id).watch(record, own, &sweep);
+            }
+            let from = if cursor.is_some() || page["has_more"] == true { sweep.below } else { sweep.oldest + 1 };
+            self.note_deletions(channel, None, from..above, &shown(&page).collect())?;
+            if page["is_limited"] == true {
+                self.inbox.advise(LIMITED.to_owned());
             }
             cursor = cursor.filter(|_| !self.inbox.is_trial());
             sweep.below = if cursor.is_some() { sweep.below } else { sweep.oldest };
@@ -125,8 +134,9 @@ impl Slack<'_> {
     fn thread(&mut self, id: &str, channel: &Channel, parent: i64, from: i64, top: i64) -> Result<()> {
         let [thread, oldest, latest] = [parent, from, (top + 1) * SECOND].map(ts);
         let query = [("channel", id), ("ts", &thread), ("oldest", &oldest), ("latest", &latest)];
-        let mut cursor = Some(String::new());
+        let (mut cursor, mut all) = (Some(String::new()), BTreeSet::new());
         while let Some(page) = self.client.page("conversations.replies", &query, &mut cursor)? {
+            all.extend(shown(&page).filter(|own| *own != parent));
             let replies = self.take_page(&page, channel, parent)?;
             if let Some(last) = replies.last().and_then(|reply| micros(&reply["ts"])) {
                 self.place(id).threads.insert(parent, last);
@@ -134,8 +144,12 @@ impl Slack<'_> {
             }
             self.inbox.save(&self.places)?;
         }
-        Ok(())
+        self.note_deletions(channel, Some(parent), from + 1..top * SECOND, &all)
     }
+}
+
+fn shown(page: &Value) -> impl Iterator<Item = i64> {
+    each(&page["messages"]).filter_map(|record| micros(&record["ts"]))
 }
 
 impl Sweep {
@@ -153,8 +167,10 @@ impl Cursor {
             true => micros(&record["latest_reply"]).or((record["reply_count"].as_u64() > Some(0)).then_some(i64::MAX)),
             false => Some(own),
         };
-        let from = sweep.resume(self.threads.get(&parent).copied().unwrap_or(0));
-        if latest.is_some_and(|latest| latest > from) {
+        let read = self.threads.get(&parent).copied();
+        let from = sweep.resume(read.unwrap_or(0));
+        // Its last reply may have been deleted.
+        if latest.max(read).is_some_and(|latest| latest > from) {
             self.due.entry(parent).or_insert(from);
         }
     }

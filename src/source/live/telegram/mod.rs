@@ -12,11 +12,17 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Inbox, api::Api, each, text};
-use crate::{config::SourceSettings, http::Secret, model::Time};
+use super::{Inbox, OpenChat, api::Api, each, text};
+use crate::{
+    config::SourceSettings,
+    http::Secret,
+    model::{Id, Message, Time},
+    source::{Chat, telegram::topic},
+};
 
 const KEPT_FOR: TimeDelta = TimeDelta::hours(24);
-const UPDATES: &str = r#"["message","edited_message","channel_post","edited_channel_post","my_chat_member"]"#;
+const UPDATES: &str =
+    r#"["message","edited_message","channel_post","edited_channel_post","my_chat_member","message_reaction"]"#;
 const PRIVACY_HINT: &str =
     "make the bot an admin there, or turn Group Privacy off with @BotFather and add the bot to the group again";
 
@@ -92,28 +98,72 @@ impl Telegram<'_> {
     }
 
     fn take(&mut self, update: &Value) -> Result<()> {
-        let kinds = ["message", "edited_message", "channel_post", "edited_channel_post", "my_chat_member"];
+        let kinds =
+            ["message", "edited_message", "channel_post", "edited_channel_post", "my_chat_member", "message_reaction"];
         let Some((kind, record)) = kinds.into_iter().find_map(|kind| Some((kind, update.get(kind)?))) else {
             return Ok(());
         };
-        let Some(chat) = record::chat(&record["chat"]) else { return Ok(()) };
-        let Some(chat) = self.inbox.open(chat)? else { return Ok(()) };
-        let member = self.place.entry(chat.key.clone()).or_default();
-        let is_group = text(&record["chat"]["type"]).ends_with("group") && record["migrate_to_chat_id"].is_null();
-        (member.name, member.group) = (chat.name.clone(), record["chat"]["id"].as_i64().filter(|_| is_group));
-        if kind == "my_chat_member" {
-            member.is_removed = ["left", "kicked"].contains(&text(&record["new_chat_member"]["status"]));
-            return Ok(());
+        let Some(group) = record::chat(&record["chat"]) else { return Ok(()) };
+        // A group that becomes a supergroup gets another ID.
+        let under = |key: &str| Some(Chat { id: Some(record::bare(&record[key])?), ..group.clone() });
+        under("migrate_to_chat_id").iter().for_each(|new| self.inbox.succeed(&group, new));
+        under("migrate_from_chat_id").iter().for_each(|old| self.inbox.succeed(old, &group));
+        let open = self.inbox.open(group.clone())?;
+        if let Some(chat) = &open {
+            let member = self.place.entry(chat.key.clone()).or_default();
+            let is_group = text(&record["chat"]["type"]).ends_with("group") && record["migrate_to_chat_id"].is_null();
+            (member.name, member.group) = (chat.name.clone(), record["chat"]["id"].as_i64().filter(|_| is_group));
+            member.is_removed = match kind {
+                "my_chat_member" => ["left", "kicked"].contains(&text(&record["new_chat_member"]["status"])),
+                _ => member.is_removed && record["left_chat_member"].is_object(),
+            };
         }
-        member.is_removed &= record["left_chat_member"].is_object();
+        let number = record["message_id"].as_i64().unwrap_or_default();
+        let stored = self.stored(&group, number)?;
+        if kind == "message_reaction" {
+            return stored.map_or(Ok(()), |message| self.inbox.message(reacted(message, record)));
+        }
+        let chat = match record::topic(record) {
+            Some((number, title)) => self.open_topic(&group, number, title, open.is_some())?,
+            None => open,
+        };
+        let Some(chat) = chat.filter(|_| kind != "my_chat_member") else { return Ok(()) };
         match record::message(record, &chat.key) {
             Ok(message) if message.account == self.own_id => {}
             // An export has put the notice into words.
-            Ok(message) if message.notice && self.inbox.stored(&message.id)?.is_some() => {}
-            Ok(message) => self.inbox.message(message)?,
+            Ok(message) if message.notice && stored.is_some() => {}
+            Ok(message) => {
+                let reactions = stored.map(|stored| stored.reactions).unwrap_or_default();
+                self.inbox.message(Message { reactions, ..message })?;
+            }
             Err(cause) => self.inbox.damage(format!("a message in {}", chat.name), cause.to_string()),
         }
         Ok(())
+    }
+
+    /// A reply to a person does not give its topic's title, so titles are remembered.
+    fn open_topic(
+        &mut self,
+        group: &Chat,
+        number: i64,
+        title: Option<&str>,
+        is_group_read: bool,
+    ) -> Result<Option<OpenChat>> {
+        let key = format!("telegram:{}/{number}", group.id.as_deref().unwrap_or_default());
+        let known = &mut self.place.entry(key).or_default().name;
+        title.into_iter().for_each(|title| title.clone_into(known));
+        let chat = topic(group, &number.to_string(), Some(known.as_str()).filter(|title| !title.is_empty()));
+        if is_group_read { self.inbox.open_thread(chat) } else { self.inbox.open(chat) }
+    }
+
+    /// A group's message, in whichever topic.
+    fn stored(&self, group: &Chat, number: i64) -> Result<Option<Message>> {
+        let group = format!("telegram:{}", group.id.as_deref().unwrap_or_default());
+        let chats = self.inbox.own_chats().into_iter().filter(|chat| Id::group_of(chat).unwrap_or(chat) == group);
+        chats
+            .map(|chat| self.inbox.stored(&Id::new(&chat, &number.to_string())))
+            .find_map(Result::transpose)
+            .transpose()
     }
 
     /// A chat with no update had no message, unless the bot cannot hear it.
@@ -126,9 +176,11 @@ impl Telegram<'_> {
             self.inbox.advise("it has heard from no chat yet; add the bot to a group and write there".to_owned());
         }
         for key in chats {
-            let group = self.place.get(&key).and_then(|member| member.group).filter(|_| is_private);
+            // The bot's standing in a topic is that in its group.
+            let home = Id::group_of(&key).unwrap_or(&key);
+            let group = self.place.get(home).and_then(|member| member.group).filter(|_| is_private);
             let is_deaf = group.map_or(Ok(false), |group| self.is_admin(group).map(|is_admin| !is_admin))?;
-            let member = self.place.entry(key.clone()).or_default();
+            let member = self.place.entry(home.to_owned()).or_default();
             let name = &member.name;
             if member.is_removed {
                 continue;
@@ -149,4 +201,13 @@ impl Telegram<'_> {
         let answer = self.api.get("getChatMember", &[("chat_id", &group.to_string()), ("user_id", &self.own_id)])?;
         Ok(answer.body["result"]["status"] == "administrator")
     }
+}
+
+/// A message after someone has changed their reactions to it. Only a bot that is an admin is told.
+fn reacted(mut message: Message, change: &Value) -> Message {
+    let Some(account) = record::bare(&change["user"]["id"]) else { return message };
+    message.reactions.retain(|reaction| reaction.account != account);
+    let author = record::name(&change["user"]).unwrap_or(account.clone());
+    each(&change["new_reaction"]).for_each(|reaction| message.react(text(&reaction["emoji"]), &account, &author));
+    message
 }

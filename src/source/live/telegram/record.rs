@@ -4,28 +4,61 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::{
-    model::{Edition, Id, Message},
+    model::{ChatRecord, Id, Message},
     source::{
         Chat,
         live::{each, text, time},
+        parts,
+        slack::record::first_text,
+        telegram::{contact, edition, rich},
     },
 };
 
-/// What the Bot API takes from the ID of a supergroup or channel.
-const CHANNEL_BASE: u64 = 1_000_000_000_000;
 /// The kinds of attachment. An animation is also sent as a document, so the first that fits counts.
 const MEDIA: [&str; 7] = ["animation", "document", "video", "audio", "voice", "video_note", "photo"];
 /// What else a person can send without a word.
 const SHARED: [&str; 6] = ["sticker", "checklist", "contact", "venue", "location", "dice"];
 
-fn bare(id: &Value) -> Option<String> {
-    let id = id.as_i64()?;
-    let size = id.unsigned_abs();
-    Some(if id < 0 && size > CHANNEL_BASE { size - CHANNEL_BASE } else { size }.to_string())
+/// How the keys start that say something about a message, or make it a notice.
+const ABOUT: [&str; 30] = [
+    "from",
+    "chat",
+    "sender_",
+    "reply_",
+    "forward_",
+    "entities",
+    "via_bot",
+    "link_preview",
+    "external_reply",
+    "quote",
+    "new_chat_",
+    "left_chat_",
+    "forum_topic_",
+    "general_forum",
+    "video_chat_",
+    "giveaway",
+    "gift",
+    "unique_gift",
+    "pinned_message",
+    "checklist_tasks",
+    "poll_option",
+    "message_auto_delete",
+    "boost_added",
+    "write_access",
+    "proximity_alert",
+    "direct_message",
+    "suggested_post",
+    "users_shared",
+    "story",
+    "paid_message",
+];
+
+pub fn bare(id: &Value) -> Option<String> {
+    Some(ChatRecord::telegram_number(id.as_i64()?).to_string())
 }
 
 /// A chat's or a user's.
-fn name(of: &Value) -> Option<String> {
+pub fn name(of: &Value) -> Option<String> {
     let whole = format!("{} {}", text(&of["first_name"]), text(&of["last_name"]));
     let names = [text(&of["title"]), whole.trim(), text(&of["username"])];
     names.into_iter().find(|name| !name.is_empty()).map(str::to_owned)
@@ -48,28 +81,45 @@ pub fn message(record: &Value, chat: &str) -> Result<Message> {
     let parent = Some(&record["reply_to_message"]).filter(|parent| parent["forum_topic_created"].is_null());
     let has_links = ["supergroup", "channel"].contains(&text(&record["chat"]["type"]));
     let place = bare(&record["chat"]["id"]).filter(|_| has_links);
-    Ok(Message {
+    let mut message = Message {
         id: Id::new(chat, &number.to_string()),
         author: name(sender).unwrap_or(account.clone()),
         account,
         at,
         reply_to: parent.and_then(|parent| parent["message_id"].as_i64()).map(|id| Id::new(chat, &id.to_string())),
         url: place.map(|place| format!("https://t.me/c/{place}/{number}")),
-        notice: written.is_empty() && files.is_empty() && !SHARED.iter().any(|key| record.get(key).is_some()),
         bot: sender["is_bot"] == true,
-        edition: Some(Edition::of(&written, record["edit_date"].as_i64().unwrap_or(0))),
+        edition: Some(edition(record, &written, record["edit_date"].as_i64().unwrap_or(0))),
         text: with_links(&written, record.get("caption_entities").unwrap_or(&record["entities"])),
         files,
         ..Message::default()
-    })
+    };
+    if message.text.is_empty() && message.files.is_empty() && !SHARED.iter().any(|key| record.get(key).is_some()) {
+        message.notice = true;
+        parts::keep_unknown(&mut message, record, &ABOUT);
+    } else if let Some(origin) = record.get("forward_origin") {
+        let author = ["sender_user", "sender_chat", "chat"].iter().find_map(|key| name(&origin[key]));
+        message.text =
+            parts::with_forward("", author.as_deref().or(origin["sender_user_name"].as_str()), &message.text);
+    }
+    Ok(message)
 }
 
-/// The text, and the words of a poll or a checklist.
+/// The number of the forum topic that a message is in, and its title if the message gives that.
+pub fn topic(record: &Value) -> Option<(i64, Option<&str>)> {
+    let number = record["message_thread_id"].as_i64().filter(|_| record["is_topic_message"] == true)?;
+    Some((number, first_text(record, &["/forum_topic_created/name", "/reply_to_message/forum_topic_created/name"])))
+}
+
+/// The text, and the words of a rich message, a poll, a checklist, a place or a contact.
 fn written(record: &Value) -> String {
     let titles = [&record["text"], &record["caption"], &record["poll"]["question"], &record["checklist"]["title"]];
     let choices = each(&record["poll"]["options"]).chain(each(&record["checklist"]["tasks"]));
     let titles = titles.into_iter().filter_map(Value::as_str).map(str::to_owned);
-    titles.chain(choices.map(|choice| format!("- {}", text(&choice["text"])))).collect::<Vec<_>>().join("\n")
+    let place = ["title", "address"].map(|key| text(&record["venue"][key]).to_owned());
+    let others = [rich::blocks(&record["rich_message"]), contact(&record["contact"])].into_iter().chain(place);
+    let choices = choices.map(|choice| format!("- {}", text(&choice["text"])));
+    titles.chain(choices).chain(others.filter(|part| !part.is_empty())).collect::<Vec<_>>().join("\n")
 }
 
 /// Puts the address after each link that hides it.

@@ -1,9 +1,9 @@
 //! Telegram Desktop's `result.json`: one chat, or a whole account.
 
-use std::collections::HashSet;
+pub(super) mod rich;
 
 use anyhow::{Context, Result, ensure};
-use chrono::{DateTime, FixedOffset, NaiveDateTime};
+use chrono::{DateTime, FixedOffset, NaiveDateTime, TimeDelta};
 use serde_json::Value;
 
 use super::{
@@ -11,6 +11,7 @@ use super::{
     files::folder_of,
     json::{Document, Head, Records, members, word},
     minute::Minute,
+    parts, pdf,
 };
 use crate::model::{Edition, Id, Message, Time, is_writable};
 
@@ -27,6 +28,9 @@ const MEDIA: [&str; 9] = [
     "contacts/",
 ];
 
+/// How the keys start that say something about a message, or hold what has no words.
+const ABOUT: [&str; 6] = ["text", "reactions", "inline_bot", "location", "giveaway", "invoice"];
+
 pub struct Telegram(pub Document);
 
 /// The chat whose records are being read.
@@ -36,8 +40,9 @@ struct Room {
     link: Option<String>,
     /// The account of the bot that the chat is with.
     bot: Option<String>,
-    /// In a forum, every message is written as a reply to the notice that opened its topic.
-    topics: HashSet<String>,
+    chat: Chat,
+    /// The time of the record before.
+    last: Option<Time>,
 }
 
 pub fn wrote(head: &Head, first: &Value) -> bool {
@@ -51,7 +56,7 @@ impl Export for Telegram {
     fn read(&self, sink: &mut dyn Sink) -> Result<()> {
         self.0.read(sink, |head, records, sink| {
             let mut minute = Minute::default();
-            let read = Room::enter(head, sink)?.read(records, &mut minute, sink);
+            let read = Room::enter(head, sink)?.read(&self.0, records, &mut minute, sink);
             minute.flush(sink).and(read)
         })
     }
@@ -71,18 +76,32 @@ impl Room {
         let name = word(&head.fields["name"]).or_else(saved).or(id.clone()).unwrap_or("unnamed".to_owned());
         let has_links = sort.ends_with("supergroup") || sort.ends_with("channel");
         let private = head.is_listed && !sort.starts_with("public");
+        let chat = Chat { platform: "telegram", id: id.clone(), name, private };
         Ok(Room {
             link: id.as_ref().filter(|_| has_links).map(|id| format!("https://t.me/c/{id}")),
-            bot: id.clone().filter(|_| sort == "bot_chat"),
-            topics: HashSet::new(),
-            key: sink.chat(Chat { platform: "telegram", id, name, private })?,
+            bot: id.filter(|_| sort == "bot_chat"),
+            key: sink.chat(chat.clone())?,
+            chat,
+            last: None,
         })
     }
 
-    fn read(&mut self, records: &mut Records, minute: &mut Minute, sink: &mut dyn Sink) -> Result<()> {
+    fn read(
+        &mut self,
+        export: &Document,
+        records: &mut Records,
+        minute: &mut Minute,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
         while let Some(record) = records.next(sink)? {
             match self.message(&record, sink) {
-                Ok(message) => minute.push(message, sink)?,
+                Ok(mut message) => {
+                    let saved = record["file"].as_str().zip(message.files.first());
+                    message.attachments.extend(saved.and_then(|(path, name)| {
+                        pdf::from_file(&export.files, &format!("{}{path}", folder_of(&export.name)), name)
+                    }));
+                    minute.push(message, sink)?;
+                }
                 Err(cause) => sink.damage(records.place(), cause.to_string()),
             }
         }
@@ -92,6 +111,7 @@ impl Room {
     fn message(&mut self, record: &Value, sink: &mut dyn Sink) -> Result<Message> {
         let number = word(&record["id"]).context("it has no `id`")?;
         let at = time(record, "date", sink).context("it has no `date` such as 2026-05-13T09:14:00")?;
+        let at = if record.get("date_unixtime").is_some() { at } else { self.in_turn(at, sink) };
         let text = &record["text"];
         ensure!(text.is_string() || text.is_array() || text.is_null(), "`text` is neither a string nor a list");
         let either = |keys: [&str; 2]| keys.iter().find_map(|key| word(&record[key]));
@@ -100,13 +120,17 @@ impl Room {
         let author = author.unwrap_or(account.clone());
 
         let notice = record["type"] == "service";
-        self.topics.extend((record["action"] == "topic_created").then(|| number.clone()));
+        // The sink puts the replies to this notice, and to those, into the topic.
+        let chat = match record["action"] == "topic_created" && self.chat.id.is_some() {
+            true => sink.chat(topic(&self.chat, &number, record["title"].as_str()))?,
+            false => self.key.clone(),
+        };
         let elsewhere = word(&record["reply_to_peer_id"]).map(|peer| format!("telegram:{}", bare(&peer)));
-        let parent = word(&record["reply_to_message_id"]).filter(|id| elsewhere.is_some() || !self.topics.contains(id));
+        let parent = word(&record["reply_to_message_id"]);
         // Old files say "never" with a date in 1970.
         let edited_at = time(record, "edited", sink).map(|at| at.timestamp()).filter(|at| *at > 86_400).unwrap_or(0);
-        Ok(Message {
-            id: Id::new(&self.key, &number),
+        let mut message = Message {
+            id: Id::new(&chat, &number),
             at,
             text: if notice { event(record, &author) } else { said(record, true) },
             files: file(record).filter(|_| !notice).into_iter().collect(),
@@ -115,11 +139,46 @@ impl Room {
             url: self.link.as_ref().filter(|_| !number.starts_with('-')).map(|link| format!("{link}/{number}")),
             notice,
             bot: self.bot.as_ref() == Some(&account),
-            edition: Some(Edition::of(&said(record, false), edited_at)),
+            edition: Some(edition(record, &said(record, false), edited_at)),
             account,
             author,
             ..Message::default()
-        })
+        };
+        if !notice && record.get("media_type").is_none() {
+            parts::keep_unknown(&mut message, record, &ABOUT);
+        }
+        if record.get("forwarded_from").is_some() && !message.notice {
+            message.text = parts::with_forward("", record["forwarded_from"].as_str(), &message.text);
+        }
+        for reaction in members(&record["reactions"]) {
+            for sender in members(&reaction["recent"]) {
+                let Some(account) = word(&sender["from_id"]).map(|id| bare(&id)) else { continue };
+                let emoji = reaction["emoji"].as_str().unwrap_or_default();
+                message.react(emoji, &account, sender["from"].as_str().unwrap_or(&account));
+            }
+        }
+        Ok(message)
+    }
+
+    /// When the clocks go back an hour comes twice, and only the order of the records tells which is meant.
+    fn in_turn(&mut self, at: Time, sink: &mut dyn Sink) -> Time {
+        let again = sink.wall_zones()[0].local(at + TimeDelta::hours(1));
+        let is_again = self.last.is_some_and(|last| at < last) && again.naive_local() == at.naive_local();
+        *self.last.insert(if is_again { again } else { at })
+    }
+}
+
+/// A forum's topic, as a chat under its group.
+pub(super) fn topic(group: &Chat, number: &str, title: Option<&str>) -> Chat {
+    let name = format!("{}/{}", group.name, title.unwrap_or(number).replace('/', "∕"));
+    Chat { id: group.id.as_ref().map(|id| format!("{id}/{number}")), name, ..group.clone() }
+}
+
+/// An export and the Bot API lay a rich message out differently, so only its time tells an edit.
+pub(super) fn edition(record: &Value, written: &str, edited_at: i64) -> Edition {
+    match record.get("rich_message") {
+        Some(_) => Edition { edited_at, digest: edited_at.unsigned_abs() },
+        None => Edition::of(written, edited_at),
     }
 }
 
@@ -139,26 +198,23 @@ fn time(record: &Value, key: &str, sink: &mut dyn Sink) -> Option<Time> {
     Some(offset.map_or(exact.fixed_offset(), |offset| exact.with_timezone(&offset)))
 }
 
-/// The text, and the words of a poll or a to-do list.
+/// The text, and the words of a rich message, a poll, a to-do list, a place or a contact.
 fn said(record: &Value, with_links: bool) -> String {
-    let mut lines = vec![rich(&record["text"], with_links)];
+    let mut lines = vec![rich::inline(&record["text"], with_links)];
     for (list, title) in [(&record["poll"], "question"), (&record["todo_list"], "title")] {
-        lines.push(rich(&list[title], with_links));
-        lines.extend(members(&list["answers"]).map(|answer| format!("- {}", rich(&answer["text"], with_links))));
+        lines.push(rich::inline(&list[title], with_links));
+        lines
+            .extend(members(&list["answers"]).map(|answer| format!("- {}", rich::inline(&answer["text"], with_links))));
     }
+    lines.push(rich::blocks(&record["rich_message"]));
+    lines.extend(["place_name", "address"].iter().filter_map(|key| word(&record[key])));
+    lines.push(contact(&record["contact_information"]));
     lines.retain(|line| !line.is_empty());
     lines.join("\n")
 }
 
-/// A string, or a list of strings and marked-up pieces.
-fn rich(text: &Value, with_links: bool) -> String {
-    match (text, text["href"].as_str()) {
-        (Value::String(text), _) => text.clone(),
-        (Value::Array(pieces), _) => pieces.iter().map(|piece| rich(piece, with_links)).collect(),
-        (Value::Object(_), Some(link)) if with_links => format!("{} ({link})", rich(&text["text"], with_links)),
-        (Value::Object(_), _) => rich(&text["text"], with_links),
-        _ => String::new(),
-    }
+pub(super) fn contact(card: &Value) -> String {
+    ["first_name", "last_name", "phone_number"].iter().filter_map(|key| word(&card[key])).collect::<Vec<_>>().join(" ")
 }
 
 /// "Ana: invite members Ben, Li".

@@ -1,0 +1,64 @@
+//! Where a mail's own words end, and its signature or a list's footer starts.
+
+use crate::text::pattern;
+
+/// The most lines that are taken for a signature, and the most words in each.
+const SIGNATURE: (usize, usize) = (10, 10);
+
+pattern!(
+    DEVICE,
+    r"(?i)^(?:sent from my [\w ]{1,30}\.?|get outlook for .{1,60}|von meinem .{1,30} gesendet|envoyé de mon .{1,30}|",
+    r"enviado desde mi .{1,30}|\[\[alternative html version deleted\]\])$"
+);
+pattern!(
+    FOOTER,
+    r"(?i)^(?:to unsubscribe,? e-?mail.*|you received this message because you are subscribed.*|-+ next part -+)$"
+);
+pattern!(
+    FAREWELL,
+    r"(?i)^(?:(?:best|kind|warm|warmest|many|with) )*(?:regards|wishes|best|thanks|thank you|cheers|sincerely|all the best|",
+    r"mit freundlichen grüßen|(?:viele|beste) grüße|cordialement|saludos|met vriendelijke groet|с уважением)[,.!]?$"
+);
+
+/// The lines above it. `-- ` is a mail program's mark for a signature, while people type `--` between their points.
+pub fn cut(mut lines: Vec<&str>) -> Vec<&str> {
+    lines.retain(|line| !DEVICE.is_match(line.trim()));
+    let is_footer = |&index: &usize| FOOTER.is_match(lines[index].trim()) || is_list_footer(&lines[index..]);
+    lines.truncate((0..lines.len()).find(is_footer).unwrap_or(lines.len()));
+    let last_postscript = lines.iter().rposition(|line| is_postscript(line));
+    let is_marked = |&index: &usize| lines[index] == "-- " && last_postscript < Some(index);
+    lines.truncate((0..lines.len()).find(is_marked).unwrap_or(lines.len()));
+    for is_mark in [|line: &str| line == "--", |line: &str| FAREWELL.is_match(line)] {
+        while lines.pop_if(|line| line.trim().chars().all(|c| "-_".contains(c))).is_some() {}
+        let is_signed = |&index: &usize| is_mark(lines[index].trim()) && is_card(&lines[index + 1..]);
+        let first = lines.len().saturating_sub(SIGNATURE.0 + 1).max(1);
+        lines.truncate((first..lines.len()).find(is_signed).unwrap_or(lines.len()));
+    }
+    lines
+}
+
+fn is_list_footer(lines: &[&str]) -> bool {
+    matches!(lines, [rule, name, ..] if rule.starts_with("__________") && name.contains("mailing list"))
+}
+
+fn is_postscript(line: &str) -> bool {
+    pattern!(POSTSCRIPT, r"(?i)^\s*p\.? ?s\b");
+    POSTSCRIPT.is_match(line)
+}
+
+/// Whether these are a name and an address, with no sentence among them.
+fn is_card(lines: &[&str]) -> bool {
+    let fits = |line: &str| {
+        let words = line.split_whitespace().count();
+        let is_prose = line.split_whitespace().filter(|word| word.chars().all(char::is_lowercase)).count() > 2;
+        let is_sentence = line.ends_with('?') || (words > 1 && line.ends_with(['.', '!']) && !line.ends_with("Ltd."));
+        words <= SIGNATURE.1 && !is_prose && !is_postscript(line) && !is_sentence
+    };
+    let is_name = |line: &str| {
+        line.split_whitespace()
+            .take(2)
+            .all(|word| !word.starts_with(char::is_lowercase) && !word.contains(char::is_numeric))
+    };
+    let mut written = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty());
+    written.clone().all(fits) && written.next().is_none_or(is_name)
+}

@@ -1,0 +1,142 @@
+//! All that a Slack message shows: its text, blocks, cards, forwards and mail. It stays in Slack's markup.
+
+use serde_json::Value;
+
+use super::record::first_text;
+use crate::source::{json::members, mail, parts};
+
+/// What Slack puts in the place of content that it has no words for.
+const STAND_INS: [&str; 2] = ["[no preview available]", "This content can't be displayed."];
+
+pub fn written(record: &Value) -> String {
+    if record["file"].is_object() {
+        // Before 2018 the text was "Ana uploaded a file", and her own words were a comment on it.
+        let comment = first_text(record, &["/comment/comment", "/file/initial_comment/comment"]);
+        let is_generated = record["text"].as_str().is_some_and(|text| text.starts_with("<@") && text.contains("file"));
+        if comment.is_some() || is_generated {
+            return comment.unwrap_or_default().to_owned();
+        }
+    }
+    let mut text = own_words(record);
+    for card in members(&record["attachments"]) {
+        let is_preview = card["is_app_unfurl"] == true || first_text(card, &["/from_url", "/original_url"]).is_some();
+        if card["is_share"] == true || card["is_msg_unfurl"] == true {
+            let author = first_text(card, &["/author_name", "/author_subname"]);
+            // An app's message may have nothing but blocks.
+            let has_text = first_text(card, &["/text"]).is_some();
+            let original = card.pointer("/message_blocks/0/message").filter(|_| !has_text).unwrap_or(card);
+            let words = parts::with_rest(own_words(original), &written(&only_cards(card)));
+            text = parts::with_forward(&text, author, &words);
+        } else if !is_preview || text.is_empty() {
+            text = parts::with_rest(text, &shown_on(card));
+        }
+    }
+    for (file, author) in mails(record) {
+        let words = mail::plain_words(
+            file["subject"].as_str().unwrap_or_default(),
+            file["plain_text"].as_str().unwrap_or_default(),
+        );
+        text = match mail_sender(record) {
+            Some(_) => parts::lines([text, escaped(&words)]),
+            None => parts::with_forward(&text, author, &escaped(&words)),
+        };
+    }
+    text
+}
+
+/// A forward's own cards and files, as a record.
+fn only_cards(card: &Value) -> Value {
+    serde_json::json!({"attachments": card["attachments"], "files": card["files"]})
+}
+
+/// Only their names: a file's URL carries an access token.
+pub fn files(record: &Value) -> Vec<String> {
+    let own = record.get("file").filter(|_| record["subtype"] != "file_comment");
+    let forwarded = members(&record["attachments"]).flat_map(|card| members(&card["files"]));
+    let mailed = mails(record).flat_map(|(file, _)| members(&file["attachments"]));
+    let files = members(&record["files"]).filter(|file| !is_mail(file)).chain(own).chain(forwarded).chain(mailed);
+    files.filter_map(|file| first_text(file, &["/name", "/title", "/filename"])).map(str::to_owned).collect()
+}
+
+/// The address and name of whoever mailed this to the channel's address. Slack posts it as its own.
+pub fn mail_sender(record: &Value) -> Option<(String, &str)> {
+    let (file, name) = mails(record).next().filter(|_| record["user"] == "USLACKBOT" || record["user"].is_null())?;
+    Some((file["from"][0]["address"].as_str()?.to_lowercase(), name?))
+}
+
+fn is_mail(file: &Value) -> bool {
+    file["filetype"] == "email" && file["plain_text"].is_string()
+}
+
+fn mails(record: &Value) -> impl Iterator<Item = (&Value, Option<&str>)> {
+    let mails = members(&record["files"]).filter(|file| is_mail(file));
+    mails.map(|file| (file, first_text(file, &["/from/0/name", "/from/0/address"])))
+}
+
+/// `text` repeats what a person typed into blocks, but of an app's blocks it may be only a summary.
+fn own_words(record: &Value) -> String {
+    let text = first_text(record, &["/text"]).filter(|text| !STAND_INS.contains(text)).unwrap_or_default();
+    let is_repeated = |block: &&Value| !text.is_empty() && block["type"] == "rich_text" && record["bot_id"].is_null();
+    parts::with_rest(
+        text.to_owned(),
+        &parts::lines(members(&record["blocks"]).filter(|it| !is_repeated(it)).map(block)),
+    )
+}
+
+fn shown_on(card: &Value) -> String {
+    let get = |key: &str| card[key].as_str().unwrap_or_default();
+    let title = match first_text(card, &["/title_link"]) {
+        Some(link) if !get("title").is_empty() => format!("<{link}|{}>", get("title")),
+        _ => get("title").to_owned(),
+    };
+    let field = |field: &Value| parts::field(&inline(&field["title"]), &inline(&field["value"]));
+    let fields = parts::lines(members(&card["fields"]).map(field));
+    let shown = parts::lines([get("pretext"), get("author_name"), &title, &own_words(card), &fields]);
+    if shown.is_empty() && !STAND_INS.contains(&get("fallback")) { get("fallback").to_owned() } else { shown }
+}
+
+/// A block of a type that is not known here still gives the text that it holds.
+fn block(block: &Value) -> String {
+    let inner = |key: &str| members(&block[key]).map(self::block);
+    match block["type"].as_str().unwrap_or_default() {
+        "table" | "data_table" => {
+            parts::lines(members(&block["rows"]).map(|row| parts::row(members(row).map(self::block))))
+        }
+        "rich_text_section" | "rich_text_preformatted" => inline(&block["elements"]),
+        "rich_text_quote" => format!("&gt; {}", inline(&block["elements"])),
+        "rich_text_list" => parts::lines(inner("elements").map(|item| format!("• {item}"))),
+        "raw_text" | "raw_number" => escaped(&inline(block.get("text").unwrap_or(&block["value"]))),
+        "image" => inline(block.get("title").unwrap_or(&block["alt_text"])),
+        "context" => parts::lines(members(&block["elements"]).filter(|it| it["type"] != "image").map(inline)),
+        "actions" => String::new(),
+        _ => {
+            let texts = ["title", "subtitle", "text", "body", "description"].map(|key| inline(&block[key]));
+            parts::lines(texts.into_iter().chain(["fields", "elements", "blocks"].into_iter().flat_map(inner)))
+        }
+    }
+}
+
+fn inline(element: &Value) -> String {
+    let get = |key: &str| element[key].as_str().unwrap_or_default();
+    match (element, get("type")) {
+        (Value::String(text), _) => text.clone(),
+        (Value::Number(number), _) => number.to_string(),
+        (Value::Array(elements), _) => elements.iter().map(inline).collect(),
+        (_, "text") if element["style"]["strike"] == true => format!("~{}~", escaped(get("text"))),
+        (_, "text") => escaped(get("text")),
+        (_, "user") => format!("<@{}>", get("user_id")),
+        (_, "channel") => format!("<#{}>", get("channel_id")),
+        (_, "usergroup") => format!("<!subteam^{}>", get("usergroup_id")),
+        (_, "broadcast") => format!("<!{}>", get("range")),
+        (_, "emoji") => format!(":{}:", get("name")),
+        (_, "link") => format!("<{}|{}>", escaped(get("url")), escaped(get("text"))),
+        (_, "date") if get("fallback").is_empty() => format!("<!date^{}>", element["timestamp"]),
+        (_, "date") => escaped(get("fallback")),
+        (Value::Object(_), _) => inline(&element["text"]),
+        _ => String::new(),
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
