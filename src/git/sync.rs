@@ -49,12 +49,6 @@ impl Git {
         self.try_run(&["symbolic-ref", "-q", "HEAD"])?.context("no branch is checked out; run `git switch main`")
     }
 
-    /// Packs loose objects once git's own settings say that there are enough, as `git commit` would.
-    pub fn tidy(&self) {
-        // In the foreground, so that it ends with the pass and its lock. If it fails, the objects stay loose.
-        _ = self.try_run(&["-c", "gc.autoDetach=false", "gc", "--auto", "--quiet"]);
-    }
-
     /// Whether a pass could pull from it. Nothing is fetched.
     pub fn try_remote(&self, remote: &str) -> Result<()> {
         self.is_on_remote(remote, &self.branch_for(remote)?).map(drop)
