@@ -11,7 +11,7 @@ use crate::{
     journal::{Journals, NOT_ENGLISH, Studio},
     ledger::{EntryRef, HeadStart, Replay},
     model::{By, Date, Entry, Id, Message, Revised, Time, add_days, words::shorten},
-    reader::{DayNote, DayNotes, ReadOptions, ReaderPipeline},
+    reader::{DayNote, DayNotes, ReadOptions, ReaderPipeline, reactions},
     source::secrets,
 };
 
@@ -102,7 +102,13 @@ impl Pass<'_> {
                 let entry = Arc::new(with_fixes(entry, &self.journals, &self.studio)?);
                 replay.ledger.push(entry.clone());
                 read.senders.insert((message.author.clone(), message.account.clone()));
+                let reaction = reactions::entry(&turn, &entry, &replay.ledger, &self.studio);
                 read.entries.push(entry);
+                if let Some(reaction) = reaction.filter(|reaction| !removed.covers(&reaction.id)) {
+                    let reaction = Arc::new(with_fixes(reaction, &self.journals, &self.studio)?);
+                    replay.ledger.push(reaction.clone());
+                    read.entries.push(reaction);
+                }
             }
             // An empty note only serves to take back an older one.
             let says_something = |((day, _), note): &((Date, String), DayNote)| {

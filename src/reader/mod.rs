@@ -10,6 +10,7 @@ mod language;
 mod links;
 pub mod llm;
 mod quote;
+pub mod reactions;
 mod remark;
 mod stage;
 mod tags;
