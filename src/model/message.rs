@@ -125,6 +125,24 @@ impl Message {
         }
     }
 
+    /// One of its reactions as a reply to it, or as a deleted one if it was taken back. Few platforms say when a
+    /// reaction came, so it has this message's time.
+    pub fn reaction(&self, id: &Id) -> Message {
+        let reply = Message {
+            id: id.clone(),
+            at: self.at,
+            reply_to: Some(self.id.clone()),
+            url: self.url.clone(),
+            ..Message::default()
+        };
+        match self.reactions.iter().find(|reaction| self.id.reaction_by(&reaction.account) == *id).cloned() {
+            Some(Reaction { emoji, account, author }) => {
+                Message { account, author, text: format!("{emoji} (reaction)"), ..reply }
+            }
+            None => reply.deleted(),
+        }
+    }
+
     /// The plain form of an emoji that says yes.
     pub fn yes(emoji: &str) -> Option<&'static str> {
         let is_variation = |c: char| c == '\u{fe0f}' || ('\u{1f3fb}'..='\u{1f3ff}').contains(&c);

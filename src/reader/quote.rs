@@ -123,8 +123,10 @@ fn score(entry: &Entry, sentence: &str, config: &Config) -> usize {
     let asks = sentence.ends_with('?') && (entry.is(Kind::Request) || entry.is(Kind::Scope));
     let is_priced = entry.amount.is_some() && Money::find(sentence) == entry.amount;
     let shown = entry.kinds.iter().filter(|&&kind| has_any(sentence, cues(kind))).count();
+    let is_tagged = entry.kinds.iter().any(|kind| lower.contains(&format!("#{}", kind.name())));
     let is_substantial = sentence.split_whitespace().count() >= 5;
     3 * (shown + usize::from(states_due) + usize::from(is_priced))
+        + 10 * usize::from(is_tagged)
         + 2 * usize::from(asks)
         + usize::from(names_item)
         + usize::from(is_substantial)

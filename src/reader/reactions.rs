@@ -5,7 +5,7 @@ use super::MessageInContext;
 use crate::{
     journal::Studio,
     ledger::Ledger,
-    model::{By, Entry, Kind, Message, Money, Side},
+    model::{By, Entry, Kind, Money, Side},
     text::pattern,
 };
 
@@ -16,23 +16,21 @@ enum Meaning {
     Seen,
 }
 
-/// The entry for the first reaction that bears on `asked`, the message's own entry, which the ledger already has. No
-/// platform's history says when a reaction came, so it has the time of its message.
+/// The entry for the first reaction that bears on `asked`, the message's own entry, which the ledger already has.
 pub fn entry(incoming: &MessageInContext, asked: &Entry, ledger: &Ledger, studio: &Studio) -> Option<Entry> {
     let message = &*incoming.message;
     let is_thread = ledger.thread(&asked.id).is_some_and(|thread| thread.waits());
     for reaction in message.reactions.iter().filter(|_| is_thread || asked.is(Kind::Delivery) || asked.is(Kind::Scope))
     {
-        let sender =
-            Message { account: reaction.account.clone(), author: reaction.author.clone(), ..Message::default() };
+        let reply = message.reaction(&message.id.reaction_by(&reaction.account));
         let mut entry = Entry {
-            id: message.id.reaction_by(&reaction.account),
+            id: reply.id.clone(),
             at: message.at,
-            author: studio.author(&sender),
+            author: studio.author(&reply),
             project: asked.project.clone(),
             item: asked.item.clone(),
             url: asked.url.clone(),
-            text: format!("{} (reaction)", reaction.emoji),
+            text: reply.text,
             by: By::Builtin,
             sure: asked.sure,
             ..Entry::default()

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
+use super::heading;
 use crate::{model::Quoted, source::parts, text::pattern};
 
 /// The most words of each mail that are compared.
 const LONGEST: usize = 3000;
-/// Fewer words than this may be said again by chance.
-const TELLING: usize = 4;
+/// An answer with fewer letters than this may repeat the question's words, as in "the blue one".
+const TELLING: usize = 20;
 
 /// A reply's own words, and under them those in its quotation that the earlier mails lack.
 pub fn with_additions(own: &str, quoted: &Quoted, parent: &str, ancestors: &[String]) -> String {
@@ -19,11 +20,15 @@ pub fn with_additions(own: &str, quoted: &Quoted, parent: &str, ancestors: &[Str
         changes.iter().filter(|change| matches!(change, DiffOp::Equal { .. })).map(|same| same.new_range().len());
     let is_parent = 2 * kept.sum::<usize>() >= old.len().min(new.len()) && !old.is_empty();
 
-    let earlier: Vec<String> = ancestors.iter().map(|text| words(text).0.join(" ")).chain([old.join(" ")]).collect();
+    // Without spaces, since wrapping also breaks words and addresses.
+    let earlier: Vec<String> = ancestors.iter().map(String::as_str).chain([parent]).map(bare).collect();
     let is_new = |line: &&str| {
-        let (words, _) = words(line);
-        let (is_telling, phrase) = (words.len() >= TELLING || !is_parent, words.join(" "));
-        !words.is_empty() && !(is_telling && earlier.iter().any(|text| text.contains(&phrase)))
+        let letters = bare(line);
+        let is_address = line.contains(['/', '=']) && !line.trim().contains(' ');
+        let is_telling = letters.len() >= TELLING || is_address || !is_parent;
+        let is_known = is_telling && earlier.iter().any(|text| text.contains(&letters));
+        let is_signature = quoted.author.as_deref().is_some_and(|author| bare(author) == letters);
+        !words(line).0.is_empty() && !is_known && !is_signature && !heading::is_attribution(line)
     };
     if !is_parent {
         let lines = quoted.text.lines().filter(is_new);
@@ -47,6 +52,10 @@ pub fn with_additions(own: &str, quoted: &Quoted, parent: &str, ancestors: &[Str
     format!("{own}\n\n{}", parts::lines(added.filter(is_new))).trim().to_owned()
 }
 
+fn bare(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
 fn are_alike(old: &[String], new: &[String]) -> bool {
     strsim::normalized_levenshtein(&old.concat(), &new.concat()) > 0.6
 }
@@ -59,8 +68,6 @@ fn words(text: &str) -> (Vec<String>, Vec<Range<usize>>) {
         r"(?mi)(?<skipped>^\s*\d{1,2}[.)]\s|<?\(?(?:https?://|mailto:|tel:)\S+|\[(?:cid:|image|snip)[^\]\n]*\]|<[^<>\s]+>)|[^\s<]+"
     );
     let found = WORD.captures_iter(text).filter(|found| found.name("skipped").is_none()).map(|found| found.get_match());
-    let bare =
-        |word: &str| word.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
     found.map(|word| (bare(word.as_str()), word.range())).filter(|(word, _)| !word.is_empty()).take(LONGEST).unzip()
 }
 
@@ -76,6 +83,7 @@ mod tests {
             ("* Is *Scene 040*\nfine?\n* When do you need the master? See <https://b.example>\n[cid:logo]", ""),
             ("1. Is Scene 040 fine? Yes\n2. When do you need the master? See\nBy 15 May.", "Yes\nBy 15 May."),
             ("When do you need the master?", ""),
+            ("When do you need the master? See https://a.\nexample/\nAda\nOn 4 May 2026 at 09:48, Li Wen", ""),
             ("Please send the plates by Monday.", ""),
             ("Our budget was halved today.", "Forwarded from Ada: Our budget was halved today."),
         ] {

@@ -66,6 +66,12 @@ pub fn at(lines: &[&str]) -> Option<Heading> {
     headers(lines, false).or_else(|| attribution(lines))
 }
 
+/// Whether a line is an attribution, or the start of one that wrapping has broken.
+pub fn is_attribution(line: &str) -> bool {
+    pattern!(STAMPED, r"^[^.!?]*\d{4}[^!?]*\d:\d\d[^!?]*(?:\p{Lu}\p{L}+ \p{Lu}\p{L}+|@)");
+    DATED.is_match(line) && STAMPED.is_match(line)
+}
+
 fn unmarked(line: &str) -> &str {
     line.trim_start_matches(|c: char| c == '>' || c.is_whitespace())
 }
@@ -83,16 +89,18 @@ fn headers(lines: &[&str], is_announced: bool) -> Option<Heading> {
     }
     let from = fields.iter().find(|(label, _)| FROM.is_match(label));
     let addressed = || fields.iter().filter(|(_, value)| value.contains('@'));
-    let has_clock = fields.iter().any(|(_, value)| CLOCK.is_match(value));
+    // A commit's author and committer have a time each.
+    let has_clock = fields.iter().filter(|(_, value)| CLOCK.is_match(value)).count() == 1;
+    let is_whole = has_clock && fields.len() >= 4;
     let is_block = match from {
         Some(_) if is_announced => fields.len() >= 2,
-        Some(from) => {
-            fields.len() >= 3 && fields[0] == *from && (from.1.contains('@') || (has_clock && fields.len() >= 4))
-        }
+        Some(from) if fields[0] == *from => is_whole || (fields.len() >= 3 && from.1.contains('@')),
+        // GMX puts the date first.
+        Some(from) => is_whole && fields[1] == *from && CLOCK.is_match(&fields[0].1),
         None => {
-            fields.len() >= 4
-                && has_clock
-                && (fields[0].1.ends_with(['>', ']']) || addressed().count() >= 2 && is_announced)
+            is_whole
+                && (fields[0].1.contains('@') && fields[0].1.ends_with(['>', ']'])
+                    || is_announced && addressed().count() >= 2)
         }
     };
     let author = from.or(addressed().next()).and_then(|(_, value)| name(value));

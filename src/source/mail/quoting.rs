@@ -153,6 +153,10 @@ mod tests {
             ("Cut attached.\n\nBest regards,\nJon Reyes\nTern Foods | +1 555 0100\n", "Cut attached."),
             ("Done\n\nSent from my iPhone", "Done"),
             ("Thanks!", "Thanks!"),
+            (
+                "Ok.\n\nGesendet: 12. Mai 2026 um 09:30\nVon: Mara <m@n.example>\nAn: Jon\nBetreff: Cut\nGeht das?",
+                "Ok.",
+            ),
             ("Ok.\n--\nJon Reyes\nTern Foods", "Ok."),
             ("Ok.\n--\nScene 050 by Friday", "Ok.\n--\nScene 050 by Friday"),
             ("Sent from my iPhone\n> ok?\nYes.", "Yes."),

@@ -163,9 +163,10 @@ impl Archive {
         Ok(query.query_map(values, |row| parse(row).map(localise))?.collect::<Result<_, _>>()?)
     }
 
-    /// A reaction's ID finds the message that it is to.
+    /// Also gives a reaction, as a message of its own.
     pub fn get(&self, id: &Id) -> Result<Option<Message>> {
-        Ok(self.select("id = ?", [id.message().as_str()])?.pop())
+        let stored = self.select("id = ?", [id.message().as_str()])?.pop();
+        Ok(stored.map(|message| if message.id == *id { message } else { message.reaction(id) }))
     }
 
     /// Also finds a mail or a Discord message by its key alone, which no other chat of its platform uses.
