@@ -154,6 +154,8 @@ impl Store {
             self.land(&manifest)?;
             self.git.refresh(&manifest.paths)?;
             atomic::remove(&self.pending("manifest.json"))?;
+            // As `git commit` would, but in the foreground, so that it ends with the lock. If it fails, objects stay loose.
+            _ = self.git.try_run(&["-c", "gc.autoDetach=false", "gc", "--auto", "--quiet"]);
         }
         atomic::remove(&self.pending(""))?;
         Ok(all_placed)

@@ -19,7 +19,7 @@ use crate::{
     model::{Date, Id, Time},
     pass::{self, Pass, RunContext, Scope},
     reader::llm::ask::{Model, Schema},
-    report::Page,
+    report::{Page, freshness},
     text::digest,
     vault::{ALL, MEMORY, Vault},
 };
@@ -210,7 +210,7 @@ fn to_keep(page: &Page, sentences: &[Cited<String>]) -> Document {
         |sentence: &Cited<String>| format!("- {}{DOT}{}\n", escape(&sentence.value), page.links(&sentence.sources));
     let mut document =
         Document::parse(&format!("{}\n\n{}", page.word("prose.kept"), sentences.iter().map(line).collect::<String>()));
-    document.mark_rendered();
+    freshness::stamp(&mut document, page, |_| false);
     document
 }
 

@@ -141,7 +141,6 @@ impl<'m> Draft<'m> {
 
 fn first_settings(vault: &Vault) -> Option<String> {
     let git = vault.git().ok()??;
-    let file = format!(":(top,literal){}", std::path::Path::new(&git.prefix).join(config::FILE).display());
-    let added = git.try_run(&["log", "--diff-filter=A", "--format=%H", "--", &file]).ok()??;
+    let added = git.try_run(&["log", "--diff-filter=A", "--format=%H", "--", config::FILE]).ok()??;
     git.file_at(added.lines().next()?, config::FILE).ok()?
 }
