@@ -124,10 +124,10 @@ fn the_site_is_in_the_language() {
         ("/memory/2026-05-08.md", "<strong class=\"tag waiting\">Ждём</strong>"),
         ("/calendar", "<h1>Май 2026</h1>"),
         ("/projects", "требует внимания"),
-        ("/open", "без ответа"),
-        ("/reviews", "Составить разбор"),
+        ("/open", "Без ответа"),
+        ("/reviews", "Для клиента"),
         ("/search", "<option value=\"request\">запрос</option>"),
-        ("/message?id=client/2", "Чем закончилось"),
+        ("/form?do=close&id=client/2", "Чем закончилось"),
         ("/review?project=harbor", "<h2>Ход работ</h2>"),
     ];
     for (address, words) in pages {

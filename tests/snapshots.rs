@@ -69,13 +69,23 @@ fn the_digests() {
     }
 }
 
+/// What a page says, a line for each of its lines that says anything.
+fn words(html: &str) -> String {
+    let text: String =
+        html.split('<').map(|part| part.split_once('>').map_or("", |(_, text)| text)).collect::<Vec<_>>().join(" ");
+    let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
 #[test]
 fn the_site() {
     let studio = demo("", "20 18:30");
     let server = Server::start(&studio);
     let pages = [
+        ("today", "/"),
         ("open", "/open"),
         ("projects", "/projects"),
+        ("project", "/project?id=lamp"),
         ("calendar", "/calendar?month=2026-05"),
         ("journal", "/memory/2026-05-13.md"),
         ("message", "/message?id=harbor-client/205"),
@@ -83,8 +93,8 @@ fn the_site() {
     ];
     for (name, address) in pages {
         let page = server.get(address);
-        let main = page.split_once("<main").unwrap().1.split_once('>').unwrap().1;
+        let main = page.split_once("<main").unwrap().1.split_once('>').unwrap().1.split("</main>").next().unwrap();
         // The calendar's last link holds a key that is drawn by lot.
-        assert_snapshot!(format!("site-{name}"), main.split("&amp;key=").next().unwrap());
+        assert_snapshot!(format!("site-{name}"), words(main.split("&amp;key=").next().unwrap()));
     }
 }

@@ -166,7 +166,7 @@ fn carry_out(pass: &mut Pass, id: &Id, verdict: &Verdict, words: &str) -> Result
         }
         Verdict::Fix(changes) => fix(pass, id, changes, words),
         _ if !is_known => bail!("{id} is not an entry; make it one with `daybook fix {id} --kinds KIND`"),
-        Verdict::Confirm => pass.manual_edits().fix(id, words, |entry| entry.sure = true),
+        Verdict::Confirm => pass.manual_edits().confirm(id, words),
         Verdict::Strike => Ok(pass.manual_edits().strike(id, words)),
         Verdict::Release => Ok(pass.manual_edits().correct(id, Act::Release, words)),
         _ if !is_wait && !was_closed => bail!("{id} opened no thread; `daybook open` lists those that did"),

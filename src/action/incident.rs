@@ -6,6 +6,7 @@ use super::{
     OpenedVault,
     client_filter::{self, ClientFilter},
     find_item, find_project,
+    prose::Author,
 };
 use crate::{
     journal::{Journals, Studio},
@@ -62,7 +63,10 @@ pub fn write(context: RunContext, request: &Request) -> Result<Outcome<Written>>
     ensure!(!request.is_backwards(), "--since is after --until; swap them");
     pass::run(context, Scope::Report, "Incident review", |pass| {
         pass.read(false)?;
-        let mut written = compose_from(pass.journals(), pass.studio(), pass.now(), context.vault, request)?;
+        let mut author = Author::asking(context.vault, &pass.studio().config, pass.files(), pass.now());
+        let mut written =
+            compose_from(pass.journals(), pass.studio(), pass.now(), context.vault, request, &mut author)?;
+        author.finish().keep_in(pass);
         // With whatever a person has added to it.
         let merged = pass.files().merged(&written.path, written.document.clone(), &[]);
         if request.audience == Audience::Client {
@@ -104,10 +108,18 @@ fn set_typed_aside(pass: &mut Pass, review: &Written, merged: &Document) {
 
 /// The review, not in the vault.
 pub fn compose(opened: &OpenedVault, request: &Request) -> Result<Written> {
-    compose_from(&*client_filter::with_edits_as_fixes(opened)?, &opened.studio, opened.now, &opened.vault, request)
+    let journals = client_filter::with_edits_as_fixes(opened)?;
+    compose_from(&journals, &opened.studio, opened.now, &opened.vault, request, &mut Author::quiet(&opened.files))
 }
 
-fn compose_from(journals: &Journals, studio: &Studio, now: Time, vault: &Vault, request: &Request) -> Result<Written> {
+fn compose_from(
+    journals: &Journals,
+    studio: &Studio,
+    now: Time,
+    vault: &Vault,
+    request: &Request,
+    author: &mut Author,
+) -> Result<Written> {
     let config = &studio.config;
     let project = find_project(config, &request.project)?;
     let item = request.item.as_deref().map(|name| find_item(config, journals, Some(&project.id), name)).transpose()?;
@@ -161,7 +173,9 @@ fn compose_from(journals: &Journals, studio: &Studio, now: Time, vault: &Vault, 
         released,
     };
     let timeline = review::timeline(&page, &review);
-    let (document, mut json) = (review::render(&templates, &page, &review)?, serde_json::to_value(review.json())?);
+    let mut document = review::render(&templates, &page, &review)?;
+    author.open(&page, &mut document);
+    let mut json = serde_json::to_value(review.json())?;
     json["path"] = path.clone().into();
     let quoted = Quoted::of(&page, &document);
     Ok(Written { path, json, document, drew_on, timeline, quoted, language })

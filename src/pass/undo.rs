@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Pass;
 use crate::{
-    journal,
-    markdown::{cited, task},
+    journal::{self, Journal, line::Record},
+    markdown::{Document, cited, task},
     model::{Act, Change, Correction, Entry, Id},
 };
 
@@ -26,6 +26,7 @@ impl Pass<'_> {
     /// Returns the new line's ID.
     pub fn undo(&mut self, id: &Id) -> Result<Option<Id>> {
         let correction = self.journals.corrections.iter().find(|correction| correction.id == *id).cloned();
+        let mut restored = Vec::new();
         match &correction {
             None => {
                 let entry =
@@ -34,7 +35,7 @@ impl Pass<'_> {
             }
             Some(Correction { act: Act::Forget, .. }) => bail!("{id} forgot a message, which cannot be undone"),
             Some(Correction { act: Act::Undo, .. }) => bail!("{id} is an undo itself; make the correction again"),
-            Some(Correction { act: Act::Strike, target, .. }) => self.read_again(target)?,
+            Some(strike @ Correction { act: Act::Strike, .. }) => restored = self.bring_back(strike)?,
             Some(fix @ Correction { act: Act::Fix(_), .. }) => self.revert_fix(fix)?,
             Some(_) => {}
         }
@@ -43,7 +44,9 @@ impl Pass<'_> {
             let dates = dates.map_or(String::new(), |(was, date)| format!(", {date} back to {was}"));
             format!("{} {}{dates}", undone.act.name(), undone.item.unwrap_or_else(|| undone.target.to_string()))
         });
-        Ok(self.manual_edits().remove(id, Act::Undo, &what))
+        let line = self.manual_edits().remove(id, Act::Undo, &what);
+        restored.into_iter().for_each(|record| self.manual_edits().adopt(record));
+        Ok(line)
     }
 
     /// A task that a person ticked is theirs, so no rendering would untick it.
@@ -61,12 +64,42 @@ impl Pass<'_> {
         }
     }
 
-    fn read_again(&mut self, id: &Id) -> Result<()> {
+    /// The lines that a strike took out: its target's, and the corrections to that. A message that git has no line for, or
+    /// that its sender has changed, is read again.
+    fn bring_back(&mut self, strike: &Correction) -> Result<Vec<Record>> {
+        let id = &strike.target;
+        ensure!(!self.journals.forgotten().covers(id), "{id} was forgotten, which cannot be undone");
         let hint =
             || format!("the archive does not have {id}; to bring it back, `git revert` the commit that struck it");
+        let records = self.struck_by(strike)?;
+        let has_own_line = records.iter().any(|record| record.id() == id);
+        if id.is_hand() && has_own_line {
+            return Ok(records);
+        }
         let message = self.archive.get(id)?.with_context(hint)?;
+        if has_own_line && message.revised.is_none() {
+            return Ok(records);
+        }
         self.changes.has_read = false;
-        self.archive.mark_unread(id.chat(), message.at, message.at)
+        self.archive.mark_unread(id.chat(), message.at, message.at).map(|()| Vec::new())
+    }
+
+    /// From the journals as they were before the strike's commit.
+    fn struck_by(&self, strike: &Correction) -> Result<Vec<Record>> {
+        let (git, told) = (&self.store.git, format!("--grep={}: struck {}", strike.id, strike.target));
+        let commit = git.try_run(&["log", "-1", "--format=%H", "--fixed-strings", &told])?;
+        let Some(commit) = commit.filter(|commit| !commit.is_empty()) else { return Ok(Vec::new()) };
+        let mut records = Vec::new();
+        for path in git.run(&["diff-tree", "--no-commit-id", "--name-only", "--relative", "-r", &commit])?.lines() {
+            let Some(day) = journal::day_of(path) else { continue };
+            let before = Document::parse_written(&git.file_at(&format!("{commit}^"), path)?.unwrap_or_default());
+            records.extend(Journal::parse(&before, day, &self.studio).records.into_iter().map(|(_, record)| record));
+        }
+        records.retain(|record| match record {
+            Record::Correction(one) if one.target == strike.target => !one.removes(),
+            record => *record.id() == strike.target,
+        });
+        Ok(records)
     }
 
     fn revert_fix(&mut self, fix: &Correction) -> Result<()> {

@@ -63,17 +63,14 @@ fn deadlines_on(page: &Page, day: Date) -> Vec<Value> {
     due.collect()
 }
 
+/// Those that were kept would only crowd the month.
 fn promises_on(page: &Page, day: Date) -> Vec<Value> {
     let promise = |thread: &Thread| {
         let (said, is_missed) = (page.view.said_in(thread), page.view.standing(thread).state == State::Missed);
         let values = json!({"who": said.who, "name": shorten(&said.name(), NAME), "is_missed": is_missed});
-        let class = match thread.end {
-            Some(_) => "promise ended",
-            None if is_missed => "promise missed",
-            None => "promise",
-        };
+        let class = if is_missed { "promise missed" } else { "promise" };
         json!({"label": page.say_plainly("site.month.promise", values), "class": class, "address": message_address(&said.id)})
     };
-    let threads = page.view.ledger.threads.iter();
-    threads.filter(|thread| thread.due == Some(day) && thread.is_promise() && thread.is_sure()).map(promise).collect()
+    let threads = page.view.ledger.threads.iter().filter(|thread| thread.due == Some(day) && thread.end.is_none());
+    threads.filter(|thread| thread.is_promise() && page.view.believes(thread)).map(promise).collect()
 }

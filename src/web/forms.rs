@@ -10,18 +10,20 @@ use super::{
     flash::{Flash, Undo, Warnings},
     locked,
     panel::{self, Fault},
+    question,
     row::{Rows, Verb},
-    today::guess,
 };
 use crate::{
     action::{
         OpenedVault,
         correct::{self, Ending, Fields, Fix, Verdict},
+        prose::{self, Subject},
     },
-    ledger::assess::{Assessment, Fact},
+    journal::Stage,
+    ledger::assess::Assessment,
     markdown::plain,
-    model::{Date, Entry, Id, Kind},
-    pass::{PastDate, RunContext},
+    model::{Date, Entry, Id},
+    pass::{self, PastDate, RunContext, Scope},
 };
 
 /// What an action did: the key of its phrase under `site.did`, and how to take it back.
@@ -36,12 +38,16 @@ struct Did {
 struct Stale;
 
 pub fn submit(site: &Site, request: &Request) -> Result<Response> {
-    let Some(verb) = request.path[1..].parse().ok().filter(|verb| *verb != Verb::Chase) else {
+    let Some(verb) = request.path[1..].parse().ok() else {
         return Ok(site.error(request, StatusCode::NOT_FOUND, "There is no such form."));
     };
     let (_turn, log, language) = (locked(&site.writing), Warnings::default(), site.language()?);
     let opened = site.open()?;
     let id = panel::target(&opened, request)?;
+    if let Some(id) = id.clone().filter(|_| verb == Verb::Chase) {
+        let left_out = prose::prepare(site.context(&log), &Subject::Chases(vec![id]))?;
+        return panel::show(site, request, verb, left_out.into_iter().next().map(Fault::Other));
+    }
     let fallback = id.as_ref().map_or("/".to_owned(), message_address);
     let has_form = request.field("form").is_some();
     let did = match carry_out(&opened, site.context(&log), request, verb, id) {
@@ -71,33 +77,39 @@ fn carry_out(opened: &OpenedVault, context: RunContext, request: &Request, verb:
     match verb {
         Verb::Note | Verb::State => return note(opened, context, request, verb),
         Verb::Tick => return tick(context, request),
+        Verb::Run => return run(context),
         Verb::Undo => return undo(context, request.all("line").into_iter().filter_map(Id::parse).collect()),
         _ => {}
     }
     let id = id.context("`id` is missing; go back and fill it in")?;
     let entry = panel::as_it_stands(opened, &id);
-    let (name, (subject, verdict)) = opened.worded(opened.now, |page| {
+    let words = request.field("why").unwrap_or_default();
+    let (name, subject, verdicts) = opened.worded(opened.now, |page| {
         let rows = Rows::new(page);
         if request.field("seen").is_some_and(|seen| seen != rows.seen(&id)) {
             bail!(Stale);
         }
-        Ok((rows.name(&id).unwrap_or_default(), verdict(&rows, request, verb, &entry)?))
+        let name = rows.name(&id).unwrap_or_default();
+        if matches!(verb, Verb::Yes | Verb::No) {
+            let asked =
+                Assessment::of(page.view).questions.into_iter().find(|question| question.id == id).ok_or(Stale)?;
+            return Ok((name, "Answer a question", question::verdicts(&rows, &asked, verb == Verb::Yes)));
+        }
+        let (subject, verdict) = verdict(&rows, request, verb, &entry)?;
+        Ok((name, subject, vec![(id.clone(), verdict)]))
     })?;
-    // A strike could not be undone, since no archive has a line that was made by hand.
-    if verb == Verb::Reject && id.is_hand() {
-        return undo(context, vec![id]);
-    }
-    let words = request.field("why").unwrap_or_default().to_owned();
-    let is_new = opened.journals.entry(&id).is_none();
-    let is_woken = matches!(&verdict, Verdict::Snooze(until) if *until == opened.today().to_string());
-    let done = correct::correct(context, subject, &[(id.to_string(), verdict, words)])?.value.remove(0);
+    let is_woken = matches!(&verdicts[..], [(_, Verdict::Snooze(until))] if *until == opened.today().to_string());
+    let verdicts: Vec<_> =
+        verdicts.into_iter().map(|(id, verdict)| (id.to_string(), verdict, words.to_owned())).collect();
+    let lines: Vec<Id> =
+        correct::correct(context, subject, &verdicts)?.value.into_iter().flat_map(|done| done.lines).collect();
     let phrase = match verb {
-        _ if done.lines.is_empty() => "nothing",
-        _ if is_new => "made",
+        _ if lines.is_empty() => "nothing",
+        Verb::Fix if opened.journals.entry(&id).is_none() => "made",
         _ if is_woken => "woken",
         _ => verb.into(),
     };
-    Ok(Did { phrase, name: request.field("title").map_or(name, str::to_owned), undo: undo_of(&done.lines) })
+    Ok(Did { phrase, name: request.field("title").map_or(name, str::to_owned), undo: undo_of(&lines) })
 }
 
 /// With the subject of its commit.
@@ -116,26 +128,11 @@ fn verdict(rows: &Rows, request: &Request, verb: Verb, entry: &Entry) -> Result<
             let fields = Fields { due: Some(date()?), ..Fields::default() };
             ("Move a date", fix(Fix { fields, moved: true, may_be_past, ..Fix::default() }))
         }
-        Verb::Confirm | Verb::Yes => ("Confirm an entry", Verdict::Confirm),
+        Verb::Confirm => ("Confirm an entry", Verdict::Confirm),
         Verb::Reject => ("Strike an entry", Verdict::Strike),
-        Verb::No => ("Answer a question", denial(rows, entry)?),
+
         Verb::Release => request.needed("why").map(|_| ("Release an entry to the client", Verdict::Release))?,
         _ => ("Fix an entry", fix(changes(rows, request, verb, entry)?)),
-    })
-}
-
-/// A no takes off what the question was about. An entry that then says nothing is struck.
-fn denial(rows: &Rows, entry: &Entry) -> Result<Verdict> {
-    let questions = Assessment::of(rows.page.view).questions;
-    let question = questions.iter().find(|question| *guess(question) == entry.id).ok_or(Stale)?;
-    let is_about = |closed: &&Id| rows.thread(closed).is_some_and(|thread| thread.first().id == question.id);
-    let remove_closes: Vec<String> = entry.closes.iter().filter(is_about).map(Id::to_string).collect();
-    let says_more = !entry.kinds.is_empty() || entry.closes.len() > remove_closes.len();
-    Ok(match question.fact.value {
-        Fact::MayHaveEnded { .. } if says_more && !remove_closes.is_empty() && !entry.is(Kind::Delivery) => {
-            Verdict::Fix(Box::new(Fix { fields: Fields { remove_closes, ..Fields::default() }, ..Fix::default() }))
-        }
-        _ => Verdict::Strike,
     })
 }
 
@@ -205,6 +202,12 @@ fn tick(context: RunContext, request: &Request) -> Result<Did> {
     let fields = vec![("day", day.to_string()), ("words", words.to_owned()), ("is_done", again.to_owned())];
     let undo = Some(Undo { address: "/tick", fields });
     Ok(Did { phrase: if is_done { "tick" } else { "untick" }, name: plain(words), undo })
+}
+
+/// The pass of `daybook run update`.
+fn run(context: RunContext) -> Result<Did> {
+    pass::run(context, Scope::Run(Stage::Update), Stage::Update.subject(), |_| Ok(()))?;
+    Ok(Did { phrase: "run", name: String::new(), undo: None })
 }
 
 fn undo(context: RunContext, lines: Vec<Id>) -> Result<Did> {

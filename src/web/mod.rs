@@ -1,5 +1,6 @@
 //! The vault in a browser. Pages are drawn on the server from the files as they are, and load nothing from elsewhere.
 
+mod ask;
 mod calendar;
 mod documents;
 mod exchange;
@@ -11,6 +12,7 @@ mod message;
 mod open;
 mod panel;
 mod project;
+mod question;
 mod render;
 mod review;
 mod row;
@@ -138,7 +140,9 @@ impl Site {
             (false, "/assets/icon.svg") => Ok(Response::of("image/svg+xml", include_str!("assets/icon.svg"))),
             (false, "/import") => upload::page(self, request),
             _ if !self.vault.exists() && !self.vault.has_notes() => Ok(Response::see("/import".to_owned())),
+            (_, "/ask") => ask::page(self, request),
             (true, "/reviews") => review::save(self, request),
+            (true, "/settings") if request.field("propose").is_some() => settings::page(self, request),
             (true, "/settings") => settings::save(self, request),
             (true, _) => forms::submit(self, request),
             (_, "/") => today::page(self, request),

@@ -25,7 +25,7 @@ const LATELY: usize = 10;
 /// The sure ones, worst first and the snoozed last.
 fn open_threads<'a>(view: &View<'a>) -> Vec<Standing<'a>> {
     let mut open = view.open();
-    open.retain(|standing| standing.thread.is_sure() && !view.may_have_ended(standing.thread));
+    open.retain(|standing| view.believes(standing.thread));
     open.sort_by_key(|standing| (standing.snoozed_until.is_some(), standing.state));
     open
 }
@@ -53,11 +53,10 @@ pub fn by_owner(site: &Site, request: &Request) -> Result<Response> {
         for (showing, days) in view.awaiting_review().filter(|(showing, _)| !showing.entry.opens()) {
             add(Some(view.side(Side::Client, showing.entry.project.as_deref())), rows.showing(&showing.entry, days));
         }
-        let unsure = opened.journals.entries.iter().filter(|entry| !entry.sure && !entry.is_remark()).count();
-        let link = (unsure > 0).then(|| Link::to(&page.say_plainly("site.list.unsure_link", unsure), "/unsure".to_owned()));
+        let link = Link::to(&page.say_plainly("site.list.unsure_link", ()), "/unsure".to_owned());
         let variables = json!({
             "notices": notices(&opened, page, None),
-            "about": Vec::from_iter(link),
+            "about": [link],
             "groups": groups.into_iter().map(|((_, name, address), rows)| group(name, address, rows)).collect::<Vec<_>>(),
         });
         let title = page.say_plainly("site.list.open", ());
@@ -70,9 +69,13 @@ pub fn unsure(site: &Site, request: &Request) -> Result<Response> {
     let unsure = opened.unsure();
     opened.worded(opened.now, |page| {
         let rows = Rows::new(page);
-        let listed: Vec<Row> = unsure.iter().take(UNSURE).map(|entry| rows.said(entry)).collect();
-        let group = (!listed.is_empty()).then(|| group(page.say_plainly("site.list.unsure_order", ()), None, listed));
-        let variables = json!({"notices": [], "about": [], "groups": Vec::from_iter(group)});
+        let doubted = page.view.open().into_iter().rev().filter(|standing| !page.view.believes(standing.thread));
+        let open: Vec<Row> = doubted.take(UNSURE).map(|standing| rows.standing(&standing)).collect();
+        let others = unsure.iter().filter(|entry| open.iter().all(|row| row.id != entry.id));
+        let others: Vec<Row> = others.take(UNSURE).map(|entry| rows.said(entry)).collect();
+        let groups = [("unsure_open", open), ("unsure_order", others)].into_iter().filter(|(_, rows)| !rows.is_empty());
+        let groups = groups.map(|(name, rows)| group(page.language.name("site.list", name).to_owned(), None, rows));
+        let variables = json!({"notices": [], "about": [], "groups": groups.collect::<Vec<_>>()});
         let title = page.say_plainly("site.list.unsure", ());
         site.page(request, page.language, Frame { name: "list", title: &title, nav: "/open" }, variables)
     })

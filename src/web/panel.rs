@@ -14,7 +14,7 @@ use super::{
     row::{Rows, Verb},
 };
 use crate::{
-    action::{OpenedVault, find_id},
+    action::{OpenedVault, chase, find_id},
     config::{Named, Project},
     ledger::ItemState,
     model::{Entry, ExtraState, Field, Id, Kind, add_days, words::shorten},
@@ -30,7 +30,8 @@ const FIELDS: [&str; 16] = [
 ];
 
 pub fn page(site: &Site, request: &Request) -> Result<Response> {
-    let verb = request.needed("do")?.parse().ok().context("there is no such form")?;
+    let has_form = |verb: &Verb| !matches!(verb, Verb::Tick | Verb::Undo | Verb::Run);
+    let verb = request.needed("do")?.parse().ok().filter(has_form).context("there is no such form")?;
     show(site, request, verb, None)
 }
 
@@ -38,6 +39,7 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
 pub fn show(site: &Site, request: &Request, verb: Verb, fault: Option<Fault>) -> Result<Response> {
     let opened = site.open()?;
     let id = target(&opened, request)?;
+    let chase = id.as_ref().filter(|_| verb == Verb::Chase).map(|id| chase::draft(&opened, id)).transpose()?.flatten();
     opened.worded(opened.now, |page| {
         let (rows, today) = (Rows::new(page), page.view.today);
         let entry = id.as_ref().map(|id| as_it_stands(&opened, id));
@@ -64,6 +66,8 @@ pub fn show(site: &Site, request: &Request, verb: Verb, fault: Option<Fault>) ->
         let variables = json!({
             "verb": verb,
             "row": row,
+            "chase": chase,
+            "has_model": page.config().reader.is_model(),
             "is_new": id.as_ref().is_some_and(|id| opened.journals.entry(id).is_none()),
             "is_stale": is_stale,
             "is_past": matches!(fault, Some(Fault::PastDate)),

@@ -20,8 +20,8 @@ macro_rules! pages {
 /// What the pages extend or include.
 const PARTS: &[(&str, &str)] = pages!["base", "row", "actions", "notices"];
 const PAGES: &[(&str, &str)] = pages![
-    "calendar", "document", "error", "form", "import", "list", "login", "message", "project", "projects", "review",
-    "reviews", "search", "settings", "today"
+    "ask", "calendar", "document", "error", "form", "import", "list", "login", "message", "project", "projects",
+    "review", "reviews", "search", "settings", "today"
 ];
 
 /// A page before it is filled.

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::exchange::{encode, message_address, person_address, project_address};
 use crate::{
     ledger::{
-        Extra, Standing, Thread,
+        Extra, Standing, State, Thread,
         assess::{Amount, Cited, Fact, Party, Problem, Sources},
     },
     markdown::plain,
@@ -41,6 +41,8 @@ pub enum Verb {
     /// A task that a person typed.
     Tick,
     Undo,
+    /// A pass, for a vault whose passes have stopped.
+    Run,
 }
 
 #[derive(Serialize)]
@@ -100,7 +102,7 @@ impl From<Verb> for Button {
             Verb::Reject | Verb::No => "x",
             Verb::Fix | Verb::State => "e",
             Verb::Release => "r",
-            Verb::Note | Verb::Tick | Verb::Undo => "",
+            Verb::Note | Verb::Tick | Verb::Undo | Verb::Run => "",
         };
         Button { verb, key, has_form: !matches!(verb, Verb::Confirm | Verb::Reject | Verb::Yes | Verb::No) }
     }
@@ -183,14 +185,17 @@ impl<'a> Rows<'a> {
             is_outside || (thread.owner().is_some() && !is_owners)
         };
         let is_quoted = extra.is_some_and(|extra| extra.state == ExtraState::Quoted);
-        let is_sure = entry.sure || thread.is_some_and(|thread| thread.is_sure() && thread.first().id == *id);
+        let is_sure = match thread.filter(|thread| thread.first().id == *id) {
+            Some(thread) => thread.is_sure() && (view.believes(thread) || !view.doubts(entry)),
+            None => entry.sure,
+        };
         let offered = [
             (Verb::Confirm, !is_sure),
             (Verb::Reject, !is_sure),
             (Verb::Price, extra.is_some()),
             (Verb::Close, is_open && extra.is_none_or(|extra| !extra.state.is_undecided())),
             (Verb::Chase, is_sure && (is_shown || is_quoted || thread.is_some_and(is_others))),
-            (Verb::Snooze, is_sure && (is_open || extra.is_some_and(|extra| extra.state.is_undecided()))),
+            (Verb::Snooze, is_open || extra.is_some_and(|extra| extra.state.is_undecided())),
             (Verb::Move, is_sure && thread.is_some_and(|thread| thread.due.is_some())),
             (Verb::Fix, true),
         ];
@@ -272,8 +277,14 @@ impl<'a> Rows<'a> {
     pub fn standing(&self, standing: &Standing) -> Row {
         let (page, thread) = (&self.page, standing.thread);
         let mut row = self.said(thread.first());
-        row.tags = vec![self.tag("thread_state", standing.state.name())];
-        row.tags.extend((!thread.is_sure() || page.view.may_have_ended(thread)).then(|| self.tag("state", "unsure")));
+        // Nobody is silent about a date that is still far off.
+        let is_far_off = thread.is(Kind::Deadline) && matches!(standing.state, State::Silent | State::Waiting);
+        row.tags = vec![if is_far_off {
+            self.tag("kind", "deadline")
+        } else {
+            self.tag("thread_state", standing.state.name())
+        }];
+        row.tags.extend((thread.end.is_none() && !page.view.believes(thread)).then(|| self.tag("state", "unsure")));
         row.tags.extend(self.snoozed(&thread.first().id));
         row.about.extend(page.view.owner(thread).filter(|_| thread.end.is_none()).map(|owner| self.owner(&owner)));
         let age = json!({"days": standing.days, "due": thread.due, "chases": thread.times_chased()});

@@ -1,25 +1,21 @@
 //! What needs the producer now: the problems, the questions, the plan and what is new.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{
     Request, Response, Site,
     exchange::{address_of, project_address},
+    question,
     render::Frame,
     row::{Line, Row, Rows, Verb},
 };
 use crate::{
     action::OpenedVault,
     journal::{self, PLAN},
-    ledger::{
-        View,
-        assess::{Assessment, Fact, Problem, ProjectStatus, Task},
-    },
+    ledger::assess::{Assessment, ProjectStatus, Task},
     markdown::{cited, plain, task},
-    model::{Act, Entry, Id, add_days},
+    model::{Act, Entry, add_days},
     report::Page,
 };
 
@@ -39,7 +35,7 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
             "notices": notices(&opened, page, None),
             "projects": assessment.statuses().iter().filter_map(|status| chip(page, status)).collect::<Vec<_>>(),
             "problems": assessment.problems.iter().map(|problem| rows.problem(problem)).collect::<Vec<_>>(),
-            "questions": assessment.questions.iter().map(|one| question(&opened, &rows, &assessment, one)).collect::<Vec<_>>(),
+            "questions": assessment.questions.iter().map(|one| question::row(&opened, &rows, &assessment, one)).collect::<Vec<_>>(),
             "unsure": view.unlisted().unsure,
             "plan": plan(&opened, &rows, &assessment),
             "coming": coming.iter().map(|one| rows.line(&page.tell("news", &one.value), &one.sources)).collect::<Vec<Line>>(),
@@ -70,49 +66,6 @@ pub fn chip(page: &Page, status: &ProjectStatus) -> Option<Value> {
 
 fn news_row(rows: &Rows, entry: &Entry) -> Row {
     Row { buttons: vec![Verb::Fix.into()], ..rows.said(entry) }
-}
-
-/// The entry whose confirmation is the yes.
-pub fn guess(question: &Problem) -> &Id {
-    question.sources().next().unwrap_or(&question.id)
-}
-
-fn question(opened: &OpenedVault, rows: &Rows, assessment: &Assessment, question: &Problem) -> Row {
-    let Row { tags, title, about, lines, details, .. } = rows.problem(question);
-    let effect = Some(effect(opened, &rows.page, assessment, question));
-    Row {
-        tags,
-        title,
-        about,
-        lines,
-        details,
-        effect,
-        ..rows.with_verbs(guess(question), vec![Verb::Yes, Verb::No, Verb::Fix])
-    }
-}
-
-/// Assesses the day again with the guess confirmed, and words the difference.
-fn effect(opened: &OpenedVault, page: &Page, before: &Assessment, question: &Problem) -> String {
-    let mut journals = opened.journals.clone();
-    for entry in journals.entries.iter_mut().filter(|entry| entry.id == *guess(question)) {
-        Arc::make_mut(entry).sure = true;
-    }
-    let ledger = journals.ledger(&opened.studio, opened.now);
-    let after = Assessment::of(View::new(&ledger, page.view.coverage, opened.now));
-    let only_in = |one: &Assessment, other: &Assessment| -> Vec<Value> {
-        let is_shared =
-            |own: &Problem| other.problems.iter().any(|theirs| (&theirs.id, theirs.kind) == (&own.id, own.kind));
-        let own = one.problems.iter().filter(|own| !is_shared(own));
-        own.map(|own| json!({"label": page.language.name("label", own.kind.name()), "title": own.title})).collect()
-    };
-    let moves_to = if let Fact::MayHaveMoved { to, .. } = question.fact.value { Some(to) } else { None };
-    let values = json!({
-        "ends": matches!(question.fact.value, Fact::MayHaveEnded { .. }),
-        "moves_to": moves_to,
-        "cleared": only_in(before, &after),
-        "raised": only_in(&after, before),
-    });
-    page.say_plainly("site.day.effect", values)
 }
 
 /// The day's tasks, those that a person typed into the journal, and what has been closed today.

@@ -96,6 +96,11 @@ impl Studio {
         self
     }
 
+    pub fn skip_minutes(&self, minutes: i64) {
+        let now = chrono::DateTime::parse_from_rfc3339(&self.now.borrow()).unwrap();
+        self.now.replace((now + chrono::TimeDelta::minutes(minutes)).to_rfc3339());
+    }
+
     pub fn set_env(&self, name: &str, value: &str) {
         self.env.borrow_mut().push((name.to_owned(), value.to_owned()));
     }

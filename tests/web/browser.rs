@@ -6,25 +6,21 @@ use reqwest::{Method, blocking::Client};
 use serde_json::{Value, json};
 
 use super::Server;
-use crate::{
-    passes::{month, northlight},
-    support::{assert_has, assert_lacks, provided},
-};
 
-const ENTER: char = '\u{e007}';
-
-struct Browser {
+pub struct Browser {
+    host: String,
     client: Client,
     session: String,
 }
 
 impl Browser {
-    fn start(driver: &str) -> Browser {
+    /// Signed in, on the site's first page.
+    pub fn start(driver: &str, server: &Server) -> Browser {
         #[expect(deprecated, reason = "it is the provider that the program uses")]
         let provider = rustls::crypto::ring::default_provider();
         _ = provider.install_default();
         let client = Client::builder().no_proxy().timeout(Duration::from_secs(300)).build().unwrap();
-        let mut browser = Browser { client, session: format!("{driver}/session") };
+        let mut browser = Browser { host: server.host.clone(), client, session: format!("{driver}/session") };
         let mut args = vec![
             "--headless",
             "--disable-gpu",
@@ -34,9 +30,11 @@ impl Browser {
         ];
         // Chromium does not start as root with its sandbox.
         args.extend(std::env::var_os("DAYBOOK_TEST_AS_ROOT").map(|_| "--no-sandbox"));
-        let wanted = json!({"goog:chromeOptions": {"args": args}, "goog:loggingPrefs": {"browser": "ALL"}, "timeouts": {"implicit": 120_000}});
+        let wanted = json!({"goog:chromeOptions": {"args": args}, "goog:loggingPrefs": {"browser": "ALL"}, "timeouts": {"implicit": 120_000, "script": 120_000}});
         let session = browser.post("", json!({"capabilities": {"alwaysMatch": wanted}}));
         browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
+        browser.resize(1280);
+        browser.post("/url", json!({"url": server.address}));
         browser
     }
 
@@ -47,29 +45,92 @@ impl Browser {
         answer["value"].clone()
     }
 
-    /// Waits for the element.
-    fn find(&self, xpath: &str) -> Value {
-        self.post("/element", json!({"using": "xpath", "value": xpath}))
+    pub fn visit(&self, path: &str) {
+        self.post("/url", json!({"url": format!("http://{}{path}", self.host)}));
     }
 
-    fn act(&self, xpath: &str, verb: &str, body: Value) {
-        let element = self.find(xpath);
-        self.post(
-            &format!("/element/{}/{verb}", element.as_object().unwrap().values().next().unwrap().as_str().unwrap()),
-            body,
-        );
+    /// Waits for the element. The selector is CSS, or XPath if it starts with a slash.
+    pub fn find(&self, selector: &str) -> Value {
+        let using = if selector.starts_with('/') { "xpath" } else { "css selector" };
+        self.post("/element", json!({"using": using, "value": selector}))
     }
 
-    fn click(&self, xpath: &str) {
-        self.act(xpath, "click", json!({}));
+    /// Until the page has what it asked the server for.
+    fn settle(&self) {
+        self.find("main:not([aria-busy])");
     }
 
-    fn script(&self, script: &str, args: Value) -> Value {
+    fn act(&self, selector: &str, verb: &str, body: Value) {
+        let element = self.find(selector);
+        self.script("arguments[0].scrollIntoView({block: 'center'})", json!([element]));
+        let id = element.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+        self.post(&format!("/element/{id}/{verb}"), body);
+        self.settle();
+    }
+
+    pub fn click(&self, selector: &str) {
+        self.act(selector, "click", json!({}));
+    }
+
+    /// Types into a field, or gives a file's path to one that takes files.
+    pub fn fill(&self, selector: &str, text: &str) {
+        self.act(selector, "value", json!({"text": text}));
+    }
+
+    /// For a date, which is typed differently in each locale.
+    pub fn set(&self, selector: &str, value: &str) {
+        self.script("arguments[0].value = arguments[1]", json!([self.find(selector), value]));
+    }
+
+    pub fn focus(&self, selector: &str) {
+        self.script("arguments[0].focus()", json!([self.find(selector)]));
+    }
+
+    /// Presses each key wherever the focus is. A line break is Enter.
+    pub fn press(&self, keys: &str) {
+        for key in keys.replace('\n', "\u{e007}").chars() {
+            let actions = json!([{"type": "keyDown", "value": key}, {"type": "keyUp", "value": key}]);
+            self.post("/actions", json!({"actions": [{"type": "key", "id": "keys", "actions": actions}]}));
+            self.settle();
+        }
+    }
+
+    /// The second click comes after the page has changed, which is the worst case.
+    pub fn double_click(&self, selector: &str) {
+        let middle =
+            "const box = arguments[0].getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]";
+        let place = self.script(middle, json!([self.find(selector)]));
+        for count in [1, 2] {
+            for event in ["mousePressed", "mouseReleased"] {
+                let click = json!({"type": event, "x": place[0], "y": place[1], "button": "left", "clickCount": count});
+                self.command("Input.dispatchMouseEvent", click);
+            }
+            self.settle();
+        }
+    }
+
+    pub fn command(&self, name: &str, parameters: Value) {
+        self.post("/goog/cdp/execute", json!({"cmd": name, "params": parameters}));
+    }
+
+    pub fn resize(&self, width: u32) {
+        let screen = json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width < 500});
+        self.command("Emulation.setDeviceMetricsOverride", screen);
+    }
+
+    pub fn script(&self, script: &str, args: Value) -> Value {
         self.post("/execute/sync", json!({"script": script, "args": args}))
     }
 
-    fn text(&self, xpath: &str) -> String {
-        self.script("return arguments[0].innerText", json!([self.find(xpath)])).as_str().unwrap().to_owned()
+    pub fn text(&self, selector: &str) -> String {
+        self.script("return arguments[0].innerText", json!([self.find(selector)])).as_str().unwrap().to_owned()
+    }
+
+    /// The faults of script and of policy so far. A form that is refused is neither.
+    pub fn complaints(&self) -> Vec<String> {
+        let log = self.post("/se/log", json!({"type": "browser"}));
+        let lines = log.as_array().unwrap().iter().filter(|line| line["source"] != "network");
+        lines.map(Value::to_string).collect()
     }
 }
 
@@ -77,54 +138,4 @@ impl Drop for Browser {
     fn drop(&mut self) {
         _ = self.client.request(Method::DELETE, &self.session).send();
     }
-}
-
-#[test]
-fn from_today_to_a_problem_to_its_message_to_closing_it_to_search() {
-    let Some(driver) = provided("DAYBOOK_TEST_WEBDRIVER") else { return };
-    let studio = northlight();
-    studio.at("20 19:00").import(&month());
-    let (server, browser) = (Server::start(&studio), Browser::start(&driver));
-    let visit = |path: &str| browser.post("/url", json!({"url": format!("http://{}{path}", server.host)}));
-    let problems = "//h2[contains(., '4. Problems')]/following-sibling::ul[1]";
-
-    browser.post("/url", json!({"url": server.address}));
-    assert_eq!(browser.text("//h1"), "Wednesday 20 May 2026");
-    browser.click(&format!("{problems}/li[strong = 'Blocked']/a[1]"));
-    assert_has(&browser.text("//ol/li[@aria-current]"), &["Could you send us the final label artwork"]);
-    browser.act("//input[@name = 'why']", "value", json!({"text": format!("came by courier{ENTER}")}));
-    browser.find("//p[@id = 'state']/strong[. = 'closed']");
-    assert_has(&studio.section(20, 2), &["“came by courier”"]);
-    browser.click("//a[. = 'Today']");
-    assert_lacks(&browser.text(problems), &["chased twice"]);
-
-    browser.act("//body", "value", json!({"text": "/"}));
-    assert_eq!(browser.script("return document.activeElement.name", json!([])), "q");
-    browser.act("//input[@name = 'q']", "value", json!({"text": format!("accordion{ENTER}")}));
-    assert_has(&browser.text("//ul[contains(@class, 'hits')]"), &["a real accordion"]);
-
-    visit("/memory/harbor/videos.md");
-    (0..2).for_each(|_| browser.click("//th/button[. = 'Rounds']"));
-    assert_eq!(browser.text("//tbody/tr[1]/td[1]"), "Scene 040");
-
-    let phone = json!({"width": 375, "height": 800, "deviceScaleFactor": 1, "mobile": true});
-    browser.post("/goog/cdp/execute", json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": phone}));
-    for path in [
-        "/",
-        "/calendar",
-        "/open",
-        "/reviews",
-        "/memory/harbor/deadlines.md",
-        "/message?id=281",
-        "/search?q=soup",
-        "/review?project=harbor",
-    ] {
-        visit(path);
-        assert_eq!(browser.script("return document.documentElement.scrollWidth", json!([])), 375, "{path}");
-    }
-    let log = browser.post("/se/log", json!({"type": "browser"}));
-    assert_eq!(
-        log.as_array().unwrap().iter().filter(|line| !line.to_string().contains("favicon")).collect::<Vec<_>>(),
-        [&Value::Null; 0]
-    );
 }

@@ -1,7 +1,9 @@
 //! `serve`, asked over HTTP and in a real browser, and the files made for other programs.
 
 mod browser;
+mod day;
 mod files;
+mod forms;
 mod pages;
 
 use std::{
@@ -31,6 +33,8 @@ impl Server {
         let mut process = studio.command(&["serve", "--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let address = line.split(' ').nth(1).unwrap().to_owned();
+        // Its clock runs on, so the commands that look at what it did must stand later.
+        studio.skip_minutes(30);
         Server { host: address.split('/').nth(2).unwrap().to_owned(), address, process }
     }
 
@@ -61,6 +65,14 @@ impl Server {
         Page { status: text[9..12].parse().unwrap(), text }
     }
 
+    /// Sends a form that must be taken, and returns the page that follows.
+    #[track_caller]
+    pub fn post(&self, path: &str, form: &str) -> String {
+        let page = self.ask(path, &[], Some(form));
+        assert_eq!(page.status, 303, "{path}: {}", page.text);
+        self.get(between(&page.text, "location: ", "\r"))
+    }
+
     #[track_caller]
     pub fn get(&self, path: &str) -> String {
         let page = self.ask(path, &[], None);
@@ -74,4 +86,10 @@ impl Drop for Server {
         _ = self.process.kill();
         _ = self.process.wait();
     }
+}
+
+#[track_caller]
+fn between<'t>(text: &'t str, start: &str, end: &str) -> &'t str {
+    let (_, rest) = text.split_once(start).unwrap_or_else(|| panic!("{start:?} is not in:\n{text}"));
+    rest.split(end).next().unwrap()
 }

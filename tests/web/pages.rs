@@ -10,20 +10,22 @@ use crate::{
 fn every_page_shows_its_part_of_the_vault() {
     let studio = week();
     let server = Server::start(&studio);
-    assert_has(&server.ask("/", &[], None).text, &["location: /memory/2026-05-08.md"]);
     for (path, parts) in [
+        ("/", &["Friday 8 May 2026", "Waiting on Jon Reyes", "href=\"/memory/2026-05-08.md\""][..]),
+        ("/project?id=harbor", &["In progress", "Scene 040", "<svg"]),
+        ("/person?id=jon", &["Owes", "Could you send the plates?"]),
         (
             "/memory/2026-05-08.md",
-            &["Friday 8 May 2026", "href=\"/message?id=jsonl%3Aclient/2\"", "default-src 'none'"][..],
+            &["Friday 8 May 2026", "href=\"/message?id=jsonl%3Aclient/2\"", "default-src 'none'"],
         ),
         ("/calendar", &["May 2026", "Scene 040, due", "2 entries"]),
-        ("/projects", &["Harbor", "out of scope"]),
-        ("/open", &["<h2>Jon Reyes</h2>", "Could you send the plates?"]),
+        ("/projects", &["Harbor", "Out of scope"]),
+        ("/open", &[">Jon Reyes</a>", "Could you send the plates?"]),
         ("/message?id=team/3", &["The boat is green", "have a good weekend"]),
         ("/search?q=green&kind=decision", &["The boat is green"]),
         ("/review?project=harbor", &["<svg", "Chronology"]),
         ("/export?name=harbor/deadlines&format=csv", &["attachment", "State,Due,Item"]),
-        ("/reviews", &["Make a review"]),
+        ("/reviews", &["For the client"]),
         ("/unsure", &["Nothing is here"]),
     ] {
         assert_has(&server.get(path), parts);
@@ -120,14 +122,22 @@ fn chat_text_and_typed_html_stay_text_on_every_page() {
     let paths = [
         "/memory/2026-05-08.md",
         "/memory/harbor/mine.md",
+        "/",
         "/open",
+        "/project?id=harbor",
+        "/person?id=%3Cimg%3Eeve",
+        "/form?do=fix&id=5",
+        "/settings",
         "/calendar",
         "/message?id=5",
         "/search?q=walrus+%22%3E%3Cimg%3E",
         "/review?project=harbor",
     ];
     for path in paths {
-        assert_lacks(&server.get(path), &["<script>", "<img", "\" onload=\"", "href=\"javascript"]);
+        assert_lacks(
+            server.get(path).split_once("</header>").unwrap().1,
+            &["<script>", "<img", "\" onload=\"", "href=\"javascript"],
+        );
     }
 }
 

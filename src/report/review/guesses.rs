@@ -6,7 +6,7 @@ use super::Quoted;
 use crate::{
     markdown::{self, DOT, Document, cited, table},
     model::Id,
-    text::digest,
+    text::{digest, pattern},
 };
 
 #[derive(Serialize)]
@@ -20,8 +20,10 @@ pub struct Guess {
     pub source: Id,
 }
 
+/// A line of the summary has the key of the line that says the same below.
 fn key(line: &str) -> String {
-    digest(line, 12)
+    pattern!(START, r"^\s*- (\*\*[^*]*:\*\* )?");
+    digest(&*START.replace(line, ""), 12)
 }
 
 pub fn of(review: &Document, quoted: &Quoted) -> Vec<Guess> {

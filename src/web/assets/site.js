@@ -1,11 +1,13 @@
 // Opens forms in place, sends them without leaving the page, adds the keys, and sorts tables. Every page works without it.
 "use strict";
 
-const root = document.documentElement;
+const { dataset: calendar } = document.body;
 const main = /** @type {HTMLElement} */ (document.getElementById("main"));
 const toast = /** @type {HTMLElement} */ (document.getElementById("toast"));
-const collator = new Intl.Collator(root.lang, { numeric: true });
+const collator = new Intl.Collator(document.documentElement.lang, { numeric: true });
 const POLL_MS = 700;
+/** @type {string | null} The key of the row that Undo returns to. */
+let actedOn = null;
 
 /**
  * @param {string} selector
@@ -25,10 +27,13 @@ const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
 // Talking to the server
 
-/** @param {string | null | undefined} text */
-function tell(text) {
+/**
+ * @param {string | null | undefined} text
+ * @param {boolean} stays A fault does, until the next action or Escape.
+ */
+function tell(text, stays = true) {
   const box = Object.assign(document.createElement("div"), { className: "toast" });
-  box.append(Object.assign(document.createElement("p"), { textContent: text }));
+  box.append(Object.assign(document.createElement("p"), { textContent: text, className: stays ? "stays" : "" }));
   toast.replaceChildren(box);
 }
 
@@ -117,19 +122,23 @@ async function send(form, button) {
   const response = await fetch(address, { method: "POST", body });
   const text = await response.text();
   const page = parse(text);
-  if (!response.ok) {
-    const [panel] = all(".panel", page);
-    if (!panel || !form.matches(".panel")) return tell(page.getElementById("cause")?.textContent ?? text);
+  const [panel] = all(".panel", page);
+  if (panel && form.matches(".panel")) {
     form.replaceWith(panel);
     return focusOn(panel);
   }
+  if (!response.ok) return tell(page.getElementById("cause")?.textContent ?? text);
+
   const arrived = new URL(response.url);
   arrived.searchParams.delete("done");
-  const isElsewhere = arrived.pathname !== location.pathname;
-  redraw(page, isElsewhere ? null : around(form, ".row") ?? around(lastFocused, ".row"));
+  const isUndo = toast.contains(form);
+  const row = around(form, ".row");
+  actedOn = isUndo ? actedOn : row && rowKey(row);
+  redraw(page, row);
   toast.replaceChildren(...(page.getElementById("toast")?.childNodes ?? []));
-  if (isElsewhere) {
-    history.pushState("moved", "", arrived);
+  if (isUndo) all(".row").find((other) => rowKey(other) === actedOn)?.focus();
+  if (arrived.pathname !== location.pathname) {
+    history.pushState(null, "", arrived);
     all("header")[0].replaceWith(all("header", page)[0]);
     scrollTo(0, 0);
   }
@@ -160,10 +169,6 @@ function upload(form) {
   });
 }
 
-/** @type {EventTarget | null} The latest row that had the focus, which Undo returns to. */
-let lastFocused = null;
-main.addEventListener("focusin", (event) => (lastFocused = event.target));
-
 document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   const method = event.submitter?.getAttribute("formmethod") ?? form.getAttribute("method");
@@ -190,12 +195,12 @@ document.addEventListener("click", (event) => {
 });
 
 /** @param {HTMLElement} button */
-async function copy(button) {
+function copy(button) {
   const field = /** @type {HTMLTextAreaElement} */ (all("textarea", around(button, ".panel"))[0]);
   field.select();
   // Only a page on this machine or under TLS has `navigator.clipboard`.
   const isCopied = document.execCommand("copy");
-  if (isCopied && closePanel()) tell(button.dataset.copy);
+  if (isCopied && closePanel()) tell(button.dataset.copy, false);
 }
 
 // Another tab, or a pass, may have changed the record meanwhile.
@@ -245,7 +250,7 @@ document.addEventListener("keydown", (event) => {
 
 // Tables and forms
 
-const months = (root.dataset.months ?? "").split(",");
+const months = (calendar.months ?? "").split(",");
 
 /**
  * A day such as "8 May" sorts by the calendar, and "€3,200" by its value.
@@ -253,7 +258,7 @@ const months = (root.dataset.months ?? "").split(",");
  */
 function sortKey(cell) {
   const text = cell.querySelector("time")?.dateTime ?? cell.textContent ?? "";
-  const [whole, day, name, year = root.dataset.today?.slice(0, 4)] = /^(?:\p{L}+\.?,? )?(\d\d?) (\p{L}+\.?)(?: (\d{4}))?/u.exec(text) ?? [];
+  const [whole, day, name, year = calendar.today?.slice(0, 4)] = /^(?:\p{L}+\.?,? )?(\d\d?) (\p{L}+\.?)(?: (\d{4}))?/u.exec(text) ?? [];
   const month = months.indexOf(name ?? "");
   if (month >= 0) return `${year}-${month + 1}-${day}${text.slice(whole?.length)}`;
   return text.replace(/(?<=\d)[,.\s](?=\d{3}\b)/g, "");
@@ -290,6 +295,9 @@ function constrain(form) {
 document.addEventListener("change", (event) => {
   const form = around(event.target, "form");
   if (form instanceof HTMLFormElement) constrain(form);
+  // A review's summary repeats some of its lines, and they are left out together.
+  const box = event.target;
+  if (box instanceof HTMLInputElement && box.name === "drop") all(`[name=drop][value="${box.value}"]`).forEach((twin) => Object.assign(twin, { checked: box.checked }));
 });
 
 /** @param {HTMLElement} part What has just come from the server. */

@@ -8,12 +8,13 @@ use serde_json::{Value, json};
 
 use super::{
     Request, Response, Site,
+    exchange::message_address,
     flash::{Flash, Warnings},
     locked,
     render::Frame,
 };
 use crate::{
-    action::{OpenedVault, settings},
+    action::{OpenedVault, settings, setup},
     config::{self, Away, Chat, ItemType, Named, Person, Project},
     journal::Studio,
     language::SHIPPED,
@@ -51,6 +52,7 @@ fn seen(opened: &OpenedVault) -> Result<String> {
     Ok(text::digest(format!("{}{ids:?}", text::read(&opened.vault.path(config::FILE))?), 12))
 }
 
+/// A POST also asks the language model for proposals.
 pub fn page(site: &Site, request: &Request) -> Result<Response> {
     let opened = site.open()?;
     let config = &opened.studio.config;
@@ -72,6 +74,9 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
         })
     };
     let chat = |(chat, name): &(Chat, String)| json!({"name": name, "project": chat.project, "readers": readers(chat)});
+    let with_model = request.is_post;
+    let proposals = setup::propose(&opened, with_model)?;
+    let proposal = |one: &setup::Proposal| json!({"key": one.key, "text": one.text, "quote": one.quote, "address": one.source.as_ref().map(message_address)});
     let mut languages: Vec<&str> = SHIPPED.map(|(code, _)| code).into();
     languages.extend((!languages.contains(&&*config.language)).then_some(&*config.language));
     let variables = json!({
@@ -81,6 +86,10 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
             "name": config.studio, "timezone": config.zone.name(), "language": config.language, "owner": config.owner_id(),
             "silence_days": config.silence_days, "approaching_days": config.approaching_days,
         },
+        "proposals": proposals.list.iter().map(proposal).collect::<Vec<_>>(),
+        "notes": proposals.notes,
+        "with_model": with_model,
+        "has_model": config.reader.is_model(),
         "languages": languages,
         "types": ITEM_TYPES.map(ItemType::name),
         "projects": config.projects.iter().map(project).collect::<Vec<_>>(),
@@ -93,7 +102,16 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
 pub fn save(site: &Site, request: &Request) -> Result<Response> {
     let (_turn, log, opened) = (locked(&site.writing), Warnings::default(), site.open()?);
     ensure!(request.needed("seen")? == seen(&opened)?, site.say(&site.language()?, "site.settings.stale", ()));
-    let changes = edits::of(request, &opened)?;
+    let mut changes = edits::of(request, &opened)?;
+    let accepted = request.all("accept");
+    if !accepted.is_empty() {
+        let proposals = setup::propose(&opened, request.field("with_model").is_some())?.list.into_iter();
+        // What was typed outranks what was proposed.
+        changes
+            .edits
+            .splice(..0, proposals.filter(|one| accepted.contains(&one.key.as_str())).flat_map(|one| one.edits));
+        changes.bears_on_reading = true;
+    }
     if !changes.edits.is_empty() {
         settings::write(site.context(&log), &changes.edits, changes.bears_on_reading)?;
     }

@@ -48,10 +48,11 @@ site:
     others: Other documents
     open: Open, by who must act
     unsure: Unsure entries
-    unsure_link: "{{ value }} {{ value | plural(one='entry', other='entries') }} that the reader is unsure of"
-    unsure_order: Open threads first, then the newest
+    unsure_link: What the reader is unsure of
+    unsure_order: Other entries, the newest first
     nobody: Nobody named
     empty: Nothing is here.
+    unsure_open: Open, if the reader is right
   message:
     record: In the record
     no_entry: This message is not an entry.
@@ -116,10 +117,11 @@ site:
   day:
     journal: The journal
     news: What is new
-    unsure: "{{ count }} more {{ count | plural(one='thread', other='threads') }} that the reader is unsure of"
+    unsure: "{{ count }} open {{ count | plural(one='thread', other='threads') }} that the reader is unsure of"
     tick: "Done: {{ value }}"
     done: "Nothing is left to do: {{ value }}"
-    effect: "A yes {% if moves_to %}moves the date to {{ moves_to | day }}{% elif ends %}closes it{% else %}puts it on the record{% endif %}.{% for one in cleared %} It clears “{{ one.label }}: {{ one.title }}”.{% endfor %}{% for one in raised %} It raises “{{ one.label }}: {{ one.title }}”.{% endfor %}"
+    effect: "A yes {% if moves_to %}moves the date to {{ moves_to | day }}{% else %}closes it{% endif %}.{% for one in cleared %} It clears “{{ one.label }}: {{ one.title }}”.{% endfor %}{% for one in raised %} It raises “{{ one.label }}: {{ one.title }}”.{% endfor %}"
+    closes: A yes closes it. A no makes it a problem.
   row:
     owner: "Waiting on {{ value | party }}"
     said: "{{ who }}: {{ value | whole_quote }}"
@@ -141,6 +143,7 @@ site:
     note: Add a note
     state: Set its state
     undo: Undo
+    run: Update now
   # What the page says after each.
   did:
     close: "Closed: {{ name }}"
@@ -161,6 +164,7 @@ site:
     undo: Undone.
     nothing: "Nothing changed: that is how it stands."
     stale: Nothing was done, because that had changed since the page was drawn. The page is up to date now.
+    run: The journal is up to date with what has been read.
   form:
     stale: "This has changed since the page was drawn, and nothing was done yet. It now stands like this:"
     history: See its history
@@ -188,6 +192,11 @@ site:
     save: Save
     cancel: Cancel
     reject: This is no entry
+    chase: "To paste into the chat{% if to %}, for {{ to }}{% endif %}. daybook sends nothing."
+    no_chase: "There is no reminder to draft: nobody was asked for this in a chat that they can read."
+    copy: Copy
+    copied: Copied. Paste it into the chat.
+    draft: Have the language model word it
   keys:
     title: Keys
     rows: Next and previous row
@@ -303,3 +312,12 @@ site:
     again: A change to chats, people or items has the messages read again. Your corrections stay.
     saved: "{% if value %}The settings are saved, and the journals are up to date.{% else %}The settings stay as they were.{% endif %}"
     stale: The settings have changed since this page was drawn, so nothing was saved. Load it again.
+    proposals: Found in the chats
+    proposals_hint: Tick what is right, and it is added when you save.
+    ask_model: Ask the language model for more
+  ask:
+    name: Ask
+    title: Ask a question
+    question: Your question
+    example: What can we invoice?
+    by_model: A language model wrote this from the messages that it cites.

@@ -47,10 +47,11 @@ site:
     others: Otros documentos
     open: Pendientes, según a quién le toca
     unsure: Entradas dudosas
-    unsure_link: "{{ value }} {{ value | plural(one='entrada dudosa', other='entradas dudosas') }}"
-    unsure_order: Primero los asuntos abiertos, luego lo más reciente
+    unsure_link: Lo que el lector no tiene claro
+    unsure_order: Otras entradas, las más recientes primero
     nobody: Sin responsable
     empty: Aquí no hay nada.
+    unsure_open: Abierto, si el lector acierta
   message:
     record: En el registro
     no_entry: Este mensaje no es una entrada.
@@ -114,10 +115,11 @@ site:
   day:
     journal: El diario
     news: Novedades
-    unsure: "{{ count }} {{ count | plural(one='asunto dudoso', other='asuntos dudosos') }} más"
+    unsure: "{{ count }} {{ count | plural(one='asunto abierto dudoso', other='asuntos abiertos dudosos') }}"
     tick: "Hecho: {{ value }}"
     done: "No queda nada por hacer: {{ value }}"
-    effect: "Un sí {% if moves_to %}mueve la fecha al {{ moves_to | day }}{% elif ends %}lo cierra{% else %}lo da por cierto{% endif %}.{% for one in cleared %} Quita “{{ one.label }}: {{ one.title }}”.{% endfor %}{% for one in raised %} Añade “{{ one.label }}: {{ one.title }}”.{% endfor %}"
+    effect: "Un sí {% if moves_to %}mueve la fecha al {{ moves_to | day }}{% else %}lo cierra{% endif %}.{% for one in cleared %} Quita “{{ one.label }}: {{ one.title }}”.{% endfor %}{% for one in raised %} Añade “{{ one.label }}: {{ one.title }}”.{% endfor %}"
+    closes: Un sí lo cierra. Un no lo convierte en un problema.
   row:
     owner: "Le toca a {{ value | party }}"
     said: "{{ who }}: {{ value | whole_quote }}"
@@ -138,6 +140,7 @@ site:
     note: Añadir una nota
     state: Cambiar su estado
     undo: Deshacer
+    run: Actualizar ahora
   did:
     close: "Cerrado: {{ name }}"
     snooze: "Pospuesto{% if day %} hasta el {{ day | day }}{% endif %}: {{ name }}"
@@ -157,6 +160,7 @@ site:
     undo: Deshecho.
     nothing: "No ha cambiado nada: ya estaba así."
     stale: No se ha hecho nada, porque eso había cambiado desde que se cargó la página. Ya está al día.
+    run: El diario está al día con lo leído.
   form:
     stale: "Esto ha cambiado desde que se cargó la página, y aún no se ha hecho nada. Ahora está así:"
     history: Ver su historial
@@ -184,6 +188,11 @@ site:
     save: Guardar
     cancel: Cancelar
     reject: No es una entrada
+    chase: "Para pegar en el chat{% if to %}, dirigido a {{ to }}{% endif %}. daybook no envía nada."
+    no_chase: "No hay recordatorio que redactar: nadie recibió esta petición en un chat que pueda leer."
+    copy: Copiar
+    copied: Copiado. Pégalo en el chat.
+    draft: Que lo redacte el modelo de lenguaje
   keys:
     title: Teclas
     rows: Fila siguiente y anterior
@@ -298,3 +307,12 @@ site:
     again: Un cambio en chats, personas o piezas hace releer los mensajes. Tus correcciones se conservan.
     saved: "{% if value %}Los ajustes están guardados y los diarios, al día.{% else %}Los ajustes quedan como estaban.{% endif %}"
     stale: Los ajustes han cambiado desde que se cargó esta página, así que no se ha guardado nada. Cárgala de nuevo.
+    proposals: Encontrado en los chats
+    proposals_hint: Marca lo que sea correcto y se añadirá al guardar.
+    ask_model: Pedir más al modelo de lenguaje
+  ask:
+    name: Preguntar
+    title: Haz una pregunta
+    question: Tu pregunta
+    example: "¿Qué podemos facturar?"
+    by_model: Lo ha escrito un modelo de lenguaje a partir de los mensajes que cita.

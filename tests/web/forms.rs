@@ -1,0 +1,179 @@
+//! What the site's forms do to the record, the settings and a review, asked over HTTP.
+
+use std::{
+    fs,
+    io::{Read, Write},
+    net::TcpStream,
+};
+
+use super::{Server, between};
+use crate::{
+    passes::{month, northlight, week},
+    support::{Log, Studio, assert_has, assert_lacks},
+};
+
+#[test]
+fn a_note_with_a_second_close_is_kept_once() {
+    let studio = week();
+    let server = Server::start(&studio);
+    server.post("/close", "id=client/2");
+    (0..2).for_each(|_| _ = server.post("/close", "id=client/2&why=Jon+rang+too"));
+    assert_eq!(studio.section(8, 2).matches("Jon rang too").count(), 1);
+}
+
+#[test]
+fn a_close_that_git_could_not_finish_is_still_told_as_done() {
+    let studio = week();
+    let server = Server::start(&studio);
+    studio.write(".git/index.lock", "");
+    assert_has(&server.post("/close", "id=client/2"), &["Closed: ", "the next pass will finish its commit"]);
+    fs::remove_file(studio.vault.join(".git/index.lock")).unwrap();
+    server.post("/run", "");
+    assert_eq!((studio.list(&["open"]).len(), studio.git(&["status", "--porcelain"])), (1, String::new()));
+}
+
+#[test]
+fn undoing_a_rejection_brings_back_the_entry_with_its_corrections() {
+    let studio = week();
+    studio.ok(&["fix", "client/2", "--title", "raw footage"]);
+    studio.ok(&["snooze", "client/2", "--until", "2026-05-20"]);
+    studio.ok(&["note", "Jon rang", "--kind", "decision"]);
+    let (server, before) = (Server::start(&studio), [studio.list(&["entries"]), studio.list(&["open"])]);
+    for id in ["client/2", "hand:2026-05-08/3"] {
+        let page = server.post("/reject", &format!("id={id}&back=/"));
+        server
+            .post("/undo", &format!("line={}", between(&page, "name=\"line\" value=\"", "\"").replace("&#x2F;", "/")));
+        assert_eq!([studio.list(&["entries"]), studio.cloned().list(&["open"])], before, "{id}");
+    }
+}
+
+#[test]
+fn a_price_typed_into_a_tracker_is_on_every_page_at_once() {
+    let studio = week();
+    studio.import(&Log::parse("5 | 8 10:00 | client | jon | - | scope state=quoted amount=€500 | Add a gull"));
+    let server = Server::start(&studio);
+    studio.edit("memory/harbor/out-of-scope.md", "| €500 |", "| €650 |");
+    for path in ["/review?project=harbor", "/project?id=harbor", "/memory/harbor/out-of-scope.md"] {
+        let page = server.get(path);
+        assert_has(&page, &["€650"]);
+        assert_lacks(&page, &["(€500)"]);
+    }
+}
+
+#[test]
+fn a_task_that_was_typed_into_the_journal_is_ticked_there() {
+    let studio = week();
+    studio.edit("memory/2026-05-08.md", "\n## 2. ", "- [ ] Book the [grade]\n\n## 2. ");
+    let server = Server::start(&studio);
+    assert_has(between(&server.get("/"), "id=\"plan\"", "</section>"), &["Book the [grade]"]);
+    server.post("/tick", "day=2026-05-08&words=Book+the+[grade]&is_done=yes");
+    assert_has(&studio.section(8, 1), &["- [x] Book the [grade]"]);
+}
+
+#[test]
+fn the_morning_after_each_row_keeps_its_state_and_promises_are_in_the_calendar() {
+    let studio = week();
+    studio.import(&Log::parse("5 | 8 10:00 | team | tom | - | commitment item=boat due=14 | Boat on Thursday"));
+    studio.ok(&["snooze", "client/2", "--until", "2026-05-20"]);
+    let server = Server::start(studio.at("12 09:00"));
+    let open = server.get("/open");
+    assert_has(&open, &["Snoozed until 20 May", "Approaching"]);
+    assert_eq!(open.to_lowercase().matches("not read since").count(), 1);
+    assert_has(&server.get("/calendar"), &["Tom Novak promised: Boat"]);
+}
+
+#[test]
+fn a_journal_is_shown_in_the_studios_language() {
+    let studio = week();
+    studio.edit("daybook.yaml", "owner:", "language: es\nowner:");
+    studio.ok(&["fix", "client/2", "--to", "vera", "--due", "2026-05-15"]);
+    let server = Server::start(&studio);
+    let pages = server.get("/memory/2026-05-04.md") + &server.get("/memory/2026-05-08.md");
+    assert_has(&pages, &["<em>espera a</em> Jon Reyes → Vera Maas", "<em>vence</em> nada → vie 15 may", ">corregido<"]);
+    assert_lacks(&pages, &["waits on", "2026-05-15", ">request<", ">fixed<"]);
+}
+
+#[test]
+fn search_counts_pages_orders_and_names_the_chat() {
+    let studio = northlight();
+    studio.at("20 19:00").import(&month());
+    let server = Server::start(&studio);
+    let count = studio.list(&["search", "scene", "--limit", "999"]).len();
+    let page = server.get("/search?q=scene&order=oldest&from=30");
+    assert_has(&page, &[&format!("31–60 of {count} results"), "harbor-client", "rel=\"prev\"", "rel=\"next\""]);
+    assert_has(between(&server.get("/search?q=scene&order=newest"), "class=\"about\"", "</div>"), &["20 May"]);
+    assert_has(&server.get("/search?kind=scope"), &["vertical version"]);
+    assert_has(&server.get("/search?q=3200"), &["3,200"]);
+}
+
+#[test]
+fn a_clients_copy_has_no_dead_link_and_leaves_out_what_was_dropped() {
+    let studio = Studio::bare();
+    studio.ok(&["demo"]);
+    let server = Server::start(studio.at("20 19:00"));
+    let review = "/review?project=harbor&audience=client&since=2026-05-12";
+    let (page, whole) = (server.get(review), server.get(&format!("{review}&format=html")));
+    for anchor in whole.split("href=\"#").skip(1).map(|rest| rest.split('"').next().unwrap()) {
+        assert_eq!(whole.matches(&format!("id=\"{anchor}\"")).count(), 1, "{anchor}");
+    }
+    assert_has(&whole, &["Other messages that are cited", "<svg", "rounds of client notes;"]);
+    assert_lacks(&whole, &["Felix", "harbor-team"]);
+
+    let offered = page.split("name=\"drop\" value=\"").find(|line| line.contains("<span>Rounds: ")).unwrap();
+    let short = server.get(&format!("{review}&format=html&drop={}&drop=timeline", &offered[..12]));
+    assert_lacks(&short, &["<svg", "rounds of client notes;"]);
+    assert_eq!(server.ask(&format!("{review}&format=html&drop=0123456789ab"), &[], None).status, 409);
+    assert_has(&server.ask(&format!("{review}&until=2026-05-01"), &[], None).text, &["400", "From is after To"]);
+    assert_lacks(&page, &["Web loop"]);
+}
+
+#[test]
+fn a_workbook_has_the_summary_and_its_prices_are_numbers() {
+    let studio = week();
+    studio.import(&Log::parse("5 | 8 10:00 | client | jon | - | scope state=quoted amount=€3,200 | Add a gull"));
+    let path = studio.ok(&["incident", "harbor", "--format", "xlsx"]);
+    let mut workbook = zip::ZipArchive::new(fs::File::open(path.trim()).unwrap()).unwrap();
+    let mut xml = String::new();
+    (0..workbook.len()).for_each(|index| _ = workbook.by_index(index).unwrap().read_to_string(&mut xml));
+    assert_has(&xml, &["1 In short", "Extras: 1 quoted (€3,200)", "<v>3200</v>"]);
+}
+
+#[test]
+fn the_settings_form_changes_only_what_it_shows() {
+    let studio = week();
+    studio.edit("daybook.yaml", "people:", "# Ask Mara first.\npeople:");
+    let server = Server::start(&studio);
+    let seen = between(&server.get("/settings"), "name=\"seen\" value=\"", "\"").to_owned();
+    let before = studio.read("daybook.yaml");
+    assert_has(&server.ask("/settings", &[], Some(&format!("seen={seen}&timezone=Mars"))).text, &["400", "Mars"]);
+    assert_eq!(studio.read("daybook.yaml"), before);
+
+    let form = format!(
+        "seen={seen}&person.2.from=2026-05-11&person.2.until=2026-05-15&project.0.rounds=3&reader=command&remote=x"
+    );
+    server.post("/settings", &form);
+    let after = studio.read("daybook.yaml");
+    assert_has(&after, &["# Ask Mara first.", "2026-05-11..2026-05-15", "rounds_included: 3"]);
+    assert_lacks(&after, &["reader", "remote"]);
+    assert_has(&server.ask("/settings", &[], Some(&form)).text, &["400", "have changed since"]);
+}
+
+#[test]
+fn an_upload_that_is_too_large_or_a_strangers_is_refused_before_it_is_sent() {
+    let studio = Studio::bare();
+    let server = Server::start(&studio);
+    for (token, status) in [(server.token(), "413"), ("guess", "401")] {
+        let mut stream = TcpStream::connect(&server.host).unwrap();
+        let kind = "Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 2000000000";
+        write!(
+            stream,
+            "POST /import HTTP/1.1\r\nHost: {}\r\nAuthorization: Bearer {token}\r\n{kind}\r\n\r\n",
+            server.host
+        )
+        .unwrap();
+        let mut start = [0; 12];
+        stream.read_exact(&mut start).unwrap();
+        assert_eq!(String::from_utf8_lossy(&start[9..]), status);
+    }
+    assert!(!studio.vault.join("daybook.yaml").exists());
+}
