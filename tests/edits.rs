@@ -114,6 +114,18 @@ fn a_tick_closes_its_thread_and_an_untick_opens_it_again() {
 }
 
 #[test]
+fn a_task_that_is_marked_as_cancelled_drops_its_thread() {
+    let studio = week();
+    studio.at("11 08:30").ok(&["run", "morning"]);
+    studio.edit("memory/2026-05-11.md", "- [ ] Harbor: chase", "- [-] Harbor: chase");
+    studio.at("11 18:30").ok(&["run", "evening"]);
+    assert_eq!(keys(&studio.list(&["open"])), ["1"]);
+    assert_has(line_with(&studio.section(11, 2), "**closed**"), &["cancelled", "dropped"]);
+    assert!(line_with(&studio.section(11, 1), "chase").starts_with("- [-]"));
+    assert!(!studio.section(11, 5).contains("chase"));
+}
+
+#[test]
 fn a_task_deleted_from_tomorrow_is_left_out_of_that_plan_only() {
     let studio = week();
     let task = line_with(&studio.section(8, 5), "chase").to_owned();

@@ -175,8 +175,8 @@ pub fn list_item(line: &str) -> Option<&str> {
     line.strip_prefix(['-', '*', '+']).filter(|rest| rest.starts_with([' ', '\t'])).map(str::trim)
 }
 
-/// Whether a task is ticked, and its text.
+/// Whether a task is ticked, or cancelled with Obsidian's `[-]`, and its text.
 pub fn task(line: &str) -> Option<(bool, &str)> {
     let (mark, text) = list_item(line.trim_start())?.strip_prefix('[')?.split_once("] ")?;
-    matches!(mark, " " | "x" | "X").then(|| (mark != " ", text.trim()))
+    matches!(mark, " " | "x" | "X" | "-").then(|| (mark != " ", text.trim()))
 }

@@ -85,6 +85,7 @@ fn meaning(text: &str) -> Meaning {
         COST,
         r"(?i)\b(?:budget|cost|price|quote|estimate|invoice|fee|overtime|extra|change order|purchase order)s?\b"
     );
+    pattern!(PLAN, r"(?i)\b(?:schedule|timeline|dates?|deadline|delay|plan|mov(?:e|ing)|push(?:ing)?)\b");
     if COST.is_match(text) || Money::find(text).is_some() {
         return Meaning::Seen;
     }
@@ -104,7 +105,8 @@ fn meaning(text: &str) -> Meaning {
         } else if verbs.iter().any(|verb| is_work(verb)) || OPEN.is_match(sentence) || sentence.contains(" and send") {
             Some(Meaning::Seen)
         } else if SIGN_OFF.is_match(sentence) {
-            Some(Meaning::SignsOff)
+            // To approve a plan is not to approve the work.
+            Some(if PLAN.is_match(sentence) { Meaning::Yes } else { Meaning::SignsOff })
         } else {
             Some(if CLOSED.is_match(sentence) { Meaning::Yes } else { Meaning::Seen })
         }
@@ -125,6 +127,7 @@ mod tests {
             ("@Jon Reyes is 25 fps still the plan?", Yes),
             ("Can we move the call to Friday?", Yes),
             ("Could you confirm the 16:9 master?", Yes),
+            ("Do you approve moving Scene 040 to Friday?", Yes),
             ("Can you send the plates?", Seen),
             ("Can we get the logo today?", Seen),
             ("Can you approve v3? And please send the logo.", Seen),

@@ -97,6 +97,21 @@ fn importing_again_fills_in_the_words_that_an_earlier_release_lost() {
 }
 
 #[test]
+fn an_entry_quotes_the_card_that_has_its_tag() {
+    let cards = [
+        "Finish the comp of Scene 040, and then the lighting for the two shots of the boat at dusk",
+        "#blocker no plates",
+    ];
+    let cards = cards.map(|text| json!({"title": "What is on your mind this morning, in a word?", "text": text}));
+    let studio = Studio::new();
+    studio.ok(&[
+        "import",
+        &studio.slack(json!([{"text": "Li Wen posted an update for the stand-up", "attachments": cards}])),
+    ]);
+    assert_has(studio.entry(FIRST)["text"].as_str().unwrap(), &["no plates"]);
+}
+
+#[test]
 fn records_of_edits_and_deletions_change_their_message() {
     let due = |day: u32| format!("#deadline Scene 040 is due {day} May");
     let studio = Studio::new();
@@ -124,7 +139,7 @@ fn content_of_no_known_shape_is_reported_and_kept_raw() {
 
 #[test]
 fn a_workspace_of_an_enterprise_knows_the_whole_organisation() {
-    let studio = Studio::bare();
+    let studio = Studio::new();
     studio.export("grid/org_users.json", r#"[{"id": "W3", "team_id": "T2", "real_name": "Li Wen"}]"#);
     studio.export("grid/teams/north/users.json", r#"[{"id": "W1", "team_id": "T1", "real_name": "Mara Ilic"}]"#);
     studio.export(
@@ -132,8 +147,7 @@ fn a_workspace_of_an_enterprise_knows_the_whole_organisation() {
         json!([{"ts": FIRST, "user": "W3", "text": "hi"}]).to_string(),
     );
     studio.ok(&["import", "grid/"]);
-    assert_eq!(studio.list(&["messages"]).len(), 1);
-    assert_lacks(&studio.column("author")[0], &["W3"]);
+    assert_eq!(studio.column("author"), ["Li Wen"]);
 }
 
 #[test]

@@ -16,6 +16,7 @@ use crate::{
 
 /// The words on the line that a tick leaves.
 const TICKED: &str = "ticked off";
+const CANCELLED: &str = "cancelled";
 
 struct Edited<'e, 'h> {
     manual_edits: &'e mut ManualEdits<'h>,
@@ -225,20 +226,23 @@ impl Edited<'_, '_> {
             .iter()
             .filter_map(|line| task(&line.text))
             .any(|(ticked, other)| ticked && is_same_task(other));
+        let is_cancelled = line.split_once('[').is_some_and(|(_, rest)| rest.starts_with('-'));
+        let said = if is_cancelled { CANCELLED } else { TICKED };
         match about {
             _ if is_ticked == was_ticked => {}
             Some(id) if is_ticked => {
-                let closed = self.manual_edits.close(&id, Entry { text: TICKED.to_owned(), ..Entry::default() });
+                let state = is_cancelled.then(|| "dropped".to_owned());
+                let closed = self.manual_edits.close(&id, Entry { text: said.to_owned(), state, ..Entry::default() });
                 self.unclear.extend(
                     closed.err().map(|cause| (Some(index), format!("your tick is kept, but closes nothing: {cause}"))),
                 );
             }
             None if is_ticked => {
-                _ = self.manual_edits.add(Entry { text: format!("{TICKED}: {}", plain(words)), ..Entry::default() })?
+                _ = self.manual_edits.add(Entry { text: format!("{said}: {}", plain(words)), ..Entry::default() })?
             }
             Some(id) => {
                 let is_tick = |entry: &&crate::ledger::EntryRef| {
-                    entry.id.is_hand() && entry.text == TICKED && entry.closes.contains(&id)
+                    entry.id.is_hand() && [TICKED, CANCELLED].contains(&&*entry.text) && entry.closes.contains(&id)
                 };
                 if let Some(tick) =
                     self.manual_edits.journals.entries.iter().rev().find(is_tick).map(|tick| tick.id.clone())

@@ -29,6 +29,13 @@ pub fn split(body: &str, role: Role) -> Words {
     let body = body.replace('\u{feff}', "");
     let lines: Vec<&str> = body.lines().collect();
     let first = first_heading(&lines);
+    if role == Role::Forward && first.is_none() {
+        // What it passes on may stand anywhere, also under the signature.
+        return Words {
+            own: unwrapped(&body.lines().map(str::trim_end).collect::<Vec<_>>()).trim().to_owned(),
+            quoted: None,
+        };
+    }
     if role != Role::Reply || first.as_ref().is_some_and(|(_, heading)| heading.is_forward) {
         return Words { own: with_forwards(lines), quoted: None };
     }
@@ -181,6 +188,7 @@ mod tests {
     fn a_forward_keeps_what_it_passes_on() {
         let body =
             "FYI\n\n---------- Forwarded message ---------\nFrom: Jon\nDate: Tue\nTo: Mara\n\nWe need v2.\n> old";
+        assert_eq!(split("FYI\n-- \nMara\n\nWe need v2.", Role::Forward).own, "FYI\n--\nMara\n\nWe need v2.");
         assert_eq!(split(body, Role::Forward).own, "FYI\n\nForwarded from Jon: We need v2.\n> old");
     }
 }

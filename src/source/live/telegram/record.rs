@@ -115,7 +115,7 @@ pub fn topic(record: &Value) -> Option<(i64, Option<&str>)> {
 fn written(record: &Value) -> String {
     let titles = [&record["text"], &record["caption"], &record["poll"]["question"], &record["checklist"]["title"]];
     let choices = each(&record["poll"]["options"]).chain(each(&record["checklist"]["tasks"]));
-    let titles = titles.into_iter().filter_map(Value::as_str).map(str::to_owned);
+    let titles = titles.into_iter().filter_map(Value::as_str).filter(|title| !title.is_empty()).map(str::to_owned);
     let place = ["title", "address"].map(|key| text(&record["venue"][key]).to_owned());
     let others = [rich::blocks(&record["rich_message"]), contact(&record["contact"])].into_iter().chain(place);
     let choices = choices.map(|choice| format!("- {}", text(&choice["text"])));
