@@ -96,3 +96,25 @@ fn a_page_that_is_cut_short_is_named_and_a_whole_accounts_chats_are_private() {
     assert_has(&ran.err, &["one/messages.html", "cut short", "private, so not read: Mum"]);
     assert_eq!(studio.talk(), ["jon: kept"]);
 }
+
+#[test]
+fn a_forums_topic_is_a_chat() {
+    let opened = r#"<div class="message service" id="message2"><div class="body details">Jon created topic &laquo;Boat&raquo;</div></div>"#;
+    let reply = r##"<div class="reply_to details">In reply to <a href="#go_to_message2">this message</a></div>"##;
+    let rows = [row(1, "Jon Reyes", &text("Hello")), opened.to_owned(), row(3, "Jon Reyes", &(reply.to_owned() + &text("Done")))];
+    let studio = Studio::new();
+    let path = studio.export("messages.html", page("client", &rows));
+    assert_eq!([(); 2].map(|()| studio.json(&["import", &path])["new"].clone()), [2, 0]);
+    let chats: Vec<_> = studio.list(&["messages"]).iter().map(|message| message["chat"].clone()).collect();
+    assert_eq!(chats, ["client", "client/Boat"]);
+}
+
+#[test]
+fn times_follow_the_exporters_clock() {
+    let at = |number, title: &str| row(number, "Jon Reyes", &text("hi")).replace(&format!("13.05.2026 09:{number:02}:07 UTC+01:00"), title);
+    let rows = [at(1, "26.10.2025 02:50:00"), at(2, "26.10.2025 02:10:00 UTC+01:00"), at(3, "27.10.2025 09:00:00 GMT-05:00")];
+    let studio = Studio::new();
+    studio.ok(&["import", &studio.export("messages.html", page("client", &rows))]);
+    let times: Vec<_> = studio.archived().iter().map(|message| message["at"].clone()).collect();
+    assert_eq!(times, ["2025-10-26T02:50:00+02:00", "2025-10-26T02:10:00+01:00", "2025-10-27T09:00:00-05:00"]);
+}

@@ -2,8 +2,8 @@
 
 mod page;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use chrono::{Datelike, FixedOffset, NaiveDateTime};
+use anyhow::{Context, Result, ensure};
+use chrono::{Datelike, FixedOffset, NaiveDateTime, TimeDelta};
 use regex::regex;
 
 use super::{
@@ -12,9 +12,9 @@ use super::{
     find::{Candidate, Found},
     html,
     minute::Minute,
-    parts, pdf,
+    parts, pdf, telegram,
 };
-use crate::model::{Date, Id, Message, Time, is_writable};
+use crate::{clock::Zone, model::{Date, Id, Message, Time, is_writable}};
 use page::{Element, Page};
 
 /// The folders beside the pages that hold what people sent.
@@ -27,10 +27,11 @@ pub struct TelegramHtml {
     names: Vec<String>,
 }
 
-/// Who spoke last, and whom they forwarded. A `joined` row names neither again.
+/// Who spoke last, when, and whom they forwarded. A `joined` row does not name them again.
 #[derive(Default)]
-struct Speakers {
+struct Previous {
     sender: Option<String>,
+    at: Option<Time>,
     forwarded: Option<String>,
 }
 
@@ -46,8 +47,8 @@ pub fn tell(file: &Candidate) -> Option<Found> {
 impl Export for TelegramHtml {
     fn read(&self, sink: &mut dyn Sink) -> Result<()> {
         let mut samples = Vec::new();
-        self.rows(sink, |row, _, speakers, sink| {
-            if let Ok((key, at, account)) = row.and_then(|row| heading(row, speakers, sink)) {
+        let topics = self.rows(sink, |row, _, previous, sink| {
+            if let Ok((key, at, account)) = row.and_then(|row| heading(row, previous, sink)) {
                 samples.push(Sample { key, at, account, is_long: false, position: samples.len() });
             }
             Ok(())
@@ -61,12 +62,17 @@ impl Export for TelegramHtml {
             private: regex!(r"(^|/)chats/chat_\d+/$").is_match(folder_of(first)),
         };
         let chat = sink.recognise(chat, true, &samples);
-        let key = sink.chat(chat.with_context(|| format!("cannot import {}", self.files.shown(first)))?)?;
+        let chat = chat.with_context(|| format!("cannot import {}", self.files.shown(first)))?;
+        let key = sink.chat(chat.clone())?;
+        let group = Chat { id: key.split_once(':').map(|(_, id)| id.to_owned()), ..chat };
+        for (number, title) in topics {
+            sink.chat(telegram::topic(&group, &number.to_string(), Some(&title)))?;
+        }
 
         let mut minute = Minute::default();
-        self.rows(sink, |row, page, speakers, sink| {
+        self.rows(sink, |row, page, previous, sink| {
             let id = row.as_ref().ok().and_then(|row| row.attribute("id")).map(|id| format!(", {id}"));
-            match row.and_then(|row| self.message(row, &key, speakers, sink)) {
+            match row.and_then(|row| self.message(row, &key, previous, sink)) {
                 Ok(message) => minute.push(message, sink)?,
                 Err(cause) => sink.damage(self.files.shown(page) + &id.unwrap_or_default(), cause.to_string()),
             }
@@ -88,28 +94,30 @@ impl TelegramHtml {
         TelegramHtml { files, names }
     }
 
-    /// Hands over each row that someone wrote, or what is wrong with a page. Service rows have no time, and are left out.
+    /// Hands over each row that someone wrote, or what is wrong with a page. Service rows have no time, so of those
+    /// only the topics that they open are returned.
     fn rows(
         &self,
         sink: &mut dyn Sink,
-        mut each: impl FnMut(Result<Element>, &str, &mut Speakers, &mut dyn Sink) -> Result<()>,
-    ) -> Result<()> {
-        let mut speakers = Speakers::default();
+        mut each: impl FnMut(Result<Element>, &str, &mut Previous, &mut dyn Sink) -> Result<()>,
+    ) -> Result<Vec<(i64, String)>> {
+        let (mut previous, mut topics) = (Previous::default(), Vec::new());
         for name in &self.names {
             let whole = self.files.text(name).and_then(|text| {
                 let page = Page::parse(&text);
+                topics.extend(page.all("message service").filter_map(topic));
                 let mut rows = page.all("message default").filter(|row| row.is_whole());
-                let read = rows.try_for_each(|row| each(Ok(row), name, &mut speakers, sink));
+                let read = rows.try_for_each(|row| each(Ok(row), name, &mut previous, sink));
                 ensure!(read.is_err() || text.contains("</html>"), "the file is cut short; export it again");
                 Ok(read)
             });
-            whole.unwrap_or_else(|cause| each(Err(cause), name, &mut speakers, sink))?;
+            whole.unwrap_or_else(|cause| each(Err(cause), name, &mut previous, sink))?;
         }
-        Ok(())
+        Ok(topics)
     }
 
-    fn message(&self, row: Element, chat: &str, speakers: &mut Speakers, sink: &mut dyn Sink) -> Result<Message> {
-        let (key, at, author) = heading(row, speakers, sink)?;
+    fn message(&self, row: Element, chat: &str, previous: &mut Previous, sink: &mut dyn Sink) -> Result<Message> {
+        let (key, at, author) = heading(row, previous, sink)?;
         let replied = row.find("reply_to").and_then(|reply| regex!(r"go_to_message(-?\d+)").captures(reply.html()));
         let mut message = Message {
             id: Id::new(chat, &key),
@@ -122,8 +130,8 @@ impl TelegramHtml {
         let shown = row.find("media_wrap").map(|media| self.media(media, &mut message));
         message.text = parts::lines([row.find("text").map(text), shown].into_iter().flatten());
         if let Some(forward) = row.find("forwarded body") {
-            speakers.forwarded = forward.find("from_name").map(name).or(speakers.forwarded.take());
-            message.text = parts::with_forward("", speakers.forwarded.as_deref(), &message.text);
+            previous.forwarded = forward.find("from_name").map(name).or(previous.forwarded.take());
+            message.text = parts::with_forward("", previous.forwarded.as_deref(), &message.text);
         }
         for reaction in row.all("reaction") {
             let emoji = reaction.find("emoji").map(text).unwrap_or_default();
@@ -172,34 +180,48 @@ fn title(page: &str) -> String {
 }
 
 /// A row's number, time and sender.
-fn heading(row: Element, speakers: &mut Speakers, sink: &mut dyn Sink) -> Result<(String, Time, String)> {
+fn heading(row: Element, previous: &mut Previous, sink: &mut dyn Sink) -> Result<(String, Time, String)> {
     let forward = row.find("forwarded body");
     let own = row.find("from_name").filter(|name| forward.is_none_or(|forward| !name.is_in(forward)));
-    speakers.sender = own.map(name).or(speakers.sender.take().filter(|_| row.is("joined")));
-    let number = row.attribute("id").and_then(|id| id.strip_prefix("message")?.parse::<i64>().ok());
-    let number = number.context("it has no number")?;
-    let at = row.find("date").and_then(|date| time(date.attribute("title")?, sink));
-    let at = at.ok_or_else(|| anyhow!("it has no time such as 13.05.2026 09:14:00"))?;
-    Ok((number.to_string(), at, speakers.sender.clone().filter(|it| !it.is_empty()).unwrap_or("unknown".to_owned())))
+    previous.sender = own.map(name).or(previous.sender.take().filter(|_| row.is("joined")));
+    let number = number(row).context("it has no number")?;
+    let at = row.find("date").and_then(|date| time(date.attribute("title")?, previous.at, sink));
+    let at = *previous.at.insert(at.context("it has no time such as 13.05.2026 09:14:00")?);
+    Ok((number.to_string(), at, previous.sender.clone().filter(|it| !it.is_empty()).unwrap_or("unknown".to_owned())))
 }
 
 /// The exporting computer's wall time. Newer files add an offset, but its winter one all year round.
-fn time(title: &str, sink: &mut dyn Sink) -> Option<Time> {
-    let (wall, zone) = NaiveDateTime::parse_and_remainder(title, "%d.%m.%Y %H:%M:%S").ok()?;
+fn time(title: &str, last: Option<Time>, sink: &mut dyn Sink) -> Option<Time> {
+    let (wall, rest) = NaiveDateTime::parse_and_remainder(title, "%d.%m.%Y %H:%M:%S").ok()?;
     if !is_writable(wall.date()) {
         return None;
     }
-    let offset = zone.trim().strip_prefix("UTC").and_then(|it| if it.is_empty() { "+00:00" } else { it }.parse().ok());
-    let Some::<FixedOffset>(offset) = offset else { return Some(sink.wall_zones()[0].resolve(wall)) };
-    if sink.zone().is_some() {
-        let [zone, _] = sink.wall_zones();
-        let east_in =
-            |month| Some(zone.start_of(Date::from_ymd_opt(wall.year(), month, 1)?).offset().local_minus_utc());
-        if east_in(1).min(east_in(7)) == Some(offset.local_minus_utc()) {
-            return Some(zone.resolve(wall));
-        }
-    }
-    wall.and_local_timezone(offset).single()
+    let stated = regex!(r"(?:UTC|GMT)(?:([-+−])([0-9]{1,2})(?::([0-9]{2}))?)?").captures(rest).map(|found| {
+        let number = |index: usize| found.get(index).and_then(|it| it.as_str().parse::<i32>().ok()).unwrap_or(0);
+        (number(2) * 3600 + number(3) * 60) * if found.get(1).is_some_and(|sign| sign.as_str() == "+") { 1 } else { -1 }
+    });
+    let zone = (stated.is_none() || sink.zone().is_some()).then(|| sink.wall_zones()[0].clone());
+    let is_exporters = |zone: &Zone| {
+        let east_in = |month| Some(zone.start_of(Date::from_ymd_opt(wall.year(), month, 1)?).offset().local_minus_utc());
+        stated.is_none() || stated == east_in(1).min(east_in(7))
+    };
+    let Some(zone) = zone.filter(is_exporters) else {
+        return wall.and_local_timezone(FixedOffset::east_opt(stated?)?).single();
+    };
+    // When the clocks go back an hour comes twice, and only the order of the rows tells which is meant.
+    let at = zone.resolve(wall);
+    let again = zone.local(at + TimeDelta::hours(1));
+    Some(if last.is_some_and(|last| at < last) && again.naive_local() == wall { again } else { at })
+}
+
+/// The number and the title of the forum topic that a service row opens.
+fn topic(row: Element) -> Option<(i64, String)> {
+    let said = row.html().contains("created topic").then(|| text(row))?;
+    Some((number(row)?, said.split_once(" created topic «")?.1.strip_suffix('»')?.to_owned()))
+}
+
+fn number(row: Element) -> Option<i64> {
+    row.attribute("id")?.strip_prefix("message")?.parse().ok()
 }
 
 /// A mention is a link to its person, which adds nothing.
