@@ -93,7 +93,7 @@ impl CallName {
 /// Without the words that the services add, a meeting's number, or the number of a second download.
 fn title(rest: &str) -> Option<String> {
     let added = regex!(
-        r"(?i)(^|[-_. ()]+)((meeting[-_ ])?(recording(newchat)?|transcript)|audio|closed|captions?|cc|[0-9]{9,11}|[a-z]{2}-(?-i:[A-Z]{2}))[-_. ()]*$|(^|[_.])chat$| ?\([0-9]\)$"
+        r"(?i)(^|[-_. ()]+)((meeting[-_ ])?(recording(newchat)?|transcript)|audio|meeting.saved|closed|captions?|cc|[0-9]{9,11}|[a-z]{2}-(?-i:[A-Z]{2}))[-_. ()]*$|(^|[_.])chat$| ?\([0-9]\)$"
     );
     let mut title = rest.trim().to_owned();
     while let Some(found) = added.find(&title) {
