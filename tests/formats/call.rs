@@ -84,7 +84,9 @@ fn a_zoom_folder_gives_the_call_once_with_its_chat_and_subtitles_are_no_call() {
 #[test]
 fn a_long_speech_is_cited_by_its_minute_and_a_damaged_cue_is_named() {
     let studio = Studio::new();
-    let cue = |n: u32| format!("{:02}:{:02}.000 --> {0:02}:{:02}.000\nJon Reyes: Point {n}.\n\n", n / 6, n % 6 * 10, n % 6 * 10 + 9);
+    let cue = |n: u32| {
+        format!("{:02}:{:02}.000 --> {0:02}:{:02}.000\nJon Reyes: Point {n}.\n\n", n / 6, n % 6 * 10, n % 6 * 10 + 9)
+    };
     let call = format!("WEBVTT\n\nsoon --> later\nlost\n\n{}", (0..18).map(cue).collect::<String>());
     let ran = studio.run(&["import", &studio.export("2026-05-13 14.00 Notes.vtt", call)]);
     assert_eq!(ran.status, 3);
@@ -98,5 +100,8 @@ fn a_call_is_internal_though_its_name_and_its_speakers_are_a_clients() {
     let studio = Studio::bare();
     studio.ok(&["import", &studio.export("2026-05-13 14.00 harbor-client.vtt", ZOOM)]);
     let settings = studio.read("daybook.yaml");
-    assert!(settings.lines().all(|line| line.trim_start().starts_with('#') || !line.contains("audience: client")), "{settings}");
+    assert!(
+        settings.lines().all(|line| line.trim_start().starts_with('#') || !line.contains("audience: client")),
+        "{settings}"
+    );
 }

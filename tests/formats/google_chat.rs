@@ -2,7 +2,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Studio, assert_has};
 
-const MBOX: &[u8] = b"From 1@x Wed May 13 07:00:00 +0000 2026\nFrom: Jon Reyes <jon@tern.example>\nTo: mara@north.example\n\
+const MBOX: &[u8] =
+    b"From 1@x Wed May 13 07:00:00 +0000 2026\nFrom: Jon Reyes <jon@tern.example>\nTo: mara@north.example\n\
     Date: Wed, 13 May 2026 09:00:00 +0200\nMessage-ID: <a1@tern.example>\n\nHello\n";
 
 fn person(name: &str) -> Value {
@@ -45,7 +46,10 @@ fn a_takeout_gives_its_chat_beside_its_mail_but_not_its_direct_messages() {
         ("Google Chat/Groups/Space AAAA1/messages.json", &space),
         ("Google Chat/Groups/Space AAAA1/File-old.eml", b"From: a@b.example\nDate: 1 May 2026 09:00 +0000\n\nattached"),
         ("Google Chat/Groups/DM BBB/group_info.json", between.as_bytes()),
-        ("Google Chat/Groups/DM BBB/messages.json", &messages(&[said("d/d", 1, "Tom Novak", "psst", json!({"message_id": "BBB/d/d"}))])),
+        (
+            "Google Chat/Groups/DM BBB/messages.json",
+            &messages(&[said("d/d", 1, "Tom Novak", "psst", json!({"message_id": "BBB/d/d"}))]),
+        ),
     ];
     let studio = Studio::new();
     let ran = studio.take_folder("Takeout", &files, &[]);
@@ -68,7 +72,8 @@ fn a_takeout_gives_its_chat_beside_its_mail_but_not_its_direct_messages() {
 #[test]
 fn edits_and_deletions_change_their_message_and_a_bad_date_is_named() {
     let studio = Studio::new();
-    let take = |records: &[Value]| studio.run(&["import", &studio.export("Space AAAA1/messages.json", messages(records))]);
+    let take =
+        |records: &[Value]| studio.run(&["import", &studio.export("Space AAAA1/messages.json", messages(records))]);
     take(&[said("a/a", 1, "Jon Reyes", "oops", json!({})), said("b/b", 2, "Jon Reyes", "Monday", json!({}))]);
     let edited = json!({"created_date": null, "updated_date": "Mittwoch, 13. Mai 2026 um 08:00:00 UTC"});
     let ran = take(&[

@@ -21,7 +21,8 @@ impl Studio {
     #[track_caller]
     fn talk(&self) -> Vec<String> {
         let line = |message: &serde_json::Value| {
-            let files = message["files"].as_array().unwrap().iter().map(|file| format!(" [{}]", file.as_str().unwrap()));
+            let files =
+                message["files"].as_array().unwrap().iter().map(|file| format!(" [{}]", file.as_str().unwrap()));
             let (author, text) = (message["author"].as_str().unwrap(), message["text"].as_str().unwrap());
             format!("{author}: {text}{}", files.collect::<String>())
         };

@@ -34,8 +34,14 @@ impl Msg {
     }
 
     fn numbers(self, storage: &str, header: usize, numbers: &[(u16, u64)]) -> Msg {
-        let entries = numbers.iter().flat_map(|(tag, value)| [&[3, 0], &tag.to_le_bytes()[..], &[0; 4], &value.to_le_bytes()].concat());
-        self.stream(storage, "__properties_version1.0", &vec![0; header].into_iter().chain(entries).collect::<Vec<u8>>())
+        let entries = numbers
+            .iter()
+            .flat_map(|(tag, value)| [&[3, 0], &tag.to_le_bytes()[..], &[0; 4], &value.to_le_bytes()].concat());
+        self.stream(
+            storage,
+            "__properties_version1.0",
+            &vec![0; header].into_iter().chain(entries).collect::<Vec<u8>>(),
+        )
     }
 
     fn stream(mut self, storage: &str, name: &str, content: &[u8]) -> Msg {
@@ -56,7 +62,10 @@ fn note() -> Msg {
 #[test]
 fn a_msg_is_the_same_mail_as_its_eml() {
     let studio = Studio::new();
-    let msg = note().text("", 0x0037, "Plates für Harbor").text("", 0x1000, "By Friday, please.\r\n").attach("план 1.zip", b"PK");
+    let msg = note()
+        .text("", 0x0037, "Plates für Harbor")
+        .text("", 0x1000, "By Friday, please.\r\n")
+        .attach("план 1.zip", b"PK");
     studio.ok(&["import", &studio.export("any name", msg.bytes())]);
     assert_eq!(studio.talk(), ["jon: Plates für Harbor\n\nBy Friday, please. [план 1.zip]"]);
     let message = &studio.list(&["messages"])[0];
@@ -97,7 +106,10 @@ fn in_a_folder_only_sent_mail_is_read_and_what_cannot_be_is_named() {
     let studio = Studio::new();
     let ran = studio.take_folder("mail", &files, &[]);
     assert_eq!((ran.status, ran.err.matches("skipped").count()), (3, 2), "{}", ran.err);
-    assert_has(&ran.err, &["locked.msg: skipped, because it is encrypted", "cut.msg: skipped, because it is a damaged"]);
+    assert_has(
+        &ran.err,
+        &["locked.msg: skipped, because it is encrypted", "cut.msg: skipped, because it is a damaged"],
+    );
     assert_eq!(studio.talk(), ["Ada Wu: a <b> c"]);
     assert_has(&studio.fails(&["import", "mail/lunch.msg"]), &["appointment"]);
 }

@@ -28,7 +28,8 @@ fn a_quotes_words_and_total_are_kept_wherever_the_export_holds_it() {
     let quote = pdf("", QUOTE.as_bytes());
     let attached = json!({"attached_files": [{"original_name": "quote-17.pdf", "export_name": "File-quote-17.pdf"}]});
     let space = google_chat::messages(&[google_chat::said("a/a", 1, "Mara Ilic", "Our quote", attached)]);
-    let page = telegram_html::page("client", &[telegram_html::row(1, "Mara Ilic", &telegram_html::file("quote-17.pdf"))]);
+    let page =
+        telegram_html::page("client", &[telegram_html::row(1, "Mara Ilic", &telegram_html::file("quote-17.pdf"))]);
     let exports: [&[(&str, &[u8])]; 3] = [
         &[("a.msg", &mailed(&quote))],
         &[("messages.json", &space), ("File-quote-17.pdf", &quote)],

@@ -14,7 +14,10 @@ use super::{
     minute::Minute,
     parts, pdf, telegram,
 };
-use crate::{clock::Zone, model::{Date, Id, Message, Time, is_writable}};
+use crate::{
+    clock::Zone,
+    model::{Date, Id, Message, Time, is_writable},
+};
 use page::{Element, Page};
 
 /// The folders beside the pages that hold what people sent.
@@ -202,7 +205,8 @@ fn time(title: &str, last: Option<Time>, sink: &mut dyn Sink) -> Option<Time> {
     });
     let zone = (stated.is_none() || sink.zone().is_some()).then(|| sink.wall_zones()[0].clone());
     let is_exporters = |zone: &Zone| {
-        let east_in = |month| Some(zone.start_of(Date::from_ymd_opt(wall.year(), month, 1)?).offset().local_minus_utc());
+        let east_in =
+            |month| Some(zone.start_of(Date::from_ymd_opt(wall.year(), month, 1)?).offset().local_minus_utc());
         stated.is_none() || stated == east_in(1).min(east_in(7))
     };
     let Some(zone) = zone.filter(is_exporters) else {
