@@ -5,6 +5,10 @@ use serde::Serialize;
 
 use super::{find_chat, find_id};
 use crate::{
+    agent::{
+        Memory,
+        transcript::{capture, repository},
+    },
     markdown::escape,
     model::Id,
     pass::{self, Erased, Outcome, Pass, RunContext, Scope},
@@ -49,6 +53,35 @@ pub fn forget(context: RunContext, name: &str, is_chat: bool) -> Result<Outcome<
     let holding = texts.filter(|(_, text)| quotes.iter().any(|quote| text.contains(quote)));
     forgotten.remains_in.splice(..0, holding.map(|(path, _)| path));
     Ok(Outcome { value: forgotten, totals })
+}
+
+#[derive(Serialize)]
+pub struct ForgottenConversation {
+    pub id: String,
+    pub entries: usize,
+    /// The commits that added or removed its block.
+    pub commits: usize,
+    /// The saved retros, which may quote it.
+    pub remains_in: Vec<String>,
+}
+
+/// Removes a coding agent's conversation, with its entries in the journal.
+pub fn forget_conversation(context: RunContext, typed: &str) -> Result<ForgottenConversation> {
+    let vault = context.vault;
+    let key = capture::forget(&Memory::open(vault, context.now)?, typed)?;
+    let is_its = |id: &Id| id.is_agents() && id.key().rsplit_once('-').is_some_and(|(own, _)| own == key.id);
+    let is_entered = vault.texts()?.0.values().any(|text| text.contains(&escape(&format!("-agents/{}-", key.id))));
+    let mut entries = 0;
+    if is_entered || repository::may_commit(vault)? {
+        let outcome = pass::run(context, Scope::Change, "Forget a conversation", |pass| {
+            let ids: Vec<Id> = pass.journals().entries.iter().map(|entry| entry.id.clone()).filter(is_its).collect();
+            ids.iter().try_for_each(|id| pass.forget(id).map(drop)).map(|()| ids.len())
+        })?;
+        entries = outcome.value;
+    }
+    let commits = vault.git()?.map_or(Ok(0), |git| git.commits_touching(&format!("`{key}`")))?;
+    let remains_in = Vec::from_iter(vault.path(layout::RETROS).exists().then(|| layout::RETROS.to_owned()));
+    Ok(ForgottenConversation { id: key.to_string(), entries, commits, remains_in })
 }
 
 /// Also returns the words that its entries quoted.

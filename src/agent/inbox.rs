@@ -17,7 +17,7 @@ use crate::{
     model::{is_writable, words::has_any},
     source::secrets::mask,
     text::pattern,
-    vault::{NOTES, layout::INBOX},
+    vault::NOTES,
 };
 
 pub const EMPTY: &str = "# Inbox\n\n";
@@ -56,14 +56,14 @@ pub fn jot(memory: &Memory, text: &str) -> Result<Jotted> {
     let item = format!("- {} {}", memory.now.format(TIME), lines.join("\n  "));
 
     let writer = memory.writer()?;
-    let old = memory.read(INBOX)?.unwrap_or_else(|| EMPTY.to_owned());
+    let old = memory.read(memory.vault.inbox())?.unwrap_or_else(|| EMPTY.to_owned());
     let new = !format!("\n{}\n", old.replace("\r\n", "\n")).contains(&format!("\n{item}\n"));
     if new {
         let gap = if old.is_empty() || old.ends_with('\n') { "" } else { "\n" };
-        writer.write(INBOX, &(old.clone() + &format!("{gap}{item}\n").replace('\n', line_end(&old))))?;
+        writer.write(memory.vault.inbox(), &(old.clone() + &format!("{gap}{item}\n").replace('\n', line_end(&old))))?;
     }
     let warnings = (masked != text).then(|| super::MASKED.to_owned()).into_iter().collect();
-    Ok(Jotted { path: INBOX, text: item, new, warnings })
+    Ok(Jotted { path: memory.vault.inbox(), text: item, new, warnings })
 }
 
 /// Tasks, code, front matter and prose are a person's own, and no jots.
@@ -90,13 +90,13 @@ pub fn jots(inbox: &str) -> Vec<Jot> {
 /// Turns each jot into a note, and returns the notes. A jot leaves the inbox only once its note is on the disk.
 pub fn file(memory: &Memory, is_trial: bool) -> Result<Vec<Note>> {
     let writer = memory.writer()?;
-    let inbox = memory.read(INBOX)?.unwrap_or_default();
+    let inbox = memory.read(memory.vault.inbox())?.unwrap_or_default();
     let jots = jots(&inbox);
     let sorted = jots.iter().map(|jot| jot.note(memory));
     if is_trial || jots.is_empty() {
         return Ok(sorted.collect());
     }
-    memory.keep_secret(INBOX, &format!("{NOTES}/any.md"))?;
+    memory.keep_secret(memory.vault.inbox(), &format!("{NOTES}/any.md"))?;
     let (mut notes, mut filed) = (Notes::load(memory)?, Vec::new());
     for note in sorted {
         // A merge can bring back a line whose note has since gone stale.
@@ -109,7 +109,7 @@ pub fn file(memory: &Memory, is_trial: bool) -> Result<Vec<Note>> {
         filed.push(note);
     }
     // An editor takes no turn, so the inbox is read again.
-    writer.edit(INBOX, |now| {
+    writer.edit(memory.vault.inbox(), |now| {
         let mut gone = self::jots(now);
         gone.retain(|jot| jots.iter().any(|done| (done.at, &done.text, &done.more) == (jot.at, &jot.text, &jot.more)));
         let lines = now.split_inclusive('\n').enumerate();

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Memory, Notes, note::link_target, orientation::heading};
 use crate::{
     model::words::{nearest, slug},
-    vault::wiki::Wiki,
+    vault::{BranchFile, wiki::Wiki},
 };
 
 #[derive(Serialize)]
@@ -20,21 +20,30 @@ pub struct Linked {
     pub backlinks: Vec<String>,
 }
 
-/// Only documents can be opened: no hidden file, no other kind of file, and nothing through a symbolic link.
+/// Only documents, other branches' notes and conversations' prose can be opened: no other hidden file, no other kind of file, and nothing through a symbolic link.
 pub fn open(memory: &Memory, link: &str) -> Result<Linked> {
     let (name, part) = link_target(link).split_once('#').unwrap_or((link_target(link), ""));
     ensure!(!name.is_empty(), "the link is empty; give a document's name, such as CTX-now");
     let name = from_root(memory, name).unwrap_or_else(|| name.to_owned());
-    let texts = memory.vault.documents()?;
+    let mut texts = memory.vault.documents()?;
+    let mut unmerged = memory.vault.elsewhere()?;
+    unmerged.retain(|file| file.name() == name || !texts.contains_key(&file.path));
+    let is_it = |file: &&BranchFile| file.path == name || file.path.ends_with(&format!("-{name}.md"));
+    let on_a_branch = unmerged.iter().find(is_it).map(BranchFile::name);
+    texts.extend(unmerged.into_iter().map(|file| (file.name(), file.text)));
+    if memory.vault.prose_files().contains(&name) {
+        texts.insert(name.clone(), memory.read(&name)?.unwrap_or_default());
+    }
     let (wiki, notes) = (Wiki::new(&texts), Notes::load(memory)?);
-    let Some(path) = wiki.resolve(&name, "").or_else(|| Some(&notes.find(&name).ok()?.path)) else {
+    let Some(path) = wiki.resolve(&name, "").or_else(|| Some(&notes.find(&name).ok()?.path)).or(on_a_branch.as_deref())
+    else {
         let names = texts.keys().filter_map(|path| path.rsplit('/').next()?.strip_suffix(".md"));
         match nearest(&name, names) {
             Some(near) => bail!("no document of the vault is called `{name}`; did you mean {near}?"),
             None => bail!("no document of the vault is called `{name}`; look for it with `daybook search WORDS`"),
         }
     };
-    let whole = memory.read(path)?.unwrap_or_default();
+    let whole = memory.read(path)?.unwrap_or_else(|| texts[path].clone());
     let Some((line, text)) = (if part.is_empty() { Some((1, whole.clone())) } else { section(&whole, part) }) else {
         bail!("{path} has no `{part}`; leave out the `#` and what follows to see all of it");
     };

@@ -43,6 +43,11 @@ impl Memory {
         self.now.date_naive()
     }
 
+    /// Who answers for the files. Without chats there is no producer to assume.
+    pub fn owner(&self) -> Option<&str> {
+        (self.config.owner.is_some() || self.vault.has_chats()).then(|| self.config.owner_id())
+    }
+
     pub fn git(&self) -> Result<Option<&Git>> {
         if self.git.get().is_none() {
             _ = self.git.set(Git::around(&self.vault.root)?);

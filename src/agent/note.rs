@@ -11,13 +11,14 @@ use crate::{
     markdown::Document,
     model::{
         Date, Diagnostic, Time,
-        words::{count, nearest},
+        words::{count, nearest, split},
     },
     vault::NOTES,
 };
 
 /// Tags of what stays true however old it is.
-const LASTING: [&str; 3] = ["identity", "preference", "preferences"];
+const LASTING: [&str; 4] = [PINNED, "identity", "preference", "preferences"];
+pub const PINNED: &str = "pinned";
 /// The hexadecimal digits that end a note's name.
 pub const ID_LENGTH: usize = 6;
 
@@ -64,7 +65,7 @@ pub struct Note {
     pub source: Option<String>,
     pub key: Option<String>,
     pub value: Option<String>,
-    /// Where a snapshot was left. The repository is named only if the vault is outside it.
+    /// Where a snapshot was left or a finding made. The repository is named only if the vault is outside it.
     pub repository: Option<String>,
     pub branch: Option<String>,
     #[serde(skip_deserializing)]
@@ -72,6 +73,9 @@ pub struct Note {
     /// The file as it is.
     #[serde(skip)]
     pub text: String,
+    /// The branch that has it, if this one does not.
+    #[serde(skip)]
+    pub only_on: Option<String>,
 }
 
 pub struct Notes {
@@ -88,7 +92,7 @@ impl NoteType {
 }
 
 impl Note {
-    fn parse(path: &str, text: String) -> Result<Note, Diagnostic> {
+    pub(super) fn parse(path: &str, text: String) -> Result<Note, Diagnostic> {
         let document = Document::parse(&text);
         let yaml = document.front.yaml();
         if yaml.is_empty() {
@@ -122,6 +126,18 @@ impl Note {
         (self.repository.as_deref(), self.branch.as_deref())
     }
 
+    /// Whether the two give one key different values. One vault may serve repositories that each have the key.
+    pub fn disagrees_with(&self, other: &Note) -> bool {
+        let is_apart = self.repository.is_some() && other.repository.is_some() && self.repository != other.repository;
+        let has_its_key = self.key.as_ref().zip(other.key.as_ref()).is_some_and(|(a, b)| split(a) == split(b));
+        has_its_key && self.value != other.value && !is_apart
+    }
+
+    /// Writers in different zones disagree on the day, but not on the instant.
+    pub fn at(&self, memory: &Memory) -> Option<Time> {
+        self.created.or(self.date.map(|day| memory.config.zone.start_of(day)))
+    }
+
     pub fn line_of(&self, key: &str) -> usize {
         Document::parse(&self.text).front.line_of(key).unwrap_or(1)
     }
@@ -153,8 +169,7 @@ impl Notes {
                 Err(fault) => faults.push(fault),
             }
         }
-        // Writers in different zones disagree on the day, but not on the instant.
-        all.sort_by_cached_key(|note| Reverse(note.created.or(note.date.map(|day| memory.config.zone.start_of(day)))));
+        all.sort_by_cached_key(|note| Reverse(note.at(memory)));
         Ok(Notes { all, faults })
     }
 
@@ -189,7 +204,7 @@ impl Notes {
         }
         match nearest(&name, self.all.iter().flat_map(|note| [note.name(), note.id()])) {
             Some(near) => bail!("no note is called `{typed}`; did you mean {near}?"),
-            None => bail!("no note is called `{typed}`; find its name with `daybook search WORDS`"),
+            None => bail!("no note is called `{typed}` on this branch; find its name with `daybook search WORDS`"),
         }
     }
 }

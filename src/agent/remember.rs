@@ -54,12 +54,15 @@ pub struct Remembered {
 pub fn remember(memory: &Memory, mut draft: Draft) -> Result<Remembered> {
     draft.check()?;
     let (mut repository, mut branch) = (None, None);
-    if draft.r#type == NoteType::Snapshot
+    if matches!(draft.r#type, NoteType::Snapshot | NoteType::Finding)
         && let Some((git, name)) = memory.workplace()?
     {
-        (repository, branch) = (name, git.branch()?);
-        if draft.files.is_empty() {
-            draft.files = git.changed_work(&memory.vault)?.into_iter().take(MOST_FILES).collect();
+        repository = name;
+        if draft.r#type == NoteType::Snapshot {
+            branch = git.branch()?;
+            if draft.files.is_empty() {
+                draft.files = git.changed_work(&memory.vault)?.into_iter().take(MOST_FILES).collect();
+            }
         }
     }
     let (note, is_masked) = draft.note(memory);
@@ -71,17 +74,16 @@ pub fn remember(memory: &Memory, mut draft: Draft) -> Result<Remembered> {
     for old in replaced.iter().filter(|old| old.path != note.path) {
         mark(&writer, old, Mark::Stale(Some(&reason)))?;
     }
-    let disagrees = |old: &&Note| old.key.is_some() && old.key == note.key && old.value != note.value;
-    let rivals = notes.active().filter(disagrees).filter(|old| !replaced.contains(old));
+    let rivals = notes.active().filter(|old| old.disagrees_with(&note) && old.at(memory) <= note.created);
     let doubt = |old: &Note| {
-        let (id, value) = (old.id(), old.value.as_deref().unwrap_or_default());
-        format!("note {id} has this key as `{value}`; if that no longer holds, run `daybook agent stale {id}`")
+        format!("note {} had this key as `{}`, and is now stale", old.id(), old.value.as_deref().unwrap_or_default())
     };
     let warnings = rivals.map(doubt).chain(is_masked.then(|| super::MASKED.to_owned())).collect();
     Ok(Remembered { id: note.id().to_owned(), note, new, warnings })
 }
 
-/// Writes the note unless the memory has it, and returns it with whether it is new.
+/// Writes the note unless the memory has it, and returns it with whether it is new. The older values of its key
+/// become stale.
 pub(super) fn keep(memory: &Memory, writer: &Writer, notes: &Notes, mut note: Note) -> Result<(Note, bool)> {
     let is_same = |old: &&Note| {
         (old.r#type, &old.summary, &old.body, &old.tags) == (note.r#type, &note.summary, &note.body, &note.tags)
@@ -90,7 +92,8 @@ pub(super) fn keep(memory: &Memory, writer: &Writer, notes: &Notes, mut note: No
     // A snapshot that repeats an older one is news: the work is back there.
     let known = match note.r#type {
         NoteType::Snapshot => notes.snapshots().take(1).find(is_same),
-        _ => notes.active().find(is_same),
+        // So is a finding whose key has had another value since.
+        _ => notes.active().take_while(|old| !old.disagrees_with(&note)).find(is_same),
     };
     if let Some(known) = known {
         return Ok((known.clone(), false));
@@ -112,6 +115,9 @@ pub(super) fn keep(memory: &Memory, writer: &Writer, notes: &Notes, mut note: No
         }
     }
     writer.write(&note.path, &note.text)?;
+    for old in notes.active().filter(|old| old.disagrees_with(&note) && old.at(memory) <= note.created) {
+        mark(writer, old, Mark::Stale(Some(&format!("replaced by note {}", note.id()))))?;
+    }
     Ok((note, true))
 }
 

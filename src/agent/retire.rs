@@ -1,10 +1,10 @@
-//! The end of a note: anyone may mark it stale, and then a person deletes it.
+//! The standing of a note: anyone may pin it or mark it stale, and a person deletes a stale one.
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::{
-    Memory, Note, Notes,
+    Memory, Note, Notes, PINNED,
     edit::{one_line, with_front},
     memory::Writer,
     note::NoteStatus,
@@ -31,6 +31,17 @@ pub struct Marked {
 pub fn set_status(memory: &Memory, names: &[String], to: Mark) -> Result<Vec<Marked>> {
     let (writer, notes) = (memory.writer()?, Notes::load(memory)?);
     notes.find_all(names)?.into_iter().map(|note| mark(&writer, note, to)).collect()
+}
+
+/// Returns the notes' paths.
+pub fn pin(memory: &Memory, names: &[String], is_pinned: bool) -> Result<Vec<String>> {
+    let (writer, notes) = (memory.writer()?, Notes::load(memory)?);
+    let retag = |note: &Note| {
+        let others = note.tags.iter().map(String::as_str).filter(|tag| !tag.eq_ignore_ascii_case(PINNED));
+        let tags: Vec<&str> = others.chain(is_pinned.then_some(PINNED)).collect();
+        writer.edit(&note.path, |text| with_front(text, |front| front.set("tags", tags))).map(|_| note.path.clone())
+    };
+    notes.find_all(names)?.into_iter().map(retag).collect()
 }
 
 /// No date is written, so two branches that mark the same note agree.

@@ -56,6 +56,13 @@ impl Args {
     fn pass(&self, context: &Context, stage: Stage) -> Result<Status> {
         letter::outputs(&context.vault.config()?, &self.send, &Topic::Digest)?;
         let is_drained = capture::drain(context.for_pass());
+        if !context.vault.exists() && !context.vault.has_chats() {
+            let value = json!({"date": null, "path": null, "entries": 0, "hand_edits": 0, "sent": []});
+            context.print(&value, || {
+                "The agents' conversations are captured. With no chats, there is no journal.".to_owned()
+            })?;
+            return Ok(if is_drained { Status::Done } else { Status::Partial });
+        }
         let outcome =
             pass::run(context.for_pass(), Scope::Run(stage), stage.subject(), |pass| Ok(pass.now().date_naive()))?;
         let sent = if self.send.is_empty() {

@@ -1,6 +1,7 @@
 //! What the agents' memory asks of git: where the user's work stands, and copies of other repositories.
 
 use std::{
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
     process::Stdio,
     time::Duration,
@@ -35,6 +36,46 @@ impl Git {
     pub fn main_checkout(&self) -> Result<Option<PathBuf>> {
         let shared = self.run(&["rev-parse", "--path-format=absolute", "--git-common-dir"])?;
         Ok(shared.strip_suffix("/.git").and_then(|top| PathBuf::from(top).canonicalize().ok()))
+    }
+
+    /// Each worktree's branch, or without one its folder's name, and its top.
+    pub fn worktrees(&self) -> Result<Vec<(String, PathBuf)>> {
+        let worktree = |lines: &str| {
+            let field = |name: &str| lines.lines().find_map(|line| line.strip_prefix(name));
+            let top = field("worktree ").filter(|_| field("HEAD ").is_some())?;
+            Some((field("branch refs/heads/").or(top.rsplit('/').next())?.to_owned(), top.into()))
+        };
+        Ok(self.run(&["worktree", "list", "--porcelain"])?.split("\n\n").filter_map(worktree).collect())
+    }
+
+    /// The local branches that have commits which this one lacks, the latest first.
+    pub fn unmerged_branches(&self, most: usize) -> Result<Vec<String>> {
+        let words = ["for-each-ref", "--no-merged=HEAD", "--sort=-committerdate", "--format=%(refname:lstrip=2)"];
+        Ok(self.run(&[&words[..], &["refs/heads"]].concat())?.lines().take(most).map(str::to_owned).collect())
+    }
+
+    /// The objects of the plain files in these folders that a branch has changed since it parted from this one, by path.
+    pub fn changed_on(&self, branch: &str, folders: &[&str]) -> Result<BTreeMap<String, String>> {
+        let range = format!("HEAD...refs/heads/{branch}");
+        let words = ["diff", "--raw", "-z", "--no-abbrev", "--relative", &range, "--"];
+        // A branch with another history has nothing to do with this one.
+        let listing = self.try_run(&[&words[..], folders].concat())?.unwrap_or_default();
+        let file = |[change, path]: &[&str; 2]| match change.split(' ').collect::<Vec<_>>()[..] {
+            [_, "100644" | "100755", _, object, _] => Some((path.to_string(), object.to_owned())),
+            _ => None,
+        };
+        Ok(listing.split('\0').collect::<Vec<_>>().as_chunks().0.iter().filter_map(file).collect())
+    }
+
+    /// The files in these folders that this worktree has changed or added since it parted from a commit.
+    pub fn changed_since(&self, commit: &str, folders: &[&str]) -> Result<BTreeSet<String>> {
+        let tracked = ["diff", "--name-only", "-z", "--relative", "--merge-base", commit, "--"];
+        let mut paths = BTreeSet::new();
+        for words in [&tracked[..], &["ls-files", "-z", "--others", "--"]] {
+            let listing = self.try_run(&[words, folders].concat())?.unwrap_or_default();
+            paths.extend(listing.split_terminator('\0').map(str::to_owned));
+        }
+        Ok(paths)
     }
 
     /// The files that git has or would add.

@@ -7,6 +7,7 @@ mod front;
 mod gist;
 mod inline;
 mod merge;
+pub mod paragraphs;
 mod reflow;
 pub mod table;
 mod versions;

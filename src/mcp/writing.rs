@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Call, Verb};
 use crate::{
-    agent::{Draft, Mark, NoteType, inbox, remember, set_status},
+    agent::{Draft, Mark, NoteType, PINNED, inbox, orientation, pin, remember, set_status, sleep},
     config::one_or_list,
 };
 
@@ -44,6 +44,9 @@ pub struct Remember {
     /// For a snapshot: the files touched; the uncommitted ones unless given.
     #[serde(default, deserialize_with = "one_or_list")]
     files: Vec<String>,
+    /// Put it in every brief, as a standing rule.
+    #[serde(default)]
+    pin: bool,
     /// The IDs of older notes that this one makes stale.
     #[serde(default, deserialize_with = "one_or_list")]
     replaces: Vec<String>,
@@ -56,7 +59,9 @@ impl Verb for Remember {
     const WRITES: bool = true;
 
     fn run(self, call: &Call) -> Result<String> {
-        let Remember { r#type, summary, body, tags, key, value, in_progress, done, next, files, replaces } = self;
+        let Remember { r#type, summary, body, mut tags, key, value, in_progress, done, next, files, pin, replaces } =
+            self;
+        tags.extend(pin.then(|| PINNED.to_owned()));
         let r#type = NoteType::from_str(&r#type, true)
             .map_err(|_| anyhow!("`type` is one of context, decision, mistake, pattern, snapshot and finding"))?;
         let (value, source) =
@@ -102,5 +107,65 @@ impl Verb for Stale {
     fn run(self, call: &Call) -> Result<String> {
         let marked = set_status(&call.memory()?, &[self.note], Mark::Stale(self.reason.as_deref()))?;
         Ok(serde_json::to_string(&marked.first())?)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct File {
+    /// Show each line's type, and change nothing.
+    #[serde(default)]
+    dry_run: bool,
+}
+
+impl Verb for File {
+    const NAME: &str = "file";
+    const ABOUT: &str = "Sort the inbox's jots into notes.";
+    const WRITES: bool = true;
+
+    fn run(self, call: &Call) -> Result<String> {
+        Ok(serde_json::to_string(&inbox::file(&call.memory()?, self.dry_run)?)?)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pin {
+    /// The note's ID, name or path.
+    note: String,
+    /// Take the pin off.
+    #[serde(default)]
+    undo: bool,
+}
+
+impl Verb for Pin {
+    const NAME: &str = "pin";
+    const ABOUT: &str = "Make a note a standing rule, which every brief has.";
+    const WRITES: bool = true;
+
+    fn run(self, call: &Call) -> Result<String> {
+        Ok(json!({"path": pin(&call.memory()?, &[self.note], !self.undo)?.first(), "pinned": !self.undo}).to_string())
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Sleep {
+    /// Only stamp the memory as reviewed, after working through the report.
+    #[serde(default)]
+    done: bool,
+}
+
+impl Verb for Sleep {
+    const NAME: &str = "sleep";
+    const ABOUT: &str = "Report what in the memory is too long, out of date, contradictory, doubled or missing. Ask the \
+        user before each change.";
+    const WRITES: bool = true;
+
+    fn run(self, call: &Call) -> Result<String> {
+        let memory = call.memory()?;
+        let told =
+            if self.done { json!({"stamped": orientation::stamp(&memory)?}) } else { json!(sleep::review(&memory)?) };
+        Ok(told.to_string())
     }
 }

@@ -162,7 +162,8 @@ impl Round<'_> {
             return Ok(());
         }
         if let Some(span) = job.span(self.config, slot) {
-            self.report.is_partial |= retro::save(self.context, span)?.totals.is_partial;
+            let (_, is_partial) = retro::save(self.context, span)?;
+            self.report.is_partial |= is_partial;
             return Ok(());
         }
         self.read_sources();

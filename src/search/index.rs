@@ -1,4 +1,4 @@
-//! The index, in `.daybook/search.sqlite`.
+//! An index of passages by their words and their meanings, in SQLite.
 
 use std::{collections::HashMap, path::Path};
 
@@ -45,12 +45,8 @@ pub struct Index {
 
 impl Index {
     /// A vault that cannot be written to is indexed in memory.
-    pub fn open(vault: &Vault) -> Result<Index> {
-        let path = if vault.make_private().is_ok() {
-            vault.private(Private::SearchIndex)
-        } else {
-            Path::new(":memory:").to_owned()
-        };
+    pub fn open(vault: &Vault, name: Private) -> Result<Index> {
+        let path = if vault.make_private().is_ok() { vault.private(name) } else { Path::new(":memory:").to_owned() };
         Ok(Index { db: archive::connect(&path, SCHEMA)? })
     }
 

@@ -1,7 +1,7 @@
 //! Ranks by meaning, in two steps. Stored vectors find what is near the query, and the nearest few are then compared
 //! with it word by word, after Khattab and Zaharia (2020).
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use anyhow::Result;
 
@@ -41,13 +41,19 @@ pub fn keywords(index: &Index, text: &str, filter: &Filter) -> Result<Keywords> 
     Ok(matches.into_iter().map(|(row, score)| (row, worth(row, score))).collect())
 }
 
-/// The rows, best first.
-pub fn rank(index: &Index, model: &Model, text: &str, filter: &Filter, keywords: &Keywords) -> Result<Vec<i64>> {
-    let Some(query) = model.embeddings(&[text])?.pop() else { return Ok(Vec::new()) };
+/// The rows that got the second look, with their scores, and then the others. Both are best first.
+pub fn rank(
+    index: &Index,
+    model: &Model,
+    text: &str,
+    filter: &Filter,
+    keywords: &Keywords,
+) -> Result<(Vec<(i64, f32)>, Vec<i64>)> {
+    let Some(query) = model.embeddings(&[text])?.pop() else { return Ok(Default::default()) };
     let mut scores: HashMap<i64, f32> = index.likeness(&query.whole, filter)?.into_iter().collect();
     scores.retain(|_, likeness| *likeness >= LEAST_LIKENESS);
     keywords.iter().for_each(|(row, worth)| *scores.entry(*row).or_default() += worth);
-    let near = best_first(scores.into_iter().collect());
+    let mut near: Vec<i64> = best_first(scores.into_iter().collect()).into_iter().map(|(row, _)| row).collect();
 
     let shortlist = shortlist(index, &near)?;
     let gists: Vec<&str> = shortlist.iter().flat_map(|(_, gists)| gists).map(String::as_str).collect();
@@ -56,15 +62,14 @@ pub fn rank(index: &Index, model: &Model, text: &str, filter: &Filter, keywords:
         let views: Vec<Embedding> = embeddings.by_ref().take(gists.len()).collect();
         (*row, closeness(&query, &views) + KEYWORD_SHARE * keywords.get(row).unwrap_or(&0.0))
     });
-    let mut rows = best_first(again.collect());
-    let listed: HashSet<i64> = rows.iter().copied().collect();
-    rows.extend(near.into_iter().filter(|row| !listed.contains(row)));
-    Ok(rows)
+    let closest = best_first(again.collect());
+    near.retain(|row| closest.iter().all(|(listed, _)| listed != row));
+    Ok((closest, near))
 }
 
-fn best_first(mut scores: Vec<(i64, f32)>) -> Vec<i64> {
+fn best_first(mut scores: Vec<(i64, f32)>) -> Vec<(i64, f32)> {
     scores.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-    scores.into_iter().map(|(row, _)| row).collect()
+    scores
 }
 
 /// The first rows that say different things, each with the texts that stand for it.

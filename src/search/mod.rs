@@ -6,8 +6,11 @@ mod index;
 mod meaning;
 pub mod model;
 mod passage;
+mod relevant;
 mod sync;
 mod terms;
+
+pub use relevant::{by_words, relevant};
 
 use std::collections::HashSet;
 
@@ -17,11 +20,14 @@ use serde::Serialize;
 use crate::{
     config::Config,
     model::{Date, Kind},
-    vault::{Private, Vault, archive},
+    vault::{Private, Vault, archive, layout::PROSE},
 };
 use index::Index;
 use meaning::Keywords;
 use model::Model;
+
+/// A conversation says a thing many times, and would crowd out the notes.
+const LINES_OF_PROSE: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Mode {
@@ -55,7 +61,8 @@ pub struct Filter {
 
 #[derive(Serialize)]
 pub struct Hit {
-    /// From the vault's root. For a message that only the archive has, the archive's, with line 0.
+    /// From the vault's root. For a message that only the archive has, the archive's, with line 0. For a file that only
+    /// another branch has, `BRANCH:PATH`.
     pub path: String,
     pub line: u32,
     pub text: String,
@@ -80,7 +87,7 @@ pub fn search(vault: &Vault, config: &Config, query: &Query, progress: &dyn Fn(u
         );
     }
     let attempt = |notes: &mut Vec<String>| {
-        let index = Index::open(vault)?;
+        let index = Index::open(vault, Private::SearchIndex)?;
         notes.extend(sync::sync(&index, vault, config)?);
         rank(&index, query, model.as_ref(), notes, progress)
     };
@@ -119,7 +126,9 @@ fn rank(
             index.fill_vectors(model, progress)?;
             let is_hybrid = mode != Some(Mode::Semantic);
             let keywords = if is_hybrid { meaning::keywords(index, text, filter)? } else { Keywords::new() };
-            return hits(index, &meaning::rank(index, model, text, filter, &keywords)?, query.limit);
+            let (closest, others) = meaning::rank(index, model, text, filter, &keywords)?;
+            let rows: Vec<i64> = closest.into_iter().map(|(row, _)| row).chain(others).collect();
+            return hits(index, &rows, query.limit);
         }
     };
     hits(index, &scored.into_iter().map(|(row, _)| row).collect::<Vec<_>>(), query.limit)
@@ -134,7 +143,9 @@ fn hits(index: &Index, rows: &[i64], limit: usize) -> Result<Vec<Hit>> {
             break;
         }
         let hit = index.hit(*row)?;
+        let is_said_enough = || hits.iter().filter(|other: &&Hit| other.path == hit.path).count() >= LINES_OF_PROSE;
         match &hit.id {
+            None if hit.path.ends_with(PROSE) && is_said_enough() => {}
             Some(id) if !seen.insert(id.clone()) => {}
             Some(id) => hits.push(
                 index

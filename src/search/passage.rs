@@ -12,6 +12,7 @@ use crate::{
     },
     model::{Date, Entry, Id, Message, Side},
     report::tracker::project_of,
+    vault::layout::PRIVATE,
 };
 
 /// Where a passage stands, from the best place to show a message to the worst.
@@ -56,7 +57,8 @@ pub fn of_message(message: &Message, studio: &Studio) -> Passage {
 }
 
 /// Every line but the headings and placeholders that daybook renders in each file alike.
-pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
+/// `named` is the day that the file is named after, if it is a daily note.
+pub fn of_document(path: &str, text: &str, named: Option<Date>, studio: &Studio) -> Vec<Passage> {
     let (document, day) = (Document::parse_written(text), journal::day_of(path));
     let zone = journal::zone(&document, studio);
     let is_rendered = document.rendering().is_some();
@@ -65,11 +67,13 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
         is_rendered && ((is_heading && day.is_some()) || line.is_placeholder())
     };
     // What daybook rendered is found by its words, not by its meaning.
+    // So is a conversation, which is too long for the model.
+    let is_prose = path.starts_with(PRIVATE);
     let is_marked = document.is_intact();
     let headers: Vec<usize> = Table::all(&document).iter().flat_map(|table| [table.start, table.start + 1]).collect();
     let project =
         project_of(path).filter(|_| path.starts_with("memory/")).map(str::to_owned).or(document.front.text("project"));
-    let dated = day.or(document.front.text("date").and_then(|date| date.get(..10)?.parse().ok()));
+    let dated = day.or(document.front.text("date").and_then(|date| date.get(..10)?.parse().ok())).or(named);
     let mark = if document.front.text("status").is_some_and(|status| status == "stale") { "(stale) " } else { "" };
     let base = |line: usize, text: String| Passage {
         line,
@@ -117,7 +121,7 @@ pub fn of_document(path: &str, text: &str, studio: &Studio) -> Vec<Passage> {
                 Passage { gist: correction.text, id: Some(correction.id), person: Some(correction.author), ..own }
             }
             (None, Some(id)) => Passage { sort: Sort::Citing, gist: String::new(), id: Some(id), ..own },
-            (None, None) if is_marked && !line.typed => Passage { gist: String::new(), ..own },
+            (None, None) if is_prose || (is_marked && !line.typed) => Passage { gist: String::new(), ..own },
             (None, None) => own,
         });
     }

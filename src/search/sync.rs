@@ -17,12 +17,16 @@ use crate::{
 };
 
 /// Changes whenever passages are made in another way, so that an older index is made again.
-const EDITION: &str = " 2";
+const EDITION: &str = " 3";
 
 /// Returns a note for each thing that could not be searched.
 pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>> {
     let mut stamps: HashMap<String, String> =
         vault.list("")?.into_iter().map(|(path, found)| (path, stamp(found.path().metadata()))).collect();
+    stamps.extend(vault.prose_files().into_iter().map(|path| (path.clone(), stamp(vault.path(&path).metadata()))));
+    let unmerged = vault.elsewhere()?.into_iter().filter(|file| !vault.path(&file.path).exists());
+    let unmerged: HashMap<String, String> = unmerged.map(|file| (file.name(), file.text)).collect();
+    stamps.extend(unmerged.iter().map(|(name, text)| (name.clone(), text::digest(text, 16))));
     let archive = Private::Archive.path();
     stamps.extend([archive.as_str(), config::FILE].map(|path| (path.to_owned(), stamp(vault.path(path).metadata()))));
     stamps.entry(config::FILE.to_owned()).or_default().push_str(EDITION);
@@ -46,11 +50,13 @@ pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>
     let studio = Studio::new(config.clone(), directory.unwrap_or_default());
 
     known.keys().filter(|path| !stamps.contains_key(*path)).try_for_each(|gone| index.remove(gone))?;
+    let daily_notes = vault.daily_notes();
     let (mut notes, mut locked) = (Vec::new(), 0);
     for batch in changed.chunks(256) {
         let read = |(path, _): &(&String, &String)| {
-            let text = path.ends_with(".md").then(|| text::read(&vault.path(path)).ok()).flatten();
-            text.map_or(Vec::new(), |text| passage::of_document(path, &text, &studio))
+            let on_disk = || path.ends_with(".md").then(|| text::read(&vault.path(path)).ok()).flatten();
+            let text = unmerged.get(*path).cloned().or_else(on_disk);
+            text.map_or(Vec::new(), |text| passage::of_document(path, &text, daily_notes.day_of(path), &studio))
         };
         for ((path, stamp), passages) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
             match if **path == Private::Archive.path() { sync_messages(index, vault, &studio, is_all)? } else { None } {

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::model::words::is_common;
 
 /// The most words of a query that are looked up.
-const MOST: usize = 64;
+pub const MOST: usize = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Class {

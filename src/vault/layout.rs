@@ -25,6 +25,12 @@ pub const MIRRORS: &str = "context/mirrors";
 pub const SESSIONS: &str = "sessions";
 pub const RETROS: &str = "sessions/retros";
 pub const INBOX: &str = "inbox.md";
+/// The agents' inbox in a vault whose `inbox.md` is its owner's.
+pub const AGENTS_INBOX: &str = "agent-inbox.md";
+/// The list of folders that are kept from search, links and briefs.
+pub const LEFT_OUT: &str = ".daybookignore";
+/// What was said in a conversation, beside the copies of its transcripts.
+pub const PROSE: &str = "prose.md";
 /// Files made for other programs, such as spreadsheets: a cache that holds chat text, beside people's own files. Git
 /// ignores it.
 pub const EXPORTS: &str = "exports";
@@ -49,7 +55,7 @@ enum Text {
 }
 
 /// The record, which is in git: each file or folder, and the pattern of the files in a folder.
-const RECORD: [(&str, &str, Owner, Text); 13] = [
+const RECORD: [(&str, &str, Owner, Text); 14] = [
     (MEMORY, "/**/*.md", Owner::Studio, Text::Scrubbed),
     (config::FILE, "", Owner::Studio, Text::None),
     (SUGGESTIONS, "", Owner::Studio, Text::None),
@@ -63,6 +69,7 @@ const RECORD: [(&str, &str, Owner, Text); 13] = [
     (MIRRORS, "/*.md", Owner::Agents, Text::None),
     (SESSIONS, "/????-??-??.md", Owner::Agents, Text::Agents),
     (INBOX, "", Owner::Agents, Text::None),
+    (AGENTS_INBOX, "", Owner::Agents, Text::None),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,6 +117,8 @@ pub enum Private {
     DaemonTurn,
     Answers,
     SearchIndex,
+    /// The meanings of the notes that a brief chooses among.
+    BriefIndex,
     Shortcuts,
     /// The checkout of a mirrored repository.
     Mirror([u8; 6]),
@@ -147,6 +156,7 @@ impl Private {
             Private::DaemonTurn => ("daemon.lock", Role::State, Text::None),
             Private::Answers => ("cache.sqlite", Role::Cache, Text::Chats),
             Private::SearchIndex => ("search.sqlite", Role::Cache, Text::Chats),
+            Private::BriefIndex => ("brief.sqlite", Role::Cache, Text::Agents),
             Private::Shortcuts => ("shortcuts", Role::Cache, Text::Chats),
             Private::Mirror(_) => ("mirror-", Role::Cache, Text::None),
             Private::Scratch => ("scratch", Role::Cache, Text::None),

@@ -15,7 +15,8 @@ const NOT_DOCUMENTS: [&str; 4] = [TEMPLATES, EXPORTS, "target", "vendor"];
 const PACKAGES: [&str; 2] = ["node_modules", "site-packages"];
 
 impl Vault {
-    /// Each Markdown file in or below a folder, by its path from the root. Hidden files and links are left out.
+    /// Each Markdown file in or below a folder, by its path from the root. Hidden files and links are left out, and so is
+    /// what its owner has asked to leave out of the whole vault.
     pub fn list(&self, folder: &str) -> Result<Vec<(String, DirEntry)>> {
         let (start, mut files) = (self.path(folder), Vec::new());
         let from_root = |found: &DirEntry| text::slashed(&std::path::Path::new(folder).join(found.relative_path()));
@@ -32,6 +33,10 @@ impl Vault {
                 let found = found.with_context(|| format!("cannot list {}", start.display()))?;
                 files.extend(found.file_type().is_file().then(|| (from_root(&found), found)));
             }
+        }
+        if folder.is_empty() {
+            let left_out = self.left_out()?;
+            files.retain(|(path, _)| !left_out.has(path));
         }
         Ok(files)
     }

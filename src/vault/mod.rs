@@ -3,6 +3,7 @@
 mod accepted;
 pub mod archive;
 pub mod cache;
+mod elsewhere;
 pub mod exports;
 mod hand_block;
 pub mod history;
@@ -10,6 +11,8 @@ pub mod layout;
 mod listing;
 mod lock;
 mod named;
+mod notes;
+mod obsidian;
 mod origin;
 mod place;
 mod private;
@@ -20,7 +23,9 @@ pub mod state;
 mod store;
 pub mod wiki;
 
+pub use elsewhere::BranchFile;
 pub use layout::{ALL, EXPORTS, MEMORY, NOTES, Private};
+pub use obsidian::OBSIDIAN;
 pub use place::POINTER;
 pub use store::{Store, Write};
 

@@ -19,16 +19,25 @@ impl Vault {
         Ok(Vault::above(&here).unwrap_or_else(|| Vault::at(PathBuf::from("daybook"))))
     }
 
-    /// The nearest folder that is a vault, or whose AGENTS.md points to one.
+    /// The nearest folder that is a vault, or whose AGENTS.md points to one. A worktree whose branch has no memory
+    /// shares that of the main checkout.
     pub fn above(start: &Path) -> Option<Vault> {
         let at = |root: PathBuf| Some(Vault::at(root)).filter(|vault| vault.exists() || vault.has_notes());
-        start.ancestors().find_map(|folder| at(folder.to_owned()).or_else(|| at(pointed_to(folder)?)))
+        let of = |folder: &Path| at(folder.to_owned()).or_else(|| at(pointed_to(folder)?));
+        let shared = |folder: &Path| of(&main_checkout(folder)?).filter(|vault| !vault.exists());
+        start.ancestors().find_map(|folder| of(folder).or_else(|| shared(folder)))
     }
 
     /// Whether coding agents keep their memory here, which they can without a `daybook.yaml`.
     pub fn has_notes(&self) -> bool {
         self.path(NOTES).is_dir()
     }
+}
+
+/// A linked worktree's `.git` is a file that leads into its repository.
+fn main_checkout(top: &Path) -> Option<PathBuf> {
+    let link = std::fs::read_to_string(top.join(".git")).ok()?;
+    Some(top.join(link.strip_prefix("gitdir: ")?.split_once("/.git/worktrees/")?.0))
 }
 
 /// The file comes with a clone, so it may only point into its own folder.

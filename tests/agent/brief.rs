@@ -26,7 +26,7 @@ fn a_brief_has_the_orientation_the_latest_snapshot_and_the_notes_on_its_topic() 
     assert_lacks(&brief, &["Second", "Lint", "<!--", "CTX-now"]);
     assert!(brief.find("Uploads retried").unwrap() < brief.find("Fonts").unwrap());
     assert_has(&studio.ok(&["agent", "brief"]), &["Lint", "Fonts"]);
-    assert_has(&studio.ok(&["agent", "brief", "zeppelin"]), &["none has the words of your topic", "Lint"]);
+    assert_has(&studio.ok(&["agent", "brief", "zeppelin"]), &["none is on your topic", "Lint"]);
     assert_lacks(&studio.ok(&["agent", "brief", "retry"]), &["Lint"]);
 }
 

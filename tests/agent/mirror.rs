@@ -6,8 +6,8 @@ const MIRROR: &str = "context/mirrors/handbook.md";
 fn wiki() -> Studio {
     let wiki = Studio::bare();
     wiki.write("Home.md", "# Handbook\n\n![a big badge](x.png)\n\nHow we work. Start at [[Release]]. And more.\n");
-    wiki.write("Release.md", "# Releases\n\nWe release on\n**Tuesdays**.\n\nA second paragraph.\n");
-    (0..40).for_each(|nth| wiki.write(&format!("Aside {nth}.md"), "Its password is Hunter2!x for now.\n"));
+    wiki.write("Release.md", "# Releases\n\nSome history first.\n\nWe release on\n**Tuesdays**. Never release on Friday.\n\n## Rules\n\n- Two reviewers for billing\n");
+    (0..40).for_each(|nth| wiki.write(&format!("Aside {nth}.md"), "Its password is Hunter2!x and must be changed.\n"));
     wiki
 }
 
@@ -17,14 +17,18 @@ fn a_folder_is_distilled_and_each_brief_refreshes_it_or_says_that_it_cannot() {
     let add = ["agent", "mirror", wiki.vault.to_str().unwrap(), "--name", "handbook", "--owner", "mara"];
     studio.ok(&add);
     let text = studio.read(MIRROR);
-    assert_has(&text, &["owner: mara", "revision: files-", &format!("source: {}", add[2]), "and 12 more pages"]);
+    assert_has(
+        &text,
+        &["owner: mara", "revision: files-", &format!("source: {}", add[2]), "4 of the 4 rules found in 42 pages"],
+    );
     assert_has(
         &text,
         &[
-            "-->\n- `Home.md` Handbook: How we work. Start at Release.\n- `Release.md` Releases: We release on Tuesdays.\n",
+            "-->\n- Never release on Friday. (`Release.md`)\n",
+            "- Two reviewers for billing (`Release.md`)\n- We release on Tuesdays. (`Release.md`)\n",
         ],
     );
-    assert!(text.lines().count() <= 40 && !text.contains("Hunter2"), "{text}");
+    assert!(text.lines().count() <= 40 && !text.contains("Hunter2") && !text.contains("history"), "{text}");
     assert_eq!(studio.list(&add)[0]["changed"], false);
 
     studio.write(MIRROR, text + "My own line.\n");

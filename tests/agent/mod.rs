@@ -1,10 +1,13 @@
 //! The coding agents' memory.
 
 mod brief;
+mod current;
 mod encrypted;
 mod init;
 mod mirror;
 mod notes;
+mod recall;
+mod sharing;
 mod sleep;
 
 use std::{io::Write, process::Stdio};

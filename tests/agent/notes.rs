@@ -22,8 +22,7 @@ fn a_note_has_its_facts_in_front_matter_and_is_written_once() {
     assert_has(&studio.ok(&["search", "db.port", "5433"]), &[&path]);
 
     let rival = studio.run(&["agent", "remember", "finding", "It moved", "--key", "db.port", "--value", "6000"]);
-    assert_has(&rival.err, &["`5433`", "daybook agent stale"]);
-    remember(&studio, &["finding", "It moved", "--key", "db.port", "--value", "6000", "--replaces", &path]);
+    assert_has(&rival.err, &["`5433`", "is now stale"]);
     assert_has(&studio.read(&path), &["status: stale", "reason: replaced by note "]);
 }
 

@@ -78,7 +78,10 @@ fn every_tool_answers_and_a_bad_call_names_its_mend() {
     let mut client = Client::start(&studio, "any");
     let tools = client.ask("tools/list", json!({}))["result"]["tools"].take();
     let names: Vec<&str> = tools.as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["brief", "search", "read", "open_threads", "incident", "remember", "jot", "stale"]);
+    assert_has(
+        &names.join(" "),
+        &["brief search read open open_threads incident", "remember jot file pin stale sleep"],
+    );
     assert_lacks(&tools.to_string(), &["$ref", "null"]);
 
     let head = studio.head();
@@ -160,8 +163,27 @@ fn the_official_client_writes_and_searches_in_both_generations_of_the_protocol()
         assert_eq!(ran.status, 0, "{}", ran.err);
         let told: Value = serde_json::from_str(&ran.out).unwrap();
         let path = told["written"]["path"].as_str().unwrap();
-        assert_eq!((told["version"].as_str().unwrap() >= "2026-07-28", &told["tools"]), (is_stateless, &json!(8)));
+        assert_eq!((told["version"].as_str().unwrap() >= "2026-07-28", &told["tools"]), (is_stateless, &json!(10)));
         assert_has(told["found"].as_str().unwrap(), &[path]);
         assert_has(&studio.read(path), &[word, "source: python"]);
     }
+}
+
+#[test]
+fn every_verb_of_the_protocol_is_a_tool_and_with_no_chats_no_studio_tool_is() {
+    let studio = memory();
+    let mut client = Client::start(&studio, "any");
+    let tools = client.ask("tools/list", json!({}))["result"]["tools"].to_string();
+    for verb in regex::Regex::new(r"daybook (?:agent )?([a-z]+)").unwrap().captures_iter(&studio.read("AGENTS.md")) {
+        assert_has(&tools, &[&format!("\"name\":\"{}\"", &verb[1])]);
+    }
+    assert_lacks(&tools, &["open_threads", "incident"]);
+
+    client.call("jot", json!({"text": "never force-push"})).unwrap();
+    assert_has(&client.call("sleep", json!({})).unwrap(), &["unfiled jot"]);
+    let filed: Value = serde_json::from_str(&client.call("file", json!({})).unwrap()).unwrap();
+    client.call("pin", json!({"note": filed[0]["path"]})).unwrap();
+    assert_has(&client.call("open", json!({"path": filed[0]["path"]})).unwrap(), &["- pinned"]);
+    client.call("sleep", json!({"done": true})).unwrap();
+    assert_has(&studio.ok(&["agent", "statusline"]), &["reviewed today"]);
 }

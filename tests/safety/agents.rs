@@ -51,6 +51,7 @@ fn a_code_repository_gets_only_its_own_conversations_and_no_commit() {
 
         assert_has(&studio.read(DAY), &["the cart service", "the checkout service"]);
         assert_eq!(["the foreign", "the alien"].map(|words| studio.files_with(words)).concat(), [""; 0]);
+        studio.ok(&["agent", "retro", "--month", "--save"]);
         assert_eq!(studio.git(&["rev-list", "--count", "--all"]), "1");
         assert_eq!(studio.git(&["diff", "--cached", "--name-only"]), "");
         assert_eq!(studio.list(&["agent", "capture", "--everywhere", "claude"]).len(), 4);
@@ -61,6 +62,7 @@ fn a_code_repository_gets_only_its_own_conversations_and_no_commit() {
 #[test]
 fn the_next_pass_in_a_code_repository_enters_what_still_stands_in_the_blocks() {
     let studio = repository("daybook");
+    studio.write("daybook.yaml", crate::support::SETTINGS);
     studio.ok(&["agent", "init"]);
     studio.ok(&["agent", "capture", &held_in(&studio, "vault", "cart")]);
     studio.edit(DAY, line_with(&studio.read(DAY), "licence"), "");

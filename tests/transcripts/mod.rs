@@ -1,10 +1,12 @@
 //! `daybook agent capture`, `setup` and `retro`, on transcripts written here in each tool's format.
 
+mod briefing;
 mod capture;
 mod formats;
 mod model;
 mod retro;
 mod setup;
+mod tokens;
 
 use serde_json::{Value, json};
 

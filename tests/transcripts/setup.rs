@@ -20,7 +20,7 @@ fn read(studio: &Studio, path: &str) -> String {
     fs::read_to_string(at_home(studio, path)).unwrap()
 }
 
-fn fed(studio: &Studio, mut command: std::process::Command, input: &str) -> Ran {
+pub fn fed(studio: &Studio, mut command: std::process::Command, input: &str) -> Ran {
     Ran::of(command.stdin(fs::File::open(studio.export("input", input)).unwrap()))
 }
 
@@ -102,7 +102,7 @@ fn undo_keeps_later_changes_and_another_vaults_hook() {
     studio.ok(&["agent", "setup", "claude", "--undo", "--yes"]);
     let left = read(&studio, FILE);
     assert_has(&left, &["\"theme\": \"dark\", // Later.", other.vault.to_str().unwrap()]);
-    assert_eq!(left.matches("--vault").count(), 1, "{left}");
+    assert_eq!(left.matches("--vault").count(), 2, "{left}");
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn a_vault_in_a_code_repository_gets_only_that_repositorys_conversations() {
         studio.list(&["agent", "capture"]).len()
     };
     assert_eq!([queue(&["claude"]), queue(&["claude", "--everywhere"])], [1, 2]);
-    assert_eq!(read(&studio, FILE).matches("agent hook").count(), 1);
+    assert_eq!(read(&studio, FILE).matches("agent hook").count(), 2);
 }
 
 #[test]
@@ -146,4 +146,26 @@ fn what_cannot_be_captured_now_stays_queued() {
     assert_has(&studio.fails(&["agent", "capture"]), &["2026-05-13.md: it is not UTF-8"]);
     fs::remove_file(studio.vault.join(DAY)).unwrap();
     assert_eq!(studio.list(&["agent", "capture"])[0]["change"], "new");
+}
+
+#[test]
+fn setup_adds_the_start_hook_and_the_mcp_server_and_undo_takes_out_only_those() {
+    let studio = crate::agent::memory();
+    crate::agent::remember(&studio, &["decision", "Fonts are vendored"]);
+    let theirs = "{\n  \"mcpServers\": {\n    \"other\": {\"command\": \"x\"}\n  }\n}\n";
+    for (tool, file, before) in [
+        ("claude", ".claude.json", theirs),
+        ("gemini", ".gemini/settings.json", theirs),
+        ("codex", ".codex/config.toml", "model = \"o3\"\n[mcp_servers.other]\ncommand = \"x\""),
+    ] {
+        studio.export(file, before);
+        let hook = installed(&studio, &[tool], "/hooks/SessionStart/0/hooks/0");
+        let mut shell = studio.sealed("sh");
+        shell.args(["-c", hook["command"].as_str().unwrap()]);
+        assert_has(&fed(&studio, shell, r#"{"hook_event_name": "SessionStart"}"#).out, &["Fonts are vendored"]);
+        assert_has(&read(&studio, file), &["other", "\"--vault\"", "\"mcp\""]);
+        assert_eq!(studio.json(&["agent", "setup", tool])["changed"], false);
+        studio.ok(&["agent", "setup", tool, "--undo", "--yes"]);
+        assert_eq!(read(&studio, file), before);
+    }
 }

@@ -17,7 +17,10 @@ use crate::{
     atomic,
     model::Time,
     text,
-    vault::{NOTES, POINTER, Private, Store, Vault, layout::INBOX},
+    vault::{
+        NOTES, OBSIDIAN, POINTER, Private, Store, Vault,
+        layout::{AGENTS_INBOX, INBOX},
+    },
 };
 pub use project::Project;
 
@@ -41,6 +44,9 @@ struct Managed {
 pub fn init(project: &Project, now: Time) -> Result<Made> {
     let (vault, mut made) = (&project.vault, Made::default());
     let cannot = || format!("cannot write to {}; check its permissions and the free space", vault.root.display());
+    let is_first = starters().iter().all(|(path, _)| !vault.path(path).exists());
+    let has_own_inbox = vault.path(OBSIDIAN).is_dir() || vault.path(INBOX).exists();
+    let inbox = if has_own_inbox && is_first { AGENTS_INBOX } else { vault.inbox() };
     std::fs::create_dir_all(vault.path(NOTES)).with_context(cannot)?;
     if project.needs_repository() {
         Store::open(vault, || {})?;
@@ -51,7 +57,7 @@ pub fn init(project: &Project, now: Time) -> Result<Made> {
     // A block that cannot be placed is found before any file is written.
     let mut managed: Vec<Managed> = Vec::new();
     let mut seen: Vec<PathBuf> = Vec::new();
-    for (file, block, text) in blocks(&memory, project)? {
+    for (file, block, text) in blocks(&memory, project, inbox)? {
         // CLAUDE.md is often a link to AGENTS.md, or the other way round.
         let real = real_path(&file);
         if !real.starts_with(&project.root) {
@@ -61,7 +67,8 @@ pub fn init(project: &Project, now: Time) -> Result<Made> {
             managed.extend(Managed::plan(real, block, &text)?);
         }
     }
-    for (path, text) in starters().into_iter().filter(|(path, _)| !vault.path(path).exists()) {
+    let files = [(inbox.to_owned(), inbox::EMPTY.to_owned())].into_iter().chain(starters());
+    for (path, text) in files.filter(|(path, _)| !vault.path(path).exists()) {
         writer.write(&path, &text)?;
         made.created.push(vault.path(&path));
     }
@@ -82,7 +89,6 @@ fn starters() -> Vec<(String, String)> {
     let fixed = [
         ("agent-memory/.gitkeep", KEEP),
         ("sessions/.gitkeep", KEEP),
-        (INBOX, inbox::EMPTY),
         ("memory.base", include_str!("memory.base")),
         ("stale.base", include_str!("stale.base")),
     ];
@@ -90,7 +96,7 @@ fn starters() -> Vec<(String, String)> {
     pages.chain(fixed.map(|(path, text)| (path.to_owned(), text.to_owned()))).collect()
 }
 
-fn blocks(memory: &Memory, project: &Project) -> Result<Vec<(PathBuf, Block, String)>> {
+fn blocks(memory: &Memory, project: &Project, inbox: &str) -> Result<Vec<(PathBuf, Block, String)>> {
     let (vault, folder) = (&memory.vault, project.vault_folder());
     let path = folder.as_ref().map_or(PROTOCOL.to_owned(), |folder| format!("{folder}/{PROTOCOL}"));
     let pointer =
@@ -103,7 +109,7 @@ fn blocks(memory: &Memory, project: &Project) -> Result<Vec<(PathBuf, Block, Str
         (project.root.join(PROTOCOL), IN_MARKDOWN, text)
     }));
     blocks.extend(["CLAUDE.md", "GEMINI.md"].map(|name| (project.root.join(name), IN_MARKDOWN, import.clone())));
-    blocks.push((vault.path(".gitattributes"), IN_RULES, format!("/{INBOX} merge=union")));
+    blocks.push((vault.path(".gitattributes"), IN_RULES, format!("/{inbox} merge=union")));
     Ok(blocks)
 }
 

@@ -1,21 +1,36 @@
-//! A wiki in one screen: a line for each of its main pages, in the page's own words.
+//! A wiki in one screen: its rules, in its own words, each with its page.
 
-use std::{cmp::Reverse, collections::HashMap};
-
-use comrak::nodes::NodeValue;
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
 
 use crate::{
-    markdown::{self, Document},
+    markdown,
     model::words::{count, sentences, shorten},
     source::secrets::mask,
+    text::pattern,
     vault::{Texts, wiki::wikilinks},
 };
 
 /// With its front matter, a mirror is then no longer than an orientation file.
-const MOST_PAGES: usize = 30;
+const MOST_LINES: usize = 30;
 const FRONT_PAGES: [&str; 3] = ["home", "index", "readme"];
 
-/// The front page leads, then the pages that most others link to.
+pattern!(
+    STRICT,
+    r"(?i)\b(?:never|must|mustn.t|do not|don.t|forbidden|not allowed|may not|nunca|jamás|prohibido|debe\w*|никогда|нельзя",
+    r"|запрещ\w+|долж\w+)\b|^(?:always|no|only|siempre|всегда|не) "
+);
+pattern!(
+    MILD,
+    r"(?i)\b(?:always|should|shall|requires?|required|mandatory|only|needs?|ha(?:s|ve) to|at least|at most|make sure)\b",
+    r"|^(?:we|every|each|all|use|keep|ask|avoid|prefer|run|name|put|write|check|tag|get|deliver) "
+);
+pattern!(RULES, r"(?i)\b(?:rules?|polic|convention|guideline|standard|checklist|reglas|правил)");
+
+/// The strict rules lead, and each page's first comes before the second of any. The front page is first among pages, then
+/// those that most others link to.
 pub fn distil(pages: &Texts) -> String {
     let mut links: HashMap<String, usize> = HashMap::new();
     for (target, _) in pages.values().flat_map(|text| [wikilinks(text), markdown::links(text)].concat()) {
@@ -27,8 +42,20 @@ pub fn distil(pages: &Texts) -> String {
         let (name, depth) = (name(path), path.matches('/').count());
         (depth > 0 || !FRONT_PAGES.contains(&&*name), Reverse(links.get(&name).copied()), depth)
     });
-    let mut lines: Vec<String> = paths.iter().take(MOST_PAGES).map(|path| line(path, &pages[*path])).collect();
-    lines.extend((paths.len() > MOST_PAGES).then(|| format!("- and {}", count(paths.len() - MOST_PAGES, "more page"))));
+    let mut rules = Vec::new();
+    for path in paths {
+        let own = rules_of(&pages[path]).into_iter().enumerate();
+        rules.extend(own.map(|(nth, (is_mild, rule))| (is_mild, nth, rule, path)));
+    }
+    rules.sort_by_key(|(is_mild, nth, ..)| (*is_mild, *nth));
+    let mut seen = HashSet::new();
+    rules.retain(|(_, _, rule, _)| seen.insert(rule.clone()));
+    let code = |path: &str| format!("`{}`", path.replace(|c: char| c.is_control() || c == '`', " "));
+    let shown = rules.iter().take(MOST_LINES);
+    let mut lines: Vec<String> =
+        shown.map(|(_, _, rule, path)| format!("- {} ({})", markdown::escape(rule), code(path))).collect();
+    let (pages, found) = (count(pages.len(), "page"), count(rules.len(), "rule"));
+    lines.push(format!("- These are {} of the {found} found in {pages}.", lines.len()));
     lines.join("\n")
 }
 
@@ -38,33 +65,17 @@ fn name(path: &str) -> String {
     file.trim_end_matches(".md").replace("%20", "-").replace(' ', "-").to_lowercase()
 }
 
-fn line(path: &str, text: &str) -> String {
-    let (arena, front) = (comrak::Arena::new(), Document::parse(text).front);
-    let root = comrak::parse_document(&arena, text, &markdown::options());
-    let title = root.children().find(|node| matches!(&node.data().value, NodeValue::Heading(own) if own.level == 1));
-    let title = front.text("title").or(title.map(words));
-    let paragraphs = root.descendants().filter(|node| matches!(node.data().value, NodeValue::Paragraph));
-    let opening = || paragraphs.map(words).find(|text| text.split_whitespace().count() >= 3);
-    let gist = front.text("summary").or(front.text("description")).or_else(opening).map(|text| mask(&text));
-    let gist = gist.map(|text| shorten(&sentences(&text).into_iter().take(2).collect::<Vec<_>>().join(" "), 160));
-    let said: Vec<String> = title.map(|title| shorten(&mask(&title), 60)).into_iter().chain(gist).collect();
-    let gap = if said.is_empty() { "" } else { " " };
-    format!(
-        "- `{}`{gap}{}",
-        path.replace(|c: char| c.is_control() || c == '`', " "),
-        markdown::escape(&said.join(": "))
-    )
-}
-
-/// What a reader sees of a block, without its pictures.
-fn words(block: comrak::Node) -> String {
-    let is_shown =
-        |node: &comrak::Node| !node.ancestors().any(|above| matches!(above.data().value, NodeValue::Image(_)));
-    let word = |node: comrak::Node| match &node.data().value {
-        NodeValue::Text(text) => text.to_string(),
-        NodeValue::Code(code) => code.literal.clone(),
-        NodeValue::SoftBreak | NodeValue::LineBreak => " ".to_owned(),
-        _ => String::new(),
-    };
-    block.descendants().filter(is_shown).map(word).collect()
+/// Each sentence that is put as a rule or listed under a heading of rules, after whether it is put mildly.
+fn rules_of(text: &str) -> Vec<(bool, String)> {
+    let mut rules = Vec::new();
+    for paragraph in markdown::paragraphs::of(text) {
+        for said in sentences(&mask(&paragraph.text)).into_iter().filter(|said| !said.ends_with(['?', ':'])) {
+            let is_strict = STRICT.is_match(said) || (paragraph.is_item && RULES.is_match(&paragraph.under));
+            if (is_strict || MILD.is_match(said)) && said.split(' ').count() >= 3 {
+                rules.push((!is_strict, shorten(said, 200)));
+            }
+        }
+    }
+    rules.sort_by_key(|(is_mild, _)| *is_mild);
+    rules
 }

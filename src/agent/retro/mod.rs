@@ -8,12 +8,12 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{
-    Memory,
+    Memory, steps,
     transcript::{
         Tokens, Usage,
         block::{self, Block, Point},
         likeness::Gist,
-        price,
+        price, repository,
         summary::SummaryPart,
     },
 };
@@ -21,7 +21,8 @@ use crate::{
     config::Config,
     markdown::Document,
     model::{Date, Span},
-    pass::{self, Outcome, RunContext, Scope},
+    pass::{self, RunContext, Scope},
+    report::Templates,
     vault::{
         Vault,
         layout::{RETROS, SESSIONS},
@@ -158,22 +159,11 @@ fn points<'b>(blocks: &[&'b Block], section: SummaryPart) -> impl DoubleEndedIte
     all.filter(move |(_, point)| point.section == section)
 }
 
-/// A step is finished once it is ticked, or a later conversation in its project did it. One that a later conversation
-/// names again is listed there.
 fn unfinished(within: &[&Block], so_far: &[&Block]) -> Vec<Cited> {
-    let is_open = |(block, step): &(&Block, &Point)| {
-        let later = so_far.iter().skip_while(|other| other.key != block.key).skip(1);
-        let mut later = later.filter(|other| other.project == block.project).flat_map(|other| &other.points);
-        let gist = Gist::of(&step.text);
-        let takes_it_up = |it: &Point| {
-            matches!(it.section, SummaryPart::Did | SummaryPart::Next) && Gist::of(&it.text).is_about(&gist)
-        };
-        !step.is_ticked && !later.any(takes_it_up)
-    };
-    let mut open: Vec<Cited> =
-        points(within, SummaryPart::Next).filter(is_open).map(|(b, p)| Cited::new(b, p)).collect();
-    open.sort_by_key(|step| std::cmp::Reverse(step.date));
-    open
+    let since = so_far.iter().position(|block| within.iter().any(|it| it.key == block.key)).unwrap_or(so_far.len());
+    let open = steps::open(so_far[since..].iter().rev().map(|&block| (block, &*block.project, &block.points[..])));
+    let open = open.into_iter().filter(|(block, _)| within.iter().any(|it| it.key == block.key));
+    open.map(|(block, step)| Cited::new(block, step)).collect()
 }
 
 /// The blockers that stopped more than one conversation, in whichever project.
@@ -192,30 +182,31 @@ fn recurring(within: &[&Block]) -> Vec<Recurring> {
     found
 }
 
-/// Writes the retro to a file and returns its path. One that a person has typed in is theirs, so it gets a sibling.
-pub fn save(context: RunContext, span: Span) -> Result<Outcome<String>> {
-    let vault = context.vault;
-    let memory = Memory::open(vault, context.now)?;
-    pass::run(context, Scope::Change, "Write the agents' retro", |pass| {
-        let config = &pass.studio().config;
-        let mut document =
-            Document::parse(&format!("\n{}", Retro::of(vault, config, span)?.text(pass.templates(), true)?));
-        let read = |path: &str| crate::text::read(&vault.path(path)).ok();
-        let is_free = |path: &String| {
-            !vault.path(path).exists() || read(path).is_some_and(|text| Document::parse_written(&text).is_intact())
-        };
-        let name =
-            |nth| format!("{RETROS}/{}{}.md", span.id(), if nth == 1 { String::new() } else { format!("_{nth}") });
-        let path = (1..).map(name).find(is_free).unwrap_or_default();
-        memory.keep_secret(&block::path(span.first()), &path)?;
-        let old = memory.read(&path)?;
-        document.front = old.as_deref().map(|old| Document::parse(old).front).unwrap_or_default();
-        document.front.set("owner", config.owner_id());
-        document.front.set("as_of", span.last().min(pass.now().date_naive()));
-        document.mark_rendered();
-        if old != Some(document.print()) {
-            block::save(pass, &memory, &path, document.print())?;
-        }
-        Ok(path)
-    })
+/// Writes the retro to a file, and returns its path and whether a pass was done only in part. A file that a person has
+/// typed in is theirs, so it gets a sibling.
+pub fn save(context: RunContext, span: Span) -> Result<(String, bool)> {
+    let (vault, memory) = (context.vault, Memory::open(context.vault, context.now)?);
+    let templates = Templates::load(vault, &memory.config.language)?;
+    let mut document =
+        Document::parse(&format!("\n{}", Retro::of(vault, &memory.config, span)?.text(&templates, true)?));
+    let read = |path: &str| crate::text::read(&vault.path(path)).ok();
+    let is_free = |path: &String| {
+        !vault.path(path).exists() || read(path).is_some_and(|text| Document::parse_written(&text).is_intact())
+    };
+    let name = |nth| format!("{RETROS}/{}{}.md", span.id(), if nth == 1 { String::new() } else { format!("_{nth}") });
+    let path = (1..).map(name).find(is_free).unwrap_or_default();
+    memory.keep_secret(&block::path(span.first()), &path)?;
+    let old = memory.read(&path)?;
+    document.front = old.as_deref().map(|old| Document::parse(old).front).unwrap_or_default();
+    memory.owner().into_iter().for_each(|owner| document.front.set("owner", owner));
+    document.front.set("as_of", span.last().min(memory.today()));
+    document.mark_rendered();
+    let new = Some(document.print()).filter(|new| old.as_ref() != Some(new));
+    if !repository::may_commit(vault)? {
+        return new.map_or(Ok(()), |text| memory.writer()?.write(&path, &text)).map(|()| (path, false));
+    }
+    let outcome = pass::run(context, Scope::Change, "Write the agents' retro", |pass| {
+        new.clone().map_or(Ok(()), |text| block::save(pass, &memory, &path, text))
+    })?;
+    Ok((path, outcome.totals.is_partial))
 }

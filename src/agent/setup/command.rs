@@ -19,6 +19,9 @@ pattern!(
 pub struct Commands {
     pub hook: String,
     pub status_line: String,
+    pub program: String,
+    /// What makes the program this vault's MCP server.
+    pub server: Vec<String>,
     /// As the commands spell it.
     vault: String,
 }
@@ -26,11 +29,22 @@ pub struct Commands {
 impl Commands {
     /// Paths are in full, since a tool that is started from a desktop has another PATH and another folder.
     pub fn new(vault: &Vault, only: &[PathBuf], everywhere: bool) -> Result<Commands> {
-        let vault = word(&vault.root.canonicalize().or_else(|_| std::path::absolute(&vault.root))?)?;
-        let start = format!("{} --vault {vault} agent", word(&program()?)?);
-        let only = only.iter().map(|folder| Ok(format!(" --only {}", word(folder)?))).collect::<Result<String>>()?;
+        let root = plain(&vault.root.canonicalize().or_else(|_| std::path::absolute(&vault.root))?)?;
+        let (vault, program) = (shell_word(&root), plain(&program()?)?);
+        let start = format!("{} --vault {vault} agent", shell_word(&program));
+        let only = only
+            .iter()
+            .map(|folder| Ok(format!(" --only {}", shell_word(&plain(folder)?))))
+            .collect::<Result<String>>()?;
         let reach = if everywhere { " --everywhere" } else { &only };
-        Ok(Commands { hook: format!("{start} hook{reach}"), status_line: format!("{start} statusline"), vault })
+        let server = vec!["--vault".to_owned(), root, "mcp".to_owned()];
+        Ok(Commands {
+            hook: format!("{start} hook{reach}"),
+            status_line: format!("{start} statusline"),
+            program,
+            server,
+            vault,
+        })
     }
 
     /// Whether a command is this vault's, from wherever daybook was installed then.
@@ -48,7 +62,7 @@ fn program() -> Result<PathBuf> {
     Ok(found.unwrap_or(running))
 }
 
-fn word(path: &Path) -> Result<String> {
+fn plain(path: &Path) -> Result<String> {
     let text = path.to_str().with_context(|| format!("{} is not UTF-8; move it", path.display()))?;
-    Ok(shell_word(text.trim_start_matches(r"\\?\")))
+    Ok(text.trim_start_matches(r"\\?\").to_owned())
 }

@@ -11,6 +11,8 @@ use serde_json::Value;
 use super::{Commands, Tool};
 
 const STATUS_LINE: &str = "statusLine";
+const SERVERS: &str = "mcpServers";
+const START: &str = "SessionStart";
 
 pub struct Settings {
     root: CstRootNode,
@@ -26,6 +28,16 @@ pub struct Change {
     /// The command that goes, and the one that comes.
     pub old: Option<String>,
     pub new: Option<String>,
+}
+
+impl Change {
+    pub fn server(servers: &str, program: &str, arguments: &[String]) -> Change {
+        Change { key: format!("{servers}.daybook"), old: None, new: Some(format!("{program} {}", arguments.join(" "))) }
+    }
+
+    pub fn undone(self) -> Change {
+        Change { old: self.new, new: self.old, ..self }
+    }
 }
 
 impl Settings {
@@ -59,18 +71,16 @@ impl Settings {
         (self.root.to_serde_value(), self.root.children().iter().flat_map(comments).collect())
     }
 
-    /// The key that holds the events, and the event. Antigravity has none for a conversation's end, so each turn's
-    /// stands in, under a name for the set of hooks.
-    fn place(&self) -> (&'static str, &'static str) {
-        if self.tool == Tool::Antigravity { ("daybook", "Stop") } else { ("hooks", "SessionEnd") }
+    /// The key that holds the events, and the events. Antigravity has none for a conversation's start or end, so each
+    /// turn's end stands in, under a name for the set of hooks.
+    fn place(&self) -> (&'static str, &'static [&'static str]) {
+        if self.tool == Tool::Antigravity { ("daybook", &["Stop"]) } else { ("hooks", &[START, "SessionEnd"]) }
     }
 
     pub fn install(&mut self, commands: &Commands) -> Result<()> {
-        self.install_hook(commands)?;
+        self.place().1.iter().try_for_each(|event| self.install_hook(commands, event))?;
         if self.tool == Tool::ClaudeCode {
             self.install_status_line(commands);
-        } else {
-            self.notes.push(format!("daybook has no status line for {}, so it gets the hook alone.", self.tool.name()));
         }
         let value = self.root.to_serde_value().unwrap_or_default();
         if value["disableAllHooks"] == true || value["hooksConfig"]["enabled"] == false {
@@ -80,22 +90,23 @@ impl Settings {
         Ok(())
     }
 
-    fn install_hook(&mut self, commands: &Commands) -> Result<()> {
-        let (set, event) = self.place();
+    fn install_hook(&mut self, commands: &Commands, event: &str) -> Result<()> {
+        let (set, _) = self.place();
         let is_set = |property: &jsonc_parser::cst::CstObjectProp| property.decoded_name().as_deref() == Some(set);
         ensure!(
             self.top.properties().into_iter().filter(is_set).count() < 2,
             "it has `{set}` twice; join the two first"
         );
         let key = format!("{set}.{event}");
-        if let Some(own) = self.own_hooks(commands).first() {
+        if let Some(own) = self.own_hooks(commands, event).first() {
             self.update(key, own, &commands.hook);
             return Ok(());
         }
         let list = self.top.object_value_or_create(set).and_then(|events| events.array_value_or_create(event));
         let list = list.with_context(|| format!("its `{key}` is not a list; mend it first"))?;
         // Claude Code's and Codex's are in seconds, and Codex allows no more at the end of a conversation.
-        let timeout: usize = if self.tool == Tool::GeminiCli { 3000 } else { 3 };
+        let seconds: usize = if event == START { 30 } else { 3 };
+        let timeout = if self.tool == Tool::GeminiCli { seconds * 1000 } else { seconds };
         let hook = runs(&commands.hook, Some(("timeout".to_owned(), timeout.into())));
         list.append(match self.tool {
             Tool::Antigravity => hook,
@@ -127,14 +138,16 @@ impl Settings {
     }
 
     pub fn remove(&mut self, commands: &Commands) -> Result<()> {
-        let (set, event) = self.place();
-        for hook in self.own_hooks(commands) {
+        let (set, events) = self.place();
+        let own =
+            events.iter().flat_map(|event| self.own_hooks(commands, event).into_iter().map(move |it| (event, it)));
+        for (event, hook) in own.collect::<Vec<_>>() {
             self.changes.push(Change { key: format!("{set}.{event}"), old: command_of(&hook), new: None });
             let is_its_group = |group: &CstObject| {
                 let hooks = group.array_value("hooks").map(|hooks| hooks.elements()).unwrap_or_default();
                 matches!(&hooks[..], [only] if only.as_object().as_ref().and_then(command_of) == command_of(&hook))
             };
-            self.groups().into_iter().find(is_its_group).unwrap_or(hook.clone()).remove();
+            self.groups(event).into_iter().find(is_its_group).unwrap_or(hook.clone()).remove();
             self.prune();
         }
         if let Some(own) = self.own_status_line(commands) {
@@ -144,29 +157,51 @@ impl Settings {
         Ok(())
     }
 
-    /// Removes the event's list and the object around it, if they hold nothing, not even a comment.
+    /// A server of that name stays, whoever added it.
+    pub fn add_server(&mut self, program: &str, arguments: &[String]) -> Result<()> {
+        let servers =
+            self.top.object_value_or_create(SERVERS).context("its `mcpServers` is no object; mend it first")?;
+        if servers.get("daybook").is_none() {
+            let fields = vec![("command".to_owned(), program.into()), ("args".to_owned(), arguments.to_vec().into())];
+            servers.append("daybook", CstInputValue::Object(fields));
+            self.changes.push(Change::server(SERVERS, program, arguments));
+        }
+        Ok(())
+    }
+
+    pub fn remove_server(&mut self, program: &str, arguments: &[String]) {
+        let own = self.top.object_value(SERVERS).and_then(|servers| servers.get("daybook"));
+        let wanted = Some(serde_json::json!({"command": program, "args": arguments}));
+        if let Some(own) = own.filter(|own| own.value().and_then(|value| value.to_serde_value()) == wanted) {
+            own.remove();
+            self.prune();
+            self.changes.push(Change::server(SERVERS, program, arguments).undone());
+        }
+    }
+
+    /// Removes the events' lists, the object around them and that of the servers, if they hold nothing, not even a comment.
     fn prune(&self) {
-        let (set, event) = self.place();
-        let within = self.top.object_value(set).and_then(|events| events.get(event));
-        for property in within.into_iter().chain(self.top.get(set)) {
+        let (set, events) = self.place();
+        let within = events.iter().filter_map(|event| self.top.object_value(set)?.get(event));
+        for property in within.chain(self.top.get(set)).chain(self.top.get(SERVERS)) {
             if property.value().is_some_and(|value| value.to_string().chars().all(|c| "[]{} \t\r\n".contains(c))) {
                 property.remove();
             }
         }
     }
 
-    fn groups(&self) -> Vec<CstObject> {
-        let (set, event) = self.place();
+    fn groups(&self, event: &str) -> Vec<CstObject> {
+        let (set, _) = self.place();
         let list = self.top.object_value(set).and_then(|events| events.array_value(event));
         list.iter().flat_map(|list| list.elements()).filter_map(|group| group.as_object()).collect()
     }
 
-    fn own_hooks(&self, commands: &Commands) -> Vec<CstObject> {
+    fn own_hooks(&self, commands: &Commands, event: &str) -> Vec<CstObject> {
         let hooks_of = |group: CstObject| match group.array_value("hooks") {
             Some(hooks) => hooks.elements().iter().filter_map(CstNode::as_object).collect(),
             None => vec![group],
         };
-        let all = self.groups().into_iter().flat_map(hooks_of);
+        let all = self.groups(event).into_iter().flat_map(hooks_of);
         all.filter(|hook| command_of(hook).is_some_and(|command| commands.owns(&command))).collect()
     }
 

@@ -1,4 +1,4 @@
-//! Puts the hook and the status line into a coding tool's settings, and takes them out again.
+//! Puts the hooks, the MCP server and the status line into a coding tool's settings, and takes them out again.
 //!
 //! A [`Plan`] is made without writing anything, so that it can be shown and refused.
 
@@ -13,6 +13,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
+use serde_json::json;
 
 use super::transcript::{Tool, repository};
 use crate::{atomic, model::Time, text, vault::Vault};
@@ -37,6 +38,8 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// What the checks found, and what is left to do.
     pub notes: Vec<String>,
+    /// For the file that lists the MCP servers, where that is another.
+    pub server: Option<Box<Plan>>,
     #[serde(skip)]
     before: Option<Vec<u8>>,
     #[serde(skip)]
@@ -47,15 +50,32 @@ impl Plan {
     pub fn install(vault: &Vault, tool: Tool, reach: Reach) -> Result<Plan> {
         vault.config().context("the hook needs a vault; `daybook agent init` makes one")?;
         let everywhere = matches!(reach, Reach::Everywhere);
+        let is_usual = matches!(reach, Reach::Usual);
         let only = reach.folders(vault)?;
         let commands = Commands::new(vault, &only, everywhere)?;
-        let mut plan = Plan::new(tool, |settings| settings.install(&commands))?;
+        // In code repositories one server does for all: it finds the vault of the worktree that it is started in.
+        let arguments = &commands.server[if is_usual && !only.is_empty() { 2 } else { 0 }..];
+        let (program, (hooks, servers)) = (&commands.program, settings_files(tool)?);
+        let mut plan = Plan::of_json(tool, hooks, |settings| {
+            settings.install(&commands)?;
+            if tool == Tool::GeminiCli { settings.add_server(program, arguments) } else { Ok(()) }
+        })?;
+        let server = servers.map(|path| match tool {
+            Tool::Codex => Plan::new(tool, path, |text| {
+                let has_one = text.contains("mcp_servers.daybook") || text.contains("mcp_servers =");
+                let change = (!has_one).then(|| Change::server("mcp_servers", program, arguments));
+                let table = change.as_ref().map_or(String::new(), |_| toml_table(program, arguments));
+                Ok((format!("{text}{table}"), Vec::from_iter(change), Vec::new()))
+            }),
+            _ => Plan::of_json(tool, path, |settings| settings.add_server(program, arguments)),
+        });
+        plan.server = server.transpose()?.map(Box::new);
         let folders: Vec<String> = only.iter().map(|folder| folder.display().to_string()).collect();
         plan.notes.push(match &folders[..] {
             [] => "Every conversation is queued, in whichever folder it is held; --only DIR narrows that.".to_owned(),
             _ => format!("Only conversations in {} are queued; --everywhere takes them all.", folders.join(" or ")),
         });
-        plan.notes.push("`daybook agent capture` and scheduled passes capture what is queued.".to_owned());
+        plan.notes.push("Each brief, `daybook agent capture` and scheduled passes capture what is queued.".to_owned());
         if tool == Tool::Codex {
             plan.notes
                 .push("Codex runs a new hook only once you have trusted it: start Codex and open /hooks.".to_owned());
@@ -69,27 +89,59 @@ impl Plan {
     /// The vault may be gone.
     pub fn undo(vault: &Vault, tool: Tool) -> Result<Plan> {
         let commands = Commands::new(vault, &[], false)?;
-        let mut plan = Plan::new(tool, |settings| settings.remove(&commands))?;
+        let (program, (hooks, servers)) = (&commands.program, settings_files(tool)?);
+        let mut forms = vec![&commands.server[..]];
+        let mut plan = Plan::of_json(tool, hooks, |settings| {
+            settings.remove(&commands)?;
+            // The server that names no vault stays while another repository's hooks do.
+            forms.extend((!settings.print().contains(" agent hook")).then(|| &commands.server[2..]));
+            forms.iter().for_each(|arguments| settings.remove_server(program, arguments));
+            Ok(())
+        })?;
         plan.after = plan.as_it_was().unwrap_or(plan.after);
-        Ok(plan)
+        let server = servers.map(|path| match tool {
+            Tool::Codex => Plan::new(tool, path, |text| {
+                let own = forms.iter().find(|arguments| text.contains(&toml_table(program, arguments)));
+                let rest = own.map_or(text.to_owned(), |arguments| text.replace(&toml_table(program, arguments), ""));
+                Ok((
+                    rest,
+                    Vec::from_iter(own.map(|it| Change::server("mcp_servers", program, it).undone())),
+                    Vec::new(),
+                ))
+            }),
+            _ => Plan::of_json(tool, path, |settings| {
+                forms.iter().for_each(|arguments| settings.remove_server(program, arguments));
+                Ok(())
+            }),
+        });
+        Ok(Plan { server: server.transpose()?.map(Box::new), ..plan })
     }
 
-    fn new(tool: Tool, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result<Plan> {
-        let path = settings_file(tool)?;
+    fn of_json(tool: Tool, path: PathBuf, change: impl FnOnce(&mut Settings) -> Result<()>) -> Result<Plan> {
+        Plan::new(tool, path, |text| {
+            let mut settings = Settings::parse(text, tool)?;
+            change(&mut settings).map(|()| (settings.print(), settings.changes, settings.notes))
+        })
+    }
+
+    /// `change` gives the file's new text, the changes and the notes.
+    fn new(
+        tool: Tool,
+        path: PathBuf,
+        change: impl FnOnce(&str) -> Result<(String, Vec<Change>, Vec<String>)>,
+    ) -> Result<Plan> {
         let before = atomic::read(&path)?;
+        let bytes = before.clone().unwrap_or_default();
+        let mark = if bytes.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
         let edit = || {
-            let bytes = before.clone().unwrap_or_default();
             ensure!(text::utf16(&bytes).is_none(), "it is UTF-16; save it as UTF-8");
-            let mark = if bytes.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
-            let mut settings = Settings::parse(&text::decode(bytes)?, tool)?;
-            change(&mut settings)?;
-            Ok((format!("{mark}{}", settings.print()), settings))
+            change(&text::decode(bytes)?)
         };
-        let (after, settings) = edit().with_context(|| format!("{} was left as it is", path.display()))?;
-        if !settings.changes.is_empty() && path.metadata().is_ok_and(|about| about.permissions().readonly()) {
+        let (after, changes, notes) = edit().with_context(|| format!("{} was left as it is", path.display()))?;
+        if !changes.is_empty() && path.metadata().is_ok_and(|about| about.permissions().readonly()) {
             bail!("{} is read-only; make it writable, or add the hook where that file is made", path.display());
         }
-        Ok(Plan { tool, path, changes: settings.changes, notes: settings.notes, before, after: after.into_bytes() })
+        Ok(Plan { tool, path, changes, notes, server: None, before, after: format!("{mark}{after}").into_bytes() })
     }
 
     fn backup_start(&self) -> String {
@@ -149,15 +201,25 @@ impl Reach {
     }
 }
 
-/// Where the tool looks for the user's own hooks.
-fn settings_file(tool: Tool) -> Result<PathBuf> {
+/// JSON's strings and lists are TOML's too.
+fn toml_table(program: &str, arguments: &[String]) -> String {
+    format!("\n[mcp_servers.daybook]\ncommand = {}\nargs = {}\n", json!(program), json!(arguments))
+}
+
+/// Where the tool looks for the user's own hooks, and for their MCP servers if that is another file.
+fn settings_files(tool: Tool) -> Result<(PathBuf, Option<PathBuf>)> {
     let set = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let home = || std::env::home_dir().context("cannot tell your home folder; set HOME");
     let folder = |name: &str, usual: &str| set(name).map_or_else(|| home().map(|home| home.join(usual)), Ok);
     Ok(match tool {
-        Tool::ClaudeCode => folder("CLAUDE_CONFIG_DIR", ".claude")?.join("settings.json"),
-        Tool::Codex => folder("CODEX_HOME", ".codex")?.join("hooks.json"),
-        Tool::GeminiCli => set("GEMINI_CLI_HOME").map_or_else(home, Ok)?.join(".gemini").join("settings.json"),
-        Tool::Antigravity => home()?.join(".gemini").join("config").join("hooks.json"),
+        Tool::ClaudeCode => {
+            let servers = folder("CLAUDE_CONFIG_DIR", "")?.join(".claude.json");
+            (folder("CLAUDE_CONFIG_DIR", ".claude")?.join("settings.json"), Some(servers))
+        }
+        Tool::Codex => {
+            folder("CODEX_HOME", ".codex").map(|it| (it.join("hooks.json"), Some(it.join("config.toml"))))?
+        }
+        Tool::GeminiCli => (folder("GEMINI_CLI_HOME", "")?.join(".gemini").join("settings.json"), None),
+        Tool::Antigravity => (home()?.join(".gemini").join("config").join("hooks.json"), None),
     })
 }

@@ -4,7 +4,10 @@ use chrono::NaiveTime;
 
 use super::{Change, Doubt, Trouble, change::retiring};
 use crate::{
-    agent::{Memory, Note, orientation::Page},
+    agent::{
+        Memory, Note,
+        orientation::{Page, Statement},
+    },
     model::{
         Date, add_days,
         words::{has_any, shorten, split},
@@ -29,22 +32,31 @@ pub fn passed(memory: &Memory, pages: &[Page], notes: &[&Note]) -> Vec<Doubt> {
         Doubt::new(Trouble::PassedDate, place, &format!("{day} has passed: “{}”", shorten(text, 100)), hint)
     };
     for page in pages {
-        for said in page.statements().iter().filter(|said| !said.is_code && !page.is_lasting(said)) {
-            if let Some(day) = awaited(&said.text, None, today, page.topic.name == "now").filter(|&day| day < today) {
+        for said in &page.statements() {
+            if let Some(day) = passed_in_page(page, said, today) {
                 let found = doubt((&page.path, said.line), &said.text, day, "update the line, or take it out");
                 doubts.push(found.offering(retiring(page, said.line)));
             }
         }
     }
-    for note in notes.iter().filter(|note| !note.is_lasting()) {
-        let is_over = |day: &Date| *day < today && Some(*day) >= note.date;
-        if let Some(day) = awaited(&note.summary, note.date, today, false).filter(is_over) {
+    for note in notes {
+        if let Some(day) = passed_in_note(note, today) {
             let hint = format!("if it is over, run `daybook agent stale {}`", note.id());
             let stale = Change::Stale { paths: vec![note.path.clone()], reason: format!("{day} has passed") };
             doubts.push(doubt((&note.path, note.line_of("summary")), &note.summary, day, &hint).offering(stale));
         }
     }
     doubts
+}
+
+pub fn passed_in_page(page: &Page, said: &Statement, today: Date) -> Option<Date> {
+    let day = awaited(&said.text, None, today, page.topic.name == "now");
+    day.filter(|&day| day < today && !said.is_code && !page.is_lasting(said))
+}
+
+pub fn passed_in_note(note: &Note, today: Date) -> Option<Date> {
+    let day = awaited(&note.summary, note.date, today, false);
+    day.filter(|&day| day < today && Some(day) >= note.date && !note.is_lasting())
 }
 
 /// The last day that a line looks forward to. Without the day it was `written`, "Friday" names no day, and "3 May" is

@@ -2,7 +2,7 @@
 
 mod change;
 mod claims;
-mod dates;
+pub(super) mod dates;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -11,6 +11,7 @@ use super::{
     Memory, Note, NoteType, Notes, inbox,
     init::{self, PROTOCOL},
     orientation::{self, Page, TOPICS},
+    steps,
 };
 use crate::{
     config::Named,
@@ -19,10 +20,7 @@ use crate::{
         Diagnostic,
         words::{count, has_any, split},
     },
-    vault::{
-        layout::INBOX,
-        wiki::{self, Wiki},
-    },
+    vault::wiki::{self, Wiki},
 };
 pub use change::Change;
 
@@ -95,9 +93,13 @@ fn too_long(path: &str, text: &str) -> Option<Doubt> {
     (lines > LONGEST).then(|| Doubt::new(Trouble::Long, (path, 1), &cause, &hint))
 }
 
-/// One question for all of a branch's older snapshots, since every conversation leaves one.
+/// One question for all of a branch's older snapshots, since every conversation leaves one. One with an open step stays.
 fn superseded(notes: &Notes) -> Vec<Doubt> {
     let mut snapshots: Vec<&Note> = notes.snapshots().collect();
+    let points: Vec<_> = snapshots.iter().map(|note| steps::of_snapshot(note)).collect();
+    let open = steps::open(snapshots.iter().zip(&points).map(|(note, points)| (*note, "", &points[..])));
+    let mut branches = std::collections::HashSet::new();
+    snapshots.retain(|note| branches.insert(note.workplace()) || open.iter().all(|(other, _)| other.path != note.path));
     snapshots.sort_by_key(|note| note.workplace());
     let doubt = |run: &[&Note]| {
         let cause = format!("it supersedes {}", count(run.len() - 1, "older snapshot"));
@@ -159,9 +161,9 @@ fn gaps(memory: &Memory, pages: &[Page]) -> Vec<Doubt> {
 
 fn upkeep(memory: &Memory) -> Vec<Doubt> {
     let gap = |path, cause: &str, hint, change| Doubt::new(Trouble::Gap, (path, 1), cause, hint).offering(change);
-    let jots = memory.read(INBOX).map(|text| inbox::jots(&text.unwrap_or_default()).len()).map(|jots| {
+    let jots = memory.read(memory.vault.inbox()).map(|text| inbox::jots(&text.unwrap_or_default()).len()).map(|jots| {
         let cause = format!("it has {}", count(jots, "unfiled jot"));
-        (jots > 0).then(|| gap(INBOX, &cause, "run `daybook agent file`", Change::File))
+        (jots > 0).then(|| gap(memory.vault.inbox(), &cause, "run `daybook agent file`", Change::File))
     });
     let protocol = init::is_protocol_current(memory).map(|is_current| {
         let cause = "its protocol or its summaries are out of date";
@@ -172,5 +174,5 @@ fn upkeep(memory: &Memory) -> Vec<Doubt> {
             Some(Doubt { kind: Trouble::Broken, fault: orientation::unread(path, &error), change: None })
         })
     };
-    [(INBOX, jots), (PROTOCOL, protocol)].into_iter().filter_map(or_broken).collect()
+    [(memory.vault.inbox(), jots), (PROTOCOL, protocol)].into_iter().filter_map(or_broken).collect()
 }

@@ -1,13 +1,14 @@
 //! Transcripts in: archived, summarised, and written to `sessions/` and the journals in one commit.
 //!
-//! In a code [`repository`], only its own conversations are taken and nothing is committed.
+//! In a code [`repository`], only its own conversations are taken. There, and in a vault with no settings, nothing is
+//! committed.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::PathBuf,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     Conversation, Key, Skipped, Tokens, UNKNOWN,
@@ -25,7 +26,10 @@ use crate::{
     model::{Date, Time, words::count},
     pass::{self, RunContext, Scope, Totals},
     reader::llm::ask::ASKING,
-    vault::{NOTES, Vault, layout::SESSIONS},
+    vault::{
+        NOTES, Vault,
+        layout::{self, SESSIONS},
+    },
 };
 
 /// How often the blocks are written again if a person saves their file just then.
@@ -37,6 +41,14 @@ pub struct Choices {
     pub again: bool,
     /// Whether a code repository takes the conversations of other folders.
     pub everywhere: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Effort {
+    /// For a brief, which waits for no language model and commits nothing.
+    Quick,
+    Usual,
+    Again,
 }
 
 #[derive(Default)]
@@ -93,16 +105,30 @@ pub fn paths(context: RunContext, paths: &[PathBuf], choices: Choices) -> Result
     } else if is_new {
         std::fs::create_dir_all(vault.path(NOTES)).with_context(|| format!("cannot make {}", vault.root.display()))?;
     }
-    capture(context, files, unreadable, choices.again, &code)
+    capture(context, files, unreadable, if choices.again { Effort::Again } else { Effort::Usual })
 }
 
 /// Captures what the hooks have queued. If that fails, it all stays queued.
 pub fn queued(context: RunContext) -> Result<Report> {
+    let report = from_queue(context, Effort::Usual)?;
+    if repository::may_commit(context.vault)? {
+        journal::enter_held(context)?;
+    }
+    Ok(report)
+}
+
+pub fn for_brief(context: RunContext) -> Result<()> {
+    from_queue(context, Effort::Quick).map(drop)
+}
+
+/// What a brief has summarised by rule stays queued for the language model, if there is one.
+fn from_queue(context: RunContext, effort: Effort) -> Result<Report> {
     let waiting = queue::waiting(context.vault);
     if waiting.is_empty() {
         return Ok(Report::default());
     }
-    let code = repository::of(context.vault)?;
+    let (code, has_model) = (repository::of(context.vault)?, context.vault.config()?.reader.is_model());
+    let effort = if has_model && effort == Effort::Usual { Effort::Again } else { effort };
     let (mut files, mut unreadable) = (Vec::new(), Vec::new());
     // A tool that was closed before the first prompt names a transcript that it never wrote.
     for ticket in waiting.iter().filter_map(|(_, ticket)| ticket.as_ref()).filter(|ticket| ticket.transcript.exists()) {
@@ -114,26 +140,26 @@ pub fn queued(context: RunContext) -> Result<Report> {
         }
     }
     let is_idle = files.is_empty() && unreadable.is_empty();
-    let report = if is_idle { Report::default() } else { capture(context, files, unreadable, false, &code)? };
-    waiting.iter().try_for_each(|(file, _)| atomic::remove(file))?;
+    let report = if is_idle { Report::default() } else { capture(context, files, unreadable, effort)? };
+    if !has_model || effort != Effort::Quick {
+        waiting.iter().try_for_each(|(file, _)| atomic::remove(file))?;
+    }
     Ok(report)
 }
 
 /// The same before a pass, which a failure here must not stop, and which commits in a code repository too.
 /// Returns whether all went well.
 pub fn drain(context: RunContext) -> bool {
-    let report = queued(context).and_then(|report| journal::enter_held(context).map(|()| report));
+    let report = from_queue(context, Effort::Usual).and_then(|report| journal::enter_held(context).map(|()| report));
     let report = report.inspect_err(|cause| context.reporter.warn(&format!("transcripts stay queued: {cause:#}")));
     report.is_ok_and(|report| !report.is_partial)
 }
 
-/// `code` is what [`repository::of`] gave.
 fn capture(
     context: RunContext,
     mut files: Vec<Found>,
     mut unreadable: Vec<anyhow::Error>,
-    again: bool,
-    code: &[PathBuf],
+    effort: Effort,
 ) -> Result<Report> {
     let RunContext { vault, reporter, .. } = context;
     ensure!(std::env::var_os(ASKING).is_none(), "daybook is waiting for this program's answer, so it captures nothing");
@@ -153,12 +179,15 @@ fn capture(
     }
     let keys: BTreeSet<Key> = keys.into_iter().flatten().collect();
     let mut all = keys.into_iter().map(|key| index.conversation(key, &config.zone)).collect::<Result<Vec<_>>>()?;
+    all.retain(|conversation| conversation.has_message);
     all.sort_by_key(|conversation| conversation.start);
 
-    let (before, mut summariser, mut due) = (blocks(vault)?, Summariser::new(context, &config), Vec::new());
+    let (before, mut due, is_quick) = (blocks(vault)?, Vec::new(), effort == Effort::Quick);
+    let mut summariser = if is_quick { Summariser::default() } else { Summariser::new(context, &config) };
+    all.iter().try_for_each(|conversation| index.write_prose(conversation))?;
     let lacks =
         |blocks: &BTreeMap<Key, Block>, it: &Conversation| !blocks.get(&it.key).is_some_and(|b| b.has_all_of(it));
-    for (nth, conversation) in all.iter().enumerate().filter(|(_, it)| again || lacks(&before, it)) {
+    for (nth, conversation) in all.iter().enumerate().filter(|(_, it)| effort == Effort::Again || lacks(&before, it)) {
         reporter.progress("Summarising", nth as u64, all.len() as u64);
         due.push((conversation, summariser.summarise(conversation, &index)?));
     }
@@ -166,10 +195,14 @@ fn capture(
     let changed: Vec<&Key> = due.iter().map(|(conversation, _)| &conversation.key).collect();
     for _ in 0..TRIES {
         if !due.is_empty() {
-            if code.is_empty() {
+            if !is_quick && repository::may_commit(vault)? {
                 report.is_partial |= commit(context, &due)?.is_partial;
             } else {
-                leave_uncommitted(context, &due)?;
+                let memory = Memory::open(vault, context.now)?;
+                let told = write(&memory, &due, |path, text| memory.writer()?.write(path, &text))?;
+                if repository::keeps_journal(vault)? && !(is_quick && config.reader.is_model()) {
+                    journal::hold(vault, told)?;
+                }
             }
             let after = blocks(vault)?;
             due.retain(|(conversation, _)| lacks(&after, conversation));
@@ -193,10 +226,25 @@ fn commit(context: RunContext, due: &[(&Conversation, Vec<Bullet>)]) -> Result<T
     Ok(outcome.totals)
 }
 
-fn leave_uncommitted(context: RunContext, due: &[(&Conversation, Vec<Bullet>)]) -> Result<()> {
-    let memory = Memory::open(context.vault, context.now)?;
-    let told = write(&memory, due, |path, text| memory.writer()?.write(path, &text))?;
-    journal::hold(context.vault, told)
+/// Takes a conversation out of `sessions/` and off this machine, so that no capture here brings it back. `typed` is its ID,
+/// or a unique start of that. The journal is the caller's to clear.
+pub fn forget(memory: &Memory, typed: &str) -> Result<Key> {
+    let (vault, index) = (&memory.vault, Index::hold(&memory.vault)?);
+    let known: BTreeSet<Key> = blocks(vault)?.into_keys().chain(index.keys()?).collect();
+    let fits = |key: &&Key| typed.len() >= 4 && (key.id.starts_with(typed) || key.to_string().starts_with(typed));
+    let exact = known.iter().find(|key| key.id == typed || key.to_string() == typed);
+    let key = match (exact, &known.iter().filter(fits).collect::<Vec<_>>()[..]) {
+        (Some(key), _) | (None, &[key]) => key.clone(),
+        (None, []) => bail!("no conversation is called `{typed}`; its ID is in its block in {SESSIONS}/"),
+        (None, [one, other, ..]) => bail!("`{typed}` fits both {one} and {other}; give more of the ID"),
+    };
+    index.forget(&key)?;
+    journal::release(vault, &key)?;
+    for (path, _) in vault.texts_in(SESSIONS)?.0.into_iter().filter(|(_, text)| text.contains(&format!("`{key}`"))) {
+        memory.writer()?.edit(&path, |text| Sheet::parse(text).without(&key))?;
+    }
+    layout::cleared_by_forgetting().try_for_each(|cache| vault.remove_private(cache))?;
+    Ok(key)
 }
 
 /// Gives `save` the path and the text of each file in `sessions/` that changes.
@@ -215,7 +263,7 @@ fn write(
     for (day, all) in by_day {
         let path = block::path(day);
         let old = memory.read(&path)?;
-        let mut sheet = old.as_deref().map_or_else(|| Sheet::new(day, memory.config.owner_id()), Sheet::parse);
+        let mut sheet = old.as_deref().map_or_else(|| Sheet::new(day, memory.owner()), Sheet::parse);
         for (conversation, project, bullets) in all {
             sheet.put(conversation, bullets);
             let (key, end) = (conversation.key.clone(), conversation.end);

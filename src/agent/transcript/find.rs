@@ -31,7 +31,10 @@ pub fn transcripts(path: &Path, unreadable: &mut Vec<anyhow::Error>) -> Result<V
     }
     let is_searched =
         |entry: &DirEntry| entry.depth() == 0 || !NOT_SEARCHED.iter().any(|name| entry.file_name() == *name);
-    let is_json = |path: &Path| path.extension().is_some_and(|ending| ending == "jsonl" || ending == "json");
+    let is_json = |path: &Path| {
+        path.extension().is_some_and(|ending| ending == "jsonl" || ending == "json")
+            || super::records::is_compressed(path)
+    };
     for entry in WalkDir::new(&folder).into_iter().filter_entry(is_searched) {
         match entry.map(DirEntry::into_path).with_context(|| format!("cannot list {}", folder.display())) {
             Ok(path) if is_json(&path) && path.is_file() => {

@@ -11,13 +11,16 @@ use rusqlite::{Connection, OptionalExtension, params};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::{
-    Conversation, Key, Part, Response, Skipped, Tokens, Usage, file_name, find::Found, format, project, prose::Prose,
+    Conversation, Key, Part, Response, Skipped, Tokens, Usage, file_name,
+    find::Found,
+    format, project,
+    prose::{Prose, Turn},
     question,
 };
 use crate::{
     atomic,
     clock::Zone,
-    vault::{Private, Vault, archive::connect, state::State},
+    vault::{Private, Vault, archive::connect, layout::PROSE, state::State},
 };
 
 const SCHEMA: &str = "
@@ -31,7 +34,9 @@ const SCHEMA: &str = "
     );
     CREATE INDEX IF NOT EXISTS by_conversation ON responses (conversation);
     -- What a language model was asked about each conversation: its cost in all, and the last answer.
-    CREATE TABLE IF NOT EXISTS asked (conversation TEXT PRIMARY KEY, body TEXT NOT NULL);";
+    CREATE TABLE IF NOT EXISTS asked (conversation TEXT PRIMARY KEY, body TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS forgotten (conversation TEXT PRIMARY KEY);
+    PRAGMA secure_delete = ON;";
 
 /// One process holds it at a time.
 pub struct Index<'a> {
@@ -94,11 +99,16 @@ impl<'a> Index<'a> {
         Ok(row.filter(is_whole).map(|(key, _)| key.as_deref().and_then(Key::parse)))
     }
 
-    /// A conversation in which nothing happened is left out, and so is one that daybook itself had with a model.
+    /// A conversation in which nothing happened is left out, as are one that was forgotten and one that daybook itself
+    /// had with a model.
     fn store(&self, Read { found, stamp, key, part, copy, is_foreign }: Read) -> Result<Option<Key>> {
         let is_empty = part.prose.messages + part.tool_calls + part.responses.len() == 0 && part.subagent.is_none();
-        let is_wanted =
-            !is_empty && !is_foreign && !part.prose.opening.as_deref().is_some_and(question::is_daybooks_question);
+        let is_forgotten =
+            self.db.prepare("SELECT 1 FROM forgotten WHERE conversation = ?")?.exists([key.to_string()])?;
+        let is_wanted = !is_empty
+            && !is_foreign
+            && !is_forgotten
+            && !part.prose.opening.as_deref().is_some_and(question::is_daybooks_question);
         let copy = is_wanted.then(|| self.store_part(found, &key, part, copy)).transpose()?;
         let key = is_wanted.then_some(key);
         let row = params![found.path.to_string_lossy(), stamp, key.as_ref().map(Key::to_string), copy];
@@ -131,7 +141,7 @@ impl<'a> Index<'a> {
             part.project = part.project.or(old.project);
         }
         let ending = if found.path.extension().is_some_and(|ending| ending == "json") { "json" } else { "jsonl" };
-        let path = format!("{}/{}/{}/{name}.{ending}", Private::Transcripts.path(), key.tool.id(), key.id);
+        let path = format!("{}/{name}.{ending}", folder(key));
         atomic::rename(&copy, &self.vault.path(&path))?;
         let row = params![conversation, name, path, serde_json::to_string(&part)?];
         self.db.execute("REPLACE INTO parts VALUES (?, ?, ?, ?)", row)?;
@@ -169,6 +179,7 @@ impl<'a> Index<'a> {
         Ok(Conversation {
             project: parts.iter().find_map(|part| part.project.clone()),
             end: spans().map(|(_, end)| zone.local(end)).max().unwrap_or(start),
+            has_message: sum(|part| part.prose.messages) > 0,
             tool_calls: sum(|part| part.tool_calls),
             usage: parts.iter().any(|part| part.counts_tokens).then(|| usage.collect()),
             skipped: Skipped { torn: sum(|part| part.skipped.torn), unknown: sum(|part| part.skipped.unknown) },
@@ -177,6 +188,30 @@ impl<'a> Index<'a> {
             prose,
             archive,
         })
+    }
+
+    /// Keeps what was said where a search finds it.
+    pub(super) fn write_prose(&self, Conversation { key, start, prose, .. }: &Conversation) -> Result<()> {
+        let turn = |turn: &Turn| format!("\n## {}\n\n{}\n", if turn.is_agents { "Agent" } else { "Person" }, turn.text);
+        let text =
+            format!("---\ndate: {}\n---\n{}", start.date_naive(), prose.turns.iter().map(turn).collect::<String>());
+        let path = self.vault.path(&folder(key)).join(PROSE);
+        let is_there = atomic::read(&path)?.is_some_and(|old| old == text.as_bytes());
+        if is_there { Ok(()) } else { atomic::replace(&path, text.as_bytes(), &path.with_extension("new")) }
+    }
+
+    pub fn keys(&self) -> Result<Vec<Key>> {
+        let mut query = self.db.prepare("SELECT conversation FROM parts UNION SELECT conversation FROM forgotten")?;
+        Ok(query.query_map([], |row| row.get::<_, String>(0))?.flatten().filter_map(|key| Key::parse(&key)).collect())
+    }
+
+    /// Its counts of tokens stay, so that a conversation which resumes it is not charged with them.
+    pub fn forget(&self, key: &Key) -> Result<()> {
+        self.db.execute("REPLACE INTO forgotten VALUES (?)", [key.to_string()])?;
+        for table in ["files", "parts", "asked"] {
+            self.db.execute(&format!("DELETE FROM {table} WHERE conversation = ?"), [key.to_string()])?;
+        }
+        atomic::remove(&self.vault.path(&folder(key)))
     }
 
     pub fn asked(&self, key: &Key) -> Result<question::Asked> {
@@ -189,6 +224,11 @@ impl<'a> Index<'a> {
         self.db.execute("REPLACE INTO asked VALUES (?, ?)", [key.to_string(), serde_json::to_string(asked)?])?;
         Ok(())
     }
+}
+
+/// Of a conversation's copies, from the vault's root.
+fn folder(key: &Key) -> String {
+    format!("{}/{}/{}", Private::Transcripts.path(), key.tool.id(), key.id)
 }
 
 fn parse<T: serde::de::DeserializeOwned>(body: &str) -> Result<T> {

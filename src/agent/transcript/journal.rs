@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Key, UNKNOWN, block,
     likeness::Gist,
+    repository,
     summary::{Bullet, SummaryPart},
 };
 use crate::{
@@ -70,10 +71,16 @@ pub fn hold(vault: &Vault, all: Vec<Told>) -> Result<()> {
     held.save()
 }
 
+pub fn release(vault: &Vault, key: &Key) -> Result<()> {
+    let mut held = State::<Vec<Told>>::hold(vault, Private::Unentered)?;
+    held.retain(|told| told.key != *key);
+    held.save()
+}
+
 /// What a person has taken out of a block meanwhile stays out of the journal.
 pub fn enter_held(context: RunContext) -> Result<()> {
     let vault = context.vault;
-    if State::<Vec<Told>>::peek(vault, Private::Unentered)?.is_empty() {
+    if State::<Vec<Told>>::peek(vault, Private::Unentered)?.is_empty() || !repository::keeps_journal(vault)? {
         return Ok(());
     }
     let mut held = State::<Vec<Told>>::hold(vault, Private::Unentered)?;
@@ -146,7 +153,7 @@ fn kind_of(section: SummaryPart) -> Option<Kind> {
     match section {
         SummaryPart::Decisions => Some(Kind::Decision),
         SummaryPart::Blockers => Some(Kind::Blocker),
-        SummaryPart::Did | SummaryPart::Next => None,
+        _ => None,
     }
 }
 

@@ -92,6 +92,8 @@ struct Conversation {
     end: Time,
     /// Without its subagents'.
     prose: Prose,
+    /// Whether anything was said in it, also by a subagent.
+    has_message: bool,
     tool_calls: usize,
     /// `None` if the tool records no tokens.
     usage: Option<Vec<Usage>>,

@@ -11,12 +11,12 @@ use crate::{
 static LISTED: LazyLock<BTreeMap<String, Price>> =
     LazyLock::new(|| serde_yaml::from_str(include_str!("prices.yaml")).expect("it is fixed and valid"));
 
-// A release's date, or Claude Code's mark for a long context.
-pattern!(RELEASE, r"(?:-\d{4}-?\d\d-?\d\d)?(?:\[1m\])?$");
+// Bedrock's region and maker; a release's date, Bedrock's version, and Claude Code's mark for a long context.
+pattern!(RELEASE, r"^(?:.*/)?(?:[a-z-]+\.)?anthropic[./]|[-@]\d{4}-?\d\d-?\d\d|-v\d+(?::\d+)?|\[1m\]");
 
 /// The settings come before the built-in list, and a model's full name before that of its family.
 pub fn of(model: &str, config: &Config) -> Option<Price> {
-    let family = RELEASE.replace(model, "");
+    let family = RELEASE.replace_all(model, "");
     [&config.prices, &*LISTED].into_iter().find_map(|prices| prices.get(model).or(prices.get(&*family))).copied()
 }
 

@@ -1,4 +1,5 @@
 # US dollars a million tokens: the makers' standard API prices, as LiteLLM 1.114.2 lists them.
+# Fast mode, which a name's `-fast` stands for, is six times the standard price on Opus 4.6.
 # `prices` in daybook.yaml adds to these and overrides them.
 claude-fable-5: {input: 10, output: 50, cache_read: 1, cache_write: 12.5, cache_write_1h: 20}
 claude-fable-5-1: {input: 10, output: 50, cache_read: 0.25, cache_write: 12.5, cache_write_1h: 20}
@@ -7,6 +8,7 @@ claude-haiku-4-5: {input: 1, output: 5, cache_read: 0.1, cache_write: 1.25, cach
 claude-haiku-5-5: {input: 0.1, output: 0.5, cache_read: 0.01, cache_write: 0.125, cache_write_1h: 0.2}
 claude-opus-4-5: {input: 5, output: 25, cache_read: 0.5, cache_write: 6.25, cache_write_1h: 10}
 claude-opus-4-6: {input: 5, output: 25, cache_read: 0.5, cache_write: 6.25, cache_write_1h: 10}
+claude-opus-4-6-fast: {input: 30, output: 150, cache_read: 3, cache_write: 37.5, cache_write_1h: 60}
 claude-opus-4-7: {input: 5, output: 25, cache_read: 0.5, cache_write: 6.25, cache_write_1h: 10}
 claude-opus-4-8: {input: 5, output: 25, cache_read: 0.5, cache_write: 6.25, cache_write_1h: 10}
 claude-opus-5: {input: 5, output: 25, cache_read: 0.5, cache_write: 6.25, cache_write_1h: 10}

@@ -9,7 +9,7 @@ use crate::{
     text::pattern,
 };
 
-/// How many bytes of a conversation's end are kept and summarised.
+/// How many bytes of a conversation's end are summarised.
 pub const KEPT: usize = 20_000;
 
 /// How texts start that a tool sends in the person's name, beside those that start with a tag.
@@ -28,9 +28,8 @@ pattern!(TAG, r"^<[A-Za-z][\w -]*[ >]");
 pub struct Prose {
     /// The start of the first prompt.
     pub opening: Option<String>,
-    /// The last [`KEPT`] bytes.
     pub turns: VecDeque<Turn>,
-    /// With those that are no longer kept.
+    /// With those that [`Prose::keep_last`] has cut.
     pub messages: usize,
 }
 
@@ -69,7 +68,6 @@ impl Prose {
         }
         self.messages += 1;
         self.turns.push_back(turn);
-        self.keep_last(KEPT);
     }
 
     /// Adds a later file of the same conversation, which may repeat this one.
@@ -136,6 +134,7 @@ mod tests {
         prose.prompt(None, "Begin");
         prose.answer(None, &"é".repeat(KEPT));
         prose.answer(None, "End");
+        prose.keep_last(KEPT);
         let kept: usize = prose.turns.iter().map(|turn| turn.text.len()).sum();
         assert_eq!((prose.opening.as_deref(), prose.messages, kept), (Some("Begin"), 3, KEPT - 1));
     }

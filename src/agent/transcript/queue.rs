@@ -27,26 +27,36 @@ pub struct Ticket {
     pub is_chosen: bool,
 }
 
-/// Takes what a tool gives its hook. With `only`, a conversation that was held in no such folder is passed over.
-pub fn add(vault: &Vault, event: impl Read, only: &[PathBuf], everywhere: bool) -> Result<()> {
+/// What a tool gives its hook.
+pub struct Event {
+    pub is_start: bool,
+    pub folder: Option<PathBuf>,
+    transcript: Option<PathBuf>,
+}
+
+/// `None` if `only` names folders and the conversation is in none of them, or if daybook itself is asking.
+pub fn event(input: impl Read, only: &[PathBuf]) -> Result<Option<Event>> {
     // The tool need not have closed the pipe.
-    let event = serde_json::Deserializer::from_reader(event).into_iter::<Value>().next().and_then(Result::ok);
+    let event = serde_json::Deserializer::from_reader(input).into_iter::<Value>().next().and_then(Result::ok);
     let event = event.context("standard input is not the JSON that a coding tool gives its hook")?;
     let path =
         |values: [&Value; 2]| values.into_iter().find_map(Value::as_str).filter(|it| !it.is_empty()).map(in_full);
     let folder = path([&event["cwd"], &event["workspacePaths"][0]]);
     let is_in = |only: &PathBuf| folder.as_ref().is_some_and(|folder| project::is_within(folder, only));
     let is_wanted = (only.is_empty() || only.iter().any(is_in)) && std::env::var_os(ASKING).is_none();
-    let Some(transcript) = path([&event["transcript_path"], &event["transcriptPath"]]).filter(|_| is_wanted) else {
-        return Ok(());
-    };
+    let transcript = path([&event["transcript_path"], &event["transcriptPath"]]);
+    Ok(is_wanted.then_some(Event { is_start: event["hook_event_name"] == "SessionStart", folder, transcript }))
+}
+
+pub fn add(vault: &Vault, Event { transcript, folder, .. }: Event, is_chosen: bool) -> Result<()> {
+    let Some(transcript) = transcript else { return Ok(()) };
     let root = vault.root.display();
     ensure!(
         vault.root.is_dir(),
         "there is no vault at {root}; remove this hook with `daybook --vault {root} agent setup TOOL --undo`"
     );
     vault.make_private()?;
-    let ticket = Ticket { transcript, folder, is_chosen: everywhere || !only.is_empty() };
+    let ticket = Ticket { transcript, folder, is_chosen };
     let write = || -> Result<()> {
         fs::create_dir_all(vault.private(Private::Queue))?;
         let mut file = tempfile::Builder::new().prefix("").rand_bytes(16).tempfile_in(vault.private(Private::Queue))?;

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader},
+    io::{self, BufRead, BufReader, Read},
     ops::ControlFlow,
     path::Path,
 };
@@ -28,7 +28,11 @@ pub struct Line {
 
 /// Gives each line that is not blank to `take`, until that has had enough.
 pub fn read(path: &Path, mut take: impl FnMut(Line) -> ControlFlow<()>) -> io::Result<()> {
-    let mut file = BufReader::new(File::open(path)?);
+    let mut file: Box<dyn Read> = Box::new(File::open(path)?);
+    if is_compressed(path) {
+        file = Box::new(ruzstd::decoding::StreamingDecoder::new(file).map_err(io::Error::other)?);
+    }
+    let mut file = BufReader::new(file);
     let mut input = lines::plain(&mut file)?;
     let mut bytes = Vec::new();
     if is_document(input.fill_buf()?) {
@@ -44,6 +48,11 @@ pub fn read(path: &Path, mut take: impl FnMut(Line) -> ControlFlow<()>) -> io::R
         bytes.clear();
     }
     Ok(())
+}
+
+/// Codex compresses its older transcripts.
+pub fn is_compressed(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(".jsonl.zst")
 }
 
 /// Whether a file that starts so is one of Gemini's indented documents.

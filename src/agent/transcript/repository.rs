@@ -1,6 +1,10 @@
 //! Whether a vault is in a repository of code, which others read and whose commits are the engineer's to make.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 
@@ -10,10 +14,8 @@ use crate::{
     vault::{MEMORY, Vault},
 };
 
-/// The endings of source and build files.
-const CODE: &str = "c cc cpp cxx h hpp cs csproj clj cljs cmake cu dart ex exs elm erl f90 fs gd go gradle groovy hs ipynb \
-    java jl js jsx mjs kt lua m mm ml nim nix php pl proto py r rb rs scala sh sol sql svelte swift tf ts tsx vue zig \
-    toml makefile dockerfile gemfile";
+/// The text files that a vault has of its own.
+const DOCUMENTS: [&str; 5] = ["md", "yaml", "yml", "base", "canvas"];
 
 /// The top of that repository, and of the checkout that the vault is in if that is a linked worktree. Empty for a vault
 /// that has a repository to itself, or shares one only with documents. The vault need not exist yet.
@@ -28,7 +30,7 @@ pub fn of(vault: &Vault) -> Result<Vec<PathBuf>> {
         return Ok(Vec::new());
     }
     let is_only_memory = is_below && !vault.exists();
-    if !is_only_memory && !git.files()?.iter().any(|path| is_code(path)) {
+    if !is_only_memory && !git.files()?.iter().any(|path| is_code(top, path)) {
         return Ok(Vec::new());
     }
     let mut tops = vec![top.to_owned()];
@@ -36,10 +38,22 @@ pub fn of(vault: &Vault) -> Result<Vec<PathBuf>> {
     Ok(tops)
 }
 
-/// Obsidian keeps its plugins in a hidden folder.
-fn is_code(path: &str) -> bool {
-    let ending = path.rsplit(['.', '/']).next().unwrap_or_default();
+/// Any other text. Attachments are binary, and Obsidian keeps its plugins in a hidden folder.
+fn is_code(top: &Path, path: &str) -> bool {
     let is_hidden = path.split('/').any(|part| part.starts_with('.'));
-    let is_source = path.starts_with("src/") || path.starts_with("lib/") || path == "package.json";
-    !is_hidden && (is_source || CODE.split(' ').any(|known| known.eq_ignore_ascii_case(ending)))
+    let mut start = Vec::new();
+    !is_hidden
+        && !DOCUMENTS.contains(&path.rsplit('.').next().unwrap_or_default())
+        && File::open(top.join(path)).and_then(|file| file.take(8000).read_to_end(&mut start)).is_ok()
+        && !start.contains(&0)
+        && !start.starts_with(b"%PDF")
+}
+
+/// Only a studio's vault with a repository to itself is daybook's to commit in.
+pub fn may_commit(vault: &Vault) -> Result<bool> {
+    Ok(vault.exists() && of(vault)?.is_empty())
+}
+
+pub fn keeps_journal(vault: &Vault) -> Result<bool> {
+    Ok(vault.exists() && (vault.has_chats() || of(vault)?.is_empty()))
 }

@@ -3,7 +3,7 @@ use anyhow::Result;
 use super::{Context, Status};
 use crate::agent::brief::{BUDGET, brief};
 
-/// Print what an agent needs at its start: orientation, the latest snapshot, notes and today's plan
+/// Print what an agent needs at its start: orientation, where the work stands, the notes on its task and today's plan
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  daybook agent brief\n  daybook agent brief flaky upload test --budget 4000")]
 pub struct Args {

@@ -1,13 +1,15 @@
 use std::{io::IsTerminal, path::PathBuf};
 
 use anyhow::{Result, ensure};
+use serde_json::json;
 
 use crate::{
-    agent::transcript::queue,
+    agent::{Memory, brief, transcript::queue},
     cli::{Context, Status},
+    vault::Vault,
 };
 
-/// Queue a transcript for `capture`; a coding tool calls this when a conversation ends
+/// Brief a conversation that starts, or queue the transcript of one that ends; a coding tool calls this
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo '{\"transcript_path\": \"session.jsonl\"}' | daybook agent hook")]
 pub struct Args {
@@ -27,7 +29,24 @@ impl Args {
             !input.is_terminal(),
             "this reads a tool's event from standard input; `daybook agent setup` installs it"
         );
-        queue::add(&context.vault, input.lock(), &self.only, self.everywhere)?;
-        context.print(&serde_json::json!({}), || "{}".to_owned())
+        let answer = match queue::event(input.lock(), &self.only)? {
+            Some(event) if event.is_start => {
+                let memory = Memory::open(&vault_in(event.folder, &context.vault), context.now)?;
+                let text = brief::brief(&memory, "", brief::BUDGET)?.text;
+                json!({"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}})
+            }
+            Some(event) => {
+                queue::add(&context.vault, event, self.everywhere || !self.only.is_empty()).map(|()| json!({}))?
+            }
+            None => json!({}),
+        };
+        context.print(&answer, || answer.to_string())
     }
+}
+
+/// The vault as the worktree in which the conversation is held has it.
+fn vault_in(folder: Option<PathBuf>, vault: &Vault) -> Vault {
+    let root = folder.and_then(|folder| Vault::above(&folder)?.root.canonicalize().ok());
+    let mut siblings = vault.siblings().unwrap_or_default().into_iter().map(|(_, sibling)| sibling);
+    siblings.find(|sibling| Some(&sibling.root) == root.as_ref()).unwrap_or_else(|| vault.clone())
 }

@@ -30,7 +30,9 @@ impl Args {
             match lines.is_empty() {
                 true => format!("The memory in {} is set up already.", vault.display()),
                 false => format!(
-                    "{lines}\nThe memory is in {}. Commit these files, then fill in context/ or ask your agent to.",
+                    "{lines}\nThe memory is in {}. Commit these files, then fill in context/ or ask your agent to.\n\
+                     `daybook agent setup TOOL` has each new agent briefed, and `daybook search --download-model` (23 MB) \
+                     lets briefs choose notes by meaning.",
                     vault.display()
                 ),
             }

@@ -6,7 +6,7 @@ use crate::{
     cli::terminal::tame,
 };
 
-/// Keep a short distillation of a wiki in context/mirrors/, which each brief refreshes
+/// Keep a wiki's rules in context/mirrors/, which each brief refreshes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  daybook agent mirror ../handbook --owner mara\n  \
     daybook agent mirror git@git.example:studio/pipeline.wiki.git --name pipeline\n  daybook agent mirror")]

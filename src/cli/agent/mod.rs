@@ -3,11 +3,13 @@
 mod brief;
 mod capture;
 mod file;
+mod forget;
 mod hook;
 mod init;
 mod jot;
 mod mirror;
 mod open;
+mod pin;
 mod prune;
 mod remember;
 mod retro;
@@ -15,6 +17,7 @@ mod setup;
 mod sleep;
 mod stale;
 mod statusline;
+mod sync;
 
 use anyhow::{Context as _, Result};
 
@@ -38,12 +41,15 @@ enum Verb {
     Remember(Box<remember::Args>),
     Jot(jot::Args),
     File(file::Args),
+    Pin(pin::Args),
     Stale(stale::Args),
     Prune(prune::Args),
     Sleep(sleep::Args),
     Statusline(statusline::Args),
     Mirror(mirror::Args),
+    Sync(sync::Args),
     Capture(capture::Args),
+    Forget(forget::Args),
     Setup(setup::Args),
     Hook(hook::Args),
     Retro(retro::Args),
@@ -58,6 +64,9 @@ impl Args {
             Verb::Remember(args) => args.run(context),
             Verb::Jot(args) => args.run(context),
             Verb::File(args) => args.run(context),
+            Verb::Pin(args) => args.run(context),
+            Verb::Sync(args) => args.run(context),
+            Verb::Forget(args) => args.run(context),
             Verb::Stale(args) => args.run(context),
             Verb::Prune(args) => args.run(context),
             Verb::Sleep(args) => args.run(context),

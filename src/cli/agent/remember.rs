@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use super::{Context, Status, or_input};
-use crate::agent::{Draft, NoteType, remember};
+use crate::agent::{Draft, NoteType, PINNED, remember};
 
 /// A variable that each tool sets for the commands that it runs.
 const TOOLS: [(&str, &str); 4] =
@@ -27,6 +27,9 @@ pub struct Args {
     /// The tool or person that it comes from [default: the tool that runs this, else cli]
     #[arg(long)]
     source: Option<String>,
+    /// Put it in every brief, as a standing rule
+    #[arg(long)]
+    pin: bool,
     /// Mark this older note stale
     #[arg(long, value_name = "NOTE")]
     replaces: Vec<String>,
@@ -39,7 +42,7 @@ pub struct Args {
     /// What is half done
     #[arg(long, value_name = "TEXT", help_heading = "For a snapshot, each repeatable", allow_hyphen_values = true)]
     in_progress: Vec<String>,
-    /// What is finished
+    /// What is finished; it closes an earlier next step with those words
     #[arg(long, value_name = "TEXT", help_heading = "For a snapshot, each repeatable", allow_hyphen_values = true)]
     done: Vec<String>,
     /// What to do next
@@ -52,7 +55,9 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let Args { r#type, summary, body, tags, source, replaces, key, value, in_progress, done, next, files } = self;
+        let Args { r#type, summary, body, mut tags, source, pin, replaces, key, value, in_progress, done, next, files } =
+            self;
+        tags.extend(pin.then(|| PINNED.to_owned()));
         let tool =
             TOOLS.iter().find(|(variable, _)| std::env::var_os(variable).is_some()).map_or("cli", |(_, tool)| tool);
         let (summary, body) = (summary.join(" "), or_input(body.unwrap_or_default())?);

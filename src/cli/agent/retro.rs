@@ -39,9 +39,10 @@ impl Args {
             return SendOptions::default().send_and_print(context, &self.send, Topic::Retro(span));
         }
         if self.save {
-            let outcome = retro::save(context.for_pass(), span)?;
-            let path = context.path(&outcome.value);
-            return context.finish(outcome.totals, &serde_json::json!({"path": path}), || path.clone());
+            let (path, is_partial) = retro::save(context.for_pass(), span)?;
+            let path = context.path(&path);
+            context.print(&serde_json::json!({"path": path}), || path.clone())?;
+            return Ok(if is_partial { Status::Partial } else { Status::Done });
         }
         let retro = Retro::of(&context.vault, &config, span)?;
         let text = retro.text(&Templates::load(&context.vault, &config.language)?, false)?;

@@ -11,7 +11,7 @@ use crate::{
     cli::{Context, Status},
 };
 
-/// Install the hook that queues each finished conversation, and the status line, in a coding tool's settings
+/// Set a coding tool up: a brief at each conversation's start, capture at its end, the MCP server and the status line
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  daybook agent setup claude-code\n  daybook agent setup codex --only ~/src/shop --yes\n  \
@@ -45,16 +45,21 @@ impl Args {
         };
         let vault = &context.vault;
         let plan = if self.undo { Plan::undo(vault, self.tool)? } else { Plan::install(vault, self.tool, reach)? };
-        let mut preview = preview(&plan);
-        let is_due = !plan.changes.is_empty() && !self.dry_run;
+        let files = || [Some(&plan), plan.server.as_deref()].into_iter().flatten();
+        let notes: String = plan.notes.iter().map(|note| format!("{note}\n")).collect();
+        let mut preview = files().map(preview).collect::<String>() + &notes;
+        let due: Vec<&Plan> = files().filter(|file| !file.changes.is_empty() && !self.dry_run).collect();
+        let is_due = !due.is_empty();
         if is_due && !self.yes {
             confirm(&std::mem::take(&mut preview))?;
         }
-        let backup = if is_due { plan.carry_out(context.now)? } else { None };
+        let backups = due.iter().map(|file| file.carry_out(context.now)).collect::<Result<Vec<_>>>()?;
+        let backups: Vec<String> = backups.iter().flatten().map(|path| path.display().to_string()).collect();
+        let backup = backups.first();
         let mut value = json!(plan);
         (value["changed"], value["backup"]) = (json!(is_due), json!(backup));
         context.print(&value, || match &backup {
-            Some(backup) => format!("{preview}Done. The settings as they were are in {}.", backup.display()),
+            Some(_) => format!("{preview}Done. The settings as they were are in {}.", backups.join(" and ")),
             None if is_due => format!("{preview}Done."),
             None => format!("{preview}Nothing was changed."),
         })
@@ -69,13 +74,8 @@ fn preview(plan: &Plan) -> String {
             .collect()
     };
     let changes: String = plan.changes.iter().map(change).collect();
-    let notes: String = plan.notes.iter().map(|note| format!("{note}\n")).collect();
     let path = plan.path.display();
-    if changes.is_empty() {
-        format!("{path} needs no change.\n{notes}")
-    } else {
-        format!("In {path}:\n{changes}{notes}")
-    }
+    if changes.is_empty() { format!("{path} needs no change.\n") } else { format!("In {path}:\n{changes}") }
 }
 
 fn confirm(preview: &str) -> Result<()> {

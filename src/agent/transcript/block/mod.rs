@@ -11,6 +11,7 @@ pub use sheet::Sheet;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use chrono::NaiveTime;
 
 use super::{Conversation, Key, Tokens, UNKNOWN, Usage, grouped, summary::SummaryPart};
 use crate::{
@@ -22,7 +23,7 @@ use crate::{
     },
     pass::Pass,
     text::pattern,
-    vault::{Texts, layout::SESSIONS},
+    vault::layout::SESSIONS,
 };
 
 const COLUMNS: [&str; 6] = ["Day", "Model", "Input", "Output", "Cache write", "Cache read"];
@@ -52,6 +53,7 @@ pub struct Block {
     figures: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Point {
     pub section: SummaryPart,
     pub text: String,
@@ -72,7 +74,7 @@ pub fn save(pass: &mut Pass, memory: &Memory, path: &str, text: String) -> Resul
 }
 
 /// Where a merge has left a conversation twice, its fuller block stands.
-pub fn all(files: &Texts) -> BTreeMap<Key, Block> {
+pub fn all<'t>(files: impl IntoIterator<Item = (&'t String, &'t String)>) -> BTreeMap<Key, Block> {
     let mut blocks = Vec::new();
     for (path, text) in files {
         let name = path.rsplit('/').next().and_then(|name| name.strip_suffix(".md")?.parse::<Date>().ok());
@@ -84,14 +86,12 @@ pub fn all(files: &Texts) -> BTreeMap<Key, Block> {
     blocks.into_iter().map(|block| (block.key.clone(), block)).collect()
 }
 
-impl Block {
-    fn parse(key: Key, day: Date, lines: &[String]) -> Block {
-        let mut lines = lines.iter().map(|line| line.trim_end());
-        let project = lines.clone().find_map(|line| Some(unescape(NAME.captures(line)?[1].trim())));
-        let figures = lines.clone().find(|line| FIGURES.is_match(line)).map(str::to_owned);
-        let usage = lines.clone().filter_map(parse_row).collect();
-        let counts_tokens = !lines.clone().any(|line| line.starts_with("Time: ") && line.contains("Tokens: unknown"));
-        let heading = lines.next().unwrap_or_default().to_owned();
+impl Point {
+    /// The list items that are not struck out, under the headings that name a section.
+    pub fn all<'l>(
+        lines: impl Iterator<Item = &'l str>,
+        section_of: impl Fn(&str) -> Option<SummaryPart>,
+    ) -> Vec<Point> {
         let (mut section, mut points) = (None, Vec::new());
         for line in lines {
             section = if line.starts_with('#') { section_of(line) } else { section };
@@ -100,7 +100,26 @@ impl Block {
                 points.push(Point { section, text: plain(&MARK.replace(text, "")), is_ticked });
             }
         }
+        points
+    }
+}
+
+impl Block {
+    fn parse(key: Key, day: Date, lines: &[String]) -> Block {
+        let mut lines = lines.iter().map(|line| line.trim_end());
+        let project = lines.clone().find_map(|line| Some(unescape(NAME.captures(line)?[1].trim())));
+        let figures = lines.clone().find(|line| FIGURES.is_match(line)).map(str::to_owned);
+        let usage = lines.clone().filter_map(parse_row).collect();
+        let counts_tokens = !lines.clone().any(|line| line.starts_with("Time: ") && line.contains("Tokens: unknown"));
+        let heading = lines.next().unwrap_or_default().to_owned();
+        let points = Point::all(lines, section_of);
         Block { key, day, project: project.unwrap_or_default(), heading, counts_tokens, usage, points, figures }
+    }
+
+    /// Midnight if a person has retyped both lines that tell it.
+    pub fn start(&self) -> NaiveTime {
+        let written = self.figures.as_deref().map_or(self.heading.get(3..8), |figures| figures.get(6..11));
+        written.and_then(|time| time.parse().ok()).unwrap_or_default()
     }
 
     pub fn last_day(&self) -> Date {

@@ -19,9 +19,19 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn new(day: Date, owner: &str) -> Sheet {
-        let owner = serde_yaml::to_string(owner).unwrap_or_default();
-        Sheet::parse(&format!("---\nowner: {owner}as_of: {day}\n---\n\n# Agents, {}\n", day.format("%A %-d %B %Y")))
+    pub fn new(day: Date, owner: Option<&str>) -> Sheet {
+        let owner =
+            owner.map_or(String::new(), |it| format!("owner: {}", serde_yaml::to_string(it).unwrap_or_default()));
+        Sheet::parse(&format!("---\n{owner}as_of: {day}\n---\n\n# Agents, {}\n", day.format("%A %-d %B %Y")))
+    }
+
+    pub fn without(mut self, key: &Key) -> String {
+        self.places()
+            .into_iter()
+            .rev()
+            .filter(|(own, _)| own == key)
+            .for_each(|(_, place)| _ = self.lines.drain(place));
+        self.print()
     }
 
     pub fn parse(text: &str) -> Sheet {

@@ -53,15 +53,23 @@ fn usage(record: &Value, part: &mut Part) {
     if !usage.is_object() || message["model"] == "<synthetic>" {
         return;
     }
+    let id = [&message["id"], &record["requestId"], &record["uuid"]].into_iter().find_map(string);
+    let (id, at) = (id.unwrap_or_else(|| crate::text::digest(record.to_string(), 32)), time(&record["timestamp"]));
+    // An advisor is another model, whose tokens the response's own counts leave out.
+    for (nth, step) in list(&usage["iterations"]).iter().enumerate().filter(|(_, it)| it["type"] == "advisor_message") {
+        part.count(format!("{id} {nth}"), at, step["model"].as_str(), tokens(step));
+    }
+    let speed = if usage["speed"] == "fast" { "-fast" } else { "" };
+    part.count(id, at, string(&message["model"]).map(|model| model + speed).as_deref(), tokens(usage));
+}
+
+fn tokens(usage: &Value) -> Tokens {
     let cache_write = number(&usage["cache_creation_input_tokens"]);
-    let tokens = Tokens {
+    Tokens {
         input: number(&usage["input_tokens"]),
         output: number(&usage["output_tokens"]),
         cache_read: number(&usage["cache_read_input_tokens"]),
         cache_write_1h: number(&usage["cache_creation"]["ephemeral_1h_input_tokens"]).min(cache_write),
         cache_write,
-    };
-    let id = [&message["id"], &record["requestId"], &record["uuid"]].into_iter().find_map(string);
-    let id = id.unwrap_or_else(|| crate::text::digest(record.to_string(), 32));
-    part.count(id, time(&record["timestamp"]), message["model"].as_str(), tokens);
+    }
 }

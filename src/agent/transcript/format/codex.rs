@@ -16,8 +16,8 @@ pub struct Codex {
     so_far: Option<Counts>,
 }
 
-/// Input, the cached part of that, and output.
-type Counts = [u64; 3];
+/// Input, the part of that which came from the cache, output, and the part of the input that went into the cache.
+type Counts = [u64; 4];
 
 pub fn is_record(record: &Value) -> bool {
     let is_wrapped = matches!(record["type"].as_str(), Some("session_meta" | "response_item" | "event_msg"));
@@ -75,21 +75,23 @@ impl Codex {
     /// The events hold running totals, and repeat them, so a response is an increase.
     fn count(&mut self, info: &Value, at: Option<Time>, part: &mut Part) {
         let counts = |usage: &Value| {
-            let fields = ["input_tokens", "cached_input_tokens", "output_tokens"];
+            let fields = ["input_tokens", "cached_input_tokens", "output_tokens", "cache_write_input_tokens"];
             usage.is_object().then(|| fields.map(|field| number(&usage[field])))
         };
         let Some(total) = counts(&info["total_token_usage"]) else { return };
-        let [input, cached, output] = match self.so_far.replace(total) {
+        let [input, cached, output, written] = match self.so_far.replace(total) {
             Some(before) if before == total => return,
-            Some(before) if before[0] <= total[0] => [0, 1, 2].map(|n| total[n].saturating_sub(before[n])),
+            Some(before) if before[0] <= total[0] => [0, 1, 2, 3].map(|n| total[n].saturating_sub(before[n])),
             None if self.origin.is_none() => total,
             // The total has started again, or starts with what a fork inherited.
             _ => counts(&info["last_token_usage"]).unwrap_or(total),
         };
         let cache_read = cached.min(input);
-        let tokens = Tokens { input: input - cache_read, cache_read, output, ..Tokens::default() };
+        let cache_write = written.min(input - cache_read);
+        let tokens =
+            Tokens { input: input - cache_read - cache_write, cache_read, cache_write, output, ..Tokens::default() };
         let family = self.origin.as_deref().or(part.id.as_deref()).unwrap_or_default();
-        part.count(format!("{family} {total:?}"), at, self.model.as_deref(), tokens);
+        part.count(format!("{family} {:?}", &total[..3]), at, self.model.as_deref(), tokens);
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Format, Part, Tokens, list, number, string, texts, time};
 use crate::{
     model::Time,
-    text::{self, digest},
+    text::{self, digest, pattern},
 };
 
 /// Where the files that a prompt names with `@` start.
@@ -19,6 +19,8 @@ pub struct Gemini {
     messages: Vec<Message>,
     /// The digest of the project's path.
     project_hash: Option<String>,
+    /// The project's path, once a message has given it away.
+    folder: Option<String>,
 }
 
 struct Message {
@@ -54,7 +56,10 @@ impl Format for Gemini {
             if *is_agents { part.prose.answer(*at, text) } else { part.prose.prompt(*at, text) }
         }
         let noted = path.ancestors().skip(1).take(3).find_map(|folder| text::read(&folder.join(".project_root")).ok());
-        part.folder = noted.map(|folder| folder.trim().to_owned()).or_else(|| self.folder_here());
+        part.folder = noted
+            .map(|folder| folder.trim().to_owned())
+            .or_else(|| self.folder_above(&std::env::current_dir().ok()?))
+            .or(self.folder.take());
     }
 }
 
@@ -92,6 +97,7 @@ impl Gemini {
             let key = format!("{} {id}", part.id.as_deref().unwrap_or_default());
             part.count(key, at, record["model"].as_str(), Tokens { input, output, cache_read, ..Tokens::default() });
         }
+        self.folder = self.folder.take().or_else(|| self.folder_in(record));
         let text: String = texts(&record["content"]).collect();
         let text = text.split(ATTACHED).next().unwrap_or_default().to_owned();
         let message = Message { id, is_agents, at, text, tool_calls: list(&record["toolCalls"]).len() };
@@ -102,9 +108,19 @@ impl Gemini {
         true
     }
 
-    /// The current folder or one above it, if it is the one that the digest stands for.
-    fn folder_here(&self) -> Option<String> {
-        let (here, hash) = (std::env::current_dir().ok()?, self.project_hash.as_ref()?);
-        here.ancestors().filter_map(Path::to_str).find(|folder| digest(folder, 64) == *hash).map(str::to_owned)
+    /// The folder, or one above it, that the digest stands for.
+    fn folder_above(&self, start: &Path) -> Option<String> {
+        let hash = self.project_hash.as_ref()?;
+        start.ancestors().filter_map(Path::to_str).find(|folder| digest(folder, 64) == *hash).map(str::to_owned)
+    }
+
+    /// By the full paths in a message: one leads through the project's folder, or ends with a path from there.
+    fn folder_in(&self, record: &Value) -> Option<String> {
+        pattern!(FULL_PATH, r#"[\s"'`(](/[^\s"'`\\)]*[^\s"'`\\).,:])"#);
+        let json = record.to_string();
+        let paths = || FULL_PATH.captures_iter(&json).filter_map(|found| Some(found.get(1)?.as_str()));
+        let files = list(&record["toolCalls"]).iter().filter_map(|call| call["args"]["file_path"].as_str());
+        let mut tops = files.filter_map(|file| paths().find_map(|path| path.strip_suffix(&format!("/{file}"))));
+        paths().find_map(|path| self.folder_above(path.as_ref())).or_else(|| tops.next().map(str::to_owned))
     }
 }

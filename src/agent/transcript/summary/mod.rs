@@ -25,6 +25,10 @@ const LEAST_TOOL_CALLS: usize = 5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr)]
 pub enum SummaryPart {
     Did,
+    /// Causes and dead ends.
+    Findings,
+    /// What the person asked to keep to.
+    Constraints,
     Decisions,
     Blockers,
     Next,
@@ -41,14 +45,17 @@ pub struct Bullet {
     pub sure: bool,
 }
 
+#[derive(Default)]
 pub struct Summariser<'a> {
     /// `None` if none is configured, or once it has failed.
     model: Option<model::ModelSummariser<'a>>,
 }
 
 impl SummaryPart {
-    pub const ALL: [SummaryPart; 4] =
-        [SummaryPart::Did, SummaryPart::Decisions, SummaryPart::Blockers, SummaryPart::Next];
+    pub const ALL: [SummaryPart; 6] = {
+        use SummaryPart::*;
+        [Did, Findings, Constraints, Decisions, Blockers, Next]
+    };
 
     pub fn name(self) -> &'static str {
         self.into()
@@ -77,8 +84,7 @@ impl<'a> Summariser<'a> {
         let by_rules = rules::read(&conversation.prose);
         let answers = conversation.prose.turns.iter().filter(|turn| turn.is_agents);
         let said: usize = answers.map(|turn| turn.text.len()).sum();
-        let has_news =
-            by_rules.iter().any(|bullet| matches!(bullet.section, SummaryPart::Decisions | SummaryPart::Blockers));
+        let has_news = by_rules.iter().any(|bullet| bullet.section != SummaryPart::Did);
         if said == 0 || (said < LEAST_PROSE && conversation.tool_calls < LEAST_TOOL_CALLS && !has_news) {
             return Ok(Vec::new());
         }
@@ -88,7 +94,7 @@ impl<'a> Summariser<'a> {
     }
 }
 
-/// Takes from each section in turn, best first, so that a long list of changes crowds out no blocker.
+/// Takes from each section in turn, best first, so that a long list of changes, which git shows, crowds out nothing.
 fn choose(ranked: Vec<Bullet>) -> Vec<Bullet> {
     let mut distinct: Vec<(usize, Gist, Bullet)> = Vec::new();
     for bullet in ranked.into_iter().filter(|bullet| !bullet.text.is_empty()) {
@@ -98,7 +104,9 @@ fn choose(ranked: Vec<Bullet>) -> Vec<Bullet> {
             distinct.push((rivals().count(), gist, bullet));
         }
     }
-    distinct.sort_by_key(|(rank, _, bullet)| (*rank, bullet.section));
+    distinct.sort_by_key(|(rank, _, bullet)| {
+        (rank * if bullet.section == SummaryPart::Did { 3 } else { 1 }, bullet.section)
+    });
     let mut chosen: Vec<Bullet> = distinct.into_iter().take(MOST_BULLETS).map(|(.., bullet)| bullet).collect();
     chosen.sort_by_key(|bullet| bullet.section);
     chosen

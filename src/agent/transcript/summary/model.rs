@@ -6,13 +6,12 @@ use serde_json::{Value, json};
 use super::{Bullet, SummaryPart, wording::says_none};
 use crate::{
     agent::transcript::{Conversation, index::Index, price, prose, question::INSTRUCTIONS},
-    config::{Config, ReaderType},
+    config::Config,
     markdown::plain,
     model::{By, words::shorten},
     pass::RunContext,
     reader::llm::ask::{Failure, FailureKind, Model, Question, Schema, estimate_tokens, find_json},
     source::secrets,
-    vault::Store,
 };
 
 /// In dollars, for all the summaries of one conversation as it grows.
@@ -20,7 +19,7 @@ const CAP: f64 = 0.10;
 /// For the cap alone, a model with no price counts as a dear one: dollars a million tokens, in and out.
 const UNPRICED: (f64, f64) = (10.0, 50.0);
 /// In tokens. A model that reasons first needs more than the bullets take.
-const ANSWER: std::ops::RangeInclusive<usize> = 400..=1500;
+const ANSWER: std::ops::RangeInclusive<usize> = 400..=8000;
 /// The summary of fewer bytes than this of a longer conversation is not worth its cost.
 const LEAST_PROSE: usize = 2000;
 
@@ -49,7 +48,7 @@ struct Plan {
 
 impl<'a> ModelSummariser<'a> {
     pub fn new(run_context: RunContext<'a>, config: &Config) -> Option<ModelSummariser<'a>> {
-        let reader = Some(&config.reader).filter(|r| !matches!(r.r#type, ReaderType::Builtin | ReaderType::Fast))?;
+        let reader = Some(&config.reader).filter(|reader| reader.is_model())?;
         let is_local =
             reader.url().is_some_and(|url| matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")));
         let listed = reader.model.as_deref().and_then(|model| price::of(model, config));
@@ -77,9 +76,6 @@ impl<'a> ModelSummariser<'a> {
             stand_in("the language model could cost more than ten cents for it in all; `prices` sets what it costs");
             return Ok(None);
         };
-        // The vault's lock guards the day's count of tokens.
-        let _lock =
-            Store::open(self.run_context.vault, || reporter.warn("another daybook is writing to this vault; waiting"))?;
         let (before, used) = (asked.dollars, self.model.used());
         asked.dollars += plan.dollars;
         index.store_asked(key, &asked)?;

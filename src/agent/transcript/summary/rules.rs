@@ -2,13 +2,13 @@
 //! they are put.
 //!
 //! An agent narrates as it works ("the test fails, let me look") and reports when it hands back. Only reports say what
-//! stands, so narration gives nothing but decisions, and what a later report settles is dropped.
+//! stands, so narration gives nothing but decisions and findings, and what a later report settles is dropped.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{
     Bullet, SummaryPart,
-    wording::{Ground, Statement, statements},
+    wording::{Ground, Statement, says_failing, statements},
 };
 use crate::{
     agent::transcript::{likeness::Gist, prose::Prose},
@@ -61,7 +61,7 @@ fn candidates(Prose { turns, .. }: &Prose) -> Vec<Candidate> {
     let too_old = (0..turns.len()).rev().filter(|&index| is_report(index)).nth(STANDING_REPORTS);
     let mut found: Vec<Candidate> = Vec::new();
     for (turn, said) in turns.iter().enumerate() {
-        for statement in statements(&said.text) {
+        for statement in statements(&said.text, said.is_agents) {
             let (gist, is_done) =
                 (Gist::of(&statement.text), said.is_agents && statement.section == Some(SummaryPart::Did));
             // A person who says that they are stuck is usually asking for help, which any work then gives.
@@ -70,7 +70,7 @@ fn candidates(Prose { turns, .. }: &Prose) -> Vec<Candidate> {
             let is_over = |earlier: &Candidate| {
                 is_done && (is_helped(earlier) || gist.is_about(&earlier.gist))
                     || statement.says_settled()
-                        && earlier.section == SummaryPart::Blockers
+                        && (earlier.section == SummaryPart::Blockers || says_failing(&earlier.text))
                         && gist.shared(&earlier.gist) > 0
             };
             found
@@ -80,6 +80,8 @@ fn candidates(Prose { turns, .. }: &Prose) -> Vec<Candidate> {
             let Statement { text, ground, .. } = statement;
             let counts = match section {
                 SummaryPart::Decisions => true,
+                SummaryPart::Findings => said.is_agents,
+                SummaryPart::Constraints => !said.is_agents,
                 SummaryPart::Did => is_report(turn),
                 _ if Some(turn) <= too_old => false,
                 _ if said.is_agents => is_report(turn) || ground == Ground::Label,

@@ -16,6 +16,11 @@ pattern!(
     r"(?i)^(?:here(?:'s| is| are) )?(?:a |the )?(?:did|done|completed|fix(?:es|ed)?|summary(?: of .*)?|what (?:i|was) \w+",
     r"|what changed|(?:key )?changes(?: made)?)$"
 );
+pattern!(
+    FINDING_LABEL,
+    r"(?i)^(?:the )?(?:(?:root )?cause|findings?|dead ends?|what (?:didn't|did not) work|gotchas?)$"
+);
+pattern!(CONSTRAINT_LABEL, r"(?i)^(?:constraints?|rules?)$");
 pattern!(DECISION_LABEL, r"(?i)^(?:key |design |final )?(?:decisions?(?: made)?|decided|agreed)$");
 pattern!(
     BLOCKER_LABEL,
@@ -24,7 +29,7 @@ pattern!(
 pattern!(
     NEXT_LABEL,
     r"(?i)^(?:(?:suggested |recommended |natural |possible )?next(?: steps?| up)?|to[ -]?dos?|follow[ -]?ups?",
-    r"|remaining(?: work| tasks| steps)?|(?:still|left) to do|what(?:'s| is) (?:left|next))$"
+    r"|remaining(?: work| tasks| steps)?|(?:still|left) to do|what(?:'s| is) (?:left|next)|still failing|known issues?)$"
 );
 
 pattern!(
@@ -34,13 +39,30 @@ pattern!(
     r"|committ|revert|convert|simplifi|document|configur|install|deploy|resolv|introduc|switch|wir|port|restor|correct",
     r"|enabl|disabl|reduc|patch|rework|dropp|clean|address|consolidat|rebas|finish|complet|open|improv|extend|hook)ed ",
     r"|^(?:i|we)(?:'ve| have)? (?:also )?(?:wrote|written|rewrote|rewritten|built|made|split|set up|found|traced) ",
-    r"|^(?:wrote|rewrote|built|made|split|set up) |^the (?:root )?(?:cause|issue|problem|bug) was "
+    r"|^(?:wrote|rewrote|built|made|split|set up) "
+);
+pattern!(
+    FINDING,
+    r"(?i)\b(?:the (?:root |real |actual )?(?:cause|culprit)\b.* (?:is|was)|the (?:real )?(?:issue|problem|bug) (?:was|is that)",
+    r"|caused by|turn(?:s|ed) out|(?:fail(?:s|ed)|br(?:eaks|oke)|happen(?:s|ed)|crash(?:es|ed)) because|dead end",
+    r"|tried .*\b(?:but|however|reverted)|(?:didn't|did not|doesn't|does not) (?:work|help|fix)|made no difference)\b"
+);
+pattern!(
+    CONSTRAINT,
+    r"(?i)(?:^|[,;:] )(?:(?:please|and|but|also|just),? )*(?:never|always|don't (?:ever )?(?:use|add|touch|change|edit|commit|push",
+    r"|modify|remove|delete|break|upgrade|rename|run)|do not|no new|avoid) |\bmust(?:n't)?\b|\b(?:has|have) to (?:stay|keep|remain)\b",
+    r"|\bfrom now on\b|\bwe (?:can't|cannot|don't|never|always) (?:use|add|change|upgrade|break)\b"
+);
+pattern!(
+    FAILING,
+    r"(?i)\b(?:still (?:fail(?:s|ing)?|broken|red|crash(?:es)?|flaky)|remains? (?:broken|failing|open))\b"
 );
 pattern!(OUTCOME, r"(?i)\b(?:is|are) now\b|\w now \w+s\b|\b(?:has|have) been \w+ed\b|^now (?:the|it|both|all) ");
 pattern!(
     DECISION,
     r"(?i)\b(?:(?:i|we)(?:'ve| have)? (?:decided|chose|chosen|opted|settled on|went with|agreed (?:to|on|that))",
     r"|(?:let's|lets|we'll|we will|i'll|we're|i'm) (?:go|going|stick|sticking) with|the decision (?:is|was))\b",
+    r"|^(?:let's |we'll |we will |we |i'll |please )?(?:use|switch(?:ed)? to) .* (?:instead of|rather than) ",
     r"|^(?:decided|chose|going with|went with|opted|settled on) ",
     r"|\b(?:let's|lets|we'll|we will) (?:use|keep|switch to|store) .* (?:instead|rather than|because|not)\b"
 );
@@ -56,7 +78,7 @@ pattern!(
 pattern!(
     NEXT,
     r"(?i)\b(?:next steps? (?:is|are|would be)|still needs? to|still to do|remains? to be|left to do",
-    r"|you(?:'ll| will)(?: also| still)? need to|as a follow-up|(?:haven't|have not|not) yet (?:been )?\w+ed)\b",
+    r"|you(?:'ll| will)(?: also| still)? need to|as a follow-up|what remains is|(?:haven't|have not|not) yet (?:been )?\w+ed)\b",
     r"|^next,? (?:we|you|i)(?:'ll| will| should| need| can)\b"
 );
 // It asks, supposes or denies.
@@ -98,8 +120,8 @@ pub enum Ground {
 }
 
 impl Statement {
-    fn new(text: &str, label: Option<SummaryPart>) -> Statement {
-        let (section, ground) = match label.or_else(|| by_wording(text)) {
+    fn new(text: &str, label: Option<SummaryPart>, is_agents: bool) -> Statement {
+        let (section, ground) = match label.or_else(|| by_wording(text, is_agents)) {
             Some(SummaryPart::Did) if OWN_WORK.is_match(text) => (Some(SummaryPart::Did), Ground::OwnWork),
             Some(section) => (Some(section), if label.is_some() { Ground::Label } else { Ground::Wording }),
             None => ((OUTCOME.is_match(text) && !HEDGE.is_match(text)).then_some(SummaryPart::Did), Ground::Outcome),
@@ -112,7 +134,11 @@ impl Statement {
         let is_subject = |stem: &&String| !VAGUE.split_whitespace().any(|vague| vague == *stem);
         let is_named = self.ground == Ground::Label && self.section != Some(SummaryPart::Did);
         let is_whole = (is_named && !self.text.ends_with('?')) || !UNFINISHED.is_match(&self.text);
-        let least = if is_named || self.section == Some(SummaryPart::Decisions) { 1 } else { 2 };
+        let least = if is_named || matches!(self.section, Some(SummaryPart::Decisions | SummaryPart::Constraints)) {
+            1
+        } else {
+            2
+        };
         is_whole && !says_none(&self.text) && topics(&self.text).iter().filter(is_subject).count() >= least
     }
 
@@ -121,20 +147,26 @@ impl Statement {
     }
 }
 
+pub fn says_failing(text: &str) -> bool {
+    FAILING.is_match(text)
+}
+
 pub fn says_none(text: &str) -> bool {
     NONE.is_match(text) && text.split_whitespace().count() <= 6
 }
 
 fn by_label(label: &str) -> Option<SummaryPart> {
     let label = label.trim_matches(|c: char| !c.is_alphanumeric());
-    let labels = [&DID_LABEL, &DECISION_LABEL, &BLOCKER_LABEL, &NEXT_LABEL];
+    let labels = [&DID_LABEL, &FINDING_LABEL, &CONSTRAINT_LABEL, &DECISION_LABEL, &BLOCKER_LABEL, &NEXT_LABEL];
     SummaryPart::ALL.into_iter().zip(labels).find(|(_, pattern)| pattern.is_match(label)).map(|(section, _)| section)
 }
 
-fn by_wording(sentence: &str) -> Option<SummaryPart> {
+fn by_wording(sentence: &str, is_agents: bool) -> Option<SummaryPart> {
     let cues = [
         (SummaryPart::Blockers, &BLOCKER),
         (SummaryPart::Decisions, &DECISION),
+        if is_agents { (SummaryPart::Findings, &FINDING) } else { (SummaryPart::Constraints, &CONSTRAINT) },
+        (SummaryPart::Next, &FAILING),
         (SummaryPart::Did, &DID),
         (SummaryPart::Next, &NEXT),
     ];
@@ -145,7 +177,7 @@ fn by_wording(sentence: &str) -> Option<SummaryPart> {
 }
 
 /// Tables and quotations are left out. A heading holds for the list or the paragraph under it.
-pub fn statements(markdown: &str) -> Vec<Statement> {
+pub fn statements(markdown: &str, is_agents: bool) -> Vec<Statement> {
     let (mut all, mut heading, mut has_body) = (Vec::new(), None, false);
     for line in markdown.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with(['|', '>'])) {
         let item = ITEM.captures(line);
@@ -169,8 +201,8 @@ pub fn statements(markdown: &str) -> Vec<Statement> {
             let labelled =
                 LABELLED.captures(sentence).and_then(|found| Some((by_label(&found[1])?, found[2].to_owned())));
             all.push(match labelled {
-                Some((section, text)) => Statement::new(&text, Some(section)),
-                None => Statement::new(sentence, under.filter(|_| nth == 0)),
+                Some((section, text)) => Statement::new(&text, Some(section), is_agents),
+                None => Statement::new(sentence, under.filter(|_| nth == 0), is_agents),
             });
         }
     }
