@@ -42,8 +42,9 @@ pub struct Passage {
 }
 
 pub fn of_message(message: &Message, studio: &Studio) -> Passage {
-    let (author, said) =
-        (studio.author(message), [std::slice::from_ref(&message.text), &message.files[..]].concat().join(" "));
+    let attached = message.attachments.iter().map(|attachment| attachment.text.as_str());
+    let words = [message.text.as_str()].into_iter().chain(message.files.iter().map(String::as_str)).chain(attached);
+    let (author, said) = (studio.author(message), words.collect::<Vec<_>>().join(" "));
     Passage {
         sort: Sort::Message,
         text: format!("{}: {}", studio.config.person_name(&author), said.trim()),

@@ -23,7 +23,7 @@ const LEAST_NEARNESS: f32 = 0.3;
 const SAME_WORD: f32 = 0.6;
 const LEAST_SHARE_OF_WORDS: f32 = 0.6;
 /// What a word counts for outside the line that sums a text up.
-const BELOW_FIRST_LINE: f32 = 0.9;
+const BELOW_FIRST_LINE: f32 = 0.8;
 /// In letters. Words of another language that start alike for so long are forms of one word.
 const ROOT: usize = 5;
 
@@ -92,7 +92,7 @@ pub fn by_words(topic: &str, texts: &[String], most: usize) -> Vec<usize> {
         likest
     };
     let table: Vec<Vec<f32>> = texts.iter().map(likest).collect();
-    let having = |nth: usize| table.iter().filter(|row| row[nth] >= SAME_WORD).count() as f32;
+    let having = |nth: usize| table.iter().filter(|row| row[nth] >= SAME_WORD).count().max(1) as f32;
     let rarity: Vec<f32> =
         (0..wanted.len()).map(|nth| ((texts.len() as f32 + 2.0) / (having(nth) + 1.0)).ln()).collect();
     let total: f32 = rarity.iter().sum();

@@ -1,9 +1,10 @@
 # US dollars a million tokens: the makers' standard API prices, as LiteLLM 1.114.2 lists them.
-# Fast mode, which a name's `-fast` stands for, is six times the standard price on Opus 4.6.
+# `-fast` is fast mode: twice the standard price in LiteLLM 1.115.1, and for Opus 4.6, which that lacks, six times.
 # `prices` in daybook.yaml adds to these and overrides them.
 claude-fable-5: {input: 10, output: 50, cache_read: 1, cache_write: 12.5, cache_write_1h: 20}
 claude-fable-5-1: {input: 10, output: 50, cache_read: 0.25, cache_write: 12.5, cache_write_1h: 20}
 claude-fable-5-2: {input: 8, output: 40, cache_read: 0.2, cache_write: 10, cache_write_1h: 16}
+claude-fable-5-2-fast: {input: 16, output: 80, cache_read: 0.4, cache_write: 20, cache_write_1h: 32}
 claude-haiku-4-5: {input: 1, output: 5, cache_read: 0.1, cache_write: 1.25, cache_write_1h: 2}
 claude-haiku-5-5: {input: 0.1, output: 0.5, cache_read: 0.01, cache_write: 0.125, cache_write_1h: 0.2}
 claude-opus-4-5: {input: 5, output: 25, cache_read: 0.5, cache_write: 6.25, cache_write_1h: 10}
@@ -13,6 +14,8 @@ claude-opus-4-7: {input: 5, output: 25, cache_read: 0.5, cache_write: 6.25, cach
 claude-opus-4-8: {input: 5, output: 25, cache_read: 0.5, cache_write: 6.25, cache_write_1h: 10}
 claude-opus-5: {input: 5, output: 25, cache_read: 0.5, cache_write: 6.25, cache_write_1h: 10}
 claude-opus-5-5: {input: 4, output: 20, cache_read: 0.2, cache_write: 5, cache_write_1h: 8}
+claude-opus-5-5-fast: {input: 8, output: 40, cache_read: 0.4, cache_write: 10, cache_write_1h: 16}
+claude-opus-5-fast: {input: 10, output: 50, cache_read: 1, cache_write: 12.5, cache_write_1h: 20}
 claude-sonnet-4-5: {input: 3, output: 15, cache_read: 0.3, cache_write: 3.75, cache_write_1h: 6}
 claude-sonnet-4-6: {input: 3, output: 15, cache_read: 0.3, cache_write: 3.75, cache_write_1h: 6}
 claude-sonnet-5: {input: 2, output: 10, cache_read: 0.2, cache_write: 2.5, cache_write_1h: 4}

@@ -19,5 +19,7 @@ pub struct Asked {
 /// A reader that is itself a coding agent leaves a transcript of each question. This tells one by its first prompt.
 pub fn is_daybooks_question(opening: &str) -> bool {
     let start = |text: &str| shorten(text, 60);
-    [INSTRUCTIONS, llm::INSTRUCTIONS].iter().any(|ours| opening.contains(start(ours).trim_end_matches('…')))
+    [INSTRUCTIONS, llm::INSTRUCTIONS, llm::ask::ROLE]
+        .iter()
+        .any(|ours| opening.contains(start(ours).trim_end_matches('…')))
 }
