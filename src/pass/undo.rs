@@ -57,7 +57,7 @@ impl Pass<'_> {
             for line in &mut file.now.lines {
                 let is_its = cited(&line.text).first().is_some_and(|id| close.closes.contains(id));
                 if is_its && line.typed && task(&line.text).is_some_and(|(is_ticked, _)| is_ticked) {
-                    line.text = line.text.replacen("[x]", "[ ]", 1).replacen("[X]", "[ ]", 1);
+                    line.text = line.text.replacen("[x]", "[ ]", 1).replacen("[X]", "[ ]", 1).replacen("[-]", "[ ]", 1);
                     file.is_stale = true;
                 }
             }

@@ -263,11 +263,12 @@ impl<'a> Rows<'a> {
         tags.extend((!entry.sure).then(|| self.tag("state", "unsure")));
         let said = page.view.said(entry);
         let title = self.name(&entry.id).filter(|_| said.title.is_some() || said.item.is_some());
-        let mut about = vec![self.home(project, &page.view.home(project, entry))];
+        let home = page.view.home(project, entry);
+        let mut about = Vec::from_iter(title.is_some().then(|| self.home(project, &home)));
         about.extend(said.item.clone().filter(|item| title.as_ref() != Some(item)).map(Link::text));
         Row {
             tags,
-            title: capital(&title.unwrap_or_else(|| said.who.clone())),
+            title: title.map_or(home, |title| capital(&title)),
             about,
             lines: vec![self.line(&page.say("site.row.said", &said), &Sources::of([entry]))],
             ..self.bare(&entry.id)

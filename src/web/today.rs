@@ -13,7 +13,7 @@ use super::{
 use crate::{
     action::OpenedVault,
     journal::{self, PLAN},
-    ledger::assess::{Assessment, ProjectStatus, Task},
+    ledger::assess::{Assessment, Notice, ProjectStatus, Task},
     markdown::{cited, plain, task},
     model::{Act, Entry, add_days},
     report::Page,
@@ -49,7 +49,12 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
 
 /// What has not been read, said once above a page and not on each of its rows.
 pub fn notices(opened: &OpenedVault, page: &Page, project: Option<&str>) -> Vec<String> {
-    page.notices(&opened.notices(&page.view, project)).iter().map(|notice| plain(notice)).collect()
+    let word = |notice: &Notice| match notice {
+        // The page has a button in place of the command.
+        Notice::PassesStopped { last } => page.say_plainly("site.day.stopped", last),
+        other => plain(&page.tell("notice", other)),
+    };
+    opened.notices(&page.view, project).iter().map(word).collect()
 }
 
 /// A project's name and state.

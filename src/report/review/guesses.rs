@@ -29,7 +29,7 @@ fn key(line: &str) -> String {
 pub fn of(review: &Document, quoted: &Quoted) -> Vec<Guess> {
     let (mut guesses, mut section) = (Vec::new(), String::new());
     for line in review.lines.iter().map(|line| line.text.as_str()) {
-        if let Some(heading) = line.strip_prefix("## ") {
+        if let Some(heading) = line.strip_prefix("## ").or(line.strip_prefix("# ")) {
             section = markdown::plain(heading);
         }
         if let Some(source) = cited(line).into_iter().find(|id| quoted.is_guess(id)) {

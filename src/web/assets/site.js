@@ -72,6 +72,9 @@ function redraw(page, row) {
 
   main.replaceChildren(...(page.getElementById("main")?.childNodes ?? []));
   document.title = page.title;
+  document.documentElement.lang = page.documentElement.lang;
+  const [bar] = all(".bar");
+  if (!bar.contains(document.activeElement)) bar.replaceWith(all(".bar", page)[0]);
   const now = new Map(all(".row").map((other) => [rowKey(other), other]));
   unfolded.forEach((key) => now.get(key)?.querySelector("details")?.setAttribute("open", ""));
   enhance(main);
@@ -139,7 +142,6 @@ async function send(form, button) {
   if (isUndo) all(".row").find((other) => rowKey(other) === actedOn)?.focus();
   if (arrived.pathname !== location.pathname) {
     history.pushState(null, "", arrived);
-    all("header")[0].replaceWith(all("header", page)[0]);
     scrollTo(0, 0);
   }
 }
@@ -201,6 +203,15 @@ function copy(button) {
   // Only a page on this machine or under TLS has `navigator.clipboard`.
   const isCopied = document.execCommand("copy");
   if (isCopied && closePanel()) tell(button.dataset.copy, false);
+}
+
+for (const name of ["dragover", "drop"]) {
+  document.addEventListener(name, (event) => {
+    const field = around(event.target, ".drop")?.querySelector("input");
+    if (!field || !(event instanceof DragEvent)) return;
+    event.preventDefault();
+    if (name === "drop") field.files = event.dataTransfer?.files ?? null;
+  });
 }
 
 // Another tab, or a pass, may have changed the record meanwhile.
@@ -295,6 +306,11 @@ function constrain(form) {
 document.addEventListener("change", (event) => {
   const form = around(event.target, "form");
   if (form instanceof HTMLFormElement) constrain(form);
+  if (form instanceof HTMLFormElement && form.id === "scope") {
+    // The downloads are of the review that is on the page, which is no longer the one that is asked for.
+    all("#send").forEach((downloads) => (downloads.hidden = true));
+    if (event.target instanceof HTMLSelectElement) form.requestSubmit();
+  }
   // A review's summary repeats some of its lines, and they are left out together.
   const box = event.target;
   if (box instanceof HTMLInputElement && box.name === "drop") all(`[name=drop][value="${box.value}"]`).forEach((twin) => Object.assign(twin, { checked: box.checked }));

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{absence, chats, pasted, readers};
 use crate::{
     action::{OpenedVault, settings::Edit},
-    config::{Named, Person, Project, called},
+    config::{Config, Named, Person, Project, called},
     model::{Date, words::slug},
     web::Request,
 };
@@ -18,7 +18,8 @@ pub struct Changes<'r> {
     pub bears_on_reading: bool,
 }
 
-pub fn of<'r>(request: &'r Request, opened: &OpenedVault) -> Result<Changes<'r>> {
+/// `accepted` is the settings with the proposals that were ticked, whose projects and items are not to be added twice.
+pub fn of<'r>(request: &'r Request, opened: &OpenedVault, accepted: &Config) -> Result<Changes<'r>> {
     let (config, mut changes) =
         (&opened.studio.config, Changes { request, edits: Vec::new(), bears_on_reading: false });
     changes.text("studio", &["studio"], config.studio.as_deref());
@@ -35,10 +36,11 @@ pub fn of<'r>(request: &'r Request, opened: &OpenedVault) -> Result<Changes<'r>>
             removed.push(project.id.as_str());
         } else {
             changes.project(&format!("project.{nth}"), project)?;
+            changes.pasted(&format!("project.{nth}.pasted"), accepted.project(&project.id).unwrap_or(project));
         }
     }
-    if let Some(name) = request.field("new_project").filter(|name| called(&config.projects, name).is_none()) {
-        let id = free_id(name, "project", |id| config.project(id).is_some());
+    if let Some(name) = request.field("new_project").filter(|name| called(&accepted.projects, name).is_none()) {
+        let id = free_id(name, "project", |id| accepted.project(id).is_some());
         changes.for_reader(Edit::set(&["projects", &id, "name"], name));
     }
     for (nth, (chat, _)) in chats(&opened.studio).iter().enumerate() {
@@ -123,8 +125,12 @@ impl Changes<'_> {
             self.bears_on_reading |= self.list(&format!("{field}.aliases"), &at("aliases"), &item.aliases, ", ");
             self.text(&format!("{field}.type"), &at("type"), Some(item.r#type.name()));
         }
+        Ok(())
+    }
+
+    fn pasted(&mut self, field: &str, project: &Project) {
         let mut ids: Vec<String> = project.items.iter().map(|item| item.id.clone()).collect();
-        let listed = pasted::items(self.request.field(&format!("{field}.pasted")).unwrap_or_default());
+        let listed = pasted::items(self.request.field(field).unwrap_or_default());
         for (name, item_type) in listed.into_iter().filter(|(name, _)| called(&project.items, name).is_none()) {
             let id = free_id(&name, "item", |id| ids.iter().any(|taken| taken == id));
             self.for_reader(Edit::set(&["projects", &project.id, "items", &id, "name"], name));
@@ -133,7 +139,6 @@ impl Changes<'_> {
             );
             ids.push(id);
         }
-        Ok(())
     }
 
     fn person(&mut self, field: &str, person: &Person, today: Date) -> Result<()> {

@@ -15,11 +15,11 @@ use super::{
 };
 use crate::{
     action::{OpenedVault, settings, setup},
-    config::{self, Away, Chat, ItemType, Named, Person, Project},
+    config::{self, Away, Chat, Config, ItemType, Named, Person, Project},
     journal::Studio,
     language::SHIPPED,
     model::Date,
-    text,
+    text, yaml,
 };
 
 const ITEM_TYPES: [ItemType; 5] =
@@ -102,19 +102,20 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
 pub fn save(site: &Site, request: &Request) -> Result<Response> {
     let (_turn, log, opened) = (locked(&site.writing), Warnings::default(), site.open()?);
     ensure!(request.needed("seen")? == seen(&opened)?, site.say(&site.language()?, "site.settings.stale", ()));
-    let mut changes = edits::of(request, &opened)?;
-    let accepted = request.all("accept");
-    if !accepted.is_empty() {
+    let (keys, mut edits) = (request.all("accept"), Vec::new());
+    if !keys.is_empty() {
         let proposals = setup::propose(&opened, request.field("with_model").is_some())?.list.into_iter();
-        // What was typed outranks what was proposed.
-        changes
-            .edits
-            .splice(..0, proposals.filter(|one| accepted.contains(&one.key.as_str())).flat_map(|one| one.edits));
-        changes.bears_on_reading = true;
+        edits.extend(proposals.filter(|one| keys.contains(&one.key.as_str())).flat_map(|one| one.edits));
     }
-    if !changes.edits.is_empty() {
-        settings::write(site.context(&log), &changes.edits, changes.bears_on_reading)?;
+    let path = site.vault.path(config::FILE);
+    let accepted = Config::read(&path, &yaml::edit(&text::read(&path)?, &edits)?)?;
+    let changes = edits::of(request, &opened, &accepted)?;
+    let must_reread = changes.bears_on_reading || !edits.is_empty();
+    // What was typed outranks what was proposed.
+    edits.extend(changes.edits);
+    if !edits.is_empty() {
+        settings::write(site.context(&log), &edits, must_reread)?;
     }
-    let text = site.say(&site.language()?, "site.settings.saved", changes.edits.len());
+    let text = site.say(&site.language()?, "site.settings.saved", edits.len());
     Ok(site.go_back(request, "/settings", Flash { text, undo: None, warnings: log.all() }))
 }

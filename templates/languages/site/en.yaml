@@ -80,7 +80,7 @@ site:
     about: What happened in a project, with a message behind every line.
     open: Review
     show: Show
-    download: Download as one page
+    download: "Download the {% if is_clients %}client's{% else %}internal{% endif %} copy"
     save: Save the whole in the vault
     saved: The review is saved.
     backwards: From is after To. Swap the two dates.
@@ -122,6 +122,7 @@ site:
     done: "Nothing is left to do: {{ value }}"
     effect: "A yes {% if moves_to %}moves the date to {{ moves_to | day }}{% else %}closes it{% endif %}.{% for one in cleared %} It clears “{{ one.label }}: {{ one.title }}”.{% endfor %}{% for one in raised %} It raises “{{ one.label }}: {{ one.title }}”.{% endfor %}"
     closes: A yes closes it. A no makes it a problem.
+    stopped: "Passes have stopped: the last journal is for {{ value | day }}."
   row:
     owner: "Waiting on {{ value | party }}"
     said: "{{ who }}: {{ value | whole_quote }}"

@@ -78,7 +78,7 @@ site:
     about: Lo que pasó en un proyecto, con un mensaje detrás de cada línea.
     open: Informe
     show: Mostrar
-    download: Descargar como una página
+    download: "Descargar la copia {% if is_clients %}del cliente{% else %}interna{% endif %}"
     save: Guardarlo entero en el archivo
     saved: El informe está guardado.
     backwards: Desde es posterior a Hasta. Intercambia las dos fechas.
@@ -120,6 +120,7 @@ site:
     done: "No queda nada por hacer: {{ value }}"
     effect: "Un sí {% if moves_to %}mueve la fecha al {{ moves_to | day }}{% else %}lo cierra{% endif %}.{% for one in cleared %} Quita “{{ one.label }}: {{ one.title }}”.{% endfor %}{% for one in raised %} Añade “{{ one.label }}: {{ one.title }}”.{% endfor %}"
     closes: Un sí lo cierra. Un no lo convierte en un problema.
+    stopped: "Las pasadas se han detenido: el último diario es del {{ value | day }}."
   row:
     owner: "Le toca a {{ value | party }}"
     said: "{{ who }}: {{ value | whole_quote }}"

@@ -78,7 +78,7 @@ site:
     about: Что происходило в проекте. За каждой строкой стоит сообщение.
     open: Разбор
     show: Показать
-    download: Скачать одной страницей
+    download: "Скачать {% if is_clients %}версию для клиента{% else %}внутреннюю версию{% endif %}"
     save: Сохранить целиком в хранилище
     saved: Разбор сохранён.
     backwards: Начало периода позже его конца. Поменяйте даты местами.
@@ -120,6 +120,7 @@ site:
     done: "Больше ничего не нужно: {{ value }}"
     effect: "Ответ «да» {% if moves_to %}перенесёт срок на {{ moves_to | short_day }}{% else %}закроет вопрос{% endif %}.{% for one in cleared %} Исчезнет «{{ one.label }}: {{ one.title }}».{% endfor %}{% for one in raised %} Появится «{{ one.label }}: {{ one.title }}».{% endfor %}"
     closes: Ответ «да» закроет вопрос, а «нет» перенесёт его в проблемы.
+    stopped: "Проходы остановились: последний дневник за {{ value | short_day }}."
   row:
     owner: "Ход: {{ value | party }}"
     said: "{{ who }}: {{ value | whole_quote }}"
