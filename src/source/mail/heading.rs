@@ -73,7 +73,7 @@ pub fn is_attribution(line: &str) -> bool {
 }
 
 fn unmarked(line: &str) -> &str {
-    line.trim_start_matches(|c: char| c == '>' || c.is_whitespace())
+    line.trim_start_matches(|c: char| c == '>' || c.is_whitespace()).trim_end()
 }
 
 /// Told by its shape, so that its language need not be known. A brief's "Client: …", "Due: …" is no such block.

@@ -154,7 +154,7 @@ mod tests {
     fn only_the_senders_words_are_left() {
         for (body, own) in [
             ("Approved.\n\nOn Tue, 12 May 2026 at 10:00, Mara Ilic <\nmara@n.example> wrote:\n\n> ok?\n", "Approved."),
-            ("Ana wrote:\n> plates?\nSent.\n\n> rig?\nFriday.\n-- \nJon\n", "Sent.\n\nFriday."),
+            ("Ana wrote: \n> plates?\nSent.\n\n> rig?\nFriday.\n-- \nJon\n", "Sent.\n\nFriday."),
             ("Yes.\n\n________________\nFrom: Mara\nSent: Tuesday\nTo: Jon\n\nCan you?", "Yes."),
             ("Ja.\n\nAm 12.05.2026 um 10:00 schrieb Mara <m@n.example>:\nGeht das?", "Ja."),
             ("Cut attached.\n\nBest regards,\nJon Reyes\nTern Foods | +1 555 0100\n", "Cut attached."),
