@@ -88,7 +88,8 @@ pub fn correction(opened: &OpenedVault, page: &Page, correction: &Correction, is
     }
     // An undo's words are daybook's own summary of what the page has just said.
     parts.extend((!correction.text.is_empty() && correction.act != Act::Undo).then(|| quote(&correction.text)));
-    format!("**{}** {}", page.language.name("site.act", act), parts.join(DOT))
+    let gap = if is_in_journal { " " } else { ": " };
+    format!("**{}**{gap}{}", page.language.name("site.act", act), parts.join(DOT))
 }
 
 /// A link to another entry, by a few words for it.

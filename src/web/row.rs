@@ -287,7 +287,10 @@ impl<'a> Rows<'a> {
         }];
         row.tags.extend((thread.end.is_none() && !page.view.believes(thread)).then(|| self.tag("state", "unsure")));
         row.tags.extend(self.snoozed(&thread.first().id));
-        row.about.extend(page.view.owner(thread).filter(|_| thread.end.is_none()).map(|owner| self.owner(&owner)));
+        if thread.end.is_some() {
+            return row;
+        }
+        row.about.extend(page.view.owner(thread).map(|owner| self.owner(&owner)));
         let age = json!({"days": standing.days, "due": thread.due, "chases": thread.times_chased()});
         row.about.push(Link::text(page.say_plainly("site.row.age", age)));
         row

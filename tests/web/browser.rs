@@ -129,7 +129,8 @@ impl Browser {
     /// The faults of script and of policy so far. A form that is refused is neither.
     pub fn complaints(&self) -> Vec<String> {
         let log = self.post("/se/log", json!({"type": "browser"}));
-        let lines = log.as_array().unwrap().iter().filter(|line| line["source"] != "network");
+        let lines =
+            log.as_array().unwrap().iter().filter(|line| line["source"] != "network" && line["level"] != "INFO");
         lines.map(Value::to_string).collect()
     }
 }

@@ -89,7 +89,10 @@ fn a_journal_is_shown_in_the_studios_language() {
     studio.ok(&["fix", "client/2", "--to", "vera", "--due", "2026-05-15"]);
     let server = Server::start(&studio);
     let pages = server.get("/memory/2026-05-04.md") + &server.get("/memory/2026-05-08.md");
-    assert_has(&pages, &["<em>espera a</em> Jon Reyes → Vera Maas", "<em>vence</em> nada → vie 15 may", ">corregido<"]);
+    assert_has(
+        &pages,
+        &["<em>espera a</em> Jon Reyes → Vera Maas", "<em>vence</em> nada → viernes 15 de mayo", ">corregido<"],
+    );
     assert_lacks(&pages, &["waits on", "2026-05-15", ">request<", ">fixed<"]);
 }
 

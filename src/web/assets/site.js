@@ -249,9 +249,9 @@ document.addEventListener("keydown", (event) => {
 
   const isOnRow = event.target instanceof Element && event.target.matches(".row");
   const wanted = isOnRow && key === "Enter" ? "o" : key;
-  const hasKey = (/** @type {HTMLElement} */ control) => control.dataset.key === wanted && (wanted !== " " || isOnRow);
+  const hasKey = (/** @type {HTMLElement} */ control) => control.dataset.press === wanted && (wanted !== " " || isOnRow);
   const row = around(event.target, ".row") ?? all(".record .row")[0];
-  const control = all("[data-key]", row ?? null).find(hasKey) ?? all("[data-key]:not(.row *)").find(hasKey);
+  const control = all("[data-press]", row ?? null).find(hasKey) ?? all("[data-press]:not(.row *)").find(hasKey);
   if (!control) return;
   event.preventDefault();
   if (event.repeat) return;

@@ -4,7 +4,7 @@ site:
   today: Сегодня
   calendar: Календарь
   projects: Проекты
-  open: Открытые вопросы
+  open: Открытое
   reviews: Разборы
   search: Поиск
   sign_in: Войти
