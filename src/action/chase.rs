@@ -10,11 +10,13 @@ use super::{
     prose::{Author, Genre},
 };
 use crate::{
+    journal::Journals,
     language::Language,
     ledger::{
         ExtraState, Ledger, Thread, View,
         assess::{Assessment, Said, Sources},
     },
+    markdown::unescape,
     model::{Audience, Date, Entry, Id, Kind, Side, words},
     report::Page,
 };
@@ -57,14 +59,30 @@ pub fn due(opened: &OpenedVault) -> Vec<Id> {
 
 /// `None` if nobody is to be chased for it, or if they were never asked in a chat that they can read.
 pub fn draft(opened: &OpenedVault, id: &Id) -> Result<Option<Chase>> {
-    draft_by(&mut Author::quiet(&opened.files), opened, id)
+    Ok(drafts(opened, std::slice::from_ref(id))?.pop())
 }
 
-pub(super) fn draft_by(author: &mut Author, opened: &OpenedVault, id: &Id) -> Result<Option<Chase>> {
-    let (studio, config) = (&opened.studio, &opened.studio.config);
+/// Of those that have one.
+pub fn drafts(opened: &OpenedVault, ids: &[Id]) -> Result<Vec<Chase>> {
+    drafts_by(&mut Author::quiet(&opened.files), opened, ids)
+}
+
+pub(super) fn drafts_by(author: &mut Author, opened: &OpenedVault, ids: &[Id]) -> Result<Vec<Chase>> {
     let journals = client_filter::with_edits_as_fixes(opened)?;
-    let (whole, mut coverage) = (journals.ledger(studio, opened.now), journals.coverage(studio));
-    let Some(wait) = Wait::of(View::new(&whole, &coverage, opened.now), id) else { return Ok(None) };
+    let whole = journals.ledger(&opened.studio, opened.now);
+    ids.iter().filter_map(|id| draft_from(author, opened, &journals, &whole, id).transpose()).collect()
+}
+
+fn draft_from(
+    author: &mut Author,
+    opened: &OpenedVault,
+    journals: &Journals,
+    whole: &Ledger,
+    id: &Id,
+) -> Result<Option<Chase>> {
+    let (studio, config) = (&opened.studio, &opened.studio.config);
+    let mut coverage = journals.coverage(studio);
+    let Some(wait) = Wait::of(View::new(whole, &coverage, opened.now), id) else { return Ok(None) };
     let audience = match wait.side {
         Side::Studio => Audience::Internal,
         Side::Client => Audience::Client,
@@ -73,14 +91,15 @@ pub(super) fn draft_by(author: &mut Author, opened: &OpenedVault, id: &Id) -> Re
     let Some(asking) = wait.entries.iter().find(|entry| entry.audience == audience) else { return Ok(None) };
     let (asking, side) = (asking.id.clone(), wait.side);
     let project = studio.chat_settings(asking.chat()).and_then(|chat| config.project(chat.project.as_deref()?));
-    let ledger = match (side, project) {
-        (Side::Studio, _) => whole,
+    let narrowed = match (side, project) {
+        (Side::Studio, _) => None,
         (Side::Client, Some(project)) => {
-            ClientFilter::new(studio, &journals, project, &mut coverage)?.ledger(opened.now)
+            let filter = ClientFilter::new(studio, journals, project, &mut coverage)?;
+            Some(whole.narrowed(|entry| filter.entry(entry.clone())))
         }
-        _ => as_said_in(&whole, asking.chat()),
+        _ => Some(as_said_in(whole, asking.chat())),
     };
-    let view = View::new(&ledger, &coverage, opened.now);
+    let view = View::new(narrowed.as_ref().unwrap_or(whole), &coverage, opened.now);
     let Some(wait) = Wait::of(view, &asking).filter(|wait| wait.side == side) else { return Ok(None) };
     let code = project.and_then(|project| project.language.as_ref()).filter(|_| side == Side::Client);
     let language = Language::load(&opened.vault, code.unwrap_or(&config.language))?;
@@ -114,7 +133,7 @@ fn word(author: &mut Author, page: &Page, wait: &Wait, id: &Id) -> Chase {
         [plain].into_iter().chain(said).map(|line| page.line(&line) + "\n").collect()
     });
     let body = match sentences.is_empty() {
-        true => crate::markdown::unescape(&reminder),
+        true => unescape(&reminder),
         false => sentences.iter().map(|sentence| sentence.value.as_str()).collect::<Vec<_>>().join(" "),
     };
     let greeting = page.say_plainly("chase.greeting", json!({"name": name.and_then(|name| name.split(' ').next())}));

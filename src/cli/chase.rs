@@ -28,9 +28,7 @@ impl Args {
         };
         let notes = prose::prepare(context.for_pass(), &Subject::Chases(ids.clone()))?;
         notes.iter().for_each(|note| context.terminal.warn(note));
-        let opened = context.open()?;
-        let drafts = ids.iter().filter_map(|id| chase::draft(&opened, id).transpose());
-        let drafts = drafts.collect::<Result<Vec<Chase>>>()?;
+        let drafts = chase::drafts(&context.open()?, &ids)?;
         ensure!(
             self.id.is_none() || !drafts.is_empty(),
             "nobody can be chased for {}: it has ended, it is yours to do, or they were never asked in a chat of theirs; \

@@ -18,7 +18,7 @@ use crate::{
         },
     },
     config::{self, ReaderSettings},
-    model::words::count,
+    model::words::{count, shorten},
     pass::Reporter,
 };
 
@@ -54,6 +54,15 @@ pub(super) fn offer(context: &Context) -> Result<Option<Status>> {
         "\n`daybook setup` proposes items and sides from the chat, and can use a language model. Run it now? [y/n]",
     );
     (key("yn")? == Some('y')).then(|| Args::default().run(context)).transpose()
+}
+
+/// Live sources bring new chats and people with no import to tell of them.
+pub(super) fn mention_newcomers(context: &Context, opened: &OpenedVault) {
+    let names = setup::newcomers(opened);
+    if !names.is_empty() && !context.json {
+        let names = shorten(&names.join(", "), 100);
+        context.terminal.tell(&format!("New, and not in {}: {names}. `daybook setup` proposes them.", config::FILE));
+    }
 }
 
 impl Args {

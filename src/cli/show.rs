@@ -63,7 +63,9 @@ impl Args {
                     .map_or(String::new(), |day| format!("; the nearest is {day}"));
                 let file =
                     opened.files.journal(day).with_context(|| format!("there is no journal for {day}{nearest}"))?;
-                print_journal(context, day, &file.now, opened.warnings()?)
+                let status = print_journal(context, day, &file.now, opened.warnings()?)?;
+                super::setup::mention_newcomers(context, &opened);
+                Ok(status)
             }
         }
     }

@@ -98,11 +98,12 @@ pub fn edit(source: &str, edits: &[Edit]) -> Result<String> {
     if serde_json::from_str::<Mapping>(source).is_ok() {
         return Ok(serde_json::to_string_pretty(&wanted)? + "\n");
     }
-    let mut text = source.replace("\r\n", "\n");
+    let line_end = ["\r\n", "\r"].into_iter().find(|end| source.contains(end)).unwrap_or("\n");
+    let mut text = source.replace(line_end, "\n");
     text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
     let text = bring_to(text, &wanted, size(&old) + size(&wanted))
         .context("its layout cannot be kept through this change, as with anchors or tags; make the change by hand")?;
-    Ok(if source.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
+    Ok(text.replace('\n', line_end))
 }
 
 fn bring_to(mut text: String, wanted: &Value, most_changes: usize) -> Option<String> {
@@ -339,6 +340,7 @@ mod tests {
                 "s:\n  - a # 1\n  - c # 3\n  - d\n  - e\n",
             ),
             ("{\"a\": \"\\ud83d\\ude00\"}", Edit::set(&["b"], 1), "{\n  \"a\": \"😀\",\n  \"b\": 1\n}\n"),
+            ("a: 1\rb: 2\r", Edit::set(&["b"], 3), "a: 1\rb: 3\r"),
             ("a:   1", Edit::remove(&["people", "ana"]), "a:   1"),
         ];
         let wrong =

@@ -165,3 +165,19 @@ fn an_ignored_chat_is_not_sent_and_no_message_passes_for_two() {
     assert_has(prompt, &["Jon Reyes: fine [1] Mara"]);
     assert_lacks(prompt, &["on the gate"]);
 }
+
+#[test]
+fn what_is_left_of_an_answer_does_not_pass_for_the_answer() {
+    let model = model(|prompt| {
+        let price = if prompt.contains("Question: what do the 15s") {
+            "the 15s cost €1,200."
+        } else {
+            "it is free for 99 days."
+        };
+        answered(json!([sentence(prompt, "would be €1,200", price), sentence(prompt, "is fine, do it", "Jon agreed.")]))
+    });
+    let studio = studio_with(&model);
+    studio.import(&Log::parse("20 | 15 18:00 | team | tom | - | - | the cutdown is two 15s"));
+    assert!(studio.ok(&["ask", "what do the 15s cost?"]).starts_with("The 15s cost €1,200."));
+    assert!(studio.ok(&["ask", "is it free for 99 days?"]).starts_with("The answer itself could not be checked"));
+}

@@ -222,6 +222,7 @@ fn new_chats_people_and_items_are_proposed_without_a_model_and_can_be_chosen() {
          4 | 6 09:00 | lunch | tom | - | - | Soup today",
     ));
     assert_has(&machine.studio.read("suggestions.yaml"), &["sc060", "lunch", "Helen Brandt"]);
+    assert_has(&machine.studio.run(&["show"]).err, &["New, and not in daybook.yaml: Helen Brandt."]);
     let ran = machine.setup(&["--model", "none"], "cyny");
     assert_has(
         &ran.out,

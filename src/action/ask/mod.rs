@@ -162,7 +162,7 @@ impl Inquiry<'_> {
             may_search = false;
         };
 
-        let mut checked = check(self.page, &dossier, &reply.sentences);
+        let mut checked = check(self.page, &dossier, self.question, &reply.sentences);
         self.notes.extend(checked.note(self.page));
         for sentence in checked.sentences.iter_mut().filter(|sentence| sentence.sources.all().is_empty()) {
             sentence.value = self.page.say_plainly("ask.from_settings", sentence.value.trim_end_matches('.'));
@@ -170,6 +170,7 @@ impl Inquiry<'_> {
         match reply.verdict {
             Verdict::NotKnown => Some([vec![self.uncited("ask.not_known")], checked.sentences].concat()),
             _ if checked.sentences.is_empty() => None,
+            _ if checked.lost_first => Some([vec![self.uncited("ask.unchecked")], checked.sentences].concat()),
             Verdict::Partly => Some([checked.sentences, vec![self.uncited("ask.partly")]].concat()),
             Verdict::Answered => Some(checked.sentences),
         }

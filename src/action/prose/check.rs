@@ -33,7 +33,8 @@ pub struct Checked {
     /// Plain text.
     pub sentences: Vec<Cited<String>>,
     /// Why each of the others was dropped, without its words.
-    pub faults: Vec<&'static str>,
+    faults: Vec<&'static str>,
+    pub lost_first: bool,
 }
 
 struct Checker<'a> {
@@ -42,15 +43,26 @@ struct Checker<'a> {
     calendar: Calendar,
     /// Every word of the dossier.
     vocabulary: BTreeSet<String>,
+    /// This year, and those in the names of things.
+    naming_numbers: BTreeSet<String>,
 }
 
-pub fn check(page: &Page, dossier: &Dossier, sentences: &[Sentence]) -> Checked {
-    let checker = Checker { page, dossier, calendar: Calendar::of(page), vocabulary: words_of(&dossier.text) };
-    let mut checked = Checked { sentences: Vec::new(), faults: Vec::new() };
+/// `question` is what the sentences answer, if anything. It may call a thing by a number, as in "the 15s".
+pub fn check(page: &Page, dossier: &Dossier, question: &str, sentences: &[Sentence]) -> Checked {
+    let calendar = Calendar::of(page);
+    let items = page.config().projects.iter().flat_map(|project| &project.items).map(Named::name);
+    let numbered = regex!(r"\b[0-9]+\p{Alphabetic}+").find_iter(question).map(|name| name.as_str());
+    let names: Vec<&str> = items.chain(numbered).filter(|name| dossier.text.contains(name)).collect();
+    let naming_numbers = calendar.read(&format!("{}; {}", names.join("; "), page.view.today.year())).numbers;
+    let checker = Checker { page, dossier, calendar, vocabulary: words_of(&dossier.text), naming_numbers };
+    let mut checked = Checked { sentences: Vec::new(), faults: Vec::new(), lost_first: false };
     for sentence in sentences.iter().take(MOST_SENTENCES) {
         match checker.sentence(sentence) {
             Ok(sentence) => checked.sentences.push(sentence),
-            Err(fault) => checked.faults.push(fault),
+            Err(fault) => {
+                checked.lost_first |= checked.sentences.is_empty();
+                checked.faults.push(fault);
+            }
         }
     }
     checked
@@ -121,11 +133,9 @@ impl Checker<'_> {
         said.dates.iter().all(is_shown) && said.ordinals.iter().all(is_day)
     }
 
-    /// A number may also be a day, as in "4 to 8 May", this year, or a part of an item's name.
+    /// A number may also be a day, as in "4 to 8 May".
     fn are_numbers_shown(&self, said: &Figures, shown: &Figures, days: &BTreeSet<DayOfYear>) -> bool {
-        let items = self.page.config().projects.iter().flat_map(|project| &project.items).map(Named::name);
-        let items: Vec<&str> = items.filter(|name| self.dossier.text.contains(name)).collect();
-        let mut known = self.calendar.read(&format!("{}; {}", items.join("; "), self.page.view.today.year())).numbers;
+        let mut known = self.naming_numbers.clone();
         known.extend(days.iter().filter(|_| !said.dates.is_empty()).map(|(_, day)| day.to_string()));
         let is_shown =
             |number: &String| [&shown.numbers, &shown.spelled, &known].iter().any(|set| set.contains(number));

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use regex::regex;
+
 use crate::{
     ledger::{
         View,
@@ -31,7 +33,7 @@ impl Dossier {
         let mut dossier = Dossier::default();
         for line in markdown.lines().filter(|line| line.contains(char::is_alphanumeric)) {
             let sources = Sources::of(cited(line).iter().filter_map(|id| entries.get(id).copied()));
-            let text = plain(&without_citations(line));
+            let text = plain(&regex!(r" \([, ]*\)").replace_all(&without_citations(line), ""));
             let text = text.trim_end_matches([' ', ',', '·', '|']);
             if dossier.tokens() + estimate_tokens(text) > room {
                 break;

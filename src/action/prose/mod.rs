@@ -79,7 +79,7 @@ pub fn prepare(context: RunContext, subject: &Subject) -> Result<Vec<String>> {
             update::write_by(&mut author, &opened, &opened.templates(project.language.as_deref())?, project, *since)?;
         }
         Subject::Week(monday) => _ = week::write_by(&mut author, &opened, *monday)?,
-        Subject::Chases(ids) => ids.iter().try_for_each(|id| chase::draft_by(&mut author, &opened, id).map(drop))?,
+        Subject::Chases(ids) => _ = chase::drafts_by(&mut author, &opened, ids)?,
     }
     Ok(author.finish().keep(context))
 }
@@ -187,7 +187,7 @@ impl<'a> Author<'a> {
         let input = format!("Today is {}.\n\n{}", page.view.today.format("%A %-d %B %Y"), dossier.text);
         match model.ask_json::<Reply>(&instructions, &input, &schema(include_str!("schema.yaml"))) {
             Ok(reply) => {
-                let checked = check(page, &dossier, &reply.sentences);
+                let checked = check(page, &dossier, "", &reply.sentences);
                 self.new.notes.extend(checked.note(page));
                 checked.sentences
             }

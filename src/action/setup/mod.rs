@@ -5,6 +5,8 @@ mod by_model;
 mod draft;
 pub mod models;
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::json;
@@ -25,6 +27,7 @@ use draft::{Draft, Part, Thing};
 /// Settings are proposed from the latest messages: no more than so many, of no more than so many days.
 const MOST_MESSAGES: usize = 3000;
 const MOST_DAYS: i64 = 120;
+const NEW_FOR_DAYS: i64 = 7;
 /// In characters.
 const QUOTE: usize = 100;
 
@@ -78,6 +81,18 @@ pub fn propose_by(opened: &OpenedVault, reader: Option<&ReaderSettings>, reporte
     let (config, language) = (draft.config()?, Language::load(&opened.vault, &opened.studio.config.language)?);
     let list = draft.changes.keys().filter_map(|thing| proposal(&draft, thing, &config, opened, &language)).collect();
     language.check().map(|()| Proposals { list, notes })
+}
+
+/// The chats and people that first came up in the last week, and that the settings do not list.
+pub fn newcomers(opened: &OpenedVault) -> Vec<&str> {
+    let (studio, mut first_days) = (&opened.studio, BTreeMap::new());
+    for entry in opened.journals.entries.iter().filter(|entry| !entry.id.is_hand() && !entry.id.is_agents()) {
+        let chat = studio.chat_settings(entry.id.chat()).is_none().then_some(&entry.chat);
+        let person = studio.config.person(&entry.author).is_none().then_some(&entry.author);
+        chat.into_iter().chain(person).for_each(|name| _ = first_days.entry(name.as_str()).or_insert(entry.day()));
+    }
+    let since = add_days(opened.today(), -NEW_FOR_DAYS);
+    first_days.into_iter().filter(|(_, day)| *day > since).map(|(name, _)| name).collect()
 }
 
 /// What people said in the chats that are read, oldest first.

@@ -27,8 +27,8 @@ const MODELS_OF_A_SERVER: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The tokens in and out that a message costs, with its share of the instructions and the open threads.
-pub const TO_READ: Tokens = Tokens { input: 400, output: 50 };
-pub const TO_PROPOSE: Tokens = Tokens { input: 60, output: 8 };
+pub const TO_READ: Tokens = Tokens { input: 425, output: 50 };
+pub const TO_PROPOSE: Tokens = Tokens { input: 50, output: 5 };
 
 #[derive(Clone, Copy)]
 pub struct Tokens {

@@ -48,6 +48,7 @@ chase:
 ask:
   not_known: The record does not tell.
   partly: The record does not tell the rest.
+  unchecked: "The answer itself could not be checked against the record. This much could:"
   best: "The ledger cannot answer that by itself. These messages come nearest:"
   more: "And {{ value }} more."
   from_settings: "{{ value }} (from daybook.yaml)."
@@ -112,7 +113,7 @@ ask:
 proposal:
   studio: "The studio is called {{ studio }}."
   project: "{% if is_new %}New project{% else %}Project{% endif %}: {{ name }}{% if client %}, for {{ client }}{% endif %}."
-  scope: "{{ project }}: the agreement covers {{ scope | join(sep='; ') }}."
+  scope: "{{ project }}, as agreed: {{ scope | join(sep='; ') }}."
   rounds: "{{ project }}: {{ rounds | rounds }} of notes {{ rounds | plural(one='is', other='are') }} included."
   item: |-
     {{ project }}: {% if is_new %}new {% endif %}item {{ name }}{% if type %} ({{ type | say(under='item_type') }}){% endif %}

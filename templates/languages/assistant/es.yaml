@@ -41,6 +41,7 @@ chase:
 ask:
   not_known: El registro no lo dice.
   partly: El registro no dice el resto.
+  unchecked: "La respuesta en sí no se pudo cotejar con el registro. Esto sí:"
   best: "El registro no basta para responder a eso. Estos son los mensajes más cercanos:"
   more: "Y {{ value }} más."
   from_settings: "{{ value }} (según daybook.yaml)."
@@ -104,7 +105,7 @@ ask:
 proposal:
   studio: "El estudio se llama {{ studio }}."
   project: "{% if is_new %}Proyecto nuevo{% else %}Proyecto{% endif %}: {{ name }}{% if client %}, para {{ client }}{% endif %}."
-  scope: "{{ project }}: lo acordado es {{ scope | join(sep='; ') }}."
+  scope: "{{ project }}, según lo acordado: {{ scope | join(sep='; ') }}."
   rounds: "{{ project }}: se {{ rounds | plural(one='incluye', other='incluyen') }} {{ rounds | rounds }} de comentarios."
   item: |-
     {{ project }}: {% if is_new %}nuevo {% endif %}entregable {{ name }}{% if type %} ({{ type | say(under='item_type') }}){% endif %}
