@@ -1,3 +1,8 @@
+use std::{
+    io::{BufRead, BufReader, Write},
+    process::Stdio,
+};
+
 use serde_json::{Value, json};
 
 use super::{line, model, prompts, sentence, studio, studio_with};
@@ -180,4 +185,23 @@ fn what_is_left_of_an_answer_does_not_pass_for_the_answer() {
     studio.import(&Log::parse("20 | 15 18:00 | team | tom | - | - | the cutdown is two 15s"));
     assert!(studio.ok(&["ask", "what do the 15s cost?"]).starts_with("The 15s cost €1,200."));
     assert!(studio.ok(&["ask", "is it free for 99 days?"]).starts_with("The answer itself could not be checked"));
+}
+
+#[test]
+fn an_agent_can_ask() {
+    let client =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+    let call = json!({"name": "ask", "arguments": {"question": "who approved the boat?"}});
+    let studio = studio();
+    let mut server = studio.command(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    for request in [
+        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client}),
+        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call}),
+    ] {
+        writeln!(server.stdin.as_ref().unwrap(), "{request}").unwrap();
+    }
+    let reply = BufReader::new(server.stdout.take().unwrap()).lines().nth(1).unwrap().unwrap();
+    server.wait().unwrap();
+    assert_has(&reply, &["Jon Reyes approved Boat", "jsonl:client/5"]);
 }

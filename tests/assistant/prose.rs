@@ -81,7 +81,7 @@ fn a_forgotten_message_leaves_the_prose_too() {
     let studio = studio_with(&model);
     studio.ok(&["update", "harbor"]);
     studio.ok(&["incident", "harbor"]);
-    assert_eq!(studio.files_with("to come").len(), 3);
+    assert_has(&studio.files_with("to come").join(" "), &["-letter-", "-review-", "/incidents/"]);
     studio.run(&["forget", "client/3"]);
     assert_eq!(studio.files_with("to come"), [""; 0]);
 }
