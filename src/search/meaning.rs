@@ -67,7 +67,7 @@ pub fn rank(
     Ok((closest, near))
 }
 
-fn best_first(mut scores: Vec<(i64, f32)>) -> Vec<(i64, f32)> {
+pub fn best_first(mut scores: Vec<(i64, f32)>) -> Vec<(i64, f32)> {
     scores.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     scores
 }

@@ -18,12 +18,14 @@ const MOST: usize = 12;
 /// With the model, a text needs this score, and this share of the best one's.
 const LEAST_SCORE: f32 = 0.42;
 const LEAST_SHARE: f32 = 0.66;
-/// Without it, a text needs this score or a word this like one of the topic's, and this share of the best score.
+const HUB_WEIGHT: f32 = 1.5;
+const NEIGHBOURS: usize = 10;
+/// Without the model, a text needs this score or a word this like one of the topic's, and this share of the best score.
 const LEAST_NEARNESS: f32 = 0.3;
 const SAME_WORD: f32 = 0.6;
 const LEAST_SHARE_OF_WORDS: f32 = 0.6;
 /// What a word counts for outside the line that sums a text up.
-const BELOW_FIRST_LINE: f32 = 0.8;
+const BELOW_FIRST_LINE: f32 = 0.9;
 /// In letters. Words of another language that start alike for so long are forms of one word.
 const ROOT: usize = 5;
 
@@ -64,12 +66,26 @@ fn by_meaning(index: &Index, model: &Model, topic: &str, texts: &[String]) -> Re
     let all = Filter::default();
     let (closest, _) = meaning::rank(index, model, topic, &all, &meaning::keywords(index, topic, &all)?)?;
     let least = closest.first().map_or(0.0, |(_, best)| LEAST_SCORE.max(best * LEAST_SHARE));
+    let mut ranked = Vec::new();
+    let whole = model.embeddings(&[topic])?.pop().map(|embedding| embedding.whole).unwrap_or_default();
+    let likeness: HashMap<i64, f32> = index.likeness(&whole, &all)?.into_iter().collect();
+    for (row, score) in closest.into_iter().filter(|(_, score)| *score >= least) {
+        ranked.push((row, score + likeness.get(&row).unwrap_or(&0.0) - HUB_WEIGHT * hubness(index, row)?));
+    }
     let mut order = Vec::new();
-    for (row, _) in closest.into_iter().filter(|(_, score)| *score >= least).take(MOST) {
+    for (row, _) in meaning::best_first(ranked).into_iter().take(MOST) {
         let name = index.hit(row)?.path;
         order.extend(names.iter().position(|known| *known == name));
     }
     Ok(order)
+}
+
+/// How like its nearest neighbours a text is. One that is like many is near any topic, and that says little of it
+/// (Conneau and others, 2018).
+fn hubness(index: &Index, row: i64) -> Result<f32> {
+    let others = meaning::best_first(index.likeness(&index.vector(row)?, &Filter::default())?);
+    let nearest = others.iter().filter(|(other, _)| *other != row).take(NEIGHBOURS);
+    Ok(nearest.map(|(_, likeness)| likeness).sum::<f32>() / NEIGHBOURS as f32)
 }
 
 /// Each of the topic's words is held against the likest word of a text, by the built-in word vectors, and a word that
