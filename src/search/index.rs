@@ -165,9 +165,14 @@ impl Index {
 
     /// The meaning of a row's whole text, which the first of its vectors holds.
     pub fn vector(&self, row: i64) -> Result<Vec<f32>> {
-        let mut query = self.db.prepare_cached("SELECT vector, gist FROM passages JOIN vectors USING (digest) WHERE row = ?")?;
+        let mut query =
+            self.db.prepare_cached("SELECT vector, gist FROM passages JOIN vectors USING (digest) WHERE row = ?")?;
         let (bytes, gist): (Vec<u8>, String) = query.query_row([row], |row| row.try_into())?;
-        Ok(bytes.iter().take(bytes.len() / parts(&gist).len()).map(|&byte| f32::from(byte as i8) / Model::SCALE).collect())
+        Ok(bytes
+            .iter()
+            .take(bytes.len() / parts(&gist).len())
+            .map(|&byte| f32::from(byte as i8) / Model::SCALE)
+            .collect())
     }
 
     /// Gives its meaning to each text that has none yet. What is done is saved as it goes.

@@ -17,7 +17,7 @@ fn a_brief_has_the_orientation_the_latest_snapshot_and_the_notes_on_its_topic() 
         remember(&studio, &["snapshot", summary, "--done", "the parser", "--next", "the retries", "--file", "a.rs"]);
     }
 
-    let brief = studio.ok(&["agent", "brief", "the", "upload", "bug"]);
+    let brief = studio.ok(&["agent", "brief", "the", "upload"]);
     assert_has(
         &brief,
         &["Identity:\n- Mara, a producer", "## Latest snapshot\nFirst", "The client retries too.", "No emoji"],

@@ -179,7 +179,7 @@ impl<'a> Index<'a> {
         Ok(Conversation {
             project: parts.iter().find_map(|part| part.project.clone()),
             end: spans().map(|(_, end)| zone.local(end)).max().unwrap_or(start),
-            has_message: sum(|part| part.prose.messages) > 0,
+            has_message: prose.messages > 0 || parts.iter().any(|part| part.prose.messages > 0 && part.counts_tokens),
             tool_calls: sum(|part| part.tool_calls),
             usage: parts.iter().any(|part| part.counts_tokens).then(|| usage.collect()),
             skipped: Skipped { torn: sum(|part| part.skipped.torn), unknown: sum(|part| part.skipped.unknown) },

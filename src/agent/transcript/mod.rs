@@ -92,7 +92,7 @@ struct Conversation {
     end: Time,
     /// Without its subagents'.
     prose: Prose,
-    /// Whether anything was said in it, also by a subagent.
+    /// Whether anything was said in it, or by a subagent of it whose tokens are counted.
     has_message: bool,
     tool_calls: usize,
     /// `None` if the tool records no tokens.
