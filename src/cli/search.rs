@@ -16,7 +16,7 @@ use crate::{
     daybook search --mode exact 'v003.mp4'\n  daybook search --download-model")]
 pub struct Args {
     /// Any words; put a phrase in double quotes
-    #[arg(required_unless_present = "download_model")]
+    #[arg(required_unless_present_any = ["download_model", "project", "kind", "person", "since", "until"])]
     query: Vec<String>,
     /// How to match [default: hybrid where there is a model, else keyword]
     #[arg(long, value_enum)]

@@ -110,7 +110,7 @@ fn rank(
     let (text, filter) = (query.text.trim(), &query.filter);
     let words = |joint| terms::query(text, joint).map_or(Ok(Vec::new()), |terms| index.matching(&terms, filter));
     let scored = match (query.mode, model) {
-        _ if text.is_empty() => Vec::new(),
+        _ if text.is_empty() && *filter == Filter::default() => Vec::new(),
         (Some(Mode::Exact), _) => index.containing(text, filter)?,
         // Nothing but punctuation or pictures has no words to look up.
         _ if terms::query(text, "AND").is_none() => index.containing(text, filter)?,
@@ -122,6 +122,8 @@ fn rank(
             }
             all => all,
         },
+        // Nonsense has a vector too, and something is always near it.
+        (_, Some(model)) if !model.knows_a_word(text) && words("OR")?.is_empty() => Vec::new(),
         (mode, Some(model)) => {
             index.fill_vectors(model, progress)?;
             let is_hybrid = mode != Some(Mode::Semantic);

@@ -94,6 +94,11 @@ impl Model {
         Ok(Some(Model { encoder: Encoder::load_any(onnx).with_context(cannot)?, vocabulary, name }))
     }
 
+    /// Whether its vocabulary has any of the words whole, which is one token between the two that mark the ends.
+    pub fn knows_a_word(&self, text: &str) -> bool {
+        crate::model::words::split(text).iter().any(|word| self.vocabulary.tokens(word, 2, 0).len() == 3)
+    }
+
     pub fn embeddings(&self, texts: &[&str]) -> Result<Vec<Embedding>> {
         let tokens: Vec<Vec<i32>> = texts
             .iter()

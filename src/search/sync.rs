@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Changes whenever passages are made in another way, so that an older index is made again.
-const EDITION: &str = " 3";
+const EDITION: &str = " 4";
 
 /// Returns a note for each thing that could not be searched.
 pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>> {

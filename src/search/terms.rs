@@ -31,6 +31,9 @@ fn class(c: char) -> Class {
 }
 
 pub fn split(text: &str) -> Vec<String> {
+    crate::text::pattern!(GROUPED, r"[0-9]+(?:[,.\u{a0}\u{202f}][0-9]{3})+\b");
+    // 3,200 is 3200.
+    let text = GROUPED.replace_all(text, |number: &regex::Captures| number[0].replace(|c: char| !c.is_numeric(), ""));
     let chars: Vec<char> = text.nfkc().flat_map(char::to_lowercase).filter(|c| !"'’".contains(*c)).collect();
     let runs = chars
         .chunk_by(|&a, &b| class(a) == class(b) && class(a) != Class::Sign)
@@ -63,6 +66,7 @@ mod tests {
     fn names_are_cut_into_their_parts_and_queries_hold_no_syntax() {
         assert_eq!(split("SC_040_comp_v00 don't 東京駅"), ["sc", "40", "comp", "v", "0", "dont", "東", "京", "駅"]);
         assert_eq!(query("sc40 NOT \"the boat\" (*", "AND").unwrap(), r#""sc 40" AND "not" AND "the boat""#);
+        assert_eq!(split("€3,200 v1.2"), ["3200", "v", "1", "2"]);
         assert_eq!(query("-- ?", "OR"), None);
     }
 }
