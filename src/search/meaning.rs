@@ -27,6 +27,9 @@ const KEYWORD_SHARE: f32 = 0.3;
 /// What the query's very words add to each row's score.
 pub type Keywords = HashMap<i64, f32>;
 
+/// Rows, each with its score.
+type Scores = Vec<(i64, f32)>;
+
 pub fn keywords(index: &Index, text: &str, filter: &Filter) -> Result<Keywords> {
     let Some(any) = terms::query(text, "OR") else { return Ok(Keywords::new()) };
     let (phrases, mut shares) = (any.split(" OR ").collect::<Vec<_>>(), HashMap::<i64, f32>::new());
@@ -48,7 +51,7 @@ pub fn rank(
     text: &str,
     filter: &Filter,
     keywords: &Keywords,
-) -> Result<(Vec<(i64, f32)>, Vec<i64>)> {
+) -> Result<(Scores, Vec<i64>)> {
     let Some(query) = model.embeddings(&[text])?.pop() else { return Ok(Default::default()) };
     let mut scores: HashMap<i64, f32> = index.likeness(&query.whole, filter)?.into_iter().collect();
     scores.retain(|_, likeness| *likeness >= LEAST_LIKENESS);
@@ -67,7 +70,7 @@ pub fn rank(
     Ok((closest, near))
 }
 
-pub fn best_first(mut scores: Vec<(i64, f32)>) -> Vec<(i64, f32)> {
+pub fn best_first(mut scores: Scores) -> Scores {
     scores.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     scores
 }
