@@ -17,7 +17,11 @@ pub fn written(record: &Value) -> String {
             return comment.unwrap_or_default().to_owned();
         }
     }
-    let mut text = own_words(record);
+    with_parts(own_words(record), record)
+}
+
+/// A text, and under it the cards, forwards and mail of a record or of a forward.
+fn with_parts(mut text: String, record: &Value) -> String {
     for card in members(&record["attachments"]) {
         let is_preview = card["is_app_unfurl"] == true || first_text(card, &["/from_url", "/original_url"]).is_some();
         if card["is_share"] == true || card["is_msg_unfurl"] == true {
@@ -25,8 +29,7 @@ pub fn written(record: &Value) -> String {
             // An app's message may have nothing but blocks.
             let has_text = first_text(card, &["/text"]).is_some();
             let original = card.pointer("/message_blocks/0/message").filter(|_| !has_text).unwrap_or(card);
-            let words = parts::with_rest(own_words(original), &written(&only_cards(card)));
-            text = parts::with_forward(&text, author, &words);
+            text = parts::with_forward(&text, author, &with_parts(own_words(original), card));
         } else if !is_preview || text.is_empty() {
             text = parts::with_rest(text, &shown_on(card));
         }
@@ -42,11 +45,6 @@ pub fn written(record: &Value) -> String {
         };
     }
     text
-}
-
-/// A forward's own cards and files, as a record.
-fn only_cards(card: &Value) -> Value {
-    serde_json::json!({"attachments": card["attachments"], "files": card["files"]})
 }
 
 /// Only their names: a file's URL carries an access token.
@@ -73,14 +71,15 @@ fn mails(record: &Value) -> impl Iterator<Item = (&Value, Option<&str>)> {
     mails.map(|file| (file, first_text(file, &["/from/0/name", "/from/0/address"])))
 }
 
-/// `text` repeats what a person typed into blocks, but of an app's blocks it may be only a summary.
+/// `text` repeats what was typed into blocks, but of an app's blocks it may be only a summary.
 fn own_words(record: &Value) -> String {
     let text = first_text(record, &["/text"]).filter(|text| !STAND_INS.contains(text)).unwrap_or_default();
-    let is_repeated = |block: &&Value| !text.is_empty() && block["type"] == "rich_text" && record["bot_id"].is_null();
-    parts::with_rest(
-        text.to_owned(),
-        &parts::lines(members(&record["blocks"]).filter(|it| !is_repeated(it)).map(block)),
-    )
+    let shown = members(&record["blocks"]).filter_map(|one| {
+        let shown = block(one);
+        let is_summed_up = text.is_empty() || (record["bot_id"].is_string() && shown.len() > 2 * text.len());
+        (one["type"] != "rich_text" || is_summed_up).then_some(shown)
+    });
+    parts::with_rest(text.to_owned(), &parts::lines(shown))
 }
 
 fn shown_on(card: &Value) -> String {
