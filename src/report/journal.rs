@@ -8,13 +8,13 @@ use serde_json::json;
 
 use super::{Page, Templates, freshness};
 use crate::{
-    journal::{Journal, Journals, PLAN, SECTIONS, Stage, Studio, TOMORROW, Tally, line::Record},
+    journal::{Journal, Journals, PLAN, PROBLEMS, SECTIONS, Stage, Studio, TOMORROW, Tally, line::Record},
     ledger::{
         View,
         assess::{Assessment, Notice, Task},
     },
     markdown::{Document, cited, gist, task},
-    model::{Act, Date, Id, add_days},
+    model::{Act, Date, Id, Revised, add_days},
 };
 
 /// The front matter key for the last day that had a pass, in the first journal after a gap.
@@ -207,6 +207,20 @@ pub fn tick_done(journal: &mut Document, view: &View) {
         if let Some(id) = cited(&line.text).first() {
             let (from, to) = if view.is_done(id) { ("- [ ] ", "- [x] ") } else { ("- [x] ", "- [ ] ") };
             line.text = line.text.strip_prefix(from).map_or(line.text.clone(), |rest| format!("{to}{rest}"));
+        }
+    }
+}
+
+/// Takes the tasks and problems that rest on a deleted message out of the sections that a journal keeps as they were.
+pub fn drop_deleted(journal: &mut Document, view: &View) {
+    let deleted = view.ledger.entries.iter().filter(|entry| entry.revised == Some(Revised::Deleted));
+    let deleted: Vec<&Id> = deleted.map(|entry| &entry.id).collect();
+    for key in [PLAN, PROBLEMS, TOMORROW].into_iter().filter(|_| !deleted.is_empty()) {
+        for index in journal.section(key).unwrap_or_default().rev() {
+            let line = &journal.lines[index];
+            if !line.typed && cited(&line.text).first().is_some_and(|id| deleted.contains(&id)) {
+                journal.lines.remove(index);
+            }
         }
     }
 }

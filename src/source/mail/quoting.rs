@@ -26,7 +26,7 @@ pub struct Words {
 
 /// Answers between quoted lines are kept. So is all that a forward passes on, which may be its only copy.
 pub fn split(body: &str, role: Role) -> Words {
-    let body = body.replace('\u{feff}', "");
+    let body = body.replace('\u{feff}', "").replace('\u{a0}', " ");
     let lines: Vec<&str> = body.lines().collect();
     let first = first_heading(&lines);
     if role == Role::Forward && first.is_none() {
