@@ -1,6 +1,6 @@
 //! Removes a message's or a whole chat's words from everything that daybook keeps, and leaves its ID.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::{find_chat, find_id};
@@ -61,14 +61,22 @@ pub struct ForgottenConversation {
     pub entries: usize,
     /// The commits that added or removed its block.
     pub commits: usize,
-    /// The saved retros, which may quote it.
+    /// The saved retros, which may quote it, and the files of branches that no worktree has checked out.
     pub remains_in: Vec<String>,
 }
 
-/// Removes a coding agent's conversation, with its entries in the journal.
+/// Removes a coding agent's conversation from every worktree, with its entries in the journal.
 pub fn forget_conversation(context: RunContext, typed: &str) -> Result<ForgottenConversation> {
     let vault = context.vault;
-    let key = capture::forget(&Memory::open(vault, context.now)?, typed)?;
+    let (memories, mut key) = (Memory::open(vault, context.now)?.with_siblings()?, None);
+    for memory in &memories {
+        key = capture::forget(memory, &key.as_ref().map_or(typed.to_owned(), ToString::to_string))?.or(key);
+    }
+    let key =
+        key.with_context(|| format!("no conversation is called `{typed}`; its ID is in its block in sessions/"))?;
+    for memory in &memories {
+        layout::cleared_by_forgetting().try_for_each(|cache| memory.vault.remove_private(cache))?;
+    }
     let is_its = |id: &Id| id.is_agents() && id.key().rsplit_once('-').is_some_and(|(own, _)| own == key.id);
     let is_entered = vault.texts()?.0.values().any(|text| text.contains(&escape(&format!("-agents/{}-", key.id))));
     let mut entries = 0;
@@ -80,7 +88,8 @@ pub fn forget_conversation(context: RunContext, typed: &str) -> Result<Forgotten
         entries = outcome.value;
     }
     let commits = vault.git()?.map_or(Ok(0), |git| git.commits_touching(&format!("`{key}`")))?;
-    let remains_in = Vec::from_iter(vault.path(layout::RETROS).exists().then(|| layout::RETROS.to_owned()));
+    let mut remains_in = Vec::from_iter(vault.path(layout::RETROS).exists().then(|| layout::RETROS.to_owned()));
+    remains_in.extend(vault.elsewhere()?.iter().filter(|it| it.text.contains(&format!("`{key}`"))).map(|it| it.name()));
     Ok(ForgottenConversation { id: key.to_string(), entries, commits, remains_in })
 }
 

@@ -31,8 +31,8 @@ pub fn open(memory: &Memory, link: &str) -> Result<Linked> {
     let is_it = |file: &&BranchFile| file.path == name || file.path.ends_with(&format!("-{name}.md"));
     let on_a_branch = unmerged.iter().find(is_it).map(BranchFile::name);
     texts.extend(unmerged.into_iter().map(|file| (file.name(), file.text)));
-    if memory.vault.prose_files().contains(&name) {
-        texts.insert(name.clone(), memory.read(&name)?.unwrap_or_default());
+    if let Some(file) = memory.vault.prose_files()?.get(&name) {
+        texts.insert(name.clone(), crate::text::read(file)?);
     }
     let (wiki, notes) = (Wiki::new(&texts), Notes::load(memory)?);
     let Some(path) = wiki.resolve(&name, "").or_else(|| Some(&notes.find(&name).ok()?.path)).or(on_a_branch.as_deref())

@@ -39,6 +39,12 @@ impl Memory {
         Ok(Memory { vault: vault.clone(), now: config.zone.local(now.trunc_subsecs(0)), config, git: OnceCell::new() })
     }
 
+    /// This memory, then the same in each other worktree.
+    pub fn with_siblings(&self) -> Result<Vec<Memory>> {
+        let others = self.vault.siblings()?.into_iter().filter_map(|(_, vault)| Memory::open(&vault, self.now).ok());
+        Ok([Memory::open(&self.vault, self.now)?].into_iter().chain(others).collect())
+    }
+
     pub fn today(&self) -> Date {
         self.now.date_naive()
     }

@@ -5,17 +5,19 @@ use chrono::TimeDelta;
 use serde::Serialize;
 
 use super::{
-    Memory, Note, NoteType, Notes,
+    Memory, Note, NoteType, Notes, PINNED,
     edit::{one_line, printable, with_front},
     memory::Writer,
     note::ID_LENGTH,
-    retire::{Mark, mark},
+    retire::{Mark, mark, strike},
+    steps,
+    transcript::{block, summary::SummaryPart},
 };
 use crate::{
     model::words::{shorten, slug},
     source::secrets::mask,
     text::digest,
-    vault::NOTES,
+    vault::{NOTES, layout::SESSIONS},
 };
 
 /// A longer summary is cut, and the whole of it starts the body.
@@ -66,9 +68,10 @@ pub fn remember(memory: &Memory, mut draft: Draft) -> Result<Remembered> {
         }
     }
     let (note, is_masked) = draft.note(memory);
+    let (replaced, _) = strike(memory, &draft.replaces)?;
     let writer = memory.writer()?;
     let notes = Notes::load(memory)?;
-    let replaced = notes.find_all(&draft.replaces)?;
+    let replaced = notes.find_all(&replaced)?;
     let (note, new) = keep(memory, &writer, &notes, Note { repository, branch, ..note })?;
     let reason = format!("replaced by note {}", note.id());
     for old in replaced.iter().filter(|old| old.path != note.path) {
@@ -78,13 +81,34 @@ pub fn remember(memory: &Memory, mut draft: Draft) -> Result<Remembered> {
     let doubt = |old: &Note| {
         format!("note {} had this key as `{}`, and is now stale", old.id(), old.value.as_deref().unwrap_or_default())
     };
-    let warnings = rivals.map(doubt).chain(is_masked.then(|| super::MASKED.to_owned())).collect();
+    let warnings = rivals
+        .map(doubt)
+        .chain(closed_by(memory, &notes, &note)?)
+        .chain(is_masked.then(|| super::MASKED.to_owned()))
+        .collect();
     Ok(Remembered { id: note.id().to_owned(), note, new, warnings })
 }
 
+/// A line for each open step that a snapshot has as done, so that none goes unseen.
+fn closed_by(memory: &Memory, notes: &Notes, snapshot: &Note) -> Result<Vec<String>> {
+    let mut done = steps::of_snapshot(snapshot);
+    done.retain(|point| point.section == SummaryPart::Did && snapshot.r#type == NoteType::Snapshot);
+    let sessions = if done.is_empty() { Default::default() } else { memory.vault.texts_in(SESSIONS)?.0 };
+    let mut reports: Vec<_> = notes.snapshots().map(steps::of_snapshot).collect();
+    reports.extend(block::all(&sessions).into_values().map(|block| block.points));
+    let open = steps::open(reports.iter().take(100).map(|points| ((), "", &points[..])));
+    let closed = open.into_iter().filter(|(_, step)| done.iter().any(|point| steps::closes(point, step)));
+    Ok(closed.map(|(_, step)| format!("this closes the step “{}”", step.text)).collect())
+}
+
 /// Writes the note unless the memory has it, and returns it with whether it is new. The older values of its key
-/// become stale.
+/// become stale, and hand their pin on.
 pub(super) fn keep(memory: &Memory, writer: &Writer, notes: &Notes, mut note: Note) -> Result<(Note, bool)> {
+    let is_pinned = |note: &Note| note.tags.iter().any(|tag| tag == PINNED);
+    let has_its_key = |old: &&Note| old.key.is_some() && (old.key == note.key || old.disagrees_with(&note));
+    if !is_pinned(&note) && notes.active().filter(has_its_key).any(is_pinned) {
+        note.tags.push(PINNED.to_owned());
+    }
     let is_same = |old: &&Note| {
         (old.r#type, &old.summary, &old.body, &old.tags) == (note.r#type, &note.summary, &note.body, &note.tags)
             && (&old.key, &old.value, old.workplace()) == (&note.key, &note.value, note.workplace())

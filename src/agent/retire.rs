@@ -8,6 +8,7 @@ use super::{
     edit::{one_line, with_front},
     memory::Writer,
     note::NoteStatus,
+    transcript::block,
 };
 use crate::{atomic, source::secrets::mask};
 
@@ -27,10 +28,27 @@ pub struct Marked {
     pub changed: bool,
 }
 
-/// Nothing is marked unless every name is a note's.
+/// Nothing is marked unless every name is a note's, but a conversation's bullet is struck out at once.
 pub fn set_status(memory: &Memory, names: &[String], to: Mark) -> Result<Vec<Marked>> {
+    let (names, struck) =
+        if matches!(to, Mark::Active) { (names.to_vec(), Vec::new()) } else { strike(memory, names)? };
     let (writer, notes) = (memory.writer()?, Notes::load(memory)?);
-    notes.find_all(names)?.into_iter().map(|note| mark(&writer, note, to)).collect()
+    notes.find_all(&names)?.into_iter().map(|note| mark(&writer, note, to)).chain(struck.into_iter().map(Ok)).collect()
+}
+
+/// Strikes out the bullets that these name. Returns the other names, and the bullets.
+pub(super) fn strike(memory: &Memory, names: &[String]) -> Result<(Vec<String>, Vec<Marked>)> {
+    let (notes, mut others, mut struck) = (Notes::load(memory)?, Vec::new(), Vec::new());
+    for name in names {
+        match if notes.find(name).is_ok() { None } else { block::strike(memory, name)? } {
+            Some(file) => {
+                let path = format!("{file}#^{}", name.rsplit('^').next().unwrap_or_default());
+                struck.push(Marked { path, status: NoteStatus::Stale, changed: true });
+            }
+            None => others.push(name.clone()),
+        }
+    }
+    Ok((others, struck))
 }
 
 /// Returns the notes' paths.

@@ -17,7 +17,7 @@ pattern!(CHANGE, r"(?i)\b(?:now|from now on|no longer|instead|changed|switched|m
 pattern!(
     DROPPED,
     r"(?i)\b(?:instead of|rather than|in place of|no longer|stop(?:ped)?|(?:switch|mov|migrat)\w* (?:\w+ ){0,3}?from",
-    r"|drop(?:ped|ping)?|replac(?:e[ds]?|ing))\s+(?:(?:the|a|use|using|in|on|with) )*`?(\w+)"
+    r"|drop(?:ped|ping)?|and removed|(?:can.t|cannot) (?:run|use)|replac(?:e[ds]?|ing))\s+(?:(?:the|a|use|using|in|on|with) )*`?(\w+)"
 );
 pattern!(CHOSEN, r"(?i)(?:\b(?:us(?:e[ds]?|ing)|with|to|on|in|by|is|are|chose|keep|the|a) )+`?(\w+)");
 
@@ -81,7 +81,12 @@ impl Wording {
             && known * 3 >= self.changed.len() * 2
             && !earlier.numbers.is_empty()
             && self.numbers.iter().any(|number| !earlier.numbers.contains(number));
-        is_reworded || is_renumbered || self.dropped.iter().any(was_chosen)
+        let last = |wording: &Wording| wording.chosen.as_ref()?.last().cloned();
+        let is_rechosen = self.words.len() > 2
+            && self.numbers == earlier.numbers
+            && last(earlier).is_some_and(|old| !self.words.contains(&old))
+            && last(self).is_some_and(|new| self.words.difference(&earlier.words).eq([&new]));
+        is_reworded || is_rechosen || is_renumbered || self.dropped.iter().any(was_chosen)
     }
 
     fn is_alike(&self, other: &Wording) -> bool {

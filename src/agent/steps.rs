@@ -1,8 +1,8 @@
-//! The next steps of conversations and snapshots that are still open.
+//! The next steps and blockers of conversations and snapshots that are still open.
 
 use super::{
     Note,
-    transcript::{block::Point, likeness::Gist, summary::SummaryPart},
+    transcript::{block::Point, summary::SummaryPart},
 };
 
 /// What a snapshot lists as done and as next.
@@ -15,21 +15,19 @@ pub fn of_snapshot(note: &Note) -> Vec<Point> {
 }
 
 /// Takes reports from the newest, each with its project. A step is closed once it is ticked, or a later report in its
-/// project did it. One that a later report names again is listed there.
+/// project did all that it says. One that a later report names again is listed there.
 pub fn open<'p, T: Copy>(reports: impl Iterator<Item = (T, &'p str, &'p [Point])>) -> Vec<(T, &'p Point)> {
-    let (mut open, mut later) = (Vec::new(), Vec::<(&str, &Point, Gist)>::new());
+    let (mut open, mut later) = (Vec::new(), Vec::<(&str, &Point)>::new());
     for (report, project, points) in reports {
-        let known = later.len();
-        for point in points.iter().filter(|point| matches!(point.section, SummaryPart::Did | SummaryPart::Next)) {
-            let gist = Gist::of(&point.text);
-            let takes_it_up = |(own, other, theirs): &(&str, &Point, Gist)| {
-                *own == project && (other.text == point.text || theirs.is_about(&gist) || gist.repeats(theirs))
-            };
-            if point.section == SummaryPart::Next && !point.is_ticked && !later[..known].iter().any(takes_it_up) {
-                open.push((report, point));
-            }
-            later.push((project, point, gist));
-        }
+        let is_open = |step: &&Point| !later.iter().any(|(own, other)| *own == project && closes(other, step));
+        let steps = points.iter().filter(|point| point.section >= SummaryPart::Blockers && !point.is_ticked);
+        open.extend(steps.filter(is_open).map(|step| (report, step)));
+        later.extend(points.iter().map(|point| (project, point)));
     }
     open
+}
+
+pub fn closes(later: &Point, step: &Point) -> bool {
+    let counts = later.section == SummaryPart::Did || later.section == step.section;
+    counts && (later.text == step.text || later.gist.settles(&step.gist))
 }

@@ -1,4 +1,5 @@
-//! A page as a reader sees it: the words of its paragraphs, list items and table rows, without pictures or code blocks.
+//! A page as a reader sees it: the words of its paragraphs, list items and table rows, without pictures, code blocks or what
+//! is struck out.
 
 use comrak::nodes::NodeValue;
 
@@ -28,8 +29,9 @@ pub fn of(page: &str) -> Vec<Paragraph> {
 }
 
 fn words(block: comrak::Node) -> String {
-    let is_shown =
-        |node: &comrak::Node| !node.ancestors().any(|above| matches!(above.data().value, NodeValue::Image(_)));
+    let is_shown = |node: &comrak::Node| {
+        !node.ancestors().any(|above| matches!(above.data().value, NodeValue::Image(_) | NodeValue::Strikethrough(_)))
+    };
     let word = |node: comrak::Node| match &node.data().value {
         NodeValue::Text(text) => text.to_string(),
         NodeValue::Code(code) => code.literal.clone(),

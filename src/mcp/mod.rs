@@ -61,6 +61,8 @@ struct Server {
     vault: Vault,
     shift: TimeDelta,
     tools: Vec<(Tool, Run)>,
+    /// Calls take effect in the order in which they came.
+    turn: tokio::sync::Mutex<()>,
 }
 
 type Run = fn(JsonObject, &Call) -> Result<String>;
@@ -80,7 +82,7 @@ pub fn serve(vault: Vault, shift: TimeDelta) -> Result<()> {
         tool::<writing::Sleep>(),
     ]);
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        match (Server { vault, shift, tools }).serve(rmcp::transport::stdio()).await {
+        match (Server { vault, shift, tools, turn: Default::default() }).serve(rmcp::transport::stdio()).await {
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             started => {
                 let running = started.context("this command is for an MCP client to run; see `daybook mcp --help`")?;
@@ -148,6 +150,7 @@ impl ServerHandler for Server {
                 None,
             ));
         };
+        let _turn = self.turn.lock().await;
         let client = context.client_info().map_or("mcp".to_owned(), |client| client.name);
         let call = Call { vault: self.vault.clone(), now: (Utc::now() + self.shift).fixed_offset(), client };
         let done = tokio::task::spawn_blocking(move || run(request.arguments.unwrap_or_default(), &call)).await;

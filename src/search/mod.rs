@@ -79,7 +79,8 @@ pub struct Found {
 /// `progress` is told how many passages have been given their meaning, and of how many.
 pub fn search(vault: &Vault, config: &Config, query: &Query, progress: &dyn Fn(u64, u64)) -> Result<Found> {
     let mut notes = Vec::new();
-    let wants_meaning = !matches!(query.mode, Some(Mode::Exact | Mode::Keyword));
+    let wants_meaning =
+        !matches!(query.mode, Some(Mode::Exact | Mode::Keyword)) && query.text.contains(char::is_alphabetic);
     let model = if wants_meaning { Model::find(vault, config)? } else { None };
     if wants_meaning && model.is_none() {
         notes.push(

@@ -69,7 +69,7 @@ pub fn of_document(path: &str, text: &str, named: Option<Date>, studio: &Studio)
     };
     // What daybook rendered is found by its words, not by its meaning.
     // So is a conversation, which is too long for the model.
-    let is_prose = path.starts_with(PRIVATE);
+    let is_prose = path.contains(PRIVATE);
     let is_marked = document.is_intact();
     let headers: Vec<usize> = Table::all(&document).iter().flat_map(|table| [table.start, table.start + 1]).collect();
     let project =

@@ -23,7 +23,8 @@ const EDITION: &str = " 4";
 pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>> {
     let mut stamps: HashMap<String, String> =
         vault.list("")?.into_iter().map(|(path, found)| (path, stamp(found.path().metadata()))).collect();
-    stamps.extend(vault.prose_files().into_iter().map(|path| (path.clone(), stamp(vault.path(&path).metadata()))));
+    let prose = vault.prose_files()?;
+    stamps.extend(prose.iter().map(|(name, file)| (name.clone(), stamp(file.metadata()))));
     let unmerged = vault.elsewhere()?.into_iter().filter(|file| !vault.path(&file.path).exists());
     let unmerged: HashMap<String, String> = unmerged.map(|file| (file.name(), file.text)).collect();
     stamps.extend(unmerged.iter().map(|(name, text)| (name.clone(), text::digest(text, 16))));
@@ -54,7 +55,8 @@ pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>
     let (mut notes, mut locked) = (Vec::new(), 0);
     for batch in changed.chunks(256) {
         let read = |(path, _): &(&String, &String)| {
-            let on_disk = || path.ends_with(".md").then(|| text::read(&vault.path(path)).ok()).flatten();
+            let file = prose.get(*path).cloned().unwrap_or_else(|| vault.path(path));
+            let on_disk = || path.ends_with(".md").then(|| text::read(&file).ok()).flatten();
             let text = unmerged.get(*path).cloned().or_else(on_disk);
             text.map_or(Vec::new(), |text| passage::of_document(path, &text, daily_notes.day_of(path), &studio))
         };

@@ -1,5 +1,7 @@
 //! The agents' part of the vault: which inbox is theirs, what they said, and how their notes reach other machines.
 
+use std::{collections::BTreeMap, path::PathBuf};
+
 use anyhow::{Result, bail, ensure};
 use walkdir::WalkDir;
 
@@ -25,12 +27,18 @@ impl Vault {
         is_set_up || self.path(layout::DIRECTORY).exists()
     }
 
-    /// The paths of the files with what was said in each conversation, which only this machine has.
-    pub fn prose_files(&self) -> Vec<String> {
-        let folder = Private::Transcripts.path();
-        let files = WalkDir::new(self.path(&folder)).max_depth(3).into_iter().flatten();
-        let files = files.filter(|found| found.file_type().is_file() && found.file_name() == PROSE);
-        files.map(|found| format!("{folder}/{}", text::slashed(found.relative_path()))).collect()
+    /// The files with what was said in each conversation, which only this machine has, by path or `BRANCH:PATH`.
+    pub fn prose_files(&self) -> Result<BTreeMap<String, PathBuf>> {
+        let (folder, mut all) = (Private::Transcripts.path(), BTreeMap::new());
+        let siblings = if self.has_notes() { self.siblings()? } else { Vec::new() };
+        let siblings = siblings.into_iter().map(|(branch, vault)| (format!("{branch}:"), vault));
+        for (start, vault) in siblings.chain([(String::new(), self.clone())]) {
+            let files = WalkDir::new(vault.path(&folder)).max_depth(3).into_iter().flatten();
+            for found in files.filter(|found| found.file_type().is_file() && found.file_name() == PROSE) {
+                all.insert(format!("{start}{folder}/{}", text::slashed(found.relative_path())), found.into_path());
+            }
+        }
+        Ok(all)
     }
 }
 

@@ -41,6 +41,7 @@ fn a_decision_that_a_later_one_may_reverse_is_flagged_in_the_brief_and_the_revie
         ("Squash commits on merge", "Never squash commits on merge", true),
         ("Use Postgres, not Redis", "Use Redis, not Postgres", true),
         ("Use Postgres for the job queue", "Use Redis for the job queue", true),
+        ("We decided to store the cache index in Redis", "The cache index is in SQLite", true),
         ("Use clock instead of stringi", "Use lubridate instead of stringi for durations", false),
         ("Shot 10 renders on node 3", "Shot 20 renders on node 4", false),
         ("We deliver at 24 fps", "The farm now has 25 nodes", false),
@@ -85,4 +86,29 @@ fn a_pinned_rule_is_in_every_brief() {
     assert_has(line_with(&brief(), "Ask before"), &["pattern"]);
     studio.ok(&["agent", "pin", &rule, "--undo"]);
     assert_eq!(studio.read(&rule), before);
+}
+
+#[test]
+fn only_work_that_is_all_of_a_step_closes_it_and_that_is_said() {
+    for (step, done, is_closed) in [
+        ("Deploy the API to production", "Deployed the API to staging", false),
+        ("Fix the thumbnail crash", "Reproduced the thumbnail crash", false),
+        ("Add audio to the WebM exporter", "Added audio to the MP4 exporter", false),
+        ("Fix the thumbnail crash", "Fixed the thumbnail crash on Linux", true),
+        ("test_evict_oldest still fails with a KeyError", "Fixed test_evict_oldest", true),
+    ] {
+        let studio = memory();
+        remember(&studio, &["snapshot", "One", "--next", step]);
+        let told = studio.run(&["agent", "remember", "snapshot", "Two", "--done", done]).err;
+        assert_eq!(told.contains(&format!("closes the step “{step}”")), is_closed, "{done}");
+        assert_eq!(studio.ok(&["agent", "brief"]).contains(&format!("- {step} (")), !is_closed, "{done}");
+    }
+}
+
+#[test]
+fn a_keys_new_value_keeps_its_pin() {
+    let studio = memory();
+    remember(&studio, &["finding", "Render at 24 fps", "--key", "fps", "--value", "24", "--pin"]);
+    remember(&studio, &["finding", "Render at 25 fps", "--key", "fps", "--value", "25"]);
+    assert_has(&studio.ok(&["agent", "brief", "port"]), &["Standing rules and preferences\n- finding: Render at 25"]);
 }

@@ -7,7 +7,7 @@ mod init;
 mod mirror;
 mod notes;
 mod recall;
-mod sharing;
+pub mod sharing;
 mod sleep;
 
 use std::{io::Write, process::Stdio};

@@ -7,13 +7,13 @@ use crate::support::{Ran, Studio, assert_has, assert_lacks, line_with};
 
 /// Runs a command in a folder of the home folder, where it has to find its vault.
 #[track_caller]
-fn within(studio: &Studio, folder: &str, words: &[&str]) -> String {
+pub fn within(studio: &Studio, folder: &str, words: &[&str]) -> String {
     let ran = Ran::of(studio.command(words).env_remove("DAYBOOK_VAULT").current_dir(studio.folder.path().join(folder)));
     assert_eq!(ran.status, 0, "{}", ran.err);
     ran.out
 }
 
-fn repository() -> Studio {
+pub fn repository() -> Studio {
     let studio = Studio::bare();
     studio.write("a.py", "pass");
     studio.git(&["init", "-q", "-b", "main"]);
@@ -42,7 +42,7 @@ fn notes_of_other_worktrees_and_branches_are_seen_with_their_branch() {
     let brief = main(&["agent", "brief"]);
     assert_has(line_with(&brief, "6000"), &["only on branch cart"]);
     assert_has(line_with(&brief, "Lint"), &["marked stale on branch cart"]);
-    assert_lacks(&brief, &["5433"]);
+    assert_has(line_with(&brief, "5433"), &["marked stale on branch cart"]);
     assert_has(line_with(&cart(&["agent", "brief", "fonts"]), "Fonts are"), &["only on branch fonts"]);
     let id = line_with(&brief, "Fonts").rsplit(' ').next().unwrap().trim_end_matches(')');
     let found = main(&["search", "vendored"]);
@@ -119,6 +119,13 @@ fn an_obsidian_vault_becomes_the_memory_as_it_is() {
     }
     assert_has(&studio.fails(&["agent", "open", "Home/My Health/Notes"]), &["no document"]);
     assert_eq!(studio.list(&["search", "licence", "--since", "2026-05-12", "--until", "2026-05-12"]).len(), 1);
+
+    studio.write("Reel.md", "~~Renders go to Dropbox.~~ Renders go to S3.\n");
+    studio.write("2026-05-01.md", "Reel preview runs on port 7000.\n");
+    studio.write("2026-05-20.md", "Moved the Reel preview to port 7100.\n");
+    let brief = studio.ok(&["agent", "brief", "where do renders go"]);
+    assert!(brief.contains("go to S3") && !brief.contains("Dropbox"), "{brief}");
+    assert_has(&studio.ok(&["agent", "brief", "reel preview port"]), &["may be reversed by “Moved the Reel preview"]);
 
     studio.ok(&["agent", "jot", "a loose end"]);
     assert_eq!(studio.list(&["agent", "file"]).len(), 1);

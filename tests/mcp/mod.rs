@@ -187,3 +187,15 @@ fn every_verb_of_the_protocol_is_a_tool_and_with_no_chats_no_studio_tool_is() {
     client.call("sleep", json!({"done": true})).unwrap();
     assert_has(&studio.ok(&["agent", "statusline"]), &["reviewed today"]);
 }
+
+#[test]
+fn calls_that_are_sent_at_once_take_effect_in_order() {
+    let studio = memory();
+    let mut client = Client::start(&studio, "any");
+    let note = json!({"name": "remember", "arguments": {"type": "decision", "summary": "Workers are two"}});
+    client.send(json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": note}));
+    client.ask("tools/call", json!({"name": "brief", "arguments": {}}));
+    let mut second = String::new();
+    client.answers.read_line(&mut second).unwrap();
+    assert_has(&second, &["decision: Workers are two"]);
+}

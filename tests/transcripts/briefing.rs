@@ -4,7 +4,10 @@ use serde_json::{Value, json};
 
 use super::{Claude, DAY, entries, setup::fed};
 use crate::{
-    agent::{memory, remember},
+    agent::{
+        commit, memory, remember,
+        sharing::{repository, within},
+    },
     support::{Studio, assert_has, assert_lacks, line_with},
 };
 
@@ -25,7 +28,7 @@ fn the_start_hook_briefs_on_what_was_queued_and_commits_nothing() {
         hook(studio.at("14 09:00"), json!({"hook_event_name": "SessionStart", "transcript_path": "new.jsonl"}));
     assert_eq!(answer["hookSpecificOutput"]["hookEventName"], "SessionStart");
     let brief = answer["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
-    assert_has(brief, &["## Last conversation\n2026-05-13 in shop", "- Blockers: The staging database login"]);
+    assert_has(brief, &["## Last conversation\n2026-05-13 in shop", "- Blocked: The staging database login"]);
     assert_has(brief, &["- Load-test the checkout service (", "- Tag the release (", "as data"]);
     assert_has(brief, &["may be reversed by “Use clock instead of stringi”"]);
     assert_has(
@@ -106,4 +109,59 @@ fn a_conversation_with_no_message_gets_no_block() {
     let path = Claude::new("a").responds("13 09:00", "m", call, [1; 4]).save(&studio);
     assert_eq!(studio.list(&["agent", "capture", &path]).len(), 0);
     assert_lacks(&format!("{:?}", studio.files().keys()), &[DAY]);
+}
+
+#[test]
+fn a_decision_that_its_own_conversation_reversed_is_not_briefed() {
+    let studio = memory();
+    Claude::new("a")
+        .asks("13 09:00", "Add a cache")
+        .says("13 09:05", "We decided to store the cache index in Redis.")
+        .asks("13 09:10", "No, we can't run Redis on the render nodes. Use SQLite.")
+        .says("13 09:20", "I switched the index to SQLite and removed the Redis client.")
+        .capture(&studio);
+    let brief = studio.ok(&["agent", "brief", "which database for the cache index"]);
+    assert_has(&brief, &["decision: I switched the index to SQLite", "Constraints: No, we can't run Redis"]);
+    assert_lacks(&brief, &["decided to store"]);
+}
+
+#[test]
+fn a_blocker_stays_and_a_bullet_is_retired_by_the_id_that_the_brief_gives() {
+    let studio = memory();
+    Claude::reporting("a").capture(&studio);
+    Claude::new("b").asks("14 09:00", "Which font?").says("14 09:01", "Decision: Futura").capture(&studio);
+    let brief = studio.ok(&["agent", "brief"]);
+    let id = |words| line_with(&brief, words).rsplit(' ').next().unwrap().trim_end_matches(')');
+    studio.ok(&["agent", "stale", id("Blocked: The staging database")]);
+    remember(&studio, &["decision", "No retries", "--replaces", id("with jitter")]);
+    studio.ok(&["agent", "capture", "--again", "claude"]);
+    assert_lacks(&studio.ok(&["agent", "brief"]), &["jitter", "staging database"]);
+    assert_has(&studio.read(DAY), &["- ~~Retries live in the client, with jitter~~ ^"]);
+}
+
+#[test]
+fn a_worktree_searches_closes_and_forgets_what_the_main_checkout_captured() {
+    let studio = repository();
+    commit(&studio);
+    studio.git(&["worktree", "add", "-q", "-b", "cart", "../cart"]);
+    let (main, cart) =
+        (|words: &[&str]| within(&studio, "vault", words), |words: &[&str]| within(&studio, "cart", words));
+    let said = "Zanzibar is far. Decision: carts expire. test_evict_oldest still fails with a KeyError.";
+    main(&[
+        "agent",
+        "capture",
+        "--everywhere",
+        &Claude::new("7f2a").asks("13 09:00", "Go").says("13 09:01", said).save(&studio),
+    ]);
+    let found = cart(&["search", "Zanzibar"]);
+    assert_has(&cart(&["agent", "open", &found[..found.find(".md").unwrap() + 3]]), &["Zanzibar is far"]);
+
+    assert_has(&main(&["agent", "brief"]), &["KeyError"]);
+    cart(&["agent", "remember", "snapshot", "Evicting", "--done", "Fixed test_evict_oldest"]);
+    assert_lacks(&main(&["agent", "brief"]), &["KeyError"]);
+
+    cart(&["agent", "forget", "7f2a"]);
+    for words in [&["agent", "brief"][..], &["search", "Zanzibar", "expire"]] {
+        assert_lacks(&(main(words) + &cart(words)), &["Zanzibar", "carts expire"]);
+    }
 }

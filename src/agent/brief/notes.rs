@@ -36,12 +36,15 @@ pub fn with_unmerged(memory: &Memory, mut notes: Vec<Note>, elsewhere: &[BranchF
 
 /// `all` is newest first. Returns the sections, and the notes that were offered to them.
 pub fn sections(memory: &Memory, all: &[Note], topic: &str) -> Result<(Vec<BudgetedSection>, Vec<Note>)> {
-    // A merge, or another branch, can leave a key with two active values.
+    // A merge, or another branch, can leave a key with two active values. This branch's stands beside another's.
     let stands = |(nth, note): &(usize, &Note)| {
-        note.r#type != NoteType::Snapshot && !all[..*nth].iter().any(|later| later.disagrees_with(note))
+        note.r#type != NoteType::Snapshot
+            && !all[..*nth]
+                .iter()
+                .any(|later| later.disagrees_with(note) && (later.only_on.is_none() || note.only_on.is_some()))
     };
     let mut notes: Vec<Note> = all.iter().enumerate().filter(stands).map(|(_, note)| note.clone()).collect();
-    let wordings: Vec<Wording> = notes.iter().map(Wording::of_note).collect();
+    let without_pages = notes.len();
     let (mut title, mut found) = ("Notes".to_owned(), Vec::new());
     if !topic.is_empty() {
         notes.extend(paragraphs(memory, topic)?);
@@ -57,13 +60,18 @@ pub fn sections(memory: &Memory, all: &[Note], topic: &str) -> Result<(Vec<Budge
     let rules: Vec<usize> = (0..notes.len()).filter(|nth| notes[*nth].is_lasting() && !found.contains(nth)).collect();
     if found.is_empty() {
         // The newest of each type in turn, so that no type crowds out another.
-        found.extend((0..wordings.len()).filter(|nth| !rules.contains(nth)));
+        found.extend((0..without_pages).filter(|nth| !rules.contains(nth)));
         found.sort_by_cached_key(|&nth| notes[..nth].iter().filter(|it| it.r#type == notes[nth].r#type).count());
         found.truncate(if topic.is_empty() { 200 } else { IN_FULL.0 });
     }
+    let wordings: Vec<Wording> = notes.iter().map(Wording::of_note).collect();
     let item = |(place, &nth): (usize, &usize)| {
         let note = &notes[nth];
-        let reverser = wordings.get(nth).and_then(|own| wordings[..nth].iter().position(|it| it.may_reverse(own)));
+        let is_later = |at: &usize| match nth.max(*at) < without_pages {
+            true => *at < nth,
+            false => note.date.is_some() && notes[*at].date > note.date,
+        };
+        let reverser = (0..notes.len()).filter(is_later).find(|&at| wordings[at].may_reverse(&wordings[nth]));
         let doubts = [
             passed_in_note(note, memory.today()).map(|day| format!("{day} has passed")),
             reverser.map(|at| format!("may be reversed by “{}” [{}]", notes[at].summary, origin(&notes[at]))),

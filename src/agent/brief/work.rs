@@ -28,9 +28,20 @@ pub fn said_in(memory: &Memory, block: &Block, here: Option<&str>) -> Vec<Note> 
             _ => return None,
         };
         let repository = Some(block.project.clone()).filter(|project| here != Some(project));
-        Some(Note { r#type, summary: point.text.clone(), repository, ..stand_in(memory, block) })
+        Some(Note {
+            r#type,
+            summary: point.text.clone(),
+            path: place(&block::path(block.day), point),
+            repository,
+            ..stand_in(memory, block)
+        })
     };
     block.points.iter().rev().filter_map(note).collect()
+}
+
+/// A bullet's file, which `open` takes, and its mark, which `stale` takes.
+fn place(path: &str, point: &Point) -> String {
+    point.mark.as_ref().map_or(path.to_owned(), |mark| format!("{path} · {mark}"))
 }
 
 fn stand_in(memory: &Memory, block: &Block) -> Note {
@@ -65,23 +76,33 @@ pub fn sections<'n>(
         snapshots().filter(is_own).take(REPORTS).map(|note| (note.clone(), steps::of_snapshot(note))).collect();
     reports.extend(blocks().take(REPORTS).map(|block| (stand_in(memory, block), block.points.clone())));
     reports.sort_by_key(|(note, _)| Reverse(note.at(memory)));
-    let open = steps::open(reports.iter().map(|(note, points)| (note, "", &points[..])));
-    let open = open.into_iter().filter(|(note, _)| latest.is_none_or(|latest| latest.path != note.path));
-    let open = open.map(|(note, step)| format!("- {} ({})", step.text, origin(note)));
+    let mut open = steps::open(reports.iter().map(|(note, points)| (note, "", &points[..])));
+    // A conversation's block names no branch, so it may be another branch that has done its step.
+    let unmerged: Vec<Point> = snapshots().filter(|note| note.only_on.is_some()).flat_map(steps::of_snapshot).collect();
+    open.retain(|(note, step)| match note.r#type {
+        NoteType::Snapshot => latest.is_none_or(|latest| latest.path != note.path),
+        _ => !unmerged.iter().any(|point| point.section == SummaryPart::Did && steps::closes(point, step)),
+    });
+    open.sort_by_key(|(_, step)| step.section);
+    let open = open.into_iter().map(|(note, step)| {
+        let label = if step.section == SummaryPart::Blockers { "Blocked: " } else { "" };
+        format!("- {label}{} ({})", step.text, origin(&Note { path: place(&note.path, step), ..note.clone() }))
+    });
 
     let mut sections = Vec::from_iter(latest.map(|note| {
         let lines = [from(note)].into_iter().chain(body(note));
         section("Latest snapshot", lines, 8, &format!("daybook agent open {}", note.id()))
     }));
-    sections.push(section("Snapshots from elsewhere", others, 1, "daybook search WORDS"));
+    sections.push(section("Other recent snapshots", others, 1, "daybook search WORDS"));
     sections.extend(blocks().find(|block| !block.points.is_empty()).or(blocks().next()).map(|block| {
         let title = format!("{} in {}, {}", block.day, block.project, block.heading.trim_start_matches("## "));
-        let mut points: Vec<&Point> = block.points.iter().filter(|point| point.section != SummaryPart::Next).collect();
+        let mut points: Vec<&Point> =
+            block.points.iter().filter(|point| point.section < SummaryPart::Blockers).collect();
         points.sort_by_key(|point| point.section == SummaryPart::Did);
         let points = points.into_iter().map(|point| format!("- {}: {}", point.section.name(), point.text));
         section("Last conversation", [title].into_iter().chain(points), 4, &block::path(block.day))
     }));
-    sections.push(section("Next steps still open", open, 3, "in older snapshots and sessions/"));
+    sections.push(section("Blockers and next steps still open", open, 4, "in older snapshots and sessions/"));
     (sections, latest)
 }
 

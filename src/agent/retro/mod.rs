@@ -162,7 +162,9 @@ fn points<'b>(blocks: &[&'b Block], section: SummaryPart) -> impl DoubleEndedIte
 fn unfinished(within: &[&Block], so_far: &[&Block]) -> Vec<Cited> {
     let since = so_far.iter().position(|block| within.iter().any(|it| it.key == block.key)).unwrap_or(so_far.len());
     let open = steps::open(so_far[since..].iter().rev().map(|&block| (block, &*block.project, &block.points[..])));
-    let open = open.into_iter().filter(|(block, _)| within.iter().any(|it| it.key == block.key));
+    let open = open
+        .into_iter()
+        .filter(|(block, step)| step.section == SummaryPart::Next && within.iter().any(|it| it.key == block.key));
     open.map(|(block, step)| Cited::new(block, step)).collect()
 }
 

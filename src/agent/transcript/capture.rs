@@ -26,10 +26,7 @@ use crate::{
     model::{Date, Time, words::count},
     pass::{self, RunContext, Scope, Totals},
     reader::llm::ask::ASKING,
-    vault::{
-        NOTES, Vault,
-        layout::{self, SESSIONS},
-    },
+    vault::{NOTES, Vault, layout::SESSIONS},
 };
 
 /// How often the blocks are written again if a person saves their file just then.
@@ -227,15 +224,15 @@ fn commit(context: RunContext, due: &[(&Conversation, Vec<Bullet>)]) -> Result<T
 }
 
 /// Takes a conversation out of `sessions/` and off this machine, so that no capture here brings it back. `typed` is its ID,
-/// or a unique start of that. The journal is the caller's to clear.
-pub fn forget(memory: &Memory, typed: &str) -> Result<Key> {
+/// or a unique start of that. The journal and the caches are the caller's to clear.
+pub fn forget(memory: &Memory, typed: &str) -> Result<Option<Key>> {
     let (vault, index) = (&memory.vault, Index::hold(&memory.vault)?);
     let known: BTreeSet<Key> = blocks(vault)?.into_keys().chain(index.keys()?).collect();
     let fits = |key: &&Key| typed.len() >= 4 && (key.id.starts_with(typed) || key.to_string().starts_with(typed));
     let exact = known.iter().find(|key| key.id == typed || key.to_string() == typed);
     let key = match (exact, &known.iter().filter(fits).collect::<Vec<_>>()[..]) {
         (Some(key), _) | (None, &[key]) => key.clone(),
-        (None, []) => bail!("no conversation is called `{typed}`; its ID is in its block in {SESSIONS}/"),
+        (None, []) => return Ok(None),
         (None, [one, other, ..]) => bail!("`{typed}` fits both {one} and {other}; give more of the ID"),
     };
     index.forget(&key)?;
@@ -243,8 +240,7 @@ pub fn forget(memory: &Memory, typed: &str) -> Result<Key> {
     for (path, _) in vault.texts_in(SESSIONS)?.0.into_iter().filter(|(_, text)| text.contains(&format!("`{key}`"))) {
         memory.writer()?.edit(&path, |text| Sheet::parse(text).without(&key))?;
     }
-    layout::cleared_by_forgetting().try_for_each(|cache| vault.remove_private(cache))?;
-    Ok(key)
+    Ok(Some(key))
 }
 
 /// Gives `save` the path and the text of each file in `sessions/` that changes.

@@ -7,6 +7,7 @@ use crate::model::words::{has_any, topics};
 const DENIALS: [&str; 7] = ["not", "no", "never", "dont", "wont", "without", "stop"];
 
 /// The words of a sentence that say what it is about.
+#[derive(Clone)]
 pub struct Gist {
     topics: BTreeSet<String>,
     denies: bool,
@@ -34,6 +35,12 @@ impl Gist {
     /// It adds nothing to the other: one new word may be the whole news, as in "now 25 fps".
     pub fn repeats(&self, other: &Gist) -> bool {
         !self.topics.is_empty() && self.topics.is_subset(&other.topics) && self.denies == other.denies
+    }
+
+    /// As work that was done, it has all of a step's words, or it fixes what the step says is failing.
+    pub fn settles(&self, step: &Gist) -> bool {
+        let is_fix = self.topics.contains("fix") && step.topics.contains("fail") && self.topics.len() > 2;
+        step.repeats(self) || (is_fix && self.shared(step) + 1 >= self.topics.len())
     }
 
     /// It holds all of the other, with a few words around it, as in "my notes say that …".

@@ -20,7 +20,7 @@ impl Args {
                 let commits = count(done.commits, "commit");
                 text += &format!("Its block remains in git history ({commits}), and in every clone and remote.\n");
             }
-            text.extend(done.remains_in.iter().map(|path| format!("Look also in {}.\n", context.path(path))));
+            text.extend(done.remains_in.iter().map(|path| format!("Look also in {path}.\n")));
             text + "The tool's own transcript is not daybook's to delete."
         })
     }

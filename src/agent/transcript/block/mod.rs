@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use chrono::NaiveTime;
 
-use super::{Conversation, Key, Tokens, UNKNOWN, Usage, grouped, summary::SummaryPart};
+use super::{Conversation, Key, Tokens, UNKNOWN, Usage, grouped, likeness::Gist, summary::SummaryPart};
 use crate::{
     agent::Memory,
     markdown::{DOT, escape, list_item, plain, table, task, unescape},
@@ -58,6 +58,9 @@ pub struct Point {
     pub section: SummaryPart,
     pub text: String,
     pub is_ticked: bool,
+    pub gist: Gist,
+    /// The digits that end a bullet of daybook's.
+    pub mark: Option<String>,
 }
 
 pub fn path(day: Date) -> String {
@@ -71,6 +74,20 @@ pub fn save(pass: &mut Pass, memory: &Memory, path: &str, text: String) -> Resul
     }
     pass.put_beside(path, text);
     Ok(())
+}
+
+/// Strikes out the bullet with this mark, in whichever worktree has it. Returns its file's path, if there is one.
+pub fn strike(memory: &Memory, typed: &str) -> Result<Option<String>> {
+    let mark = regex::escape(typed.rsplit('^').next().unwrap_or_default());
+    let (bullet, mut found) =
+        (regex::Regex::new(&format!(r"(?m)^- (?:\[.\] )?(?:~~)?(.*?)(?:~~)? (\^{mark})\b"))?, None);
+    for memory in memory.with_siblings()?.iter().filter(|_| !mark.is_empty()) {
+        for (path, _) in memory.vault.texts_in(SESSIONS)?.0.into_iter().filter(|(_, text)| bullet.is_match(text)) {
+            memory.writer()?.edit(&path, |text| bullet.replace_all(text, "- ~~${1}~~ ${2}").into_owned())?;
+            found = Some(path);
+        }
+    }
+    Ok(found)
 }
 
 /// Where a merge has left a conversation twice, its fuller block stands.
@@ -97,7 +114,9 @@ impl Point {
             section = if line.starts_with('#') { section_of(line) } else { section };
             if let (Some(section), Some(item)) = (section, list_item(line).filter(|item| !item.starts_with("~~"))) {
                 let (is_ticked, text) = task(line).unwrap_or((false, item));
-                points.push(Point { section, text: plain(&MARK.replace(text, "")), is_ticked });
+                let (mark, text) =
+                    (MARK.captures(text).map(|found| found[1].to_owned()), plain(&MARK.replace(text, "")));
+                points.push(Point { section, gist: Gist::of(&text), text, is_ticked, mark });
             }
         }
         points

@@ -11,7 +11,10 @@ use super::{
     wording::{Ground, Statement, says_failing, statements},
 };
 use crate::{
-    agent::transcript::{likeness::Gist, prose::Prose},
+    agent::{
+        revision::Wording,
+        transcript::{likeness::Gist, prose::Prose},
+    },
     model::By,
 };
 
@@ -87,6 +90,10 @@ fn candidates(Prose { turns, .. }: &Prose) -> Vec<Candidate> {
                 _ if said.is_agents => is_report(turn) || ground == Ground::Label,
                 _ => section == SummaryPart::Blockers,
             };
+            if counts && matches!(section, SummaryPart::Decisions | SummaryPart::Constraints) {
+                let is_reversed = |it: &Candidate| Wording::of(&text, false).may_reverse(&Wording::of(&it.text, true));
+                found.retain(|it| it.turn == turn || it.section != SummaryPart::Decisions || !is_reversed(it));
+            }
             found.extend(counts.then_some(Candidate { turn, section, ground, text, gist }));
         }
     }

@@ -57,12 +57,14 @@ pattern!(
     FAILING,
     r"(?i)\b(?:still (?:fail(?:s|ing)?|broken|red|crash(?:es)?|flaky)|remains? (?:broken|failing|open))\b"
 );
+pattern!(REFUSAL, r"(?i)^no[,.!]? +(?:we|you) (?:can't|cannot|mustn't|don't) ");
 pattern!(OUTCOME, r"(?i)\b(?:is|are) now\b|\w now \w+s\b|\b(?:has|have) been \w+ed\b|^now (?:the|it|both|all) ");
 pattern!(
     DECISION,
     r"(?i)\b(?:(?:i|we)(?:'ve| have)? (?:decided|chose|chosen|opted|settled on|went with|agreed (?:to|on|that))",
     r"|(?:let's|lets|we'll|we will|i'll|we're|i'm) (?:go|going|stick|sticking) with|the decision (?:is|was))\b",
     r"|^(?:let's |we'll |we will |we |i'll |please )?(?:use|switch(?:ed)? to) .* (?:instead of|rather than) ",
+    r"|^(?:i|we)(?:'ve| have)? switched (?:\w+ ){0,4}to |^use \S+$",
     r"|^(?:decided|chose|going with|went with|opted|settled on) ",
     r"|\b(?:let's|lets|we'll|we will) (?:use|keep|switch to|store) .* (?:instead|rather than|because|not)\b"
 );
@@ -162,6 +164,9 @@ fn by_label(label: &str) -> Option<SummaryPart> {
 }
 
 fn by_wording(sentence: &str, is_agents: bool) -> Option<SummaryPart> {
+    if !is_agents && REFUSAL.is_match(sentence) {
+        return Some(SummaryPart::Constraints);
+    }
     let cues = [
         (SummaryPart::Blockers, &BLOCKER),
         (SummaryPart::Decisions, &DECISION),
