@@ -176,7 +176,10 @@ fn notes_and_jots_on_two_branches_merge_cleanly() {
         commit(&studio);
     }
     studio.git(&["merge", "-q", "--no-edit", "one"]);
-    assert_has(&studio.ok(&["agent", "brief"]), &["by cli on two", "Other recent snapshots\n- Half way (by cli on one"]);
+    assert_has(
+        &studio.ok(&["agent", "brief"]),
+        &["by cli on two", "Other recent snapshots\n- Half way (by cli on one"],
+    );
     studio.ok(&["agent", "file"]);
     for (text, times) in [("The same words", 2), ("jotted on", 2), ("from before", 1)] {
         assert_eq!(studio.files_with(text).len(), times, "{text}");
