@@ -27,7 +27,7 @@ impl Vault {
         let list = self.path(LEFT_OUT);
         let list = if list.exists() { text::read(&list)? } else { String::new() };
         let mut rules: Vec<Regex> =
-            list.lines().map(str::trim).filter(|line| !line.starts_with('#')).filter_map(rule).collect();
+            list.split(['\n', '\r']).map(str::trim).filter(|line| !line.starts_with('#')).filter_map(rule).collect();
         let (excluded, templates) = (self.setting("app", "userIgnoreFilters"), self.setting("templates", "folder"));
         for filter in excluded.as_array().into_iter().flatten().chain([&templates]).filter_map(Value::as_str) {
             rules.extend(match filter.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {

@@ -108,9 +108,15 @@ fn an_obsidian_vault_becomes_the_memory_as_it_is() {
     within(&studio, "vault/Work", &["agent", "init"]);
     within(&studio, "vault/Work", &["agent", "init"]);
     assert!(studio.vault.join("agent-memory").is_dir() && !fs::exists(studio.vault.join(".git")).unwrap());
-    for list in
-        ["Home/My Health/", "\u{feff}# Mine\r\nmy health \r\n", "Home\\My Health", "/Home/**", "./Home", "*Health"]
-    {
+    for list in [
+        "Home/My Health/",
+        "\u{feff}# Mine\r\nmy health \r\n",
+        "Home\\My Health",
+        "/Home/**",
+        "./Home",
+        "*Health",
+        "# Mine\rHome\r",
+    ] {
         studio.write(".daybookignore", list);
         let brief = studio.ok(&["agent", "brief", "licence"]);
         assert_has(line_with(&brief, "Mondays, so restart it"), &["Work/Render farm.md"]);
