@@ -105,3 +105,10 @@ fn a_call_is_internal_though_its_name_and_its_speakers_are_a_clients() {
         "{settings}"
     );
 }
+
+#[test]
+fn a_citation_gives_the_minute() {
+    let studio = Studio::new();
+    studio.at("13 19:00").ok(&["import", &studio.export("2026-05-13 14.00 team.vtt", ZOOM)]);
+    assert_has(&studio.read("memory/2026-05-13.md"), &["min 12"]);
+}

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{google_chat, outlook::Msg, telegram_html};
-use crate::support::{Studio, assert_has};
+use crate::support::{Studio, assert_has, assert_lacks};
 
 /// The amounts are drawn before their labels, and one word is kerned.
 const QUOTE: &str = r"BT /F 10 Tf 400 700 Td (\2002,000.00) Tj 0 -20 Td (\2002,420.00) Tj ET
@@ -55,4 +55,27 @@ fn a_pdf_that_cannot_be_read_is_only_a_file() {
         assert_eq!(studio.talk(), ["jon: Our quote is attached. [quote-17.pdf]"]);
         assert_eq!(studio.archived()[0]["attachments"], Value::Null);
     }
+}
+
+#[test]
+fn a_quotes_total_is_asked_about_and_counts_only_once_it_is_confirmed() {
+    let attached = json!({"attached_files": [{"original_name": "quote-17.pdf", "export_name": "File-quote-17.pdf"}]});
+    let space = google_chat::messages(&[
+        google_chat::said("a/a", 1, "Jon Reyes", "#scope Could we also have a turntable render?", json!({})),
+        google_chat::said("a/b", 30, "Mara Ilic", "#delivery Our quote for the turntable render", attached),
+    ]);
+    let files: [(&str, &[u8]); 3] = [
+        ("group_info.json", br#"{"name": "client"}"#),
+        ("messages.json", &space),
+        ("File-quote-17.pdf", &pdf("", QUOTE.as_bytes())),
+    ];
+    let studio = Studio::new();
+    assert_eq!(studio.at("13 19:00").take_folder("space", &files, &[]).status, 0);
+    let amount = || studio.json(&["incident", "harbor"])["extras"][0]["amount"].clone();
+    assert_has(&studio.section(13, 4), &["€2,420, the total in quote-17.pdf"]);
+    assert_eq!(amount(), Value::Null);
+
+    studio.ok(&["fix", "gchat:AAAA1/a", "--amount", "€2,420"]);
+    assert_lacks(&studio.section(13, 4), &["the total in"]);
+    assert_eq!(amount(), 2420);
 }

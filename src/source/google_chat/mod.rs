@@ -82,7 +82,9 @@ impl Export for GoogleChat {
 
     fn owns(&self, name: &str) -> bool {
         let folder = folder_of(name);
-        name[folder.len()..].starts_with("File-") && self.names.iter().any(|own| folder_of(own) == folder)
+        let is_sent =
+            name[folder.len()..].starts_with("File-") && self.names.iter().any(|own| folder_of(own) == folder);
+        is_sent || name.ends_with("/unsentmessages.json")
     }
 }
 

@@ -64,6 +64,11 @@ impl Export for Teams {
         }
         Ok(())
     }
+
+    /// The admin export's other lists, some of which look like messages.
+    fn owns(&self, name: &str) -> bool {
+        regex!(r"(^|/)(meetings|teamMembers|teamInstalledApps)_[0-9a-f-]+\.json$").is_match(name)
+    }
 }
 
 impl Teams {
