@@ -212,7 +212,7 @@ fn tell_lines(file: &Candidate) -> Option<Found> {
 
 impl Export for Refused {
     fn read(&self, sink: &mut dyn Sink) -> Result<()> {
-        self.0.iter().for_each(|(place, cause)| sink.damage(place.clone(), cause.clone()));
+        self.0.iter().for_each(|(place, cause)| sink.unread_file(place.clone(), cause.clone()));
         Ok(())
     }
 }

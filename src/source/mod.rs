@@ -67,6 +67,11 @@ pub trait Sink {
     /// The studio's zone, if the settings name one.
     fn zone(&self) -> Option<&Zone>;
 
+    /// A whole file that holds a chat or mail and was not read.
+    fn unread_file(&mut self, path: String, cause: String) {
+        self.damage(path, cause);
+    }
+
     /// For an export whose times have no zone: the zone that they are in, and the studio's.
     fn wall_zones(&mut self) -> [Zone; 2] {
         let studio = self.zone().cloned().unwrap_or_default();

@@ -50,7 +50,7 @@ impl Export for Call {
             Ok(found) => found,
             Err(cause) if self.name.is_empty() => bail!("cannot import {shown}: {cause}"),
             Err(cause) => {
-                sink.damage(shown, cause.to_string());
+                sink.unread_file(shown, cause.to_string());
                 return Ok(());
             }
         };

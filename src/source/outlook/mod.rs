@@ -50,7 +50,7 @@ impl Export for Outlook {
         for name in &self.names {
             match open(&self.files, name).and_then(|file| mime::mail(&Item::top(&file))) {
                 Ok(raw) => mail::deliver(&raw, None, || self.files.shown(name), sink)?,
-                Err(cause) => sink.damage(self.files.shown(name), cause.to_string()),
+                Err(cause) => sink.unread_file(self.files.shown(name), cause.to_string()),
             }
         }
         Ok(())
