@@ -10,6 +10,7 @@ use super::{
     prose::{Author, Genre},
 };
 use crate::{
+    config::Named,
     journal::Journals,
     language::Language,
     ledger::{
@@ -69,7 +70,10 @@ pub fn drafts(opened: &OpenedVault, ids: &[Id]) -> Result<Vec<Chase>> {
 
 pub(super) fn drafts_by(author: &mut Author, opened: &OpenedVault, ids: &[Id]) -> Result<Vec<Chase>> {
     let journals = client_filter::with_edits_as_fixes(opened)?;
-    let whole = journals.ledger(&opened.studio, opened.now);
+    let mut whole = journals.ledger(&opened.studio, opened.now);
+    // An outsider's copy leaves out a wait that may have ended, but whoever chases it holds that it has not.
+    let chased = whole.threads.iter_mut().filter(|thread| thread.chain.iter().any(|entry| ids.contains(&entry.id)));
+    chased.for_each(|thread| thread.doubted_end = None);
     ids.iter().filter_map(|id| draft_from(author, opened, &journals, &whole, id).transpose()).collect()
 }
 
@@ -110,15 +114,28 @@ fn draft_from(
 /// One chat's entries, with no words that were not said in it.
 fn as_said_in<'c>(whole: &Ledger<'c>, chat: &str) -> Ledger<'c> {
     whole.narrowed(|entry| {
-        let is_said = |title: &String| words::has_any(&entry.wording(), &[&words::split(title).join(" ")]);
         let item = entry.item.clone().filter(|item| whole.config.item(entry.project.as_deref(), item).is_some());
         (entry.id.chat() == chat && !entry.reworded).then(|| Entry {
-            title: entry.title.clone().filter(is_said),
+            title: entry.title.clone().filter(|title| says(entry, title)),
             summary: None,
             item,
             ..entry.clone()
         })
     })
+}
+
+fn says(entry: &Entry, name: &str) -> bool {
+    words::has_any(&entry.wording(), &[&words::split(name).join(" ")])
+}
+
+/// A reader's item or title stays only if the message names it.
+fn without_guesses(view: View, entry: &Entry, said: Said) -> Said {
+    if !entry.by.is_guess() {
+        return said;
+    }
+    let item = entry.item.as_deref().and_then(|item| view.config().item(entry.project.as_deref(), item));
+    let is_named = item.is_some_and(|item| item.spellings().any(|name| says(entry, name)));
+    Said { item: said.item.filter(|_| is_named), title: said.title.filter(|title| says(entry, title)), ..said }
 }
 
 fn word(author: &mut Author, page: &Page, wait: &Wait, id: &Id) -> Chase {
@@ -151,17 +168,19 @@ impl<'a> Wait<'a> {
         let ledger = view.ledger;
         let from_client = |reminder, entry| Wait { reminder, side: Side::Client, person: None, entries: vec![entry] };
         if let Some(extra) = ledger.extras_with(id).find(|extra| extra.state == ExtraState::Quoted) {
-            let said = Said { at: extra.since.at, ..view.asking(extra) };
+            let said = Said { at: extra.since.at, ..without_guesses(view, extra.first(), view.asking(extra)) };
             return Some(from_client(Reminder::Quote { said }, &*extra.since));
         }
         if let Some(showing) = ledger.showings.iter().find(|showing| showing.entry.id == *id) {
-            return Some(from_client(Reminder::Review { said: view.said(&showing.entry) }, &*showing.entry));
+            let said = without_guesses(view, &showing.entry, view.said(&showing.entry));
+            return Some(from_client(Reminder::Review { said }, &*showing.entry));
         }
         Wait::of_thread(view, ledger.thread(id).filter(|thread| thread.end.is_none())?)
     }
 
     fn of_thread(view: View<'a>, thread: &'a Thread) -> Option<Wait<'a>> {
-        let (side, said, person) = (view.ledger.owing_side(thread)?, view.said_in(thread), thread.owner());
+        let (side, person) = (view.ledger.owing_side(thread)?, thread.owner());
+        let said = without_guesses(view, thread.first(), view.said_in(thread));
         let is_colleagues = person.is_some_and(|person| person != view.config().owner_id())
             && thread.first().audience == Audience::Internal;
         if side == Side::Studio && !is_colleagues {

@@ -205,3 +205,16 @@ fn an_agent_can_ask() {
     server.wait().unwrap();
     assert_has(&reply, &["Jon Reyes approved Boat", "jsonl:client/5"]);
 }
+
+#[test]
+fn a_missed_date_comes_with_how_far_the_chat_was_read_and_with_a_later_promise() {
+    let studio = studio();
+    studio.at("20 12:00").import(&Log::parse(
+        "20 | 18 10:00 | team | tom | - | commitment item=sc040 due=21 | I will send it on Thursday",
+    ));
+    let answer = studio.ok(&["ask", "when is scene 040 due?"]);
+    assert_has(
+        &answer,
+        &["missed, with no delivery seen (not read since 15 May)", "Tom Novak promised on Mon 18 May, for Thu 21 May"],
+    );
+}

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{model, prompts, sentence, studio, studio_with};
-use crate::support::{Studio, assert_has, assert_lacks, double::Double, hook::Hook};
+use crate::support::{Log, Studio, assert_has, assert_lacks, double::Double, hook::Hook};
 
 const PROSE: &str = "\"sentences\"";
 /// What only the studio's own chats have.
@@ -137,4 +137,18 @@ fn a_chase_rests_only_on_what_its_reader_has_seen() {
         (&json!("Hi Jon,\nCould you tell us how it is coming along?"), &json!(true))
     );
     assert_lacks(&prompts(&model, PROSE)[0], &INTERNAL);
+}
+
+#[test]
+fn a_chase_names_no_guessed_item_and_is_drafted_although_a_guess_would_end_the_wait() {
+    let studio = Studio::new();
+    studio.at("15 19:00").import(&Log::parse(
+        "1 | 8 09:00 | client | mara | - | ? | Here is scene 040 for your review [file: sc040_v1.mp4]
+         2 | 8 10:00 | client | mara | - | ? | @jon can you confirm which music track you want?
+         3 | 14 09:00 | client | jon | - | ? | Where is the film? We expected it yesterday.
+         4 | 15 17:00 | client | mara | - | ? | Have a nice weekend",
+    ));
+    let draft = studio.ok(&["chase", "client/2"]);
+    assert_has(&draft, &["Hi Jon,", "music track"]);
+    assert_lacks(&draft, &["Scene 040"]);
 }

@@ -241,3 +241,27 @@ fn new_chats_people_and_items_are_proposed_without_a_model_and_can_be_chosen() {
     assert_lacks(&settings, &["lunch"]);
     assert_eq!(machine.ollama.asked().len(), 0);
 }
+
+#[test]
+fn a_short_form_is_no_second_item_and_an_outsider_in_no_clients_chat_is_no_client() {
+    let machine = Machine::new(Studio::new(), proposer(sensible));
+    machine.studio.at("6 19:00").import(&Log::parse(
+        "1 | 4 09:00 | client | jon | - | deadline due=8 | We need the logo animation by Friday
+         2 | 4 10:00 | client | mara | - | delivery | Here is the logo animation [file: logo_v1.mp4]
+         3 | 5 09:00 | client | jon | - | revision | Please slow the logo animation down
+         4 | 5 10:00 | client | mara | - | delivery | The logo animation, slower [file: logo_v2.mp4]
+         5 | 6 09:00 | catchup | jon | - | - | Good morning
+         6 | 6 10:00 | catchup | Sam Okoro | - | - | I will deliver the mix. My fee is 900 EUR",
+    ));
+    machine.studio.write("suggestions.yaml", "people:\n  - {id: Sam Okoro, side: client}\n");
+    let out = machine.setup(&["--model", "none", "--dry-run"], "").out;
+    assert_has(
+        &out,
+        &[
+            "logo animation (video), also called logo.",
+            "Sam Okoro, a vendor",
+            "although Jon Reyes and Sam Okoro from outside speak in it",
+        ],
+    );
+    assert_eq!(out.matches("new item logo").count(), 1);
+}

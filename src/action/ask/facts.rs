@@ -117,7 +117,10 @@ impl<'a> Facts<'a> {
             Intent::Promised => self.threads(is_wanted_promise),
             Intent::Problems if topic.items.is_empty() => self.problems(),
             Intent::Problems => [self.problems(), self.deadlines()].concat(),
-            Intent::Due => self.deadlines(),
+            Intent::Due => {
+                let is_dated_promise = |thread: &Thread| thread.is_promise() && thread.due.is_some();
+                [self.deadlines(), self.threads(is_dated_promise)].concat()
+            }
             Intent::Status if topic.people.is_empty() => [self.items(), self.problems()].concat(),
             Intent::Open | Intent::Status => self.threads(|_| true),
         }

@@ -9,7 +9,7 @@ use super::draft::{Draft, Part, Thing};
 use crate::{
     action::OpenedVault,
     import::setup::{self, Survey},
-    model::{Audience, Message, words},
+    model::{Audience, Message, Side, words},
     text,
     vault::layout::SUGGESTIONS,
     yaml,
@@ -61,6 +61,13 @@ impl<'a, 'm> Guesses<'a, 'm> {
                 .filter(|side| sides.len() == 1 && has_internal && **side != Audience::Internal.counterpart())
             {
                 draft.set(&thing, "side", side.name(), None);
+            }
+            // Where the clients' chats are known, an outsider who speaks in none of them is more likely a supplier.
+            let is_client =
+                yaml::at(&draft.now, &thing.path_to("side")).is_some_and(|side| side == Side::Client.name());
+            let has_clients = drafted.config.chats.iter().any(|chat| chat.audience == Audience::Client);
+            if is_client && has_clients && !sides.contains(&Side::Client) {
+                draft.set(&thing, "side", Side::Vendor.name(), None);
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ mod by_model;
 mod draft;
 pub mod models;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -13,10 +13,11 @@ use serde_json::json;
 
 use super::{OpenedVault, settings::Edit};
 use crate::{
-    config::{Config, Named, ReaderSettings},
+    config::{Named, ReaderSettings},
+    journal::Studio,
     language::{Language, Style},
     markdown::unescape,
-    model::{Id, Message, Reporter, add_days, words::shorten},
+    model::{Id, Message, Reporter, Side, add_days, words::shorten},
     reader::llm::ask::Model,
     text::digest,
     yaml,
@@ -78,8 +79,13 @@ pub fn propose_by(opened: &OpenedVault, reader: Option<&ReaderSettings>, reporte
         }
         None => guesses.add_items(&mut draft),
     }
-    let (config, language) = (draft.config()?, Language::load(&opened.vault, &opened.studio.config.language)?);
-    let list = draft.changes.keys().filter_map(|thing| proposal(&draft, thing, &config, opened, &language)).collect();
+    let (drafted, language) =
+        (opened.files.studio(draft.config()?), Language::load(&opened.vault, &opened.studio.config.language)?);
+    let list = draft
+        .changes
+        .keys()
+        .filter_map(|thing| proposal(&draft, thing, &drafted, &messages, opened, &language))
+        .collect();
     language.check().map(|()| Proposals { list, notes })
 }
 
@@ -128,10 +134,12 @@ fn drop_unused_projects(draft: &mut Draft, opened: &OpenedVault) -> Result<()> {
 fn proposal(
     draft: &Draft,
     thing: &Thing,
-    config: &Config,
+    drafted: &Studio,
+    messages: &[Message],
     opened: &OpenedVault,
     language: &Language,
 ) -> Option<Proposal> {
+    let config = &drafted.config;
     let mut edits = Some(draft.edits(thing)).filter(|edits| !edits.is_empty())?;
     let (phrase, project) = match thing {
         Thing::Studio => ("studio", None),
@@ -154,6 +162,7 @@ fn proposal(
     let id = thing.path().last().copied().unwrap_or_default();
     let away = config.person(id).into_iter().flat_map(|person| &person.away);
     let value = json!({
+        "outsiders": matches!(thing, Thing::Chat(_)).then(|| outsiders_in(drafted, id, messages)),
         "is_new": is_new(&thing.path()), "project": project.map(|id| config.project_name(id)),
         "name": field("name").map_or(json!(id), |name| json!(name)), "studio": config.studio,
         "client": field("client"), "scope": field("scope"), "rounds": field("rounds_included"), "type": field("type"),
@@ -174,4 +183,12 @@ fn proposal(
     });
     let key = digest(json!(edits).to_string(), 12);
     Some(Proposal { key, text: unescape(&said), source: source.map(|message| message.id.clone()), quote, edits })
+}
+
+fn outsiders_in(studio: &Studio, chat: &str, messages: &[Message]) -> BTreeSet<String> {
+    let said =
+        messages.iter().filter(|message| studio.chat_settings(message.id.chat()).is_some_and(|its| its.id == chat));
+    let authors = said.map(|message| studio.author(message));
+    let outsiders = authors.filter(|author| studio.config.side(author).is_some_and(|side| side != Side::Studio));
+    outsiders.map(|author| studio.config.person_name(&author).to_owned()).collect()
 }

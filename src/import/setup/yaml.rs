@@ -8,9 +8,12 @@ use super::{
     items::{self, Proposal},
 };
 use crate::{
-    config::{FORMAT, Named, called},
+    config::{FORMAT, Item, ItemType, Named, called},
     journal::{Journals, Studio},
-    model::{Entry, Side, words::count},
+    model::{
+        Entry, Side,
+        words::{self, count},
+    },
     yaml::scalar,
 };
 
@@ -59,6 +62,7 @@ pub fn suggestions(survey: &Survey, studio: &Studio, journals: &Journals) -> Opt
         let mut proposals = items::propose(&entries, &format!("{} {}", project.id, project.name()));
         let is_listed = |name: &String| called(&project.items, name).is_some();
         proposals.retain(|item| ![&item.id, &item.name].into_iter().chain(&item.aliases).any(is_listed));
+        let proposals = without_short_forms(proposals, &project.items, &entries);
         if !proposals.is_empty() {
             projects.push(format!("  - id: {}\n    items:", scalar(&project.id)));
             projects.extend(proposals.iter().map(item_line));
@@ -71,6 +75,27 @@ pub fn suggestions(survey: &Survey, studio: &Studio, journals: &Journals) -> Opt
     let head = "# Guesses from the last import, which rewrites this file. daybook does not act on them.\n\
                 # `daybook setup` shows each with its message, and writes those that you accept to daybook.yaml.\n";
     (!body.is_empty()).then(|| format!("{head}{body}"))
+}
+
+/// "logo" is no item of its own if whoever says it mostly goes on to "logo animation".
+fn without_short_forms(mut proposals: Vec<Proposal>, listed: &[Item], entries: &[&Entry]) -> Vec<Proposal> {
+    let plain = |name: &str| words::split(name).join(" ");
+    let times = |name: &str| entries.iter().filter(|entry| words::has_any(&entry.text, &[&plain(name)])).count();
+    let is_short_for = |short: &str, long: &str| {
+        plain(short) != plain(long) && words::has_any(long, &[&plain(short)]) && 3 * times(long) >= 2 * times(short)
+    };
+    proposals.retain(|new| !listed.iter().any(|known| is_short_for(&new.name, known.name())));
+    for index in (0..proposals.len()).rev() {
+        if let Some(long) = proposals.iter().position(|long| is_short_for(&proposals[index].name, &long.name)) {
+            let short = proposals.remove(index);
+            let long = &mut proposals[long - usize::from(long > index)];
+            long.aliases.push(short.name);
+            if long.r#type == ItemType::Other {
+                long.r#type = short.r#type;
+            }
+        }
+    }
+    proposals
 }
 
 fn project_lines(id: &str) -> String {

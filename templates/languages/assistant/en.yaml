@@ -67,7 +67,8 @@ ask:
     {% if client_rounds %}, after {{ client_rounds | rounds }} of client notes{% endif %}{% if owner %}; the ball is with {{ owner | party }}{% endif %}.
   deadline: |-
     {% if item %}{{ item }}{% if said.stage == 'draft' %} (an interim date){% endif %}{% else %}{{ said | wanted }}{% endif %}
-    , due {{ due | day }}: {{ state | say(under='state') }}{% if history | length > 1 %} ({{ history | steps }}){% endif %}.
+    , due {{ due | day }}: {% if state.state.kind == 'missed' %}🔴 missed, with no delivery seen{{ said.unread_since | unread }}
+    {% else %}{{ state | say(under='state') }}{% endif %}{% if history | length > 1 %} ({{ history | steps }}){% endif %}.
   extra: |-
     {% if project %}{{ project }}: {% endif %}an extra, {{ state | say(under='state') }}{% if amount %} at {{ amount | amount }}{% endif %}
     {% if is_unsure %} (unsure){% endif %}, raised by {{ said.who }} {{ said.at | on }}: {{ said | wanted }}
@@ -120,7 +121,7 @@ proposal:
     {% if aliases %}, also called {{ aliases | listed }}{% endif %}.
   chat: |-
     {% if is_new %}New chat{% else %}Chat{% endif %} {{ name }}: {% if project %}about {{ project }}{% else %}about no one project{% endif %}
-    , {% if audience == 'client' %}with the CLIENT, whose updates will quote it{% elif audience == 'vendor' %}with a vendor{% else %}internal{% endif %}.
+    , {% if audience == 'client' %}with the CLIENT, whose updates will quote it{% elif audience == 'vendor' %}with a vendor{% else %}internal{% if outsiders %}, although {{ outsiders | listed }} from outside {{ outsiders | length | plural(one='speaks', other='speak') }} in it; change that if all of it may be quoted to them{% endif %}{% endif %}.
   person: |-
     {% if is_new %}New person: {% endif %}{{ name }}{% if aliases %} ({{ aliases | join(sep=', ') }}){% endif %}
     , {% if side == 'studio' %}of the studio{% else %}a {{ side }}{% endif %}{% if role %}: {{ role }}{% endif %}.

@@ -60,7 +60,8 @@ ask:
     {% if client_rounds %}, tras {{ client_rounds | rounds }} de comentarios del cliente{% endif %}{% if owner %}; le toca {{ owner | to_party }}{% endif %}.
   deadline: |-
     {% if item %}{{ item }}{% if said.stage == 'draft' %} (fecha intermedia){% endif %}{% else %}{{ said | wanted }}{% endif %}
-    , para el {{ due | day }}: {{ state | say(under='state') }}{% if history | length > 1 %} ({{ history | steps }}){% endif %}.
+    , para el {{ due | day }}: {% if state.state.kind == 'missed' %}🔴 incumplido, sin entrega a la vista{{ said.unread_since | unread }}
+    {% else %}{{ state | say(under='state') }}{% endif %}{% if history | length > 1 %} ({{ history | steps }}){% endif %}.
   extra: |-
     {% if project %}{{ project }}: {% endif %}un extra, {{ state | say(under='state') }}{% if amount %} por {{ amount | amount }}{% endif %}
     {% if is_unsure %} (dudoso){% endif %}, que planteó {{ said.who }} {{ said.at | on }}: {{ said | wanted }}
@@ -112,7 +113,7 @@ proposal:
     {% if aliases %}, también llamado {{ aliases | listed }}{% endif %}.
   chat: |-
     {% if is_new %}Chat nuevo{% else %}Chat{% endif %} {{ name }}: {% if project %}sobre {{ project }}{% else %}de ningún proyecto en concreto{% endif %}
-    , {% if audience == 'client' %}con el CLIENTE, cuyos informes lo citarán{% elif audience == 'vendor' %}con un proveedor{% else %}interno{% endif %}.
+    , {% if audience == 'client' %}con el CLIENTE, cuyos informes lo citarán{% elif audience == 'vendor' %}con un proveedor{% else %}interno{% if outsiders %}, aunque en él habla gente de fuera ({{ outsiders | listed }}); cámbialo si se les puede citar entero{% endif %}{% endif %}.
   person: |-
     {% if is_new %}Persona nueva: {% endif %}{{ name }}{% if aliases %} ({{ aliases | join(sep=', ') }}){% endif %}
     , del {{ side | side }}{% if role %}: {{ role }}{% endif %}.

@@ -59,7 +59,8 @@ ask:
     {% if client_rounds %}, {{ client_rounds | rounds }} правок клиента{% endif %}{% if owner %}; чей ход: {{ owner | party }}{% endif %}.
   deadline: |-
     {% if item %}{{ item }}{% if said.stage == 'draft' %} (промежуточный срок){% endif %}{% else %}{{ said | wanted }}{% endif %}
-    , срок {{ due | day }}: {{ state | say(under='state') }}{% if history | length > 1 %} ({{ history | steps }}){% endif %}.
+    , срок {{ due | day }}: {% if state.state.kind == 'missed' %}🔴 сорван, сдачи не видно{{ said.unread_since | unread }}
+    {% else %}{{ state | say(under='state') }}{% endif %}{% if history | length > 1 %} ({{ history | steps }}){% endif %}.
   extra: |-
     {% if project %}{{ project }}: {% endif %}допработа, {{ state | say(under='state') }}{% if amount %}, {{ amount | amount }}{% endif %}
     {% if is_unsure %} (не точно){% endif %}; {{ said.who }}, {{ said.at | day }}: {{ said | wanted }}
@@ -108,7 +109,7 @@ proposal:
     {% if aliases %}, она же {{ aliases | listed }}{% endif %}.
   chat: |-
     {% if is_new %}Новый чат{% else %}Чат{% endif %} {{ name }}: {% if project %}проект {{ project }}{% else %}без одного проекта{% endif %}
-    , {% if audience == 'client' %}с КЛИЕНТОМ, и отчёты клиенту будут его цитировать{% elif audience == 'vendor' %}с подрядчиком{% else %}внутренний{% endif %}.
+    , {% if audience == 'client' %}с КЛИЕНТОМ, и отчёты клиенту будут его цитировать{% elif audience == 'vendor' %}с подрядчиком{% else %}внутренний{% if outsiders %}, хотя в нём пишут люди извне ({{ outsiders | listed }}); измените это, если им можно цитировать его целиком{% endif %}{% endif %}.
   person: |-
     {% if is_new %}Новый человек: {% endif %}{{ name }}{% if aliases %} ({{ aliases | join(sep=', ') }}){% endif %}
     , {% if side == 'client' %}клиент{% elif side == 'vendor' %}подрядчик{% else %}студия{% endif %}{% if role %}: {{ role }}{% endif %}.
