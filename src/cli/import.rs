@@ -142,9 +142,9 @@ fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<Str
     text.extend((intake.older > 0).then(|| format!(", {} older and left out", intake.older)));
     text.extend((intake.completed > 0).then(|| format!(", {} filled in", intake.completed)));
     text.extend((intake.changed > 0).then(|| format!(", {} edited or deleted", intake.changed)));
-    text.extend(
-        (!intake.damage.is_empty()).then(|| format!(", {} skipped", count(intake.damage.len(), "damaged record"))),
-    );
+    let damaged = intake.damage.len() - intake.unread_files;
+    text.extend((damaged > 0).then(|| format!(", {} skipped", count(damaged, "damaged record"))));
+    text.extend((intake.unread_files > 0).then(|| format!(", {} not read", count(intake.unread_files, "file"))));
     text += &format!(", {}.\n", count(totals.new_entries, "new entry"));
     if totals.files_written == 0 {
         return Ok(text + "Nothing changed.");

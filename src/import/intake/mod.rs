@@ -52,6 +52,8 @@ pub struct Intake {
     pub completed: usize,
     /// Each damaged record's place and cause.
     pub damage: Vec<(String, String)>,
+    /// How many of those are whole files.
+    pub unread_files: usize,
     /// The messages whose content has no known shape.
     pub raw: Vec<Id>,
     /// How many messages are from before the first day that was asked for.
@@ -306,6 +308,11 @@ impl Sink for Importer<'_> {
 
     fn damage(&mut self, place: String, cause: String) {
         self.intake.damage.push((place, secrets::mask(&cause)));
+    }
+
+    fn unread_file(&mut self, path: String, cause: String) {
+        self.intake.unread_files += 1;
+        self.damage(path, cause);
     }
 
     fn zone(&self) -> Option<&Zone> {
