@@ -118,8 +118,8 @@ impl<'a> Facts<'a> {
             Intent::Problems if topic.items.is_empty() => self.problems(),
             Intent::Problems => [self.problems(), self.deadlines()].concat(),
             Intent::Due => {
-                let is_dated_promise = |thread: &Thread| thread.is_promise() && thread.due.is_some();
-                [self.deadlines(), self.threads(is_dated_promise)].concat()
+                let is_coming = |thread: &Thread| thread.is_promise() && thread.due >= Some(self.page.view.today);
+                [self.deadlines(), self.threads(is_coming)].concat()
             }
             Intent::Status if topic.people.is_empty() => [self.items(), self.problems()].concat(),
             Intent::Open | Intent::Status => self.threads(|_| true),
