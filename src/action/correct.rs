@@ -224,6 +224,7 @@ fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix,
             .filter(|extra| extra.round.is_none() || !is_items)
             .map(|extra| extra.first().id.clone())
             .collect();
+        let unit = ledger.extras_with(id).find_map(|extra| Some(extra.amount.as_ref()?.currency.clone()));
         if extras.contains(id) {
             extras = vec![id.clone()];
         }
@@ -238,6 +239,10 @@ fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix,
             let mut entry = news.apply(pass, Entry { item: None, answers: extras, ..about })?;
             entry.state =
                 entry.state.map(|state| ExtraState::typed(&state).map(|state| state.name().to_owned())).transpose()?;
+            // A client's copy may not have the price that a bare number replaces, and so cannot take the unit from that.
+            if let Some((amount, unit)) = entry.amount.as_mut().filter(|amount| amount.currency.is_empty()).zip(unit) {
+                amount.currency = unit;
+            }
             pass.manual_edits().update_extra(entry)
         };
         lines.push(Some(line?));

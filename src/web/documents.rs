@@ -10,7 +10,7 @@ use super::{
     exchange::{address_of, encode, message_address, project_address},
     lines,
     render::Frame,
-    row::{Rows, Verb},
+    row::Rows,
     today::notices,
 };
 use crate::{
@@ -75,14 +75,19 @@ impl Links for Served<'_> {
                 is_ticked,
             ));
         };
-        let (row, verbs) = (self.rows.bare(&id), self.rows.verbs(&id));
-        Some(if is_ticked || page.view.is_done(&id) || verbs.is_empty() {
-            format!("<span class=\"box tick done\" role=\"img\" aria-label=\"{}\"></span>", label("site.day.done"))
-        } else if verbs.contains(&Verb::Close) {
-            form("/close", &[("id", id.as_str()), ("seen", &row.seen)], false)
-        } else {
-            let address = escape(&format!("/form?do=price&{}&back={back}", row.query));
-            format!("<a class=\"box tick\" data-form href=\"{address}\" aria-label=\"{}\"></a>", label("site.day.tick"))
+        let row = self.rows.bare(&id);
+        Some(match self.rows.tick(&id).filter(|_| !is_ticked && !page.view.is_done(&id)) {
+            None => {
+                format!("<span class=\"box tick done\" role=\"img\" aria-label=\"{}\"></span>", label("site.day.done"))
+            }
+            Some(button) if button.has_form => {
+                let address = escape(&format!("/form?do={}&{}&back={back}", <&str>::from(button.verb), row.query));
+                format!(
+                    "<a class=\"box tick\" data-form href=\"{address}\" aria-label=\"{}\"></a>",
+                    label("site.day.tick")
+                )
+            }
+            Some(_) => form("/close", &[("id", id.as_str()), ("seen", &row.seen)], false),
         })
     }
 }

@@ -20,9 +20,9 @@ use crate::{
         prose::{self, Subject},
     },
     journal::Stage,
-    ledger::assess::Assessment,
+    ledger::{Extra, assess::Assessment},
     markdown::plain,
-    model::{Date, Entry, Id},
+    model::{Date, Entry, Id, Kind},
     pass::{self, PastDate, RunContext, Scope},
 };
 
@@ -60,6 +60,12 @@ pub fn submit(site: &Site, request: &Request) -> Result<Response> {
                 _ if cause.is::<PastDate>() => (Fault::PastDate, StatusCode::BAD_REQUEST),
                 _ => (Fault::Other(format!("{cause:#}")), StatusCode::BAD_REQUEST),
             };
+            // These two are second buttons in other forms.
+            let verb = match verb {
+                Verb::Agreed => Verb::Price,
+                Verb::Reject => Verb::Fix,
+                own => own,
+            };
             return Ok(panel::show(site, request, verb, Some(fault))?.with_status(status));
         }
     };
@@ -94,6 +100,9 @@ fn carry_out(opened: &OpenedVault, context: RunContext, request: &Request, verb:
             let asked =
                 Assessment::of(page.view).questions.into_iter().find(|question| question.id == id).ok_or(Stale)?;
             return Ok((name, "Answer a question", question::verdicts(&rows, &asked, verb == Verb::Yes)));
+        }
+        if verb == Verb::Agreed {
+            return Ok((name, "Take an extra off", not_an_extra(rows.extra(&id).ok_or(Stale)?)));
         }
         let (subject, verdict) = verdict(&rows, request, verb, &entry)?;
         Ok((name, subject, vec![(id.clone(), verdict)]))
@@ -134,6 +143,18 @@ fn verdict(rows: &Rows, request: &Request, verb: Verb, entry: &Entry) -> Result<
         Verb::Release => request.needed("why").map(|_| ("Release an entry to the client", Verdict::Release))?,
         _ => ("Fix an entry", fix(changes(rows, request, verb, entry)?)),
     })
+}
+
+/// Takes `scope` off each message that would begin the extra, and off none that is about another extra too.
+fn not_an_extra(extra: &Extra) -> Vec<(Id, Verdict)> {
+    let is_only_its = |entry: &&Entry| entry.extras.iter().all(|other| *other == extra.first().id);
+    let asks = extra.story.iter().map(|entry| &**entry).filter(|entry| entry.is(Kind::Scope)).filter(is_only_its);
+    let fix = |entry: &Entry| {
+        let kinds: Vec<Kind> = entry.kinds.iter().copied().filter(|kind| *kind != Kind::Scope).collect();
+        let fields = Fields { kinds: Some(Kind::join(&kinds)), extras: Some(Vec::new()), ..Fields::default() };
+        (entry.id.clone(), Verdict::Fix(Box::new(Fix { fields, ..Fix::default() })))
+    };
+    asks.map(fix).collect()
 }
 
 /// The fields of a form that differ from what it opened with.

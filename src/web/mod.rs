@@ -140,6 +140,7 @@ impl Site {
             (false, "/assets/icon.svg") => Ok(Response::of("image/svg+xml", include_str!("assets/icon.svg"))),
             (false, "/import") => upload::page(self, request),
             _ if !self.vault.exists() && !self.vault.has_notes() => Ok(Response::see("/import".to_owned())),
+            (_, "/settings") if !self.vault.exists() => Ok(Response::see("/import".to_owned())),
             (_, "/ask") => ask::page(self, request),
             (true, "/reviews") => review::save(self, request),
             (true, "/settings") if request.field("propose").is_some() => settings::page(self, request),

@@ -30,7 +30,7 @@ const FIELDS: [&str; 16] = [
 ];
 
 pub fn page(site: &Site, request: &Request) -> Result<Response> {
-    let has_form = |verb: &Verb| !matches!(verb, Verb::Tick | Verb::Undo | Verb::Run);
+    let has_form = |verb: &Verb| !matches!(verb, Verb::Agreed | Verb::Tick | Verb::Undo | Verb::Run);
     let verb = request.needed("do")?.parse().ok().filter(has_form).context("there is no such form")?;
     show(site, request, verb, None)
 }
@@ -67,6 +67,7 @@ pub fn show(site: &Site, request: &Request, verb: Verb, fault: Option<Fault>) ->
             "verb": verb,
             "row": row,
             "chase": chase,
+            "is_asked_for": id.as_ref().and_then(|id| rows.extra(id)).is_some_and(|extra| extra.round.is_none()),
             "has_model": page.config().reader.is_model(),
             "is_new": id.as_ref().is_some_and(|id| opened.journals.entry(id).is_none()),
             "is_stale": is_stale,
@@ -109,6 +110,7 @@ pub fn defaults(rows: &Rows, verb: Verb, entry: &Entry) -> Vec<(&'static str, St
     let view = rows.page.view;
     match (verb, rows.extra(&entry.id)) {
         (Verb::Fix, _) => CORRECTED.map(|field| (field.name(), field.get(entry))).into(),
+        (Verb::Close, _) if rows.is_overdue(&entry.id) => vec![("on", view.today.to_string())],
         (Verb::Snooze, _) => vec![("date", view.config().next_workday(view.today).to_string())],
         (Verb::Move, _) => {
             Vec::from_iter(rows.thread(&entry.id).and_then(|thread| Some(("date", thread.due?.to_string()))))

@@ -18,12 +18,12 @@ use crate::{
         incident::{self, Written},
     },
     config::{Named, Project},
-    markdown::with_ids,
     model::Audience,
     report::{
         html,
         review::{guesses, with_timeline},
     },
+    text::pattern,
     vault::MEMORY,
 };
 
@@ -108,13 +108,19 @@ fn download(site: &Site, request: &Request, mut review: Written, format: &str) -
     review.document = kept;
     let content = match format {
         "html" => review.html().into_bytes(),
-        "md" => with_ids(&review.document.body()).into_bytes(),
+        "md" => without_vault(&review.document.body()).into_bytes(),
         "csv" => export::tables(&review.document, &review.language, export::Format::Csv, Some("chronology"))?,
         "xlsx" => export::tables(&review.document, &review.language, export::Format::Xlsx, None)?,
         _ => bail!("the formats are html, xlsx, csv and md"),
     };
     let stem = review.path.trim_start_matches(MEMORY).trim_start_matches('/').trim_end_matches(".md");
     Ok(Response::download(&format!("{}.{format}", stem.replace("/incidents/", "-review-")), content))
+}
+
+/// Whoever gets the file has no journals, so a citation that leads to one becomes its label.
+fn without_vault(markdown: &str) -> String {
+    pattern!(INTO_VAULT, r#"\[([^\[\]\\]*)\]\((?:#|[./0-9-]+\.md) "(?:[^"\\]|\\.)*"\)"#);
+    INTO_VAULT.replace_all(markdown, "$1").into_owned()
 }
 
 pub fn save(site: &Site, request: &Request) -> Result<Response> {

@@ -8,7 +8,7 @@ use super::exchange::{encode, message_address, person_address, project_address};
 use crate::{
     ledger::{
         Extra, Standing, State, Thread,
-        assess::{Amount, Cited, Fact, Party, Problem, Sources},
+        assess::{Amount, Cited, Fact, Party, Problem, ProblemKind, Sources},
     },
     markdown::plain,
     model::{Audience, Entry, ExtraState, Id, Kind, Side, words::capital},
@@ -28,6 +28,8 @@ pub enum Verb {
     Snooze,
     Move,
     Price,
+    /// What was taken for an extra is part of the agreed work.
+    Agreed,
     Chase,
     Confirm,
     Reject,
@@ -47,10 +49,12 @@ pub enum Verb {
 
 #[derive(Serialize)]
 pub struct Button {
-    verb: Verb,
+    pub verb: Verb,
     key: &'static str,
     /// Whether it opens a form, rather than acting at once.
-    has_form: bool,
+    pub has_form: bool,
+    /// Present if it is about another entry than its row's.
+    query: Option<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -102,9 +106,14 @@ impl From<Verb> for Button {
             Verb::Reject | Verb::No => "x",
             Verb::Fix | Verb::State => "e",
             Verb::Release => "r",
-            Verb::Note | Verb::Tick | Verb::Undo | Verb::Run => "",
+            Verb::Agreed | Verb::Note | Verb::Tick | Verb::Undo | Verb::Run => "",
         };
-        Button { verb, key, has_form: !matches!(verb, Verb::Confirm | Verb::Reject | Verb::Yes | Verb::No) }
+        Button {
+            verb,
+            key,
+            query: None,
+            has_form: !matches!(verb, Verb::Confirm | Verb::Reject | Verb::Yes | Verb::No),
+        }
     }
 }
 
@@ -202,6 +211,18 @@ impl<'a> Rows<'a> {
         offered.into_iter().filter(|(_, is_offered)| *is_offered).map(|(verb, _)| verb).collect()
     }
 
+    /// Whether it is a deadline whose day has passed, so that the day on which it was met matters.
+    pub fn is_overdue(&self, id: &Id) -> bool {
+        let due = self.thread(id).filter(|thread| thread.is(Kind::Deadline)).and_then(|thread| thread.due);
+        due.is_some_and(|due| due < self.page.view.today)
+    }
+
+    /// What the box of a task about an entry does.
+    pub fn tick(&self, id: &Id) -> Option<Button> {
+        let verb = self.verbs(id).into_iter().find(|verb| matches!(verb, Verb::Price | Verb::Close))?;
+        Some(Button { has_form: verb == Verb::Price || self.is_overdue(id), ..verb.into() })
+    }
+
     pub fn with_verbs(&self, id: &Id, verbs: Vec<Verb>) -> Row {
         let seen = self.seen(id);
         Row {
@@ -246,13 +267,32 @@ impl<'a> Rows<'a> {
     pub fn problem(&self, problem: &Problem) -> Row {
         let line = |fact: &Cited<Fact>| self.line(&self.page.tell("fact", &fact.value), &fact.sources);
         let home = self.home(problem.project.as_deref(), &problem.home);
+        let (mut row, mut who) = (self.bare(&problem.id), problem.who.as_ref());
+        // A date that a wait holds up is in the hands of whoever is waited for.
+        let hold = problem.details.iter().find_map(|detail| match &detail.value {
+            Fact::Blocked { owner: Some(owner), .. } | Fact::Asked { owner: Some(owner), .. } => {
+                Some((owner, detail.sources.ids().next()?))
+            }
+            _ => None,
+        });
+        if let Some((owner, wait)) = hold.filter(|_| row.buttons.iter().all(|button| button.verb != Verb::Chase)) {
+            if problem.kind == ProblemKind::AtRisk {
+                who = Some(owner);
+            }
+            if self.verbs(wait).contains(&Verb::Chase) {
+                row.buttons.insert(
+                    row.buttons.len().min(1),
+                    Button { query: Some(self.bare(wait).query), ..Verb::Chase.into() },
+                );
+            }
+        }
         Row {
             tags: vec![self.tag("label", problem.kind.name())],
             title: capital(&problem.title),
-            about: [home].into_iter().chain(problem.who.as_ref().map(|who| self.owner(who))).collect(),
+            about: [home].into_iter().chain(who.map(|who| self.owner(who))).collect(),
             lines: vec![line(&problem.fact)],
             details: problem.evidence.iter().chain(&problem.details).map(line).collect(),
-            ..self.bare(&problem.id)
+            ..row
         }
     }
 

@@ -80,10 +80,9 @@ fn plan(opened: &OpenedVault, rows: &Rows, assessment: &Assessment) -> Value {
         |task: &Task| opened.journals.corrections.iter().any(|c| c.act == Act::Skip(today) && c.target == task.id);
     let task_row = |task: &Task| {
         let line = rows.line(&page.tell("task", &task.action.value), &Default::default());
-        let verbs = rows.verbs(&task.id);
-        let verb = verbs.iter().copied().find(|verb| matches!(verb, Verb::Price | Verb::Close));
+
         let about = vec![rows.home(task.project.as_deref(), &task.home)];
-        json!({"row": Row { title: line.text, about, ..rows.with_verbs(&task.id, verbs) }, "verb": verb})
+        json!({"row": Row { title: line.text, about, ..rows.bare(&task.id) }, "tick": rows.tick(&task.id)})
     };
     let tasks = assessment.tasks(today);
 

@@ -13,7 +13,17 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::{Request, Response, Site, flash::Warnings, locked, render::Frame};
-use crate::{action::import::import, clock::Zone, config::DateOrder, import::Choices, model::Reporter};
+use crate::{
+    action::{
+        import::{Imported, import},
+        settings,
+    },
+    clock::Zone,
+    config::DateOrder,
+    import::Choices,
+    model::Reporter,
+    pass::{Outcome, RunContext},
+};
 
 /// The most bytes of one upload. `daybook import` has no limit.
 pub const LARGEST: usize = 1 << 30;
@@ -172,6 +182,19 @@ impl Reporter for Progress<'_> {
     }
 }
 
+/// A new vault whose export shows no time zone takes the one that came with the upload, which is the browser's.
+fn import_in_zone(context: RunContext, paths: &[PathBuf], choices: Choices) -> Result<Outcome<Imported>> {
+    let is_utc = |zone: &Zone| zone.name().ends_with("UTC");
+    let own = choices.zone.clone().filter(|zone| !is_utc(zone));
+    let outcome = import(context, paths, choices)?;
+    if let Some(zone) = own.filter(|_| outcome.value.made_vault)
+        && is_utc(&context.vault.config()?.zone)
+    {
+        settings::write(context, &[settings::Edit::set(&["timezone"], zone.name())], true)?;
+    }
+    Ok(outcome)
+}
+
 fn run(site: &Site, upload: &Upload, choices: Choices) -> Import {
     let progress = Progress { site, log: Warnings::default() };
     // The user knows a file by its name alone.
@@ -179,7 +202,7 @@ fn run(site: &Site, upload: &Upload, choices: Choices) -> Import {
         upload.paths.iter().filter_map(|path| path.parent()).map(|folder| folder.join("").display().to_string());
     let folders: Vec<String> = folders.collect();
     let tidy = |text: String| folders.iter().fold(text, |text, folder| text.replace(folder, ""));
-    let outcome = match import(site.context(&progress), &upload.paths, choices) {
+    let outcome = match import_in_zone(site.context(&progress), &upload.paths, choices) {
         Ok(outcome) => outcome,
         Err(cause) => return Import::Failed { cause: tidy(format!("{cause:#}")) },
     };

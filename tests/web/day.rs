@@ -141,7 +141,7 @@ fn a_double_click_acts_on_one_row_and_a_stale_form_on_none() {
     let studio = troubled();
     let server = Server::start(&studio);
     let browser = Browser::start(&driver, &server);
-    browser.double_click("#plan .tick");
+    browser.double_click("#plan button.tick");
     assert_eq!(studio.section(12, 2).matches("**closed**").count(), 1);
 
     browser.focus(&row("problems", "client/5"));

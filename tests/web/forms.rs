@@ -180,3 +180,86 @@ fn an_upload_that_is_too_large_or_a_strangers_is_refused_before_it_is_sent() {
     }
     assert!(!studio.vault.join("daybook.yaml").exists());
 }
+
+#[test]
+fn a_first_export_with_no_time_zone_takes_the_browsers() {
+    let studio = Studio::bare();
+    let server = Server::start(&studio);
+    let part =
+        |name: &str, value: &str| format!("--b\r\nContent-Disposition: form-data; name={name}\r\n\r\n{value}\r\n");
+    let chat = "13/05/2026, 00:10 - Mara: Jon, could you send the logo?\n13/05/2026, 09:00 - Jon: Sure\n";
+    let form =
+        part("export; filename=\"WhatsApp Chat with Harbor.txt\"", chat) + &part("zone", "Europe/Madrid") + "--b--\r\n";
+    assert_eq!(server.ask("/import", &["Content-Type: multipart/form-data; boundary=b"], Some(&form)).status, 303);
+    while server.get("/import").contains("data-poll") {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+    }
+    assert_has(&studio.read("daybook.yaml"), &["timezone: Europe/Madrid"]);
+    assert_has(&studio.section(13, 2), &["- 00:10 **request**", "whatsapp:Harbor/"]);
+}
+
+#[test]
+fn a_yes_closes_a_doubtful_matter_and_a_no_makes_it_a_problem() {
+    for (answer, problems) in [("/yes", 0), ("/no", 1)] {
+        let studio = Studio::new();
+        studio.at("11 18:30").import(&Log::parse(
+            "1 | 4 09:10  | client | mara | - | ? | Jon, could you send us the logo files?
+             2 | 11 18:00 | client | mara | - | - | Have a good evening",
+        ));
+        let journal = studio.read("memory/2026-05-11.md");
+        let others: Vec<&str> = journal.lines().skip(1).filter(|line| !line.starts_with("opinions:")).collect();
+        studio.write(
+            "memory/2026-05-11.md",
+            format!("---\nopinions: {{\"jsonl:client/1\": \"40%\"}}\n{}\n", others.join("\n")),
+        );
+        let server = Server::start(&studio);
+        assert_has(
+            between(&server.get("/"), "id=\"questions\"", "</section>"),
+            &["logo files", "A no makes it a problem"],
+        );
+        assert_lacks(&server.post(answer, "id=client/1&back=/"), &["id=\"questions\""]);
+        assert_eq!((studio.list(&["problems"]).len(), studio.list(&["open"]).len()), (problems, problems), "{answer}");
+    }
+}
+
+#[test]
+fn a_date_at_risk_names_and_chases_whoever_holds_it_up() {
+    let studio = Studio::new();
+    studio.at("8 19:00").import(&Log::parse(
+        "1 | 4 09:00 | client | jon | - | deadline item=sc040 due=11 | Scene 040 by Monday
+         2 | 5 09:00 | client | tom | - | request blocker item=sc040 to=jon | We cannot go on without the plates",
+    ));
+    let page = Server::start(&studio).get("/");
+    assert_has(between(&page, "At risk", "</form>"), &["Waiting on Jon Reyes", "do=chase&amp;id=jsonl%3Aclient"]);
+    assert!(between(&page, "do=chase", "&amp;seen").ends_with('2'));
+}
+
+#[test]
+fn a_missed_deadline_is_closed_with_a_day_unless_that_is_taken_out() {
+    let studio = week();
+    studio.at("13 19:00").import(&Log::parse("5 | 13 10:00 | client | jon | - | - | Hello?"));
+    let server = Server::start(&studio);
+    assert_has(&server.get("/form?do=close&id=client/1"), &["name=\"on\" value=\"2026-05-13\"", "With no day"]);
+    assert_has(&server.get("/form?do=close&id=client/2"), &["name=\"on\" value=\"\""]);
+    assert_has(between(&server.get("/"), "id=\"plan\"", "</p>"), &["class=\"box tick\" data-form", "do=close"]);
+    assert_has(&server.get("/open"), &["Raised 9 days ago"]);
+}
+
+#[test]
+fn a_bare_price_keeps_its_currency_for_the_client_and_an_extra_can_be_none() {
+    let studio = week();
+    studio.import(&Log::parse(
+        "5 | 8 10:00 | client | jon | - | request scope | Add a gull
+         6 | 8 10:05 | team   | tom | - | scope amount=€400 | The gull costs us a day",
+    ));
+    studio.ok(&["fix", "team/6", "--extras", "client/5"]);
+    let server = Server::start(&studio);
+    server.post("/price", "id=client/5&amount=950&state=quoted");
+    let copy = server.get("/review?project=harbor&audience=client&format=md");
+    assert_has(&copy, &["| €950 |", "by hand, 8 May"]);
+    assert_lacks(&copy, &["hand:", "jsonl:", "400"]);
+
+    assert_has(&server.post("/agreed", "id=client/5"), &["No longer an extra"]);
+    assert_eq!(studio.entry("5")["kinds"], serde_json::json!(["request"]));
+    assert_has(&server.get("/project?id=harbor"), &["No work beyond what was agreed"]);
+}

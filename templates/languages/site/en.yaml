@@ -126,7 +126,7 @@ site:
   row:
     owner: "Waiting on {{ value | party }}"
     said: "{{ who }}: {{ value | whole_quote }}"
-    age: "{% if due %}Due {{ due | day }}{% else %}{{ days | age | capital }}{% endif %}{{ chases | chased }}"
+    age: "{% if due %}Due {{ due | day }}{% elif days %}Raised {{ days | days }} ago{% else %}Raised today{% endif %}{{ chases | chased }}"
   # Buttons.
   verb:
     close: Close
@@ -145,6 +145,7 @@ site:
     state: Set its state
     undo: Undo
     run: Update now
+    agreed: This is not an extra
   # What the page says after each.
   did:
     close: "Closed: {{ name }}"
@@ -166,6 +167,7 @@ site:
     nothing: "Nothing changed: that is how it stands."
     stale: Nothing was done, because that had changed since the page was drawn. The page is up to date now.
     run: The journal is up to date with what has been read.
+    agreed: "No longer an extra: {{ name }}"
   form:
     stale: "This has changed since the page was drawn, and nothing was done yet. It now stands like this:"
     history: See its history
@@ -174,7 +176,7 @@ site:
     outcome: Outcome
     met: Delivered or answered
     dropped: Called off
-    "on": On which day (optional)
+    "on": On which day
     until: Until
     new_date: New date
     wake: End the snooze
@@ -194,10 +196,11 @@ site:
     cancel: Cancel
     reject: This is no entry
     chase: "To paste into the chat{% if to %}, for {{ to }}{% endif %}. daybook sends nothing."
-    no_chase: "There is no reminder to draft: nobody was asked for this in a chat that they can read."
+    no_chase: daybook drafts a reminder only when it is sure that they were asked, in a chat that they can read, and have not answered. If Today has a question about this, answer that first.
     copy: Copy
     copied: Copied. Paste it into the chat.
     draft: Have the language model word it
+    on_hint: With no day, the record says that it is done and not when, so no review can call it late.
   keys:
     title: Keys
     rows: Next and previous row

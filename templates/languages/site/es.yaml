@@ -124,7 +124,7 @@ site:
   row:
     owner: "Le toca a {{ value | party }}"
     said: "{{ who }}: {{ value | whole_quote }}"
-    age: "{% if due %}Vence el {{ due | day }}{% elif days %}{{ days | days }}{% else %}Desde hoy{% endif %}{{ chases | chased }}"
+    age: "{% if due %}Vence el {{ due | day }}{% elif days %}Planteado hace {{ days | days }}{% else %}Planteado hoy{% endif %}{{ chases | chased }}"
   verb:
     close: Cerrar
     snooze: Posponer
@@ -142,6 +142,7 @@ site:
     state: Cambiar su estado
     undo: Deshacer
     run: Actualizar ahora
+    agreed: No es un extra
   did:
     close: "Cerrado: {{ name }}"
     snooze: "Pospuesto{% if day %} hasta el {{ day | day }}{% endif %}: {{ name }}"
@@ -162,6 +163,7 @@ site:
     nothing: "No ha cambiado nada: ya estaba así."
     stale: No se ha hecho nada, porque eso había cambiado desde que se cargó la página. Ya está al día.
     run: El diario está al día con lo leído.
+    agreed: "Ya no es un extra: {{ name }}"
   form:
     stale: "Esto ha cambiado desde que se cargó la página, y aún no se ha hecho nada. Ahora está así:"
     history: Ver su historial
@@ -170,7 +172,7 @@ site:
     outcome: Resultado
     met: Entregado o respondido
     dropped: Cancelado
-    "on": Qué día (opcional)
+    "on": Qué día
     until: Hasta el
     new_date: Nueva fecha
     wake: Dejar de posponer
@@ -190,10 +192,11 @@ site:
     cancel: Cancelar
     reject: No es una entrada
     chase: "Para pegar en el chat{% if to %}, dirigido a {{ to }}{% endif %}. daybook no envía nada."
-    no_chase: "No hay recordatorio que redactar: nadie recibió esta petición en un chat que pueda leer."
+    no_chase: daybook solo redacta un recordatorio si está seguro de que se les pidió, en un chat que pueden leer, y no han respondido. Si en Hoy hay una pregunta sobre esto, respóndela primero.
     copy: Copiar
     copied: Copiado. Pégalo en el chat.
     draft: Que lo redacte el modelo de lenguaje
+    on_hint: Sin día, el registro dice que está hecho pero no cuándo, así que ningún informe podrá darlo por tardío.
   keys:
     title: Teclas
     rows: Fila siguiente y anterior
