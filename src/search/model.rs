@@ -15,6 +15,7 @@ use crate::{
 };
 
 const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
+const COMMIT: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
 /// Each file's path there, and its SHA-256.
 const FILES: [(&str, &str); 2] = [
     ("vocab.txt", "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"),
@@ -39,7 +40,11 @@ pub struct Embedding {
 
 /// The folder that a download goes to, shared by all of a user's vaults.
 fn own_folder() -> Option<PathBuf> {
-    let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().find_map(env::var_os).map(PathBuf::from);
+    let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"]
+        .into_iter()
+        .filter_map(env::var_os)
+        .find(|folder| !folder.is_empty())
+        .map(PathBuf::from);
     Some(named.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("daybook/all-MiniLM-L6-v2"))
 }
 
@@ -50,7 +55,7 @@ pub fn download(progress: &dyn Fn(u64, u64)) -> Result<PathBuf> {
     for (file, checksum) in FILES {
         let is_right = |bytes: &[u8]| text::digest(bytes, 64) == checksum;
         if !atomic::read(&folder.join(file))?.is_some_and(|bytes| is_right(&bytes)) {
-            let url = format!("{}/{REPOSITORY}/resolve/main/{file}", hub.trim_end_matches('/'));
+            let url = format!("{}/{REPOSITORY}/resolve/{COMMIT}/{file}", hub.trim_end_matches('/'));
             let hint = "put the model in a folder and name that in `search_model`";
             let bytes = http::download(&url, progress)
                 .with_context(|| format!("cannot download {url}; try again, or {hint}"))?;
