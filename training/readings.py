@@ -20,6 +20,7 @@ FeatureNames = dict[str, list[list[str]]]
 # An answer that is neither right nor wrong.
 OPEN = -1.0
 BUILD = "cargo build --features training --example replay --config profile.dev.package.daybook-cli.opt-level=2"
+PROGRAM = examples.HERE.parent / "target/debug/examples/replay"
 # How much daybook.yaml says.
 SETTINGS = ["full", "fast", "no items", "nothing"]
 
@@ -55,25 +56,8 @@ class Reading:
     def job(self, guided: bool) -> str:
         studio, messages = story.load(self.folder)
         zone = zoneinfo.ZoneInfo(studio["timezone"])
-        ids: dict[int | None, str] = {m.n: f"jsonl:{m.chat}/{m.n}" for m in messages}
-
-        def written(m: story.Message) -> dict[str, Any]:
-            text, files = examples.split(m.text)
-            links = {"closes": [ids[n] for n in m.closes], "repeats": ids.get(m.repeats)}
-            labels = {"kinds": m.kinds, "item": m.item, "due": m.due, "to": m.to, **links}
-            return {
-                "id": ids[m.n],
-                "account": m.author,
-                "author": m.author,
-                "at": m.at.replace(tzinfo=zone).isoformat(),
-                "text": text,
-                "files": files,
-                "reply_to": ids.get(m.reply_to),
-                "labels": labels if guided else None,
-            }
-
         job = {"output": self.output, "config": json.dumps(self.config(studio), ensure_ascii=False)}
-        return json.dumps(job | {"messages": [written(m) for m in messages]}, default=str) + "\n"
+        return json.dumps(job | {"messages": as_messages(messages, zone, with_labels=guided)}, default=str) + "\n"
 
     def lessons(self, names: FeatureNames) -> Iterator[tuple[str, Lesson]]:
         """Each with its scorer. `names` is filled in on the way."""
@@ -86,6 +70,28 @@ class Reading:
             if answers := key.answers(scorer, number(question["message"]), options):
                 rows = values[start:at].reshape(-1, own)
                 yield scorer, Lesson(values[start - shared : start], rows, np.array(answers, np.float32))
+
+
+def as_messages(messages: list[story.Message], zone: zoneinfo.ZoneInfo, with_labels: bool) -> list[dict[str, Any]]:
+    """As the archive holds them."""
+    ids: dict[int | None, str] = {m.n: f"jsonl:{m.chat}/{m.n}" for m in messages}
+
+    def written(m: story.Message) -> dict[str, Any]:
+        text, files = examples.split(m.text)
+        links = {"closes": [ids[n] for n in m.closes], "repeats": ids.get(m.repeats)}
+        labels = {"kinds": m.kinds, "item": m.item, "due": m.due, "to": m.to, **links}
+        return {
+            "id": ids[m.n],
+            "account": m.author,
+            "author": m.author,
+            "at": m.at.replace(tzinfo=zone).isoformat(),
+            "text": text,
+            "files": files,
+            "reply_to": ids.get(m.reply_to),
+            "labels": labels if with_labels else None,
+        }
+
+    return [written(m) for m in messages]
 
 
 def number(message_id: str) -> int:
@@ -133,5 +139,4 @@ def read(readings: list[Reading], weights: pathlib.Path, guided: bool) -> None:
         reading.output.parent.mkdir(exist_ok=True)
     (weights / ".daybook").mkdir(exist_ok=True)
     jobs = "".join(reading.job(guided) for reading in readings)
-    program = examples.HERE.parent / "target/debug/examples/replay"
-    subprocess.run([program, weights], input=jobs, text=True, check=True)
+    subprocess.run([PROGRAM, weights], input=jobs, text=True, check=True)

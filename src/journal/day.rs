@@ -117,7 +117,18 @@ impl Tally {
 
     /// Whether the day went unread for its language. A caveat is a fixed part of the grammar, and is never translated.
     pub fn is_foreign(&self) -> bool {
-        self.caveat.as_ref().is_some_and(|caveat| caveat.contains(ONLY_ENGLISH))
+        self.not_understood() > 0 && self.counted_as_unread().is_none()
+    }
+
+    /// How many of its messages went unread for their language.
+    pub fn not_understood(&self) -> usize {
+        let says_so = self.caveat.as_ref().is_some_and(|caveat| caveat.contains(ONLY_ENGLISH));
+        if says_so { self.counted_as_unread().unwrap_or(self.messages) } else { 0 }
+    }
+
+    /// Where only some of the day went unread, the caveat starts with their number.
+    fn counted_as_unread(&self) -> Option<usize> {
+        self.caveat.as_ref()?.split_once(' ')?.0.parse().ok()
     }
 
     /// The paragraphs under the heading.

@@ -216,7 +216,9 @@ impl Journals {
 
     pub fn coverage(&self, studio: &Studio) -> Coverage {
         let mut coverage = Coverage { outages: studio.directory().outages.clone(), ..Coverage::default() };
-        for chat in studio.directory().chats.iter().filter(|chat| !studio.is_ignored(&chat.key)) {
+        // A call is over when it ends, so it is never behind.
+        let is_ongoing = |key: &str| !studio.is_ignored(key) && !key.starts_with("call:");
+        for chat in studio.directory().chats.iter().filter(|chat| is_ongoing(&chat.key)) {
             let project = studio.chat_settings(&chat.key).and_then(|chat| chat.project.clone());
             let (name, read_to, trouble) = (chat.name.clone(), chat.read_to, chat.trouble.clone());
             let is_live = !chat.sources.is_empty();
@@ -228,6 +230,7 @@ impl Journals {
             for (key, tally) in tallies {
                 let Some(chat) = coverage.chats.get_mut(key) else { continue };
                 chat.days.push(*day);
+                chat.not_understood.extend(Some((*day, tally.not_understood())).filter(|(_, count)| *count > 0));
                 let since = || chat.foreign_since.unwrap_or_else(|| studio.config.zone.start_of(*day));
                 chat.foreign_since = tally.is_foreign().then(since);
             }

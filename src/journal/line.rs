@@ -73,6 +73,7 @@ fn print_entry(entry: &Entry, studio: &Studio) -> String {
     entry.due.iter().for_each(|due| add("due", &due.to_string()));
     entry.to.iter().for_each(|to| add("waits on", &studio.shown_person(to)));
     entry.amount.iter().for_each(|amount| add("amount", &amount.to_string()));
+    entry.file_total.iter().for_each(|total| add("total", &total.to_string()));
     entry.state.iter().for_each(|state| add("state", state));
     entry.on.iter().for_each(|day| add("on", &day.to_string()));
     entry.item_type.iter().for_each(|item_type| add("type", item_type));
@@ -210,8 +211,9 @@ fn parse_entry(mut entry: Entry, label: &str, fields: &[&str], studio: &Studio) 
         } else if let Some(name) = value("waits on") {
             entry.to = Some(studio.person_shown_as(&name));
         } else if let Some(amount) = value("amount") {
-            entry.amount =
-                Some(Money::parse(&amount).with_context(|| format!("`{amount}` is not an amount such as $1,200"))?);
+            entry.amount = Some(parse_money(&amount)?);
+        } else if let Some(total) = value("total") {
+            entry.file_total = Some(parse_money(&total)?);
         } else if let Some(state) = value("state") {
             entry.state = Some(state);
         } else if let Some(title) = value("title") {
@@ -261,6 +263,10 @@ fn parse_change(field: &str) -> Option<Change> {
 
 fn unquote(text: &str) -> Option<String> {
     text.strip_prefix(['“', '"'])?.strip_suffix(['”', '"']).map(unescape)
+}
+
+fn parse_money(text: &str) -> Result<Money> {
+    Money::parse(text).with_context(|| format!("`{text}` is not an amount such as $1,200"))
 }
 
 fn parse_id(text: &str) -> Result<Id> {

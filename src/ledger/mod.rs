@@ -40,8 +40,8 @@ use std::{
 use foldhash::HashMap;
 
 use crate::{
-    config::Config,
-    model::{Act, Audience, Correction, Date, Entry, Id, Kind, Side},
+    config::{Config, Named},
+    model::{Act, Audience, By, Correction, Date, Entry, Id, Kind, Side, words::topics},
 };
 use index::Index;
 
@@ -96,6 +96,9 @@ impl<'c> Ledger<'c> {
         let own = self.open_or_repeat(&entry);
         for id in &entry.answers {
             let Some(&index) = self.thread_of.get(id) else { continue };
+            if self.threads[index].last_word.is_none() && self.may_be_meant(&self.threads[index], &entry.author) {
+                self.threads[index].taken_up_by = Some(entry.author.clone());
+            }
             self.threads[index].last_word = Some(entry.clone());
             self.file_thread(index);
         }
@@ -177,6 +180,16 @@ impl<'c> Ledger<'c> {
     /// The side of an entry's author. Someone that the settings do not list is the studio's in an internal chat.
     pub fn author_side(&self, entry: &Entry) -> Option<Side> {
         self.config.side(&entry.author).or((entry.audience == Audience::Internal).then_some(Side::Studio))
+    }
+
+    /// Whether a request that names nobody may be put to this person, and not to the colleague whom the reader guessed.
+    pub fn may_be_meant(&self, thread: &Thread, person: &str) -> bool {
+        let asked = thread.first();
+        let guess = asked.to.as_deref().filter(|_| asked.by == By::Builtin && asked.is(Kind::Request));
+        let Some(guess) = guess.and_then(|id| self.config.person(id)) else { return false };
+        let is_named = || guess.spellings().any(|name| !topics(name).is_disjoint(&topics(&asked.text)));
+        let side = self.config.side(person);
+        person != guess.id && side == self.config.side(&guess.id) && side != self.author_side(asked) && !is_named()
     }
 
     /// The side that must act on a thread, where that can be told.

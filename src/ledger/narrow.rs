@@ -53,6 +53,7 @@ impl Narrowing<'_, '_> {
         chain.for_each(|entry| thread.repeat(entry));
         thread.due = thread.due.filter(|_| thread.due == whole.due || thread.is(Kind::Deadline));
         thread.known_as = whole.known_as.clone();
+        thread.taken_up_by = whole.taken_up_by.clone().filter(|_| thread.first().id == whole.first().id);
         thread.is_vouched_for = whole.is_vouched_for;
         thread.is_acknowledged_brief = whole.is_acknowledged_brief;
         let place = self.part.threads.len();

@@ -22,6 +22,8 @@ pub struct Thread {
     pub(super) is_acknowledged_brief: bool,
     /// For a guess at a new date, the thread of the deadline that it may move.
     pub(super) stands_for: Option<usize>,
+    /// Who replied, where whom it waits on was only a guess among their colleagues.
+    pub(super) taken_up_by: Option<String>,
     pub(super) touched: Date,
     /// Its first entry in the studio's ledger, which a client's may lack.
     pub(super) known_as: Id,
@@ -72,6 +74,7 @@ impl Thread {
             last_word: None,
             is_acknowledged_brief: false,
             stands_for: None,
+            taken_up_by: None,
         }
     }
 
@@ -150,7 +153,7 @@ impl Thread {
 
     /// Who it waits on. A chase may be put to someone else, but the debt stays with the first who was asked.
     pub fn to(&self) -> Option<&str> {
-        self.chain.iter().find_map(|entry| entry.to.as_deref())
+        self.taken_up_by.as_deref().or_else(|| self.chain.iter().find_map(|entry| entry.to.as_deref()))
     }
 
     /// Who must act: the one asked, or the one who promised.

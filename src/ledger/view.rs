@@ -32,6 +32,8 @@ pub struct ChatCoverage {
     pub trouble: Option<String>,
     /// From when the built-in reader could not read its language. Tags are read all the same.
     pub foreign_since: Option<Time>,
+    /// The days with messages in such a language, in order, and how many each had.
+    pub not_understood: Vec<(Date, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -109,6 +111,11 @@ impl<'a> View<'a> {
         match self.coverage.chats.get(entry.id.chat()) {
             Some(chat) => chat.foreign_since.filter(|_| entry.by == By::Builtin).unwrap_or(chat.read_to).max(entry.at),
             None if entry.id.is_hand() || entry.id.is_agents() => self.now,
+            // What a call raised is settled in the chats.
+            None if entry.id.platform() == "call" => {
+                let read = self.coverage.read_span(entry.project.as_deref()).or_else(|| self.coverage.read_span(None));
+                read.map_or(entry.at, |(_, most)| most.max(entry.at))
+            }
             None => entry.at,
         }
     }

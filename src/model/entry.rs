@@ -30,6 +30,9 @@ pub struct Entry {
     /// Waits that this replies to without ending them.
     pub answers: Vec<Id>,
     pub amount: Option<Money>,
+    /// The total of a PDF that came with it. It is only offered as an amount.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file_total: Option<Money>,
     /// One line by a language model.
     pub summary: Option<String>,
     /// The state that it puts its extras in. A person can also give one to an item, or to a thread that they close.
@@ -88,6 +91,7 @@ struct EveryField {
     files: Vec<String>,
     answers: Vec<Id>,
     amount: Option<Money>,
+    file_total: Option<Money>,
     summary: Option<String>,
     state: Option<String>,
     title: Option<String>,

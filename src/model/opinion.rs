@@ -4,10 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Id;
 
-/// The least chance, in percent, of what is raised as an alarm, and of what is asked about.
-const LIKELY: u8 = 65;
-const DOUBTFUL: u8 = 25;
-
 /// What one day made of the matters whose standing changed on it, each by its first entry.
 pub type DayOpinions = BTreeMap<Id, Opinion>;
 
@@ -38,20 +34,24 @@ pub enum Belief {
 }
 
 impl Opinion {
+    /// The least chance, in percent, of what is raised as an alarm, and of what is asked about.
+    pub const LIKELY: u8 = 65;
+    const DOUBTFUL: u8 = 25;
+
     /// In percent.
     pub fn chance(&self) -> u8 {
         match self {
             Opinion::Chance(chance) => *chance,
             Opinion::SecondLook(Finding::Settled, _) => 0,
-            Opinion::SecondLook(Finding::Unclear, _) => DOUBTFUL.midpoint(LIKELY),
+            Opinion::SecondLook(Finding::Unclear, _) => Self::DOUBTFUL.midpoint(Self::LIKELY),
             Opinion::SecondLook(Finding::Open, _) => 100,
         }
     }
 
     pub fn belief(&self) -> Belief {
         match self.chance() {
-            LIKELY.. => Belief::Likely,
-            DOUBTFUL.. => Belief::Doubtful,
+            Self::LIKELY.. => Belief::Likely,
+            Self::DOUBTFUL.. => Belief::Doubtful,
             _ => Belief::Unlikely,
         }
     }

@@ -16,12 +16,30 @@ const COMMON: &str = "a about after again ago all already also am an and another
     where which while who why will with without wont work would yeah yes yet you youll your youre \
     monday tuesday wednesday thursday friday http https www com org pdf mov mp4 jpg png zip";
 
+/// Words in a file's name that tell its stage and not what it is.
+const STAGES: &str = "final wip draft rev review comp anim render preview export copy master image img screenshot untitled \
+    turntable online offline blocking lookdev playblast animatic temp rough";
+
 const APOSTROPHES: [char; 2] = ['\'', '’'];
 
 static COMMON_WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| COMMON.split_whitespace().collect());
 
 pub fn is_common(word: &str) -> bool {
     COMMON_WORDS.contains(word)
+}
+
+/// Whether a word could be the name of a piece of work.
+pub fn may_name_work(word: &str) -> bool {
+    let is_stage = STAGES.split(' ').any(|stage| stage == word);
+    word.len() > 2 && word.chars().all(char::is_alphabetic) && !is_common(word) && !is_stage
+}
+
+/// The numbered shots, scenes and episodes in a text: each one's id, such as `sc040`, and how it is spelled there.
+pub fn codes(text: &str) -> impl Iterator<Item = (String, String)> {
+    let numbered = regex::regex!(r"(?i-u)(?:\b|_)((sc|scene|sh|shot|ep|episode|seq)[ _-]?([0-9]+))");
+    numbered.captures_iter(text).filter(|code| code[3].len() <= 4).map(|code| {
+        (format!("{}{:0>3}", code[2][..2].to_lowercase(), code[3].trim_start_matches('0')), code[1].to_lowercase())
+    })
 }
 
 /// Lower-case runs of letters and digits, without apostrophes.

@@ -79,6 +79,8 @@ impl Pass<'_> {
         let options = ReadOptions { vault: self.context.vault, today: self.now.date_naive(), rereads: again };
         let mut pipeline = ReaderPipeline::new(&self.studio, &self.archive, &self.cache, options)?;
         pipeline.corrections = &self.journals.corrections;
+        let start_of_day = config.zone.start_of(from.date_naive()).timestamp();
+        pipeline.recall(self.archive.between(start_of_day, from.timestamp() - 1)?)?;
         let (removed, touched) = (self.journals.removed(), LazyCell::new(|| touched_by_hand(&self.journals)));
 
         let (total, mut done, mut next) = (self.archive.count_from(from.timestamp())?, 0, Some(from));
@@ -145,7 +147,7 @@ impl Pass<'_> {
                     tally.summary = note.summary.clone().or(tally.summary.take());
                     // That the built-in reader stood in for a model stays true until the whole day is read again.
                     let is_whole = !standing.contains(&chat) && (again || read_now.get(&chat) >= Some(&tally.messages));
-                    let old = tally.caveat.take().filter(|old| !is_whole && old != NOT_ENGLISH);
+                    let old = tally.caveat.take().filter(|old| !is_whole && !old.ends_with(NOT_ENGLISH));
                     tally.caveat = note.caveat.clone().or(old);
                 }
             }

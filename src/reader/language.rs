@@ -2,6 +2,7 @@
 
 use whatlang::Lang;
 
+use super::builtin;
 use crate::model::words;
 
 /// Words that are English and little else: "a", "in", "no" and "me" are common in other languages too.
@@ -18,6 +19,26 @@ pub fn is_foreign<'a>(text: &str, earlier: impl DoubleEndedIterator<Item = &'a s
     })
 }
 
+/// Whether it has few words that are English and little else.
+pub fn may_be_foreign(text: &str) -> bool {
+    !has_english(&words::split(text))
+}
+
+fn has_english(all: &[String]) -> bool {
+    all.iter().filter(|word| ENGLISH.contains(&word.as_str())).count() * 10 > all.len()
+}
+
+/// Whether a sentence has next to none of English's small words, and several long ones that English lacks. That tells a
+/// language which is written without its accents, or with English terms in it. Names do not count.
+fn is_unlike_english(prose: &str, all: &[String]) -> bool {
+    let plain = prose.split_whitespace().map(|word| word.trim_end_matches([',', '.', '!', '?', ':']));
+    let plain: Vec<&str> = plain.filter(|word| word.chars().all(char::is_lowercase)).collect();
+    let long = || plain.iter().filter(|word| word.chars().count() >= 4);
+    let unknown = long().filter(|word| !builtin::is_english_word(word)).count();
+    let common = all.iter().filter(|word| word.len() > 2 && words::is_common(word)).count();
+    common == 0 && plain.len() >= 5 && unknown >= 3 && unknown * 2 > long().count()
+}
+
 /// `None` if the text does not settle it.
 fn judge(text: &str) -> Option<bool> {
     let is_prose = |word: &&str| !word.contains(['/', '_', '`', '=', '@']) && !word.starts_with(':');
@@ -29,8 +50,11 @@ fn judge(text: &str) -> Option<bool> {
         return Some(true);
     }
     let all = words::split(&prose);
-    if all.iter().filter(|word| ENGLISH.contains(&word.as_str())).count() * 10 > all.len() {
+    if has_english(&all) {
         return Some(false);
+    }
+    if is_unlike_english(&prose, &all) {
+        return Some(true);
     }
     let found = (all.len() >= 5).then(|| whatlang::detect(&prose)).flatten();
     found.filter(whatlang::Info::is_reliable).map(|found| found.lang() != Lang::Eng)
@@ -47,7 +71,15 @@ mod tests {
         assert!(is_foreign(spanish, [].into_iter()));
         assert!(is_foreign("vale, gracias", [spanish].into_iter()));
         assert!(is_foreign("Жду исходники", [].into_iter()));
-        for text in ["sc040 comp v3 rendering, eta 5pm", "ok", "https://example.com/de/la/casa", "cheers Zoë"] {
+        let terms = "ne mogu da radim Boat dok ne stigne concept, deadline je sutra";
+        assert!(is_foreign(terms, ["how is the Tower going today?"].into_iter()));
+        for text in [
+            "retopo done, rebaking normals, lookdev tmrw",
+            "sc040 comp v3 rendering, eta 5pm",
+            "ok",
+            "https://example.com/de/la/casa",
+            "cheers Zoë",
+        ] {
             assert!(!is_foreign(text, ["can you send the plates?"].into_iter()), "{text}");
         }
     }

@@ -9,6 +9,7 @@ mod extras;
 mod language;
 mod links;
 pub mod llm;
+mod provisional;
 mod quote;
 pub mod reactions;
 mod remark;
@@ -34,7 +35,9 @@ use crate::{
         Ledger, View,
         assess::{Problem, Suspect},
     },
-    model::{By, Correction, Date, DayOpinions, Entry, Id, Kind, Labels, Message, Money, Revised, Side, WorkStage},
+    model::{
+        By, Correction, Date, DayOpinions, Entry, Id, Kind, Labels, Message, Money, Revised, Side, WorkStage, words,
+    },
     vault::{Vault, archive::Archive, cache::Cache},
 };
 use tags::Tags;
@@ -86,7 +89,6 @@ pub struct ReadContext<'a> {
     pub past: &'a Conversations<'a>,
     pub cache: &'a Cache,
     /// All that the journals hold, later ones too.
-    #[allow(dead_code)]
     pub corrections: &'a [Correction],
 }
 
@@ -123,9 +125,11 @@ pub struct ReaderPipeline<'a> {
     studio: &'a Studio,
     past: Conversations<'a>,
     cache: &'a Cache,
+    archive: &'a Archive,
     reader: Box<dyn Reader>,
-    /// For each chat's day, how many more of its messages were in another language than were read.
-    unread: BTreeMap<(Date, String), i64>,
+    judge: builtin::Judge,
+    /// For each chat's day, how many messages were read, and how many were in another language.
+    unread: BTreeMap<(Date, String), (usize, usize)>,
 }
 
 /// How a message gets its labels.
@@ -153,6 +157,8 @@ impl<'a> ReaderPipeline<'a> {
         };
         Ok(ReaderPipeline {
             corrections: &[],
+            archive,
+            judge: builtin::Judge::default(),
             studio,
             past: Conversations::new(archive, studio),
             cache,
@@ -179,12 +185,26 @@ impl<'a> ReaderPipeline<'a> {
         Ok(batch)
     }
 
-    pub fn read(&mut self, incoming: &MessageInContext, ledger: &Ledger) -> Result<Option<Entry>> {
-        let route = self.route(incoming);
+    /// Takes the first day's messages that an earlier pass has read, so that the day is counted whole.
+    pub fn recall(&mut self, messages: Vec<Message>) -> Result<()> {
+        for message in messages.into_iter().filter(|message| !self.studio.is_ignored(message.id.chat())) {
+            let incoming = self.past.next(message)?;
+            self.count(&incoming, &self.route(&incoming));
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, incoming: &MessageInContext, route: &Route) {
         if matches!(route, Route::Reader | Route::Foreign) {
             let key = (incoming.message.at.date_naive(), incoming.message.id.chat().to_owned());
-            *self.unread.entry(key).or_default() += if matches!(route, Route::Foreign) { 1 } else { -1 };
+            let (read, foreign) = self.unread.entry(key).or_default();
+            *if matches!(route, Route::Foreign) { foreign } else { read } += 1;
         }
+    }
+
+    pub fn read(&mut self, incoming: &MessageInContext, ledger: &Ledger) -> Result<Option<Entry>> {
+        let route = self.route(incoming);
+        self.count(incoming, &route);
         let context = ReadContext {
             studio: self.studio,
             ledger,
@@ -207,19 +227,23 @@ impl<'a> ReaderPipeline<'a> {
     pub fn weigh(&mut self, view: View, suspects: &[Suspect]) -> Result<DayOpinions> {
         let ReaderPipeline { studio, cache, corrections, .. } = *self;
         let context = ReadContext { studio, ledger: view.ledger, past: &self.past, cache, corrections };
-        let today = suspects.iter().filter(|suspect| suspect.view.today == view.today);
-        let alarms: Vec<&Problem> = today.map(|suspect| &suspect.problem).collect();
-        if alarms.is_empty() {
-            return Ok(DayOpinions::new());
+        let mut opinions = self.judge.chances(suspects, view.now, self.archive, &context)?;
+        let alarms: Vec<&Problem> = suspects.iter().filter(|one| !one.is_ahead).map(|one| &one.problem).collect();
+        if !alarms.is_empty() {
+            opinions.extend(self.reader.second_look(view.today, &alarms, &context)?);
         }
-        self.reader.second_look(view.today, &alarms, &context)
+        Ok(opinions)
     }
 
     pub fn take_notes(&mut self) -> DayNotes {
         let mut notes = self.reader.take_notes();
-        for (key, lead) in std::mem::take(&mut self.unread) {
+        for (key, (read, foreign)) in std::mem::take(&mut self.unread) {
             let note = notes.entry(key).or_default();
-            note.caveat = (lead > 0).then(|| NOT_ENGLISH.to_owned()).or(note.caveat.take());
+            if foreign > read {
+                note.caveat = Some(NOT_ENGLISH.to_owned());
+            } else if foreign > 0 {
+                note.caveat = Some(format!("{} {NOT_ENGLISH}", words::count(foreign, "message")));
+            }
         }
         notes
     }
@@ -282,6 +306,9 @@ impl<'a> ReaderPipeline<'a> {
             ..Entry::default()
         };
         self.studio.normalize(&mut entry);
+        if entry.item.is_none() && matches!(entry.by, By::Builtin | By::Tag) && !entry.is_remark() {
+            entry.item = provisional::item(&entry, &message.text, ledger);
+        }
         if !is_models {
             describe(&mut entry, &message.text, ledger);
         }
@@ -311,6 +338,9 @@ impl<'a> ReaderPipeline<'a> {
         }
         entry.text = quoted.unwrap_or_else(|| quote::choose(&entry, &message.text, &self.studio.config));
         extras::fill(&mut entry, &message.text, ledger);
+        if entry.amount.is_none() && (entry.is(Kind::Scope) || !entry.extras.is_empty()) {
+            entry.file_total = message.attachments.iter().find_map(|file| Money::parse(file.total.as_deref()?));
+        }
         Some(entry)
     }
 }

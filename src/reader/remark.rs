@@ -37,7 +37,9 @@ pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> V
             thread.chain.iter().any(|e| entry.closes.contains(&e.id) || entry.repeats.as_ref() == Some(&e.id));
         let is_reply = match thread.to() {
             _ if !thread.waits() => false,
-            Some(to) if to == entry.author => thread.chain.iter().any(|e| replies_to(e)) || follows(thread.latest()),
+            Some(to) if to == entry.author || ledger.may_be_meant(thread, &entry.author) => {
+                thread.chain.iter().any(|e| replies_to(e)) || follows(thread.latest())
+            }
             _ => thread.chain.iter().all(|e| e.author != entry.author) && thread.chain.iter().any(|e| replies_to(e)),
         };
         let last = thread.last_word.as_deref().filter(|last| last.at >= thread.latest().at);

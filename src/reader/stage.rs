@@ -12,7 +12,8 @@ use crate::{
 const DRAFT: &str = "draft, drafts, wip, work in progress, rough, roughs, first pass, first cut, first look, first version, \
     first assembly, early look, sneak peek, preview, blocking, blockout, block out, greybox, grey box, animatic, previs, \
     previz, offline, style frames, styleframes, sketch, sketches, mockup, mock up, wireframe, wireframes, placeholder, \
-    placeholders, temp, ungraded, unmixed, untextured, playblast, not final, not the final, not finished, not yet final";
+    placeholders, temp, ungraded, unmixed, untextured, playblast, not final, not the final, not finished, not yet final, \
+    still rendering, still in progress, not ready yet, not done yet, test frame, test render";
 const FINAL: &str = "final, finals, finished, master, masters, deliverables, print ready";
 /// What makes an approval one of a step on the way.
 const STEP: &str = "lock, locked, picture, so far, keep going, carry on, direction, for animation, to the mix, to colour, \

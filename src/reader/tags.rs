@@ -1,11 +1,15 @@
 //! Tags that people type: `#blocker`, `#deadline friday`, `#done`.
 
-use anyhow::Result;
+use std::{collections::BTreeSet, sync::LazyLock};
 
-use super::{MessageInContext, Reading, dates};
+use anyhow::Result;
+use chrono::NaiveDateTime;
+
+use super::{MessageInContext, Reading, dates, language};
 use crate::{
     config::Config,
     journal::{Studio, line::parse_date},
+    language::Language,
     ledger::{Ledger, Thread},
     model::{By, Date, Id, Kind, Message, Time, is_writable},
     text::pattern,
@@ -34,7 +38,8 @@ impl Tags {
             return None;
         }
         let prose = message.text.replace("```", "`").split('`').step_by(2).collect::<Vec<_>>().join(" ");
-        let due_in = |text: &str| dates::due(text, message.at.naive_local(), studio.config.day_first());
+        let (sent, day_first) = (message.at.naive_local(), studio.config.day_first());
+        let due_in = |text: &str| dates::due(text, sent, day_first);
         let mut tags = Tags { kinds: Vec::new(), done: false, due: None };
         for found in TAG.captures_iter(&prose).filter_map(|found| found.get(1)) {
             let word = found.as_str().trim_end_matches('_').to_lowercase();
@@ -48,8 +53,8 @@ impl Tags {
             };
             tags.kinds.push(kind);
             if kind.is_dated() {
-                tags.due =
-                    tags.due.or_else(|| due_in(&format!("due {}", &prose[found.end()..]))).or_else(|| due_in(&prose));
+                let in_english = || due_in(&format!("due {}", &prose[found.end()..])).or_else(|| due_in(&prose));
+                tags.due = tags.due.or_else(in_english).or_else(|| due_in_other_language(&prose, sent, day_first));
             }
         }
         (tags.done || !tags.kinds.is_empty()).then_some(tags)
@@ -85,6 +90,22 @@ impl Tags {
     }
 }
 
+/// The date in a Spanish or Russian sentence. Only its words for days are understood, so there is none where it has two
+/// dates, or a word that may turn one round.
+fn due_in_other_language(sentence: &str, sent: NaiveDateTime, day_first: bool) -> Option<Date> {
+    static OTHERS: LazyLock<Vec<Language>> = LazyLock::new(Language::others);
+    pattern!(
+        TURNED,
+        r"(?i)\b(?:no (?:es )?(?:para )?el|era|desde|(?:lunes|martes|mi.rcoles|jueves|viernes|semana) pasad[oa]|не (?:в|во|к|до)|был[ао]?|прошл\w+)\b"
+    );
+    if sentence.is_ascii() && !language::may_be_foreign(sentence) || TURNED.is_match(sentence) {
+        return None;
+    }
+    let runs = OTHERS.iter().flat_map(|language| language.dates_in_english(sentence));
+    let found: BTreeSet<Date> = runs.filter_map(|run| dates::due(&format!("due {run}"), sent, day_first)).collect();
+    found.first().copied().filter(|_| found.len() == 1)
+}
+
 /// A date that a person typed by itself: 2026-05-13, or words such as "friday" or "14 May".
 pub fn typed_date(text: &str, now: Time, config: &Config) -> Result<Date> {
     if text.trim().bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
@@ -105,4 +126,28 @@ fn replied_to<'l>(incoming: &MessageInContext, ledger: &'l Ledger) -> Option<&'l
     let siblings = incoming.earlier.iter().rev().filter(|earlier| earlier.reply_to.as_ref() == Some(parent));
     let answered = || ledger.unclosed().find(|thread| thread.last_word.as_ref().is_some_and(|word| word.id == *parent));
     open(parent).or_else(answered).or_else(|| siblings.filter_map(|sibling| open(&sibling.id)).next())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tag_takes_its_date_in_spanish_and_russian() {
+        let tuesday = "2026-05-05T11:00:00".parse().unwrap();
+        for (sentence, due) in [
+            ("#deadline Tower para el viernes", Some("2026-05-08")),
+            ("#deadline el Robot, 20 de mayo", Some("2026-05-20")),
+            ("#action lo mando mañana por la mañana", Some("2026-05-06")),
+            ("#deadline el lunes de la semana que viene", Some("2026-05-11")),
+            ("#deadline Робот нужен к пятнице, 8 мая", Some("2026-05-08")),
+            ("#action пришлю через 3 дня", Some("2026-05-08")),
+            ("#deadline el jueves o el viernes", None),
+            ("#deadline era para el viernes pasado", None),
+            ("#deadline не в пятницу", None),
+        ] {
+            let found = due_in_other_language(sentence, tuesday, true).map(|date| date.to_string());
+            assert_eq!(found.as_deref(), due, "{sentence}");
+        }
+    }
 }

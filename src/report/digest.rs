@@ -57,7 +57,15 @@ impl Digest<'_> {
         let (view, config) = (page.view, page.config());
         let mut problems: Vec<&Problem> = self.assessment.problems.iter().chain(&self.assessment.questions).collect();
         problems.retain(|problem| view.concerns(self.person, problem.sources()));
-        let (mut groups, told) = self.gather(page, &problems);
+        // A question is put once. It stays in the journal, and counts as told for as long as it stands.
+        let is_question = |problem: &&&Problem| problem.kind == ProblemKind::Question;
+        let asked = problems.iter().filter(is_question).map(|question| self.key(question.kind.into(), &question.id));
+        let asked: BTreeSet<String> =
+            asked.filter(|key| self.last.is_some_and(|last| last.standing.contains(key))).collect();
+        let is_calm = problems.is_empty();
+        problems.retain(|problem| !asked.contains(&self.key(problem.kind.into(), &problem.id)));
+        let (mut groups, mut told) = self.gather(page, &problems);
+        told.standing.extend(asked);
         if !screen::has_room_for(&groups) {
             groups = self.gather(&page.for_phone(), &problems).0;
         }
@@ -68,7 +76,7 @@ impl Digest<'_> {
                 .say("digest.title", json!({"studio": config.studio, "person": person, "read_to": view.current_to()})),
             notices: page.notices(self.notices),
             sections: screen::fit(page, &groups),
-            footnote: page.say("digest.footnote", json!({"is_calm": problems.is_empty(), "unsure": unsure})),
+            footnote: page.say("digest.footnote", json!({"is_calm": is_calm, "unsure": unsure})),
         };
         Ok((brief.render(templates, "digest.md", &page.style, || json!({"problems": problems}))?, told))
     }

@@ -124,7 +124,11 @@ impl<'a> Page<'a> {
 
     /// Leads to the message where its platform has links, and else to its line in the journal.
     pub fn cite(&self, source: &Source) -> String {
-        let label = self.say("citation", serde_json::json!({"at": source.at, "is_hand": source.id.is_hand()}));
+        // A turn of a call has a key such as `20260513T1400-12m34s`.
+        let offset = source.id.key().split('-').nth(1).filter(|_| source.id.platform() == "call");
+        let minute = offset.and_then(|offset| offset.split_once('m')).map(|(minute, _)| minute);
+        let about = serde_json::json!({"at": source.at, "is_hand": source.id.is_hand(), "minute": minute});
+        let label = self.say("citation", about);
         let journal = || self.target(&format!("{}.md", source.at.date_naive()));
         citation(&label, &source.url.clone().unwrap_or_else(journal), &source.id)
     }

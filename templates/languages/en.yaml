@@ -64,7 +64,7 @@ filters:
   amounts: "{% for one in value %}{% if not loop.first %} + {% endif %}{{ one | amount }}{% endfor %}"
   age: "{% if value %}{{ value | days }}{% else %}since today{% endif %}"
 
-citation: "{% if is_hand %}by hand, {{ at | short_day }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
+citation: "{% if is_hand %}by hand, {{ at | short_day }}{% elif minute %}call of {{ at | short_day }}, min {{ minute }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
 
 mark:
   in_part: in part
@@ -192,6 +192,10 @@ typed:
     yesterday: yesterday
     day after tomorrow: day after tomorrow
     next: next
+    next week: next week
+    in: in
+    days: days
+    morning: morning
     monday: monday
     tuesday: tuesday
     wednesday: wednesday
@@ -321,10 +325,10 @@ fact:
     {% if is_blocker %}is {% if item %}work on {{ item }}{% else %}{{ said.who }}'s work{% endif %} moving again?
     {% elif said.title %}did {{ said | wanted }} come{% if owner %} from {{ owner | party }}{% endif %}?
     {% elif is_promise %}did {{ said.who }} do this?
-    {% else %}did {{ said.who }} get an answer{% if owner %} from {{ owner | party }}{% endif %}?{% endif %}
-    {{ ' ' }}{{ said.who }} wrote {{ said.at | on }}: {{ said | quote }}
+    {% else %}did {{ said.who }} get an answer{% if owner %} from {{ owner | party }}{% endif %}?{% endif %} {{ said.who }} wrote {{ said.at | on }}: {{ said | quote }}
     {% endif %}
   may_be_in_review: "has {{ client | party }} answered on {{ work | work }}, shown {{ work.said.at | on }}?"
+  may_cost: "is {{ total | amount }}, the total in {{ by.files | join(sep=', ') }}, the price of {{ said | wanted }}? If so, type it in as its amount."
   may_have_moved: "has {{ deadline | subject }} moved from {{ deadline.due | day }} to {{ to | day }}? {{ by.who }} wrote {{ by.at | on }}: {{ by | quote }}"
 
 # Ticking a task closes its thread.
@@ -355,6 +359,7 @@ task:
 
 project_state:
   not_read: "not read since {{ since | short_day }}"
+  not_understood: "not known: {{ count }} {{ count | plural(one='message', other='messages') }} not understood"
   late: 🔴 late
   at_risk: 🟠 at risk
   blocked: 🟠 blocked
@@ -379,6 +384,9 @@ notice:
     {% elif cause.kind == 'awaits_pass' %}; the next pass catches up.
     {% elif cause.kind == 'old_export' %}; import a newer export to catch up.
     {% else %}; {{ cause.trouble }}.{% endif %}
+  not_understood: |-
+    **{{ count }} recent {{ count | plural(one='message was', other='messages were') }} not understood** in {% if chats | length > 4 %}{{ chats | length }} chats{% else %}{{ chats | listed }}{% endif %}
+    ; the built-in reader knows only English, so use tags or a language model.
   outage: |-
     **Not read {% if until %}from {{ from | moment }} to {{ until | moment }}
     {% elif from %}since {{ from | moment }}{% else %}yet{% endif %}:** {{ trouble }}.

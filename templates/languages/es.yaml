@@ -54,7 +54,7 @@ filters:
     {% elif unit %} {{ unit }}{% endif %}
   age: "{% if value %}desde hace {{ value | days }}{% else %}desde hoy{% endif %}"
 
-citation: "{% if is_hand %}a mano, {{ at | short_day }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
+citation: "{% if is_hand %}a mano, {{ at | short_day }}{% elif minute %}llamada del {{ at | short_day }}, min {{ minute }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
 
 mark:
   in_part: en parte
@@ -169,13 +169,17 @@ typed:
   dropped: descartado, descartada, cancelado, cancelada, anulado, anulada, retirado, retirada
   snoozed: pospuesto hasta, pospuesta hasta, pospuesto, posponer, aplazado, aplazada
   plans: para, antes, si, cuando
-  date_fillers: el, de, del, este, para
+  date_fillers: el, la, de, del, este, para
   day:
     today: hoy
     tomorrow: mañana, manana
     yesterday: ayer
     day after tomorrow: pasado mañana
     next: próximo, próxima, proximo, proxima
+    next week: semana que viene, próxima semana, proxima semana
+    in: en, dentro de
+    days: días, dias
+    morning: por la mañana, de la mañana
     monday: lunes
     tuesday: martes
     wednesday: miércoles, miercoles, mie
@@ -304,10 +308,10 @@ fact:
     {% if is_blocker %}¿se reanudó el trabajo {% if item %}en {{ item }}{% else %}de {{ said.who }}{% endif %}?
     {% elif said.title %}¿llegó {{ said | wanted }}?
     {% elif is_promise %}¿lo hizo {{ said.who }}?
-    {% else %}¿recibió {{ said.who }} una respuesta?{% endif %}
-    {{ ' ' }}{{ said.who }} escribió {{ said.at | on }}: {{ said | quote }}
+    {% else %}¿recibió {{ said.who }} una respuesta?{% endif %} {{ said.who }} escribió {{ said.at | on }}: {{ said | quote }}
     {% endif %}
   may_be_in_review: "¿respondió {{ client | party }} sobre {{ work | work }}, que se mostró {{ work.said.at | on }}?"
+  may_cost: "¿es {{ total | amount }}, el total de {{ by.files | join(sep=', ') }}, el precio de {{ said | wanted }}? Si es así, anótalo como su importe."
   may_have_moved: "¿{{ deadline | subject }} pasa del {{ deadline.due | day }} al {{ to | day }}? {{ by.who }} escribió {{ by.at | on }}: {{ by | quote }}"
 
 task:
@@ -330,6 +334,7 @@ task:
 
 project_state:
   not_read: "sin leer desde el {{ since | short_day }}"
+  not_understood: "no se sabe: {{ count }} {{ count | plural(one='mensaje', other='mensajes') }} sin entender"
   late: 🔴 con retraso
   at_risk: 🟠 en riesgo
   blocked: 🟠 bloqueado
@@ -354,6 +359,9 @@ notice:
     {% elif cause.kind == 'awaits_pass' %}; la próxima pasada lo pondrá al día.
     {% elif cause.kind == 'old_export' %}; importa una exportación más reciente para ponerte al día.
     {% else %}; {{ cause.trouble }}.{% endif %}
+  not_understood: |-
+    **{{ count }} {{ count | plural(one='mensaje reciente', other='mensajes recientes') }} sin entender** en {% if chats | length > 4 %}{{ chats | length }} chats{% else %}{{ chats | listed }}{% endif %}
+    ; el lector integrado solo entiende inglés, así que usa etiquetas o un modelo de lenguaje.
   outage: |-
     **Sin leer {% if until %}del {{ from | moment }} al {{ until | moment }}
     {% elif from %}desde el {{ from | moment }}{% else %}todavía{% endif %}:** {{ trouble }}.

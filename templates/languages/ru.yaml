@@ -55,7 +55,7 @@ filters:
     {% if unit == 'days' %} дн.{% elif unit == 'hours' %} ч{% elif unit %} {{ unit }}{% endif %}
   age: "{% if value %}уже {{ value | days }}{% else %}с сегодняшнего дня{% endif %}"
 
-citation: "{% if is_hand %}вручную, {{ at | short_day }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
+citation: "{% if is_hand %}вручную, {{ at | short_day }}{% elif minute %}звонок {{ at | short_day }}, мин. {{ minute }}{% else %}{{ at | short_day }} {{ at | time }}{% endif %}"
 
 mark:
   in_part: частично
@@ -177,6 +177,10 @@ typed:
     yesterday: вчера
     day after tomorrow: послезавтра
     next: следующий, следующую, следующее, следующего, следующей
+    next week: следующей неделе, следующей недели
+    in: через
+    days: дня, дней
+    morning: утром, утра
     monday: понедельник, понедельника, понедельнику
     tuesday: вторник, вторника, вторнику
     wednesday: среда, среду, среды, среде
@@ -301,10 +305,10 @@ fact:
     {% if is_blocker %}{% if item %}{{ item }} — {% endif %}работа возобновилась?
     {% elif said.title %}{{ said | wanted }} — получено?
     {% elif is_promise %}это сделано?
-    {% else %}ответ получен?{% endif %}
-    {{ ' ' }}{{ said.who }}, {{ said.at | on }}: {{ said | quote }}
+    {% else %}ответ получен?{% endif %} {{ said.who }}, {{ said.at | on }}: {{ said | quote }}
     {% endif %}
   may_be_in_review: "{{ work | work }} — ответ получен? Показано {{ work.said.at | on }}, ждём: {{ client | party }}"
+  may_cost: "{{ said | wanted }} — цена {{ total | amount }}, как в итоге {{ by.files | join(sep=', ') }}? Если да, впишите её как сумму."
   may_have_moved: "{{ deadline | subject }} — срок перенесён с {{ deadline.due | short_day }} на {{ to | day }}? {{ by.who }}, {{ by.at | on }}: {{ by | quote }}"
 
 task:
@@ -325,6 +329,7 @@ task:
 
 project_state:
   not_read: "не прочитано с {{ since | short_day }}"
+  not_understood: "неизвестно: не понято сообщений — {{ count }}"
   late: 🔴 опаздываем
   at_risk: 🟠 под угрозой
   blocked: 🟠 работа стоит
@@ -350,6 +355,9 @@ notice:
     {% elif cause.kind == 'awaits_pass' %}; следующий проход всё дочитает.
     {% elif cause.kind == 'old_export' %}; импортируйте более свежую выгрузку.
     {% else %}; {{ cause.trouble }}.{% endif %}
+  not_understood: |-
+    **Не понято недавних сообщений: {{ count }}** ({% if chats | length > 4 %}чатов: {{ chats | length }}{% else %}{{ chats | listed }}{% endif %})
+    ; встроенный разборщик понимает только английский, поэтому ставьте теги или подключите языковую модель.
   outage: |-
     **{% if until %}Не прочитано с {{ from | moment }} до {{ until | moment }}
     {% elif from %}Не прочитано с {{ from | moment }}{% else %}Ещё не прочитано{% endif %}:** {{ trouble }}.

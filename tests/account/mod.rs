@@ -4,6 +4,8 @@ mod agreement;
 mod corrections;
 mod deadlines;
 mod money;
+mod opinions;
+mod reading;
 mod wording;
 
 use std::fs;

@@ -6,7 +6,7 @@ use super::{Seen, Survey};
 use crate::{
     clock::Zone,
     config::says_internal,
-    model::{Audience, Side, commonest, words},
+    model::{Audience, Message, Side, commonest, words},
     source::Account,
 };
 
@@ -38,6 +38,12 @@ const EVERYDAY: [&str; 20] = [
     "ops",
     "it",
 ];
+const MAKERS: &str = "invoice, our quote, my quote, my rate, our rate, uploaded, delivered, first pass, youll have, \
+    you will have, ill have, we will deliver, ill send, for review, for your review, revised, updated, heres, here is, \
+    here are, attached, fixed";
+const BUYERS: &str = "approved, approve, signed off, sign off, love, notes, we need, i need, could you, can you, by when, our budget, brief";
+/// By how much [`making`] must lean to a chat's outsiders for them to be vendors.
+const MAKERS_LEAD: i64 = 3;
 /// Tried in order against the offsets in an export that names no zone.
 const ZONES: [&str; 22] = [
     "Europe/London",
@@ -122,7 +128,8 @@ impl Survey {
     pub(super) fn chats(&self) -> Vec<GuessedChat<'_>> {
         let mut groups: BTreeMap<String, Vec<Vec<String>>> = BTreeMap::new();
         let named = self.chats.iter().filter(|(key, chat)| !chat.senders.is_empty() && parties(key).is_none());
-        for stem in named.map(|(_, chat)| stem(&chat.name)) {
+        let stems: Vec<Vec<String>> = named.clone().map(|(_, chat)| stem(&chat.name)).collect();
+        for stem in named.map(|(_, chat)| project_stem(chat, &stems)) {
             groups.entry(head(&stem)).or_default().push(stem);
         }
         groups.remove("");
@@ -131,7 +138,7 @@ impl Survey {
             let has_guests = chat.senders.keys().any(|id| self.is_guest(id));
             let is_marked = [&CLIENT[..], &VENDOR, &SORTS[..6]].iter().any(|marks| has_word(&chat.name, marks));
             let group = groups
-                .get(&head(&stem(&chat.name)))
+                .get(&head(&project_stem(chat, &stems)))
                 .filter(|group| group.len() > 1 || is_marked || has_guests || !has_families);
             group.map(|group| {
                 let shared =
@@ -161,6 +168,9 @@ impl Survey {
             let reason = (parties.len() > 1).then(|| "it is mail with another organisation".to_owned());
             return (if reason.is_some() { Audience::Client } else { Audience::Internal }, reason);
         }
+        if key.starts_with("call:") {
+            return (Audience::Internal, None);
+        }
         let sounds = chat.sounds;
         let client = chat.senders.keys().find(|id| self.is_client_in(id, chat));
         let name = |id: &String| self.accounts.get(id).map_or(id, |account| &account.name).clone();
@@ -168,6 +178,9 @@ impl Survey {
             (Sounds::Vendors, _) => (Audience::Vendor, None),
             (Sounds::Ours, _) => {
                 (Audience::Internal, has_word(&chat.name, &CLIENT).then(|| "its name says so".to_owned()))
+            }
+            (_, Some(_)) if self.outsiders_make_the_work(chat) && (has_project || sounds == Sounds::Clients) => {
+                (Audience::Vendor, None)
             }
             (_, Some(id)) if self.is_guest(id) && (has_project || sounds == Sounds::Clients) => {
                 (Audience::Client, Some(format!("{}, a guest, speaks in it", name(id))))
@@ -178,6 +191,11 @@ impl Survey {
             (Sounds::Clients, None) => (Audience::Internal, Some("nobody in it is known to be a client".to_owned())),
             (Sounds::Plain, _) => (Audience::Internal, None),
         }
+    }
+
+    fn outsiders_make_the_work(&self, chat: &Seen) -> bool {
+        let signed = |(id, making): (&String, &i64)| if self.is_client_in(id, chat) { *making } else { -making };
+        !has_word(&chat.name, &["client", "clients"]) && chat.making.iter().map(signed).sum::<i64>() >= MAKERS_LEAD
     }
 
     /// Whether someone who speaks in a chat shows it to be a client's.
@@ -314,6 +332,22 @@ fn stem(name: &str) -> Vec<String> {
         all.clear();
     }
     all
+}
+
+/// A chat with outsiders is often named for their firm and then the project: `ext-gull-pier` goes with `proj-pier`.
+fn project_stem(chat: &Seen, stems: &[Vec<String>]) -> Vec<String> {
+    let own = stem(&chat.name);
+    let is_shared = matches!(chat.sounds, Sounds::Clients | Sounds::Vendors);
+    let is_a_chat = |words: &[String]| stems.iter().any(|other| other == words);
+    let starts_as_one = (1..own.len()).any(|end| is_a_chat(&own[..end]));
+    let start = (1..own.len()).find(|&start| is_a_chat(&own[start..])).filter(|_| is_shared && !starts_as_one);
+    own[start.unwrap_or(0)..].to_vec()
+}
+
+/// 1 or more for a message such as whoever makes the work writes, and -1 for one such as whoever orders it does.
+pub(super) fn making(message: &Message) -> i64 {
+    let says = words::sayer(&message.text);
+    i64::from(says(&words::list(MAKERS))) + i64::from(!message.files.is_empty()) - i64::from(says(&words::list(BUYERS)))
 }
 
 /// What chats of one project have in common: their first word, and the next if that is a single letter.

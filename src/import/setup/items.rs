@@ -3,8 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use regex::regex;
-
 use crate::{
     config::ItemType,
     model::{Entry, Kind, commonest, words},
@@ -16,25 +14,6 @@ const TYPES: [(ItemType, &str); 4] = [
     (ItemType::Model, "fbx obj usd usdz glb gltf blend ma mb abc ztl c4d stl"),
     (ItemType::Image, "png jpg jpeg tif tiff psd ai svg gif"),
     (ItemType::Document, "pdf docx doc pptx key xlsx md"),
-];
-/// Words in a file's name that tell its stage and not what it is.
-const STAGES: [&str; 16] = [
-    "final",
-    "wip",
-    "draft",
-    "rev",
-    "review",
-    "comp",
-    "anim",
-    "render",
-    "preview",
-    "export",
-    "copy",
-    "master",
-    "image",
-    "img",
-    "screenshot",
-    "untitled",
 ];
 
 pub struct Proposal {
@@ -55,16 +34,9 @@ struct Candidate {
 }
 
 pub fn propose(entries: &[&Entry], project: &str) -> Vec<Proposal> {
-    let numbered = regex!(r"(?i)(?:^|[^a-z0-9])((sc|scene|sh|shot|ep|episode|seq)[ _-]?([0-9]{1,4}))(?:$|[^0-9])");
     let mut candidates: BTreeMap<String, Candidate> = BTreeMap::new();
     let project_words = words::split(project);
-    let is_plain = |word: &String| {
-        word.len() > 2
-            && word.chars().all(char::is_alphabetic)
-            && !words::is_common(word)
-            && !STAGES.contains(&word.as_str())
-            && !project_words.contains(word)
-    };
+    let is_plain = |word: &String| words::may_name_work(word) && !project_words.contains(word);
     for (index, entry) in entries.iter().enumerate() {
         let mut note = |id: String, spelling: String, file: Option<&String>, is_code| {
             let candidate = candidates.entry(id).or_default();
@@ -74,11 +46,10 @@ pub fn propose(entries: &[&Entry], project: &str) -> Vec<Proposal> {
             candidate.is_code = is_code;
         };
         for (text, file) in entry.files.iter().map(|file| (file, Some(file))).chain([(&entry.text, None)]) {
-            for code in numbered.captures_iter(text) {
-                let id = format!("{}{:0>3}", code[2][..2].to_lowercase(), code[3].trim_start_matches('0'));
-                note(id, code[1].to_lowercase(), file, true);
+            for (id, spelling) in words::codes(text) {
+                note(id, spelling, file, true);
             }
-            if file.is_some() && !numbered.is_match(text) && entry.is(Kind::Delivery) {
+            if file.is_some() && words::codes(text).next().is_none() && entry.is(Kind::Delivery) {
                 let stem = words::split(text.rsplit_once('.').map_or(text, |(stem, _)| stem));
                 let name = stem.into_iter().filter(is_plain).take(2).collect::<Vec<_>>().join(" ");
                 note(words::slug(&name), name, file, false);

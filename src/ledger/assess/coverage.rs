@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::{
     ledger::{ChatCoverage, View},
-    model::{Date, Outage, Time, days_between},
+    model::{Date, Outage, Time, add_days, days_between},
 };
 
 /// A language words each under `notice`, by its kind.
@@ -17,6 +17,11 @@ pub enum Notice {
         since: Time,
         chats: Vec<String>,
         cause: Cause,
+    },
+    /// Some recent messages of chats that are otherwise read.
+    NotUnderstood {
+        count: usize,
+        chats: Vec<String>,
     },
     /// A source that is down, or a stretch that it lost.
     Outage {
@@ -80,7 +85,19 @@ impl<'a> View<'a> {
         let outages = self.coverage.outages.iter().filter(|outage| self.is_news(outage));
         let outages =
             outages.map(|outage| Notice::Outage { from: outage.from, until: outage.until, trouble: outage.trouble() });
-        unread.chain(outages).collect()
+        let in_project = self.chats_in_use().filter(|chat| project.is_none() || chat.project.as_deref() == project);
+        let mixed = in_project.filter(|chat| chat.foreign_since.is_none_or(|since| since > self.now));
+        let (chats, counts): (Vec<String>, Vec<usize>) =
+            mixed.map(|chat| (chat.name.clone(), self.not_understood(chat))).filter(|(_, count)| *count > 0).unzip();
+        let not_understood = (!chats.is_empty()).then(|| Notice::NotUnderstood { count: counts.iter().sum(), chats });
+        unread.chain(not_understood).chain(outages).collect()
+    }
+
+    /// How many of a chat's messages were in a language that could not be read: lately, or since that began.
+    pub(super) fn not_understood(&self, chat: &ChatCoverage) -> usize {
+        let lately = add_days(self.today, -i64::from(self.config().quiet_days));
+        let from = chat.foreign_since.map_or(lately, |since| since.date_naive().min(lately));
+        chat.not_understood.iter().filter(|(day, _)| (from..=self.today).contains(day)).map(|(_, count)| count).sum()
     }
 
     /// A lost stretch is news until it was noticed. A source that is down is, unless its chats say so already.

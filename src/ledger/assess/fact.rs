@@ -66,6 +66,12 @@ pub enum Fact {
         work: Work,
         client: Party,
     },
+    /// An extra with no price, and the total of a file that came with the message `by`. A yes makes that its amount.
+    MayCost {
+        said: Said,
+        total: Amount,
+        by: Said,
+    },
     MayHaveMoved {
         deadline: Due,
         to: Date,

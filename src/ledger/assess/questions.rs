@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::{Fact, Problem, ProblemKind, Sources};
 use crate::{
-    ledger::{Showing, State, Thread, View},
-    model::{Belief, Kind, Opinion},
+    ledger::{Extra, Showing, State, Thread, View},
+    model::{Belief, Kind, Opinion, Side},
 };
 
 const MOST: usize = 3;
@@ -20,6 +20,7 @@ impl View<'_> {
         let open = self.open().into_iter().filter(|one| one.snoozed_until.is_none());
         let mut questions: Vec<Problem> = open.filter_map(|one| self.question(one.thread, one.state)).collect();
         questions.extend(self.ledger.showings.iter().filter_map(|showing| self.review_question(showing)));
+        questions.extend(self.ledger.extras.iter().filter_map(|extra| self.price_question(extra)));
         questions.sort_by_key(|question| Reverse(question.weight));
         questions.truncate(MOST);
         questions
@@ -61,12 +62,25 @@ impl View<'_> {
             || (is_stale && thread.waits() && thread.due.is_none())
     }
 
+    fn price_question(&self, extra: &Extra) -> Option<Problem> {
+        let is_unpriced = extra.amount.is_none() && !extra.shares_price;
+        let quote = extra.story.iter().rfind(|entry| is_unpriced && entry.file_total.is_some())?;
+        let may_be_billed = extra.state.is_undecided() || extra.state.can_be_invoiced();
+        let is_snoozed = self.ledger.snoozed(&extra.first().id, self.today).is_some();
+        if !may_be_billed || is_snoozed || self.age(quote) >= self.config().lapse_days.into() {
+            return None;
+        }
+        let (said, total, by) = (self.asking(extra), quote.file_total.as_ref()?.into(), self.said(quote));
+        let fact = Sources::of([&**quote, extra.first()]).cite(Fact::MayCost { said, total, by });
+        Some(Problem { weight: UNWEIGHED, ..self.entry_problem(ProblemKind::Question, 0, extra.first(), fact) })
+    }
+
     fn review_question(&self, showing: &Showing) -> Option<Problem> {
         let (shown, config) = (&*showing.entry, self.config());
         let opinion = self.opinion_on(shown).filter(|opinion| opinion.belief() == Belief::Doubtful)?;
         let is_stale = (config.silence_days.into()..config.lapse_days.into()).contains(&self.age(shown));
         let is_told = self.ledger.thread(&shown.id).is_some() || self.ledger.snoozed(&shown.id, self.today).is_some();
-        let client = self.side(crate::model::Side::Client, shown.project.as_deref());
+        let client = self.side(Side::Client, shown.project.as_deref());
         let fact = Sources::of([shown]).cite(Fact::MayBeInReview { work: self.work(showing), client });
         let question = self.entry_problem(ProblemKind::Question, 0, shown, fact);
         (is_stale && !is_told).then(|| Problem { weight: opinion.chance().into(), ..question })

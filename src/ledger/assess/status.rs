@@ -24,6 +24,7 @@ pub struct ProjectStatus {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum ProjectState {
     NotRead { since: Date },
+    NotUnderstood { count: usize },
     Late,
     AtRisk,
     Blocked,
@@ -94,12 +95,15 @@ impl Assessment<'_> {
         }
         let worst = self.problems.iter().find(|problem| problem.project.as_deref() == project);
         let quiet = project.and_then(|id| view.gone_quiet(view.config().project(id)?));
+        let chats = view.chats_in_use().filter(|chat| chat.project.as_deref() == project);
+        let not_understood = chats.map(|chat| view.not_understood(chat)).sum();
         match (worst.map(|problem| problem.kind), quiet) {
             (Some(ProblemKind::Missed), _) => ProjectState::Late,
             (Some(ProblemKind::AtRisk | ProblemKind::SentBack), _) => ProjectState::AtRisk,
             _ if is_blocked => ProjectState::Blocked,
             (_, Some((_, days))) => ProjectState::Quiet { days },
             (Some(kind), _) if kind < ProblemKind::Promised => ProjectState::NeedsAttention,
+            _ if not_understood > 0 => ProjectState::NotUnderstood { count: not_understood },
             _ if self.questions.iter().any(|question| question.project.as_deref() == project) => {
                 ProjectState::NeedsAttention
             }

@@ -16,6 +16,8 @@ pub struct Suspect<'a> {
     pub matter: Option<Matter<'a>>,
     /// The view in which it is a problem: today's, or that of the next workday.
     pub view: View<'a>,
+    /// Whether it is the next workday's.
+    pub is_ahead: bool,
 }
 
 impl<'a> Suspect<'a> {
@@ -39,7 +41,8 @@ impl<'a> View<'a> {
     pub fn suspects(&self) -> Vec<Suspect<'a>> {
         let next = self.config().zone.start_of(self.config().next_workday(self.today));
         let mut seen: HashSet<Id> = HashSet::default();
-        let all = self.troubles().into_iter().chain(View::new(self.ledger, self.coverage, next).troubles());
+        let ahead = View::new(self.ledger, self.coverage, next).troubles();
+        let all = self.troubles().into_iter().chain(ahead.into_iter().map(|one| Suspect { is_ahead: true, ..one }));
         let is_guess = |one: &Suspect| one.thread().map_or(one.first.by.is_guess(), |thread| !thread.is_vouched_for);
         all.filter(|one| is_guess(one) && seen.insert(one.problem.id.clone())).collect()
     }
@@ -53,7 +56,13 @@ impl<'a> View<'a> {
         let mut troubles = Vec::new();
         for matter in matters.filter(|matter| self.is_worth_telling(matter)) {
             let Some(problem) = self.matter_problem(&matter) else { continue };
-            troubles.push(Suspect { problem, first: matter.lead.thread.first(), matter: Some(matter), view: *self });
+            troubles.push(Suspect {
+                problem,
+                first: matter.lead.thread.first(),
+                matter: Some(matter),
+                view: *self,
+                is_ahead: false,
+            });
         }
         let sent_back = self.ledger.sent_back().filter_map(|deadline| {
             Some((self.sent_back_problem(deadline)?, self.ledger.deadline_thread(deadline).first()))
@@ -65,7 +74,13 @@ impl<'a> View<'a> {
             Some((self.rounds_problem(log)?, &**last))
         });
         let others = sent_back.chain(reviews).chain(rounds);
-        troubles.extend(others.map(|(problem, first)| Suspect { problem, first, matter: None, view: *self }));
+        troubles.extend(others.map(|(problem, first)| Suspect {
+            problem,
+            first,
+            matter: None,
+            view: *self,
+            is_ahead: false,
+        }));
         troubles.sort_by_key(|one| one.problem.rank());
         troubles
     }

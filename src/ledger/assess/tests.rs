@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Assessment, DeadlineState, Outcome, status::ProjectState};
 use crate::{
     config::Config,
-    ledger::{ChatCoverage, Coverage, Replay, View},
-    model::{Audience, By, Date, Entry, Id, Time},
+    ledger::{ChatCoverage, Coverage, Opinions, Replay, View},
+    model::{Audience, By, Date, Entry, Id, Opinion, Time},
 };
 
 const SETTINGS: &str = "
@@ -62,12 +62,24 @@ fn entry((index, line): (usize, &&str)) -> Arc<Entry> {
             Some(("stage", stage)) => entry.stage = stage.parse().ok(),
             Some(("title", title)) => entry.title = Some(title.to_owned()),
             Some(("file", file)) => entry.files.push(file.to_owned()),
+            Some(("opinion", _)) => {}
             _ if word == "guess" => entry.by = By::Builtin,
             _ if word == "unsure" => entry.sure = false,
             _ => entry.kinds.push(word.parse().unwrap()),
         }
     }
     Arc::new(entry)
+}
+
+/// Each `opinion=` is of the day of its entry.
+fn opinions(lines: &[&str]) -> Opinions {
+    let mut opinions = Opinions::default();
+    for (index, line) in lines.iter().enumerate() {
+        let Some((_, opinion)) = line.split_once("opinion=") else { continue };
+        let (about, opinion) = (entry((index, line)), Opinion::try_from(opinion.to_owned()).unwrap());
+        opinions.add(about.day(), &[(about.id.clone(), opinion)].into());
+    }
+    opinions
 }
 
 /// `now` may go on with `, read to` and an earlier moment.
@@ -77,7 +89,8 @@ fn assess<T>(lines: &[&str], now: &str, look: impl FnOnce(&Assessment) -> T) -> 
     let days = entries.iter().map(|entry| entry.day()).collect();
     let chat =
         ChatCoverage { project: Some("harbor".into()), read_to: moment(read_to), days, ..ChatCoverage::default() };
-    let coverage = Coverage { chats: [("jsonl:client".to_owned(), chat)].into(), outages: Vec::new() };
+    let coverage = Coverage { chats: [("jsonl:client".to_owned(), chat)].into(), ..Coverage::default() };
+    let coverage = Coverage { opinions: opinions(lines), ..coverage };
     let ledger = Replay::new(&config, entries, Vec::new()).finish(moment(now));
     look(&Assessment::of(View::new(&ledger, &coverage, moment(now))))
 }
@@ -88,7 +101,21 @@ fn keys<'i>(ids: impl Iterator<Item = &'i Id>) -> String {
 
 #[test]
 fn problems() {
-    let table: [(&[&str], &str, &[&str]); 29] = [
+    let table: [(&[&str], &str, &[&str]); 39] = [
+        (&["4 mara request to=jon guess opinion=90%"], "7 12:00", &["waiting 1"]),
+        (&["4 mara request to=jon guess unsure opinion=90%"], "7 12:00", &["waiting 1"]),
+        (&["4 mara request to=jon guess opinion=40%"], "7 12:00", &["question 1"]),
+        (&["4 mara request to=jon guess opinion=unclear"], "5 12:00", &[]),
+        (&["4 mara request to=jon guess opinion=5%"], "7 12:00", &[]),
+        (&["4 mara request to=jon opinion=5%"], "7 12:00", &["waiting 1"]),
+        (&["4 mara request to=jon guess opinion=settled"], "7 12:00", &[]),
+        (
+            &["4 mara request to=jon guess opinion=settled", "6 mara request repeats=1 guess"],
+            "7 12:00",
+            &["waiting 1,2"],
+        ),
+        (&["4 mara delivery item=shot guess opinion=40%"], "7 12:00", &["question 1"]),
+        (&["4 jon deadline item=shot due=11 guess opinion=5%", "8 mara blocker item=shot"], "8 12:00", &["blocked 2"]),
         (&[DUE], "8 12:00", &[]),
         (&[DUE, "10 jon"], "11 12:00", &["due_today 1"]),
         (&[DUE, "10 mara"], "11 18:30", &["missed 1"]),

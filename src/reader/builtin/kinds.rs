@@ -8,13 +8,15 @@ use super::{
     entry_features::EntryFeatures,
     features::Features,
     items::ItemChances,
-    message_features::MessageFeatures,
     open::Link,
     scorer::{most, sigmoid},
 };
 use crate::model::{Kind, Money, days_between};
 
 const OPENERS: [Kind; 4] = [Kind::Request, Kind::Commitment, Kind::Deadline, Kind::Blocker];
+
+/// Calibrates the chances in a team's own chat, as measured on a real one.
+const TEMPERATURE: f32 = 1.6;
 
 pub fn weigh(context: &Context, items: &ItemChances, links: &[Link]) -> Result<KindChances> {
     let mut features = Features::default();
@@ -32,16 +34,10 @@ pub fn weigh(context: &Context, items: &ItemChances, links: &[Link]) -> Result<K
     let logits: Vec<KindChances> = question.logits()?;
     let logit = |kind: Kind| match logits[0][kind as usize] {
         logit if context.names.has_outsiders => logit,
-        logit => among_colleagues(kind, logit, context.message_features()),
+        // What the studios' stories teach about context holds less in a team's own chat, so the words count for more.
+        logit => logit.midpoint(context.message_features().best_logits()[kind as usize]) / TEMPERATURE,
     };
     Ok(Kind::ALL.map(logit).map(sigmoid))
-}
-
-/// Corrects a logit for a team's or a community's chat, as measured on real ones. What the stories teach about context
-/// holds less there, and more of what looks like a kind is idle.
-fn among_colleagues(kind: Kind, logit: f32, message_features: &MessageFeatures) -> f32 {
-    let shift = if matches!(kind, Kind::Commitment | Kind::Blocker | Kind::Unblocked) { 0.0 } else { -1.0 };
-    f32::midpoint(logit, message_features.best_logits()[kind as usize]) + shift
 }
 
 fn words(context: &Context, features: &mut Features) {

@@ -1,7 +1,8 @@
 //! The reader that works offline. docs/accuracy.md says how well, and `training/` makes its weights.
 //!
 //! Two text models give each message a [`sense`] of its own. Small [`scorer`]s then weigh that against its [`context`]
-//! to find its [`items`], [`links`], [`kinds`] and [`people`], and the [`verdict`] turns their chances into labels.
+//! to find its [`items`], [`links`], [`kinds`] and [`people`], and the [`verdict`] turns their chances into labels. Each
+//! evening, [`matters`] looks again at what those have left open.
 
 mod chances;
 mod context;
@@ -12,7 +13,9 @@ mod input;
 mod items;
 mod keys;
 mod kinds;
+mod lessons;
 mod links;
+mod matters;
 mod message_features;
 mod name;
 mod names;
@@ -20,6 +23,7 @@ mod ngrams;
 mod open;
 mod people;
 mod phrases;
+mod plain;
 #[cfg(feature = "training")]
 mod recorder;
 mod scorer;
@@ -32,6 +36,8 @@ mod types;
 mod verdict;
 mod weights;
 
+pub use matters::Judge;
+
 use anyhow::Result;
 
 pub use gist::word_vector;
@@ -41,22 +47,38 @@ use crate::model::Kind;
 use context::Context;
 use entry_features::EntryFeatureCache;
 use items::Candidates;
+use lessons::Lessons;
 use links::Threads;
 use message_features::MessageFeatureCache;
+
+/// Whether the text models' vocabulary has a word, or its stem, in one piece.
+pub fn is_english_word(word: &str) -> bool {
+    let with_ends = |word: &str| input::VOCABULARY.tokens(word, 2, 0).len();
+    word.is_ascii() && [word, crate::model::words::stem(word)].into_iter().any(|form| with_ends(form) == 3)
+}
 
 pub struct Builtin {
     feature_cache: MessageFeatureCache,
     notes: EntryFeatureCache,
+    lessons: Lessons,
 }
 
 impl Builtin {
     pub fn full() -> Builtin {
-        Builtin { feature_cache: MessageFeatureCache::new(true), notes: EntryFeatureCache::default() }
+        Builtin {
+            feature_cache: MessageFeatureCache::new(true),
+            notes: EntryFeatureCache::default(),
+            lessons: Lessons::default(),
+        }
     }
 
     /// With the n-gram model alone.
     pub fn fast() -> Builtin {
-        Builtin { feature_cache: MessageFeatureCache::new(false), notes: EntryFeatureCache::default() }
+        Builtin {
+            feature_cache: MessageFeatureCache::new(false),
+            notes: EntryFeatureCache::default(),
+            lessons: Lessons::default(),
+        }
     }
 }
 
@@ -67,7 +89,13 @@ impl Reader for Builtin {
     }
 
     fn read(&mut self, incoming: &MessageInContext, tagged: &[Kind], read_context: &ReadContext) -> Result<Reading> {
-        if tagged.is_empty() && self.feature_cache.of(&incoming.message, read_context)?.is_chatter() {
+        let lessons = self.lessons.recall(&incoming.message, read_context)?;
+        let is_chatter = self.feature_cache.of(&incoming.message, read_context)?.is_chatter();
+        if is_chatter
+            && tagged.is_empty()
+            && lessons.kinds(&[]).is_none()
+            && !plain::says_blocked(&incoming.message.text)
+        {
             return Ok(Reading::default());
         }
         let context = Context::new(incoming, tagged, read_context, &self.feature_cache, &mut self.notes)?;
@@ -77,10 +105,23 @@ impl Reader for Builtin {
         let items = candidates.at_first_sight()?;
         let links = threads.at_first_sight(&items)?;
         let items = candidates.weigh(&items, &links)?;
-        let kinds = match tagged {
-            [] => kinds::weigh(&context, &items, &links)?,
-            tagged => Kind::ALL.map(|kind| tagged.contains(&kind).into()),
-        };
-        verdict::reach(&context, &kinds, &items, &threads.weigh(&items, &kinds)?)
+        let certain = |kinds: &[Kind]| Kind::ALL.map(|kind| kinds.contains(&kind).into());
+        let mut kinds = certain(tagged);
+        if tagged.is_empty() {
+            kinds = kinds::weigh(&context, &items, &links)?;
+            plain::correct(&context, &items, &mut kinds);
+            match lessons.kinds(&verdict::likeliest(&kinds)) {
+                Some([]) => return Ok(Reading::default()),
+                Some(taught) => kinds = certain(taught),
+                None => {}
+            }
+        }
+        let mut reading = verdict::reach(&context, &kinds, &items, &threads.weigh(&items, &kinds)?)?;
+        let names_no_item = context.message_features().named.items.is_empty();
+        let taught = lessons.item(reading.labels.item.as_deref(), context.project);
+        if let Some((project, item)) = taught.filter(|_| names_no_item && reading.labels.say_something()) {
+            (reading.project, reading.labels.item) = (project.map(str::to_owned), Some(item.to_owned()));
+        }
+        Ok(reading)
     }
 }

@@ -30,10 +30,15 @@ struct Job {
     messages: Vec<Message>,
 }
 
-/// Takes a folder of weights, and does the job on each line of standard input.
+/// Takes a folder of weights, and does the job on each line of standard input. With `matters` after it, those are the
+/// jobs of `training/matters.py`.
 pub fn main() -> Result<()> {
     let folder = std::env::args_os().nth(1).context("name a folder of weights")?;
     let cache = Cache::new(&Vault::at(FOLDER.get_or_init(|| folder.into()).clone()));
+    if std::env::args_os().nth(2).is_some_and(|what| what == "matters") {
+        let run = |line: String| super::matters::training::run(serde_json::from_str(&line)?, &cache);
+        return std::io::stdin().lines().try_for_each(|line| run(line?));
+    }
     std::io::stdin().lines().try_for_each(|line| run(serde_json::from_str(&line?)?, &cache))
 }
 

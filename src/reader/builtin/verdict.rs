@@ -12,7 +12,7 @@ use super::{
     scorer::{best, most},
 };
 use crate::{
-    model::{By, Date, Kind, Labels},
+    model::{By, Date, Kind, Labels, words},
     reader::Reading,
 };
 
@@ -25,9 +25,8 @@ const REPEATS: f32 = 0.2;
 /// The least chance for an `unblocked` to end a blocker, and for a blocker to be filed under an earlier request.
 const UNBLOCKS: f32 = 0.2;
 const JOINS: f32 = 0.8;
-/// The least chance of a sure entry, where the settings list clients or vendors and where they do not.
-const SURE_WITH_OUTSIDERS: f32 = 0.75;
-const SURE_WITHOUT: f32 = 0.96;
+/// The least chance of a sure entry.
+const SURE: f32 = 0.75;
 
 pub fn reach<'a>(
     context: &Context<'a>,
@@ -37,8 +36,10 @@ pub fn reach<'a>(
 ) -> Result<Reading> {
     let kinds = likeliest(chances);
     let waits = kinds.iter().any(|kind| kind.waits());
-    let repeated = links.iter().filter(|link| waits && is_repeated(link, &kinds)).map(|link| (link, link.repeats));
-    let closed: Vec<&Link> = links.iter().rev().filter(|link| is_closed(link, &kinds)).collect();
+    let links_of_item: Vec<&Link> = links.iter().filter(|link| !is_other_stop(link, context)).collect();
+    let repeated =
+        links_of_item.iter().filter(|link| waits && is_repeated(link, &kinds)).map(|link| (link, link.repeats));
+    let closed: Vec<&Link> = links_of_item.iter().copied().rev().filter(|link| is_closed(link, &kinds)).collect();
 
     // A plain answer is about what it answers, and as sure as that it answers it.
     let is_answer = kinds.is_empty() && !closed.is_empty();
@@ -60,18 +61,30 @@ pub fn reach<'a>(
         labels,
         project: project.map(str::to_owned),
         by: By::Builtin,
-        sure: confidence >= if context.names.has_outsiders { SURE_WITH_OUTSIDERS } else { SURE_WITHOUT },
+        sure: confidence >= SURE,
         ..Reading::default()
     })
 }
 
-fn likeliest(chances: &KindChances) -> Vec<Kind> {
+pub fn likeliest(chances: &KindChances) -> Vec<Kind> {
     let mut ranked = Kind::ALL;
     ranked.sort_by(|&a, &b| chances[b as usize].total_cmp(&chances[a as usize]));
     let kept = ranked.into_iter().zip(KINDS).filter(|&(kind, least)| chances[kind as usize] >= least);
     let mut kinds: Vec<Kind> = kept.map(|(kind, _)| kind).collect();
     kinds.sort();
     kinds
+}
+
+/// Whether a thread is one shot's blocker, and the message names only other shots. Each has a blocker of its own.
+fn is_other_stop(link: &Link, context: &Context) -> bool {
+    if !link.open.is(Kind::Blocker) {
+        return false;
+    }
+    let (message, stopped) = (context.said.message, link.open.thread.wording());
+    let codes = |text: &str| words::codes(text).map(|(code, _)| code).collect::<Vec<_>>();
+    let (own, theirs) = (codes(&format!("{} {}", message.text, message.files.join(" "))), codes(&stopped));
+    let is_same_series = own.iter().any(|own| theirs.iter().any(|theirs| own[..2] == theirs[..2]));
+    is_same_series && !own.iter().any(|code| theirs.contains(code))
 }
 
 fn is_closed(link: &Link, kinds: &[Kind]) -> bool {

@@ -21,5 +21,6 @@ embedded!(
     vocabulary = "vocab.txt",
     words = "words.bin",
     ngrams = "ngrams.bin",
-    scorers = "scorers.json"
+    scorers = "scorers.json",
+    matters = "matters.json"
 );

@@ -7,8 +7,8 @@ use regex::{Captures, Regex};
 
 use super::calendar::{Calendar, month_end, shift};
 use super::meaning::{
-    after_length, coming_forenoon, count, in_week, iso, month, named_weekday, nth_weekday, numeric, offset,
-    on_its_weekday, ordinal, today, weekday, weeks_from, written,
+    after_length, coming_forenoon, count, day_in_month, in_week, iso, length_from, month, named_weekday, nth_weekday,
+    numeric, offset, on_its_weekday, ordinal, today, weekday, weekday_and_day, weekday_and_pair, weeks_from, written,
 };
 use super::pattern;
 
@@ -75,7 +75,8 @@ const NAMED_DAYS: &[(&str, Meaning)] = &[
     (r"{weekday},? (?:of )?{which} {week}", |m, c| c.in_week(offset(m), named_weekday(m)?)),
     (r"{which} {week},? (?:on |by |say )?{weekday}", |m, c| c.in_week(offset(m), named_weekday(m)?)),
     (r"{weekday} (?:week|after next)", |m, c| shift(weekday(m, c)?, 7)),
-    (r"{count} weeks? (?:from |on )?(?:today|now|(?P<tomorrow>{tomorrow})|{weekday})", weeks_from),
+    (r"{count} weeks? (?:on )?(?:today|now|(?P<tomorrow>{tomorrow})|{weekday})", weeks_from),
+    (r"{length} (?:from|after) (?:today|now|(?P<tomorrow>{tomorrow})|(?:{which} )?{weekday})", length_from),
     (r"this (?:day|time) (?:next )?week", |_, c| c.in_days(7)),
     (r"eow|{end}(?:{which} )?{week}", |m, c| in_week(m, c, Weekday::Fri)),
     (r"(?:start|beginning|top) of (?:the )?(?:{which} )?{week}", |m, c| in_week(m, c, Weekday::Mon)),
@@ -86,13 +87,17 @@ const NAMED_DAYS: &[(&str, Meaning)] = &[
     (r"(?P<year>\d{4})[-/](?P<m>\d\d?)[-/]{day}", iso),
     (r"{on}?(?:the )?{day}(?:{th}? (?:of )?|-)?{month}{year}", written),
     (r"{on}?{month}\.? (?:the )?{day}{th}?{year}", written),
+    (r"{on}?{month}, (?:the )?{day}{th}{year}", written),
+    (r"{on}?(?:the )?{day}{th}? (?:of )?{which} month", day_in_month),
+    (r"{which} month,? (?:on |by )?the {day}{th}", day_in_month),
     (r"{on}{day}{th}", ordinal),
-    (r"(?P<it>{on}{day}){stop}", |m, c| on_its_weekday(m, ordinal(m, c)?)),
+    (r"(?P<it>{on}{day}){stop}", weekday_and_day),
     (r"the {day}{th}", ordinal),
     (r"(?:{by}|on|for|to) (?P<it>{day}{th}){stop}", ordinal),
     (r"(?:{by}|on|for) (?P<it>the {day}){stop}", ordinal),
     (r"{on}?(?P<a>\d\d?)[/.-](?P<b>\d\d?)[/.-](?P<year>20\d\d)", numeric),
     (r"{on}?(?P<a>\d\d?)/(?P<b>\d\d?)(?:/(?P<year>\d\d))?", numeric),
+    (r"(?P<it>{on}(?P<a>\d\d?)-(?P<b>\d\d?)){stop}", weekday_and_pair),
     (r"{on}(?P<a>\d\d?)\.(?P<b>\d\d?)", |m, c| on_its_weekday(m, numeric(m, c)?)),
     (r"(?:{by}|on|for|of) (?P<it>(?P<a>\d\d?)\.(?P<b>0[1-9]|1[012])(?:\.(?P<year>\d\d))?){stop}", numeric),
 ];
@@ -177,6 +182,33 @@ mod tests {
             ("due 3/4", "04-03"),
             ("due 3/24", "03-24"),
             ("by 17.03", "03-17"),
+        ]);
+    }
+
+    #[test]
+    fn a_count_starts_from_the_day_that_is_named() {
+        assert_due(&[
+            ("two days after today", "03-06"),
+            ("3 days from today", "03-07"),
+            ("due 2 working days after Friday", "03-10"),
+            ("ten days from tomorrow", "03-15"),
+            ("a month from now", "04-04"),
+        ]);
+    }
+
+    #[test]
+    fn a_number_wins_over_its_weekday_unless_it_is_an_hour() {
+        assert_due(&[
+            ("October, 1st", "10-01"),
+            ("the 15th of next month", "04-15"),
+            ("next month on the 2nd", "04-02"),
+            ("by the 31st of next month", "none"),
+            ("Friday 31", "03-31"),
+            ("Friday 7-6", "06-07"),
+            ("Friday 20-3", "03-20"),
+            ("Monday 10", "03-09"),
+            ("Friday 2-4", "03-06"),
+            ("Friday 9-5", "03-06"),
         ]);
     }
 

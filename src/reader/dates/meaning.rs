@@ -62,6 +62,30 @@ pub fn after_length(found: &Captures, calendar: Calendar) -> Option<NaiveDate> {
     }
 }
 
+/// "Three days from Friday".
+pub fn length_from(found: &Captures, calendar: Calendar) -> Option<NaiveDate> {
+    let start = weekday(found, calendar).or_else(|| calendar.in_days(word(found, "tomorrow").is_some().into()))?;
+    after_length(found, Calendar { sent: start.and_time(calendar.sent.time()), ..calendar })
+}
+
+pub fn day_in_month(found: &Captures, calendar: Calendar) -> Option<NaiveDate> {
+    calendar.in_months(offset(found))?.with_day(number(found, "day")?)
+}
+
+/// In "Friday 31" the number wins, unless it may be an hour.
+pub fn weekday_and_day(found: &Captures, calendar: Calendar) -> Option<NaiveDate> {
+    let date = ordinal(found, calendar)?;
+    if date.day() > 12 { Some(date) } else { on_its_weekday(found, date) }
+}
+
+/// So it does in "Friday 7-6", unless the two may be the hours of a meeting or of a working day.
+pub fn weekday_and_pair(found: &Captures, calendar: Calendar) -> Option<NaiveDate> {
+    let (from, to): (u32, u32) = (number(found, "a")?, number(found, "b")?);
+    let is_over_noon = (8..=12).contains(&from) && to <= 6;
+    let date = numeric(found, calendar)?;
+    if is_over_noon || (from + 1..=from + 9).contains(&to) { on_its_weekday(found, date) } else { Some(date) }
+}
+
 pub fn written(found: &Captures, calendar: Calendar) -> Option<NaiveDate> {
     calendar.date(number(found, "year"), month(found)?, number(found, "day")?)
 }

@@ -87,18 +87,24 @@ static NEIGHBOUR: LazyLock<Regex> =
 
 /// The phrases in reading order. Where forms overlap, the longest or the firmest gives the date.
 pub fn find(prose: &Prose, sent: NaiveDateTime, day_first: bool) -> Vec<Phrase> {
-    let mut candidates = Vec::new();
+    let (mut candidates, mut impossible) = (Vec::new(), Vec::new());
     for form in FORMS.iter().filter(|form| form.pattern.is_match(&prose.text)) {
         for found in form.pattern.captures_iter(&prose.text) {
             let span = found.name("it").unwrap_or(found.get_match()).range();
             let context = prose.around(&span);
             if is_date(&prose.text[span.clone()], &context) {
                 let calendar = Calendar { sent, day_first, backwards: looks_back(context.before) };
-                let phrase = |date| Phrase { span, date, grain: form.grain, past: calendar.backwards };
-                candidates.extend((form.date)(&found, calendar).map(phrase));
+                let phrase = |date| Phrase { span: span.clone(), date, grain: form.grain, past: calendar.backwards };
+                match (form.date)(&found, calendar) {
+                    Some(date) => candidates.push(phrase(date)),
+                    None if prose.text[span.clone()].ends_with("month") => impossible.push(span),
+                    None => {}
+                }
             }
         }
     }
+    // Where next month has no 31st, "the 31st of next month" is not this month's.
+    candidates.retain(|phrase| !impossible.iter().any(|span| span.contains(&phrase.span.start)));
     candidates.extend(neighbours(&prose.text, &candidates));
     candidates.sort_by_key(|phrase| (phrase.span.start, Reverse(phrase.span.end)));
 
