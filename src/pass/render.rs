@@ -12,7 +12,7 @@ use crate::{
     model::{Act, Date, Time, days_between},
     report::{
         Page, Templates,
-        journal::{Day, TaskList, tick_done},
+        journal::{Day, TaskList, drop_deleted, tick_done},
     },
 };
 
@@ -140,6 +140,7 @@ impl Rendering<'_, '_> {
                 }
                 let mut merged = self.files.merged(&path, rendered, &job.keep);
                 journal::set_opinions(&mut merged, self.journals.opinions.get(&date));
+                drop_deleted(&mut merged, &page.view);
                 tick_done(&mut merged, &page.view);
                 self.files.put(&path, merged);
                 held.push(path);
