@@ -71,6 +71,7 @@ impl Survey {
             return;
         };
         *chat.senders.entry(message.account.clone()).or_default() += 1;
+        *chat.making.entry(message.account.clone()).or_default() += guess::making(message);
         let unlisted = || Account { id: message.account.clone(), name: message.author.clone(), ..Account::default() };
         self.accounts.entry(message.account.clone()).or_insert_with(unlisted);
     }
