@@ -24,7 +24,7 @@ fn every_chat_or_mail_that_is_not_read_is_named() {
     let ran = studio.take_folder("exports", &[&[READ], &unread[..]].concat(), &[]);
     assert_eq!(ran.status, 3);
     unread.iter().for_each(|(name, _)| assert_has(&ran.err, &[&format!("{name}: skipped")]));
-    assert_eq!(studio.talk().len(), 1);
+    assert_has(&ran.out, &["Read 1 message", "14 files not read"]);
 }
 
 #[test]
