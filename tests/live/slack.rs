@@ -236,7 +236,11 @@ fn a_message_or_a_reply_that_is_gone_was_deleted() {
     slack.state().messages[0]["reply_count"] = Value::Null;
     studio.update("11 11:00", 0);
     assert_eq!(studio.each_message("text"), ["morning", "", ""]);
-    assert_lacks(&(studio.section(5, 2) + &studio.section(11, 2) + &studio.section(11, 4)), &["salary", "bonus"]);
+    assert_eq!(
+        studio.files_with("salary").iter().filter(|path| path.starts_with("memory/")).collect::<Vec<_>>(),
+        [""; 0]
+    );
+    assert_lacks(&(studio.journal_of(5) + &studio.journal_of(11)), &["salary", "bonus"]);
 }
 
 #[test]
