@@ -30,7 +30,7 @@ FOLDS = 4
 # How many versions of a story leave things undone, and the shares of ends that each leaves out.
 CUTS, UNDONE, DEADLINES_UNDONE = 2, 0.04, 0.25
 # The least chances of an alarm and of a question, as in src/model/opinion.rs.
-LIKELY, DOUBTFUL = 0.65, 0.25
+LIKELY, DOUBTFUL = 0.7, 0.25
 QUESTIONS = 3
 Floats = npt.NDArray[np.float64]
 
@@ -193,7 +193,7 @@ def report(evenings: list[Evening]) -> None:
     for group in sorted({evening.chat.group for evening in evenings}):
         its = [evening for evening in evenings if evening.chat.group == group]
         for likely in [None, LIKELY - 0.1, LIKELY, LIKELY + 0.1]:
-            print(f"{group:10}{'no judge' if likely is None else f'from {likely:.2f}':10}{figures(its, likely)}")
+            print(f"{group:12}{'no judge' if likely is None else f'from {likely:.2f}':10}{figures(its, likely)}")
 
 
 def main() -> None:

@@ -35,7 +35,7 @@ pub enum Belief {
 
 impl Opinion {
     /// The least chance, in percent, of what is raised as an alarm, and of what is asked about.
-    pub const LIKELY: u8 = 65;
+    pub const LIKELY: u8 = 70;
     const DOUBTFUL: u8 = 25;
 
     /// In percent.

@@ -34,6 +34,10 @@ pub fn correct(context: &Context, items: &ItemChances, chances: &mut KindChances
         chances[approval] = chances[approval].max(chances[revision]);
         chances[revision] = 0.0;
     }
+    pattern!(SOUND_CHECK, r"(?i)\bcan (?:you|everyone|you all) (?:hear me|see (?:me|my screen))\b");
+    if text.split_whitespace().count() <= 12 && SOUND_CHECK.is_match(text) {
+        chances[Kind::Request as usize] = 0.0;
+    }
     // Work is signed off or sent back, and never both.
     chances[if chances[approval] > chances[revision] { revision } else { approval }] = 0.0;
 }

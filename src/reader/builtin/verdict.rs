@@ -45,7 +45,7 @@ pub fn reach<'a>(
     let is_answer = kinds.is_empty() && !closed.is_empty();
     let is_answered = |item: &&ItemName| closed.iter().any(|link| link.open.item == Some(item.key));
     let item = items.best(ITEM).filter(|item| !is_answer || is_answered(item));
-    let confidence = if is_answer { most(closed.iter().map(|link| link.closes)) } else { most(*chances) };
+    let confidence = if is_answer { most(closed.iter().map(|link| link.closes)) } else { any_of(&kinds, chances) };
 
     let labels = Labels {
         item: item.map(|item| item.id.clone()),
@@ -64,6 +64,11 @@ pub fn reach<'a>(
         sure: confidence >= SURE,
         ..Reading::default()
     })
+}
+
+/// "I need it by Thursday" may be a request or a deadline, and is surely one of the two.
+fn any_of(kinds: &[Kind], chances: &KindChances) -> f32 {
+    1.0 - kinds.iter().map(|&kind| 1.0 - chances[kind as usize]).product::<f32>()
 }
 
 pub fn likeliest(chances: &KindChances) -> Vec<Kind> {
