@@ -40,7 +40,8 @@ pub use matters::Judge;
 
 use anyhow::Result;
 
-pub use gist::word_vector;
+pub use gist::{vectors as token_vectors, word_vector};
+pub use weights::vocabulary;
 
 use super::{MessageInContext, ReadContext, Reader, Reading};
 use crate::model::Kind;
