@@ -91,7 +91,9 @@ def chats(clones: pathlib.Path) -> list[Chat]:
             found.append(Chat(folder.name, "no items", n % FOLDS, config["no items"], config["full"], messages))
             for draw in range(CUTS):
                 cut = left_undone(messages, random.Random(f"{folder.name} {draw}"))
-                found.append(Chat(f"{folder.name} {draw}", "left undone", n % FOLDS, config["full"], config["full"], cut))
+                found.append(
+                    Chat(f"{folder.name} {draw}", "left undone", n % FOLDS, config["full"], config["full"], cut)
+                )
         else:
             found.append(Chat(folder.name, "community", n % FOLDS, config["nothing"], config["nothing"], messages))
     for n, stretch in enumerate(real.load(clones, held_out=False)):
