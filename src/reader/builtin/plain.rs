@@ -8,6 +8,7 @@ use crate::{
 
 /// The chance of a kind that is plainly said.
 const PLAIN: f32 = 0.97;
+const UNFINISHED: &[&str] = &["still rendering", "still in progress", "not ready yet", "not done yet"];
 const EXCEPTIONS: &[&str] =
     &["but", "except", "apart", "otherwise", "other than", "only", "though", "just one", "until"];
 
@@ -37,6 +38,11 @@ pub fn correct(context: &Context, items: &ItemChances, chances: &mut KindChances
     pattern!(SOUND_CHECK, r"(?i)\bcan (?:you|everyone|you all) (?:hear me|see (?:me|my screen))\b");
     if text.split_whitespace().count() <= 12 && SOUND_CHECK.is_match(text) {
         chances[Kind::Request as usize] = 0.0;
+    }
+    // Word that the work is not there yet, with nothing attached, asks for no review.
+    let has_work = !context.said.message.files.is_empty() || text.contains("://");
+    if !has_work && has_any(text, UNFINISHED) {
+        chances[Kind::Delivery as usize] = 0.0;
     }
     // Work is signed off or sent back, and never both.
     chances[if chances[approval] > chances[revision] { revision } else { approval }] = 0.0;
