@@ -20,7 +20,7 @@ pub mod upgrade;
 
 #[cfg(feature = "training")]
 pub use builtin::training::main as replay;
-pub use builtin::{token_vectors, vocabulary, word_vector};
+pub use builtin::word_vector;
 pub use conversation::{Conversations, MessageInContext};
 pub use tags::typed_date;
 

@@ -40,8 +40,7 @@ pub use matters::Judge;
 
 use anyhow::Result;
 
-pub use gist::{vectors as token_vectors, word_vector};
-pub use weights::vocabulary;
+pub use gist::word_vector;
 
 use super::{MessageInContext, ReadContext, Reader, Reading};
 use crate::model::Kind;
