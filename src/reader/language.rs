@@ -36,7 +36,7 @@ fn is_unlike_english(prose: &str, all: &[String]) -> bool {
     let long = || plain.iter().filter(|word| word.chars().count() >= 4);
     let unknown = long().filter(|word| !builtin::is_english_word(word)).count();
     let common = all.iter().filter(|word| word.len() > 2 && words::is_common(word)).count();
-    common == 0 && plain.len() >= 5 && unknown >= 3 && unknown * 2 > long().count()
+    common == 0 && plain.len() >= 5 && unknown >= 3 && unknown * 2 >= long().count()
 }
 
 /// `None` if the text does not settle it.

@@ -102,6 +102,7 @@ fn due_in_other_language(sentence: &str, sent: NaiveDateTime, day_first: bool) -
         return None;
     }
     let runs = OTHERS.iter().flat_map(|language| language.dates_in_english(sentence));
+    let runs = runs.filter(|run| run.contains(char::is_alphabetic));
     let found: BTreeSet<Date> = runs.filter_map(|run| dates::due(&format!("due {run}"), sent, day_first)).collect();
     found.first().copied().filter(|_| found.len() == 1)
 }
