@@ -203,6 +203,12 @@ impl Ledger<'_> {
         };
         let goes_elsewhere =
             is_ours && entry.is(Kind::Delivery) && entry.closes.iter().filter_map(|id| self.thread(id)).any(is_final);
+        let is_met =
+            |thread: &Thread| thread.is(Kind::Deadline) && thread.end.as_ref().is_some_and(|end| !end.is_dropped);
+        let met_by_hand =
+            entry.closes.iter().filter_map(|id| self.thread(id)).find(|thread| entry.id.is_hand() && is_met(thread));
+        let met_by_hand = met_by_hand
+            .map(|thread| if thread.first().is_draft() { ItemState::InReview } else { ItemState::Delivered });
         let mut awaits_review = shows && !entry.files.is_empty();
 
         let included = entry.project.as_deref().and_then(|id| self.config.project(id)?.rounds_included);
@@ -245,6 +251,8 @@ impl Ledger<'_> {
                 awaits_review = log.state == ItemState::InReview;
             } else if goes_elsewhere && log.state == ItemState::InProgress {
                 log.enter(ItemState::Delivered, entry);
+            } else if let Some(state) = met_by_hand.filter(|_| log.state == ItemState::InProgress) {
+                log.enter(state, entry);
             }
             if entry.id.is_hand() && !entry.opens() && !entry.is(Kind::Scope) && entry.closes.is_empty() {
                 if let Some(state) = &entry.state {

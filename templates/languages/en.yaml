@@ -22,7 +22,7 @@ filters:
   whole_quote: "{{ value | excerpt(whole=true) }}{% if is_reworded %} (reworded){% endif %}"
   party: "{% if name %}{{ name }}{% else %}the {{ side }}{% endif %}"
   subject: |-
-    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'an interim date' }})
+    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({% if said.title and said.title | lower != item | lower %}{{ said.title }}{% else %}an interim date{% endif %})
     {% elif said.is_more_work %} ({{ said | excerpt }}){% endif %}
     {% elif said.title %}{{ said.title | the }}{% else %}{{ said | quote }}{% endif %}
   about: "{% if item %}{{ item }}: {% endif %}{{ value | quote }}"
@@ -617,6 +617,7 @@ review:
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Set by {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, after it was missed{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
+  undated: "{{ value | subject }} was due {{ due | day }}, and the day of its delivery is not known"
   rounds_since: "{{ rounds | rounds }} of client notes since {{ since | short_day }}"
   open_then: |-
     {% if is_blocker %}Work stopped{% if not is_exact %} by{% endif %}{% else %}Asked{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}

@@ -44,7 +44,7 @@ filters:
     {% endfor %}
   the: "{{ value }}"
   subject: |-
-    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'fase intermedia' }})
+    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({% if said.title and said.title | lower != item | lower %}{{ said.title }}{% else %}fase intermedia{% endif %})
     {% elif said.is_more_work %} ({{ said | excerpt }}){% endif %}
     {% elif said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}
   amount: |-
@@ -591,6 +591,7 @@ review:
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La cambió {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, ya vencida{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
+  undated: "{{ value | subject }} vencía el {{ due | day }} y no consta el día de su entrega"
   rounds_since: "{{ rounds | rounds }} de comentarios del cliente desde el {{ since | short_day }}"
   open_then: |-
     {% if is_blocker %}Trabajo {% if not is_exact %}ya {% endif %}parado{% else %}Pedido{% endif %} el {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}

@@ -47,7 +47,7 @@ filters:
     {% endfor %}
   the: "{{ value }}"
   subject: |-
-    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({{ said.title or 'промежуточный этап' }})
+    {% if item %}{{ item }}{% if said.stage == 'draft' %} ({% if said.title and said.title | lower != item | lower %}{{ said.title }}{% else %}промежуточный этап{% endif %})
     {% elif said.is_more_work %} ({{ said | excerpt }}){% endif %}
     {% elif said.title %}{{ said.title }}{% else %}{{ said | quote }}{% endif %}
   amount: |-
@@ -587,6 +587,7 @@ review:
   moved: |-
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Перенос {{ by.at | on }}
     {% if was_missed %}, уже после срыва{% endif %}, {{ by.who }}{% if by.text %}: {{ by | quote }}{% endif %}
+  undated: "{{ value | subject }} — срок был {{ due | day }}, день сдачи неизвестен"
   rounds_since: "{{ rounds | rounds }} правок от клиента с {{ since | short_day }}"
   open_then: |-
     {% if is_blocker %}Работа остановлена{% if not is_exact %} не позднее{% endif %}{% else %}Запрос от{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}

@@ -37,7 +37,7 @@ fn one_close_ends_a_whole_matter() {
 fn a_close_claims_only_the_day_and_the_outcome_that_it_is_given() {
     let studio = stuck();
     for (options, state, late) in [
-        (&[][..], "done, day not known", "no date"),
+        (&[][..], "done, day not known", "Scene 040 was due Mon 11 May, and the day"),
         (&["--on", "2026-05-08"], "| ✅ met |", "no date"),
         (&["--on", "tuesday", "--as", "met"], "met, 1 day late", "Scene 040 was delivered on Tue 12 May"),
         (&["--as", "dropped"], "| dropped |", "no date"),

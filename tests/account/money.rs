@@ -207,3 +207,14 @@ fn a_quote_covers_each_extra_that_it_lists_and_an_estimate_in_days_is_one() {
     );
     assert_eq!(extras(&studio, "harbor"), json!([["quoted", null], ["quoted", null], ["quoted", 3]]));
 }
+
+#[test]
+fn a_cost_is_no_price_even_where_the_client_was_given_none() {
+    let studio = read_to(
+        5,
+        "1 | 4 09:00 | client | jon  | - | scope    | Could you add a fisherman?
+         2 | 4 10:00 | team   | mara | - | scope    | The fisherman costs us €400 with a freelancer
+         3 | 4 11:00 | client | jon  | - | decision | Go ahead with the fisherman, just tell me the price",
+    );
+    assert_eq!(extras(&studio, "harbor"), json!([["approved", null]]));
+}

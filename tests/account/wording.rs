@@ -49,3 +49,11 @@ fn nobody_is_chased_on_the_day_that_they_promised() {
     assert_has(&journal, &["promised for Fri 8 May: the music"]);
     assert_lacks(&journal, &["hase Jon"]);
 }
+
+#[test]
+fn a_deadline_that_a_person_closes_as_met_was_delivered() {
+    let studio =
+        read_to(8, "1 | 4 09:00 | client | jon | - | deadline item=sc040 due=6 | Scene 040 is due on Wednesday");
+    studio.ok(&["close", "client/1", "--on", "2026-05-07"]);
+    assert_has(&review(&studio, "harbor", "internal"), &["was delivered on Thu 7 May", "| delivered ("]);
+}

@@ -39,6 +39,12 @@ pub enum Finding {
         /// Whether some version of it has been shown.
         was_shown: bool,
     },
+    /// A person closed it after its day, and did not say when it was met.
+    Undated {
+        item: Option<String>,
+        said: Said,
+        due: Date,
+    },
     Moved {
         item: Option<String>,
         said: Said,
@@ -130,7 +136,16 @@ impl Review<'_> {
                 unread_since: view.unread_since(&current.entry),
             })
         };
-        slipped.into_iter().map(finding).collect()
+        let undated = self.sure_deadlines().filter(|deadline| view.marker(deadline) == Marker::Done).map(|deadline| {
+            let (first, due) = (&*deadline.first().entry, deadline.current().date);
+            let item = view.item_name(deadline.project(), deadline.item());
+            Sources::of([first]).cite(Finding::Undated {
+                item,
+                said: Said { stage: deadline.stage(), ..view.said(first) },
+                due,
+            })
+        });
+        slipped.into_iter().map(finding).chain(undated).collect()
     }
 
     pub fn moves(&self) -> Vec<Move> {
