@@ -15,7 +15,7 @@ use crate::{
 };
 
 const MOST: usize = 12;
-/// With the model, a text needs this score, and this share of the best one's.
+/// With the model, the best text needs this score, and each other one this share of the best one's.
 const LEAST_SCORE: f32 = 0.42;
 const LEAST_SHARE: f32 = 0.66;
 const HUB_WEIGHT: f32 = 1.5;
@@ -65,11 +65,11 @@ fn by_meaning(index: &Index, model: &Model, topic: &str, texts: &[String]) -> Re
 
     let all = Filter::default();
     let (closest, _) = meaning::rank(index, model, topic, &all, &meaning::keywords(index, topic, &all)?)?;
-    let least = closest.first().map_or(0.0, |(_, best)| LEAST_SCORE.max(best * LEAST_SHARE));
+    let Some(&(_, best)) = closest.first().filter(|(_, best)| *best >= LEAST_SCORE) else { return Ok(Vec::new()) };
     let mut ranked = Vec::new();
     let whole = model.embeddings(&[topic])?.pop().map(|embedding| embedding.whole).unwrap_or_default();
     let likeness: HashMap<i64, f32> = index.likeness(&whole, &all)?.into_iter().collect();
-    for (row, score) in closest.into_iter().filter(|(_, score)| *score >= least) {
+    for (row, score) in closest.into_iter().filter(|(_, score)| *score >= best * LEAST_SHARE) {
         ranked.push((row, score + likeness.get(&row).unwrap_or(&0.0) - HUB_WEIGHT * hubness(index, row)?));
     }
     let mut order = Vec::new();
