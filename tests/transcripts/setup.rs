@@ -6,7 +6,10 @@ use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
 use serde_json::{Value, json};
 
 use super::{Claude, DAY};
-use crate::support::{Ran, Studio, assert_has};
+use crate::support::{
+    Ran, Studio, assert_has,
+    double::{Answer, Double},
+};
 
 const FILE: &str = ".claude/settings.json";
 const THEIRS: &str = "{\r\n\t// Mine.\r\n\t\"model\": \"opus\",\r\n\t\"statusLine\": {\"type\": \"command\", \"command\": \"~/bar.sh\"},\r\n\
@@ -168,4 +171,21 @@ fn setup_adds_the_start_hook_and_the_mcp_server_and_undo_takes_out_only_those() 
         studio.ok(&["agent", "setup", tool, "--undo", "--yes"]);
         assert_eq!(read(&studio, file), before);
     }
+}
+
+#[test]
+fn the_model_is_offered_and_fetched_only_after_a_yes_of_its_own() {
+    let (studio, hub) = (Studio::new(), Double::start(|_| Answer::json(200, json!("not the model"))));
+    studio.set_env("HF_ENDPOINT", &hub.url);
+    let unasked = studio.run(&["agent", "setup", "antigravity", "--yes"]);
+    let declined = fed(&studio, studio.command(&["agent", "setup", "codex"]), "y\nn\n");
+    assert_has(&unasked.out, &["by meaning", "--download-model"]);
+    assert_has(&declined.err, &["23 MB", "Download it?"]);
+    assert!(hub.asked().is_empty());
+
+    let failed = fed(&studio, studio.command(&["agent", "setup", "claude-code"]), "y\ny\n");
+    assert_eq!(failed.status, 0);
+    assert_has(&failed.err, &["checksum"]);
+    assert_has(&read(&studio, FILE), &["agent hook"]);
+    assert!(!studio.ok(&["agent", "setup", "claude-code", "--undo", "--yes"]).contains("--download-model"));
 }

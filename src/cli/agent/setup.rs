@@ -9,7 +9,12 @@ use crate::{
         transcript::Tool,
     },
     cli::{Context, Status},
+    model::Reporter,
+    search::model::{self, Model},
 };
+
+const MODEL_GAIN: &str = "With search's model (23 MB, run on this machine), a brief chooses notes by meaning, and finds \
+    those that are worded unlike the task.";
 
 /// Set a coding tool up: a brief at each conversation's start, capture at its end, the MCP server and the status line
 #[derive(clap::Args)]
@@ -28,7 +33,7 @@ pub struct Args {
     /// Queue the conversations held in any folder
     #[arg(long, conflicts_with = "only")]
     everywhere: bool,
-    /// Do not ask
+    /// Do not ask, and download nothing
     #[arg(long, short)]
     yes: bool,
     /// Show what would change, and change nothing
@@ -50,12 +55,18 @@ impl Args {
         let mut preview = files().map(preview).collect::<String>() + &notes;
         let due: Vec<&Plan> = files().filter(|file| !file.changes.is_empty() && !self.dry_run).collect();
         let is_due = !due.is_empty();
-        if is_due && !self.yes {
-            confirm(&std::mem::take(&mut preview))?;
+        let may_ask = is_due && !self.yes;
+        if may_ask {
+            let question = std::mem::take(&mut preview) + "Go ahead?";
+            ensure!(agrees(&question)?, "nothing was changed; answer y, or pass --yes");
         }
         let backups = due.iter().map(|file| file.carry_out(context.now)).collect::<Result<Vec<_>>>()?;
         let backups: Vec<String> = backups.iter().flatten().map(|path| path.display().to_string()).collect();
         let backup = backups.first();
+        let lacks_model = || matches!(vault.config().and_then(|config| Model::find(vault, &config)), Ok(None));
+        if !self.undo && lacks_model() {
+            preview += &offer_model(context, may_ask)?;
+        }
         let mut value = json!(plan);
         (value["changed"], value["backup"]) = (json!(is_due), json!(backup));
         context.print(&value, || match &backup {
@@ -78,13 +89,24 @@ fn preview(plan: &Plan) -> String {
     if changes.is_empty() { format!("{path} needs no change.\n") } else { format!("In {path}:\n{changes}") }
 }
 
-fn confirm(preview: &str) -> Result<()> {
-    write!(std::io::stderr(), "{preview}Go ahead? [y/N] ")?;
+/// Returns a line that says what came of it. The tool is set up by now, so a failed download is only a warning.
+fn offer_model(context: &Context, may_ask: bool) -> Result<String> {
+    const LATER: &str = "`daybook search --download-model` fetches the model.\n";
+    if !may_ask {
+        return Ok(format!("{MODEL_GAIN} {LATER}"));
+    }
+    if agrees(&format!("{MODEL_GAIN} Download it?"))? {
+        match model::download(&|done, total| context.terminal.progress("Fetching", done, total)) {
+            Ok(folder) => return Ok(format!("The model is in {}.\n", folder.display())),
+            Err(cause) => context.terminal.warn(&format!("{cause:#}")),
+        }
+    }
+    Ok(LATER.to_owned())
+}
+
+fn agrees(question: &str) -> Result<bool> {
+    write!(std::io::stderr(), "{question} [y/N] ")?;
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;
-    ensure!(
-        matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"),
-        "nothing was changed; answer y, or pass --yes"
-    );
-    Ok(())
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
