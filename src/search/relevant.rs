@@ -18,7 +18,6 @@ const MOST: usize = 12;
 /// With the model, the best text needs this score, and each other one this share of the best one's.
 const LEAST_SCORE: f32 = 0.42;
 const LEAST_SHARE: f32 = 0.66;
-const HUB_WEIGHT: f32 = 1.5;
 const NEIGHBOURS: usize = 10;
 /// Without the model, a text needs this score or a word this like one of the topic's, and this share of the best score.
 const LEAST_NEARNESS: f32 = 0.3;
@@ -70,7 +69,7 @@ fn by_meaning(index: &Index, model: &Model, topic: &str, texts: &[String]) -> Re
     let whole = model.embeddings(&[topic])?.pop().map(|embedding| embedding.whole).unwrap_or_default();
     let likeness: HashMap<i64, f32> = index.likeness(&whole, &all)?.into_iter().collect();
     for (row, score) in closest.into_iter().filter(|(_, score)| *score >= best * LEAST_SHARE) {
-        ranked.push((row, score + likeness.get(&row).unwrap_or(&0.0) - HUB_WEIGHT * hubness(index, row)?));
+        ranked.push((row, score + likeness.get(&row).unwrap_or(&0.0) - hubness(index, row)?));
     }
     let mut order = Vec::new();
     for (row, _) in meaning::best_first(ranked).into_iter().take(MOST) {
