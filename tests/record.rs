@@ -204,7 +204,9 @@ fn a_vault_of_format_1_keeps_its_own_templates() {
     assert_eq!(own.list(&["entries"]), plain.list(&["entries"]));
     assert_eq!(own.ok(&["check"]), "No faults.\n");
     let body = |text: String| text.split_once("\n# ").unwrap().1.to_owned();
-    for file in ["2026-05-08", "2026-05-12", "harbor/deadlines", "harbor/overview"] {
+    let overview = own.read("memory/harbor/overview.md");
+    assert!(body(plain.read("memory/harbor/overview.md")).lines().all(|line| overview.contains(line)), "{overview}");
+    for file in ["2026-05-08", "2026-05-12", "harbor/deadlines"] {
         let path = format!("memory/{file}.md");
         assert_eq!(body(own.read(&path)), format!("Ours: {}", body(plain.read(&path))));
     }

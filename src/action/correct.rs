@@ -224,7 +224,7 @@ fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix,
             .filter(|extra| extra.round.is_none() || !is_items)
             .map(|extra| extra.first().id.clone())
             .collect();
-        let unit = ledger.extras_with(id).find_map(|extra| Some(extra.amount.as_ref()?.currency.clone()));
+        let extra = ledger.extras_with(id).next().cloned();
         if extras.contains(id) {
             extras = vec![id.clone()];
         }
@@ -240,8 +240,9 @@ fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix,
             entry.state =
                 entry.state.map(|state| ExtraState::typed(&state).map(|state| state.name().to_owned())).transpose()?;
             // A client's copy may not have the price that a bare number replaces, and so cannot take the unit from that.
-            if let Some((amount, unit)) = entry.amount.as_mut().filter(|amount| amount.currency.is_empty()).zip(unit) {
-                amount.currency = unit;
+            if let Some((amount, extra)) = entry.amount.as_mut().filter(|amount| amount.currency.is_empty()).zip(extra)
+            {
+                amount.currency = extra.unit_for(amount).unwrap_or_default();
             }
             pass.manual_edits().update_extra(entry)
         };

@@ -57,6 +57,15 @@ impl Extra {
             .map(|entry| &**entry)
     }
 
+    /// The latest unit in its story that a bare number can be in: 2400 beside "4 days" is a price.
+    pub fn unit_for(&self, bare: &Money) -> Option<Box<str>> {
+        const MOST_DAYS_OR_HOURS: u64 = 99;
+        let mut amounts = self.story.iter().rev().filter_map(|entry| entry.amount.as_ref());
+        let fits =
+            |known: &&Money| !known.currency.is_empty() && (!known.is_time() || bare.cents <= MOST_DAYS_OR_HOURS * 100);
+        amounts.find(fits).map(|known| known.currency.clone())
+    }
+
     /// It was surely raised, or a person has given it a state.
     pub fn is_sure(&self) -> bool {
         self.story.iter().any(|entry| entry.sure && entry.is(Kind::Scope))
@@ -131,8 +140,12 @@ impl Ledger<'_> {
     fn in_its_currency(&self, amount: &Money, extra: &Extra) -> Money {
         let beside = self.extras.iter().rev().filter(|other| other.first().project == extra.first().project);
         let beside = beside.filter_map(|other| other.amount.as_ref()).filter(|other| !other.is_time());
-        let known = [amount].into_iter().chain(&extra.amount).chain(beside).find(|known| !known.currency.is_empty());
-        Money { cents: amount.cents, currency: known.unwrap_or(amount).currency.clone() }
+        let given = Some(amount.currency.clone()).filter(|unit| !unit.is_empty());
+        let usual = || beside.map(|other| other.currency.clone()).find(|unit| !unit.is_empty());
+        Money {
+            cents: amount.cents,
+            currency: given.or_else(|| extra.unit_for(amount)).or_else(usual).unwrap_or_default(),
+        }
     }
 
     /// Of the extra that an entry began, or else of the first that it is part of.

@@ -252,10 +252,6 @@ impl<'a> Pass<'a> {
         &self.studio
     }
 
-    pub fn templates(&self) -> &Templates {
-        &self.templates
-    }
-
     pub fn files(&self) -> &Files {
         &self.files
     }

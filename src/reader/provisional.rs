@@ -33,8 +33,8 @@ pub fn item(entry: &Entry, text: &str, ledger: &Ledger) -> Option<String> {
     // A verdict is on what was last shown in its chat.
     let judged = || {
         let is_verdict = entry.is(Kind::Approval) || entry.is(Kind::Revision);
-        let here = ledger.showings.iter().map(|one| &one.entry).filter(|shown| shown.id.chat() == entry.id.chat());
-        here.filter(|shown| is_verdict && shown.author != entry.author).next_back()?.item.clone()
+        let mut here = ledger.showings.iter().map(|one| &one.entry).filter(|shown| shown.id.chat() == entry.id.chat());
+        here.rfind(|shown| is_verdict && shown.author != entry.author)?.item.clone()
     };
     if named.is_empty() { new().or_else(linked).or_else(judged) } else { only(named) }
 }

@@ -206,6 +206,8 @@ fn a_quote_covers_each_extra_that_it_lists_and_an_estimate_in_days_is_one() {
          5 | 8 09:00 | client | mara | - | delivery | Our quote for the fisherman plus the lighthouse",
     );
     assert_eq!(extras(&studio, "harbor"), json!([["quoted", null], ["quoted", null], ["quoted", 3]]));
+    studio.ok(&["fix", "client/3", "--amount", "2400", "--state", "approved"]);
+    assert_eq!(studio.list(&["billing"])[0]["unit"], Value::Null);
 }
 
 #[test]

@@ -204,14 +204,15 @@ fn a_masked_text_stays_as_it_is() {
 fn a_transcript_is_masked_as_chat_is() {
     let (studio, cases) = (Studio::new(), cases(&[SPOKEN, TYPED, ORDINARY, &tokens()].concat()));
     let calls = cases.iter().map(|(text, _)| json!({"type": "tool_use", "input": {"command": text}}));
-    let message = json!({"role": "assistant", "id": "m", "content": calls.collect::<Vec<_>>()});
+    let content: Vec<_> = calls.chain([json!({"type": "text", "text": "Done."})]).collect();
+    let message = json!({"role": "assistant", "id": "m", "content": content});
     let record = json!({
         "type": "assistant", "sessionId": "a", "uuid": "1", "timestamp": "2026-05-13T09:00:00Z", "message": message,
         "env": {"DB_PASS": "otter", "render_pass": "beauty"},
     });
     let captured = studio.list(&["agent", "capture", &studio.export("a.jsonl", record.to_string())]);
     let copy: serde_json::Value = serde_json::from_str(&studio.read(captured[0]["archive"].as_str().unwrap())).unwrap();
-    let calls = copy["message"]["content"].as_array().unwrap();
+    let calls = &copy["message"]["content"].as_array().unwrap()[..cases.len()];
     assert_stored(&cases, &calls.iter().map(|call| call["input"]["command"].as_str().unwrap()).collect::<Vec<_>>());
     assert_eq!(copy["env"], json!({"DB_PASS": "(masked)", "render_pass": "beauty"}));
 }

@@ -136,7 +136,10 @@ impl Review<'_> {
                 unread_since: view.unread_since(&current.entry),
             })
         };
-        let undated = self.sure_deadlines().filter(|deadline| view.marker(deadline) == Marker::Done).map(|deadline| {
+        let is_undated = |deadline: &&Deadline| {
+            view.marker(deadline) == Marker::Done && deadline.end.as_ref().is_some_and(|end| end.entry.id.is_hand())
+        };
+        let undated = self.sure_deadlines().filter(is_undated).map(|deadline| {
             let (first, due) = (&*deadline.first().entry, deadline.current().date);
             let item = view.item_name(deadline.project(), deadline.item());
             Sources::of([first]).cite(Finding::Undated {
