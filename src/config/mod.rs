@@ -320,6 +320,10 @@ impl Config {
         })
     }
 
+    pub fn has_client_chat(&self, project: Option<&str>) -> bool {
+        self.chats.iter().any(|chat| chat.audience == Audience::Client && chat.project.as_deref() == project)
+    }
+
     pub fn project(&self, id: &str) -> Option<&Project> {
         self.project_places.find(&self.projects, id)
     }

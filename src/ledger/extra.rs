@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{EntryRef, Ledger, index::include};
 use crate::{
-    config::{Chat, Named},
+    config::Named,
     model::{Audience, Entry, ExtraState, Id, Kind, Money, words::topics},
 };
 
@@ -111,15 +111,15 @@ impl Ledger<'_> {
         if about.is_empty() && entry.is(Kind::Scope) {
             about.push(self.add_extra(Extra::new(entry, None)));
         }
-        let is_clients = |chat: &Chat| chat.audience == Audience::Client && chat.project == entry.project;
-        let has_client_chat = self.config.chats.iter().any(is_clients);
         for (nth, place) in about.into_iter().enumerate() {
             let amount = entry.amount.as_ref().map(|amount| self.in_its_currency(amount, &self.extras[place]));
             let extra = &mut self.extras[place];
             let is_told = |entry: &Entry| entry.audience == Audience::Client || entry.id.is_hand();
             let has_price = extra.story.iter().any(|told| told.amount.is_some() && is_told(told));
             // A sum that is only said in-house is what it costs the studio, and no price.
-            let is_cost = has_client_chat && entry.audience == Audience::Internal && entry.state.is_none();
+            let is_cost = entry.audience == Audience::Internal
+                && entry.state.is_none()
+                && self.config.has_client_chat(entry.project.as_deref());
             if amount.is_some() && (is_told(entry) || (!has_price && !is_cost)) {
                 // One price for several extras is counted once.
                 (extra.amount, extra.shares_price) = (amount.filter(|_| nth == 0), nth > 0);

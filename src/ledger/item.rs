@@ -316,12 +316,10 @@ impl Ledger<'_> {
 
     /// A vendor's sign-off or a draft shown in-house is not the item's. A project with no client chat has only its own.
     fn passes_between_studio_and_client(&self, entry: &Entry) -> bool {
-        let is_client_chat =
-            |chat: &crate::config::Chat| chat.audience == Audience::Client && chat.project == entry.project;
         match entry.audience {
             Audience::Client => true,
             Audience::Vendor => false,
-            Audience::Internal => entry.id.is_hand() || !self.config.chats.iter().any(is_client_chat),
+            Audience::Internal => entry.id.is_hand() || !self.config.has_client_chat(entry.project.as_deref()),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     config::{Config, Named, Project},
     deliver::outbox::Topic,
     journal::Stage,
-    model::{Audience, Date, Span, Time, add_days},
+    model::{Date, Span, Time, add_days},
 };
 
 /// A job that has had only days off so many times running never runs.
@@ -88,12 +88,7 @@ impl Job {
 
     /// The projects that it is done for.
     pub fn projects<'c>(&self, config: &'c Config) -> Vec<&'c Project> {
-        let has_client = |project: &Project| {
-            config
-                .chats
-                .iter()
-                .any(|chat| chat.audience == Audience::Client && chat.project.as_ref() == Some(&project.id))
-        };
+        let has_client = |project: &Project| config.has_client_chat(Some(&project.id));
         let is_meant = |project: &&Project| match &self.project {
             Some(id) => project.id() == id,
             None => self.run != Work::ClientUpdate || has_client(project),
