@@ -38,13 +38,20 @@ pub struct Args {
     /// Download the 23 MB model that searches by meaning
     #[arg(long)]
     download_model: bool,
+    /// With it, the 438 MB model with which an agent's brief finds more notes
+    #[arg(long, requires = "download_model")]
+    large: bool,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let reporter = &context.terminal;
         if self.download_model {
-            let folder = model::download(&|done, total| reporter.progress("Fetching", done, total))?;
+            let progress = |done, total| reporter.progress("Fetching", done, total);
+            let mut folder = model::SMALL.download(&progress)?;
+            if self.large {
+                folder = model::LARGE.download(&progress)?;
+            }
             if self.query.is_empty() {
                 return context.print(&json!({"path": folder}), || format!("The model is in {}", folder.display()));
             }
