@@ -1,4 +1,4 @@
-//! Opens one of the vault's documents by a wikilink, an alias, a path or a note's ID.
+//! Opens one of the vault's documents by a wikilink, an alias, a path, or the ID of a note or a bullet.
 
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
@@ -34,9 +34,10 @@ pub fn open(memory: &Memory, link: &str) -> Result<Linked> {
     if let Some(file) = memory.vault.prose_files()?.get(&name) {
         texts.insert(name.clone(), crate::text::read(file)?);
     }
-    let (wiki, notes) = (Wiki::new(&texts), Notes::load(memory)?);
-    let Some(path) = wiki.resolve(&name, "").or_else(|| Some(&notes.find(&name).ok()?.path)).or(on_a_branch.as_deref())
-    else {
+    let (wiki, notes, mark) = (Wiki::new(&texts), Notes::load(memory)?, format!(" ^{name}"));
+    let with_bullet = texts.iter().find(|(_, text)| text.lines().any(|line| line.trim_end().ends_with(&mark)));
+    let named = wiki.resolve(&name, "").or_else(|| Some(&notes.find(&name).ok()?.path)).or(on_a_branch.as_deref());
+    let Some(path) = named.or(with_bullet.map(|(path, _)| path.as_str())) else {
         let names = texts.keys().filter_map(|path| path.rsplit('/').next()?.strip_suffix(".md"));
         match nearest(&name, names) {
             Some(near) => bail!("no document of the vault is called `{name}`; did you mean {near}?"),

@@ -76,6 +76,9 @@ pub struct Note {
     /// The branch that has it, if this one does not.
     #[serde(skip)]
     pub only_on: Option<String>,
+    /// Another branch, on which it is stale.
+    #[serde(skip)]
+    pub stale_on: Option<String>,
 }
 
 pub struct Notes {
@@ -204,7 +207,10 @@ impl Notes {
         }
         match nearest(&name, self.all.iter().flat_map(|note| [note.name(), note.id()])) {
             Some(near) => bail!("no note is called `{typed}`; did you mean {near}?"),
-            None => bail!("no note is called `{typed}` on this branch; find its name with `daybook search WORDS`"),
+            None => bail!(
+                "no note is called `{typed}` on this branch; run this on the note's own branch, or find its name with \
+                `daybook search WORDS`"
+            ),
         }
     }
 }

@@ -93,9 +93,12 @@ pub fn remember(memory: &Memory, mut draft: Draft) -> Result<Remembered> {
 fn closed_by(memory: &Memory, notes: &Notes, snapshot: &Note) -> Result<Vec<String>> {
     let mut done = steps::of_snapshot(snapshot);
     done.retain(|point| point.section == SummaryPart::Did && snapshot.r#type == NoteType::Snapshot);
-    let sessions = if done.is_empty() { Default::default() } else { memory.vault.texts_in(SESSIONS)?.0 };
+    if done.is_empty() {
+        return Ok(Vec::new());
+    }
+    let blocks = block::with_unmerged(&memory.vault.texts_in(SESSIONS)?.0, &memory.vault.elsewhere()?);
     let mut reports: Vec<_> = notes.snapshots().map(steps::of_snapshot).collect();
-    reports.extend(block::all(&sessions).into_values().map(|block| block.points));
+    reports.extend(blocks.into_iter().map(|block| block.points));
     let open = steps::open(reports.iter().take(100).map(|points| ((), "", &points[..])));
     let closed = open.into_iter().filter(|(_, step)| done.iter().any(|point| steps::closes(point, step)));
     Ok(closed.map(|(_, step)| format!("this closes the step “{}”", step.text)).collect())
@@ -170,10 +173,7 @@ fn print(note: &Note) -> String {
 impl Draft {
     fn check(&self) -> Result<()> {
         ensure!(!one_line(&self.summary).is_empty(), "the summary is empty; say in one line what to remember");
-        let given = [&self.key, &self.value]
-            .iter()
-            .filter(|part| part.as_deref().is_some_and(|p| !p.trim().is_empty()))
-            .count();
+        let given = [&self.key, &self.value].into_iter().flatten().filter(|part| !part.trim().is_empty()).count();
         match self.r#type {
             NoteType::Finding => {
                 ensure!(given == 2, "a finding needs a key and a value, such as --key db.port --value 5433")

@@ -38,7 +38,7 @@ pub struct Args {
     /// Download the 23 MB model that searches by meaning
     #[arg(long)]
     download_model: bool,
-    /// With it, the 438 MB model with which an agent's brief finds more notes
+    /// Also download a 438 MB model, by which an agent's brief then chooses its notes
     #[arg(long, requires = "download_model")]
     large: bool,
 }

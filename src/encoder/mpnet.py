@@ -50,7 +50,9 @@ class Graph:
         return output
 
     def linear(self, x: str, name: str) -> str:
-        return self.op("Gemm", x, self.weight(f"{name}.weight"), self.weight(f"{name}.bias"), transB=1)
+        """With the weights on the left, where they are read in the order in which the file has them."""
+        product = self.op("Gemm", self.weight(f"{name}.weight"), x, transB=1)
+        return self.op("Add", self.op("Transpose", product), self.weight(f"{name}.bias"))
 
     def norm(self, x: str, name: str) -> str:
         return self.op("LayerNormalization", x, self.weight(f"{name}.weight"), self.weight(f"{name}.bias"))

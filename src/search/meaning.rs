@@ -44,7 +44,7 @@ pub fn keywords(index: &Index, text: &str, filter: &Filter) -> Result<Keywords> 
     Ok(matches.into_iter().map(|(row, score)| (row, worth(row, score))).collect())
 }
 
-/// The rows that got the second look, with their scores, and then the others. Both are best first.
+/// The shortlisted rows, with their scores, and then the others. Both are best first.
 pub fn rank(
     index: &Index,
     model: &Model,
@@ -53,21 +53,32 @@ pub fn rank(
     keywords: &Keywords,
 ) -> Result<(Scores, Vec<i64>)> {
     let Some(query) = model.embeddings(&[text])?.pop() else { return Ok(Default::default()) };
-    let mut scores: HashMap<i64, f32> = index.likeness(&query.whole, filter)?.into_iter().collect();
+    let likeness: HashMap<i64, f32> = index.likeness(&query.whole, filter)?.into_iter().collect();
+    let mut scores = likeness.clone();
     scores.retain(|_, likeness| *likeness >= LEAST_LIKENESS);
     keywords.iter().for_each(|(row, worth)| *scores.entry(*row).or_default() += worth);
     let mut near: Vec<i64> = best_first(scores.into_iter().collect()).into_iter().map(|(row, _)| row).collect();
 
-    let shortlist = shortlist(index, &near)?;
+    let mut closest = match model.is_large {
+        // Word by word, it would take seconds and find no more.
+        true => near.iter().take(SHORTLIST).map(|row| (*row, *likeness.get(row).unwrap_or(&0.0))).collect(),
+        false => second_look(index, model, &query, &near)?,
+    };
+    closest.iter_mut().for_each(|(row, score)| *score += KEYWORD_SHARE * keywords.get(row).unwrap_or(&0.0));
+    let closest = best_first(closest);
+    near.retain(|row| closest.iter().all(|(listed, _)| listed != row));
+    Ok((closest, near))
+}
+
+fn second_look(index: &Index, model: &Model, query: &Embedding, near: &[i64]) -> Result<Scores> {
+    let shortlist = shortlist(index, near)?;
     let gists: Vec<&str> = shortlist.iter().flat_map(|(_, gists)| gists).map(String::as_str).collect();
     let mut embeddings = model.embeddings(&gists)?.into_iter();
     let again = shortlist.iter().map(|(row, gists)| {
         let views: Vec<Embedding> = embeddings.by_ref().take(gists.len()).collect();
-        (*row, closeness(&query, &views) + KEYWORD_SHARE * keywords.get(row).unwrap_or(&0.0))
+        (*row, closeness(query, &views))
     });
-    let closest = best_first(again.collect());
-    near.retain(|row| closest.iter().all(|(listed, _)| listed != row));
-    Ok((closest, near))
+    Ok(again.collect())
 }
 
 pub fn best_first(mut scores: Scores) -> Scores {

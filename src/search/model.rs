@@ -57,6 +57,7 @@ pub struct Model {
     vocabulary: Vocabulary,
     /// Vectors from another model cannot be compared with this one's.
     pub name: String,
+    pub is_large: bool,
 }
 
 /// What a text means, as vectors of length 1.
@@ -115,14 +116,15 @@ impl Model {
         let file = weights_in(&folder).with_context(|| {
             format!("{} has no model; it needs vocab.txt and one of {}", folder.display(), WEIGHTS.join(", "))
         })?;
-        let (path, flag) = (folder.join(file), if file == MPNET { " --large" } else { "" });
+        let (path, is_large) = (folder.join(file), file == MPNET);
+        let flag = if is_large { " --large" } else { "" };
         let cannot = || format!("cannot use {}; run `daybook search --download-model{flag}`", path.display());
         let weights = std::fs::read(&path).with_context(cannot)?;
         let middle = weights.len() / 2;
         let name = format!("{} {:x?}", weights.len(), &Sha256::digest(&weights[middle..][..middle.min(4096)])[..8]);
         let vocabulary = Vocabulary::new(&text::read(&folder.join("vocab.txt"))?);
-        let encoder = if file == MPNET { Encoder::load_mpnet(weights) } else { Encoder::load_any(weights) };
-        Ok(Some(Model { encoder: encoder.with_context(cannot)?, vocabulary, name }))
+        let encoder = if is_large { Encoder::load_mpnet(weights) } else { Encoder::load_any(weights) };
+        Ok(Some(Model { encoder: encoder.with_context(cannot)?, vocabulary, name, is_large }))
     }
 
     /// Whether its vocabulary has any of the words whole, which is one token between the two that mark the ends.

@@ -13,10 +13,14 @@ use crate::{
 const LEAST_SCORE: f32 = 0.45;
 const SAME_WORD: f32 = 0.6;
 const LEAST_SHARE: f32 = 0.6;
-/// What a word counts for outside the line that sums a text up.
+/// What a word counts for outside the line that sums a text up: as the nearest word, and in the whole.
 const BELOW_FIRST_LINE: f32 = 0.9;
+const BELOW_IN_WHOLE: f32 = 0.6;
 /// In letters. Words of another language that start alike for so long are forms of one word.
 const ROOT: usize = 5;
+
+/// A text's telling words, each with whether its first line has it.
+type Words = BTreeMap<String, bool>;
 
 /// The indices of the texts that bear on the topic, best first. As with the model, two things count: how near each of
 /// the topic's words is to the nearest in a text, and how near the two are as wholes. Rare words count for more in both.
@@ -26,7 +30,7 @@ pub fn by_words(topic: &str, texts: &[String], most: usize) -> Vec<usize> {
         wanted.extend(terms::split(topic));
     }
     let wanted: Vec<Word> = wanted.iter().take(terms::MOST).map(|word| Word::new(word)).collect();
-    let texts: Vec<BTreeMap<String, f32>> = texts.iter().map(|text| weighted_words(text)).collect();
+    let texts: Vec<Words> = texts.iter().map(|text| words_of(text)).collect();
     let mut words: HashMap<&str, Word> = HashMap::new();
     for word in texts.iter().flat_map(BTreeMap::keys) {
         words.entry(word).or_insert_with(|| Word::new(word));
@@ -35,9 +39,10 @@ pub fn by_words(topic: &str, texts: &[String], most: usize) -> Vec<usize> {
 
     let likeness: HashMap<&str, Vec<f32>> =
         words.iter().map(|(name, word)| (*name, word.likeness_to(&wanted))).collect();
-    let nearest_in = |text: &BTreeMap<String, f32>| {
+    let nearest_in = |text: &Words| {
         let mut nearest = vec![0.0_f32; wanted.len()];
-        for (word, weight) in text {
+        for (word, &leads) in text {
+            let weight = if leads { 1.0 } else { BELOW_FIRST_LINE };
             nearest.iter_mut().zip(&likeness[&**word]).for_each(|(best, one)| *best = best.max(weight * one));
         }
         nearest
@@ -52,11 +57,14 @@ pub fn by_words(topic: &str, texts: &[String], most: usize) -> Vec<usize> {
         roots.into_iter().for_each(|root| *having.entry(root).or_default() += 1);
     }
     let weight_of = |word: &Word| rarity(having.get(&*word.root).copied().unwrap_or_default());
-    let topic = whole(wanted.iter(), weight_of);
+    let topic = whole(wanted.iter().map(|word| (word, weight_of(word))));
 
     let mut scores = Vec::new();
     for (nth, (text, nearest)) in texts.iter().zip(&nearest).enumerate() {
-        let own = whole(text.keys().map(|word| &words[&**word]), weight_of);
+        let own = whole(text.iter().map(|(word, &leads)| {
+            let word = &words[&**word];
+            (word, weight_of(word) * if leads { 1.0 } else { BELOW_IN_WHOLE })
+        }));
         let score = dot(nearest, &weights) / weights.iter().sum::<f32>() + dot(&topic, &own);
         if score >= LEAST_SCORE || nearest.iter().any(|&like| like >= SAME_WORD) {
             scores.push((nth, score));
@@ -67,21 +75,20 @@ pub fn by_words(topic: &str, texts: &[String], most: usize) -> Vec<usize> {
     scores.into_iter().filter(|(_, score)| *score >= least).take(most).map(|(nth, _)| nth).collect()
 }
 
-/// The direction of the words together.
-fn whole<'w>(words: impl Iterator<Item = &'w Word>, weight_of: impl Fn(&Word) -> f32) -> Vec<f32> {
+/// The direction of the words together, each with its weight.
+fn whole<'w>(words: impl Iterator<Item = (&'w Word, f32)>) -> Vec<f32> {
     let mut sum = Vec::new();
-    for word in words.filter(|word| !word.vector.is_empty()) {
-        let weight = weight_of(word);
+    for (word, weight) in words.filter(|(word, _)| !word.vector.is_empty()) {
         sum.resize(word.vector.len(), 0.0);
         sum.iter_mut().zip(&word.vector).for_each(|(sum, value)| *sum += weight * value);
     }
     unit(&sum)
 }
 
-fn weighted_words(text: &str) -> BTreeMap<String, f32> {
+fn words_of(text: &str) -> Words {
     let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    let weighted = |part, weight| telling_words(part).into_iter().map(move |word| (word, weight));
-    weighted(rest, BELOW_FIRST_LINE).chain(weighted(first, 1.0)).collect()
+    let marked = |part, leads| telling_words(part).into_iter().map(move |word| (word, leads));
+    marked(rest, false).chain(marked(first, true)).collect()
 }
 
 fn telling_words(text: &str) -> BTreeSet<String> {

@@ -40,7 +40,12 @@ fn notes_of_other_worktrees_and_branches_are_seen_with_their_branch() {
     cart(&["agent", "stale", rule.trim()]);
 
     let brief = main(&["agent", "brief"]);
-    assert_has(line_with(&brief, "6000"), &["only on branch cart"]);
+    assert_has(line_with(&brief, "= 6000"), &["only on branch cart"]);
+    assert_has(&brief, &["Check: a newer value is `6000` [2026-05-30, only on branch cart"]);
+    assert_lacks(
+        main(&["agent", "brief", "stale branch"]).lines().find(|it| it.contains("## Notes")).unwrap(),
+        &["on “"],
+    );
     assert_has(line_with(&brief, "Lint"), &["marked stale on branch cart"]);
     assert_has(line_with(&brief, "5433"), &["marked stale on branch cart"]);
     assert_has(line_with(&cart(&["agent", "brief", "fonts"]), "Fonts are"), &["only on branch fonts"]);
@@ -48,7 +53,11 @@ fn notes_of_other_worktrees_and_branches_are_seen_with_their_branch() {
     let found = main(&["search", "vendored"]);
     assert_has(&found, &["fonts:agent-memory/"]);
     for name in [id, &found[..found.find(".md").unwrap() + 3]] {
-        assert_has(&main(&["agent", "open", name]), &["summary: Fonts are vendored"]);
+        let opened = main(&["agent", "open", name]);
+        assert!(
+            opened.starts_with("fonts:agent-memory/") && opened.contains("summary: Fonts are vendored"),
+            "{opened}"
+        );
     }
     assert_eq!(studio.git(&["status", "--porcelain"]), "");
 

@@ -140,6 +140,17 @@ fn a_blocker_stays_and_a_bullet_is_retired_by_the_id_that_the_brief_gives() {
 }
 
 #[test]
+fn a_step_that_a_snapshot_has_done_is_not_unfinished_in_the_retro() {
+    let studio = memory();
+    Claude::reporting("a").capture(&studio);
+    let unfinished = || studio.json(&["agent", "retro", "2026-05-13"])["unfinished"].to_string();
+    remember(studio.at("12 09:00"), &["snapshot", "Before", "--done", "Load-test the checkout service"]);
+    assert_has(&unfinished(), &["Load-test"]);
+    remember(studio.at("14 09:00"), &["snapshot", "After", "--done", "Load-test the checkout service"]);
+    assert_eq!(unfinished(), "[]");
+}
+
+#[test]
 fn a_worktree_searches_closes_and_forgets_what_the_main_checkout_captured() {
     let studio = repository();
     commit(&studio);
@@ -157,7 +168,12 @@ fn a_worktree_searches_closes_and_forgets_what_the_main_checkout_captured() {
     assert_has(&cart(&["agent", "open", &found[..found.find(".md").unwrap() + 3]]), &["Zanzibar is far"]);
 
     assert_has(&main(&["agent", "brief"]), &["KeyError"]);
-    cart(&["agent", "remember", "snapshot", "Evicting", "--done", "Fixed test_evict_oldest"]);
+    let brief = cart(&["agent", "brief"]);
+    let id = line_with(&brief, "KeyError").rsplit(' ').next().unwrap().trim_end_matches(')');
+    assert_has(&cart(&["agent", "open", id]), &["KeyError", "claude-code:7f2a"]);
+    assert_has(&cart(&["agent", "retro", "2026-05-13"]), &["carts expire"]);
+    let done = cart(&["agent", "remember", "snapshot", "Evicting", "--done", "Fixed test_evict_oldest", "--json"]);
+    assert_has(&done, &["this closes the step"]);
     assert_lacks(&main(&["agent", "brief"]), &["KeyError"]);
 
     cart(&["agent", "forget", "7f2a"]);

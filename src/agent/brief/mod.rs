@@ -4,7 +4,7 @@ mod fit;
 mod notes;
 mod work;
 
-use std::{cell::RefCell, cmp::Reverse};
+use std::cell::RefCell;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -65,9 +65,7 @@ pub fn brief(memory: &Memory, topic: &str, budget: usize) -> Result<Brief> {
     let here = memory.workplace().ok().flatten().and_then(|(git, _)| git.name().ok()?);
 
     let (sessions, _) = warnings.or_none(memory.vault.texts_in(SESSIONS));
-    let files = elsewhere.iter().map(|file| (&file.path, &file.text)).chain(&sessions);
-    let mut blocks = Vec::from_iter(block::all(files).into_values());
-    blocks.sort_by_key(|block| Reverse((block.last_day(), block.day, block.start())));
+    let blocks = block::with_unmerged(&sessions, &elsewhere);
     let said = blocks.iter().flat_map(|block| work::said_in(memory, block, here.as_deref()));
     let all = notes::with_unmerged(memory, own.all.into_iter().chain(said).collect(), &elsewhere);
     let (standing, latest) = work::sections(memory, &all, &blocks, here.as_deref());

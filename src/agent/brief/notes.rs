@@ -24,7 +24,7 @@ pub fn with_unmerged(memory: &Memory, mut notes: Vec<Note>, elsewhere: &[BranchF
     for file in elsewhere.iter().filter(|file| file.path.starts_with(NOTES)) {
         let Ok(theirs) = Note::parse(&file.path, file.text.clone()) else { continue };
         match notes.iter_mut().find(|note| note.path == file.path) {
-            Some(own) if !theirs.is_active() => own.summary += &format!(" [marked stale on branch {}]", file.branch),
+            Some(own) if !theirs.is_active() => own.stale_on = Some(file.branch.clone()),
             Some(_) => {}
             None => notes.push(Note { only_on: Some(file.branch.clone()), ..theirs }),
         }
@@ -52,7 +52,7 @@ pub fn sections(memory: &Memory, all: &[Note], topic: &str) -> Result<(Vec<Budge
         let hint = if ranked.has_model { "" } else { " (by words; `daybook search --download-model` adds meaning)" };
         found = ranked.order;
         title = match found.is_empty() {
-            true => format!("Notes (none is on your topic, so these are the newest){hint}"),
+            true => format!("Notes: none is on your topic{hint}, so these are the newest"),
             false => format!("Notes on “{}”{hint}", shorten(topic, 60)),
         };
     }
@@ -72,7 +72,9 @@ pub fn sections(memory: &Memory, all: &[Note], topic: &str) -> Result<(Vec<Budge
             false => note.date.is_some() && notes[*at].date > note.date,
         };
         let reverser = (0..notes.len()).filter(is_later).find(|&at| wordings[at].may_reverse(&wordings[nth]));
+        let rival = notes[..nth].iter().find(|later| later.disagrees_with(note));
         let doubts = [
+            rival.and_then(|it| Some(format!("a newer value is `{}` [{}]", it.value.as_ref()?, origin(it)))),
             passed_in_note(note, memory.today()).map(|day| format!("{day} has passed")),
             reverser.map(|at| format!("may be reversed by “{}” [{}]", notes[at].summary, origin(&notes[at]))),
         ];
@@ -98,7 +100,8 @@ fn pair(note: &Note) -> Option<String> {
 
 fn line(note: &Note) -> String {
     let pair = pair(note).map_or(String::new(), |pair| format!(" `{}`", shorten(&pair, 200)));
-    format!("- {}: {}{pair} ({})", note.r#type.name(), shorten(&note.summary, 400), origin(note))
+    let stale = note.stale_on.as_ref().map_or(String::new(), |branch| format!(" [marked stale on branch {branch}]"));
+    format!("- {}: {}{pair}{stale} ({})", note.r#type.name(), shorten(&note.summary, 400), origin(note))
 }
 
 /// Its day, where it is from, and what `daybook agent open` takes for it.

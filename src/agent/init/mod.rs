@@ -36,7 +36,7 @@ pub struct Made {
 }
 
 /// A file that is partly a person's, as it should be.
-struct Managed {
+pub(super) struct Managed {
     file: PathBuf,
     content: Vec<u8>,
 }
@@ -124,17 +124,13 @@ fn protocol(memory: &Memory) -> Result<String> {
     Ok(include_str!("protocol.md").replace("\r\n", "\n").replace("{orientation}", &list.join("\n")))
 }
 
-/// Whether AGENTS.md has today's protocol and summaries.
-pub(super) fn is_protocol_current(memory: &Memory) -> Result<bool> {
-    Ok(plan_protocol(memory)?.is_none())
-}
-
 pub(super) fn update_protocol(memory: &Memory) -> Result<()> {
     let _writer = memory.writer()?;
     plan_protocol(memory)?.map_or(Ok(()), |managed| managed.write(&memory.vault))
 }
 
-fn plan_protocol(memory: &Memory) -> Result<Option<Managed>> {
+/// `None` if AGENTS.md has today's protocol and summaries.
+pub(super) fn plan_protocol(memory: &Memory) -> Result<Option<Managed>> {
     let file = real_path(&memory.vault.path(PROTOCOL));
     let is_inside = file.starts_with(memory.vault.root.canonicalize()?);
     if is_inside { Managed::plan(file, IN_MARKDOWN, &protocol(memory)?) } else { Ok(None) }

@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::vault::{OBSIDIAN, Vault};
+use crate::{
+    agent::transcript::project::{self, is_home},
+    vault::{OBSIDIAN, Vault},
+};
 
 pub struct Project {
     /// The folder that the tools are started in: the top of the code repository, or else the vault.
@@ -19,7 +22,7 @@ impl Project {
     pub fn around(vault: &Vault, is_named: bool) -> Result<Project> {
         let here =
             std::env::current_dir().and_then(|here| here.canonicalize()).context("cannot tell the current folder")?;
-        let repository = repository_of(&here);
+        let repository = project::root(&here);
         let is_new = !is_named && !vault.exists() && !vault.has_notes();
         let obsidian = here.ancestors().find(|folder| folder.join(OBSIDIAN).is_dir());
         let obsidian =
@@ -29,7 +32,7 @@ impl Project {
         let made = std::fs::create_dir_all(&folder).and_then(|()| folder.canonicalize());
         let folder = made.with_context(|| format!("cannot make {}; name another with --vault", folder.display()))?;
         let holds_it = |root: &&Path| folder.starts_with(root);
-        let root = repository.filter(holds_it).or(repository_of(&folder));
+        let root = repository.filter(holds_it).or(project::root(&folder));
         let root =
             root.or(Some(&*here).filter(|here| !is_named && holds_it(here) && !is_home(here))).unwrap_or(&folder);
         Ok(Project { root: root.to_owned(), vault: Vault::at(folder.clone()) })
@@ -45,13 +48,4 @@ impl Project {
     pub(super) fn needs_repository(&self) -> bool {
         self.vault_folder().is_none() && [".git", OBSIDIAN].iter().all(|name| !self.root.join(name).exists())
     }
-}
-
-/// A repository of dotfiles is no project: instructions at its top would apply to everything on the machine.
-fn repository_of(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git").exists()).filter(|top| !is_home(top))
-}
-
-fn is_home(folder: &Path) -> bool {
-    std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home == folder)
 }

@@ -6,13 +6,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
 
 use crate::{
     agent::Memory,
     git::Git,
     source::secrets::mask,
-    text::{LOCKED, hex},
+    text::{LOCKED, digest},
     vault::{Private, Texts, Vault, layout::MIRRORS, state::State},
 };
 
@@ -67,13 +66,8 @@ impl Source {
             Source::Folder(folder) => &folder.to_string_lossy(),
             Source::Repository(url) => &**url,
         };
-        whole
-            .trim_end_matches('/')
-            .trim_end_matches(".git")
-            .rsplit(['/', '\\', ':'])
-            .next()
-            .unwrap_or_default()
-            .to_owned()
+        let whole = whole.trim_end_matches('/').trim_end_matches(".git");
+        whole.rsplit(['/', '\\', ':']).next().unwrap_or_default().to_owned()
     }
 
     pub fn is_in_project(&self, memory: &Memory) -> bool {
@@ -119,11 +113,9 @@ fn in_folder(memory: &Memory, wiki: &Vault, name: &str) -> Result<Wiki> {
             "the wiki is encrypted and its mirror would not be; encrypt context/ with git-crypt too"
         );
     }
-    let digest = || {
-        let all = pages.iter().fold(Sha256::new(), |all, (path, text)| all.chain_update(path).chain_update(text));
-        format!("files-{}", hex(&all.finalize()[..3]))
-    };
-    let revision = git.map_or(Ok(None), |git| git.revision())?.unwrap_or_else(digest);
+    let content: String = pages.iter().flat_map(|(path, text)| [&**path, text]).collect();
+    let revision =
+        git.map_or(Ok(None), |git| git.revision())?.unwrap_or_else(|| format!("files-{}", digest(content, 6)));
     Ok(Wiki { pages, revision })
 }
 

@@ -1,4 +1,4 @@
-//! A week or a month of the agents' work, computed from `sessions/` alone, so that every clone gives the same.
+//! A week or a month of the agents' work, computed from `sessions/` and the snapshots, on this branch and the unmerged ones.
 
 mod text;
 
@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::{
-    Memory, steps,
+    Memory, Note, NoteType, steps,
     transcript::{
         Tokens, Usage,
         block::{self, Block, Point},
@@ -24,7 +24,7 @@ use crate::{
     pass::{self, RunContext, Scope},
     report::Templates,
     vault::{
-        Vault,
+        NOTES, Vault,
         layout::{RETROS, SESSIONS},
     },
 };
@@ -90,8 +90,13 @@ struct Recurring {
 impl Retro {
     pub fn of(vault: &Vault, config: &Config, span: Span) -> Result<Retro> {
         let (files, unreadable) = vault.texts_in(SESSIONS)?;
-        let mut blocks: Vec<Block> = block::all(&files).into_values().collect();
-        blocks.sort_by(|a, b| (a.last_day(), a.day, &a.heading).cmp(&(b.last_day(), b.day, &b.heading)));
+        let elsewhere = vault.elsewhere()?;
+        let mut blocks = block::with_unmerged(&files, &elsewhere);
+        blocks.reverse();
+        let notes =
+            vault.texts_in(NOTES)?.0.into_iter().chain(elsewhere.into_iter().map(|file| (file.path, file.text)));
+        let mut snapshots: Vec<Note> = notes.filter_map(|(path, text)| Note::parse(&path, text).ok()).collect();
+        snapshots.retain(|note| note.r#type == NoteType::Snapshot && note.date <= Some(span.last()));
         let is_within = |block: &&Block| span.has(block.day) || block.usage.iter().any(|usage| span.has(usage.day));
         let within: Vec<&Block> = blocks.iter().filter(is_within).collect();
 
@@ -114,7 +119,7 @@ impl Retro {
             since: span.first(),
             until: span.last(),
             all: Spend::of(&within, span, config),
-            unfinished: unfinished(&within, &so_far),
+            unfinished: unfinished(&within, &so_far, &snapshots),
             recurring: recurring(&within),
             span,
             projects,
@@ -159,21 +164,26 @@ fn points<'b>(blocks: &[&'b Block], section: SummaryPart) -> impl DoubleEndedIte
     all.filter(move |(_, point)| point.section == section)
 }
 
-fn unfinished(within: &[&Block], so_far: &[&Block]) -> Vec<Cited> {
+fn unfinished(within: &[&Block], so_far: &[&Block], snapshots: &[Note]) -> Vec<Cited> {
     let since = so_far.iter().position(|block| within.iter().any(|it| it.key == block.key)).unwrap_or(so_far.len());
     let open = steps::open(so_far[since..].iter().rev().map(|&block| (block, &*block.project, &block.points[..])));
-    let open = open
-        .into_iter()
-        .filter(|(block, step)| step.section == SummaryPart::Next && within.iter().any(|it| it.key == block.key));
+    let is_done = |block: &Block, step: &Point| {
+        let later = snapshots.iter().filter(|note| note.date >= Some(block.day));
+        let own = later.filter(|note| note.repository.as_ref().is_none_or(|name| *name == block.project));
+        own.flat_map(steps::of_snapshot).any(|point| point.section == SummaryPart::Did && steps::closes(&point, step))
+    };
+    let open = open.into_iter().filter(|(block, step)| {
+        step.section == SummaryPart::Next && within.iter().any(|it| it.key == block.key) && !is_done(block, step)
+    });
     open.map(|(block, step)| Cited::new(block, step)).collect()
 }
 
 /// The blockers that stopped more than one conversation, in whichever project.
 fn recurring(within: &[&Block]) -> Vec<Recurring> {
-    let mut groups: Vec<(Gist, Recurring)> = Vec::new();
+    let mut groups: Vec<(&Gist, Recurring)> = Vec::new();
     for (block, point) in points(within, SummaryPart::Blockers).rev() {
-        let (gist, cited) = (Gist::of(&point.text), Cited::new(block, point));
-        match groups.iter_mut().find(|(known, group)| known.is_about(&gist) || group.text == point.text) {
+        let (gist, cited) = (&point.gist, Cited::new(block, point));
+        match groups.iter_mut().find(|(known, group)| known.is_about(gist) || group.text == point.text) {
             Some((_, group)) if group.seen[0].conversation == cited.conversation => {}
             Some((_, group)) => group.seen.insert(0, cited),
             None => groups.push((gist, Recurring { text: point.text.clone(), seen: vec![cited] })),

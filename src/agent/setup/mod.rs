@@ -23,14 +23,6 @@ use edit::Settings;
 
 const BACKUP: &str = ".daybook-";
 
-/// Whose conversations the hook queues.
-pub enum Reach {
-    /// Those held in the vault's repository, if that holds code, whose other users should not get the rest. Else all.
-    Usual,
-    Everywhere,
-    Only(Vec<PathBuf>),
-}
-
 #[derive(Serialize)]
 pub struct Plan {
     pub tool: Tool,
@@ -47,11 +39,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn install(vault: &Vault, tool: Tool, reach: Reach) -> Result<Plan> {
+    /// The hook queues the conversations held `only` in these folders, or `everywhere`. With neither it queues those of
+    /// the vault's repository, if that holds code, whose other users should not get the rest.
+    pub fn install(vault: &Vault, tool: Tool, only: &[PathBuf], everywhere: bool) -> Result<Plan> {
         vault.config().context("the hook needs a vault; `daybook agent init` makes one")?;
-        let everywhere = matches!(reach, Reach::Everywhere);
-        let is_usual = matches!(reach, Reach::Usual);
-        let only = reach.folders(vault)?;
+        let is_usual = only.is_empty() && !everywhere;
+        let in_full = |it: &PathBuf| it.canonicalize().with_context(|| format!("cannot find {}", it.display()));
+        let only = if is_usual { repository::of(vault)? } else { only.iter().map(in_full).collect::<Result<_>>()? };
         let commands = Commands::new(vault, &only, everywhere)?;
         // In code repositories one server does for all: it finds the vault of the worktree that it is started in.
         let arguments = &commands.server[if is_usual && !only.is_empty() { 2 } else { 0 }..];
@@ -103,11 +97,8 @@ impl Plan {
             Tool::Codex => Plan::new(tool, path, |text| {
                 let own = forms.iter().find(|arguments| text.contains(&toml_table(program, arguments)));
                 let rest = own.map_or(text.to_owned(), |arguments| text.replace(&toml_table(program, arguments), ""));
-                Ok((
-                    rest,
-                    Vec::from_iter(own.map(|it| Change::server("mcp_servers", program, it).undone())),
-                    Vec::new(),
-                ))
+                let change = own.map(|arguments| Change::server("mcp_servers", program, arguments).undone());
+                Ok((rest, Vec::from_iter(change), Vec::new()))
             }),
             _ => Plan::of_json(tool, path, |settings| {
                 forms.iter().for_each(|arguments| settings.remove_server(program, arguments));
@@ -185,19 +176,6 @@ impl Plan {
             Ok(backup)
         };
         write().with_context(|| format!("cannot write {shown}; check its permissions and the free space"))
-    }
-}
-
-impl Reach {
-    /// None stands for all.
-    fn folders(self, vault: &Vault) -> Result<Vec<PathBuf>> {
-        let in_full =
-            |folder: PathBuf| folder.canonicalize().with_context(|| format!("cannot find {}", folder.display()));
-        match self {
-            Reach::Usual => repository::of(vault),
-            Reach::Everywhere => Ok(Vec::new()),
-            Reach::Only(folders) => folders.into_iter().map(in_full).collect(),
-        }
     }
 }
 

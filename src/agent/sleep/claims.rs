@@ -1,8 +1,12 @@
 //! Statements that repeat or contradict each other, as far as their words show it.
 
-use super::{Change, Doubt, Trouble, change::retiring};
+use super::{Change, Doubt, Trouble};
 use crate::{
-    agent::{Note, orientation::Page, revision::Wording},
+    agent::{
+        Note,
+        orientation::{Page, Statement},
+        revision::Wording,
+    },
     markdown,
     model::words::{shorten, split},
 };
@@ -13,8 +17,9 @@ struct Claim<'a> {
     line: usize,
     text: String,
     note: Option<&'a Note>,
-    /// What takes it out of the memory. Identity and preferences have nothing that does.
-    removal: Option<Change>,
+    page: Option<&'a Page>,
+    /// Identity and preferences are never taken out.
+    is_lasting: bool,
     wording: Wording,
     /// In lower case: a finding's key and value, or those of a line such as `Staging port: 5433`.
     pair: Option<(String, String)>,
@@ -30,24 +35,24 @@ pub fn clashes(pages: &[Page], notes: &[&Note]) -> Vec<Doubt> {
 }
 
 fn of_page(page: &Page) -> Vec<Claim<'_>> {
-    let claim = |said: crate::agent::orientation::Statement| {
+    let claim = |said: Statement| {
         let text = markdown::plain(markdown::list_item(said.text.trim_start()).unwrap_or(&said.text));
         let pair = text.split_once(": ").or(text.split_once(" = ")).map(|(key, value)| pair(key, value));
-        let removal = retiring(page, said.line).filter(|_| !page.is_lasting(&said));
-        Claim { path: &page.path, line: said.line, wording: Wording::of(&text, false), text, note: None, removal, pair }
+        let (wording, is_lasting) = (Wording::of(&text, false), page.is_lasting(&said));
+        Claim { path: &page.path, line: said.line, text, note: None, page: Some(page), is_lasting, wording, pair }
     };
     page.statements().into_iter().filter(|said| !said.is_code).map(claim).collect()
 }
 
 fn of_note(note: &Note) -> Claim<'_> {
     let given = note.key.as_ref().zip(note.value.as_ref());
-    let stale = Change::Stale { paths: vec![note.path.clone()], reason: String::new() };
     Claim {
         path: &note.path,
         line: note.line_of("summary"),
         text: given.map_or(note.summary.clone(), |(key, value)| format!("{key} = {value}")),
         note: Some(note),
-        removal: Some(stale).filter(|_| !note.is_lasting()),
+        page: None,
+        is_lasting: note.is_lasting(),
         wording: if given.is_some() { Wording::default() } else { Wording::of_note(note) },
         pair: given.map(|(key, value)| pair(key, value)),
     }
@@ -79,17 +84,16 @@ impl Claim<'_> {
         let verb = if kind == Trouble::Duplicate { "repeats" } else { "may contradict" };
         let (own, theirs) = (shorten(&self.text, 100), shorten(&other.text, 100));
         let cause = format!("“{own}” {verb} “{theirs}” in {}:{}", other.path, other.line);
-        let hint = match (self.note, &self.removal, other.note) {
-            (Some(note), Some(_), Some(newer)) => {
+        let hint = match (self.note, other.note) {
+            (Some(note), Some(newer)) if !self.is_lasting => {
                 format!("run `daybook agent stale {}`, or if both hold, link it to [[{}]]", note.id(), newer.name())
             }
             _ => "keep one, and correct or take out the other".to_owned(),
         };
         // Of two notes the newer is likelier to be right. A line has no date, so against it only a person can tell.
-        let removal = self.removal.clone().filter(|_| kind == Trouble::Duplicate || other.note.is_some());
-        Doubt::new(kind, (self.path, self.line), &cause, &hint).offering(removal.map(|change| match change {
-            Change::Stale { paths, .. } => Change::Stale { paths, reason: format!("see {}", other.path) },
-            change => change,
-        }))
+        let may_go = !self.is_lasting && (kind == Trouble::Duplicate || other.note.is_some());
+        let stale = self.note.map(|note| Change::stale(&[note], format!("see {}", other.path)));
+        let removal = stale.or_else(|| Change::retire(self.page?, self.line)).filter(|_| may_go);
+        Doubt::new(kind, (self.path, self.line), &cause, &hint).offering(removal)
     }
 }

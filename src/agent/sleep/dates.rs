@@ -2,7 +2,7 @@
 
 use chrono::NaiveTime;
 
-use super::{Change, Doubt, Trouble, change::retiring};
+use super::{Change, Doubt, Trouble};
 use crate::{
     agent::{
         Memory, Note,
@@ -35,14 +35,14 @@ pub fn passed(memory: &Memory, pages: &[Page], notes: &[&Note]) -> Vec<Doubt> {
         for said in &page.statements() {
             if let Some(day) = passed_in_page(page, said, today) {
                 let found = doubt((&page.path, said.line), &said.text, day, "update the line, or take it out");
-                doubts.push(found.offering(retiring(page, said.line)));
+                doubts.push(found.offering(Change::retire(page, said.line)));
             }
         }
     }
     for note in notes {
         if let Some(day) = passed_in_note(note, today) {
             let hint = format!("if it is over, run `daybook agent stale {}`", note.id());
-            let stale = Change::Stale { paths: vec![note.path.clone()], reason: format!("{day} has passed") };
+            let stale = Change::stale(&[note], format!("{day} has passed"));
             doubts.push(doubt((&note.path, note.line_of("summary")), &note.summary, day, &hint).offering(stale));
         }
     }

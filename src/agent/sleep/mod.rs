@@ -64,8 +64,7 @@ impl Doubt {
 pub fn review(memory: &Memory) -> Result<Vec<Doubt>> {
     let (notes, (pages, faults)) = (Notes::load(memory)?, orientation::pages(memory));
     let is_all_read = faults.is_empty();
-    let faults = faults.into_iter().chain(notes.faults.iter().cloned());
-    let mut doubts: Vec<Doubt> = faults.map(|fault| Doubt { kind: Trouble::Broken, fault, change: None }).collect();
+    let mut doubts: Vec<Doubt> = faults.into_iter().chain(notes.faults.iter().cloned()).map(broken).collect();
     let pages: Vec<Page> = pages.into_iter().filter(|page| page.fault().is_none()).collect();
     let kept: Vec<&Note> = notes.active().filter(|note| note.r#type != NoteType::Snapshot).collect();
     let files: Vec<(&str, &str)> = pages
@@ -81,7 +80,9 @@ pub fn review(memory: &Memory) -> Result<Vec<Doubt>> {
     doubts.extend(dead_links(memory, &files)?);
     doubts.extend(gaps(memory, &pages));
     if is_all_read {
-        doubts.extend(upkeep(memory));
+        for (path, found) in [(memory.vault.inbox(), unfiled(memory)), (PROTOCOL, outdated(memory))] {
+            doubts.extend(found.unwrap_or_else(|error| Some(broken(orientation::unread(path, &error)))));
+        }
     }
     Ok(doubts)
 }
@@ -104,14 +105,9 @@ fn superseded(notes: &Notes) -> Vec<Doubt> {
     let doubt = |run: &[&Note]| {
         let cause = format!("it supersedes {}", count(run.len() - 1, "older snapshot"));
         let ids: Vec<&str> = run[1..].iter().map(|note| note.id()).collect();
-        let paths = run[1..].iter().map(|note| note.path.clone()).collect();
-        Doubt::new(
-            Trouble::Superseded,
-            (&run[0].path, 1),
-            &cause,
-            &format!("run `daybook agent stale {}`", ids.join(" ")),
-        )
-        .offering(Change::Stale { paths, reason: "a later snapshot supersedes it".to_owned() })
+        let hint = format!("run `daybook agent stale {}`", ids.join(" "));
+        let stale = Change::stale(&run[1..], "a later snapshot supersedes it".to_owned());
+        Doubt::new(Trouble::Superseded, (&run[0].path, 1), &cause, &hint).offering(stale)
     };
     snapshots.chunk_by(|a, b| a.workplace() == b.workplace()).filter(|run| run.len() > 1).map(doubt).collect()
 }
@@ -124,7 +120,7 @@ fn dead_links(memory: &Memory, files: &[(&str, &str)]) -> Result<Vec<Doubt>> {
         let others = wiki::dead_paths(&memory.vault.path(path), text).into_iter().map(|link| (link, false));
         for ((target, line), is_wikilink) in wikilinks.chain(others) {
             let cause = format!("the link to `{target}` leads nowhere");
-            let unlink = is_wikilink.then(|| Change::Unlink { path: path.to_owned(), target });
+            let unlink = is_wikilink.then(|| Change::unlink(path.to_owned(), target));
             doubts.push(
                 Doubt::new(Trouble::DeadLink, (path, line), &cause, "correct it, or make it plain text")
                     .offering(unlink),
@@ -135,10 +131,12 @@ fn dead_links(memory: &Memory, files: &[(&str, &str)]) -> Result<Vec<Doubt>> {
 }
 
 fn gaps(memory: &Memory, pages: &[Page]) -> Vec<Doubt> {
-    let gap = |path: &str, cause: &str, hint: &str| Doubt::new(Trouble::Gap, (path, 1), cause, hint);
     let mut doubts = Vec::new();
     for topic in TOPICS.iter().filter(|topic| !memory.vault.path(&topic.path()).exists()) {
-        let create = Change::Create { path: topic.path(), text: topic.empty_file() };
+        let create = Change::new("Make the file?", |memory| match memory.read(&topic.path())? {
+            None => memory.writer()?.write(&topic.path(), &topic.empty_file()),
+            Some(_) => Ok(()),
+        });
         doubts.push(gap(&topic.path(), "the file is missing", "run `daybook agent init`").offering(create));
     }
     for page in pages {
@@ -159,20 +157,23 @@ fn gaps(memory: &Memory, pages: &[Page]) -> Vec<Doubt> {
     doubts
 }
 
-fn upkeep(memory: &Memory) -> Vec<Doubt> {
-    let gap = |path, cause: &str, hint, change| Doubt::new(Trouble::Gap, (path, 1), cause, hint).offering(change);
-    let jots = memory.read(memory.vault.inbox()).map(|text| inbox::jots(&text.unwrap_or_default()).len()).map(|jots| {
-        let cause = format!("it has {}", count(jots, "unfiled jot"));
-        (jots > 0).then(|| gap(memory.vault.inbox(), &cause, "run `daybook agent file`", Change::File))
-    });
-    let protocol = init::is_protocol_current(memory).map(|is_current| {
-        let cause = "its protocol or its summaries are out of date";
-        (!is_current).then(|| gap(PROTOCOL, cause, "run `daybook agent init`", Change::Protocol))
-    });
-    let or_broken = |(path, found): (&str, Result<Option<Doubt>>)| {
-        found.unwrap_or_else(|error| {
-            Some(Doubt { kind: Trouble::Broken, fault: orientation::unread(path, &error), change: None })
-        })
-    };
-    [(memory.vault.inbox(), jots), (PROTOCOL, protocol)].into_iter().filter_map(or_broken).collect()
+fn unfiled(memory: &Memory) -> Result<Option<Doubt>> {
+    let jots = inbox::jots(&memory.read(memory.vault.inbox())?.unwrap_or_default()).len();
+    let cause = format!("it has {}", count(jots, "unfiled jot"));
+    let file = Change::new("Sort them into notes?", |memory| inbox::file(memory, false).map(drop));
+    Ok((jots > 0).then(|| gap(memory.vault.inbox(), &cause, "run `daybook agent file`").offering(file)))
+}
+
+fn outdated(memory: &Memory) -> Result<Option<Doubt>> {
+    let doubt = gap(PROTOCOL, "its protocol or its summaries are out of date", "run `daybook agent init`");
+    let update = Change::new("Update daybook's block in it?", init::update_protocol);
+    Ok(init::plan_protocol(memory)?.map(|_| doubt.offering(update)))
+}
+
+fn gap(path: &str, cause: &str, hint: &str) -> Doubt {
+    Doubt::new(Trouble::Gap, (path, 1), cause, hint)
+}
+
+fn broken(fault: Diagnostic) -> Doubt {
+    Doubt { kind: Trouble::Broken, fault, change: None }
 }

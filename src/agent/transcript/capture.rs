@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    Conversation, Key, Skipped, Tokens, UNKNOWN,
+    Conversation, Key, UNKNOWN,
     block::{self, Block, Sheet},
     find::{self, Found},
     index::Index,
@@ -23,7 +23,7 @@ use crate::{
     agent::Memory,
     atomic,
     import::setup,
-    model::{Date, Time, words::count},
+    model::{Date, words::count},
     pass::{self, RunContext, Scope, Totals},
     reader::llm::ask::ASKING,
     vault::{NOTES, Vault, layout::SESSIONS},
@@ -32,19 +32,12 @@ use crate::{
 /// How often the blocks are written again if a person saves their file just then.
 const TRIES: usize = 3;
 
-#[derive(Clone, Copy)]
-pub struct Choices {
-    /// Whether what has not changed is summarised anew too.
-    pub again: bool,
-    /// Whether a code repository takes the conversations of other folders.
-    pub everywhere: bool,
-}
-
 #[derive(Clone, Copy, PartialEq)]
-enum Effort {
+pub enum Effort {
     /// For a brief, which waits for no language model and commits nothing.
     Quick,
     Usual,
+    /// What has not changed is summarised anew too.
     Again,
 }
 
@@ -57,15 +50,10 @@ pub struct Report {
 }
 
 pub struct Captured {
-    pub key: Key,
+    pub conversation: Conversation,
     pub project: String,
-    pub start: Time,
-    pub end: Time,
-    pub tokens: Option<Tokens>,
-    pub skipped: Skipped,
-    /// Of its block's file and of its copy, from the vault's root.
+    /// Of its block's file, from the vault's root.
     pub path: String,
-    pub archive: String,
     pub change: Change,
 }
 
@@ -77,8 +65,8 @@ pub enum Change {
     Unchanged,
 }
 
-/// Nothing is written unless every path holds a transcript.
-pub fn paths(context: RunContext, paths: &[PathBuf], choices: Choices) -> Result<Report> {
+/// Nothing is written unless every path holds a transcript. With `everywhere`, a code repository takes other folders' too.
+pub fn paths(context: RunContext, paths: &[PathBuf], effort: Effort, everywhere: bool) -> Result<Report> {
     let (mut files, mut unreadable) = (Vec::new(), Vec::new());
     for path in paths {
         let found = find::transcripts(path, &mut unreadable)?;
@@ -91,7 +79,7 @@ pub fn paths(context: RunContext, paths: &[PathBuf], choices: Choices) -> Result
         files.extend(found);
     }
     let (vault, code) = (context.vault, repository::of(context.vault)?);
-    if !choices.everywhere {
+    if !everywhere {
         files.iter_mut().for_each(|found| found.only.clone_from(&code));
     }
     let is_new = !vault.exists() && !vault.has_notes();
@@ -102,7 +90,7 @@ pub fn paths(context: RunContext, paths: &[PathBuf], choices: Choices) -> Result
     } else if is_new {
         std::fs::create_dir_all(vault.path(NOTES)).with_context(|| format!("cannot make {}", vault.root.display()))?;
     }
-    capture(context, files, unreadable, if choices.again { Effort::Again } else { Effort::Usual })
+    capture(context, files, unreadable, effort)
 }
 
 /// Captures what the hooks have queued. If that fails, it all stays queued.
@@ -189,7 +177,7 @@ fn capture(
         due.push((conversation, summariser.summarise(conversation, &index)?));
     }
     let mut report = Report { is_partial: !unreadable.is_empty(), ..Report::default() };
-    let changed: Vec<&Key> = due.iter().map(|(conversation, _)| &conversation.key).collect();
+    let changed: Vec<Key> = due.iter().map(|(conversation, _)| conversation.key.clone()).collect();
     for _ in 0..TRIES {
         if !due.is_empty() {
             if !is_quick && repository::may_commit(vault)? {
@@ -206,7 +194,15 @@ fn capture(
         }
     }
     ensure!(due.is_empty(), "a file in {} keeps changing; capture again when it is saved", SESSIONS);
-    report.captured = all.iter().map(|it| Captured::new(it, before.get(&it.key), changed.contains(&&it.key))).collect();
+    for conversation in all {
+        let (day, project) = place(&conversation, before.get(&conversation.key));
+        let change = match before.contains_key(&conversation.key) {
+            false => Change::New,
+            true if changed.contains(&conversation.key) => Change::Updated,
+            true => Change::Unchanged,
+        };
+        report.captured.push(Captured { project: project.to_owned(), path: block::path(day), change, conversation });
+    }
     Ok(report)
 }
 
@@ -277,21 +273,4 @@ fn place<'c>(conversation: &'c Conversation, block: Option<&'c Block>) -> (Date,
     let written = block.map(|block| block.project.as_str()).filter(|project| *project != UNKNOWN);
     let project = written.or(conversation.project.as_deref()).unwrap_or(UNKNOWN);
     (block.map_or(conversation.start.date_naive(), |block| block.day), project)
-}
-
-impl Captured {
-    fn new(conversation: &Conversation, before: Option<&Block>, has_changed: bool) -> Captured {
-        let (day, project) = place(conversation, before);
-        Captured {
-            key: conversation.key.clone(),
-            project: project.to_owned(),
-            start: conversation.start,
-            end: conversation.end,
-            tokens: conversation.tokens(),
-            skipped: conversation.skipped,
-            path: block::path(day),
-            archive: conversation.archive.clone(),
-            change: before.map_or(Change::New, |_| if has_changed { Change::Updated } else { Change::Unchanged }),
-        }
-    }
 }

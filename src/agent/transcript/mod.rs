@@ -85,11 +85,11 @@ pub struct Skipped {
 }
 
 /// All that has been captured of a conversation. Its times are in the studio's zone.
-struct Conversation {
-    key: Key,
+pub struct Conversation {
+    pub key: Key,
     project: Option<String>,
-    start: Time,
-    end: Time,
+    pub start: Time,
+    pub end: Time,
     /// Without its subagents'.
     prose: Prose,
     /// Whether anything was said in it, or by a subagent of it whose tokens are counted.
@@ -97,9 +97,9 @@ struct Conversation {
     tool_calls: usize,
     /// `None` if the tool records no tokens.
     usage: Option<Vec<Usage>>,
-    skipped: Skipped,
+    pub skipped: Skipped,
     /// The path of its copy, from the vault's root.
-    archive: String,
+    pub archive: String,
 }
 
 impl Tool {
@@ -154,7 +154,7 @@ impl Skipped {
 }
 
 impl Conversation {
-    fn tokens(&self) -> Option<Tokens> {
+    pub fn tokens(&self) -> Option<Tokens> {
         Some(self.usage.as_ref()?.iter().map(|usage| usage.tokens).sum())
     }
 }

@@ -14,16 +14,20 @@ pub fn name(folder: &str) -> Option<String> {
     main.rsplit('/').find(|name| !name.trim().is_empty()).map(|name| shorten(name, 60))
 }
 
-/// A linked worktree's `.git` is a file that leads into its repository. A home folder in git is no project.
+/// A linked worktree's `.git` is a file that leads into its repository.
 fn repository(folder: &Path) -> Option<String> {
-    let root = root(folder).filter(|root| folder.is_absolute() && Some(*root) != std::env::home_dir().as_deref())?;
+    let root = root(folder).filter(|_| folder.is_absolute())?;
     let link = text::read(&root.join(".git")).ok().filter(|link| link.contains("/.git/worktrees/"));
     Some(link.unwrap_or_else(|| root.to_string_lossy().into_owned()))
 }
 
-/// The top of the checkout that a folder is in.
+/// The top of the checkout that a folder is in. A home folder in git is no project: it holds everything on the machine.
 pub fn root(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|above| above.join(".git").exists())
+    folder.ancestors().find(|above| above.join(".git").exists()).filter(|top| !is_home(top))
+}
+
+pub fn is_home(folder: &Path) -> bool {
+    std::env::home_dir().is_some_and(|home| home == folder || home.canonicalize().is_ok_and(|real| real == folder))
 }
 
 /// Whether a folder is in another, or in a linked worktree of the repository there.

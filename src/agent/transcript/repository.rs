@@ -21,8 +21,7 @@ const DOCUMENTS: [&str; 5] = ["md", "yaml", "yml", "base", "canvas"];
 /// that has a repository to itself, or shares one only with documents. The vault need not exist yet.
 pub fn of(vault: &Vault) -> Result<Vec<PathBuf>> {
     let root = vault.root.canonicalize().or_else(|_| std::path::absolute(&vault.root))?;
-    let is_home = |top: &Path| std::env::home_dir().and_then(|home| home.canonicalize().ok()).as_deref() == Some(top);
-    let Some(top) = project::root(&root).filter(|top| !is_home(top)) else { return Ok(Vec::new()) };
+    let Some(top) = project::root(&root) else { return Ok(Vec::new()) };
     let Some(git) = Git::around(top)? else { return Ok(Vec::new()) };
     let is_below = top != root;
     // A studio's vault that the repository ignores gets a repository of its own.

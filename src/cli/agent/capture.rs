@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use crate::{
     agent::transcript::{
-        Tokens,
-        capture::{self, Captured, Change, Choices},
+        Conversation, Tokens,
+        capture::{self, Captured, Change, Effort},
         grouped,
     },
     cli::{Context, Status, terminal::tame},
@@ -35,14 +35,14 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
+        let effort = if self.again { Effort::Again } else { Effort::Usual };
         let report = match &self.paths[..] {
             [] => context.vault.config().and_then(|_| capture::queued(context.for_pass()))?,
-            paths => {
-                capture::paths(context.for_pass(), paths, Choices { again: self.again, everywhere: self.everywhere })?
-            }
+            paths => capture::paths(context.for_pass(), paths, effort, self.everywhere)?,
         };
         let all = &report.captured;
-        let torn: Vec<&Captured> = all.iter().filter(|one| one.skipped.torn > 0).collect();
+        let torn: Vec<&Conversation> =
+            all.iter().map(|one| &one.conversation).filter(|one| one.skipped.torn > 0).collect();
         for one in torn.iter().take(LISTED) {
             context.terminal.warn(&format!("{}: skipped {}", one.key, count(one.skipped.torn, "torn line")));
         }
@@ -56,25 +56,25 @@ impl Args {
     }
 }
 
-fn as_json(one: &Captured) -> Value {
+fn as_json(Captured { conversation: one, project, path, change }: &Captured) -> Value {
     json!({
-        "id": one.key.id, "tool": one.key.tool, "project": one.project, "start": one.start, "end": one.end,
-        "tokens": Tokens::json(one.tokens), "skipped": one.skipped.all(), "torn": one.skipped.torn,
-        "path": one.path, "archive": one.archive, "change": one.change,
+        "id": one.key.id, "tool": one.key.tool, "project": project, "start": one.start, "end": one.end,
+        "tokens": Tokens::json(one.tokens()), "skipped": one.skipped.all(), "torn": one.skipped.torn,
+        "path": path, "archive": one.archive, "change": change,
     })
 }
 
 fn told(all: &[Captured], context: &Context) -> String {
-    let line = |one: &Captured| {
-        let tokens = one.tokens.map_or("tokens unknown".to_owned(), |it| format!("{} tokens", grouped(it.total())));
-        let (path, time) = (context.path(&one.path), one.start.format("%H:%M"));
-        format!("{path} · {time} {} · {} · {tokens}\n", one.key.tool.name(), tame(&one.project))
+    let line = |Captured { conversation: one, project, path, .. }: &Captured| {
+        let tokens = one.tokens().map_or("tokens unknown".to_owned(), |it| format!("{} tokens", grouped(it.total())));
+        let (path, time) = (context.path(path), one.start.format("%H:%M"));
+        format!("{path} · {time} {} · {} · {tokens}\n", one.key.tool.name(), tame(project))
     };
     let changed: Vec<&Captured> = all.iter().filter(|one| one.change != Change::Unchanged).collect();
     let lines: String = changed[changed.len().saturating_sub(LISTED)..].iter().copied().map(line).collect();
     let [new, updated] =
         [Change::New, Change::Updated].map(|change| all.iter().filter(|one| one.change == change).count());
-    let skipped: usize = all.iter().map(|one| one.skipped.all()).sum();
+    let skipped: usize = all.iter().map(|one| one.conversation.skipped.all()).sum();
     let skipped = if skipped == 0 { String::new() } else { format!("; {} skipped", count(skipped, "line")) };
     format!("{lines}{}: {new} new, {updated} updated{skipped}", count(all.len(), "conversation"))
 }

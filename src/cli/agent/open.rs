@@ -18,7 +18,9 @@ pub struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let linked = open(&context.memory()?, &self.link)?;
-        let path = context.path(&linked.path);
+        // Another branch's file has no path here.
+        let is_here = context.vault.path(&linked.path).exists();
+        let path = if is_here { context.path(&linked.path) } else { linked.path.clone() };
         let lines = || linked.text.lines().map(|line| line.split('\t').map(tame).collect::<Vec<_>>().join("\t") + "\n");
         context.print(&linked, || if self.path { path } else { format!("{path}\n\n{}", lines().collect::<String>()) })
     }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::{
     agent::{
-        setup::{Change, Plan, Reach},
+        setup::{Change, Plan},
         transcript::Tool,
     },
     cli::{Context, Status},
@@ -43,13 +43,12 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let reach = match () {
-            _ if self.everywhere => Reach::Everywhere,
-            _ if self.only.is_empty() => Reach::Usual,
-            _ => Reach::Only(self.only),
-        };
         let vault = &context.vault;
-        let plan = if self.undo { Plan::undo(vault, self.tool)? } else { Plan::install(vault, self.tool, reach)? };
+        let plan = if self.undo {
+            Plan::undo(vault, self.tool)?
+        } else {
+            Plan::install(vault, self.tool, &self.only, self.everywhere)?
+        };
         let files = || [Some(&plan), plan.server.as_deref()].into_iter().flatten();
         let notes: String = plan.notes.iter().map(|note| format!("{note}\n")).collect();
         let mut preview = files().map(preview).collect::<String>() + &notes;
@@ -92,7 +91,8 @@ fn preview(plan: &Plan) -> String {
 
 /// Returns a line that says what came of it. The tool is set up by now, so a failed download is only a warning.
 fn offer_model(context: &Context, may_ask: bool) -> Result<String> {
-    const LATER: &str = "`daybook search --download-model` fetches the model.\n";
+    const LATER: &str =
+        "`daybook search --download-model` fetches the model.\n";
     if !may_ask {
         return Ok(format!("{MODEL_GAIN} {LATER}"));
     }

@@ -33,9 +33,9 @@ impl Args {
             let fault = doubt.fault.shown_as(context.path(&doubt.fault.path));
             context.terminal.print(&tame(&fault.to_string()))?;
             let Some(change) = doubt.change.as_ref().filter(|_| is_asking) else { continue };
-            context.terminal.print(&tame(&format!("  {} [y/n/q]", change.question())))?;
+            context.terminal.print(&tame(&format!("  {} [y/n/q]", change.question)))?;
             match key("ynq")? {
-                Some('y') => made += change.apply(&memory).map(|()| 1)?,
+                Some('y') => made += (change.apply)(&memory).map(|()| 1)?,
                 Some('n') => {}
                 _ => is_asking = false,
             }

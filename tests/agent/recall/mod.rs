@@ -43,6 +43,15 @@ fn the_model_finds_the_needed_note_and_none_for_a_strange_task() {
 }
 
 #[test]
+fn the_large_model_does_so_too() {
+    let Some(model) = provided("DAYBOOK_TEST_LARGE_MODEL") else { return };
+    let studio = shop();
+    studio.set_env("DAYBOOK_MODEL", &model);
+    assert!(score(&studio) >= 24);
+    assert!(studio.ok(&["agent", "brief", "write a haiku about zeppelins"]).contains("none is on your topic"));
+}
+
+#[test]
 fn the_built_in_word_vectors_find_most_needed_notes() {
     assert!(score(&shop()) >= 19);
 }

@@ -8,7 +8,7 @@ mod sheet;
 
 pub use sheet::Sheet;
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use anyhow::Result;
 use chrono::NaiveTime;
@@ -23,7 +23,7 @@ use crate::{
     },
     pass::Pass,
     text::pattern,
-    vault::layout::SESSIONS,
+    vault::{BranchFile, Texts, layout::SESSIONS},
 };
 
 const COLUMNS: [&str; 6] = ["Day", "Model", "Input", "Output", "Cache write", "Cache read"];
@@ -101,6 +101,14 @@ pub fn all<'t>(files: impl IntoIterator<Item = (&'t String, &'t String)>) -> BTr
     }
     blocks.sort_by_key(Block::total);
     blocks.into_iter().map(|block| (block.key.clone(), block)).collect()
+}
+
+/// With those that only other branches have, from the newest.
+pub fn with_unmerged(own: &Texts, elsewhere: &[BranchFile]) -> Vec<Block> {
+    let mut blocks =
+        Vec::from_iter(all(elsewhere.iter().map(|file| (&file.path, &file.text)).chain(own)).into_values());
+    blocks.sort_by_key(|block| Reverse((block.last_day(), block.day, block.start())));
+    blocks
 }
 
 impl Point {
