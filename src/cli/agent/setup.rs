@@ -91,8 +91,7 @@ fn preview(plan: &Plan) -> String {
 
 /// Returns a line that says what came of it. The tool is set up by now, so a failed download is only a warning.
 fn offer_model(context: &Context, may_ask: bool) -> Result<String> {
-    const LATER: &str =
-        "`daybook search --download-model` fetches the model.\n";
+    const LATER: &str = "`daybook search --download-model` fetches the model.\n";
     if !may_ask {
         return Ok(format!("{MODEL_GAIN} {LATER}"));
     }
