@@ -36,7 +36,7 @@ impl Default for Zone {
 impl Zone {
     pub fn named(name: &str) -> Result<Zone> {
         let zone = jiff::tz::TimeZone::get(name).ok().filter(|zone| !zone.is_unknown());
-        zone.map(Zone).ok_or_else(|| anyhow!("`{name}` is not a time zone; use a name such as Europe/Amsterdam"))
+        zone.map(Zone).ok_or_else(|| anyhow!(crate::model::Mistake::NotAZone { typed: name.to_owned() }))
     }
 
     /// This machine's zone, if it has a name.

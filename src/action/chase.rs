@@ -18,7 +18,7 @@ use crate::{
         assess::{Assessment, Said, Sources},
     },
     markdown::unescape,
-    model::{Audience, Date, Entry, Id, Kind, Side, words},
+    model::{Audience, Date, Entry, Id, Kind, Side},
     report::Page,
 };
 
@@ -116,16 +116,12 @@ fn as_said_in<'c>(whole: &Ledger<'c>, chat: &str) -> Ledger<'c> {
     whole.narrowed(|entry| {
         let item = entry.item.clone().filter(|item| whole.config.item(entry.project.as_deref(), item).is_some());
         (entry.id.chat() == chat && !entry.reworded).then(|| Entry {
-            title: entry.title.clone().filter(|title| says(entry, title)),
+            title: entry.title.clone().filter(|title| entry.says(title)),
             summary: None,
             item,
             ..entry.clone()
         })
     })
-}
-
-fn says(entry: &Entry, name: &str) -> bool {
-    words::has_any(&entry.wording(), &[&words::split(name).join(" ")])
 }
 
 /// A reader's item or title stays only if the message names it.
@@ -134,8 +130,8 @@ fn without_guesses(view: View, entry: &Entry, said: Said) -> Said {
         return said;
     }
     let item = entry.item.as_deref().and_then(|item| view.config().item(entry.project.as_deref(), item));
-    let is_named = item.is_some_and(|item| item.spellings().any(|name| says(entry, name)));
-    Said { item: said.item.filter(|_| is_named), title: said.title.filter(|title| says(entry, title)), ..said }
+    let is_named = item.is_some_and(|item| item.spellings().any(|name| entry.says(name)));
+    Said { item: said.item.filter(|_| is_named), title: said.title.filter(|title| entry.says(title)), ..said }
 }
 
 fn word(author: &mut Author, page: &Page, wait: &Wait, id: &Id) -> Chase {

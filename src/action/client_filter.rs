@@ -11,7 +11,7 @@ use crate::{
     journal::{Files, Journals, Snapshot, Studio},
     ledger::{Coverage, ExtraState, ItemState, Ledger},
     markdown::Document,
-    model::{Act, Audience, By, Change, Correction, Entry, Field, Id, Revised, Time, words},
+    model::{Act, Audience, By, Change, Correction, Entry, Field, Id, Mistake, Revised, Time, words},
 };
 
 /// What a project's client may see: their own chats with the studio, as they were said, and what a person did about
@@ -34,13 +34,9 @@ impl<'s> ClientFilter<'s> {
         project: &'s Project,
         coverage: &mut Coverage,
     ) -> Result<ClientFilter<'s>> {
-        let is_theirs = |chat: &crate::config::Chat| {
-            chat.audience == Audience::Client && chat.project.as_ref() == Some(&project.id)
-        };
         ensure!(
-            studio.config.chats.iter().any(is_theirs),
-            "{} has no client chat; give one `audience: client` in daybook.yaml",
-            project.id
+            studio.config.has_client_chat(Some(&project.id)),
+            Mistake::NoClientChat { project: project.id.clone() }
         );
         let mut shared = ClientFilter {
             studio,
@@ -143,11 +139,10 @@ impl<'s> ClientFilter<'s> {
             url: said.url.clone(),
             reworded: false,
             title: said.title.clone().filter(|title| {
-                said.by != By::Llm && said.by != By::Given
-                    || item_name == Some(title)
-                    || words::has_any(&said.wording(), &[&words::split(title).join(" ")])
+                said.by != By::Llm && said.by != By::Given || item_name == Some(title) || said.says(title)
             }),
             summary: None,
+            more_items: entry.more_items.iter().filter(|item| self.knows_item(item)).cloned().collect(),
             item_type: None,
             author: if self.knows_person(&entry.author) { entry.author } else { said.author.clone() },
             to: entry.to.and_then(|to| [to].into_iter().chain(said.to.clone()).find(|to| self.knows_person(to))),

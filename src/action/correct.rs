@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::{find_id, find_item, find_project};
 use crate::{
     ledger::ExtraState,
-    model::{Act, Audience, Date, Entry, Id, Kind, Money, WorkStage, add_days, words::shorten},
+    model::{Act, Audience, Date, Entry, Id, Kind, Mistake, Money, WorkStage, add_days, words::shorten},
     pass::{Outcome, Pass, RunContext},
     reader::typed_date,
 };
@@ -146,7 +146,7 @@ pub fn note(context: RunContext, text: &str, fields: &Fields) -> Result<Outcome<
         if entry.kinds.is_empty() && entry.due.is_some() {
             entry.kinds.push(Kind::Deadline);
         }
-        ensure!(entry.due.is_some() || !entry.is(Kind::Deadline), "a deadline needs a date; add --due");
+        ensure!(entry.due.is_some() || !entry.is(Kind::Deadline), Mistake::UndatedDeadline);
         pass.manual_edits().add(entry)
     })
 }
@@ -162,7 +162,7 @@ fn carry_out(pass: &mut Pass, id: &Id, verdict: &Verdict, words: &str) -> Result
     match verdict {
         Verdict::Strike if pass.journals().removed().covers(id) => Ok(None),
         _ if pass.journals().removed().covers(id) => {
-            bail!("{id} was struck or forgotten; add what it said with `daybook note`")
+            bail!(Mistake::Removed { id: id.clone() })
         }
         Verdict::Fix(changes) => fix(pass, id, changes, words),
         _ if !is_known => bail!("{id} is not an entry; make it one with `daybook fix {id} --kinds KIND`"),
@@ -177,7 +177,7 @@ fn carry_out(pass: &mut Pass, id: &Id, verdict: &Verdict, words: &str) -> Result
         }
         Verdict::Snooze(until) => {
             let until = date(pass, until)?;
-            ensure!(until >= pass.now().date_naive(), "{until} has passed; give today to end a snooze, or a later day");
+            ensure!(until >= pass.now().date_naive(), Mistake::SnoozeInPast { day: until });
             Ok(pass.manual_edits().correct(id, Act::Snooze(until), words))
         }
     }
@@ -302,7 +302,7 @@ fn past_date(pass: &Pass, text: &str) -> Result<Date> {
     let (day, today) = (date(pass, text)?, pass.now().date_naive());
     let is_weekday = text.trim().parse::<chrono::Weekday>().is_ok();
     let day = if is_weekday && day > today { add_days(day, -7) } else { day };
-    ensure!(day <= today, "{day} has not come yet; give the day on which it was settled, such as {today}");
+    ensure!(day <= today, Mistake::SettledInFuture { day, today });
     Ok(day)
 }
 

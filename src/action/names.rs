@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use crate::{
     config::{Config, Named, Project, called},
     journal::{Journals, Studio},
-    model::{ChatRecord, Id, words::nearest},
+    model::{ChatRecord, Id, Mistake, words::nearest},
     vault::archive::Archive,
 };
 
@@ -28,7 +28,7 @@ pub fn find_id(ending: &str, journals: &Journals, archive: &Archive) -> Result<I
         Some(_) => {
             bail!("`{ending}` is the ending of {} IDs, such as {}; give more of it", fits.len(), named.join(", "))
         }
-        None => bail!("no entry or message has an ID that ends with `{ending}`; `daybook entries` lists them"),
+        None => bail!(Mistake::UnknownId { ending: ending.to_owned() }),
     }
 }
 

@@ -183,6 +183,12 @@ impl<'a> View<'a> {
         all.filter(|thread| !has_lapsed(thread)).map(|thread| self.standing(thread)).collect()
     }
 
+    /// The promises that a calendar shows. Those that were kept would only crowd it.
+    pub fn dated_promises(&self) -> impl Iterator<Item = (Date, &'a Thread)> {
+        let open = self.ledger.threads.iter().filter(|thread| thread.is_promise() && thread.end.is_none());
+        open.filter(|thread| self.believes(thread)).filter_map(|thread| Some((thread.due?, thread)))
+    }
+
     /// Threads that lapsed after `day`, up to today.
     pub fn lapsed_since(&self, day: Date) -> Vec<Standing<'a>> {
         let lately = self.ledger.open_on(day).filter(|thread| !self.ledger.is_open(thread, self.today));

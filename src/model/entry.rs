@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Audience, Date, Id, Kind, Money, Revised, Time};
+use super::{Audience, Date, Id, Kind, Money, Revised, Time, words};
 
 /// One line of a journal: what a message, or a person's hand, added to the record.
 #[derive(Clone, Debug, Default, PartialEq, Hash, Serialize)]
@@ -183,6 +183,16 @@ impl Entry {
     /// Whether both are about the same named item.
     pub fn shares_item(&self, other: &Entry) -> bool {
         self.item.is_some() && self.item == other.item && self.project == other.project
+    }
+
+    /// A copy about each of its further items alone.
+    pub fn on_more_items(&self) -> impl Iterator<Item = Entry> {
+        self.more_items.iter().map(|item| Entry { item: Some(item.clone()), more_items: Vec::new(), ..self.clone() })
+    }
+
+    /// Whether its words or its files have a name in so many words.
+    pub fn says(&self, name: &str) -> bool {
+        words::has_any(&self.wording(), &[&words::split(name).join(" ")])
     }
 
     /// The quotation and the names of its files.

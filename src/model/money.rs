@@ -53,7 +53,7 @@ impl Money {
     pub fn typed(text: &str) -> Result<Money> {
         let words = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
         let amount = Money::parse(text).filter(|amount| words <= 1 || amount.is_time());
-        amount.with_context(|| format!("`{text}` is not an amount such as $1,200, 3 days or 8 hours"))
+        amount.with_context(|| super::Mistake::NotAnAmount { typed: text.to_owned() })
     }
 
     /// An amount that someone typed, where a bare number will do.

@@ -11,7 +11,7 @@ use crate::{
         line::{self, Record},
     },
     ledger::{Coverage, End, Extra, Ledger, Matter, View},
-    model::{Act, By, Change, Correction, Date, Entry, ExtraState, Id, Kind, Time},
+    model::{Act, By, Change, Correction, Date, Entry, ExtraState, Id, Kind, Mistake, Time},
     source::secrets,
 };
 
@@ -180,10 +180,7 @@ impl<'a> ManualEdits<'a> {
             .find(is_undecided)
             .filter(|_| ledger.thread(id).is_none_or(|thread| thread.end.is_some()))
         {
-            ensure!(
-                outcome.state.as_deref() == Some("dropped"),
-                "an extra ends with a yes or a no; run `daybook fix {id} --state approved`, or quoted, declined or absorbed"
-            );
+            ensure!(outcome.state.as_deref() == Some("dropped"), Mistake::UndecidedExtra { id: id.clone() });
             let (project, state) = (extra.first().project.clone(), Some(ExtraState::Declined.name().to_owned()));
             return self.update_extra(Entry { project, state, answers: vec![id.clone()], ..outcome }).map(Some);
         }
@@ -208,7 +205,7 @@ impl<'a> ManualEdits<'a> {
                 }
             };
         let began = deadline.map_or(first, |deadline| &deadline.first().entry).day();
-        ensure!(outcome.on.is_none_or(|on| on >= began), "{id} began on {began}; give that day or a later one");
+        ensure!(outcome.on.is_none_or(|on| on >= began), Mistake::SettledBeforeItBegan { id: id.clone(), day: began });
 
         // A promise is one step of its matter, which goes on without it.
         let coverage = Coverage::default();

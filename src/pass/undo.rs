@@ -8,7 +8,7 @@ use super::Pass;
 use crate::{
     journal::{self, Journal, line::Record},
     markdown::{Document, cited, task},
-    model::{Act, Change, Correction, Entry, Id},
+    model::{Act, Change, Correction, Entry, Id, Mistake},
 };
 
 impl Pass<'_> {
@@ -108,7 +108,7 @@ impl Pass<'_> {
         if let Some(later) =
             later.filter(|other| other.target == fix.target).find(|other| other.changes().iter().any(is_same_field))
         {
-            bail!("{} has changed the same thing since; undo that first", later.id);
+            bail!(Mistake::ChangedSince { id: later.id.clone() });
         }
         for entry in self.journals.entries.iter_mut().filter(|entry| entry.id == fix.target) {
             let (was_on, entry) = (entry.day(), Arc::make_mut(entry));

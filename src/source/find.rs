@@ -76,12 +76,7 @@ pub fn open(path: &Path) -> Result<Vec<Box<dyn Export>>> {
     let mut exports_found = FoundExports::default();
     exports_found.search(&Files::open(path)?);
     match (&exports_found.exports[..], &exports_found.refused.0[..]) {
-        ([], []) => bail!(
-            "{} is not an export that daybook reads; give it one from Slack, Teams, Google Chat, Telegram, WhatsApp or \
-             DiscordChatExporter (JSON), mail as mbox, .eml or .msg, a call as .vtt, or JSON Lines with id, chat, \
-             author, at and text on each line (docs/exports.md says how to get them)",
-            path.display()
-        ),
+        ([], []) => bail!(crate::model::Mistake::NotAnExport { path: path.display().to_string() }),
         ([], refused) => {
             let each: Vec<String> = refused.iter().map(|(place, cause)| format!("{place}: {cause}")).collect();
             bail!("cannot import {}", each.join("\nnor "))

@@ -63,7 +63,6 @@ fn deadlines_on(page: &Page, day: Date) -> Vec<Value> {
     due.collect()
 }
 
-/// Those that were kept would only crowd the month.
 fn promises_on(page: &Page, day: Date) -> Vec<Value> {
     let promise = |thread: &Thread| {
         let (said, is_missed) = (page.view.said_in(thread), page.view.standing(thread).state == State::Missed);
@@ -71,6 +70,5 @@ fn promises_on(page: &Page, day: Date) -> Vec<Value> {
         let class = if is_missed { "promise missed" } else { "promise" };
         json!({"label": page.say_plainly("site.month.promise", values), "class": class, "address": message_address(&said.id)})
     };
-    let threads = page.view.ledger.threads.iter().filter(|thread| thread.due == Some(day) && thread.end.is_none());
-    threads.filter(|thread| thread.is_promise() && page.view.believes(thread)).map(promise).collect()
+    page.view.dated_promises().filter(|(due, _)| *due == day).map(|(_, thread)| promise(thread)).collect()
 }

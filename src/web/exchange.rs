@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use super::upload::{Refusal, Upload};
 use crate::{
     journal::line::parse_date,
-    model::{Date, Id},
+    model::{Date, Id, Mistake},
 };
 
 const LARGEST_FORM: usize = 2 << 20;
@@ -96,7 +96,7 @@ impl Request {
     }
 
     pub fn needed(&self, name: &str) -> Result<&str> {
-        self.field(name).with_context(|| format!("`{name}` is missing; go back and fill it in"))
+        self.field(name).with_context(|| Mistake::Missing { field: name.to_owned() })
     }
 }
 

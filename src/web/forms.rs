@@ -15,14 +15,14 @@ use super::{
 };
 use crate::{
     action::{
-        OpenedVault,
+        self, OpenedVault,
         correct::{self, Ending, Fields, Fix, Verdict},
         prose::{self, Subject},
     },
     journal::Stage,
     ledger::{Extra, assess::Assessment},
     markdown::plain,
-    model::{Date, Entry, Id, Kind},
+    model::{Date, Entry, Id, Kind, Mistake},
     pass::{self, PastDate, RunContext, Scope},
 };
 
@@ -58,7 +58,7 @@ pub fn submit(site: &Site, request: &Request) -> Result<Response> {
             let (fault, status) = match cause {
                 _ if cause.is::<Stale>() => (Fault::Stale, StatusCode::CONFLICT),
                 _ if cause.is::<PastDate>() => (Fault::PastDate, StatusCode::BAD_REQUEST),
-                _ => (Fault::Other(format!("{cause:#}")), StatusCode::BAD_REQUEST),
+                _ => (Fault::Other(site.explain(&cause)), StatusCode::BAD_REQUEST),
             };
             // These two are second buttons in other forms.
             let verb = match verb {
@@ -71,7 +71,9 @@ pub fn submit(site: &Site, request: &Request) -> Result<Response> {
     };
     let day = request.field("preset").or(request.field("date")).and_then(|day| day.parse::<Date>().ok());
     let text = site.say(&language, &format!("site.did.{}", did.phrase), json!({"name": did.name, "day": day}));
-    Ok(site.go_back(request, &fallback, Flash { text, undo: did.undo, warnings: log.all() }))
+    let flash = Flash { text, undo: did.undo, warnings: log.all() };
+    // A message that was forgotten has no page to go back to.
+    Ok(if verb == Verb::Forget { site.go_to("/", flash) } else { site.go_back(request, &fallback, flash) })
 }
 
 fn undo_of(lines: &[Id]) -> Option<Undo> {
@@ -84,10 +86,11 @@ fn carry_out(opened: &OpenedVault, context: RunContext, request: &Request, verb:
         Verb::Note | Verb::State => return note(opened, context, request, verb),
         Verb::Tick => return tick(context, request),
         Verb::Run => return run(context),
+        Verb::Forget => return forget(opened, context, request, id),
         Verb::Undo => return undo(context, request.all("line").into_iter().filter_map(Id::parse).collect()),
         _ => {}
     }
-    let id = id.context("`id` is missing; go back and fill it in")?;
+    let id = id.context(Mistake::Missing { field: "id".to_owned() })?;
     let entry = panel::as_it_stands(opened, &id);
     let words = request.field("why").unwrap_or_default();
     let (name, subject, verdicts) = opened.worded(opened.now, |page| {
@@ -183,6 +186,10 @@ fn changes(rows: &Rows, request: &Request, verb: Verb, entry: &Entry) -> Result<
         let is_same = kinds.len() == entry.kinds.len() && entry.kinds.iter().all(|kind| kinds.contains(&kind.name()));
         fields.kinds = (!is_same).then(|| kinds.join(","));
         fields.closes = Some(closes.into_iter().map(str::to_owned).collect());
+        let extras = request.all("extras");
+        let has_same_extras =
+            extras.len() == entry.extras.len() && entry.extras.iter().all(|id| extras.contains(&id.as_str()));
+        fields.extras = (!has_same_extras).then(|| extras.into_iter().map(str::to_owned).collect());
         let says_nothing = is_same && kinds.is_empty() && request.all("closes").is_empty() && fields.repeats.is_none();
         if says_nothing && rows.entry(&entry.id).is_none() {
             bail!(rows.page.say_plainly("site.form.needs_kind", ()));
@@ -229,6 +236,21 @@ fn tick(context: RunContext, request: &Request) -> Result<Did> {
 fn run(context: RunContext) -> Result<Did> {
     pass::run(context, Scope::Run(Stage::Update), Stage::Update.subject(), |_| Ok(()))?;
     Ok(Did { phrase: "run", name: String::new(), undo: None })
+}
+
+/// It asks twice, since there is no way back, and then warns of where the words may still be.
+fn forget(opened: &OpenedVault, context: RunContext, request: &Request, id: Option<Id>) -> Result<Did> {
+    request.needed("sure")?;
+    let id = id.context(Mistake::Missing { field: "id".to_owned() })?;
+    let is_chat = request.field("whole_chat").is_some();
+    let done = action::forget::forget(context, if is_chat { id.chat() } else { id.as_str() }, is_chat)?.value;
+    opened.worded(opened.now, |page| {
+        let history = (done.commits > 0).then(|| page.say_plainly("site.forget.in_history", done.commits));
+        let files = done.remains_in.iter().map(|path| page.say_plainly("site.forget.remains_in", path));
+        history.into_iter().chain(files).for_each(|warning| context.reporter.warn(&warning));
+        let name = opened.studio.chat_name(id.chat()).to_owned();
+        Ok(Did { phrase: if is_chat { "forget_chat" } else { "forget" }, name, undo: None })
+    })
 }
 
 fn undo(context: RunContext, lines: Vec<Id>) -> Result<Did> {

@@ -65,6 +65,8 @@ fn variables(opened: &OpenedVault, rows: &Rows, id: &Id) -> Result<Value> {
         }
     };
     row.address = None;
+    let has_words = own.is_some() || (entry.is_some() && !id.is_hand());
+    row.buttons.extend(has_words.then(|| Verb::Forget.into()));
     if own.is_some() && entry.as_ref().is_none_or(|entry| !entry.reworded) {
         row.lines.clear();
     }

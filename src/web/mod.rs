@@ -35,7 +35,7 @@ use axum::{
 use chrono::{TimeDelta, Utc};
 
 use crate::{
-    action::{OpenedVault, correct},
+    action::{self, OpenedVault, correct},
     http::Secret,
     model::{Reporter, Time},
     pass::RunContext,
@@ -55,6 +55,7 @@ pub struct Site {
     import: Mutex<upload::Import>,
     /// Held from the check that a form is not stale until its change is made.
     writing: Mutex<()>,
+    last_settings: Mutex<Option<action::settings::Change>>,
     /// The edits to trackers that a pass was last run for.
     edits_tried: Mutex<Option<String>>,
 }
@@ -95,6 +96,7 @@ impl Site {
             flashes: Mutex::default(),
             import: Mutex::default(),
             writing: Mutex::default(),
+            last_settings: Mutex::default(),
             edits_tried: Mutex::default(),
         }
     }
@@ -128,7 +130,7 @@ impl Site {
             Some(upload) => upload::start(self, &request, upload),
             None => self.route(&request),
         });
-        answer.unwrap_or_else(|cause| self.error(&request, StatusCode::BAD_REQUEST, &format!("{cause:#}")))
+        answer.unwrap_or_else(|cause| self.error(&request, StatusCode::BAD_REQUEST, &self.explain(&cause)))
     }
 
     fn route(&self, request: &Request) -> Result<Response> {
@@ -144,6 +146,7 @@ impl Site {
             (_, "/ask") => ask::page(self, request),
             (true, "/reviews") => review::save(self, request),
             (true, "/settings") if request.field("propose").is_some() => settings::page(self, request),
+            (true, "/settings") if request.field("undo").is_some() => settings::undo(self, request),
             (true, "/settings") => settings::save(self, request),
             (true, _) => forms::submit(self, request),
             (_, "/") => today::page(self, request),

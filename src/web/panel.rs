@@ -1,6 +1,6 @@
 //! The form behind a button. It is a page of its own, which the script shows under the button's row.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use chrono::Datelike;
@@ -67,6 +67,7 @@ pub fn show(site: &Site, request: &Request, verb: Verb, fault: Option<Fault>) ->
             "verb": verb,
             "row": row,
             "chase": chase,
+            "chat": id.as_ref().map(|id| opened.studio.chat_name(id.chat())),
             "is_asked_for": id.as_ref().and_then(|id| rows.extra(id)).is_some_and(|extra| extra.round.is_none()),
             "has_model": page.config().reader.is_model(),
             "is_new": id.as_ref().is_some_and(|id| opened.journals.entry(id).is_none()),
@@ -75,7 +76,8 @@ pub fn show(site: &Site, request: &Request, verb: Verb, fault: Option<Fault>) ->
             "fault": if let Some(Fault::Other(cause)) = &fault { Some(cause) } else { None },
             "is_snoozed": row.iter().flat_map(|row| &row.tags).any(|tag| tag.class == "snoozed"),
             "presets": [next_monday, add_days(next_monday, 7)],
-            "ticked": {"kinds": ticked("kinds", Field::Kinds), "closes": ticked("closes", Field::Closes)},
+            "ticked": {"kinds": ticked("kinds", Field::Kinds), "closes": ticked("closes", Field::Closes), "extras": ticked("extras", Field::Extras)},
+            "extras": entry.as_ref().filter(|_| verb == Verb::Fix).map(|entry| earlier_extras(&rows, entry)),
             "threads": entry.as_ref().filter(|_| verb == Verb::Fix).map(|entry| earlier_threads(&rows, entry)),
             "choices": all_choices(&rows, &typed),
             "typed": typed,
@@ -122,6 +124,14 @@ pub fn defaults(rows: &Rows, verb: Verb, entry: &Entry) -> Vec<(&'static str, St
         ],
         _ => Vec::new(),
     }
+}
+
+/// Those that an entry is about, or could be.
+fn earlier_extras(rows: &Rows, entry: &Entry) -> Vec<Value> {
+    let asks = rows.page.view.ledger.extras.iter().map(|extra| extra.first());
+    let earlier = asks.filter(|ask| ask.project == entry.project && ask.at <= entry.at && ask.id != entry.id);
+    let ids: BTreeSet<&Id> = earlier.map(|ask| &ask.id).chain(&entry.extras).collect();
+    ids.into_iter().map(|id| json!({"id": id, "name": rows.name(id).unwrap_or(id.to_string())})).collect()
 }
 
 /// Those that an entry could close or repeat: what was open when it was written, and what it is linked to now.

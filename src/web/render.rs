@@ -10,7 +10,7 @@ use crate::{
     config::Named,
     language::{Language, Style},
     markdown::unescape,
-    model::Date,
+    model::{Date, Mistake},
 };
 
 macro_rules! pages {
@@ -88,6 +88,15 @@ impl Site {
     pub(super) fn titled(&self, request: &Request, frame: Frame, variables: Value) -> Result<Response> {
         let language = self.language()?;
         self.page(request, &language, Frame { title: &self.say(&language, frame.title, ()), ..frame }, variables)
+    }
+
+    /// In the site's language, if it is a common mistake.
+    pub(super) fn explain(&self, cause: &anyhow::Error) -> String {
+        let (Some(mistake), Ok(language)) = (cause.downcast_ref::<Mistake>(), self.language()) else {
+            return format!("{cause:#}");
+        };
+        let values = json!(mistake);
+        self.say(&language, &format!("site.mistake.{}", values["kind"].as_str().unwrap_or_default()), &values)
     }
 
     pub(super) fn error(&self, request: &Request, status: StatusCode, cause: &str) -> Response {

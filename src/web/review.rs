@@ -69,7 +69,7 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
         let mut variables = json!({
             "typed": FIELDS.map(|name| (name.to_owned(), json!(request.field(name).unwrap_or_default()))).into_iter().collect::<serde_json::Map<_, _>>(),
             "items": choices(&project.items),
-            "fault": review.as_ref().err().map(|cause| format!("{cause:#}")),
+            "fault": review.as_ref().err().map(|cause| site.explain(cause)),
         });
         if let Ok(review) = &review {
             let links = Served { wiki: None, from: &review.path, rows: &Rows::new(page) };

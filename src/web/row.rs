@@ -37,6 +37,7 @@ pub enum Verb {
     No,
     Fix,
     Release,
+    Forget,
     Note,
     /// Sets an item's state.
     State,
@@ -106,6 +107,7 @@ impl From<Verb> for Button {
             Verb::Reject | Verb::No => "x",
             Verb::Fix | Verb::State => "e",
             Verb::Release => "r",
+            Verb::Forget => "f",
             Verb::Agreed | Verb::Note | Verb::Tick | Verb::Undo | Verb::Run => "",
         };
         Button {

@@ -204,7 +204,7 @@ fn run(site: &Site, upload: &Upload, choices: Choices) -> Import {
     let tidy = |text: String| folders.iter().fold(text, |text, folder| text.replace(folder, ""));
     let outcome = match import_in_zone(site.context(&progress), &upload.paths, choices) {
         Ok(outcome) => outcome,
-        Err(cause) => return Import::Failed { cause: tidy(format!("{cause:#}")) },
+        Err(cause) => return Import::Failed { cause: tidy(site.explain(&cause)) },
     };
     let intake = &outcome.value.intake;
     let damage = intake.damage.iter().take(DAMAGE).map(|(place, cause)| format!("{place}: {cause}"));

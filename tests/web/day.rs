@@ -129,6 +129,19 @@ fn every_action_says_what_it_did_and_can_be_undone() {
     assert_has(&browser.text(".board > :last-child"), &["Boat"]);
     undo("Boat: delivered", &["state delivered"]);
 
+    browser.visit("/settings");
+    browser.fill("[name=studio]", " Films\n");
+    assert_has(&studio.read("daybook.yaml"), &["Films"]);
+    browser.press("u");
+    assert_lacks(&studio.read("daybook.yaml"), &["Films"]);
+
+    browser.visit("/message?id=team/4");
+    browser.press("f");
+    browser.click("[name=sure]");
+    browser.press("\n");
+    assert_has(&browser.text("#toast"), &["The message is forgotten"]);
+    assert_eq!(studio.files_with("the disk died"), [""; 0]);
+
     browser.press("a");
     browser.fill("[action='/ask'] [name=q]", "what is late?\n");
     assert_has(&browser.text("#answer"), &["Scene 040"]);
@@ -192,7 +205,7 @@ fn a_first_run_goes_from_an_upload_through_the_settings_to_today() {
     assert_eq!((browser.complaints(), studio.git(&["status", "--porcelain"])), (Vec::new(), String::new()));
 }
 
-const PAGES: [&str; 17] = [
+const PAGES: [&str; 18] = [
     "/",
     "/open",
     "/projects",
@@ -207,6 +220,7 @@ const PAGES: [&str; 17] = [
     "/search?q=soup",
     "/form?do=fix&id=225",
     "/form?do=price&id=212",
+    "/form?do=forget&id=225",
     "/ask",
     "/import",
     "/settings",

@@ -70,3 +70,13 @@ fn a_moved_deadline_keeps_its_uid() {
     assert_has(&after, &["DTSTART;VALUE=DATE:20260515", "SEQUENCE:1"]);
     assert_eq!(after.matches("\nBEGIN:VEVENT").count(), 1);
 }
+
+#[test]
+fn a_dated_promise_is_in_the_calendar_file_until_it_is_kept() {
+    let studio = week();
+    studio.import(&Log::parse("5 | 8 10:00 | team | tom | - | commitment item=boat due=14 | Boat on Thursday"));
+    let calendar = || made(&studio, &["export", "harbor", "--format", "ics"]);
+    assert_has(&calendar(), &["SUMMARY:Harbor: Tom Novak promised: Boat", "DTSTART;VALUE=DATE:20260514"]);
+    studio.ok(&["close", "team/5"]);
+    assert_lacks(&calendar(), &["promised"]);
+}

@@ -263,3 +263,76 @@ fn a_bare_price_keeps_its_currency_for_the_client_and_an_extra_can_be_none() {
     assert_eq!(studio.entry("5")["kinds"], serde_json::json!(["request"]));
     assert_has(&server.get("/project?id=harbor"), &["No work beyond what was agreed"]);
 }
+
+#[test]
+fn saved_settings_can_be_undone_until_they_change_again() {
+    let studio = week();
+    let (server, before) = (Server::start(&studio), studio.read("daybook.yaml"));
+    let save = || {
+        let seen = between(&server.get("/settings"), "name=\"seen\" value=\"", "\"").to_owned();
+        let page = server.post("/settings", &format!("seen={seen}&project.0.item.0.remove=yes"));
+        format!("undo={}", between(&page, "name=\"undo\" value=\"", "\""))
+    };
+    let (entries, undo) = (studio.list(&["entries"]), save());
+    assert_lacks(&studio.read("daybook.yaml"), &["sc040"]);
+    assert_has(&server.post("/settings", &undo), &["Undone."]);
+    assert_eq!((studio.read("daybook.yaml"), studio.list(&["entries"])), (before, entries));
+
+    let undo = save();
+    studio.edit("daybook.yaml", "people:", "# Ask Mara first.\npeople:");
+    assert_has(&server.ask("/settings", &[], Some(&undo)).text, &["400", "have changed since"]);
+    assert_has(&studio.read("daybook.yaml"), &["# Ask Mara first."]);
+}
+
+#[test]
+fn a_message_or_its_chat_is_forgotten_only_once_that_is_confirmed() {
+    let studio = week();
+    studio.import(&Log::parse("5 | 8 10:00 | team | tom | - | decision | My new address is Quay Street 9"));
+    let server = Server::start(&studio);
+    assert_has(&server.get("/message?id=team/5"), &["/form?do=forget"]);
+    assert_eq!(server.ask("/forget", &[], Some("id=team/5&form=yes")).status, 400);
+    assert_ne!(studio.files_with("Quay Street"), [""; 0]);
+
+    assert_has(&server.post("/forget", "id=team/5&form=yes&sure=yes"), &["is forgotten", "remain in git"]);
+    assert_eq!(studio.files_with("Quay Street"), [""; 0]);
+    assert_has(&server.post("/forget", "id=client/2&sure=yes&whole_chat=yes"), &["client is forgotten"]);
+    assert!(studio.list(&["messages"]).iter().all(|message| message["chat"] != "client"));
+}
+
+#[test]
+fn common_mistakes_are_explained_in_the_studios_language() {
+    let mistakes = [
+        ("/snooze", "id=client/2&date=2026-05-01", ["ya ha pasado", "уже прошёл"]),
+        ("/close", "id=client/2&on=2026-06-01", ["aún no ha llegado", "ещё не наступил"]),
+        ("/close", "id=client/2&on=2026-04-01", ["Empezó el", "Начало —"]),
+        ("/price", "id=client/5&amount=lots", ["no es un importe", "не сумма"]),
+        ("/close", "id=client/5", ["un sí o un no", "согласием или отказом"]),
+        ("/note", "text=Launch&kind=deadline", ["necesita una fecha", "должна быть дата"]),
+        ("/release", "id=client/2", ["campo vacío", "Не заполнено"]),
+        ("/close", "id=client/99", ["Ninguna entrada", "Нет ни записи"]),
+    ];
+    for (nth, code) in ["es", "ru"].into_iter().enumerate() {
+        let studio = week();
+        studio.edit("daybook.yaml", "owner:", &format!("language: {code}\nowner:"));
+        studio.import(&Log::parse("5 | 8 10:00 | client | jon | - | scope | Add a gull"));
+        let server = Server::start(&studio);
+        for (path, form, words) in mistakes {
+            assert_has(&server.ask(path, &[], Some(&format!("{form}&form=yes"))).text, &["400", words[nth]]);
+        }
+    }
+}
+
+#[test]
+fn an_ask_is_joined_to_an_extra_and_parted_from_it() {
+    let studio = week();
+    studio.import(&Log::parse(
+        "5 | 8 10:00 | client | jon | - | scope title=gull | Add a gull
+         6 | 8 11:00 | client | jon | - | scope title=bird | And a bird",
+    ));
+    let server = Server::start(&studio);
+    assert_has(between(&server.get("/form?do=fix&id=client/6"), "about these extras", "</fieldset>"), &["ull"]);
+    for (ticked, rows) in [("&extras=jsonl:client/5", 1), ("", 2)] {
+        server.post("/fix", &format!("id=client/6&form=yes&kinds=scope{ticked}"));
+        assert_eq!(studio.read("memory/harbor/out-of-scope.md").matches("| asked |").count(), rows);
+    }
+}

@@ -6,7 +6,7 @@ use crate::{
     action::OpenedVault,
     atomic, journal,
     markdown::task,
-    model::Date,
+    model::{Date, Mistake},
     pass::{self, RunContext, Scope},
     text,
     vault::Private,
@@ -31,7 +31,7 @@ pub fn tick(context: RunContext, day: Date, words: &str, is_done: bool) -> Resul
     let mut lines: Vec<String> = text::read(&path)?.split_inclusive('\n').map(str::to_owned).collect();
     let is_it =
         |line: &&mut String| task(line.trim()).is_some_and(|(ticked, own)| ticked != is_done && own.trim() == words);
-    let line = lines.iter_mut().find(is_it).context("that task has changed in the journal; load the page again")?;
+    let line = lines.iter_mut().find(is_it).context(Mistake::TaskChanged)?;
     let mark = line.find('[').context("the task has no box")? + 1;
     let end = mark + line[mark..].find(']').unwrap_or(0);
     line.replace_range(mark..end, if is_done { "x" } else { " " });

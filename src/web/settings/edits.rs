@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use super::{absence, chats, pasted, readers};
 use crate::{
     action::{OpenedVault, settings::Edit},
+    clock::Zone,
     config::{Config, Named, Person, Project, called},
-    model::{Date, words::slug},
+    model::{Date, Mistake, words::slug},
     web::Request,
 };
 
@@ -27,6 +28,7 @@ pub fn of<'r>(request: &'r Request, opened: &OpenedVault, accepted: &Config) -> 
     changes.text("owner", &["owner"], Some(config.owner_id()));
     changes.number("silence_days", &["silence_days"], Some(config.silence_days))?;
     changes.number("approaching_days", &["approaching_days"], Some(config.approaching_days))?;
+    request.field("timezone").map(Zone::named).transpose()?;
     changes.bears_on_reading |= changes.text("timezone", &["timezone"], Some(config.zone.name()));
 
     let mut removed = Vec::new();
@@ -92,7 +94,7 @@ impl Changes<'_> {
     }
 
     fn number(&mut self, field: &str, path: &[&str], was: Option<u32>) -> Result<()> {
-        let read = |typed: &str| typed.parse::<u32>().with_context(|| format!("`{typed}` is not a whole number"));
+        let read = |typed: &str| typed.parse::<u32>().with_context(|| Mistake::NotANumber { typed: typed.to_owned() });
         if self.request.given(field).is_some() {
             self.set(path, json!(was), json!(self.request.field(field).map(read).transpose()?));
         }
@@ -154,7 +156,10 @@ impl Changes<'_> {
         if request.given(&format!("{field}.until")).is_none() || typed == shown.map(|away| (away.from, away.until)) {
             return Ok(());
         }
-        ensure!(typed.is_none_or(|(from, until)| from <= until), "{}'s absence ends before it starts", person.name());
+        ensure!(
+            typed.is_none_or(|(from, until)| from <= until),
+            Mistake::BackwardsAbsence { who: person.name().to_owned() }
+        );
         let kept = person.away.iter().filter(|away| Some(**away) != shown).map(|away| (away.from, away.until));
         let spans: Vec<String> = kept.chain(typed).map(|(from, until)| format!("{from}..{until}")).collect();
         self.edits.push(if spans.is_empty() { Edit::remove(&at("away")) } else { Edit::set(&at("away"), spans) });

@@ -3,13 +3,13 @@
 mod edits;
 mod pasted;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::{
     Request, Response, Site,
     exchange::message_address,
-    flash::{Flash, Warnings},
+    flash::{Flash, Undo, Warnings},
     locked,
     render::Frame,
 };
@@ -18,7 +18,7 @@ use crate::{
     config::{self, Away, Chat, Config, ItemType, Named, Person, Project},
     journal::Studio,
     language::SHIPPED,
-    model::Date,
+    model::{Date, Mistake},
     text, yaml,
 };
 
@@ -113,9 +113,21 @@ pub fn save(site: &Site, request: &Request) -> Result<Response> {
     let must_reread = changes.bears_on_reading || !edits.is_empty();
     // What was typed outranks what was proposed.
     edits.extend(changes.edits);
+    let mut undo = None;
     if !edits.is_empty() {
-        settings::write(site.context(&log), &edits, must_reread)?;
+        let change = settings::write(site.context(&log), &edits, must_reread)?.value;
+        undo = Some(Undo { address: "/settings", fields: vec![("undo", change.digest())] });
+        *locked(&site.last_settings) = Some(change);
     }
     let text = site.say(&site.language()?, "site.settings.saved", edits.len());
+    Ok(site.go_back(request, "/settings", Flash { text, undo, warnings: log.all() }))
+}
+
+/// The old file stays on the server, since a browser may not write all that it can hold.
+pub fn undo(site: &Site, request: &Request) -> Result<Response> {
+    let (_turn, log) = (locked(&site.writing), Warnings::default());
+    let change = locked(&site.last_settings).take_if(|change| request.field("undo") == Some(&change.digest()));
+    settings::take_back(site.context(&log), &change.context(Mistake::SettingsChanged)?)?;
+    let text = site.say(&site.language()?, "site.did.undo", ());
     Ok(site.go_back(request, "/settings", Flash { text, undo: None, warnings: log.all() }))
 }

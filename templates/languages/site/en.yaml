@@ -141,6 +141,7 @@ site:
     fix: Correct
     make: Make an entry
     release: Tell the client
+    forget: Forget
     note: Add a note
     state: Set its state
     undo: Undo
@@ -160,6 +161,8 @@ site:
     fix: "Corrected: {{ name }}"
     made: The message is an entry now.
     release: The client's review now has your words for this.
+    forget: The message is forgotten. No import will bring it back.
+    forget_chat: "{{ name }} is forgotten, and is read no more."
     note: "Noted: {{ name }}"
     tick: "Done: {{ name }}"
     untick: "To do again: {{ name }}"
@@ -187,6 +190,7 @@ site:
     kinds: What it is
     more: Links, stage and words
     closes: It settles
+    extras: It is about these extras
     repeats: It says again
     thread: "{{ at | short_day }}, {{ who }}: {{ value | quote }}"
     words: The words that the journal quotes
@@ -201,6 +205,33 @@ site:
     copied: Copied. Paste it into the chat.
     draft: Have the language model word it
     on_hint: With no day, the record says that it is done and not when, so no review can call it late.
+  forget:
+    about: Its words are removed from the journals, the trackers, the archive and search, for good. To take only a wrong entry out of the record, use Reject.
+    what: What to forget
+    message: This message
+    chat: "All of {{ chat }}, which is then read no more"
+    sure: I know that this cannot be undone
+    in_history: "Its quoted words remain in git's history ({{ value }} {{ value | plural(one='commit', other='commits') }}), and in every copy of the vault. “git filter-repo --replace-text” removes them."
+    remains_in: "Look also in {{ value }}, which may still hold them."
+  # Why an action was not carried out.
+  mistake:
+    not_an_amount: "“{{ typed }}” is not an amount such as €1,200, 3 days or 8 hours."
+    not_a_number: "“{{ typed }}” is not a whole number."
+    not_a_zone: "“{{ typed }}” is not a time zone. Use a name such as Europe/Amsterdam."
+    not_an_export: "{{ path }} is not an export that daybook reads. It reads Slack, Teams, Google Chat, Telegram, WhatsApp and Discord, mail as mbox, .eml or .msg, and a call as .vtt."
+    missing: "A field is empty ({{ field }}). Fill it in and try again."
+    snooze_in_past: "{{ day | day }} has passed. Give a later day, or today to end the snooze."
+    settled_in_future: "{{ day | day }} has not come yet. Give the day on which it was settled."
+    settled_before_it_began: "It began on {{ day | day }}. Give that day or a later one."
+    undated_deadline: A deadline needs a date.
+    undecided_extra: An extra ends with a yes or a no. Use “Price or settle”.
+    removed: This was taken out of the record. Undo that, or add what it said as a note.
+    unknown_id: "No entry or message has the ID {{ ending }}."
+    changed_since: A later correction has changed the same thing. Undo that one first.
+    task_changed: That task has changed in the journal. Load the page again.
+    settings_changed: The settings have changed since, so that cannot be undone. Change them back in the form.
+    no_client_chat: This project has no client chat. In Settings, say which chat the client is in.
+    backwards_absence: "{{ who }}'s absence ends before it starts."
   keys:
     title: Keys
     rows: Next and previous row

@@ -138,6 +138,7 @@ site:
     fix: Corregir
     make: Crear una entrada
     release: Contar al cliente
+    forget: Olvidar
     note: Añadir una nota
     state: Cambiar su estado
     undo: Deshacer
@@ -156,6 +157,8 @@ site:
     fix: "Corregido: {{ name }}"
     made: El mensaje ya es una entrada.
     release: El informe del cliente ya lleva tus palabras sobre esto.
+    forget: El mensaje está olvidado. Ninguna importación lo traerá de vuelta.
+    forget_chat: "{{ name }} está olvidado y ya no se lee."
     note: "Anotado: {{ name }}"
     tick: "Hecho: {{ name }}"
     untick: "Otra vez pendiente: {{ name }}"
@@ -183,6 +186,7 @@ site:
     kinds: Qué es
     more: Vínculos, fase y texto
     closes: Resuelve
+    extras: Trata de estos extras
     repeats: Repite
     thread: "{{ at | short_day }}, {{ who }}: {{ value | quote }}"
     words: Las palabras que cita el diario
@@ -197,6 +201,32 @@ site:
     copied: Copiado. Pégalo en el chat.
     draft: Que lo redacte el modelo de lenguaje
     on_hint: Sin día, el registro dice que está hecho pero no cuándo, así que ningún informe podrá darlo por tardío.
+  forget:
+    about: Sus palabras se borran para siempre de los diarios, las tablas, el archivo y la búsqueda. Para quitar solo una entrada equivocada, usa «Rechazar».
+    what: Qué olvidar
+    message: Este mensaje
+    chat: "Todo {{ chat }}, que dejará de leerse"
+    sure: Sé que esto no se puede deshacer
+    in_history: "Las palabras citadas siguen en el historial de git (commits: {{ value }}) y en cada copia del repositorio. «git filter-repo --replace-text» las elimina."
+    remains_in: "Mira también en {{ value }}, donde quizá sigan."
+  mistake:
+    not_an_amount: "«{{ typed }}» no es un importe. Escribe, por ejemplo, 1.200 €, 3 days u 8 hours."
+    not_a_number: "«{{ typed }}» no es un número entero."
+    not_a_zone: "«{{ typed }}» no es una zona horaria. Usa un nombre como Europe/Madrid."
+    not_an_export: "{{ path }} no es una exportación que daybook pueda leer. Lee Slack, Teams, Google Chat, Telegram, WhatsApp y Discord, correo en mbox, .eml o .msg, y llamadas en .vtt."
+    missing: "Hay un campo vacío ({{ field }}). Rellénalo y vuelve a intentarlo."
+    snooze_in_past: "El {{ day | day }} ya ha pasado. Indica un día posterior, o el de hoy para dejar de posponerlo."
+    settled_in_future: "El {{ day | day }} aún no ha llegado. Indica el día en que se resolvió."
+    settled_before_it_began: "Empezó el {{ day | day }}. Indica ese día o uno posterior."
+    undated_deadline: Un plazo necesita una fecha.
+    undecided_extra: Un extra termina con un sí o un no. Usa «Precio y estado».
+    removed: Esto se quitó del registro. Deshazlo, o añade lo que decía como nota.
+    unknown_id: "Ninguna entrada ni mensaje tiene el ID {{ ending }}."
+    changed_since: Una corrección posterior ha cambiado lo mismo. Deshaz primero esa.
+    task_changed: Esa tarea ha cambiado en el diario. Carga la página de nuevo.
+    settings_changed: Los ajustes han cambiado desde entonces, así que no se puede deshacer. Cámbialos en el formulario.
+    no_client_chat: Este proyecto no tiene ningún chat con el cliente. Indica en Ajustes en qué chat está.
+    backwards_absence: "La ausencia de {{ who }} termina antes de empezar."
   keys:
     title: Teclas
     rows: Fila siguiente y anterior
