@@ -252,3 +252,19 @@ fn the_copy_that_was_taken_over_from_learns_it_from_the_remote_before_it_sends()
     assert_has(&first.at("15 08:30").fails(&["run", "due"]), &["another copy"]);
     assert_eq!(hook.posts("us").len(), 1);
 }
+
+#[test]
+fn a_question_is_sent_once_and_stays_in_the_journal() {
+    let hook = Hook::start();
+    let studio = thursday(&hook, &[("us", "")]);
+    studio.import(&Log::parse("8 | 14 08:10 | client | jon | - | - | They should be with you"));
+    let guess =
+        "- 08:10 **commitment** Jon Reyes: “They should be with you” · closes jsonl:client/2 · unsure · jsonl:client/8";
+    studio.edit("memory/2026-05-14.md", "## 3. ", &format!("{guess}\n\n## 3. "));
+    for now in ["14 08:30", "15 08:30", "18 08:30"] {
+        studio.at(now).ok(&["run", "morning", "--send", "us"]);
+    }
+    let asked: Vec<bool> = hook.posts("us").iter().map(|digest| digest.contains("Question")).collect();
+    assert_eq!(asked, [true, false, false]);
+    assert_has(&studio.section(18, 4), &["**Question**"]);
+}

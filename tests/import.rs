@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Log, Ran, Studio, assert_has, assert_lacks, keys};
+use crate::support::{Log, Ran, Studio, assert_has, assert_lacks, keys, line_with};
 
 const SHORT: &str = "
     1 | 4 09:00 | client | mara | - | request to=jon | Could you send the plates?
@@ -182,4 +182,28 @@ fn a_folders_links_are_followed_unless_they_lead_nowhere_or_in_a_circle() {
     }
     studio.ok(&["import", folder.path().to_str().unwrap()]);
     assert_eq!(keys(&studio.list(&["messages"])), ["1", "2", "3"]);
+}
+
+#[test]
+fn outsiders_who_make_the_work_are_vendors_and_those_who_order_it_are_clients() {
+    let studio = Studio::bare();
+    studio.import(&Log::parse(
+        "1 | 4 09:00 | pier-internal | mara | - | - | morning
+         2 | 4 09:10 | pier-ext      | mara | - | - | Could you mix it by Friday?
+         3 | 5 09:00 | pier-ext      | vera | - | - | Here is the first pass [file: mix_v1.wav]
+         4 | 5 10:00 | pier-ext      | mara | - | - | Approved, thanks
+         5 | 4 09:20 | dune-ext      | jon  | - | - | Could you show us the film by Friday?
+         6 | 5 11:00 | dune-ext      | mara | - | - | Here is the first pass [file: film_v1.mp4]
+         7 | 5 12:00 | dune-ext      | jon  | - | - | Approved, thanks",
+    ));
+    let settings = studio.read("daybook.yaml");
+    for (id, guess) in [
+        ("id: pier-ext", "audience: vendor"),
+        ("id: dune-ext", "audience: client"),
+        ("id: vera", "side: vendor"),
+        ("id: jon", "side: client"),
+        ("{id: mara", "side: studio"),
+    ] {
+        assert_has(line_with(&settings, id), &[guess]);
+    }
 }

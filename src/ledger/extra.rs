@@ -19,8 +19,6 @@ pub struct Extra {
     pub amount: Option<Money>,
     /// Whether its price is part of another extra's amount.
     pub shares_price: bool,
-    /// Whether a part of it was turned down.
-    pub is_in_part: bool,
     /// Which round of a client's notes it is, if it is one beyond the allowance.
     pub round: Option<usize>,
 }
@@ -29,7 +27,7 @@ impl Extra {
     pub(super) fn new(entry: &EntryRef, round: Option<usize>) -> Extra {
         let state = if round.is_some() { ExtraState::Billable } else { ExtraState::Asked };
         let (story, since) = (vec![entry.clone()], entry.clone());
-        Extra { story, state, since, quote: None, amount: None, shares_price: false, is_in_part: false, round }
+        Extra { story, state, since, quote: None, amount: None, shares_price: false, round }
     }
 
     pub fn first(&self) -> &Entry {
@@ -64,6 +62,12 @@ impl Extra {
         let fits =
             |known: &&Money| !known.currency.is_empty() && (!known.is_time() || bare.cents <= MOST_DAYS_OR_HOURS * 100);
         amounts.find(fits).map(|known| known.currency.clone())
+    }
+
+    /// Whether a part of it was turned down.
+    pub fn is_in_part(&self) -> bool {
+        let is_its = |id: &Id| self.story.iter().any(|told| told.id == *id);
+        self.story.iter().any(|entry| entry.declines.iter().any(|id| is_its(id) && entry.extras.contains(id)))
     }
 
     /// It was surely raised, or a person has given it a state.
@@ -101,7 +105,7 @@ impl Ledger<'_> {
             let extra = &mut self.extras[place];
             // Only a part of it is declined, and the price was that of the whole.
             if about.contains(&place) {
-                (extra.amount, extra.is_in_part) = (None, true);
+                extra.amount = None;
                 continue;
             }
             extra.story.push(entry.clone());

@@ -108,8 +108,7 @@ impl<'c> Ledger<'c> {
         if let Some(step) = self.track_item(&entry) {
             self.weigh(&entry, step);
         }
-        for item in &entry.more_items {
-            let about = Arc::new(Entry { item: Some(item.clone()), more_items: Vec::new(), ..Entry::clone(&entry) });
+        for about in entry.on_more_items().map(Arc::new) {
             if let Some(step) = self.track_item(&about) {
                 self.weigh(&about, step);
             }

@@ -30,7 +30,9 @@ impl<'c> Ledger<'c> {
         self.deadlines.iter().for_each(|deadline| narrowing.add_deadline(deadline));
         self.extras.iter().for_each(|extra| narrowing.add_extra(extra));
         let showing = |showing: &Showing| {
-            Some(Showing { entry: narrowing.sure(&showing.entry)?, version: showing.version.clone(), last_word: None })
+            let seen = narrowing.sure(&showing.entry)?;
+            let further = seen.on_more_items().find(|about| about.item == showing.entry.item);
+            Some(Showing { entry: further.map_or(seen, Arc::new), version: showing.version.clone(), last_word: None })
         };
         narrowing.part.showings = self.showings.iter().filter_map(showing).collect();
         narrowing.part
@@ -52,7 +54,7 @@ impl Narrowing<'_, '_> {
         let Some(mut thread) = chain.next().map(Thread::open).filter(|_| whole.doubted_end.is_none()) else { return };
         chain.for_each(|entry| thread.repeat(entry));
         thread.due = thread.due.filter(|_| thread.due == whole.due || thread.is(Kind::Deadline));
-        thread.known_as = whole.known_as.clone();
+        (thread.known_as, thread.raised_on) = (whole.known_as.clone(), whole.raised_on);
         thread.taken_up_by = whole.taken_up_by.clone().filter(|_| thread.first().id == whole.first().id);
         thread.is_vouched_for = whole.is_vouched_for;
         thread.is_acknowledged_brief = whole.is_acknowledged_brief;
@@ -110,6 +112,7 @@ impl Narrowing<'_, '_> {
         };
         self.part.threads[place].due = Some(due);
         self.part.threads[place].known_as = current.known_as.clone();
+        self.part.threads[place].raised_on = current.raised_on;
         self.follow(place, current);
         let sent_back = whole.sent_back.as_ref();
         let deadline = Deadline {
@@ -128,11 +131,12 @@ impl Narrowing<'_, '_> {
 
     fn add_items(&mut self) {
         let about_items = self.part.entries.iter().filter(|entry| !entry.is_remark() && !entry.id.is_hand());
-        for (key, entry) in about_items.filter_map(|entry| Some((super::index::item_of(entry)?, entry))) {
+        let about_items = about_items.flat_map(|entry| entry.on_more_items().map(Arc::new).chain([entry.clone()]));
+        for (key, entry) in about_items.filter_map(|entry| Some((super::index::item_of(&entry)?, entry))) {
             let Some(whole) = self.whole.items.get(&key).filter(|_| !self.part.items.contains_key(&key)) else {
                 continue;
             };
-            let mut log = ItemLog::new(entry);
+            let mut log = ItemLog::new(&entry);
             log.client_rounds.notes = whole.client_rounds.notes.iter().filter_map(|notes| self.sure(notes)).collect();
             log.rounds = log.client_rounds.clone();
             log.stray_notes = whole.stray_notes.as_ref().and_then(|notes| self.sure(notes));

@@ -30,7 +30,7 @@ impl Opinions {
 impl<'a> View<'a> {
     /// There is none on what a person has labelled, confirmed or moved.
     pub fn opinion(&self, thread: &Thread) -> Option<&'a Opinion> {
-        let standing = self.coverage.opinions.standing(&thread.known_as, thread.latest().day(), self.today);
+        let standing = self.coverage.opinions.standing(&thread.known_as, thread.raised_on, self.today);
         standing.filter(|_| !thread.is_vouched_for)
     }
 
@@ -59,5 +59,32 @@ impl<'a> View<'a> {
 
     fn is_still_to_come(&self, thread: &Thread) -> bool {
         thread.is(Kind::Deadline) && thread.due.is_some_and(|due| self.now < self.config().zone.at(due, EVENING))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        config::Config,
+        ledger::{Coverage, Ledger},
+        model::Time,
+    };
+
+    #[test]
+    fn a_chase_that_a_client_cannot_see_outdates_a_doubt_in_their_copy_too() {
+        let (config, asked) = (Config::default(), Id::new("jsonl:client", "1"));
+        let on = |day: u32| -> Time { format!("2026-05-{day}T09:00:00Z").parse().unwrap() };
+        let request = |id, day| Entry { id, at: on(day), kinds: vec![Kind::Request], sure: true, ..Entry::default() };
+        let mut whole = Ledger::new(&config);
+        whole.push(request(asked.clone(), 11).into());
+        whole.push(Entry { repeats: Some(asked.clone()), ..request(Id::new("jsonl:team", "2"), 15) }.into());
+        let mut coverage = Coverage::default();
+        coverage.opinions.add(on(14).date_naive(), &serde_json::from_str(r#"{"jsonl:client/1": "30%"}"#).unwrap());
+
+        let theirs = whole.narrowed(|entry| (entry.id == asked).then(|| entry.clone()));
+        for ledger in [&whole, &theirs] {
+            assert!(View::new(ledger, &coverage, on(15)).believes(&ledger.threads[0]));
+        }
     }
 }

@@ -27,6 +27,8 @@ pub struct Thread {
     pub(super) touched: Date,
     /// Its first entry in the studio's ledger, which a client's may lack.
     pub(super) known_as: Id,
+    /// The day of its latest entry there.
+    pub(super) raised_on: Date,
     /// Whether a person has labelled, confirmed or moved any of it.
     pub(super) is_vouched_for: bool,
 }
@@ -66,6 +68,7 @@ impl Thread {
             due: entry.due,
             touched: entry.day(),
             known_as: entry.id.clone(),
+            raised_on: entry.day(),
             is_vouched_for: !entry.by.is_guess(),
             chain: vec![entry],
             closed_by: None,
@@ -91,7 +94,7 @@ impl Thread {
             (self.end, self.doubted_end) = (None, None);
         }
         self.is_vouched_for |= !entry.by.is_guess();
-        self.touched = entry.day();
+        (self.touched, self.raised_on) = (entry.day(), entry.day());
         self.chain.push(entry);
     }
 

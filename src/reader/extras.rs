@@ -1,5 +1,7 @@
 //! Which extras a message is about, and the state that it puts them in. Both go on its entry, where a person can fix them.
 
+mod grounds;
+
 use std::collections::BTreeSet;
 
 use crate::{
@@ -82,6 +84,9 @@ pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
     let is_about_one = !extras.is_empty() || entry.is(Kind::Scope) || is_quote;
     entry.state = state.filter(|_| is_about_one).map(|state| state.name().to_owned());
     (entry.extras, entry.declines, entry.sure) = (extras, declines, is_sure);
+    if entry.by == By::Builtin && entry.is(Kind::Scope) && entry.extras.is_empty() && entry.state.is_none() {
+        grounds::check(entry, text, ledger);
+    }
 }
 
 /// Whether a delivery is paper with a price, and no work.
@@ -146,8 +151,11 @@ impl<'m> Message<'m> {
     fn may_be_about(&self, place: usize) -> bool {
         let (entry, first) = (self.entry, self.among[place].first());
         let is_other_item = entry.sure && entry.item.is_some() && first.item.is_some() && !first.shares_item(entry);
-        let is_vendors = [entry, first].iter().any(|one| one.audience == Audience::Vendor);
-        !is_other_item && (!is_vendors || entry.id.chat() == first.id.chat())
+        !is_other_item && (!self.has_vendor(place) || entry.id.chat() == first.id.chat())
+    }
+
+    fn has_vendor(&self, place: usize) -> bool {
+        [self.entry, self.among[place].first()].iter().any(|one| one.audience == Audience::Vendor)
     }
 
     /// Those that it replies to, or else those that were last spoken of in its chat, today or yesterday.
@@ -183,11 +191,7 @@ impl<'m> Message<'m> {
                 let score = shared + usize::from(in_title) + usize::from(is_near && named.is_empty());
                 (shared > 0 && (score > 1 || shared * 8 >= self.topics[place].len())).then_some((score, place))
             };
-            let is_apart = |place: &usize| {
-                let is_vendors =
-                    [self.entry, self.among[*place].first()].iter().any(|one| one.audience == Audience::Vendor);
-                !named.contains(place) && (!is_vendors || self.may_be_about(*place))
-            };
+            let is_apart = |&at: &usize| !named.contains(&at) && (!self.has_vendor(at) || self.may_be_about(at));
             let Some((_, best)) = self.all().filter(is_apart).filter_map(score).max() else { return named };
             words.retain(|word| !self.topics[best].contains(word));
             named.push(best);
@@ -295,7 +299,7 @@ impl<'m> Message<'m> {
     /// Whether it gives the client a price.
     fn is_offer(&self, is_quote: bool) -> bool {
         let entry = self.entry;
-        let has_client_chat = self.ledger.config.chats.iter().any(|chat| chat.audience == Audience::Client);
+        let has_client_chat = self.ledger.config.has_client_chat(entry.project.as_deref());
         let is_for_client =
             entry.audience == Audience::Client || (entry.audience == Audience::Internal && !has_client_chat);
         let is_about_price = entry.is(Kind::Scope)

@@ -3,9 +3,9 @@
 use super::MessageInContext;
 use crate::{
     config::{Item, Named},
-    ledger::{Deadline, Ledger, Thread},
+    ledger::{Deadline, EntryRef, Ledger, Thread},
     model::{
-        Audience, By, Entry, Kind, Side, WorkStage, add_days,
+        Audience, By, Entry, Id, Kind, Side, WorkStage, add_days,
         words::{has_any, topics},
     },
     text::pattern,
@@ -41,15 +41,33 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
         take_item_of_deadline(entry, text, ledger);
         link_final(entry, text, ledger);
     }
+    if goes_by_words && entry.files.is_empty() {
+        keep_blockers_that_are_being_seen_to(entry, text, ledger);
+    }
     let closes =
         entry.closes.iter().filter(|id| ledger.thread(id).is_none_or(|thread| may_close(entry, text, thread, ledger)));
     entry.closes = closes.cloned().collect();
     let is_same = |thread: &Thread| {
         let deadline = ledger.deadline_of(thread).filter(|_| entry.is(Kind::Deadline));
-        !is_other_item(entry, thread) && deadline.is_none_or(|deadline| is_same_thing(entry, deadline))
+        !is_other_item(entry, thread, ledger) && deadline.is_none_or(|deadline| is_same_thing(entry, deadline))
     };
     let repeats = entry.repeats.clone().filter(|id| ledger.thread(id).is_none_or(is_same));
     entry.repeats = repeats.or_else(|| Some(said_before(entry, ledger).filter(|_| goes_by_words)?.first().id.clone()));
+}
+
+/// "I have restarted it, eight hours to go" lifts nothing yet. Whoever was stopped knows best, though.
+fn keep_blockers_that_are_being_seen_to(entry: &mut Entry, text: &str, ledger: &Ledger) {
+    pattern!(
+        UNDER_WAY,
+        r"(?i)\b(?:min(?:ute)?|hour|day|week)s? (?:to go|left|to run)\b|\b(?:should|will) be (?:back|done|ready|fixed|up)\b|\b(?:looking into|working on) (?:it|that|this)\b|\b(?:calling|ringing|chasing|checking|looking|restarting|ordering)(?: it| them| him| her| that)? now\b"
+    );
+    let is_others_stop =
+        |id: &Id| ledger.thread(id).and_then(Thread::stopped).is_some_and(|stopped| stopped.author != entry.author);
+    let kept: Vec<Id> = entry.closes.iter().filter(|id| !is_others_stop(id)).cloned().collect();
+    if kept.len() < entry.closes.len() && UNDER_WAY.is_match(text) {
+        entry.closes = kept;
+        entry.kinds.retain(|&kind| kind != Kind::Unblocked);
+    }
 }
 
 /// Where a delivery does not name its item, the deadline that it meets tells more than the reader's guess at it.
@@ -87,12 +105,15 @@ fn link_final(entry: &mut Entry, text: &str, ledger: &Ledger) {
     }
 }
 
-fn is_other_item(entry: &Entry, thread: &Thread) -> bool {
-    entry
-        .item
-        .as_deref()
-        .zip(thread.item())
-        .is_some_and(|(one, other)| one != other && !entry.more_items.iter().any(|more| more == other))
+fn is_other_item(entry: &Entry, thread: &Thread, ledger: &Ledger) -> bool {
+    let Some((own, other)) = entry.item.as_deref().zip(thread.item()) else { return false };
+    // Before unlisted work had a name, a reader could only file it under a listed item.
+    let is_misfiled = |earlier: &EntryRef| {
+        earlier.by == By::Builtin
+            && listed_item(earlier, ledger).is_some_and(|item| !names_item(earlier, &earlier.text, item))
+    };
+    let may_be_same = listed_item(entry, ledger).is_none() && thread.chain.iter().all(is_misfiled);
+    own != other && !entry.more_items.iter().any(|more| more == other) && !may_be_same
 }
 
 /// Whether a date is for the same thing as a deadline, as far as their words tell. A step on the way is another thing.
@@ -112,10 +133,12 @@ fn may_close(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> boo
     let is_other_side = side.zip(owing).is_some_and(|(side, owing)| side != owing);
     let Some(deadline) = ledger.deadline_of(thread) else {
         let is_askers = thread.waits() && entry.author == first.author;
-        let is_wrong_way = (is_askers || is_other_side) && entry.id.chat() == first.id.chat();
+        // In another chat it may be word that the thing has come.
+        let may_report = entry.id.chat() != first.id.chat() && (entry.sure || is_askers);
+        let is_wrong_way = (is_askers || is_other_side) && !may_report;
         return !(entry.is(Kind::Delivery) && is_wrong_way) || thread.is(Kind::Blocker);
     };
-    if is_other_item(entry, thread) {
+    if is_other_item(entry, thread, ledger) {
         false
     } else if entry.is(Kind::Deadline) && entry.due.is_some() {
         is_same_thing(entry, deadline)
@@ -141,7 +164,7 @@ fn said_before<'l>(entry: &Entry, ledger: &'l Ledger) -> Option<&'l Thread> {
             let (one, other) = (topics(one), topics(other));
             !one.is_empty() && !other.is_empty() && (one.is_subset(&other) || other.is_subset(&one))
         });
-        let is_same_chat = entry.id.chat() == thread.first().id.chat() && !is_other_item(entry, thread);
+        let is_same_chat = entry.id.chat() == thread.first().id.chat() && !is_other_item(entry, thread, ledger);
         thread.waits() && thread.to() == entry.to.as_deref() && (is_same_stop || (is_same_ask && is_same_chat))
     };
     let open = ledger.open_on(entry.day()).filter(|_| entry.to.is_some());
@@ -181,12 +204,42 @@ fn move_by_count(entry: &mut Entry, text: &str, ledger: &Ledger) {
 /// "It is now due on Friday" is about the deadline that was spoken of just before.
 fn follow_pronoun(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
     pattern!(IT, r"(?i)^\W*(?:(?:sorry|actually|correction|update)\W+)?(?:it|that)(?: is| has|['’]s)\b");
-    let is_bare = entry.is(Kind::Deadline) && entry.due.is_some() && entry.item.is_none() && entry.title.is_none();
+    let text = &incoming.message.text;
+    let has_own_item = match listed_item(entry, ledger) {
+        Some(item) => names_item(entry, text, item),
+        None => entry.item.as_deref().is_some_and(|item| has_any(text, &[item])),
+    };
+    let is_bare = entry.is(Kind::Deadline) && entry.due.is_some() && entry.title.is_none() && !has_own_item;
     let before = incoming.parent.as_ref().or(incoming.earlier.last()).and_then(|message| ledger.thread(&message.id));
     let before = before.filter(|thread| thread.is(Kind::Deadline) && thread.end.is_none());
-    if let Some(thread) = before.filter(|_| is_bare && IT.is_match(&incoming.message.text)) {
+    if let Some(thread) = before.filter(|_| is_bare && IT.is_match(text)) {
         entry.closes.retain(|id| ledger.thread(id).is_none_or(|other| !other.is(Kind::Deadline)));
         entry.closes.push(thread.first().id.clone());
-        entry.repeats = None;
+        (entry.repeats, entry.item) = (None, thread.item().map(str::to_owned));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::Config;
+
+    #[test]
+    fn word_that_a_blocker_is_being_seen_to_does_not_lift_it() {
+        let (config, id) = (Config::default(), Id::new("jsonl:team", "1"));
+        let by = |author: &str, kind| Entry { author: author.to_owned(), kinds: vec![kind], ..Entry::default() };
+        let mut ledger = Ledger::new(&config);
+        ledger.push(Entry { id: id.clone(), ..by("tom", Kind::Blocker) }.into());
+        for (author, text, lifts) in [
+            ("ana", "Started it again, two hours to go", false),
+            ("ana", "The server should be back after lunch", false),
+            ("ana", "Ringing them now", false),
+            ("ana", "It is working now", true),
+            ("tom", "I am back in, and the shot will be ready tonight", true),
+        ] {
+            let mut entry = Entry { closes: vec![id.clone()], ..by(author, Kind::Unblocked) };
+            keep_blockers_that_are_being_seen_to(&mut entry, text, &ledger);
+            assert_eq!([entry.is(Kind::Unblocked), !entry.closes.is_empty()], [lifts; 2], "{text}");
+        }
     }
 }

@@ -306,7 +306,7 @@ impl<'a> ReaderPipeline<'a> {
             ..Entry::default()
         };
         self.studio.normalize(&mut entry);
-        if entry.item.is_none() && matches!(entry.by, By::Builtin | By::Tag) && !entry.is_remark() {
+        if matches!(entry.by, By::Builtin | By::Tag) && !entry.is_remark() {
             entry.item = provisional::item(&entry, &message.text, ledger);
         }
         if !is_models {

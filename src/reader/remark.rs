@@ -14,10 +14,12 @@ const WORTH_QUOTING: usize = 12;
 /// The waits that an entry replies to without ending them.
 pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> Vec<Id> {
     let replies_to = |to: &Entry| incoming.message.reply_to.as_ref() == Some(&to.id);
+    // A brief names several items, and has one.
+    let item = entry.item.as_deref().map(|item| ledger.config.item_name(entry.project.as_deref(), item));
     let is_about_other = |to: &Entry| {
         !entry.closes.is_empty()
             || entry.is(Kind::Scope)
-            || (entry.item.is_some() && to.item.is_some() && !entry.shares_item(to))
+            || (item.is_some_and(|item| !to.says(item)) && to.item.is_some() && !entry.shares_item(to))
     };
     // With no reply link, someone's first words after a message are their reply, if they come soon or are about it.
     let follows = |to: &Entry| {

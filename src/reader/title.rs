@@ -68,7 +68,9 @@ pub fn find(entry: &Entry, text: &str) -> Option<String> {
         r"(?i)^((?:[\w-]+ ){2,6})(?:(?:is|are|would be) (?:an extra|extra|not in|outside)|isn't in|aren't in)\b"
     );
 
-    let text = text.replace('’', "'");
+    pattern!(TAG, r"(?:^|\s)#[A-Za-z][\w-]*");
+
+    let text = TAG.replace_all(text, "").replace('’', "'");
     let all = sentences(&text);
     let after = |cue: &Regex, sentence: &str| cue.find_iter(sentence).find_map(|at| noun_phrase(&sentence[at.end()..]));
     let within = |cue: &Regex, sentence: &str| noun_phrase(cue.captures(sentence)?.get(1)?.as_str());
@@ -94,7 +96,8 @@ pub fn promises_its_item(entry: &Entry, text: &str) -> bool {
         HANDS_OVER,
         r"(?i)\b(send|deliver|share|upload|show|finish|ready|done|with you|to you|you['’]?ll (have|see|get)|you will (have|see|get)|have (it|them|that|this)|next version)\b"
     );
-    let is_only_a_date = topics(text).len() <= 1;
+    pattern!(ERRAND, r"(?i)\b(arrange|ask|book|call|chase|check|confirm|order|pay|ring|sign|tell)\b");
+    let is_only_a_date = topics(text).len() <= 1 && !ERRAND.is_match(text);
     pattern!(PAPER, r"(?i)\b(quote|cost|price|figure|estimate|invoice|number)s?\b");
     entry.kinds == [Kind::Commitment] && !PAPER.is_match(text) && (is_only_a_date || HANDS_OVER.is_match(text))
 }
@@ -157,6 +160,7 @@ mod tests {
             (Kind::Blocker, "Stuck until the lab speaks", None),
             (Kind::Commitment, "I’ll send the robot textures on Wednesday.", Some("robot textures")),
             (Kind::Deadline, "And the final brochure is due on 22 May.", Some("final brochure")),
+            (Kind::Deadline, "#deadline The poster is due on Friday", Some("poster")),
             (Kind::Deadline, "The new date is Friday", None),
             (Kind::Scope, "Could you also record a French voice-over? It is not in scope.", Some("French voice-over")),
         ] {

@@ -42,7 +42,7 @@ pub fn billable<'a>(page: &Page<'a>, project: Option<&'a str>) -> Vec<&'a Extra>
 
 pub fn title(page: &Page, extra: &Extra) -> String {
     let title = page.title(&page.view.asking(extra), extra.round);
-    if extra.is_in_part { format!("{title} ({})", page.word("mark.in_part")) } else { title }
+    if extra.is_in_part() { format!("{title} ({})", page.word("mark.in_part")) } else { title }
 }
 
 pub fn of(page: &Page, project: Option<&str>) -> Billing {

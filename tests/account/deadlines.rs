@@ -68,7 +68,7 @@ fn dates_for_different_things_are_different_deadlines_with_no_items_listed() {
             .collect::<Vec<_>>()
             .join("\n")
     });
-    let next = ["Fri 8 May: the poster", "Fri 15 May: the radio spot", "Mon 25 May: the final brochure"];
+    let next = ["Fri 8 May: poster", "Fri 15 May: radio spot", "Mon 25 May: brochure"];
     assert_has(&studio.ok(&["update", "p"]), &next);
     assert_eq!(studio.read(DEADLINES).matches('→').count(), 1);
 }

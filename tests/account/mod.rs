@@ -3,6 +3,7 @@
 mod agreement;
 mod corrections;
 mod deadlines;
+mod items;
 mod money;
 mod opinions;
 mod reading;

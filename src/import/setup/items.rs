@@ -1,5 +1,5 @@
-//! Proposes a project's items from its entries: shot codes, the names of delivered files, and things that people
-//! keep delivering and judging.
+//! Proposes a project's items from its entries: shot codes, the names of delivered files, what has a deadline, and
+//! things that people keep delivering and judging.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,6 +31,8 @@ struct Candidate {
     spellings: Vec<String>,
     types: Vec<usize>,
     is_code: bool,
+    /// Whether it is the provisional item of a deadline.
+    is_due: bool,
 }
 
 pub fn propose(entries: &[&Entry], project: &str) -> Vec<Proposal> {
@@ -61,6 +63,12 @@ pub fn propose(entries: &[&Entry], project: &str) -> Vec<Proposal> {
             note(words::slug(&pair[1..].join(" ")), pair[1..].join(" "), None, false);
         }
     }
+    let due = entries.iter().filter(|entry| entry.is(Kind::Deadline)).filter_map(|entry| entry.item.as_ref());
+    for item in due {
+        let candidate = candidates.entry(words::slug(item)).or_default();
+        candidate.spellings.extend(candidate.spellings.is_empty().then(|| item.clone()));
+        candidate.is_due = true;
+    }
     candidates.remove("");
     let named_in_text: Vec<String> =
         entries.iter().map(|entry| format!(" {} ", words::split(&entry.text).join(" "))).collect();
@@ -73,7 +81,10 @@ pub fn propose(entries: &[&Entry], project: &str) -> Vec<Proposal> {
             |kinds: &[Kind]| candidate.entries.iter().any(|&index| kinds.iter().any(|&kind| entries[index].is(kind)));
         let is_judged = has(&[Kind::Delivery]) && has(&[Kind::Approval, Kind::Revision, Kind::Deadline]);
         candidate.entries.len() >= 2
-            && (candidate.is_code || (is_judged && candidate.entries.len() >= 3) || candidate.types.len() >= 2)
+            && (candidate.is_code
+                || candidate.is_due
+                || (is_judged && candidate.entries.len() >= 3)
+                || candidate.types.len() >= 2)
     };
     let mut proposals: Vec<Proposal> =
         candidates.into_iter().filter(|(_, c)| is_work(c)).map(|(id, c)| c.proposal(id)).collect();

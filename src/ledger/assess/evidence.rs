@@ -3,8 +3,12 @@
 use serde::{Serialize, Serializer};
 
 use crate::{
-    ledger::{Deadline, Extra, Thread, View},
-    model::{Date, Entry, Id, Money, Side, Time, WorkStage, days_between, words::shorten},
+    config::Named,
+    ledger::{Deadline, EntryRef, Extra, Thread, View},
+    model::{
+        By, Date, Entry, Id, Kind, Money, Side, Time, WorkStage, days_between,
+        words::{shorten, topics},
+    },
 };
 
 /// The most characters of a name that is taken from a message.
@@ -164,7 +168,9 @@ impl View<'_> {
         let deadline = self.ledger.deadline_of(thread);
         let title = deadline.and_then(Deadline::title).or(thread.title()).map(str::to_owned);
         let is_more_work = deadline.is_some_and(|deadline| deadline.is_more_work);
-        Said { title, is_more_work, stage: deadline.and_then(Deadline::stage), ..self.said(thread.first()) }
+        let said = self.said(thread.first());
+        let item = said.item.filter(|_| self.told_item(thread).is_some());
+        Said { item, title, is_more_work, stage: deadline.and_then(Deadline::stage), ..said }
     }
 
     /// An extra's asking, with its title.
@@ -178,6 +184,19 @@ impl View<'_> {
 
     pub fn item_of(&self, thread: &Thread) -> Option<String> {
         self.item_name(thread.project(), thread.item())
+    }
+
+    /// Its item, unless it is about a thing of its own, such as an invoice address, and only the reader connects the two.
+    pub fn told_item(&self, thread: &Thread) -> Option<String> {
+        let name = self.item_of(thread)?;
+        let listed = thread.item().and_then(|item| self.config().item(thread.project(), item));
+        let is_guessed = |entry: &EntryRef| {
+            let is_named = entry.says(&name) || listed.is_some_and(|item| item.spellings().any(|one| entry.says(one)));
+            entry.by == By::Builtin && !is_named
+        };
+        let is_own_thing = thread.title().is_some_and(|title| topics(title).is_disjoint(&topics(&name)));
+        let is_items = thread.is(Kind::Deadline) || thread.is(Kind::Blocker);
+        (is_items || !is_own_thing || !thread.chain.iter().all(is_guessed)).then_some(name)
     }
 
     /// A project's name, or for what belongs to none, its chat's.
@@ -207,6 +226,32 @@ impl View<'_> {
                 let owing = self.ledger.owing_side(thread)?;
                 (Some(owing) != self.ledger.author_side(thread.first())).then(|| self.side(owing, thread.project()))
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        config::Config,
+        ledger::{Coverage, Ledger},
+    };
+
+    #[test]
+    fn a_guess_at_the_item_that_a_request_is_for_is_not_told() {
+        let config = Config::parse("projects: [{id: p, items: [{id: boat, aliases: [tub]}]}]").unwrap();
+        for (by, text, is_told) in [
+            (By::Builtin, "Could you send the plans?", false),
+            (By::Builtin, "Could you send the plans for the tub?", true),
+            (By::Hand, "Could you send the plans?", true),
+        ] {
+            let [project, item, title] = ["p", "boat", "plans"].map(|name| Some(name.to_owned()));
+            let (kinds, text) = (vec![Kind::Request], text.to_owned());
+            let (mut ledger, coverage) = (Ledger::new(&config), Coverage::default());
+            ledger.push(Entry { by, kinds, text, project, item, title, ..Entry::default() }.into());
+            let said = View::new(&ledger, &coverage, Time::default()).said_in(&ledger.threads[0]);
+            assert_eq!(said.item.is_some(), is_told, "{by:?}: {}", said.text);
         }
     }
 }

@@ -30,7 +30,7 @@ impl View<'_> {
         let opinion = self.opinion(thread);
         let is_doubtful = opinion.is_some_and(|opinion| opinion.belief() == Belief::Doubtful);
         let moved = self.ledger.deadline_of(thread).and_then(|deadline| deadline.doubtful_move.as_ref());
-        let (item, said, is_deadline) = (self.item_of(thread), self.said_in(thread), thread.is(Kind::Deadline));
+        let (item, said, is_deadline) = (self.told_item(thread), self.said_in(thread), thread.is(Kind::Deadline));
         let (guess, fact) = if opinion.is_some_and(Opinion::is_settled) {
             return None;
         } else if let Some((moved, due)) = moved.zip(thread.due) {

@@ -83,8 +83,8 @@ impl Assessment<'_> {
         // What was typed by hand has lost its words, and was never said to the client.
         let matters: Vec<&Matter> =
             self.with_holds().filter(|matter| !matter.lead.thread.first().id.is_hand()).collect();
-        let lines = |entries: Vec<&Entry>, line: &dyn Fn(&Entry) -> Line| {
-            entries.into_iter().map(|entry| Sources::of([entry]).cite(line(entry))).collect()
+        let lines = |entries: Vec<Entry>, line: &dyn Fn(&Entry) -> Line| {
+            entries.iter().map(|entry| Sources::of([entry]).cite(line(entry))).collect()
         };
         let delivered = |entry: &Entry| {
             let log = entry.item.as_deref().and_then(|item| view.ledger.item(entry.project.as_deref(), item));
@@ -106,22 +106,18 @@ impl Assessment<'_> {
     }
 
     /// One side's entries of a kind, newest first and one for each item. Later notes take an approval back.
-    fn latest(&self, kind: Kind, side: Side, since: Option<Date>) -> Vec<&Entry> {
+    fn latest(&self, kind: Kind, side: Side, since: Option<Date>) -> Vec<Entry> {
         let ledger = self.view.ledger;
         let is_quote = |entry: &Entry| entry.state.is_some();
-        let mut latest: Vec<&Entry> = Vec::new();
-        for entry in ledger.listed().rev().take_while(|entry| since.is_none_or(|since| entry.day() >= since)) {
-            let is_theirs = !entry.id.is_hand() && ledger.author_side(entry) == Some(side);
-            let counts = entry.is(kind) || (kind == Kind::Approval && entry.is(Kind::Revision));
+        let mut latest: Vec<Entry> = Vec::new();
+        let recent = ledger.listed().rev().take_while(|entry| since.is_none_or(|since| entry.day() >= since));
+        let telling = recent.filter(|entry| entry.is(kind) || (kind == Kind::Approval && entry.is(Kind::Revision)));
+        for entry in telling.flat_map(|entry| [Entry::clone(entry)].into_iter().chain(entry.on_more_items())) {
+            let is_theirs = !entry.id.is_hand() && ledger.author_side(&entry) == Some(side);
             let log = entry.item.as_deref().and_then(|item| ledger.item(entry.project.as_deref(), item));
             let is_report = kind == Kind::Delivery
                 && log.is_some_and(|log| log.shown.as_ref().is_none_or(|shown| shown.at < entry.at));
-            if is_theirs
-                && counts
-                && !is_report
-                && !is_quote(entry)
-                && !latest.iter().any(|later| later.shares_item(entry))
-            {
+            if is_theirs && !is_report && !is_quote(&entry) && !latest.iter().any(|later| later.shares_item(&entry)) {
                 latest.push(entry);
             }
         }

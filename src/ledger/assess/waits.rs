@@ -68,7 +68,7 @@ impl<'a> View<'a> {
                 sequel,
             },
             None => Fact::Asked {
-                item: self.item_of(thread),
+                item: self.told_item(thread),
                 said: self.said_in(thread),
                 owner: self.owner(thread),
                 due: thread.due,
@@ -95,7 +95,7 @@ impl<'a> View<'a> {
 
     pub(super) fn owed(&self, thread: &Thread) -> Cited<Fact> {
         Sources::of([thread.first(), thread.latest()]).cite(Fact::Owed {
-            item: self.item_of(thread),
+            item: self.told_item(thread),
             said: self.said_in(thread),
             owner: self.owner(thread),
             due: thread.due,

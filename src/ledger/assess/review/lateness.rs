@@ -243,7 +243,7 @@ impl Review<'_> {
         let ended = thread.end.as_ref().filter(|end| !end.follows(&new.entry));
         Sources::of([first].into_iter().chain(ended.map(|end| &*end.entry)).chain(cause.map(Thread::first))).cite(
             Finding::OpenThen {
-                item: self.view.item_of(thread),
+                item: self.view.told_item(thread),
                 said: self.view.said(first),
                 is_blocker: first.is(Kind::Blocker),
                 is_exact: self.audience != Audience::Client,

@@ -119,14 +119,14 @@ impl Review<'_> {
     pub fn extra_rows(&self) -> Vec<Cited<ExtraRow>> {
         let row = |extra: &Extra| {
             // Of a message that says yes to one extra and no to another, the quotation may hold only one answer.
-            let is_plain = extra.since.is(Kind::Decision) && (extra.since.declines.is_empty() || extra.is_in_part);
+            let is_plain = extra.since.is(Kind::Decision) && (extra.since.declines.is_empty() || extra.is_in_part());
             Sources::of([extra.first()].into_iter().chain(extra.evidence())).cite(ExtraRow {
                 said: self.view.asking(extra),
                 state: extra.state,
                 since: extra.since.day(),
                 decided: Some(self.view.said(&extra.since))
                     .filter(|said| !extra.state.is_undecided() && is_plain && !said.is_typed),
-                is_in_part: extra.is_in_part,
+                is_in_part: extra.is_in_part(),
                 open_days: extra.state.is_undecided().then(|| self.view.age(&extra.since)),
                 amount: extra.amount.as_ref().map(Into::into),
                 is_unsure: !extra.is_sure(),
