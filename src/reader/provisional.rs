@@ -195,7 +195,7 @@ fn name_of_version(file: &str, project: &str) -> Option<String> {
     let before = &file[..VERSION.find(file)?.start()];
     let of_project = words::split(project);
     let name = words::split(before).into_iter().find(|word| words::may_name_work(word) && !of_project.contains(word));
-    name.filter(|name| !is_in(PAPERS, name))
+    name.filter(|name| !is_in(PAPERS, name) && !is_in(FORMS, name))
 }
 
 #[cfg(test)]

@@ -194,8 +194,7 @@ impl View<'_> {
             let is_named = entry.says(&name) || listed.is_some_and(|item| item.spellings().any(|one| entry.says(one)));
             entry.by == By::Builtin && !is_named
         };
-        let is_own_thing =
-            thread.title().map_or(thread.is_promise(), |title| topics(title).is_disjoint(&topics(&name)));
+        let is_own_thing = thread.title().is_none_or(|title| topics(title).is_disjoint(&topics(&name)));
         let is_items = thread.is(Kind::Deadline) || thread.is(Kind::Blocker);
         (is_items || !is_own_thing || !thread.chain.iter().all(is_guessed)).then_some(name)
     }
