@@ -1,4 +1,4 @@
-"""Writes the encoder as an ONNX graph for one message at a time, with its weights as bytes, and reads it back."""
+"""Writes the encoder as an ONNX graph for one message at a time, with its weights as bytes."""
 
 from typing import Any
 
@@ -8,8 +8,8 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 import tokens
-from encoder import EPSILON, HEADS, VECTOR, WIDTH, Encoder, Layer
-from examples import OUTPUTS, Example
+from encoder import EPSILON, HEADS, WIDTH, Encoder, Layer
+from examples import Example
 
 # Processors without VNNI add pairs of products in 16 bits. Weights of 7 bits cannot overflow that.
 WEIGHT_STEPS = 63
@@ -64,7 +64,7 @@ class Graph:
 
 
 def as_onnx(model: Encoder) -> bytes:
-    """Takes `words` and `hints`. Gives `output`: the logits, then the query and the key, which are not normalised."""
+    """Takes `words` and `hints`. Gives `output`: the logits, then the vectors, which are not normalised."""
     g = Graph()
     length = g.op("Shape", "words", end=1)
     x = g.op("Add", "words", g.op("Slice", model.places, torch.tensor([0]), length, torch.tensor([0])))
@@ -81,31 +81,11 @@ def as_onnx(model: Encoder) -> bytes:
         helper.make_tensor_value_info("words", TensorProto.FLOAT, ["tokens", WIDTH]),
         helper.make_tensor_value_info("hints", TensorProto.FLOAT, [1, len(tokens.HINTS)]),
     ]
-    output = helper.make_tensor_value_info("output", TensorProto.FLOAT, [1, len(OUTPUTS) + 2 * VECTOR])
+    size = model.kinds.out_features + model.vectors.out_features
+    output = helper.make_tensor_value_info("output", TensorProto.FLOAT, [1, size])
     graph = helper.make_graph(g.nodes, "encoder", inputs, [output], g.constants)
     written = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
     return bytes(written.SerializeToString())
-
-
-def from_onnx(written: bytes) -> Encoder:
-    """The encoder that `as_onnx` was given, but for its rounding. The weights come in the order that they are used."""
-    arrays = map(numpy_helper.to_array, onnx.load_from_string(written).graph.initializer)
-    weights = (torch.tensor(array).float() for array in arrays if array.ndim and array.dtype != "int64")
-    model = Encoder()
-    model.places.data, model.hints.data = next(weights), next(weights)
-    parts: list[nn.Linear | nn.LayerNorm] = [model.norm]
-    for layer in model.layers:
-        assert isinstance(layer, Layer)
-        parts += [layer.qkv, layer.mix, layer.norm1, layer.up, layer.down, layer.norm2]
-    for part in parts:
-        weight = next(weights)
-        if isinstance(part, nn.Linear):
-            _zero, step = next(weights), next(weights)
-            weight = (weight * step).T.contiguous()
-        part.weight, part.bias = nn.Parameter(weight), nn.Parameter(next(weights))
-    model.kinds.weight.data, model.kinds.bias.data = next(weights).T.contiguous(), next(weights)
-    model.vectors.weight.data = next(weights).T.contiguous()
-    return model.eval()
 
 
 def as_words(model: Encoder, corpus: list[Example]) -> bytes:

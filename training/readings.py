@@ -1,11 +1,12 @@
-"""Has the reader's own code read the stories, and pairs each question that it asked with the right answer."""
+"""Has the reader's own code read a chat, and pairs each question that it asked with the right answer."""
 
+import collections
 import dataclasses
 import json
+import os
 import pathlib
 import subprocess
 import zoneinfo
-from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,21 +14,24 @@ import numpy.typing as npt
 
 import examples
 import story
+from chats import HERE, Chat
 
 Floats: TypeAlias = npt.NDArray[np.float32]
-# For each scorer, the features that its options share and those that each has of its own.
-FeatureNames = dict[str, list[list[str]]]
 # An answer that is neither right nor wrong.
 OPEN = -1.0
 BUILD = "cargo build --features training --example replay --config profile.dev.package.daybook-cli.opt-level=2"
-PROGRAM = examples.HERE.parent / "target/debug/examples/replay"
-# How much daybook.yaml says.
-SETTINGS = ["full", "fast", "no items", "nothing"]
+ONE_CORE = {"RAYON_NUM_THREADS": "1", "RTEN_NUM_THREADS": "1"}
 
 
 @dataclasses.dataclass
-class Lesson:
+class Lessons:
+    """The questions that were put to one scorer."""
+
+    # The names of the features that a question's options share, and of those that each has of its own.
+    names: list[list[str]]
+    # These two have a row for each question.
     shared: Floats
+    sizes: npt.NDArray[np.int64]
     # These two have a row for each option.
     options: Floats
     answers: Floats
@@ -35,51 +39,56 @@ class Lesson:
 
 @dataclasses.dataclass
 class Reading:
-    """One story, read with one of SETTINGS."""
-
-    folder: pathlib.Path
+    chat: Chat
     settings: str
-    work: pathlib.Path
-
-    @property
-    def output(self) -> pathlib.Path:
-        return self.work / "readings" / f"{self.folder.name} {self.settings}"
-
-    def config(self, studio: dict[str, Any]) -> dict[str, Any]:
-        known = {"timezone": studio["timezone"], "lapse_days": 36500}
-        if self.settings == "nothing":
-            return known
-        projects = [{**one, "items": []} if self.settings == "no items" else one for one in studio["projects"]]
-        reader = {"type": "fast" if self.settings == "fast" else "builtin"}
-        return known | {"people": studio["people"], "projects": projects, "chats": studio["chats"], "reader": reader}
-
-    def job(self, guided: bool) -> str:
-        studio, messages = story.load(self.folder)
-        zone = zoneinfo.ZoneInfo(studio["timezone"])
-        job = {"output": self.output, "config": json.dumps(self.config(studio), ensure_ascii=False)}
-        return json.dumps(job | {"messages": as_messages(messages, zone, with_labels=guided)}, default=str) + "\n"
-
-    def lessons(self, names: FeatureNames) -> Iterator[tuple[str, Lesson]]:
-        """Each with its scorer. `names` is filled in on the way."""
-        key = Key(story.load(self.folder)[1])
-        values, at = np.fromfile(self.output.with_suffix(".f32"), np.float32), 0
-        for question in json.loads(self.output.with_suffix(".json").read_text())["questions"]:
-            scorer, options = question["scorer"], question["options"]
-            shared, own = map(len, names.setdefault(scorer, question["names"]))
-            start, at = at + shared, at + shared + own * len(options)
-            if answers := key.answers(scorer, number(question["message"]), options):
-                rows = values[start:at].reshape(-1, own)
-                yield scorer, Lesson(values[start - shared : start], rows, np.array(answers, np.float32))
+    reader: str = "builtin"
+    # Keeps the ledger right whatever the reader makes of a message, for when it has no scorers yet.
+    is_guided: bool = False
+    weighs_matters: bool = False
 
 
-def as_messages(messages: list[story.Message], zone: zoneinfo.ZoneInfo, with_labels: bool) -> list[dict[str, Any]]:
+@dataclasses.dataclass
+class Result:
+    lessons: dict[str, Lessons]
+    entries: list[dict[str, Any]]
+    matters: dict[str, Any]
+
+
+def build() -> pathlib.Path:
+    subprocess.run(BUILD.split(), cwd=HERE.parent, check=True)
+    return HERE.parent / "target/debug/examples/replay"
+
+
+def read(reading: Reading, weights: pathlib.Path, program: pathlib.Path, taught: set[str]) -> Result:
+    """With the lessons of the scorers in `taught`. `weights` must not have seen the chat."""
+    chat, config = reading.chat, reading.chat.config(reading.settings)
+    folder = weights / chat.name
+    folder.mkdir(exist_ok=True)
+    truth = chat.config("nothing" if reading.settings == "nothing" else "full")
+    job = {
+        "weights": weights,
+        "folder": folder,
+        "config": json.dumps(config | {"reader": {"type": reading.reader}}, ensure_ascii=False),
+        "messages": as_messages(chat),
+        "is_guided": reading.is_guided,
+        "true_config": json.dumps(truth, ensure_ascii=False) if reading.weighs_matters else None,
+    }
+    subprocess.run([program], input=json.dumps(job, default=str), text=True, check=True, env=os.environ | ONE_CORE)
+    written = json.loads((folder / "questions.json").read_text())
+    listed = {item["id"] for project in config.get("projects", []) for item in project["items"]}
+    values = np.fromfile(folder / "features.f32", np.float32)
+    found = lessons(written["questions"], values, Key(chat.messages, listed), taught)
+    return Result(found, written["entries"], written["matters"])
+
+
+def as_messages(chat: Chat) -> list[dict[str, Any]]:
     """As the archive holds them."""
-    ids: dict[int | None, str] = {m.n: f"jsonl:{m.chat}/{m.n}" for m in messages}
+    zone = zoneinfo.ZoneInfo(chat.studio["timezone"])
+    ids: dict[int | None, str] = {m.n: f"jsonl:{m.chat}/{m.n}" for m in chat.messages}
 
     def written(m: story.Message) -> dict[str, Any]:
         text, files = examples.split(m.text)
         links = {"closes": [ids[n] for n in m.closes], "repeats": ids.get(m.repeats)}
-        labels = {"kinds": m.kinds, "item": m.item, "due": m.due, "to": m.to, **links}
         return {
             "id": ids[m.n],
             "account": m.author,
@@ -88,10 +97,10 @@ def as_messages(messages: list[story.Message], zone: zoneinfo.ZoneInfo, with_lab
             "text": text,
             "files": files,
             "reply_to": ids.get(m.reply_to),
-            "labels": labels if with_labels else None,
+            "labels": {"kinds": m.kinds, "item": m.item, "due": m.due, "to": m.to, **links},
         }
 
-    return [written(m) for m in messages]
+    return [written(m) for m in chat.messages]
 
 
 def number(message_id: str) -> int:
@@ -99,10 +108,10 @@ def number(message_id: str) -> int:
 
 
 class Key:
-    """A story's right answers."""
+    """A chat's right answers."""
 
-    def __init__(self, messages: list[story.Message]) -> None:
-        self.messages = {m.n: m for m in messages}
+    def __init__(self, messages: list[story.Message], listed_items: set[str]) -> None:
+        self.messages, self.listed_items = {m.n: m for m in messages}, listed_items
         self.closed_at = {n: m.n for m in messages for n in m.closes}
 
     def answers(self, scorer: str, n: int, options: list[str]) -> list[list[float]]:
@@ -112,10 +121,12 @@ class Key:
             return [[kind in m.kinds for kind in story.KINDS]]
         if scorer.startswith("link"):
             return [self.link(m, self.messages[number(option)]) for option in options]
+        if scorer == "end":
+            return self.end(m, [self.messages[number(option)] for option in options])
         if scorer == "to":
             right, is_labelled = m.to, bool({"request", "blocker"} & set(m.kinds))
         else:
-            right, is_labelled = m.item, bool(m.kinds or m.closes)
+            right, is_labelled = m.item if m.item in self.listed_items else None, bool(m.kinds or m.item)
         return [[option == right] for option in options] if is_labelled and right in [None, *options] else []
 
     def link(self, m: story.Message, opener: story.Message) -> list[float]:
@@ -128,15 +139,32 @@ class Key:
             return [1, 0]
         return [OPEN if m.kinds or m.closes else 0, 0]
 
+    def end(self, first: story.Message, later: list[story.Message]) -> list[list[float]]:
+        """A thread ends where it is closed, and work that was shown where it is judged or shown anew."""
+        if set(first.kinds) & story.OPENERS:
+            end = self.closed_at.get(first.repeats or first.n)
+        elif "delivery" in first.kinds and first.item:
+            verdicts = [m for m in later if {"approval", "revision", "delivery"} & set(m.kinds)]
+            end = next((m.n for m in verdicts if m.item == first.item and m.chat == first.chat), None)
+        else:
+            return []
+        is_lost = end is not None and end <= later[-1].n and all(m.n != end for m in later)
+        return [] if is_lost else [[m.n == end] for m in later]
 
-def build() -> None:
-    subprocess.run(BUILD.split(), cwd=examples.HERE.parent, check=True)
 
-
-def read(readings: list[Reading], weights: pathlib.Path, guided: bool) -> None:
-    """`guided` keeps the ledger right whatever the reader makes of a message, for when it has no scorers yet."""
-    for reading in readings:
-        reading.output.parent.mkdir(exist_ok=True)
-    (weights / ".daybook").mkdir(exist_ok=True)
-    jobs = "".join(reading.job(guided) for reading in readings)
-    subprocess.run([PROGRAM, weights], input=jobs, text=True, check=True)
+def lessons(questions: list[dict[str, Any]], values: Floats, key: Key, taught: set[str]) -> dict[str, Lessons]:
+    names: dict[str, list[list[str]]] = {}
+    asked, at = collections.defaultdict(list), 0
+    for question in questions:
+        scorer, options = question["scorer"], question["options"]
+        shared, own = map(len, names.setdefault(scorer, question["names"]))
+        start, at = at + shared, at + shared + own * len(options)
+        if scorer in taught and (answers := key.answers(scorer, number(question["message"]), options)):
+            asked[scorer].append((values[start - shared : start], values[start:at].reshape(-1, own), answers))
+    found = {}
+    for scorer, rows in asked.items():
+        of_all, of_each, right = zip(*rows, strict=True)
+        sizes = np.array([len(one) for one in of_each])
+        answered = np.concatenate(right, dtype=np.float32)
+        found[scorer] = Lessons(names[scorer], np.stack(of_all), sizes, np.concatenate(of_each), answered)
+    return found

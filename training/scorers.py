@@ -8,10 +8,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from readings import Lesson
+from readings import Lessons
 
 HIDDEN, SECOND = 64, 32
-BATCH, RATE, DECAY, DROPOUT = 128, 6e-3, 0.6, 0.2
+STEPS, BATCH, RATE, DECAY, DROPOUT = 1000, 384, 8e-3, 0.4, 0.15
 # The others choose one option or none.
 INDEPENDENT = {"kinds", "link at first sight", "link"}
 
@@ -51,13 +51,13 @@ def loss(name: str, logits: Tensor, answers: Tensor, question: Tensor) -> Tensor
     return totals.log().sum() - (logits * answers).sum()
 
 
-def fit(name: str, names: list[list[str]], lessons: list[Lesson], epochs: int, seed: int) -> dict[str, Any]:
+def fit(name: str, lessons: list[Lessons], seed: int) -> dict[str, Any]:
     torch.manual_seed(seed)
-    shared = torch.tensor(np.stack([lesson.shared for lesson in lessons]))
-    options = torch.tensor(np.concatenate([lesson.options for lesson in lessons]))
-    answers = torch.tensor(np.concatenate([lesson.answers for lesson in lessons]))
-    sizes = torch.tensor([len(lesson.options) for lesson in lessons])
-    rows = torch.arange(len(options)).split(sizes.tolist())
+    shared, sizes, options, answers = (
+        torch.tensor(np.concatenate([getattr(one, part) for one in lessons]))
+        for part in ["shared", "sizes", "options", "answers"]
+    )
+    names, starts = lessons[0].names, sizes.cumsum(0) - sizes
     start = starting_point(name, names[1], answers.shape[1])
     offsets = options @ start
 
@@ -68,17 +68,18 @@ def fit(name: str, names: list[list[str]], lessons: list[Lesson], epochs: int, s
     shared, options = (shared - mean[:split]) * scale[:split], (options - mean[split:]) * scale[split:]
 
     model = Scorer(split, options.shape[1], answers.shape[1])
-    steps = [batch for _ in range(epochs) for batch in torch.randperm(len(lessons)).split(BATCH)]
     optimiser = torch.optim.AdamW(model.parameters(), RATE, weight_decay=DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 20, 1 - n / len(steps)))
-    for batch in steps:
-        taken, question = torch.cat([rows[n] for n in batch.tolist()]), torch.repeat_interleave(sizes[batch])
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 20, 1 - n / STEPS))
+    for batch in torch.randint(len(sizes), (STEPS, BATCH)):
+        counts = sizes[batch]
+        question = torch.repeat_interleave(counts)
+        taken = (starts[batch] - counts.cumsum(0) + counts)[question] + torch.arange(len(question))
         logits = model(shared[batch], options[taken], question) + offsets[taken]
         optimiser.zero_grad()
         (loss(name, logits, answers[taken], question) / BATCH).backward()
         optimiser.step()
         schedule.step()
-    logging.info("fitted %s to %d questions", name, len(lessons))
+    logging.info("fitted %s to %d questions", name, len(sizes))
 
     first = torch.cat([model.shared.weight, model.own.weight], 1).T * scale[:, None]
     bias = model.own.bias - mean @ first

@@ -1,6 +1,5 @@
 //! Message to entry. A [`ReaderPipeline`] takes given labels and tags as they are, and puts the rest before a [`Reader`].
 
-mod blame;
 mod builtin;
 mod conversation;
 pub mod dates;
@@ -158,7 +157,7 @@ impl<'a> ReaderPipeline<'a> {
         Ok(ReaderPipeline {
             corrections: &[],
             archive,
-            judge: builtin::Judge::default(),
+            judge: builtin::Judge::new(&studio.config),
             studio,
             past: Conversations::new(archive, studio),
             cache,
@@ -318,9 +317,6 @@ impl<'a> ReaderPipeline<'a> {
         // An answer or a chase in a mixed chat belongs where its thread does.
         let linked = entry.closes.iter().chain(&entry.repeats).filter_map(|id| ledger.thread(id)?.project());
         entry.project = entry.project.take().or(linked.map(str::to_owned).next());
-        if entry.by == By::Builtin && blame::is_unfounded(&entry, &message.text, ledger) {
-            entry.to = None;
-        }
         entry.answers = remark::answers(&entry, incoming, ledger);
         let may_matter = !entry.answers.is_empty()
             || !entry.extras.is_empty()

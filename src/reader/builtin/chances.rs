@@ -4,6 +4,8 @@ use crate::model::Kind;
 
 /// One for each kind, then whether the message closes something, then whether it repeats something.
 pub const OUTPUTS: usize = Kind::ALL.len() + 2;
+pub const CLOSES: usize = OUTPUTS - 2;
+pub const REPEATS: usize = OUTPUTS - 1;
 pub type Outputs = [f32; OUTPUTS];
 
 /// In the order of [`Kind::ALL`].

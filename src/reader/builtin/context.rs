@@ -159,8 +159,10 @@ impl<'a> Context<'a> {
 
     fn describe(&self) -> Features {
         let (message, mut shared) = (self.said.message, Features::default());
+        let own = self.message_features();
         shared
             .values("chances", self.chances)
+            .values("signs", self.message_features().signs())
             .flag("encoded", self.message_features().encoded.is_some())
             .flags("side", [self.side == Side::Client, self.side == Side::Vendor])
             .flags("audience", [self.audience == Audience::Client, self.audience == Audience::Vendor])
@@ -174,6 +176,9 @@ impl<'a> Context<'a> {
             .flag("date", self.due.is_some())
             .count("words", self.message_features().phrases.pieces.len().min(150))
             .recency("previous", self.previous().map(|said| self.since(said.minute)))
+            .flag("outsiders are listed", self.names.has_outsiders)
+            .place("names who spoke", self.earlier.iter().position(|said| own.names_author_of(&said.message_features)))
+            .place("was named", self.earlier.iter().position(|said| said.message_features.names_author_of(own)))
             .flag("previous is own", self.previous().is_some_and(|said| said.author == self.said.author));
         shared
     }

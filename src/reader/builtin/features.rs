@@ -3,7 +3,7 @@
 /// The names only guard against weights that were fitted to other features, and keeping them is slow.
 pub const ARE_NAMED: bool = cfg!(any(debug_assertions, feature = "training"));
 /// More than any option has.
-const ROOM: usize = 128;
+const ROOM: usize = 144;
 
 pub struct Features {
     pub names: Vec<&'static str>,

@@ -1,12 +1,13 @@
 //! Which item, and so which project, a message is about.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::Arc};
 
 use anyhow::Result;
 use foldhash::HashMap;
 
 use super::{
     context::{Context, Said},
+    encoded::Encoded,
     entry_features::EntryFeatures,
     features::{Features, damped},
     keys::Key,
@@ -24,6 +25,8 @@ const OPTIONS: usize = 24;
 const UNLIKELY: f32 = 0.001;
 /// How many of an item's latest entries a message is compared with.
 const COMPARED: usize = 8;
+/// As the topics were trained, in `training/tuning.py`.
+const SHARPNESS: f32 = 10.0;
 /// For how many minutes a chat that mixes projects stays on the one that was last named.
 const ON_TOPIC: i64 = 15;
 
@@ -65,7 +68,7 @@ struct Earlier<'a> {
 }
 
 impl<'c, 'a> Candidates<'c, 'a> {
-    pub fn new(context: &'c Context<'a>) -> Self {
+    pub fn new(context: &'c Context<'a>, encoded: &dyn Fn(&ItemName) -> Result<Option<Arc<Encoded>>>) -> Result<Self> {
         let all = candidates(context);
         let in_names = Telling::new(all.iter().map(|one| one.in_name));
         let in_entries = Telling::new(all.iter().map(|one| one.in_entries));
@@ -81,9 +84,10 @@ impl<'c, 'a> Candidates<'c, 'a> {
             candidate.conversation(context, &mut features);
             candidate.history(context, &mut features);
             candidate.likeness(context, &mut features);
-            (candidate.item, features)
+            candidate.topic(context, encoded(candidate.item)?.as_deref(), &mut features);
+            Ok((candidate.item, features))
         };
-        Candidates { context, all: all.iter().map(describe).collect() }
+        Ok(Candidates { context, all: all.iter().map(describe).collect::<Result<_>>()? })
     }
 
     pub fn at_first_sight(&self) -> Result<ItemChances<'a>> {
@@ -236,6 +240,35 @@ impl Candidate<'_> {
         }
     }
 
+    /// How near the message, and the talk around it, lie to the item's name and to its entries.
+    fn topic(&self, context: &Context, name: Option<&Encoded>, features: &mut Features) {
+        let own = context.message_features();
+        let near_name = |said: &Said| said.message_features.shares_topic(name);
+        let (mut nearest, mut nearest_named, mut by_way_of, mut odds) = (0.0, 0.0, 0.0, 0.0);
+        for one in self.entries.iter().take(if name.is_some() { 3 * COMPARED } else { 0 }) {
+            let theirs = &one.prior.message_features;
+            let near = own.shares_topic(theirs.encoded.as_ref());
+            nearest = near.max(nearest);
+            nearest_named = if one.is_named { near.max(nearest_named) } else { nearest_named };
+            by_way_of = near.min(theirs.shares_topic(name)).max(by_way_of);
+            odds += (SHARPNESS * (near - 0.5)).exp();
+        }
+        let authors = context.conversation().find(|said| said.author == context.said.author);
+        let last = self.entries.first().and_then(|one| one.prior.message_features.encoded.as_ref());
+        features
+            .value("near its name", own.shares_topic(name))
+            .values(
+                "before is near its name",
+                [context.parent.as_ref(), context.previous(), authors].map(|said| said.map_or(0.0, near_name)),
+            )
+            .value("the talk is near its name", most(context.conversation().take(5).map(near_name)))
+            .value("near its last entry", own.shares_topic(last))
+            .value("near an entry", nearest)
+            .value("near one that named it", nearest_named)
+            .value("near one that is near its name", by_way_of)
+            .value("near its entries", damped(odds));
+    }
+
     fn likeness(&self, context: &Context, features: &mut Features) {
         let (message_features, compared) =
             (context.message_features(), &self.entries[..self.entries.len().min(COMPARED)]);
@@ -254,7 +287,7 @@ impl Candidate<'_> {
             .flag("new", self.entries.is_empty())
             .value(
                 "follows an entry",
-                most(compared.iter().map(|one| message_features.follows(&one.prior.message_features))),
+                most(compared.iter().map(|one| message_features.fit(&one.prior.message_features).closes)),
             )
             .value("resembles an entry", most(alike.iter().copied()))
             .value("resembles its entries", alike.iter().sum::<f32>() / (alike.len() + 1) as f32)
@@ -266,7 +299,7 @@ impl Candidate<'_> {
             .value("files alike", damped(most(files)))
             .value(
                 "follows a thread",
-                most(open.iter().map(|open| message_features.follows(&open.first().message_features))),
+                most(open.iter().map(|open| message_features.fit(&open.first().message_features).closes)),
             )
             .flag("owed by the author", open.iter().any(|open| open.owner == Some(context.said.author)))
             .flag("due today", open.iter().any(|open| open.thread.due == Some(context.day)))

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{
     chances::{KindChances, OUTPUTS},
-    context::Context,
+    context::{Context, Said},
     entry_features::EntryFeatures,
     features::Features,
     items::ItemChances,
@@ -14,9 +14,6 @@ use super::{
 use crate::model::{Kind, Money, days_between};
 
 const OPENERS: [Kind; 4] = [Kind::Request, Kind::Commitment, Kind::Deadline, Kind::Blocker];
-
-/// Calibrates the chances in a team's own chat, as measured on a real one.
-const TEMPERATURE: f32 = 1.6;
 
 pub fn weigh(context: &Context, items: &ItemChances, links: &[Link]) -> Result<KindChances> {
     let mut features = Features::default();
@@ -34,8 +31,8 @@ pub fn weigh(context: &Context, items: &ItemChances, links: &[Link]) -> Result<K
     let logits: Vec<KindChances> = question.logits()?;
     let logit = |kind: Kind| match logits[0][kind as usize] {
         logit if context.names.has_outsiders => logit,
-        // What the studios' stories teach about context holds less in a team's own chat, so the words count for more.
-        logit => logit.midpoint(context.message_features().best_logits()[kind as usize]) / TEMPERATURE,
+        // Teams differ more than studios do in how they talk, so in a team's own chat the words count for more.
+        logit => logit.midpoint(context.message_features().best_logits()[kind as usize]),
     };
     Ok(Kind::ALL.map(logit).map(sigmoid))
 }
@@ -56,16 +53,18 @@ fn words(context: &Context, features: &mut Features) {
 
 fn conversation(context: &Context, features: &mut Features) {
     let others = context.conversation().find(|said| said.author != context.said.author);
-    for said in [context.previous(), others] {
+    let own = context.message_features();
+    let is_partner =
+        |said: &&Said| own.names_author_of(&said.message_features) || said.message_features.names_author_of(own);
+    for said in [context.previous(), others, context.earlier.iter().find(is_partner)] {
         features
             .values("chances before", said.map_or([0.0; OUTPUTS], |said| said.message_features.chances))
-            .value("follows", said.map_or(0.0, |said| context.message_features().follows(&said.message_features)));
+            .values("fit", said.map(|said| own.fit(&said.message_features)).unwrap_or_default().values());
     }
     let weight = context.earlier.iter().map(|said| said.message_features.weight).sum::<f32>();
     features
         .recency("someone else spoke", others.map(|said| context.since(said.minute)))
-        .value("the chat's rate", (weight + 0.8) / (context.earlier.len() + 2) as f32)
-        .flag("outsiders are listed", context.names.has_outsiders);
+        .value("the chat's rate", (weight + 0.8) / (context.earlier.len() + 2) as f32);
 }
 
 fn state(context: &Context, items: &ItemChances, features: &mut Features) {

@@ -3,8 +3,9 @@
 use anyhow::Result;
 
 use super::{
-    chances::KindChances,
+    chances::{CLOSES, KindChances, REPEATS},
     context::Context,
+    encoded::Fit,
     entry_features::EntryFeatures,
     features::Features,
     items::ItemChances,
@@ -42,7 +43,7 @@ struct Rival<'c> {
     /// The message's topics that it has too.
     used: Chosen,
     resembles: f32,
-    follows: f32,
+    fit: Fit,
 }
 
 impl<'c> Threads<'c> {
@@ -107,7 +108,7 @@ impl<'c> Rival<'c> {
             open,
             used,
             resembles: message_features.resembles(&first.message_features),
-            follows: message_features.follows(&first.message_features),
+            fit: message_features.fit(&first.message_features),
         })
     }
 
@@ -117,8 +118,15 @@ impl<'c> Rival<'c> {
         let (topics, is_repeated) = (&message_features.topics, self.open.chain.len() > 1);
         let shared = topics.shared(&first.topics);
         features
-            .value("follows", self.follows)
-            .value("follows the latest", if is_repeated { message_features.follows(latest) } else { self.follows })
+            .values("fit", self.fit.values())
+            .values("fit to the latest", if is_repeated { message_features.fit(latest) } else { self.fit }.values())
+            .value("fit of a close", self.fit.closes * message_features.chances[CLOSES])
+            .value("fit of a repeat", self.fit.repeats * message_features.chances[REPEATS])
+            .value(
+                "previous shares its topic",
+                context.previous().map_or(0.0, |said| said.message_features.shares_topic(first.encoded.as_ref())),
+            )
+            .values("its signs", first.signs())
             .value("resembles", self.resembles)
             .value(
                 "resembles the latest",
@@ -146,7 +154,8 @@ impl<'c> Rival<'c> {
             .flag("author owes its partner", partners.iter().any(|one| one.open.owner == Some(context.said.author)))
             .flag("partner is due today", partners.iter().any(|one| one.open.thread.due == Some(context.day)))
             .value("resembles its partner", most(partners.iter().map(|one| one.resembles)))
-            .value("follows its partner", most(partners.iter().map(|one| one.follows)))
+            .values("fit to its partner", partners.iter().map(|one| one.fit).fold(Fit::default(), Fit::max).values())
+            .value("behind the best fit", most(rivals.iter().map(|one| one.fit.closes)) - self.fit.closes)
             .value("partner's telling words", telling.worth(partners.iter().fold(0, |used, one| used | one.used)));
     }
 }
@@ -189,6 +198,7 @@ impl Open<'_> {
     fn people(&self, context: &Context, features: &mut Features) {
         let (author, opener, named) =
             (context.said.author, self.first().author, &context.message_features().named.people);
+        let own = context.message_features();
         let answer = self.thread.last_word.as_deref();
         let owing = match self.to.and_then(|to| context.names.person(to)).filter(|_| self.thread.waits()) {
             Some(person) => Some(person.side),
@@ -198,12 +208,12 @@ impl Open<'_> {
             .flag("author opened it", opener == author)
             .flag("author repeated it", self.chain[1..].iter().any(|prior| context.is_own(prior)))
             .flags("put to the author", [true, false].map(|is| self.to.map(|to| to == author) == Some(is)))
-            .flag("author is named in it", self.first().message_features.named.people.contains(&author))
+            .flag("author is named in it", self.first().message_features.names_author_of(own))
             .flag("author answered it", answer.is_some_and(|word| word.author == context.said.message.author))
             .flag("answered with a promise", answer.is_some_and(|word| word.is(Kind::Commitment)))
             .flag("author's side opened it", context.names.side(opener) == context.side)
             .flag("author's side owes it", owing == Some(context.side))
-            .flag("names who opened it", named.contains(&opener))
+            .flag("names who opened it", own.names_author_of(&self.first().message_features))
             .flag("names who owes it", self.to.is_some_and(|to| named.contains(&to)))
             .flag("follows who opened it", context.previous().is_some_and(|said| said.author == opener));
     }

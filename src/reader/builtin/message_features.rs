@@ -13,19 +13,20 @@ use sha2::{Digest, Sha256};
 
 use super::{
     chances::Outputs,
+    encoded::{Encoded, Fit},
     gist::{self, Gist},
     input::{self, Hints, Input},
-    keys::key,
-    names::{Named, Names},
+    keys::{Key, key},
+    names::{ItemName, Named, Names},
     ngrams,
-    phrases::Phrases,
+    phrases::{self, Phrases},
     scorer::{most, sigmoid},
     topics::Topics,
     types::Types,
     weights,
 };
 use crate::{
-    encoder::{Encoder, Inputs, dot, unit},
+    encoder::{Encoder, Inputs},
     journal::Studio,
     ledger::EntryRef,
     model::{Audience, Date, Entry, Id, Kind, Message, Side},
@@ -58,22 +59,9 @@ pub struct MessageFeatures {
     pub file_phrases: Phrases,
     pub named: Named,
     pub types: Types,
+    author: Key,
+    first_name: Option<Key>,
     due: OnceLock<Option<Date>>,
-}
-
-pub struct Encoded {
-    pub logits: Outputs,
-    /// Lies near the `key` of a message that this one closes or repeats.
-    query: Vec<f32>,
-    key: Vec<f32>,
-}
-
-impl Encoded {
-    fn new(output: &[f32]) -> Option<Encoded> {
-        let (logits, vectors) = output.split_first_chunk()?;
-        let (query, key) = vectors.split_at(vectors.len() / 2);
-        Some(Encoded { logits: *logits, query: unit(query), key: unit(key) })
-    }
 }
 
 impl MessageFeatures {
@@ -91,6 +79,8 @@ impl MessageFeatures {
             file_topics: Topics::of(&[&file_phrases.pieces]),
             named: names.find([&phrases, &file_phrases]),
             types: Types::new(&phrases, &file_phrases),
+            author: key(&message.author),
+            first_name: message.author.split(' ').next().and_then(|name| phrases::key(&phrases::pieces(name))),
             due: OnceLock::new(),
             phrases,
             file_phrases,
@@ -114,9 +104,22 @@ impl MessageFeatures {
         *self.due.get_or_init(|| dates::due(&input::ends(&message.text), message.at.naive_local(), day_first))
     }
 
-    /// How well it would follow on from an earlier message, from -1 to 1.
-    pub fn follows(&self, earlier: &MessageFeatures) -> f32 {
-        self.encoded.as_ref().zip(earlier.encoded.as_ref()).map_or(0.0, |(own, other)| dot(&own.query, &other.key))
+    pub fn signs(&self) -> [f32; 2] {
+        self.encoded.as_ref().map_or([0.0; 2], |encoded| encoded.signs)
+    }
+
+    pub fn fit(&self, earlier: &MessageFeatures) -> Fit {
+        self.encoded.as_ref().zip(earlier.encoded.as_ref()).map(|(own, other)| own.fit(other)).unwrap_or_default()
+    }
+
+    /// How likely they are to be about one item, from -1 to 1.
+    pub fn shares_topic(&self, other: Option<&Encoded>) -> f32 {
+        self.encoded.as_ref().zip(other).map_or(0.0, |(own, other)| own.shares_topic(other))
+    }
+
+    /// Whether or not the settings list them.
+    pub fn names_author_of(&self, other: &MessageFeatures) -> bool {
+        self.named.people.contains(&other.author) || other.first_name.is_some_and(|name| self.phrases.has(name))
     }
 
     /// How alike their topics are, from -1 to 1.
@@ -132,6 +135,7 @@ pub struct MessageFeatureCache {
     encoder: OnceCell<Encoder>,
     names: OnceCell<Names>,
     known: RefCell<HashMap<Id, Arc<MessageFeatures>>>,
+    items: RefCell<HashMap<Key, Option<Arc<Encoded>>>>,
 }
 
 impl MessageFeatureCache {
@@ -141,6 +145,7 @@ impl MessageFeatureCache {
             encoder: OnceCell::new(),
             names: OnceCell::new(),
             known: RefCell::default(),
+            items: RefCell::default(),
         }
     }
 
@@ -183,6 +188,15 @@ impl MessageFeatureCache {
     pub fn of_entry(&self, entry: &EntryRef, read_context: &ReadContext) -> Result<Arc<MessageFeatures>> {
         self.prepare_entries(&[entry], read_context)?;
         Ok(self.known.borrow()[&entry.id].clone())
+    }
+
+    /// What the encoder makes of an item's names.
+    pub fn of_item(&self, item: &ItemName, read_context: &ReadContext) -> Result<Option<Arc<Encoded>>> {
+        if self.uses_encoder && !self.items.borrow().contains_key(&item.key) {
+            let output = self.encode(&[Input::new(&item.description, &[], Hints::default())], read_context.cache)?;
+            self.items.borrow_mut().insert(item.key, Encoded::new(&output[0]).map(Arc::new));
+        }
+        Ok(self.items.borrow().get(&item.key).cloned().flatten())
     }
 
     fn learn(&self, messages: &[&Message], read_context: &ReadContext) -> Result<()> {

@@ -6,6 +6,7 @@
 
 mod chances;
 mod context;
+mod encoded;
 mod entry_features;
 mod features;
 mod gist;
@@ -50,6 +51,7 @@ use items::Candidates;
 use lessons::Lessons;
 use links::Threads;
 use message_features::MessageFeatureCache;
+use open::Open;
 
 /// Whether the text models' vocabulary has a word, or its stem, in one piece.
 pub fn is_english_word(word: &str) -> bool {
@@ -91,7 +93,9 @@ impl Reader for Builtin {
     fn read(&mut self, incoming: &MessageInContext, tagged: &[Kind], read_context: &ReadContext) -> Result<Reading> {
         let lessons = self.lessons.recall(&incoming.message, read_context)?;
         let is_chatter = self.feature_cache.of(&incoming.message, read_context)?.is_chatter();
+        let answered = plain::promptly_answered(incoming);
         if is_chatter
+            && answered.is_none()
             && tagged.is_empty()
             && lessons.kinds(&[]).is_none()
             && !plain::says_blocked(&incoming.message.text)
@@ -100,8 +104,10 @@ impl Reader for Builtin {
         }
         let context = Context::new(incoming, tagged, read_context, &self.feature_cache, &mut self.notes)?;
 
+        let item_topic = |item: &_| self.feature_cache.of_item(item, read_context);
+
         // The item, the threads and the kinds each point to the others, so the first two get a second look.
-        let (candidates, mut threads) = (Candidates::new(&context), Threads::new(&context));
+        let (candidates, mut threads) = (Candidates::new(&context, &item_topic)?, Threads::new(&context));
         let items = candidates.at_first_sight()?;
         let links = threads.at_first_sight(&items)?;
         let items = candidates.weigh(&items, &links)?;
@@ -116,7 +122,12 @@ impl Reader for Builtin {
                 None => {}
             }
         }
-        let mut reading = verdict::reach(&context, &kinds, &items, &threads.weigh(&items, &kinds)?)?;
+        let mut links = threads.weigh(&items, &kinds)?;
+        let is_asked = |open: &&Open| Some(&open.thread.first().id) == answered && open.is(Kind::Request);
+        if let Some(open) = context.open.iter().find(is_asked).filter(|_| verdict::likeliest(&kinds).is_empty()) {
+            verdict::take_as_answer(open, &mut links);
+        }
+        let mut reading = verdict::reach(&context, &kinds, &items, &links)?;
         let names_no_item = context.message_features().named.items.is_empty();
         let taught = lessons.item(reading.labels.item.as_deref(), context.project);
         if let Some((project, item)) = taught.filter(|_| names_no_item && reading.labels.say_something()) {

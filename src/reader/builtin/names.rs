@@ -38,6 +38,8 @@ pub struct ItemName {
     pub place: usize,
     pub r#type: ItemType,
     pub name: Name,
+    /// Its names and its type, for the encoder.
+    pub description: String,
     /// Of the words that set it apart from its project's other items.
     pub gist: Gist,
     /// The words and pairs of words that none of those has in its name.
@@ -157,10 +159,8 @@ impl Person {
 }
 
 fn items_of(project: &Project) -> Vec<ItemName> {
-    let tokens = |item: &Item| {
-        let written = item.spellings().skip(1).collect::<Vec<_>>().join(", ");
-        BTreeSet::from_iter(Input::new(&written, &[], Default::default()).tokens)
-    };
+    let written = |item: &Item| item.spellings().skip(1).collect::<Vec<_>>().join(", ");
+    let tokens = |item: &Item| BTreeSet::from_iter(Input::new(&written(item), &[], Default::default()).tokens);
     let names: Vec<_> = project.items.iter().map(|item| (item, Name::new(item.spellings()), tokens(item))).collect();
     let of_project = Name::new(project.spellings());
     let with_token = tally(names.iter().flat_map(|(_, _, tokens)| tokens.iter().copied()));
@@ -175,6 +175,7 @@ fn items_of(project: &Project) -> Vec<ItemName> {
             key: key((Some(project.id.as_str()), item.id.as_str())),
             project_key: key(&project.id),
             gist: Gist::of(tokens.into_iter().map(|token| (token, (with_token[&token] as f32).recip()))),
+            description: format!("{} ({})", written(item), <&str>::from(item.r#type)),
             project: project.id.clone(),
             id: item.id.clone(),
             r#type: item.r#type,

@@ -12,14 +12,30 @@ use super::{
     open::Link,
     scorer::{best, most},
 };
-use crate::model::{Kind, Side};
+use crate::{
+    model::{Audience, Kind, Side},
+    text::pattern,
+};
 
 /// How many people are weighed: those who are named, and then those who were last heard from.
 const OPTIONS: usize = 16;
 const LEAST_CHANCE: f32 = 0.35;
+/// A review must not lay stopped work at a client's or vendor's door on a guess.
+const LEAST_TO_BLAME: f32 = 0.7;
+/// The least chance of repeating a thread at which a message is about it.
+const LEAST_TO_BEAR_ON: f32 = 0.1;
 
-pub fn who_must_act<'a>(context: &Context<'a>, items: &ItemChances, links: &[Link]) -> Result<Option<&'a str>> {
+pub fn who_must_act<'a>(
+    context: &Context<'a>,
+    kinds: &[Kind],
+    items: &ItemChances,
+    links: &[Link],
+) -> Result<Option<&'a str>> {
     let (people, views, text) = (candidates(context), views(context, items), context.said.message.text.to_lowercase());
+    if let Some(nickname) = unknown_name(context, &people).filter(|_| kinds == [Kind::Request]) {
+        let mut alike = people.iter().filter(|(id, _)| id.to_lowercase().chars().take(2).eq(nickname.chars().take(2)));
+        return Ok(alike.next().filter(|_| alike.next().is_none()).map(|(id, _)| *id));
+    }
     let mut question = context.question("to");
     for &(id, person) in &people {
         let mut features = Features::default();
@@ -36,7 +52,34 @@ pub fn who_must_act<'a>(context: &Context<'a>, items: &ItemChances, links: &[Lin
             .value("opened what is closed", most(opened.map(|link| link.closes)));
         question.options.push((id, features));
     }
-    Ok(best(people.into_iter().map(|(id, _)| id).zip(question.shares()?), LEAST_CHANCE))
+    let chances: Vec<((&str, Key), f32)> = people.into_iter().zip(question.shares()?).collect();
+    let of_side = |side: Side| chances.iter().filter(move |((_, one), _)| context.names.side(*one) == side);
+    let is_founded = |&(_, person): &(&str, Key)| {
+        let side = context.names.side(person);
+        let is_blame = kinds == [Kind::Blocker] && side != Side::Studio;
+        let is_likely = of_side(side).map(|(_, chance)| chance).sum::<f32>() >= LEAST_TO_BLAME;
+        !is_blame || (is_likely && (context.audience != Audience::Internal || is_in_question(person, context, links)))
+    };
+    Ok(best(chances.iter().copied(), LEAST_CHANCE).filter(is_founded).map(|(id, _)| id))
+}
+
+/// The name that a message opens with, in lower case, if it is nobody's. It is then put to no one of another name.
+fn unknown_name(context: &Context, people: &[(&str, Key)]) -> Option<String> {
+    pattern!(CALLED, r"^(\p{Lu}\p{Ll}{2,}), ");
+    let (own, name) = (context.message_features(), CALLED.captures(&context.said.message.text)?[1].to_lowercase());
+    let is_known = !own.named.people.is_empty()
+        || people.iter().any(|(id, _)| Name::personal([*id].into_iter()).is_in(&own.phrases));
+    (!is_known && !super::is_english_word(&name)).then_some(name)
+}
+
+/// Whether the message names them, or is about something that they owe.
+fn is_in_question(person: Key, context: &Context, links: &[Link]) -> bool {
+    let own = context.message_features();
+    let is_about = |link: &Link| {
+        link.repeats >= LEAST_TO_BEAR_ON || own.topics.shared(&link.open.first().message_features.topics) > 0
+    };
+    let is_owed = links.iter().any(|link| link.open.owner == Some(person) && is_about(link));
+    is_owed || own.named.people.contains(&person)
 }
 
 fn candidates<'a>(context: &Context<'a>) -> Vec<(&'a str, Key)> {

@@ -2,12 +2,15 @@
 
 use super::{chances::KindChances, context::Context, items::ItemChances, open::Open};
 use crate::{
-    model::{Audience, Kind, Side, words::has_any},
+    model::{Audience, Id, Kind, Side, words::has_any},
+    reader::MessageInContext,
     text::pattern,
 };
 
 /// The chance of a kind that is plainly said.
 const PLAIN: f32 = 0.97;
+/// Within how many minutes the next words after a question are most likely its answer, whatever they are.
+const PROMPTLY: i64 = 10;
 const UNFINISHED: &[&str] = &["still rendering", "still in progress", "not ready yet", "not done yet"];
 const EXCEPTIONS: &[&str] =
     &["but", "except", "apart", "otherwise", "other than", "only", "though", "just one", "until"];
@@ -71,6 +74,23 @@ fn says_arrived(context: &Context) -> bool {
             && topics.numbers_agree(awaited) >= 0.0
     };
     is_status_line(text) && ARRIVED.is_match(text) && !NOT_NOW.is_match(text) && context.open.iter().any(is_for_it)
+}
+
+/// Whether it has a question that a word can answer, as "are we on for Friday?" is and "can you send it?" is not.
+pub fn asks_for_word(text: &str) -> bool {
+    pattern!(
+        QUESTION,
+        r"(?i)(?:^|[,.!:?] )(?:is|are|was|were|do|does|did|has|have|should|shall|wh(?:at|ich|o|en|ere|y)|how)\b[^.!?]*\?"
+    );
+    QUESTION.is_match(text)
+}
+
+/// The question that a message follows at once, from someone else and without asking back.
+pub fn promptly_answered(incoming: &MessageInContext) -> Option<&Id> {
+    let (message, before) = (&incoming.message, incoming.earlier.last()?);
+    let is_prompt = (message.at - before.at).num_minutes() <= PROMPTLY && message.author != before.author;
+    let is_beside = [&before.reply_to, &Some(before.id.clone())].contains(&&message.reply_to);
+    (is_prompt && is_beside && !message.text.contains('?') && asks_for_word(&before.text)).then_some(&before.id)
 }
 
 fn is_status_line(text: &str) -> bool {

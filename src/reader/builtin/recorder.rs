@@ -26,15 +26,12 @@ pub fn weights(file: &str) -> Vec<u8> {
 
 /// Whether a job is under way, and so has noted the question.
 pub fn record(scorer: &str, message: &Id, shared: &Features, options: &[(&str, Features)]) -> bool {
-    if std::env::args_os().len() > 2 {
-        return false;
-    }
-    let Ok(mut notes) = NOTES.lock() else { return false };
+    let Some(mut notes) = FOLDER.get().and_then(|_| NOTES.lock().ok()) else { return false };
     let is_first = !notes.questions.iter().any(|earlier| earlier["scorer"] == scorer);
     let names = is_first.then(|| [&shared.names, &options[0].1.names]);
     let keys: Vec<&str> = options.iter().map(|(key, _)| *key).collect();
     notes.questions.push(json!({"scorer": scorer, "message": message, "options": keys, "names": names}));
     let values = shared.values.iter().chain(options.iter().flat_map(|(_, features)| &features.values));
     notes.values.extend(values.flat_map(|value| value.to_le_bytes()));
-    FOLDER.get().is_some()
+    true
 }

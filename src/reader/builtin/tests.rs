@@ -103,7 +103,7 @@ fn a_wait_is_followed_from_the_asking_to_its_end() {
         "4 request sc040 repeats 1",
         "5 delivery sc040 closes 1",
         "6 unblocked sc050 closes 3",
-        "7 delivery sc050",
+        "7 request, delivery sc050",
         "8 approval sc050",
     ];
     assert_eq!(outline(&entries), expected);
@@ -194,4 +194,18 @@ fn the_text_models_give_what_they_gave_in_training() {
         let output = feature_cache.encode(&[input], &Cache::default()).unwrap().concat();
         assert!(is_near(&output, &sample.encoder, 0.6), "{}: {:?}", sample.text, &output[..12]);
     }
+}
+
+#[test]
+fn a_client_is_not_blamed_for_the_studios_own_trouble() {
+    let blamed = |text| read(SETTINGS, &[WEEK[1], ("team", "ola", text)]).last().unwrap().to.clone();
+    assert_ne!(blamed("Every machine is taken, so I can't render sc050 until one is free").as_deref(), Some("jon"));
+    assert_eq!(blamed("I can't start on sc040 until Jon sends the plates").as_deref(), Some("jon"));
+}
+
+#[test]
+fn the_next_words_after_a_question_may_be_its_answer() {
+    let entries =
+        read(SETTINGS, &[("team", "mara", "Ola, are we still on for the Friday render?"), ("team", "ola", "Hardly")]);
+    assert_eq!(entries[1].closes, [entries[0].id.clone()]);
 }

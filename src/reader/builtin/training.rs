@@ -1,21 +1,20 @@
-//! Reads stories for `training/train.py` and writes down every question that the scorers are asked, so that each
+//! Reads a chat for `training/train.py` and writes down every question that the scorers are asked, so that each
 //! feature is written once. Only the `training` feature builds this.
 
-use std::{
-    fs::{self, File},
-    io::{BufWriter, Write},
-    path::PathBuf,
-};
+use std::{fs, io, path::PathBuf};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::recorder::{FOLDER, NOTES};
+use super::{
+    matters,
+    recorder::{FOLDER, NOTES},
+};
 use crate::{
     config::Config,
     journal::{Directory, Studio},
-    ledger::Ledger,
+    ledger::{EntryRef, Ledger, Replay},
     model::{Date, Message},
     reader::{ReadOptions, ReaderPipeline},
     vault::{Vault, archive::Archive, cache::Cache},
@@ -23,48 +22,54 @@ use crate::{
 
 #[derive(Deserialize)]
 struct Job {
-    /// Where to write, without an ending.
-    output: PathBuf,
+    weights: PathBuf,
+    /// Has the chat's cache, and gets `questions.json` and `features.f32`.
+    folder: PathBuf,
     config: String,
-    /// One that has labels is read without them, but it is its labels that go into the ledger.
+    /// With their labels, which the reader is not shown.
     messages: Vec<Message>,
+    /// Whether it is the labels that go into the ledger, whatever the reader says.
+    is_guided: bool,
+    /// The settings that go with the labels, if each evening's matters are to be weighed too.
+    true_config: Option<String>,
 }
 
-/// Takes a folder of weights, and does the job on each line of standard input. With `matters` after it, those are the
-/// jobs of `training/matters.py`.
+/// Does the job on standard input.
 pub fn main() -> Result<()> {
-    let folder = std::env::args_os().nth(1).context("name a folder of weights")?;
-    let cache = Cache::new(&Vault::at(FOLDER.get_or_init(|| folder.into()).clone()));
-    if std::env::args_os().nth(2).is_some_and(|what| what == "matters") {
-        let run = |line: String| super::matters::training::run(serde_json::from_str(&line)?, &cache);
-        return std::io::stdin().lines().try_for_each(|line| run(line?));
-    }
-    std::io::stdin().lines().try_for_each(|line| run(serde_json::from_str(&line?)?, &cache))
-}
-
-fn run(Job { output, config, messages }: Job, cache: &Cache) -> Result<()> {
-    let studio = Studio::new(Config::parse(&config)?, Directory::default());
-    let options = ReadOptions { vault: &Vault::at(output.clone()), today: Date::default(), rereads: false };
-    let archive = Archive::open(options.vault, &studio.config.zone, false)?;
-    let (mut pipeline, mut ledger) =
-        (ReaderPipeline::new(&studio, &archive, cache, options)?, Ledger::new(&studio.config));
-    let unlabelled: Vec<Message> = messages.iter().map(|message| Message { labels: None, ..message.clone() }).collect();
+    let job: Job = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
+    FOLDER.get_or_init(|| job.weights.clone());
+    let vault = Vault::at(job.folder.clone());
+    vault.make_private()?;
+    let studio = |config: &str| anyhow::Ok(Studio::new(Config::parse(config)?, Directory::default()));
+    let (own, cache) = (studio(&job.config)?, Cache::new(&vault));
+    let archive = Archive::open(&vault, &own.config.zone, false)?;
+    let unlabelled = Vec::from_iter(job.messages.iter().map(|one| Message { labels: None, ..one.clone() }));
     unlabelled.iter().try_for_each(|message| archive.store(message).map(drop))?;
-    for (mut incoming, message) in pipeline.prepare(unlabelled, &ledger)?.into_iter().zip(messages) {
-        let mut entry = pipeline.read(&incoming, &ledger)?;
-        if message.labels.is_some() {
-            incoming.message = message.into();
-            entry = pipeline.read(&incoming, &ledger)?;
+
+    let read = |studio: &Studio, messages: &[Message], is_guided: bool| -> Result<Vec<EntryRef>> {
+        let options = ReadOptions { vault: &vault, today: Date::default(), rereads: false };
+        let mut pipeline = ReaderPipeline::new(studio, &archive, &cache, options)?;
+        let mut ledger = Ledger::new(&studio.config);
+        for (mut incoming, labelled) in pipeline.prepare(messages.to_vec(), &ledger)?.into_iter().zip(&job.messages) {
+            let mut entry = pipeline.read(&incoming, &ledger)?;
+            if is_guided {
+                incoming.message = labelled.clone().into();
+                entry = pipeline.read(&incoming, &ledger)?;
+            }
+            entry.into_iter().for_each(|entry| ledger.push(entry.into()));
         }
-        entry.into_iter().for_each(|entry| ledger.push(entry.into()));
+        Ok(ledger.entries)
+    };
+    let entries = read(&own, &unlabelled, job.is_guided)?;
+    let mut weighed = Value::Null;
+    if let Some(truth) = job.true_config.as_deref().map(studio).transpose()? {
+        let guessed = Replay::new(&own.config, entries.clone(), Vec::new());
+        let given = Replay::new(&truth.config, read(&truth, &job.messages, false)?, Vec::new());
+        weighed = matters::training::evenings(&own, guessed, given, &job.messages, &archive, &cache)?;
     }
 
-    let mut notes = NOTES.lock().ok().context("an earlier job panicked")?;
-    let mut file = BufWriter::new(File::create(output.with_extension("json"))?);
-    serde_json::to_writer(
-        &mut file,
-        &json!({"entries": ledger.entries, "questions": std::mem::take(&mut notes.questions)}),
-    )?;
-    file.flush()?;
-    Ok(fs::write(output.with_extension("f32"), std::mem::take(&mut notes.values))?)
+    let notes = NOTES.lock().ok().context("a scorer panicked")?;
+    let written = json!({"entries": entries, "questions": notes.questions, "matters": weighed});
+    fs::write(job.folder.join("questions.json"), written.to_string())?;
+    Ok(fs::write(job.folder.join("features.f32"), &notes.values)?)
 }

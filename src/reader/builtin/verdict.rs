@@ -7,7 +7,7 @@ use super::{
     context::Context,
     items::{self, ItemChances},
     names::ItemName,
-    open::Link,
+    open::{Link, Open},
     people,
     scorer::{best, most},
 };
@@ -19,8 +19,11 @@ use crate::{
 /// The least chance of a message's first kind, and of its second.
 const KINDS: [f32; 2] = [0.45, 0.65];
 const ITEM: f32 = 0.35;
-/// These two are low because a thread that is never closed, or is listed twice, misleads on every later day.
-const CLOSES: f32 = 0.35;
+/// A thread that is closed too early is lost, while one that is left open is looked at again each evening.
+const CLOSES: f32 = 0.5;
+/// A plain answer needs less, since it is then unsure and only casts doubt on its thread.
+const ANSWERS: f32 = 0.35;
+/// This is low because a thread that is listed twice misleads on every later day.
 const REPEATS: f32 = 0.2;
 /// The least chance for an `unblocked` to end a blocker, and for a blocker to be filed under an earlier request.
 const UNBLOCKS: f32 = 0.2;
@@ -50,7 +53,7 @@ pub fn reach<'a>(
     let labels = Labels {
         item: item.map(|item| item.id.clone()),
         due: due(context, &kinds),
-        to: if waits { people::who_must_act(context, items, links)?.map(str::to_owned) } else { None },
+        to: if waits { people::who_must_act(context, &kinds, items, links)?.map(str::to_owned) } else { None },
         closes: closed.iter().map(|link| link.open.thread.first().id.clone()).collect(),
         repeats: best(repeated, 0.0).map(|link| link.open.thread.first().id.clone()),
         kinds,
@@ -64,6 +67,14 @@ pub fn reach<'a>(
         sure: confidence >= SURE,
         ..Reading::default()
     })
+}
+
+/// Makes a message at least an unsure answer to a thread.
+pub fn take_as_answer<'c>(open: &'c Open<'c>, links: &mut Vec<Link<'c>>) {
+    match links.iter_mut().find(|link| std::ptr::eq(link.open, open)) {
+        Some(link) => link.closes = link.closes.max(ANSWERS),
+        None => links.push(Link { open, closes: ANSWERS, repeats: 0.0 }),
+    }
 }
 
 /// "I need it by Thursday" may be a request or a deadline, and is surely one of the two.
@@ -94,7 +105,8 @@ fn is_other_stop(link: &Link, context: &Context) -> bool {
 
 fn is_closed(link: &Link, kinds: &[Kind]) -> bool {
     let unblocks = kinds.contains(&Kind::Unblocked) && link.open.is(Kind::Blocker);
-    link.closes >= link.repeats.max(if unblocks { UNBLOCKS } else { CLOSES })
+    let least = if kinds.is_empty() { ANSWERS } else { CLOSES };
+    link.closes >= link.repeats.max(if unblocks { UNBLOCKS } else { least })
 }
 
 fn is_repeated(link: &Link, kinds: &[Kind]) -> bool {

@@ -45,6 +45,7 @@ pub(super) fn describe(case: &Case, features: &mut Features) {
         .value("unblocked here", here().filter(|entry| entry.is(Kind::Unblocked)).count() as f32)
         .value("dates set here", here().filter(|entry| entry.is(Kind::Deadline)).count() as f32)
         .flag("item's final came", on_item().any(|entry| entry.stage == Some(WorkStage::Final) && is_delivery(&entry)))
+        .flag("is plainly missed", is_plainly_missed(case))
         .flag("only drafts came", on_item().filter(is_delivery).all(Entry::is_draft))
         .value("days since the item came up", case.days_since(on_item().next_back().map(Entry::day)))
         .value(
@@ -54,8 +55,8 @@ pub(super) fn describe(case: &Case, features: &mut Features) {
     neighbours(case, features);
 }
 
-/// Whether an item's date has come and nothing but drafts has been seen of it since: that absence is the news.
-pub(super) fn is_plainly_missed(case: &Case) -> bool {
+/// Whether an item's date has come and nothing but drafts has been seen of it since.
+fn is_plainly_missed(case: &Case) -> bool {
     let ledger = case.view.ledger;
     let is_due = matches!(case.suspect.problem.kind, ProblemKind::Missed | ProblemKind::DueToday);
     let since = ledger.between(case.latest.day(), case.view.today).iter().filter(|entry| entry.at > case.latest.at);
@@ -69,6 +70,19 @@ pub(super) fn is_plainly_missed(case: &Case) -> bool {
     let mut on_item =
         since.filter(|entry| entry.item.as_deref() == case.item && entry.project.as_deref() == case.project);
     is_due && case.item.is_some() && (is_sent_back || !on_item.any(|entry| may_settle(entry)))
+}
+
+/// Whether the client surely sent back what was to meet a deadline, and nothing has been shown or settled there since.
+pub(super) fn stays_sent_back(case: &Case) -> bool {
+    let ledger = case.view.ledger;
+    let notes = case.thread.and_then(|thread| Some(&*ledger.deadline_of(thread)?.sent_back.as_ref()?.notes));
+    let Some(notes) = notes.filter(|notes| notes.sure && case.first.sure) else { return false };
+    let may_settle = |entry: &Entry| {
+        let is_on_other_item = entry.sure && entry.item.is_some() && !entry.shares_item(notes);
+        let is_news = entry.is(Kind::Delivery) || entry.is(Kind::Approval) || entry.is(Kind::Deadline);
+        is_news && !is_on_other_item && entry.id.chat() == notes.id.chat()
+    };
+    !ledger.between(notes.day(), case.view.today).iter().any(|entry| entry.at > notes.at && may_settle(entry))
 }
 
 fn by_kind<'e>(entries: impl Iterator<Item = &'e Entry>) -> [f32; Kind::ALL.len()] {

@@ -1,9 +1,12 @@
 //! The chance that a matter is real and still open, from all that has come since it was raised.
 //!
 //! A message is read once and with nothing after it, so its end is easily missed. Here the matter is looked at again
-//! each evening: what it is ([`nature`]), what the ledger has had since ([`entries`]), and what was [`said`].
+//! each evening: what it is ([`nature`]), what the ledger has had since ([`entries`]), what was [`said`], and whether
+//! any of that [`ends`] it.
 
+mod ends;
 mod entries;
+mod hearing;
 mod nature;
 mod said;
 #[cfg(feature = "training")]
@@ -14,18 +17,18 @@ use anyhow::Result;
 
 use super::features::Features;
 use crate::{
+    config::{Config, ReaderType},
     ledger::{
         Thread, View,
         assess::{ProblemKind, Suspect},
     },
-    model::{By, DayOpinions, Entry, Opinion, Side, Time},
+    model::{Audience, By, DayOpinions, Entry, Opinion, Side, Time},
     reader::ReadContext,
     vault::archive::Archive,
 };
-use said::{Hearing, Sequel};
+use hearing::{Hearing, Talk};
 
 /// Is given the evenings in order.
-#[derive(Default)]
 pub struct Judge {
     hearing: Hearing,
 }
@@ -48,10 +51,15 @@ struct Case<'a> {
 struct Described<'a> {
     suspect: &'a Suspect<'a>,
     features: Features,
-    sequel: Sequel,
+    /// The least and the most that its chance can be, in percent.
+    bounds: (u8, u8),
 }
 
 impl Judge {
+    pub fn new(config: &Config) -> Judge {
+        Judge { hearing: Hearing::new(config.reader.r#type == ReaderType::Builtin) }
+    }
+
     /// For what the built-in reader alone has raised, where the archive still has the message.
     pub fn chances(
         &mut self,
@@ -61,17 +69,10 @@ impl Judge {
         context: &ReadContext,
     ) -> Result<DayOpinions> {
         let mut chances = DayOpinions::new();
-        for Described { suspect, features, sequel } in self.describe(suspects, evening, archive, context)? {
-            let percent = (100.0 * trees::chance(&features)?).round() as u8;
-            let is_plain =
-                suspect.thread().map_or(suspect.first.sure, |one| one.is_sure() && one.doubted_end.is_none());
-            let percent = match sequel {
-                Sequel::Silence if is_plain => percent.max(Opinion::LIKELY),
-                Sequel::NotUnderstood if suspect.problem.kind == ProblemKind::Waiting => {
-                    percent.min(Opinion::LIKELY - 1)
-                }
-                _ => percent,
-            };
+        for Described { suspect, features, bounds: (least, most) } in
+            self.describe(suspects, evening, archive, context)?
+        {
+            let percent = ((100.0 * trees::chance(&features)?).round() as u8).clamp(least, most);
             chances.insert(suspect.first.id.clone(), Opinion::Chance(percent));
         }
         Ok(chances)
@@ -89,15 +90,29 @@ impl Judge {
         self.hearing.listen(&cases, evening, archive, context)?;
         let mut described = Vec::new();
         for case in &cases {
-            let Some(opener) = context.past.message(&case.first.id)? else { continue };
+            let Some(talk) = self.hearing.talk(case, context)? else { continue };
             let mut features = Features::default();
             nature::describe(case, &mut features);
             entries::describe(case, &mut features);
-            let sequel = self.hearing.describe(case, &opener, context, &mut features)?;
-            let sequel = if entries::is_plainly_missed(case) { Sequel::Silence } else { sequel };
-            described.push(Described { suspect: case.suspect, features, sequel });
+            said::describe(case, &talk, &mut features);
+            ends::describe(case, &talk, &mut features)?;
+            described.push(Described { suspect: case.suspect, features, bounds: bounds(case, &talk) });
         }
         Ok(described)
+    }
+}
+
+/// The trees have met no other language, and next to no work that was sent back just before its date. In a team's own
+/// chat, only half of the unchased waits that they believe are true.
+fn bounds(case: &Case, talk: &Talk) -> (u8, u8) {
+    let is_among_colleagues = case.view.config().chats.iter().all(|chat| chat.audience == Audience::Internal);
+    let is_idle = is_among_colleagues && case.first.id == case.latest.id;
+    if case.suspect.problem.kind == ProblemKind::Waiting && (is_idle || said::may_be_answered_unread(&talk.later)) {
+        (0, Opinion::LIKELY - 1)
+    } else if entries::stays_sent_back(case) {
+        (Opinion::LIKELY, 100)
+    } else {
+        (0, 100)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::{
     reader::builtin::features::Features,
 };
 
-const TROUBLES: [ProblemKind; 10] = [
+pub(super) const TROUBLES: [ProblemKind; 10] = [
     ProblemKind::Missed,
     ProblemKind::SentBack,
     ProblemKind::AtRisk,

@@ -28,7 +28,7 @@ enum Node {
 
 pub fn chance(features: &Features) -> Result<f32> {
     static FOREST: LazyLock<Option<Forest>> = LazyLock::new(|| serde_json::from_slice(weights::matters()).ok());
-    let stale = "the weights for matters are out of date; run training/matters.py";
+    let stale = "the weights for matters are out of date; run training/train.py";
     let forest = FOREST.as_ref().context(stale)?;
     ensure!(forest.features.len() == features.values.len(), stale);
     ensure!(!ARE_NAMED || forest.features == features.names, stale);
