@@ -7,6 +7,9 @@ import logging
 import random
 from typing import Any
 
+import numpy as np
+import scipy.optimize
+import scipy.special
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from chats import FOLDS
@@ -49,7 +52,7 @@ def fit(evenings: list[Evening]) -> HistGradientBoostingClassifier:
     return model.fit([row["features"] for row in rows], [row["is_true"] for row in rows])
 
 
-def as_json(model: HistGradientBoostingClassifier, names: list[str]) -> str:
+def as_json(model: HistGradientBoostingClassifier, names: list[str], last_tree: list[float]) -> str:
     def branch(nodes: Any, place: int) -> Any:
         node = nodes[place]
         if node["is_leaf"]:
@@ -57,7 +60,7 @@ def as_json(model: HistGradientBoostingClassifier, names: list[str]) -> str:
         split = [int(node["feature_idx"]), round(float(node["num_threshold"]), 5)]
         return [*split, branch(nodes, node["left"]), branch(nodes, node["right"])]
 
-    trees = [branch(tree.nodes, 0) for (tree,) in model._predictors]
+    trees = [branch(tree.nodes, 0) for (tree,) in model._predictors] + [last_tree]
     forest = {"features": names, "bias": round(model._baseline_prediction.item(), 4), "trees": trees}
     return json.dumps(forest, separators=(",", ":")) + "\n"
 
@@ -69,6 +72,15 @@ def cross_validate(evenings: list[Evening]) -> None:
         rows = [suspect for evening in evenings if evening.reading.chat.fold == fold for suspect in evening.suspects]
         for row, chance in zip(rows, model.predict_proba([row["features"] for row in rows])[:, 1], strict=True):
             row["chance"] = chance
+
+
+def calibration(evenings: list[Evening], names: list[str]) -> list[float]:
+    """A tree that takes off what the others overrate in a team's own chat, by the cross-validated chances."""
+    feature = names.index("outsiders are listed")
+    rows = [row for evening in evenings for row in evening.suspects if not row["features"][feature]]
+    logits, true = scipy.special.logit([row["chance"] for row in rows]), sum(row["is_true"] for row in rows)
+    shift = scipy.optimize.brentq(lambda shift: np.sum(scipy.special.expit(logits + shift)) - true, -9, 9)
+    return [feature, 0.5, round(shift, 4), 0.0]
 
 
 def figures(evenings: list[Evening], likely: float | None) -> str:
@@ -89,8 +101,13 @@ def figures(evenings: list[Evening], likely: float | None) -> str:
 
 
 def report(evenings: list[Evening]) -> None:
-    cross_validate(evenings)
     for group in sorted({evening.group for evening in evenings}):
         its = [evening for evening in evenings if evening.group == group]
         for likely in [None, LIKELY - 0.1, LIKELY, LIKELY + 0.1]:
             logging.info("%-30s%-10s%s", group, f"from {likely:.2f}" if likely else "no judge", figures(its, likely))
+
+
+def make(evenings: list[Evening], names: list[str]) -> str:
+    cross_validate(evenings)
+    report(evenings)
+    return as_json(fit(evenings), names, calibration(evenings, names))

@@ -118,8 +118,7 @@ class Training:
             for one in result.matters["evenings"]
         ]
         names = max((result.matters["names"] for _, result in done), key=len)
-        (self.folders[-1] / "matters.json").write_text(matters.as_json(matters.fit(evenings), names))
-        matters.report(evenings)
+        (self.folders[-1] / "matters.json").write_text(matters.make(evenings, names))
 
 
 def main() -> None:

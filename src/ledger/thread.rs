@@ -147,7 +147,9 @@ impl Thread {
     /// A chase often asks for something else, such as a name to ring, so its title counts only if a person gave it.
     pub fn titled(&self) -> Option<&Entry> {
         let by_hand = self.chain.iter().rev().filter(|entry| entry.by == By::Hand);
-        by_hand.chain(&self.chain[..1]).find(|entry| entry.title.is_some()).map(|entry| &**entry)
+        // An extra's title is that of the work, while what is promised along with it is a price.
+        let first = self.chain[..1].iter().filter(|first| !(first.is(Kind::Scope) && self.is_promise()));
+        by_hand.chain(first).find(|entry| entry.title.is_some()).map(|entry| &**entry)
     }
 
     pub fn title(&self) -> Option<&str> {

@@ -125,6 +125,24 @@ fn is_same_thing(entry: &Entry, deadline: &Deadline) -> bool {
     !is_other_stage && titles.is_none_or(|(one, other)| !subject(one).is_disjoint(&subject(other)))
 }
 
+/// Whether it speaks of the thing that is owed, of who owes it, or of something coming in. Own work on the item does not.
+fn tells_of_arrival(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> bool {
+    const CAME: &[&str] =
+        &["arrived", "landed", "came", "received", "got", "sent", "is in", "are in", "from", "finally"];
+    let said = topics(&format!("{text} {}", entry.files.join(" ")));
+    let owner = thread.owner().and_then(|owner| ledger.config.person(owner));
+    let names_owner = owner.is_some_and(|owner| owner.spellings().any(|name| !topics(name).is_disjoint(&said)));
+    names_owner || has_any(text, CAME) || !ledger.own_topics(thread.first()).is_disjoint(&said)
+}
+
+/// Whether a thread calls its item by name, and a message calls only another.
+fn names_other_item(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> bool {
+    let (first, name) = (thread.first(), |item| ledger.config.item_name(entry.project.as_deref(), item));
+    let Some((own, other)) = entry.item.as_deref().zip(first.item.as_deref()) else { return false };
+    let is_left_out = topics(name(other)).is_disjoint(&topics(&format!("{text} {}", entry.files.join(" "))));
+    own != other && entry.says(name(own)) && first.says(name(other)) && !first.says(name(own)) && is_left_out
+}
+
 fn may_close(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> bool {
     if entry.state.as_deref() == Some(DROPPED) {
         return true;
@@ -134,9 +152,12 @@ fn may_close(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> boo
     let Some(deadline) = ledger.deadline_of(thread) else {
         let is_askers = thread.waits() && entry.author == first.author;
         // In another chat it may be word that the thing has come.
-        let may_report = entry.id.chat() != first.id.chat() && (entry.sure || is_askers);
+        let may_report = entry.id.chat() != first.id.chat()
+            && (entry.sure || is_askers)
+            && (entry.by == By::Llm || !is_other_side || tells_of_arrival(entry, text, thread, ledger));
         let is_wrong_way = (is_askers || is_other_side) && !may_report;
-        return !(entry.is(Kind::Delivery) && is_wrong_way) || thread.is(Kind::Blocker);
+        let is_wrong = is_wrong_way || (entry.by != By::Llm && names_other_item(entry, text, thread, ledger));
+        return !(entry.is(Kind::Delivery) && is_wrong) || thread.is(Kind::Blocker);
     };
     if is_other_item(entry, thread, ledger) {
         false

@@ -76,3 +76,20 @@ fn an_approval_counts_for_each_further_item_in_a_clone_too() {
         assert_lacks(&update, &["cheap bit"]);
     }
 }
+
+#[test]
+fn own_work_on_an_item_does_not_end_the_wait_for_a_clients_part_of_it() {
+    let studio = Studio::new();
+    studio.at("12 18:30").import(&Log::parse(
+        "1 | 4 09:00  | client | mara | - | ? | Jon, can you send the legal disclaimer for the Boat by Thursday?
+         2 | 4 10:00  | client | jon  | - | ? | I'll get it to you by Thursday.
+         3 | 11 09:00 | team   | tom  | - | ? | Boat is finished [file: boat_v1.fbx]
+         4 | 11 10:00 | client | jon  | - | ? | #blocker I can't approve the Boat until legal has seen it
+         5 | 11 11:00 | client | mara | - | ? | #scope #commitment The vertical cutdown is outside the scope, so I'll send you a quote",
+    ));
+    assert_eq!(studio.entry("3")["closes"], json!([]));
+    assert_eq!(studio.entry("4")["to"], Value::Null);
+    assert_lacks(&studio.ok(&["open"]), &["owes the vertical cutdown"]);
+    let promise = studio.list(&["open"]).into_iter().find(|thread| thread["id"] == "jsonl:client/5").unwrap();
+    assert_eq!(promise["title"], Value::Null);
+}

@@ -13,14 +13,14 @@ use super::{
     scorer::{best, most},
 };
 use crate::{
-    model::{Audience, Kind, Side},
+    model::{Audience, Kind, Side, words::has_any},
     text::pattern,
 };
 
 /// How many people are weighed: those who are named, and then those who were last heard from.
 const OPTIONS: usize = 16;
 const LEAST_CHANCE: f32 = 0.35;
-/// A review must not lay stopped work at a client's or vendor's door on a guess.
+/// A review must not lay stopped work at another side's door on a guess.
 const LEAST_TO_BLAME: f32 = 0.7;
 /// The least chance of repeating a thread at which a message is about it.
 const LEAST_TO_BEAR_ON: f32 = 0.1;
@@ -56,9 +56,18 @@ pub fn who_must_act<'a>(
     let of_side = |side: Side| chances.iter().filter(move |((_, one), _)| context.names.side(*one) == side);
     let is_founded = |&(_, person): &(&str, Key)| {
         let side = context.names.side(person);
-        let is_blame = kinds == [Kind::Blocker] && side != Side::Studio;
+        if kinds != [Kind::Blocker] || side == context.side {
+            return true;
+        }
         let is_likely = of_side(side).map(|(_, chance)| chance).sum::<f32>() >= LEAST_TO_BLAME;
-        !is_blame || (is_likely && (context.audience != Audience::Internal || is_in_question(person, context, links)))
+        let is_pointed_at = match context.side {
+            Side::Studio => context.audience != Audience::Internal || is_in_question(person, context, links),
+            _ => {
+                has_any(&text, &["you", "your", "yours", "until we have", "waiting", "without"])
+                    || context.message_features().named.people.contains(&person)
+            }
+        };
+        is_likely && is_pointed_at
     };
     Ok(best(chances.iter().copied(), LEAST_CHANCE).filter(is_founded).map(|(id, _)| id))
 }

@@ -11,7 +11,7 @@ use crate::{
         Dated, Deadline, EntryRef, Marker, Thread,
         assess::{Cited, Fact, Party, Said, Sources},
     },
-    model::{Audience, Date, Kind, Side, days_between, words::topics},
+    model::{Audience, By, Date, Kind, Side, days_between, words::topics},
 };
 
 /// How many waits are named beside one move.
@@ -110,7 +110,9 @@ impl Review<'_> {
             let stated = deadline.dates.iter().map(|dated| &*dated.entry);
             let is_clients = |thread: &&Thread| {
                 let is_in_time = deadline.end.as_ref().is_none_or(|end| view.waited_until(thread) <= end.day());
-                let is_long = days_between(thread.first().day(), view.waited_until(thread)) > 0;
+                // One night is too little to blame a client for, where the asking is itself a guess.
+                let least = if thread.first().by == By::Builtin { 2 } else { 1 };
+                let is_long = days_between(thread.first().day(), view.waited_until(thread)) >= least;
                 is_in_time && is_long && view.ledger.owing_side(thread) == Some(Side::Client)
             };
             let with_cause = self.waits_for(deadline).flat_map(|wait| self.cause_of(wait).into_iter().chain([wait]));
@@ -203,7 +205,10 @@ impl Review<'_> {
             stops.any(|stop| names.iter().any(|name| is_named_in(name, &stop.text.to_lowercase())))
         };
         let is_related = move |thread: &&Thread| match thread.item() {
-            Some(item) if !items.is_empty() => items.iter().any(|known| known == item) || holds_it_up(thread),
+            Some(item) if !items.is_empty() => {
+                let is_on_item = items.iter().any(|known| known == item) && self.view.told_item(thread).is_some();
+                is_on_item || holds_it_up(thread)
+            }
             _ => items.is_empty() && !named.is_disjoint(&topics(&thread.wording())),
         };
         let is_wait = |thread: &&Thread| {
