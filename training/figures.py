@@ -3,12 +3,13 @@
 import collections
 import logging
 from collections.abc import Iterator
+from typing import Any
 
 import story
 from readings import Reading, Result, number
 
 
-def pairs(reading: Reading, result: Result) -> Iterator[tuple[str, set[object], set[object]]]:
+def pairs(reading: Reading, result: Result) -> Iterator[tuple[str, set[Any], set[Any]]]:
     """What was found and what was wanted, of each message's fields and of each evening's open threads."""
     entries = {number(entry["id"]): entry for entry in result.entries}
     first = {m.n: m.repeats or m.n for m in reading.chat.messages}

@@ -1,4 +1,4 @@
-"""The encoder that tuning starts from. This repository's history has it, and the code that made it from the base model."""
+"""The encoder that tuning starts from. Git's history has it, and the code that made it from the base model."""
 
 import subprocess
 

@@ -75,14 +75,16 @@ class Training:
                 job.result()
         text_models.write_samples(self.folders[-1])
 
-    def read(self, turn: int | None, taught: set[str], **how: bool) -> Readings:
+    def read(self, turn: int | None, taught: set[str], **how: Any) -> Readings:
         """Each chat that is in a fold, by the models that have not seen it. With a `turn`, in a lesser way too."""
         for folder in self.folders:
             (folder / "scorers.json").write_text(json.dumps(self.scorers, separators=(",", ":")) + "\n")
         unseen = [(chat, self.folders[chat.fold]) for chat in self.chats if chat.fold is not None]
         ways = [[Reading(chat, "nothing" if chat.group == "real" else "full", **how) for chat, _ in unseen]]
         if turn is not None:
-            lesser = [LESSER[chat.group][(n // 2 + turn) % len(LESSER[chat.group])] for n, (chat, _) in enumerate(unseen)]
+            lesser = [
+                LESSER[chat.group][(n // 2 + turn) % len(LESSER[chat.group])] for n, (chat, _) in enumerate(unseen)
+            ]
             ways.append([Reading(chat, *way, **how) for (chat, _), way in zip(unseen, lesser, strict=True)])
         read = functools.partial(readings.read, program=self.program, taught=taught)
         done: Readings = []

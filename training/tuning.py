@@ -147,7 +147,7 @@ def on_everything(chats: list[Chat], states: list[dict[str, Tensor]]) -> Teacher
 
 
 def nearer_to_life(teacher: Teacher, chats: list[Chat]) -> Teacher:
-    """The studios' stories are terse and witty, and real chat is long and polite, so the plainest messages come last."""
+    """The stories are terse and witty, and real chat is long and polite, so the plainest messages come last."""
     new, _, communities = sorted_out(chats)
     singles = examples.of_singles() + examples.of_singles("plain.txt")
     return tune(teacher, Course([new[::6] + communities[::2]], 9e-5, singles, 60), chats, 0)
