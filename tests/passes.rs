@@ -212,6 +212,7 @@ fn the_demo_is_read_by_the_real_reader_and_passes_its_own_check() {
     assert_has(studio.section(20, 4).lines().next().unwrap(), &["Scene 040 was due yesterday"]);
     let in_house = ["263", "277"].map(|key| studio.entry(key)["to"].clone());
     assert!(in_house.iter().all(|to| !["jon", "helen", "ines"].iter().any(|client| to == client)), "{in_house:?}");
+    assert_eq!(studio.entry("226")["item"], studio.entry("212")["item"], "a quote is about its extra's item");
     assert_eq!(run(&["check"]).out, "No faults.\n");
     assert_has(&week().fails(&["demo"]), &["a vault in use"]);
 }

@@ -39,6 +39,7 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
         move_by_count(entry, text, ledger);
         follow_pronoun(entry, incoming, ledger);
         take_item_of_deadline(entry, text, ledger);
+        take_item_of_extra(entry, text, ledger);
         link_final(entry, text, ledger);
     }
     if goes_by_words && entry.files.is_empty() {
@@ -79,6 +80,20 @@ fn take_item_of_deadline(entry: &mut Entry, text: &str, ledger: &Ledger) {
         met.filter(|thread| thread.project() == entry.project.as_deref()).filter_map(Thread::item).collect();
     if !items.is_empty() && !items.contains(&item.id()) && !names_item(entry, text, item) {
         entry.item = Some(items[0].to_owned());
+    }
+}
+
+/// Where a message names an undecided extra and not its own item, it is about the item that the extra is for.
+fn take_item_of_extra(entry: &mut Entry, text: &str, ledger: &Ledger) {
+    let is_guessed = |item: &&Item| entry.by == By::Builtin && !names_item(entry, text, item);
+    if listed_item(entry, ledger).filter(is_guessed).is_some() {
+        let said = topics(text);
+        let is_named = |ask: &&Entry| {
+            let telling = &topics(ask.title.as_deref().unwrap_or_default()) & &ledger.own_topics(ask);
+            !telling.is_empty() && telling.is_subset(&said)
+        };
+        let ask = ledger.undecided_in(&entry.project).map(|extra| extra.first()).find(is_named);
+        entry.item = ask.map_or(entry.item.clone(), |ask| ask.item.clone());
     }
 }
 
