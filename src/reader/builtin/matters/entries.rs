@@ -72,6 +72,18 @@ fn is_plainly_missed(case: &Case) -> bool {
     is_due && case.item.is_some() && (is_sent_back || !on_item.any(|entry| may_settle(entry)))
 }
 
+/// Whether a sure date has come, and its whole project has had nothing since that could have met or moved it.
+pub(super) fn is_missed_in_silence(case: &Case) -> bool {
+    let may_settle = |entry: &Entry| {
+        let is_news =
+            [Kind::Delivery, Kind::Approval, Kind::Deadline, Kind::Decision].iter().any(|&kind| entry.is(kind));
+        (is_news || !entry.closes.is_empty()) && !entry.is_draft() && entry.project.as_deref() == case.project
+    };
+    let since = case.view.ledger.between(case.latest.day(), case.view.today).iter();
+    let mut since = since.filter(|entry| entry.at > case.latest.at);
+    case.first.sure && is_plainly_missed(case) && !since.any(|entry| may_settle(entry))
+}
+
 /// Whether the client surely sent back what was to meet a deadline, and nothing has been shown or settled there since.
 pub(super) fn stays_sent_back(case: &Case) -> bool {
     let ledger = case.view.ledger;

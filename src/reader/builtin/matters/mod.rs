@@ -102,14 +102,14 @@ impl Judge {
     }
 }
 
-/// The trees have met no other language, and next to no work that was sent back just before its date. In a team's own
-/// chat, only half of the unchased waits that they believe are true.
+/// The trees have met no other language, few silent projects, and next to no work that was sent back just before its
+/// date. In a team's own chat, only half of the unchased waits that they believe are true.
 fn bounds(case: &Case, talk: &Talk) -> (u8, u8) {
     let is_among_colleagues = case.view.config().chats.iter().all(|chat| chat.audience == Audience::Internal);
     let is_idle = is_among_colleagues && case.first.id == case.latest.id;
     if case.suspect.problem.kind == ProblemKind::Waiting && (is_idle || said::may_be_answered_unread(&talk.later)) {
         (0, Opinion::LIKELY - 1)
-    } else if entries::stays_sent_back(case) {
+    } else if entries::stays_sent_back(case) || entries::is_missed_in_silence(case) {
         (Opinion::LIKELY, 100)
     } else {
         (0, 100)
