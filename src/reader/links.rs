@@ -1,5 +1,7 @@
 //! The checks that every reader's links pass through. They restrain a guess, and never what a person gave or tagged.
 
+use std::collections::BTreeSet;
+
 use super::MessageInContext;
 use crate::{
     config::{Item, Named},
@@ -101,8 +103,12 @@ fn listed_item<'c>(entry: &Entry, ledger: &Ledger<'c>) -> Option<&'c Item> {
     ledger.config.item(entry.project.as_deref(), entry.item.as_deref()?)
 }
 
+fn topics_with_files(entry: &Entry, text: &str) -> BTreeSet<String> {
+    topics(&format!("{text} {}", entry.files.join(" ")))
+}
+
 fn names_item(entry: &Entry, text: &str, item: &Item) -> bool {
-    let said = topics(&format!("{text} {}", entry.files.join(" ")));
+    let said = topics_with_files(entry, text);
     item.spellings().chain([item.id()]).any(|name| !topics(name).is_disjoint(&said))
 }
 
@@ -144,7 +150,7 @@ fn is_same_thing(entry: &Entry, deadline: &Deadline) -> bool {
 fn tells_of_arrival(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> bool {
     const CAME: &[&str] =
         &["arrived", "landed", "came", "received", "got", "sent", "is in", "are in", "from", "finally"];
-    let said = topics(&format!("{text} {}", entry.files.join(" ")));
+    let said = topics_with_files(entry, text);
     let owner = thread.owner().and_then(|owner| ledger.config.person(owner));
     let names_owner = owner.is_some_and(|owner| owner.spellings().any(|name| !topics(name).is_disjoint(&said)));
     names_owner || has_any(text, CAME) || !ledger.own_topics(thread.first()).is_disjoint(&said)
@@ -154,7 +160,7 @@ fn tells_of_arrival(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger)
 fn names_other_item(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> bool {
     let (first, name) = (thread.first(), |item| ledger.config.item_name(entry.project.as_deref(), item));
     let Some((own, other)) = entry.item.as_deref().zip(first.item.as_deref()) else { return false };
-    let is_left_out = topics(name(other)).is_disjoint(&topics(&format!("{text} {}", entry.files.join(" "))));
+    let is_left_out = topics(name(other)).is_disjoint(&topics_with_files(entry, text));
     own != other && entry.says(name(own)) && first.says(name(other)) && !first.says(name(own)) && is_left_out
 }
 

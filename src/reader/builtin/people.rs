@@ -31,11 +31,12 @@ pub fn who_must_act<'a>(
     items: &ItemChances,
     links: &[Link],
 ) -> Result<Option<&'a str>> {
-    let (people, views, text) = (candidates(context), views(context, items), context.said.message.text.to_lowercase());
+    let people = candidates(context);
     if let Some(nickname) = unknown_name(context, &people).filter(|_| kinds == [Kind::Request]) {
         let mut alike = people.iter().filter(|(id, _)| id.to_lowercase().chars().take(2).eq(nickname.chars().take(2)));
         return Ok(alike.next().filter(|_| alike.next().is_none()).map(|(id, _)| *id));
     }
+    let (views, text) = (views(context, items), context.said.message.text.to_lowercase());
     let mut question = context.question("to");
     for &(id, person) in &people {
         let mut features = Features::default();

@@ -33,9 +33,9 @@ fn score(studio: &Studio) -> usize {
     found
 }
 
-#[test]
-fn the_model_finds_the_needed_note_and_none_for_a_strange_task() {
-    let Some(model) = provided("DAYBOOK_TEST_MODEL") else { return };
+/// `variable` names the model's folder.
+fn finds_the_needed_note_and_none_for_a_strange_task(variable: &str) {
+    let Some(model) = provided(variable) else { return };
     let studio = shop();
     studio.set_env("DAYBOOK_MODEL", &model);
     assert!(score(&studio) >= 24);
@@ -43,12 +43,13 @@ fn the_model_finds_the_needed_note_and_none_for_a_strange_task() {
 }
 
 #[test]
+fn the_model_finds_the_needed_note_and_none_for_a_strange_task() {
+    finds_the_needed_note_and_none_for_a_strange_task("DAYBOOK_TEST_MODEL");
+}
+
+#[test]
 fn the_large_model_does_so_too() {
-    let Some(model) = provided("DAYBOOK_TEST_LARGE_MODEL") else { return };
-    let studio = shop();
-    studio.set_env("DAYBOOK_MODEL", &model);
-    assert!(score(&studio) >= 24);
-    assert!(studio.ok(&["agent", "brief", "write a haiku about zeppelins"]).contains("none is on your topic"));
+    finds_the_needed_note_and_none_for_a_strange_task("DAYBOOK_TEST_LARGE_MODEL");
 }
 
 #[test]

@@ -21,8 +21,6 @@ use crate::{
 
 /// So many of the first messages in its chat are weighed even if they look like chatter, as a bare answer does.
 const FIRST: usize = 4;
-/// Within how many minutes of a matter another thread is taken to be part of the same exchange.
-const EXCHANGE: i64 = 120;
 
 pub(super) fn describe(case: &Case, talk: &Talk, features: &mut Features) -> Result<()> {
     let mut question = Question { scorer: "end", message: &case.first.id, shared: shared(case, talk), options: vec![] };
@@ -111,10 +109,6 @@ fn reading(entry: Option<&Entry>, case: &Case, features: &mut Features) {
     let is = |holds: &dyn Fn(&Entry) -> bool| entry.is_some_and(holds);
     let closed: Vec<&Thread> =
         entry.iter().flat_map(|entry| &entry.closes).filter_map(|id| case.view.ledger.thread(id)).collect();
-    let is_in_exchange = |thread: &&Thread| {
-        let other = thread.first();
-        case.is_here(other.id.chat()) && (other.at - case.first.at).num_minutes().abs() <= EXCHANGE
-    };
     let is_alike = |thread: &&Thread| case.first.kinds.iter().any(|&kind| thread.is(kind));
     let is_same_item = entry.and_then(|entry| entry.item.as_deref()).zip(case.item).map(|(own, its)| own == its);
     features
@@ -127,7 +121,7 @@ fn reading(entry: Option<&Entry>, case: &Case, features: &mut Features) {
         .flag("answers it", is(&|entry| entry.answers.contains(&case.first.id)))
         .flag("closes it", closed.iter().any(|thread| thread.first().id == case.first.id))
         .flag("closes another", !closed.is_empty())
-        .flag("closes one of its exchange", closed.iter().any(is_in_exchange))
+        .flag("closes one of its exchange", closed.iter().any(|thread| case.is_in_exchange(thread)))
         .flag("closes one of its kind", closed.iter().any(is_alike));
 }
 

@@ -7,8 +7,6 @@ use crate::{
     reader::builtin::features::Features,
 };
 
-/// Within how many minutes of a matter another thread is taken to be part of the same exchange.
-const EXCHANGE: i64 = 120;
 /// How many days after it was raised are looked at.
 const DAYS: i64 = 45;
 
@@ -59,7 +57,7 @@ pub(super) fn describe(case: &Case, features: &mut Features) {
 fn is_plainly_missed(case: &Case) -> bool {
     let ledger = case.view.ledger;
     let is_due = matches!(case.suspect.problem.kind, ProblemKind::Missed | ProblemKind::DueToday);
-    let since = ledger.between(case.latest.day(), case.view.today).iter().filter(|entry| entry.at > case.latest.at);
+    let since = case.entries_after(case.latest);
     let may_settle = |entry: &Entry| {
         let is_handed_over = entry.is(Kind::Delivery) && case.may_owe(&entry.author, ledger.author_side(entry));
         let is_told = entry.audience == case.latest.audience || entry.stage == Some(WorkStage::Final);
@@ -69,7 +67,7 @@ fn is_plainly_missed(case: &Case) -> bool {
         case.thread.and_then(|thread| ledger.deadline_of(thread)).is_some_and(|one| one.sent_back.is_some());
     let mut on_item =
         since.filter(|entry| entry.item.as_deref() == case.item && entry.project.as_deref() == case.project);
-    is_due && case.item.is_some() && (is_sent_back || !on_item.any(|entry| may_settle(entry)))
+    is_due && case.item.is_some() && (is_sent_back || !on_item.any(may_settle))
 }
 
 /// Whether a sure date has come, and its whole project has had nothing since that could have met or moved it.
@@ -79,9 +77,7 @@ pub(super) fn is_missed_in_silence(case: &Case) -> bool {
             [Kind::Delivery, Kind::Approval, Kind::Deadline, Kind::Decision].iter().any(|&kind| entry.is(kind));
         (is_news || !entry.closes.is_empty()) && !entry.is_draft() && entry.project.as_deref() == case.project
     };
-    let since = case.view.ledger.between(case.latest.day(), case.view.today).iter();
-    let mut since = since.filter(|entry| entry.at > case.latest.at);
-    case.first.sure && is_plainly_missed(case) && !since.any(|entry| may_settle(entry))
+    case.first.sure && is_plainly_missed(case) && !case.entries_after(case.latest).any(may_settle)
 }
 
 /// Whether the client surely sent back what was to meet a deadline, and nothing has been shown or settled there since.
@@ -94,7 +90,7 @@ pub(super) fn stays_sent_back(case: &Case) -> bool {
         let is_news = entry.is(Kind::Delivery) || entry.is(Kind::Approval) || entry.is(Kind::Deadline);
         is_news && !is_on_other_item && entry.id.chat() == notes.id.chat()
     };
-    !ledger.between(notes.day(), case.view.today).iter().any(|entry| entry.at > notes.at && may_settle(entry))
+    !case.entries_after(notes).any(may_settle)
 }
 
 fn by_kind<'e>(entries: impl Iterator<Item = &'e Entry>) -> [f32; Kind::ALL.len()] {
@@ -115,9 +111,7 @@ fn neighbours(case: &Case, features: &mut Features) {
 
     let is_answer =
         |thread: &&Thread| first.answers.contains(&thread.first().id) || thread.first().answers.contains(&first.id);
-    let is_in_exchange = |thread: &&Thread| {
-        case.is_here(thread.first().id.chat()) && (thread.first().at - first.at).num_minutes().abs() <= EXCHANGE
-    };
+    let is_in_exchange = |thread: &&Thread| case.is_in_exchange(thread);
     let is_alike = |thread: &&Thread| {
         case.item.is_some() && thread.item() == case.item && first.kinds.iter().any(|&kind| thread.is(kind))
     };

@@ -28,6 +28,9 @@ use crate::{
 };
 use hearing::{Hearing, Talk};
 
+/// Within how many minutes of a matter another thread is taken to be part of the same exchange.
+const EXCHANGE: i64 = 120;
+
 /// Is given the evenings in order.
 pub struct Judge {
     hearing: Hearing,
@@ -105,8 +108,7 @@ impl Judge {
 /// The trees have met no other language, few silent projects, and next to no work that was sent back just before its
 /// date. In a team's own chat, only half of the unchased waits that they believe are true.
 fn bounds(case: &Case, talk: &Talk) -> (u8, u8) {
-    let is_among_colleagues = case.view.config().chats.iter().all(|chat| chat.audience == Audience::Internal);
-    let is_idle = is_among_colleagues && case.first.id == case.latest.id;
+    let is_idle = !case.has_outside_chats() && case.first.id == case.latest.id;
     if case.suspect.problem.kind == ProblemKind::Waiting && (is_idle || said::may_be_answered_unread(&talk.later)) {
         (0, Opinion::LIKELY - 1)
     } else if entries::stays_sent_back(case) || entries::is_missed_in_silence(case) {
@@ -134,6 +136,22 @@ impl<'a> Case<'a> {
 
     fn is_here(&self, chat: &str) -> bool {
         chat == self.first.id.chat() || chat == self.latest.id.chat()
+    }
+
+    fn is_in_exchange(&self, thread: &Thread) -> bool {
+        let other = thread.first();
+        self.is_here(other.id.chat()) && (other.at - self.first.at).num_minutes().abs() <= EXCHANGE
+    }
+
+    /// Whether the settings list any chat with a client or a vendor.
+    fn has_outside_chats(&self) -> bool {
+        self.view.config().chats.iter().any(|chat| chat.audience != Audience::Internal)
+    }
+
+    /// The entries after one, up to today.
+    fn entries_after(&self, earlier: &Entry) -> impl Iterator<Item = &Entry> {
+        let since = self.view.ledger.between(earlier.day(), self.view.today).iter();
+        since.map(|entry| &**entry).filter(|entry| entry.at > earlier.at)
     }
 
     /// Whether someone may be the one to act. Where nobody is known to be, that is anyone but who asked.

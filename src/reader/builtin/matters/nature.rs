@@ -55,7 +55,7 @@ fn origin(case: &Case, features: &mut Features) {
         .flags("raised by", [Side::Client, Side::Vendor].map(|one| side == Some(one)))
         .flags("owed by", [Side::Studio, Side::Client, Side::Vendor].map(|one| case.owing == Some(one)))
         .flag("has an owner", case.owner.is_some())
-        .flag("outsiders are listed", config.chats.iter().any(|chat| chat.audience != Audience::Internal))
+        .flag("outsiders are listed", case.has_outside_chats())
         .flag("items are listed", config.projects.iter().any(|project| !project.items.is_empty()))
         .value("age", case.days_since(Some(first.day())))
         .value("days since raised", case.days_since(Some(case.latest.day())));
