@@ -19,7 +19,6 @@ const TRIES: u32 = 3;
 /// A service that asks for a longer wait is left for the next pass.
 const LONGEST_WAIT: Duration = Duration::from_secs(65);
 const LARGEST_REPLY: u64 = 64 << 20;
-const LARGEST_DOWNLOAD: u64 = 512 << 20;
 
 /// A token, key or password. It cannot be printed by accident.
 #[derive(Clone)]
@@ -175,7 +174,7 @@ pub fn download(url: &str, progress: &dyn Fn(u64, u64)) -> Result<Vec<u8>> {
     let response = build(url, Policy::limited(5), Duration::from_secs(120))?.get(url).send();
     let response = response.and_then(Response::error_for_status).map_err(reqwest::Error::without_url)?;
     let (total, mut body, mut bytes) =
-        (response.content_length().unwrap_or(0), response.take(LARGEST_DOWNLOAD), Vec::new());
+        (response.content_length().unwrap_or(0), response.take(LARGEST_REPLY), Vec::new());
     while (&mut body).take(1 << 18).read_to_end(&mut bytes)? > 0 {
         progress(bytes.len() as u64, total);
     }

@@ -106,17 +106,6 @@ fn a_download_with_the_wrong_checksum_is_not_kept() {
     assert!(!studio.folder.path().join(".cache/daybook").exists());
 }
 
-#[test]
-fn a_large_model_that_was_cut_short_is_named_and_stops_neither_a_brief_nor_a_search() {
-    let studio = crate::agent::memory();
-    crate::agent::remember(&studio, &["decision", "Fonts are vendored"]);
-    for file in ["vocab.txt", "model.safetensors"] {
-        studio.export(&format!(".cache/daybook/all-mpnet-base-v2/{file}"), "cut short");
-    }
-    assert_has(&studio.ok(&["agent", "brief", "fonts"]), &["Fonts are vendored", "--download-model --large"]);
-    assert_has(&studio.ok(&["search", "fonts"]), &["Fonts are vendored"]);
-}
-
 /// Prints the figures that docs/search.md gives, and keeps their sum from falling below 78%. The aim is 85%.
 #[test]
 fn hybrid_search_mostly_has_the_answer_in_its_first_three() {

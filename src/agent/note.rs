@@ -62,6 +62,9 @@ pub struct Note {
     #[serde(default)]
     pub status: NoteStatus,
     pub summary: String,
+    /// The tasks and symptoms in which it matters, by which a brief finds it.
+    #[serde(default, deserialize_with = "one_or_list")]
+    pub when: Vec<String>,
     pub source: Option<String>,
     pub key: Option<String>,
     pub value: Option<String>,

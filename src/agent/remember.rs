@@ -30,6 +30,7 @@ pub struct Draft {
     pub r#type: NoteType,
     pub summary: String,
     pub body: String,
+    pub when: Vec<String>,
     pub tags: Vec<String>,
     /// The tool or person that it comes from.
     pub source: String,
@@ -114,7 +115,8 @@ pub(super) fn keep(memory: &Memory, writer: &Writer, notes: &Notes, mut note: No
     }
     let is_same = |old: &&Note| {
         (old.r#type, &old.summary, &old.body, &old.tags) == (note.r#type, &note.summary, &note.body, &note.tags)
-            && (&old.key, &old.value, old.workplace()) == (&note.key, &note.value, note.workplace())
+            && (&old.when, &old.key, &old.value, old.workplace())
+                == (&note.when, &note.key, &note.value, note.workplace())
     };
     // A snapshot that repeats an older one is news: the work is back there.
     let known = match note.r#type {
@@ -156,6 +158,9 @@ fn print(note: &Note) -> String {
         front.set("tags", &note.tags);
         front.set("status", note.status);
         front.set("summary", &note.summary);
+        if !note.when.is_empty() {
+            front.set("when", &note.when);
+        }
         for (key, value) in [
             ("key", &note.key),
             ("value", &note.value),
@@ -226,6 +231,7 @@ impl Draft {
             created: Some(memory.now),
             tags: tags(&safe(&self.tags.join(","))),
             source: Some(one_line(&safe(&self.source))),
+            when: self.when.iter().map(|when| one_line(&safe(when))).filter(|when| !when.is_empty()).collect(),
             body: parts.join("\n\n"),
             summary,
             key,

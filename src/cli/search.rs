@@ -38,20 +38,13 @@ pub struct Args {
     /// Download the 23 MB model that searches by meaning
     #[arg(long)]
     download_model: bool,
-    /// Also download a 438 MB model, by which an agent's brief then chooses its notes
-    #[arg(long, requires = "download_model")]
-    large: bool,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let reporter = &context.terminal;
         if self.download_model {
-            let progress = |done, total| reporter.progress("Fetching", done, total);
-            let mut folder = model::SMALL.download(&progress)?;
-            if self.large {
-                folder = model::LARGE.download(&progress)?;
-            }
+            let folder = model::download(&|done, total| reporter.progress("Fetching", done, total))?;
             if self.query.is_empty() {
                 return context.print(&json!({"path": folder}), || format!("The model is in {}", folder.display()));
             }

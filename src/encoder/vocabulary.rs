@@ -10,7 +10,7 @@ pub type Token = u32;
 
 pub struct Vocabulary {
     pieces: WordPiece,
-    /// `[CLS]` and `[SEP]`, which MPNet calls `<s>` and `</s>`.
+    /// `[CLS]` and `[SEP]`.
     ends: [Option<Token>; 2],
 }
 
@@ -18,8 +18,7 @@ impl Vocabulary {
     /// From a model's `vocab.txt`, which has one token a line.
     pub fn new(lines: &str) -> Vocabulary {
         let pieces = WordPiece::from_vocab(lines.lines().map(str::to_owned).zip(0..).collect(), Default::default());
-        let ends = if pieces.get_token_id("<s>").is_some() { ["<s>", "</s>"] } else { ["[CLS]", "[SEP]"] };
-        Vocabulary { ends: ends.map(|name| pieces.get_token_id(name)), pieces }
+        Vocabulary { ends: ["[CLS]", "[SEP]"].map(|name| pieces.get_token_id(name)), pieces }
     }
 
     /// The text between `[CLS]` and `[SEP]`. One that is too long keeps its first `head` and last `tail` tokens.

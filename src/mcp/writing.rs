@@ -24,6 +24,9 @@ pub struct Remember {
     /// Why, and the evidence, in Markdown.
     #[serde(default)]
     body: String,
+    /// The tasks and symptoms in which it will matter, in the words of someone who has not learnt it yet.
+    #[serde(default, deserialize_with = "one_or_list")]
+    when: Vec<String>,
     /// Topics. Use `preference` or `identity` for what is about the user.
     #[serde(default, deserialize_with = "one_or_list")]
     tags: Vec<String>,
@@ -59,14 +62,28 @@ impl Verb for Remember {
     const WRITES: bool = true;
 
     fn run(self, call: &Call) -> Result<String> {
-        let Remember { r#type, summary, body, mut tags, key, value, in_progress, done, next, files, pin, replaces } =
-            self;
+        let Remember {
+            r#type,
+            summary,
+            body,
+            when,
+            mut tags,
+            key,
+            value,
+            in_progress,
+            done,
+            next,
+            files,
+            pin,
+            replaces,
+        } = self;
         tags.extend(pin.then(|| PINNED.to_owned()));
         let r#type = NoteType::from_str(&r#type, true)
             .map_err(|_| anyhow!("`type` is one of context, decision, mistake, pattern, snapshot and finding"))?;
         let (value, source) =
             (value.map(|value| value.as_str().map_or(value.to_string(), str::to_owned)), call.client.clone());
-        let draft = Draft { r#type, summary, body, tags, source, key, value, in_progress, done, next, files, replaces };
+        let draft =
+            Draft { r#type, summary, body, when, tags, source, key, value, in_progress, done, next, files, replaces };
         let kept = remember(&call.memory()?, draft)?;
         Ok(json!({"id": kept.id, "path": kept.note.path, "new": kept.new, "warnings": kept.warnings}).to_string())
     }

@@ -59,11 +59,7 @@ pub fn rank(
     keywords.iter().for_each(|(row, worth)| *scores.entry(*row).or_default() += worth);
     let mut near: Vec<i64> = best_first(scores.into_iter().collect()).into_iter().map(|(row, _)| row).collect();
 
-    let mut closest = match model.is_large {
-        // Word by word, it would take seconds and find no more.
-        true => near.iter().take(SHORTLIST).map(|row| (*row, *likeness.get(row).unwrap_or(&0.0))).collect(),
-        false => second_look(index, model, &query, &near)?,
-    };
+    let mut closest = second_look(index, model, &query, &near)?;
     closest.iter_mut().for_each(|(row, score)| *score += KEYWORD_SHARE * keywords.get(row).unwrap_or(&0.0));
     let closest = best_first(closest);
     near.retain(|row| closest.iter().all(|(listed, _)| listed != row));

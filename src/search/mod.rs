@@ -83,7 +83,7 @@ pub fn search(vault: &Vault, config: &Config, query: &Query, progress: &dyn Fn(u
     let mut notes = Vec::new();
     let wants_meaning =
         !matches!(query.mode, Some(Mode::Exact | Mode::Keyword)) && query.text.contains(char::is_alphabetic);
-    let model = if wants_meaning { Model::find(vault, config, &[model::SMALL])? } else { None };
+    let model = if wants_meaning { Model::find(vault, config)? } else { None };
     if wants_meaning && model.is_none() {
         notes.push(
             "searched by keyword only; to search by meaning too, run `daybook search --download-model`".to_owned(),

@@ -85,7 +85,7 @@ pub fn of_document(path: &str, text: &str, named: Option<Date>, studio: &Studio)
         ..Passage::default()
     };
 
-    let told = ["summary", "aliases", "tags"].into_iter().filter_map(|key| {
+    let told = ["summary", "when", "aliases", "tags"].into_iter().filter_map(|key| {
         let value =
             document.front.text(key).or_else(|| Some(document.front.get::<Vec<String>>(key).ok()??.join(", ")))?;
         Some(base(document.front.line_of(key)?, value))

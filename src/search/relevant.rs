@@ -4,13 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 
-use super::{
-    Filter, by_words,
-    index::Index,
-    meaning,
-    model::{LARGE, Model, SMALL},
-    passage::Passage,
-};
+use super::{Filter, by_words, index::Index, meaning, model::Model, passage::Passage};
 use crate::{
     config::Config,
     text::digest,
@@ -18,15 +12,10 @@ use crate::{
 };
 
 const MOST: usize = 12;
-const SMALL_CUT_OFF: CutOff = CutOff { least_best: 0.42, least_share: 0.66 };
-const LARGE_CUT_OFF: CutOff = CutOff { least_best: 0.23, least_share: 0.5 };
+/// The best text needs this score, and each other one this share of the best one's.
+const LEAST_SCORE: f32 = 0.42;
+const LEAST_SHARE: f32 = 0.66;
 const NEIGHBOURS: usize = 10;
-
-/// The score that the best text needs, and the share of that one's which each other needs.
-struct CutOff {
-    least_best: f32,
-    least_share: f32,
-}
 
 pub struct Relevant {
     /// Indices of the texts, best first.
@@ -35,7 +24,7 @@ pub struct Relevant {
 }
 
 pub fn relevant(vault: &Vault, config: &Config, topic: &str, texts: &[String]) -> Result<Relevant> {
-    let Some(model) = Model::find(vault, config, &[LARGE, SMALL])? else {
+    let Some(model) = Model::find(vault, config)? else {
         return Ok(Relevant { order: by_words(topic, texts, MOST), has_model: false });
     };
     // A vault that cannot be written to is indexed in memory, which needs no turn.
@@ -63,13 +52,12 @@ fn by_meaning(index: &Index, model: &Model, topic: &str, texts: &[String]) -> Re
     index.fill_vectors(model, &|_, _| {})?;
 
     let all = Filter::default();
-    let CutOff { least_best, least_share } = if model.is_large { LARGE_CUT_OFF } else { SMALL_CUT_OFF };
     let (closest, _) = meaning::rank(index, model, topic, &all, &meaning::keywords(index, topic, &all)?)?;
-    let Some(&(_, best)) = closest.first().filter(|(_, best)| *best >= least_best) else { return Ok(Vec::new()) };
+    let Some(&(_, best)) = closest.first().filter(|(_, best)| *best >= LEAST_SCORE) else { return Ok(Vec::new()) };
     let mut ranked = Vec::new();
     let whole = model.embeddings(&[topic])?.pop().map(|embedding| embedding.whole).unwrap_or_default();
     let likeness: HashMap<i64, f32> = index.likeness(&whole, &all)?.into_iter().collect();
-    for (row, score) in closest.into_iter().filter(|(_, score)| *score >= best * least_share) {
+    for (row, score) in closest.into_iter().filter(|(_, score)| *score >= best * LEAST_SHARE) {
         ranked.push((row, score + likeness.get(&row).unwrap_or(&0.0) - hubness(index, row)?));
     }
     let mut order = Vec::new();

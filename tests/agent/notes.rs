@@ -186,3 +186,12 @@ fn notes_and_jots_on_two_branches_merge_cleanly() {
     }
     assert_eq!(studio.ok(&["check"]), "No faults.\n");
 }
+
+#[test]
+fn a_note_is_found_by_the_tasks_in_which_it_matters() {
+    let studio = memory();
+    remember(&studio, &["decision", "Fonts are vendored"]);
+    let path = remember(&studio, &["pattern", "Send an idempotency key", "--when", "a customer was billed twice"]);
+    assert_eq!(studio.json(&["agent", "brief", "why was she billed twice?"])["notes"], json!([path]));
+    assert_has(&studio.ok(&["search", "billed", "twice"]), &[&path]);
+}

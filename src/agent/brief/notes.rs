@@ -91,7 +91,8 @@ pub fn sections(memory: &Memory, all: &[Note], topic: &str) -> Result<(Vec<Budge
 
 fn words(note: &Note) -> String {
     let body = shorten(&note.body, 2000);
-    format!("{}.\n{} {body} {}", note.summary, pair(note).unwrap_or_default(), note.tags.join(" "))
+    let when: String = note.when.iter().map(|when| format!(" {when}.")).collect();
+    format!("{}.{when}\n{} {body} {}", note.summary, pair(note).unwrap_or_default(), note.tags.join(" "))
 }
 
 fn pair(note: &Note) -> Option<String> {

@@ -10,7 +10,7 @@ const TOOLS: [(&str, &str); 4] =
 /// Write a note in agent-memory/, and print its path
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
-    daybook agent remember decision \"Retries live in the client\" --body \"Callers doubled them\" --tag http\n  \
+    daybook agent remember decision \"Retries live in the client\" --body \"Callers doubled them\" --when \"calling another service\"\n  \
     daybook agent remember finding \"Staging's database is not on the usual port\" --key staging.port --value 5433\n  \
     daybook agent remember snapshot \"Uploads half ported\" --done \"The parser\" --next \"Port the retries\"")]
 pub struct Args {
@@ -21,6 +21,9 @@ pub struct Args {
     /// Why, and the evidence, in Markdown; `-` reads standard input
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     body: Option<String>,
+    /// The tasks and symptoms in which it will matter, in the words of someone who has not learnt it yet
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    when: Vec<String>,
     /// Repeat it, or separate tags with commas; `identity` and `preference` never expire
     #[arg(long = "tag", alias = "tags", value_name = "TAG")]
     tags: Vec<String>,
@@ -55,14 +58,29 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let Args { r#type, summary, body, mut tags, source, pin, replaces, key, value, in_progress, done, next, files } =
-            self;
+        let Args {
+            r#type,
+            summary,
+            body,
+            when,
+            mut tags,
+            source,
+            pin,
+            replaces,
+            key,
+            value,
+            in_progress,
+            done,
+            next,
+            files,
+        } = self;
         tags.extend(pin.then(|| PINNED.to_owned()));
         let tool =
             TOOLS.iter().find(|(variable, _)| std::env::var_os(variable).is_some()).map_or("cli", |(_, tool)| tool);
         let (summary, body) = (summary.join(" "), or_input(body.unwrap_or_default())?);
         let source = source.unwrap_or_else(|| tool.to_owned());
-        let draft = Draft { r#type, summary, body, tags, source, key, value, in_progress, done, next, files, replaces };
+        let draft =
+            Draft { r#type, summary, body, when, tags, source, key, value, in_progress, done, next, files, replaces };
         let kept = remember(&context.memory()?, draft)?;
         context.warn_of(&kept.warnings);
         context.print(&kept, || context.path(&kept.note.path))

@@ -62,8 +62,7 @@ impl Args {
         let backups = due.iter().map(|file| file.carry_out(context.now)).collect::<Result<Vec<_>>>()?;
         let backups: Vec<String> = backups.iter().flatten().map(|path| path.display().to_string()).collect();
         let backup = backups.first();
-        let lacks_model =
-            || matches!(vault.config().and_then(|config| Model::find(vault, &config, &[model::SMALL])), Ok(None));
+        let lacks_model = || matches!(vault.config().and_then(|config| Model::find(vault, &config)), Ok(None));
         if !self.undo && lacks_model() {
             preview += &offer_model(context, may_ask)?;
         }
@@ -96,7 +95,7 @@ fn offer_model(context: &Context, may_ask: bool) -> Result<String> {
         return Ok(format!("{MODEL_GAIN} {LATER}"));
     }
     if agrees(&format!("{MODEL_GAIN} Download it?"))? {
-        match model::SMALL.download(&|done, total| context.terminal.progress("Fetching", done, total)) {
+        match model::download(&|done, total| context.terminal.progress("Fetching", done, total)) {
             Ok(folder) => return Ok(format!("The model is in {}.\n", folder.display())),
             Err(cause) => context.terminal.warn(&format!("{cause:#}")),
         }
