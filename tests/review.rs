@@ -182,3 +182,54 @@ fn a_handoff_and_a_week_each_fit_one_page() {
     assert_has(&studio.ok(&["show", "--week"]), &["# Week of Monday 11 May 2026", "Tue 12 May (missed) → Fri 15 May"]);
     assert_lacks(&studio.ok(&["show", "--week", "2026-05-06"]), &["15 May"]);
 }
+
+#[test]
+fn an_extra_that_the_studio_points_out_was_raised_by_the_client() {
+    let log = "
+        1 | 4 09:00 | client | jon  | - | request item=sc040 to=mara | Could you add a walrus?
+        2 | 4 10:00 | client | mara | 1 | scope item=sc040 closes=1 | That would be an extra.";
+    let studio = read_to(15, log);
+    for words in [&[][..], &["--audience", "client"]] {
+        assert_has(&review(&studio, words), &["| “Could you add a walrus?” | Jon Reyes | 4 May |"]);
+    }
+}
+
+#[test]
+fn a_guessed_item_is_not_stated_until_a_person_names_one() {
+    let studio = read_to(15, LATE);
+    let journal = studio.read("memory/2026-05-06.md");
+    let line = line_with(&journal, "**blocker**");
+    studio.write("memory/2026-05-06.md", journal.replace(line, &line.replace(" · given", " · item guessed · given")));
+    let item = || line_with(&review(&studio, &[]), "| blocker |").split('|').nth(3).unwrap().trim().to_owned();
+    assert_eq!(item(), "");
+    studio.ok(&["fix", "4", "--item", "sc050"]);
+    assert_eq!(item(), "Scene 050");
+}
+
+#[test]
+fn asking_a_colleague_for_news_is_no_chase() {
+    let log = "
+        1 | 4 09:00 | client | mara | - | request to=jon | Could you send the plates?
+        2 | 8 10:00 | team   | tom  | - | request repeats=1 | Did Jon ever send the plates?";
+    let text = review(&read_to(15, log), &[]);
+    assert_has(&text, &["Jon Reyes owes the plates"]);
+    assert_lacks(&text, &["chased"]);
+}
+
+#[test]
+fn a_final_that_follows_an_approval_is_not_in_review_again() {
+    let log = "
+        1 | 4 09:00 | client | mara | - | delivery item=sc040 | Here it is [file: sc040_v001.mov]
+        2 | 5 10:00 | client | jon  | - | approval item=sc040 | Approved
+        3 | 6 09:00 | client | mara | - | delivery item=sc040 | The final [file: sc040_v002.mov]";
+    assert_eq!(read_to(15, log).json(&["incident", "harbor"])["items"][0]["state"], "delivered");
+}
+
+#[test]
+fn a_yes_to_a_draft_is_not_told_as_the_items_approval() {
+    let log = "
+        1 | 4 09:00 | client | jon  | - | deadline item=sc040 due=22 | by the 22nd
+        2 | 5 09:00 | client | mara | - | delivery item=sc040 | A rough preview [file: sc040_v001.mov]
+        3 | 5 10:00 | client | jon  | - | approval item=sc040 | The movement is approved";
+    assert_has(&read_to(15, log).ok(&["update", "harbor"]), &["by Jon Reyes: Scene 040 (at that stage)"]);
+}

@@ -86,6 +86,7 @@ fn print_entry(entry: &Entry, studio: &Studio) -> String {
         REVISED.iter().filter(|(revised, _)| entry.revised == Some(*revised)).map(|(_, word)| word.to_string()),
     );
     fields.extend((!entry.sure).then(|| "unsure".to_owned()));
+    fields.extend(entry.item_unsure.then(|| "item guessed".to_owned()));
     fields.extend(BY.iter().filter(|(by, _)| entry.by == *by).map(|(_, word)| word.to_string()));
     let id = escape(entry.id.as_str());
     fields.push(entry.url.as_ref().map_or(id.clone(), |url| format!("[{id}]({})", target(url))));
@@ -198,6 +199,8 @@ fn parse_entry(mut entry: Entry, label: &str, fields: &[&str], studio: &Studio) 
             entry.revised = Some(*revised);
         } else if field == "unsure" {
             entry.sure = false;
+        } else if field == "item guessed" {
+            entry.item_unsure = true;
         } else if let Some(summary) = value("in short:") {
             entry.summary = Some(summary);
         } else if let Some(name) = value("in") {

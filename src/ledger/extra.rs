@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use super::{EntryRef, Ledger, index::include};
 use crate::{
     config::Named,
-    model::{Audience, Entry, ExtraState, Id, Kind, Money, words::topics},
+    model::{Audience, Entry, ExtraState, Id, Kind, Money, Side, words::topics},
 };
 
 #[derive(Clone, Debug)]
 pub struct Extra {
     /// The asking and everything about it since. Never empty.
     pub story: Vec<EntryRef>,
+    /// The client's request, where the story begins with the studio's reply that this is an extra.
+    pub(super) request: Option<EntryRef>,
     pub state: ExtraState,
     /// The entry that put it in that state.
     pub since: EntryRef,
@@ -27,11 +29,15 @@ impl Extra {
     pub(super) fn new(entry: &EntryRef, round: Option<usize>) -> Extra {
         let state = if round.is_some() { ExtraState::Billable } else { ExtraState::Asked };
         let (story, since) = (vec![entry.clone()], entry.clone());
-        Extra { story, state, since, quote: None, amount: None, shares_price: false, round }
+        Extra { story, request: None, state, since, quote: None, amount: None, shares_price: false, round }
     }
 
     pub fn first(&self) -> &Entry {
         &self.story[0]
+    }
+
+    pub fn asking(&self) -> &Entry {
+        self.request.as_deref().unwrap_or(self.first())
     }
 
     pub fn latest(&self) -> &Entry {
@@ -113,7 +119,8 @@ impl Ledger<'_> {
             self.index.undecided.entry(extra.first().project.clone()).or_default().remove(&place);
         }
         if about.is_empty() && entry.is(Kind::Scope) {
-            about.push(self.add_extra(Extra::new(entry, None)));
+            let request = self.request_behind(entry);
+            about.push(self.add_extra(Extra { request, ..Extra::new(entry, None) }));
         }
         for (nth, place) in about.into_iter().enumerate() {
             let amount = entry.amount.as_ref().map(|amount| self.in_its_currency(amount, &self.extras[place]));
@@ -138,6 +145,17 @@ impl Ledger<'_> {
                 );
             }
         }
+    }
+
+    fn request_behind(&self, reply: &Entry) -> Option<EntryRef> {
+        let is_its = |asked: &&EntryRef| {
+            asked.is(Kind::Request)
+                && asked.id.chat() == reply.id.chat()
+                && self.author_side(asked) == Some(Side::Client)
+                && self.author_side(reply) == Some(Side::Studio)
+        };
+        let answered = reply.closes.iter().chain(&reply.answers).filter_map(|id| self.thread(id));
+        answered.map(|thread| &thread.chain[0]).find(is_its).cloned()
     }
 
     /// A bare number is in the unit that the extra had, or else in its project's latest currency.

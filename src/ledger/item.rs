@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{EntryRef, Extra, Ledger, Thread, index::item_of};
-use crate::model::{Audience, Date, Entry, Id, Kind, Side};
+use crate::model::{Audience, Date, Entry, Id, Kind, Side, WorkStage};
 
 #[derive(Clone, Debug)]
 pub struct ItemLog {
     /// The first entry about it.
     pub briefed: EntryRef,
+    /// Whether that one has turned out to be about something else, so that the next takes its place.
+    pub(super) is_misbriefed: bool,
     /// The first request about it in each chat, if that came before any work was shown or is put to a vendor.
     pub(super) briefs: Vec<Id>,
     /// Whether it has come up with the client. Until then, what a vendor makes is the studio's to accept.
@@ -121,6 +123,7 @@ impl ItemLog {
     pub(super) fn new(entry: &EntryRef) -> ItemLog {
         ItemLog {
             briefed: entry.clone(),
+            is_misbriefed: false,
             briefs: Vec::new(),
             is_clients: false,
             rounds: Rounds::default(),
@@ -160,14 +163,14 @@ impl ItemLog {
         }
     }
 
-    /// After an approval, the same version again, or what meets a deadline or a request, is the handover.
+    /// After an approval, the same version again, the final, or what meets a deadline or a request, is the handover.
     fn show(&mut self, entry: &EntryRef, was_owed: bool) {
         let version = version(entry);
         let is_new_work = version.is_some() && version != self.version || version.is_none() && !entry.files.is_empty();
         let is_approved = matches!(self.state, ItemState::Approved | ItemState::Delivered)
             && self.state_since.audience == entry.audience
             || self.state_since.id.is_hand() && self.state.is_finished();
-        let is_handover = is_approved && (was_owed || !is_new_work);
+        let is_handover = is_approved && (was_owed || !is_new_work || entry.stage == Some(WorkStage::Final));
         self.enter(if is_handover { ItemState::Delivered } else { ItemState::InReview }, entry);
         self.version = version.or(self.version.take());
         self.shown = Some(entry.clone());
@@ -183,7 +186,18 @@ fn version(entry: &Entry) -> Option<String> {
 }
 
 impl Ledger<'_> {
+    /// An item's first entry that was only a guess gives way once its end is about another item.
+    fn check_briefs(&mut self, end: &Entry) {
+        let begun = end.closes.iter().filter_map(|id| Some(self.thread(id)?.chain[0].clone()));
+        for first in begun.filter(|first| first.item_unsure && end.has_other_item(first)).collect::<Vec<_>>() {
+            if let Some(log) = first.item.clone().and_then(|item| self.items.get_mut(&(first.project.clone(), item))) {
+                log.is_misbriefed |= log.briefed.id == first.id;
+            }
+        }
+    }
+
     pub(super) fn track_item(&mut self, entry: &EntryRef) -> Option<Step> {
+        self.check_briefs(entry);
         // A quote for an extra, or the answer to one, says nothing about the item itself.
         let is_paperwork = entry.state.is_some() && !entry.id.is_hand();
         let side = self.author_side(entry);
@@ -215,6 +229,9 @@ impl Ledger<'_> {
         let mut extra_round = None;
         if let Some(item) = entry.item.as_ref().filter(|_| !entry.is_remark()) {
             let log = self.items.entry((entry.project.clone(), item.clone())).or_insert_with(|| ItemLog::new(entry));
+            if std::mem::take(&mut log.is_misbriefed) {
+                log.briefed = entry.clone();
+            }
             let is_first_in_chat = log.briefs.iter().all(|brief| brief.chat() != entry.id.chat());
             let is_new_work = log.shown.is_none() || (entry.audience == Audience::Vendor && side == Some(Side::Studio));
             if entry.is(Kind::Request) && entry.repeats.is_none() && is_first_in_chat && is_new_work {

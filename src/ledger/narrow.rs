@@ -170,6 +170,7 @@ impl Narrowing<'_, '_> {
             if self.part.entries.iter().any(is_seen) { whole.clone() } else { seen }
         });
         let quote = whole.quote.as_ref().and_then(|quote| self.seen(quote));
-        self.part.add_extra(Extra { story, since, quote, amount, ..whole.clone() });
+        let request = whole.request.as_ref().and_then(|request| self.seen(request)).filter(|request| request.sure);
+        self.part.add_extra(Extra { story, request, since, quote, amount, ..whole.clone() });
     }
 }

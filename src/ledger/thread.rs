@@ -1,5 +1,5 @@
 use super::EntryRef;
-use crate::model::{By, Date, Entry, Id, Kind, add_days};
+use crate::model::{Audience, By, Date, Entry, Id, Kind, add_days};
 
 /// A request, commitment, deadline or blocker, with its repeats.
 #[derive(Clone, Debug)]
@@ -180,9 +180,11 @@ impl Thread {
         self.trusted().find(|entry| entry.is(Kind::Blocker))
     }
 
-    /// How often it was asked for again. Saying once more that work is blocked is not asking.
+    /// How often it was asked for again. Saying once more that work is blocked is not asking, and nor is asking a
+    /// colleague how things stand with an outsider.
     pub fn times_chased(&self) -> usize {
-        self.trusted().filter(|entry| entry.is(Kind::Request) && entry.id != self.first().id).count()
+        let is_heard = |entry: &Entry| entry.audience != Audience::Internal || self.first().audience == entry.audience;
+        self.trusted().filter(|entry| entry.is(Kind::Request) && entry.id != self.first().id && is_heard(entry)).count()
     }
 
     /// The day from which nobody has replied.

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::{Thread, View};
-use crate::model::{Date, Side};
+use crate::model::{Date, Kind, Side};
 
 /// The calendar days on which something waited on each side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -14,9 +14,12 @@ pub struct DaysBySide {
 }
 
 impl View<'_> {
-    /// The last day of a wait: its close, else its lapse, else as far as is known.
+    /// The last day of a wait: its close, else its lapse, else as far as is known. A question that may have been
+    /// answered before its sure end is not said to have waited longer.
     pub fn waited_until(&self, thread: &Thread) -> Date {
-        thread.until().unwrap_or_else(|| self.horizon(thread.first()).min(thread.lapses_on(self.config().lapse_days)))
+        let guessed = thread.closed_by.as_ref().filter(|first| !first.sure && !thread.is(Kind::Blocker));
+        let until = thread.until().map(|until| guessed.map_or(until, |guess| guess.day().min(until)));
+        until.unwrap_or_else(|| self.horizon(thread.first()).min(thread.lapses_on(self.config().lapse_days)))
     }
 
     /// Counts the days of these waits, each from its given day, so that overlaps count once. The day of the answer is

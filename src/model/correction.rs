@@ -73,6 +73,8 @@ pub enum Field {
     Declines,
     On,
     Sure,
+    #[strum(serialize = "item-sure")]
+    ItemSure,
 }
 
 impl Act {
@@ -124,6 +126,7 @@ impl Field {
             Field::Declines => all(&entry.declines),
             Field::On => all(entry.on),
             Field::Sure => if entry.sure { "yes" } else { "no" }.to_owned(),
+            Field::ItemSure => if entry.item_unsure { "no" } else { "yes" }.to_owned(),
         }
     }
 
@@ -157,6 +160,7 @@ impl Field {
             Field::Declines => entry.declines = ids(),
             Field::On => entry.on = value.parse().ok(),
             Field::Sure => entry.sure = value == "yes",
+            Field::ItemSure => entry.item_unsure = value != "yes",
         }
     }
 }
@@ -168,7 +172,7 @@ impl Change {
         if old == new {
             return Vec::new();
         }
-        let new = Entry { sure: true, ..new.clone() };
+        let new = Entry { sure: true, item_unsure: new.item_unsure && new.item == old.item, ..new.clone() };
         let changes = Field::VARIANTS.iter().map(|&field| Change { field, from: field.get(old), to: field.get(&new) });
         changes.filter(|c| c.from != c.to || (c.field == Field::Kinds && !old.sure)).collect()
     }

@@ -26,6 +26,9 @@ pub struct Entry {
     pub url: Option<String>,
     pub by: By,
     pub sure: bool,
+    /// Whether its item is a doubtful guess. It is filed under that item, but a review does not say so.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub item_unsure: bool,
     pub files: Vec<String>,
     /// Waits that this replies to without ending them.
     pub answers: Vec<Id>,
@@ -88,6 +91,7 @@ struct EveryField {
     url: Option<String>,
     by: By,
     sure: bool,
+    item_unsure: bool,
     files: Vec<String>,
     answers: Vec<Id>,
     amount: Option<Money>,
@@ -183,6 +187,11 @@ impl Entry {
     /// Whether both are about the same named item.
     pub fn shares_item(&self, other: &Entry) -> bool {
         self.item.is_some() && self.item == other.item && self.project == other.project
+    }
+
+    /// Whether it is surely about another item.
+    pub fn has_other_item(&self, other: &Entry) -> bool {
+        self.item.is_some() && !self.item_unsure && !self.shares_item(other)
     }
 
     /// A copy about each of its further items alone.

@@ -10,7 +10,7 @@ use crate::{
     config::Config,
     journal::{Journals, NOT_ENGLISH, Studio},
     ledger::{EntryRef, HeadStart, Replay},
-    model::{By, Date, Entry, Id, Message, Revised, Time, add_days, words::shorten},
+    model::{By, Date, Entry, Field, Id, Message, Revised, Time, add_days, words::shorten},
     reader::{DayNote, DayNotes, ReadOptions, ReaderPipeline, reactions},
     source::secrets,
 };
@@ -204,6 +204,7 @@ fn with_fixes(mut entry: Entry, journals: &Journals, studio: &Studio) -> Result<
         for fix in journals.corrections.iter().filter(|c| c.target == id && !c.changes().is_empty()) {
             fix.apply(&mut entry);
             entry.sure = true;
+            entry.item_unsure &= fix.changes().iter().all(|change| change.field != Field::Item);
         }
     }
     studio.normalize(&mut entry);

@@ -99,6 +99,7 @@ pub struct Reading {
     pub project: Option<String>,
     pub by: By,
     pub sure: bool,
+    pub item_unsure: bool,
     /// The words that matter, where the reader can tell them better than [`quote`] does.
     pub quote: Option<String>,
     pub summary: Option<String>,
@@ -305,6 +306,7 @@ impl<'a> ReaderPipeline<'a> {
             ..Entry::default()
         };
         self.studio.normalize(&mut entry);
+        let doubted = entry.item.clone().filter(|_| reading.item_unsure);
         if matches!(entry.by, By::Builtin | By::Tag) && !entry.is_remark() {
             entry.item = provisional::item(&entry, &message.text, ledger);
         }
@@ -314,6 +316,7 @@ impl<'a> ReaderPipeline<'a> {
         if entry.by.is_guess() {
             links::check(&mut entry, incoming, ledger);
         }
+        entry.item_unsure = doubted.is_some() && entry.item == doubted;
         // An answer or a chase in a mixed chat belongs where its thread does.
         let linked = entry.closes.iter().chain(&entry.repeats).filter_map(|id| ledger.thread(id)?.project());
         entry.project = entry.project.take().or(linked.map(str::to_owned).next());

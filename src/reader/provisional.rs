@@ -21,7 +21,7 @@ const DELIVERABLES: &str = "advert banner billboard booklet brochure bumper cata
 /// These are one with a word before them: "hero film".
 const SORTS: &str = "animation deck film logo loop model spot video";
 /// These do not tell one piece of work from another.
-const FORMS: &str = "animated artwork complete corrected cut delivery edit finished full pass renders revised round set short \
+const FORMS: &str = "animated artwork complete corrected cut deliverables delivery edit finals finished masters full pass renders revised round set short \
     updated versions whole";
 const PAPERS: &str = "estimate invoice quote schedule";
 

@@ -26,7 +26,7 @@ const VAGUE: &str = "answer bit call chance chat day days decision end favor fav
     look lot minute minutes moment news no one ones opinion other others part point problem question reply rest same sec \
     second shout stuff thing things thought thoughts time try update view way week weeks word work yes";
 /// These name none by themselves.
-const BARE: &str = "agreement approval copy cost extra feedback notes figure file files final finished link name names number plan price quote start version";
+const BARE: &str = "agreement approval copy cost extra feedback note figure file final finished link name number plan price quote start version";
 /// These begin a new clause.
 const VERBS: &str = "add ask confirm get give have let make put say see send take tell stay stays";
 
@@ -131,8 +131,8 @@ fn noun_phrase(text: &str) -> Option<String> {
     let is_about_time = ["date", "deadline", "new", "first", "next"].contains(&&*head);
     // "Get the studio enrolled" asks for no studio.
     let ends_in_verb = last.ends_with("ed") || last.ends_with("'d");
-    let is_vague =
-        is_in(VAGUE, &head) || is_in(BARE, &phrase.join(" ").to_lowercase()) || !head.contains(char::is_alphabetic);
+    let is_bare = phrase.len() == 1 && is_in(BARE, last.strip_suffix('s').unwrap_or(&last));
+    let is_vague = is_in(VAGUE, &head) || is_bare || !head.contains(char::is_alphabetic);
     (is_whole && !is_vague && !is_about_time && !ends_in_verb).then(|| phrase.join(" "))
 }
 

@@ -64,7 +64,10 @@ fn entry(opened: &OpenedVault, page: &Page, entry: &Entry) -> String {
 pub fn correction(opened: &OpenedVault, page: &Page, correction: &Correction, is_in_journal: bool) -> String {
     let project = opened.journals.entry(&correction.target).and_then(|entry| entry.project.as_deref());
     let day = |day: Date| page.filter("day", day);
-    let changes = correction.changes().iter().filter(|change| change.from != change.to && change.field != Field::Sure);
+    let changes = correction
+        .changes()
+        .iter()
+        .filter(|change| change.from != change.to && ![Field::Sure, Field::ItemSure].contains(&change.field));
     let mut parts: Vec<String> = changes
         .map(|change| {
             let [from, to] = [&change.from, &change.to].map(|text| value(opened, page, project, change.field, text));

@@ -247,12 +247,12 @@ fact:
     {{ deadline | subject }} is due {{ deadline.due | on }} and
     {% if progress.kind == 'approved' %} has not gone out since its approval {{ progress.on | on }}
     {% elif progress.kind == 'shown' %} {{ progress | unanswered }}
-    {% elif progress.kind == 'notes_given' %} nothing has been shown since the notes of {{ progress.on | short_day }}
+    {% elif progress.kind == 'notes_given' %} no new version has been shown since the notes of {{ progress.on | short_day }}
     {% else %} nothing has been shown yet{% endif %}
     {{ deadline | caveats }}
   sent_back: |-
     {{ deadline | subject }} {% if deadline.days_late > 0 %}was{% else %}is{% endif %} due {{ deadline.due | on }}
-    ; the version shown {{ shown_on | on }} came back with notes, and nothing has been shown since
+    ; the version shown {{ shown_on | on }} came back with notes, and no new version has been shown since
     {{ notes.unread_since | unread }}{{ deadline | moved }}
   client_wrote: "{{ said.who }} wrote {{ said.at | on }}: {{ said | whole_quote }}"
   stood_still: |-
@@ -588,11 +588,11 @@ review:
     released: Added by the studio
     chronology: Chronology
   empty:
-    seen: None was seen.
+    seen: None was recorded.
     items: No entry names an item.
     moves: No date that was set in these chats has moved.
     waiting: Nothing waited overnight.
-    owed: Nothing.
+    owed: No request or promise is open.
     chronology: There is no entry in this period.
   summary:
     late: Late or moved
@@ -601,9 +601,9 @@ review:
     owed: Still owed
     none:
       late: no date that was set in these chats
-      owed: nothing
+      owed: no open request or promise
     more: "And {{ value }} more, below"
-  waiting_note: A day counts once for a side, however many things waited on it. A brief that was taken on is work in hand, and no wait.
+  waiting_note: A day counts once for a side, however many things waited on it. A brief that was taken on is work in hand, and no wait. A stop that names nobody counts for no side.
   slipped: |-
     {{ value | subject }}
     {% if met_on and not moves %} was delivered {{ met_on | on }}, {{ slip | days }} after it was due
@@ -639,7 +639,7 @@ review:
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
     stopped_by: "by {{ said.at | short_day }} {{ said.at | time }}"
-    stopped_at_least: "{% if value %}at least {{ value | days }}{% else %}not stated in our chats{% endif %}"
+    stopped_at_least: "{% if value %}at least {{ value | days }}{% else %}none recorded{% endif %}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} the same day
       {% elif ended_on %}{{ ended_on | short_day }} ({{ days | days }})

@@ -231,12 +231,12 @@ fact:
     {{ deadline | subject }} vence {{ deadline.due | on }} y
     {% if progress.kind == 'approved' %} no se ha entregado desde que se aprobó {{ progress.on | on }}
     {% elif progress.kind == 'shown' %} {{ progress | unanswered }}
-    {% elif progress.kind == 'notes_given' %} no se ha mostrado nada desde los comentarios del {{ progress.on | short_day }}
+    {% elif progress.kind == 'notes_given' %} no se ha mostrado otra versión desde los comentarios del {{ progress.on | short_day }}
     {% else %} aún no se ha mostrado nada{% endif %}
     {{ deadline | caveats }}
   sent_back: |-
     {{ deadline | subject }} {% if deadline.days_late > 0 %}vencía{% else %}vence{% endif %} {{ deadline.due | on }}
-    ; la versión mostrada {{ shown_on | on }} volvió con comentarios y no se ha mostrado nada desde entonces
+    ; la versión mostrada {{ shown_on | on }} volvió con comentarios y no se ha mostrado otra versión desde entonces
     {{ notes.unread_since | unread }}{{ deadline | moved }}
   client_wrote: "{{ said.who }} escribió {{ said.at | on }}: {{ said | whole_quote }}"
   stood_still: |-
@@ -381,7 +381,7 @@ journal:
   no_tasks: No vence nada y no hay nada que reclamar.
   no_messages: No se ha leído ningún mensaje de este día.
   nothing_open: No hay nada pendiente.
-  no_problems: No se ha visto ninguno.
+  no_problems: No se ha registrado ninguno.
   before_evening: Se escribe en la pasada de la tarde.
   more_tasks: "Y {{ value }} más en {{ value | all_open }}."
   rest: "{% if has_lines %}Además{% else %}Ninguno es seguro{% endif %}: {{ parts | listed }}."
@@ -562,11 +562,11 @@ review:
     released: Añadido por el estudio
     chronology: Cronología
   empty:
-    seen: No se ha visto ninguno.
+    seen: No se ha registrado ninguno.
     items: Ninguna entrada nombra una pieza.
     moves: No ha cambiado ninguna de las fechas fijadas en estos chats.
     waiting: Nada esperó de un día para otro.
-    owed: Nada.
+    owed: No hay peticiones ni promesas abiertas.
     chronology: No hay entradas en este periodo.
   summary:
     late: Con retraso o aplazado
@@ -575,9 +575,9 @@ review:
     owed: Aún pendiente
     none:
       late: ninguna de las fechas fijadas en estos chats
-      owed: nada
+      owed: ninguna petición ni promesa
     more: "Y {{ value }} más (véase más abajo)"
-  waiting_note: Cada día se cuenta una sola vez para cada parte, aunque tuviera varios asuntos pendientes. Un encargo aceptado es trabajo en curso, no una espera.
+  waiting_note: Cada día se cuenta una sola vez para cada parte, aunque tuviera varios asuntos pendientes. Un encargo aceptado es trabajo en curso, no una espera. Un parón que no nombra a nadie no cuenta para ninguna parte.
   slipped: |-
     {{ value | subject }}
     {% if met_on and not moves %} se entregó {{ met_on | on }}, {{ slip | days }} después de su fecha
@@ -612,7 +612,7 @@ review:
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
     stopped_by: "al menos desde el {{ said.at | short_day }} {{ said.at | time }}"
-    stopped_at_least: "{% if value %}al menos {{ value | days }}{% else %}no consta en nuestros chats{% endif %}"
+    stopped_at_least: "{% if value %}al menos {{ value | days }}{% else %}ninguno registrado{% endif %}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} del mismo día
       {% elif ended_on %}{{ ended_on | short_day }} ({{ days | days }})

@@ -232,12 +232,12 @@ fact:
     {{ deadline | subject }} — срок {{ deadline.due | on }}, а
     {% if progress.kind == 'approved' %} после утверждения {{ progress.on | on }} ничего не отправлено
     {% elif progress.kind == 'shown' %} {{ progress | unanswered }}
-    {% elif progress.kind == 'notes_given' %} после правок от {{ progress.on | short_day }} ничего не показано
+    {% elif progress.kind == 'notes_given' %} после правок от {{ progress.on | short_day }} новая версия не показана
     {% else %} ещё ничего не показано{% endif %}
     {{ deadline | caveats }}
   sent_back: |-
     {{ deadline | subject }} — срок {% if deadline.days_late > 0 %}был {% endif %}{{ deadline.due | on }}
-    ; версия, показанная {{ shown_on | on }}, вернулась с правками, и с тех пор ничего не показано
+    ; версия, показанная {{ shown_on | on }}, вернулась с правками, и новая версия с тех пор не показана
     {{ notes.unread_since | unread }}{{ deadline | moved }}
   client_wrote: "{{ said.who }}, {{ said.at | on }}: {{ said | whole_quote }}"
   stood_still: "Работа стояла с {{ said.at | moment }} до {{ until | moment }}: {{ said | quote }}"
@@ -558,11 +558,11 @@ review:
     released: Дополнение от студии
     chronology: Хронология
   empty:
-    seen: Не замечено.
+    seen: Не записано.
     items: Ни в одной записи не названа позиция.
     moves: Ни один срок, названный в этих чатах, не переносился.
     waiting: Ожиданий дольше дня не было.
-    owed: Ничего.
+    owed: Открытых просьб и обещаний нет.
     chronology: За этот период записей нет.
   summary:
     late: Задержки и переносы
@@ -571,9 +571,9 @@ review:
     owed: Ещё не закрыто
     none:
       late: ни один срок из названных в этих чатах
-      owed: нет
+      owed: открытых просьб и обещаний нет
     more: "И ещё {{ value }} — см. ниже"
-  waiting_note: День засчитывается стороне один раз, независимо от числа открытых вопросов. Принятое в работу задание ожиданием не считается.
+  waiting_note: День засчитывается стороне один раз, независимо от числа открытых вопросов. Принятое в работу задание ожиданием не считается. Простой, в котором никто не назван, не засчитывается никому.
   slipped: |-
     {{ value | subject }} —
     {% if met_on and not moves %} сдано {{ met_on | on }}, на {{ slip | days }} позже срока
@@ -608,7 +608,7 @@ review:
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"
     stopped_by: "не позднее {{ said.at | short_day }} {{ said.at | time }}"
-    stopped_at_least: "{% if value %}не менее {{ value }} дн.{% else %}в наших чатах не указано{% endif %}"
+    stopped_at_least: "{% if value %}не менее {{ value }} дн.{% else %}не записано{% endif %}"
     until: |-
       {% if ended_at and not days %}{{ ended_at | time }} того же дня
       {% elif ended_on %}{{ ended_on | short_day }} ({{ days | days }})

@@ -34,7 +34,10 @@ fn links_through_an_internal_chat_hold_in_the_clients_copy() {
     for copy in [&ours, &theirs] {
         assert_has(
             copy,
-            &["Tower was delivered on Fri 15 May, 7 days after its first date", "**Still owed:** nothing"],
+            &[
+                "Tower was delivered on Fri 15 May, 7 days after its first date",
+                "**Still owed:** no open request or promise",
+            ],
         );
     }
     assert_has(line_with(&theirs, "| Ana Petrov | Tower:"), &["11 May (5 days)", "client/5"]);

@@ -57,12 +57,13 @@ prop_compose! {
         (due, to, closes, repeats, answers) in (option::of(-999..999i64), option::of(name()), vec(id(), 0..3), option::of(id()), vec(id(), 0..2)),
         (files, summary, state, cents) in (vec(name(), 0..3), option::of(name()), option::of(name()), option::of(0..u64::from(u32::MAX))),
         (by, sure, revised) in (select(&[By::Given, By::Tag, By::Builtin, By::Llm][..]), any::<bool>(), option::of(select(&[Revised::Edited, Revised::Deleted][..]))),
+        item_unsure in any::<bool>(),
         currency in select(&["", "$", "€", "CHF", "days", "hours"][..]),
         (title, stage, extras) in (option::of(name()), option::of(select(&[WorkStage::Draft, WorkStage::Final][..])), vec(id(), 0..2)),
     ) -> Entry {
         Entry {
             id, at, author, text, kinds, item, to, closes, repeats, answers, files, summary, state, by, sure, revised,
-            title, stage, extras,
+            title, stage, extras, item_unsure,
             url: url.map(|path| format!("https://chat.example/{path}")),
             project: project.map(str::to_owned),
             due: due.map(|days| add_days(day(), days)),

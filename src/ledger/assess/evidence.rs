@@ -175,7 +175,7 @@ impl View<'_> {
 
     /// An extra's asking, with its title.
     pub fn asking(&self, extra: &Extra) -> Said {
-        Said { title: extra.titled().and_then(|entry| entry.title.clone()), ..self.said(extra.first()) }
+        Said { title: extra.titled().and_then(|entry| entry.title.clone()), ..self.said(extra.asking()) }
     }
 
     pub fn item_name(&self, project: Option<&str>, item: Option<&str>) -> Option<String> {

@@ -97,11 +97,18 @@ impl Assessment<'_> {
         Update {
             read_to: least_read.filter(|&least| view.is_behind(least)).map(|least| least.date_naive()),
             delivered: lines(self.latest(Kind::Delivery, Side::Studio, since), &delivered),
-            approved: lines(self.latest(Kind::Approval, Side::Client, since), &|entry| Line::Approved {
-                said: view.said(entry),
-            }),
+            approved: lines(self.latest(Kind::Approval, Side::Client, since), &|entry| self.approved(entry)),
             needed: self.needed(&matters),
             next: self.next(&matters),
+        }
+    }
+
+    /// A yes to a draft of something that is still due is not the item's approval.
+    fn approved(&self, approval: &Entry) -> Line {
+        let log = approval.item.as_deref().and_then(|item| self.view.ledger.item(approval.project.as_deref(), item));
+        let draft = log.filter(|log| self.view.item_standing(log).is_interim).and_then(|log| log.shown.as_ref());
+        Line::Approved {
+            said: Said { stage: approval.stage.or(draft.and_then(|one| one.stage)), ..self.view.said(approval) },
         }
     }
 

@@ -132,6 +132,7 @@ impl Reader for Builtin {
         let taught = lessons.item(reading.labels.item.as_deref(), context.project);
         if let Some((project, item)) = taught.filter(|_| names_no_item && reading.labels.say_something()) {
             (reading.project, reading.labels.item) = (project.map(str::to_owned), Some(item.to_owned()));
+            reading.item_unsure = false;
         }
         Ok(reading)
     }

@@ -20,10 +20,13 @@ use crate::{
 /// How many people are weighed: those who are named, and then those who were last heard from.
 const OPTIONS: usize = 16;
 const LEAST_CHANCE: f32 = 0.35;
-/// A review must not lay stopped work at another side's door on a guess.
+/// A review must not lay a wait at the door of someone who is not named, or stopped work at another side's, on a guess.
 const LEAST_TO_BLAME: f32 = 0.7;
 /// The least chance of repeating a thread at which a message is about it.
 const LEAST_TO_BEAR_ON: f32 = 0.1;
+/// What is said to the face of those whom work waits for.
+const STUDIO_WAITS: &[&str] = &["you", "your", "until", "till", "til", "waiting", "without", "need", "needs"];
+const OUTSIDER_WAITS: &[&str] = &["you", "your", "yours", "until we have", "waiting", "without"];
 
 pub fn who_must_act<'a>(
     context: &Context<'a>,
@@ -55,6 +58,7 @@ pub fn who_must_act<'a>(
     }
     let chances: Vec<((&str, Key), f32)> = people.into_iter().zip(question.shares()?).collect();
     let of_side = |side: Side| chances.iter().filter(move |((_, one), _)| context.names.side(*one) == side);
+    let is_named = |person: Key| context.message_features().named.people.contains(&person);
     let is_founded = |&(_, person): &(&str, Key)| {
         let side = context.names.side(person);
         if kinds != [Kind::Blocker] || side == context.side {
@@ -62,15 +66,16 @@ pub fn who_must_act<'a>(
         }
         let is_likely = of_side(side).map(|(_, chance)| chance).sum::<f32>() >= LEAST_TO_BLAME;
         let is_pointed_at = match context.side {
-            Side::Studio => context.audience != Audience::Internal || is_in_question(person, context, links),
-            _ => {
-                has_any(&text, &["you", "your", "yours", "until we have", "waiting", "without"])
-                    || context.message_features().named.people.contains(&person)
+            Side::Studio => {
+                let is_to_their_face = context.audience != Audience::Internal && has_any(&text, STUDIO_WAITS);
+                is_to_their_face || is_in_question(person, context, links)
             }
+            _ => has_any(&text, OUTSIDER_WAITS) || is_named(person),
         };
         is_likely && is_pointed_at
     };
-    Ok(best(chances.iter().copied(), LEAST_CHANCE).filter(is_founded).map(|(id, _)| id))
+    let likely = chances.iter().copied().filter(|&((_, person), chance)| chance >= LEAST_TO_BLAME || is_named(person));
+    Ok(best(likely, LEAST_CHANCE).filter(is_founded).map(|(id, _)| id))
 }
 
 /// The name that a message opens with, in lower case, if it is nobody's. It is then put to no one of another name.

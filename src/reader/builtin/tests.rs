@@ -209,3 +209,24 @@ fn the_next_words_after_a_question_may_be_its_answer() {
         read(SETTINGS, &[("team", "mara", "Ola, are we still on for the Friday render?"), ("team", "ola", "Hardly")]);
     assert_eq!(entries[1].closes, [entries[0].id.clone()]);
 }
+
+#[test]
+fn word_to_a_client_of_the_studios_own_trouble_does_not_wait_on_them() {
+    let blamed = |text| read(SETTINGS, &[WEEK[1], WEEK[2], ("client", "mara", text)]).last().unwrap().to.clone();
+    assert_eq!(blamed("Our render farm is down, so sc050 is stuck"), None);
+    assert_eq!(blamed("We are stuck until we have your plates").as_deref(), Some("jon"));
+}
+
+#[test]
+fn what_is_put_to_a_whole_team_is_no_sure_request() {
+    let is_sure = |text| read(SETTINGS, &[("team", "mara", text)]).iter().any(|one| one.is(Kind::Request) && one.sure);
+    assert!(!is_sure("Please send me the final logo"));
+    assert!(is_sure("Ola, please send me the final logo"));
+}
+
+#[test]
+fn a_date_for_the_finals_is_one_for_the_item() {
+    let entries =
+        read(SETTINGS, &[("other", "bea", "The festival poster goes to print, so I need the finals by 20 March.")]);
+    assert_eq!(outline(&entries), ["0 deadline poster"]);
+}

@@ -12,7 +12,7 @@ use super::{
     scorer::{best, most},
 };
 use crate::{
-    model::{By, Date, Kind, Labels, words},
+    model::{Audience, By, Date, Kind, Labels, words},
     reader::Reading,
 };
 
@@ -28,8 +28,8 @@ const REPEATS: f32 = 0.2;
 /// The least chance for an `unblocked` to end a blocker, and for a blocker to be filed under an earlier request.
 const UNBLOCKS: f32 = 0.2;
 const JOINS: f32 = 0.8;
-/// The least chance of a sure entry.
-const SURE: f32 = 0.75;
+/// The least chance of a sure entry, and of a sure item.
+const SURE: f32 = 0.8;
 
 pub fn reach<'a>(
     context: &Context<'a>,
@@ -50,6 +50,9 @@ pub fn reach<'a>(
     let item = items.best(ITEM).filter(|item| !is_answer || is_answered(item));
     let confidence = if is_answer { most(closed.iter().map(|link| link.closes)) } else { any_of(&kinds, chances) };
 
+    let sure = confidence >= SURE && !is_announcement(context, &kinds);
+    let item_unsure = item.is_some_and(|item| is_guessed(item, context, items, &closed));
+
     let labels = Labels {
         item: item.map(|item| item.id.clone()),
         due: due(context, &kinds),
@@ -64,9 +67,26 @@ pub fn reach<'a>(
         labels,
         project: project.map(str::to_owned),
         by: By::Builtin,
-        sure: confidence >= SURE,
+        sure,
+        item_unsure,
         ..Reading::default()
     })
+}
+
+/// What is put to a whole team, with no question, name or date, is as often a rule or a wish as a request.
+fn is_announcement(context: &Context, kinds: &[Kind]) -> bool {
+    let is_to_all = context.parent.is_none() && context.message_features().named.people.is_empty();
+    let asks = context.due.is_some() || context.said.message.text.contains('?');
+    kinds == [Kind::Request] && context.audience == Audience::Internal && is_to_all && !asks
+}
+
+/// An item that is not named is no surer than the one in the entry that the message follows on from.
+fn is_guessed(item: &ItemName, context: &Context, items: &ItemChances, closed: &[&Link]) -> bool {
+    let replied_to = context.parent.as_ref().and_then(|said| said.entry);
+    let mut followed = closed.iter().map(|link| link.open.first()).chain(replied_to);
+    let follows_guess = followed.any(|prior| prior.item == Some(item.key) && prior.entry.item_unsure);
+    let is_doubtful = follows_guess || items.sum(|other| other.key == item.key) < SURE;
+    is_doubtful && !context.message_features().named.has(item)
 }
 
 /// Makes a message at least an unsure answer to a thread.

@@ -130,7 +130,7 @@ pub fn reading(claim: Claim, incoming: &MessageInContext, context: &ReadContext)
     if !labels.say_something() && extras.is_empty() && declines.is_empty() {
         return Reading { by: By::Llm, ..Reading::default() };
     }
-    Reading { labels, project, more_items, extras, declines, by: By::Llm, sure, quote, summary }
+    Reading { labels, project, more_items, extras, declines, by: By::Llm, sure, item_unsure: false, quote, summary }
 }
 
 /// A client may be shown the titles of their chat, so those take no word from another.

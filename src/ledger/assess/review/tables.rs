@@ -12,7 +12,7 @@ use crate::{
         assess::{Amount, Cited, ExtraTotal, Fact, ItemStanding, Party, Said, Source, Sources, Step},
         is_same_stop,
     },
-    model::{Audience, Date, Entry, Kind, Side, Time, days_between},
+    model::{Audience, By, Date, Entry, Kind, Side, Time, days_between},
 };
 
 #[derive(Serialize)]
@@ -120,7 +120,7 @@ impl Review<'_> {
         let row = |extra: &Extra| {
             // Of a message that says yes to one extra and no to another, the quotation may hold only one answer.
             let is_plain = extra.since.is(Kind::Decision) && (extra.since.declines.is_empty() || extra.is_in_part());
-            Sources::of([extra.first()].into_iter().chain(extra.evidence())).cite(ExtraRow {
+            Sources::of([extra.asking(), extra.first()].into_iter().chain(extra.evidence())).cite(ExtraRow {
                 said: self.view.asking(extra),
                 state: extra.state,
                 since: extra.since.day(),
@@ -211,16 +211,27 @@ impl Review<'_> {
 
     pub fn event_rows(&self) -> Vec<Cited<EventRow>> {
         let row = |entry: &Entry| {
+            let mut said = self.view.said(entry);
+            said.item.take_if(|_| self.doubts_item(entry));
             Sources::of([entry]).cite(EventRow {
-                said: self.view.said(entry),
+                said,
                 kinds: entry.labels(),
                 due: entry.due,
-                owner: entry.to.as_deref().map(|to| self.view.person(to)),
+                owner: entry.to.as_deref().filter(|_| entry.sure).map(|to| self.view.person(to)),
                 is_released: self.released.contains(entry),
                 is_unsure: !entry.sure,
             })
         };
         self.chronology().into_iter().map(row).collect()
+    }
+
+    /// Whether the reader was unsure of an entry's item, or what ended the exchange was surely about another.
+    fn doubts_item(&self, entry: &Entry) -> bool {
+        let ledger = self.view.ledger;
+        let replies = ledger.between(entry.day(), entry.day()).iter().filter(|one| one.answers.contains(&entry.id));
+        let threads = [&entry.id].into_iter().chain(replies.map(|one| &one.id)).filter_map(|id| ledger.thread(id));
+        let mut ends = threads.filter_map(|thread| thread.closed_by.as_ref());
+        entry.item_unsure || (entry.by == By::Builtin && ends.any(|end| end.has_other_item(entry)))
     }
 
     /// The first and last day that it covers.
