@@ -23,7 +23,7 @@ pub const TRAILER: &str = "Daybook-Tree: ";
 
 /// The settings that would change what daybook reads from git, stop a commit, or start a program. All others are the
 /// user's.
-const PINNED: [&str; 24] = [
+const PINNED: [&str; 23] = [
     "core.safecrlf=false",
     "core.fsmonitor=",
     "core.ignoreStat=false",
@@ -44,7 +44,6 @@ const PINNED: [&str; 24] = [
     "i18n.logOutputEncoding=UTF-8",
     "merge.autoStash=false",
     "maintenance.auto=false",
-    "gc.auto=0",
     "submodule.recurse=false",
     "fetch.recurseSubmodules=false",
     "push.recurseSubmodules=no",

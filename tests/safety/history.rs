@@ -296,3 +296,16 @@ fn a_row_that_stays_for_its_note_no_longer_reads_as_open() {
     assert!(line_with(&open, "client/2").starts_with("| | ~~Harbor~~ | ~~request~~ |"), "{open}");
     assert!(line_with(&open, "client/2").ends_with("| base |"));
 }
+
+#[test]
+fn a_pass_packs_the_repository_once_git_finds_it_untidy() {
+    let studio = Studio::new();
+    studio.at("4 18:30").ok(&["note", "We go with blue"]);
+    for words in ["We go with red", "We go with green"] {
+        studio.ok(&["note", words]);
+        studio.git(&["repack", "-q", "-d"]);
+    }
+    studio.git(&["config", "gc.autoPackLimit", "1"]);
+    studio.ok(&["note", "We go with grey"]);
+    assert_has(&studio.git(&["count-objects", "-v"]), &["count: 0\n", "packs: 1\n"]);
+}
