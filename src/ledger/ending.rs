@@ -78,8 +78,8 @@ impl Ledger<'_> {
             let is_reply = || request.chain.iter().any(|asked| part.first().answers.contains(&asked.id));
             let is_promised = part.is_promise() && is_reply() && part.due.is_none_or(|_| part.item() == request.item());
             let is_caused = || part.is(Kind::Blocker) && self.kinship(request, part).is_some();
-            let is_same_side = self.owing_side(part) == self.owing_side(request);
-            is_same_side && part.first().at >= request.first().at && (is_promised || is_caused())
+            let is_same_side = || self.owing_side(part) == self.owing_side(request);
+            part.first().at >= request.first().at && (is_promised || is_caused()) && is_same_side()
         };
         self.owed_places(delivery.day()).filter(|&place| is_part(&self.threads[place])).collect()
     }

@@ -1,6 +1,6 @@
 //! Work beyond what was agreed, from the asking through the quote to the invoice. Its states are on the entries.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::OnceLock};
 
 use super::{EntryRef, Ledger, index::include};
 use crate::{
@@ -23,13 +23,35 @@ pub struct Extra {
     pub shares_price: bool,
     /// Which round of a client's notes it is, if it is one beyond the allowance.
     pub round: Option<usize>,
+    /// Kept until its story grows.
+    pub(super) topics: OnceLock<BTreeSet<String>>,
 }
 
 impl Extra {
     pub(super) fn new(entry: &EntryRef, round: Option<usize>) -> Extra {
         let state = if round.is_some() { ExtraState::Billable } else { ExtraState::Asked };
         let (story, since) = (vec![entry.clone()], entry.clone());
-        Extra { story, request: None, state, since, quote: None, amount: None, shares_price: false, round }
+        Extra {
+            story,
+            request: None,
+            state,
+            since,
+            quote: None,
+            amount: None,
+            shares_price: false,
+            round,
+            topics: OnceLock::new(),
+        }
+    }
+
+    fn add(&mut self, entry: &EntryRef) {
+        self.story.push(entry.clone());
+        self.topics.take();
+    }
+
+    /// The words that tell it from other extras, as `find` has them.
+    pub fn topics(&self, find: impl FnOnce(&Extra) -> BTreeSet<String>) -> &BTreeSet<String> {
+        self.topics.get_or_init(|| find(self))
     }
 
     pub fn first(&self) -> &Entry {
@@ -104,7 +126,7 @@ impl Ledger<'_> {
             about.extend((!about.contains(&place)).then_some(place));
         }
         for &place in &about {
-            self.extras[place].story.push(entry.clone());
+            self.extras[place].add(entry);
             self.extras_of.entry(entry.id.clone()).or_default().push(place);
         }
         for place in entry.declines.iter().filter_map(|id| self.extra_place(id)).collect::<Vec<_>>() {
@@ -114,7 +136,7 @@ impl Ledger<'_> {
                 extra.amount = None;
                 continue;
             }
-            extra.story.push(entry.clone());
+            extra.add(entry);
             (extra.state, extra.since) = (ExtraState::Declined, entry.clone());
             self.index.undecided.entry(extra.first().project.clone()).or_default().remove(&place);
         }

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Deadline, Extra, ItemKey, Ledger, Thread};
-use crate::model::{Date, Entry, Id, Kind, add_days};
+use foldhash::HashMap;
+
+use super::{Deadline, EntryRef, Extra, ItemKey, Ledger, Thread};
+use crate::model::{Date, Entry, Id, Kind, Message, add_days};
 
 /// A lapsed thread stays among the recent ones for so many days, which is long enough to tell of it after a weekend.
 const GRACE: i64 = 5;
@@ -17,6 +19,9 @@ pub(super) struct Index {
     pub recent: BTreeMap<usize, Date>,
     pub lapsed: BTreeMap<String, BTreeSet<usize>>,
     pub swept: Date,
+    /// The recent ones again, by their chat and by their project. The empty name stands for no project.
+    pub in_chat: Groups<BTreeMap<usize, Date>>,
+    pub in_project: Groups<BTreeMap<usize, Date>>,
     /// The blockers that were closed.
     pub lifted: BTreeMap<ItemKey, BTreeSet<usize>>,
     /// Each deadline, after the thread that states it.
@@ -27,10 +32,37 @@ pub(super) struct Index {
     pub approved: BTreeSet<usize>,
     /// Extras with no yes or no, for every project that has had any extra.
     pub undecided: BTreeMap<Option<String>, BTreeSet<usize>>,
-    /// The entries that approve something, by project.
+    /// The entries by project, and those that approve something.
+    pub entries: Groups<Vec<usize>>,
     pub approvals: BTreeMap<Option<String>, Vec<usize>>,
     /// The day of each project's latest entry.
     pub last_about: BTreeMap<String, Date>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Groups<T>(HashMap<String, T>);
+
+impl<T: Default> Groups<T> {
+    fn change(&mut self, name: &str, change: impl FnOnce(&mut T)) {
+        match self.0.get_mut(name) {
+            Some(group) => change(group),
+            None => change(self.0.entry(name.to_owned()).or_default()),
+        }
+    }
+}
+
+impl Index {
+    /// With no day, it is taken out.
+    fn group(&mut self, thread: &Thread, place: usize, lapses_on: Option<Date>) {
+        let file = |group: &mut BTreeMap<usize, Date>| match lapses_on {
+            Some(day) => _ = group.insert(place, day),
+            None => _ = group.remove(&place),
+        };
+        self.in_chat.change(thread.first().id.chat(), file);
+        // A repeat can give it a project.
+        self.in_project.change("", |group| _ = group.remove(&place));
+        self.in_project.change(thread.project().unwrap_or_default(), file);
+    }
 }
 
 pub(super) fn item_key(project: Option<&str>, item: Option<&str>) -> Option<ItemKey> {
@@ -56,6 +88,7 @@ impl Ledger<'_> {
                 false => set.remove(&place),
             };
         }
+        index.group(thread, place, index.recent.get(&place).copied());
         if thread.end.is_some() && thread.is(Kind::Blocker) {
             item_key(thread.project(), thread.item()).map(|key| index.lifted.entry(key).or_default().insert(place));
         }
@@ -64,12 +97,14 @@ impl Ledger<'_> {
     pub(super) fn file_entry(&mut self, entry: &Entry) {
         let (index, cutoff) = (&mut self.index, add_days(entry.day(), -GRACE));
         index.last_about.extend(entry.project.clone().map(|project| (project, entry.day())));
+        index.entries.change(entry.project.as_deref().unwrap_or_default(), |group| group.push(self.entries.len()));
         if entry.is(Kind::Approval) {
             index.approvals.entry(entry.project.clone()).or_default().push(self.entries.len());
         }
         if cutoff > index.swept {
             index.swept = cutoff;
-            for (place, _) in index.recent.extract_if(.., |_, lapses_on| *lapses_on <= cutoff) {
+            for (place, _) in Vec::from_iter(index.recent.extract_if(.., |_, lapses_on| *lapses_on <= cutoff)) {
+                index.group(&self.threads[place], place, None);
                 index.lapsed.entry(self.threads[place].first().id.chat().to_owned()).or_default().insert(place);
             }
         }
@@ -94,6 +129,32 @@ impl Ledger<'_> {
         self.live_places(day).map(|place| &self.threads[place])
     }
 
+    /// The live threads that began in a chat or are in one of some projects. The day is not before the last entry's.
+    fn places_near(&self, day: Date, chat: &str, projects: &[Option<&str>]) -> Vec<usize> {
+        let theirs = projects.iter().filter_map(|project| self.index.in_project.0.get(project.unwrap_or_default()));
+        let near = theirs.chain(self.index.in_chat.0.get(chat)).flatten();
+        let mut places: Vec<usize> = near.filter(|(_, lapses_on)| day < **lapses_on).map(|(&place, _)| place).collect();
+        places.sort();
+        places.dedup();
+        places
+    }
+
+    pub fn live_near(&self, day: Date, chat: &str, projects: &[Option<&str>]) -> Vec<&Thread> {
+        self.places_near(day, chat, projects).into_iter().map(|place| &self.threads[place]).collect()
+    }
+
+    /// The open threads of a new entry's chat and of its project, oldest first.
+    pub(super) fn owed_near(&self, entry: &Entry) -> impl DoubleEndedIterator<Item = usize> + use<'_> {
+        let (places, threads) =
+            (self.places_near(entry.day(), entry.id.chat(), &[entry.project.as_deref()]), &self.threads[..]);
+        places.into_iter().filter(move |&place| threads[place].end.is_none())
+    }
+
+    pub fn open_near(&self, entry: &Entry) -> impl DoubleEndedIterator<Item = &Thread> + use<'_> {
+        let threads = &self.threads[..];
+        self.owed_near(entry).map(move |place| &threads[place])
+    }
+
     /// Threads that have neither ended nor lapsed on this day, oldest first.
     pub fn open_on(&self, day: Date) -> impl DoubleEndedIterator<Item = &Thread> {
         self.owed_places(day).map(|place| &self.threads[place])
@@ -115,7 +176,7 @@ impl Ledger<'_> {
     }
 
     /// The approvals in one project or in all, oldest first.
-    pub fn approvals(&self, project: Option<&str>) -> impl DoubleEndedIterator<Item = &super::EntryRef> {
+    pub fn approvals(&self, project: Option<&str>) -> impl DoubleEndedIterator<Item = &EntryRef> {
         let wanted = self.index.approvals.iter().filter(|(of, _)| project.is_none() || of.as_deref() == project);
         let mut places: Vec<usize> = wanted.flat_map(|(_, places)| places).copied().collect();
         places.sort_unstable();
@@ -132,8 +193,32 @@ impl Ledger<'_> {
         self.extras_of.get(id).into_iter().flatten().map(|&place| &self.extras[place])
     }
 
+    /// A project's entries, or those with none, from one day up to and including another.
+    pub fn between_in(
+        &self,
+        project: Option<&str>,
+        from: Date,
+        to: Date,
+    ) -> impl DoubleEndedIterator<Item = &EntryRef> {
+        let all = self.places_in(project);
+        let later = &all[all.partition_point(|&place| self.entries[place].day() < from)..];
+        later[..later.partition_point(|&place| self.entries[place].day() <= to)]
+            .iter()
+            .map(|&place| &self.entries[place])
+    }
+
+    /// Where those are among all the entries.
+    pub fn places_in(&self, project: Option<&str>) -> &[usize] {
+        self.index.entries.0.get(project.unwrap_or_default()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn entry_of(&self, message: &Message) -> Option<&EntryRef> {
+        let later = self.entries[self.entries.partition_point(|entry| entry.at < message.at)..].iter();
+        later.take_while(|entry| entry.at == message.at).find(|entry| entry.id == message.id)
+    }
+
     /// The entries from one day up to and including another.
-    pub fn between(&self, from: Date, to: Date) -> &[super::EntryRef] {
+    pub fn between(&self, from: Date, to: Date) -> &[EntryRef] {
         let later = &self.entries[self.entries.partition_point(|entry| entry.day() < from)..];
         &later[..later.partition_point(|entry| entry.day() <= to)]
     }

@@ -158,7 +158,7 @@ impl Ledger<'_> {
             let is_plain = !thread.is(Kind::Blocker) && !thread.is(Kind::Deadline);
             is_for_review && is_plain && asked.shares_item(verdict) && self.owing_side(thread) == Some(Side::Client)
         };
-        for place in self.owed_places(verdict.day()).filter(is_answered).collect::<Vec<_>>() {
+        for place in self.owed_near(verdict).filter(is_answered).collect::<Vec<_>>() {
             self.end_thread(place, End::by(verdict));
         }
     }

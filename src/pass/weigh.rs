@@ -8,14 +8,15 @@ use super::{ManualEdits, Pass, Scope};
 use crate::{
     config::Config,
     journal::Stage,
-    ledger::{HeadStart, Opinions, Replay, View},
-    model::{Act, Belief, Change, Date, Field, Id, Opinion, add_days},
+    ledger::{HeadStart, Opinions, Replay, View, assess::Suspect},
+    model::{Act, Belief, Change, Date, Field, Id, Opinion, add_days, days_between},
     reader::{ReadOptions, ReaderPipeline},
     source::secrets,
 };
 
 /// By how many points a chance must move to be written down again, if it leads to the same.
 const WORTH_NOTING: u8 = 10;
+const DAYS_WEIGHED: i64 = 3;
 
 impl Pass<'_> {
     /// Returns the ledger as it stood before the first day that was weighed.
@@ -53,7 +54,7 @@ impl Pass<'_> {
 
             let mut suspects = view.suspects();
             let earlier = |id: &Id, raised: Date| standing.standing(id, raised, day);
-            suspects.retain(|one| !earlier(&one.first.id, one.raised()).is_some_and(Opinion::is_settled));
+            suspects.retain(|one| !is_laid_aside(one, earlier(&one.first.id, one.raised()), view));
             let mut fresh = pipeline.weigh(view, &suspects)?;
             // With no new opinion, as in a clone without the messages, the one that was recorded stands.
             for suspect in &suspects {
@@ -64,12 +65,7 @@ impl Pass<'_> {
                     continue;
                 }
                 recorded.remove(id);
-                let assumed = if suspect.thread().is_none_or(|thread| view.believes(thread)) {
-                    Belief::Likely
-                } else {
-                    Belief::Unlikely
-                };
-                if is_news(&opinion, earlier, assumed, has_journal) {
+                if is_news(&opinion, earlier, assumed(suspect, view), has_journal) {
                     recorded.insert(id.clone(), opinion);
                 }
             }
@@ -97,6 +93,20 @@ impl Pass<'_> {
         let past = from.unwrap_or(today).iter_days().take_while(|&day| day < today && day <= lapse);
         past.filter(|day| busy.contains(day) || self.studio.config.is_workday(*day)).chain([today]).collect()
     }
+}
+
+/// What holds with no opinion.
+fn assumed(suspect: &Suspect, view: View) -> Belief {
+    if suspect.thread().is_none_or(|thread| view.believes(thread)) { Belief::Likely } else { Belief::Unlikely }
+}
+
+/// What was settled, or is still unlikely well after it became a trouble, is not weighed until it is raised again.
+fn is_laid_aside(suspect: &Suspect, earlier: Option<&Opinion>, view: View) -> bool {
+    let quiet_from = add_days(suspect.raised(), view.config().silence_days.into());
+    let troubled_from = suspect.problem.due.map_or(quiet_from, |due| due.max(quiet_from));
+    let is_old = days_between(troubled_from, view.horizon(suspect.first)) > DAYS_WEIGHED;
+    let is_unlikely = earlier.map_or(assumed(suspect, view), Opinion::belief) == Belief::Unlikely;
+    earlier.is_some_and(Opinion::is_settled) || (is_old && is_unlikely)
 }
 
 /// A day gets no journal merely for a chance that has drifted. `assumed` is what holds with no opinion.

@@ -2,7 +2,7 @@
 
 mod grounds;
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::LazyLock};
 
 use crate::{
     ledger::{Extra, Ledger},
@@ -52,8 +52,8 @@ pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
     let is_quote = entry.is(Kind::Delivery) && is_quote(entry);
     let given = entry.state.as_deref().and_then(ExtraState::named);
     // What is invoiced or paid was decided before.
-    let decided = ledger.extras.iter().filter(|_| given > Some(ExtraState::Approved));
-    let decided = decided.filter(|extra| extra.first().project == entry.project && !extra.state.is_undecided());
+    let decided = if given > Some(ExtraState::Approved) { &ledger.extras[..] } else { &[] };
+    let decided = decided.iter().filter(|extra| extra.first().project == entry.project && !extra.state.is_undecided());
     let among: Vec<&Extra> = ledger.undecided_in(&entry.project).chain(decided).collect();
     if among.is_empty() && !entry.is(Kind::Scope) && !is_quote {
         entry.state = None;
@@ -104,13 +104,14 @@ struct Message<'m> {
     side: Option<Side>,
     among: Vec<&'m Extra>,
     /// For each of those, the words of its asking.
-    topics: Vec<BTreeSet<String>>,
+    topics: Vec<&'m BTreeSet<String>>,
 }
 
 impl<'m> Message<'m> {
     fn new(entry: &'m Entry, text: &'m str, ledger: &'m Ledger<'m>, among: Vec<&'m Extra>) -> Message<'m> {
-        let (general, rounds) = (topics(ABOUT_ANY), topics("round rounds note notes"));
-        let of_extra = |extra: &&Extra| {
+        static WORDS: LazyLock<[BTreeSet<String>; 2]> = LazyLock::new(|| [ABOUT_ANY, "round note"].map(topics));
+        let [general, rounds] = &*WORDS;
+        let of_extra = |extra: &Extra| {
             let asks = extra.story.iter().filter(|told| told.is(Kind::Scope) && told.extras.len() < 2);
             // A reply to an ask often reminds the client of their rounds, which are another extra.
             let is_aside = |told: &Entry, word: &String| told.id != extra.first().id && rounds.contains(word);
@@ -122,7 +123,7 @@ impl<'m> Message<'m> {
             text,
             ledger,
             side: ledger.author_side(entry),
-            topics: among.iter().map(of_extra).collect(),
+            topics: among.iter().map(|extra| extra.topics(of_extra)).collect(),
             among,
         }
     }
@@ -322,7 +323,7 @@ impl<'m> Message<'m> {
             // A second ask by the client is another extra, unless it names the same thing.
             let title = topics(entry.title.as_deref().unwrap_or_default());
             let is_same =
-                |place: &usize| !title.is_empty() && title.is_subset(&self.topics[*place]) && self.may_be_about(*place);
+                |place: &usize| !title.is_empty() && title.is_subset(self.topics[*place]) && self.may_be_about(*place);
             return linked.into_iter().chain(named.into_iter().filter(is_same)).take(1).collect();
         }
         if state.is_none() && !entry.is(Kind::Scope) {

@@ -120,7 +120,7 @@ fn link_final(entry: &mut Entry, text: &str, ledger: &Ledger) {
             let deadline = ledger.deadline_of(thread).filter(|_| thread.first().shares_item(entry));
             deadline.is_some_and(|deadline| deadline.stated.iter().any(|stated| stated.id.chat() == entry.id.chat()))
         };
-        let soonest = ledger.open_on(entry.day()).filter(is_its).min_by_key(|thread| thread.due);
+        let soonest = ledger.open_near(entry).filter(is_its).min_by_key(|thread| thread.due);
         let id = soonest.map(|thread| thread.first().id.clone()).filter(|id| !entry.closes.contains(id));
         entry.closes.extend(id);
     }
@@ -209,8 +209,8 @@ fn said_before<'l>(entry: &Entry, ledger: &'l Ledger) -> Option<&'l Thread> {
         let is_same_chat = entry.id.chat() == thread.first().id.chat() && !is_other_item(entry, thread, ledger);
         thread.waits() && thread.to() == entry.to.as_deref() && (is_same_stop || (is_same_ask && is_same_chat))
     };
-    let open = ledger.open_on(entry.day()).filter(|_| entry.to.is_some());
-    open.filter(|thread| !entry.closes.contains(&thread.first().id)).rfind(is_it)
+    entry.to.as_ref()?;
+    ledger.open_near(entry).filter(|thread| !entry.closes.contains(&thread.first().id)).rfind(is_it)
 }
 
 /// "One day sooner" counts from the date that the item has.

@@ -26,6 +26,7 @@ pub use tags::typed_date;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use crate::{
     config::ReaderType,
@@ -170,6 +171,10 @@ impl<'a> ReaderPipeline<'a> {
     /// Takes the next messages, in order. Each message is then to be given to [`ReaderPipeline::read`].
     pub fn prepare(&mut self, messages: Vec<Message>, ledger: &Ledger) -> Result<Vec<MessageInContext>> {
         let batch = messages.into_iter().map(|message| self.past.next(message)).collect::<Result<Vec<_>>>()?;
+        // Each message keeps the answer, and here the work is shared out among the cores.
+        if self.reader.knows_only_english() {
+            batch.par_iter().filter(|one| one.message.labels.is_none()).for_each(|one| _ = one.is_foreign());
+        }
         let to_read = batch.iter().filter(|incoming| matches!(self.route(incoming), Route::Reader | Route::Tagged(_)));
         let to_read: Vec<&MessageInContext> = to_read.collect();
         self.reader.prepare(

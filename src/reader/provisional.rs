@@ -9,7 +9,7 @@ use crate::{
     config::{Item, Named, Project},
     ledger::{ItemLog, Ledger},
     model::{
-        Entry, Kind,
+        Date, Entry, Kind,
         words::{self, has_any, topics},
     },
     text::pattern,
@@ -42,7 +42,8 @@ pub fn item(entry: &Entry, text: &str, ledger: &Ledger) -> Option<String> {
     if let Some(subject) = message.subject() {
         return only(message.followed_in(&format!("the {subject}"))).or_else(|| message.deliverable_in(&subject));
     }
-    if message.listed_names().any(|name| has_any(&message.said, &[&words::split(name).join(" ")])) {
+    let says = words::sayer(&message.said);
+    if message.listed_names().any(|name| says(&[&words::split(name).join(" ")])) {
         return entry.item.clone();
     }
     let named = message.followed_in(&message.said);
@@ -52,14 +53,12 @@ pub fn item(entry: &Entry, text: &str, ledger: &Ledger) -> Option<String> {
     if let Some(name) = message.delivered_file() {
         return Some(name);
     }
-    if message.has_listed_word(&message.said) {
-        return entry.item.clone();
-    }
     let is_linked = !entry.closes.is_empty() || entry.repeats.is_some();
     // An item's approval meets its deadline, so a wrong guess here would hide a miss.
     let is_rash = entry.is(Kind::Deadline) && !is_linked && message.followed().any(|(_, log)| log.shown.is_some());
     let unlisted = message.new_deliverable().or_else(|| message.in_question().filter(|item| !message.is_listed(item)));
-    unlisted.or(entry.item.clone().filter(|_| !is_rash))
+    let other = unlisted.or(entry.item.clone().filter(|_| !is_rash));
+    if other == entry.item || message.has_listed_word(&message.said) { entry.item.clone() } else { other }
 }
 
 struct Message<'m> {
@@ -93,8 +92,11 @@ impl Message<'_> {
     /// Its codes, if none is listed. Where the items are not scenes, "scene 3" is a part of one.
     fn codes(&self) -> BTreeSet<String> {
         let codes = |text| words::codes(text).map(|(code, _)| code);
-        let (own, listed): (BTreeSet<String>, BTreeSet<String>) =
-            (codes(&self.said).collect(), self.listed_names().flat_map(codes).collect());
+        let own: BTreeSet<String> = codes(&self.said).collect();
+        if own.is_empty() {
+            return own;
+        }
+        let listed: BTreeSet<String> = self.listed_names().flat_map(codes).collect();
         let is_of_series = |code: &String| listed.iter().any(|other| other[..2] == code[..2]);
         let is_unlisted = own.is_disjoint(&listed) && own.iter().all(is_of_series);
         if self.project.items.is_empty() || is_unlisted { own } else { BTreeSet::new() }
@@ -109,15 +111,15 @@ impl Message<'_> {
         let is_other_name = |earlier: &Entry| {
             let names_it = |item: &&Item| item.spellings().any(|name| earlier.says(name));
             let mut named = self.project.items.iter().filter(names_it);
-            earlier.project == self.entry.project
-                && named.next().is_some()
-                && named.next().is_none()
-                && telling.is_subset(&topics(&earlier.wording()))
+            named.next().is_some() && named.next().is_none() && telling.is_subset(&topics(&earlier.wording()))
         };
-        let is_own_thing = self.deliverable_in(&subject).is_some()
-            || !self.followed_in(&subject).is_empty()
-            || !(self.project.items.is_empty() || self.ledger.entries.iter().any(|earlier| is_other_name(earlier)));
-        (!telling.is_empty() && !self.has_listed_word(&subject) && is_own_thing).then_some(subject)
+        let mut earlier = self.ledger.between_in(Some(&self.project.id), Date::MIN, Date::MAX);
+        let mut is_own_thing = || {
+            self.deliverable_in(&subject).is_some()
+                || !self.followed_in(&subject).is_empty()
+                || !(self.project.items.is_empty() || earlier.any(|earlier| is_other_name(earlier)))
+        };
+        (!telling.is_empty() && !self.has_listed_word(&subject) && is_own_thing()).then_some(subject)
     }
 
     /// The unlisted items of the project's earlier entries.
@@ -128,9 +130,10 @@ impl Message<'_> {
     }
 
     fn followed_in(&self, text: &str) -> BTreeSet<String> {
+        let says = words::sayer(text);
         let is_named = |item: &&String| {
             let short = item.rsplit(' ').next().filter(|last| is_in(DELIVERABLES, last)).unwrap_or(item);
-            has_any(text, &[item, &format!("{item}s"), &format!("the {short}")])
+            says(&[item, &format!("{item}s"), &format!("the {short}")])
         };
         let named: Vec<&String> = self.followed().map(|(item, _)| item).filter(is_named).collect();
         let is_part_of_another = |item: &str| named.iter().any(|other| *other != item && has_any(other, &[item]));

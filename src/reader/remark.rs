@@ -63,7 +63,8 @@ pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> V
             && is_news(thread.last_word.as_deref())
             && named()
     };
-    ids.extend(ledger.open_on(entry.day()).filter(is_named).map(|thread| thread.first().id.clone()));
+    let here = ledger.live_near(entry.day(), entry.id.chat(), &[]).into_iter().filter(|thread| thread.end.is_none());
+    ids.extend(here.filter(is_named).map(|thread| thread.first().id.clone()));
 
     let is_client = ledger.author_side(entry) == Some(Side::Client);
     let showings = ledger.showings.iter().filter(|showing| is_client && is_news(showing.last_word.as_deref()));
@@ -79,8 +80,7 @@ pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> V
 
 /// Whether a message of no kind may put a price on an extra.
 pub fn is_price(entry: &Entry, ledger: &Ledger) -> bool {
-    let mut extras = ledger.extras.iter().filter(|extra| extra.state.is_undecided());
-    entry.amount.is_some() && extras.any(|extra| extra.first().project == entry.project)
+    entry.amount.is_some() && ledger.undecided_in(&entry.project).next().is_some()
 }
 
 /// Whether it is a client speaking while a deadline goes by.
@@ -91,6 +91,6 @@ pub fn is_client_on_bad_day(entry: &Entry, incoming: &MessageInContext, ledger: 
         is_due && thread.is(Kind::Deadline) && thread.is_sure() && thread.project() == entry.project.as_deref()
     };
     let in_doubt = ledger.sent_back().map(|deadline| ledger.deadline_thread(deadline));
-    let mut threads = ledger.open_on(entry.day()).chain(in_doubt);
-    is_client && incoming.message.text.split_whitespace().count() >= WORTH_QUOTING && threads.any(is_going_by)
+    let is_long = incoming.message.text.split_whitespace().count() >= WORTH_QUOTING;
+    is_client && is_long && ledger.open_near(entry).chain(in_doubt).any(is_going_by)
 }

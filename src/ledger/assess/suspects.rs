@@ -41,8 +41,8 @@ impl<'a> View<'a> {
     pub fn suspects(&self) -> Vec<Suspect<'a>> {
         let next = self.config().zone.start_of(self.config().next_workday(self.today));
         let mut seen: HashSet<Id> = HashSet::default();
-        let ahead = View::new(self.ledger, self.coverage, next).troubles();
-        let all = self.troubles().into_iter().chain(ahead.into_iter().map(|one| Suspect { is_ahead: true, ..one }));
+        let (today, ahead) = rayon::join(|| self.troubles(), || View::new(self.ledger, self.coverage, next).troubles());
+        let all = today.into_iter().chain(ahead.into_iter().map(|one| Suspect { is_ahead: true, ..one }));
         let is_guess = |one: &Suspect| one.thread().map_or(one.first.by.is_guess(), |thread| !thread.is_vouched_for);
         all.filter(|one| is_guess(one) && seen.insert(one.problem.id.clone())).collect()
     }

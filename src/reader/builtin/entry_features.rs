@@ -1,6 +1,6 @@
 //! The ledger's entries in a form that is quick to compare, since each message is compared with hundreds.
 
-use std::{rc::Rc, sync::Arc};
+use std::{cmp::Reverse, rc::Rc, sync::Arc};
 
 use anyhow::Result;
 use foldhash::HashMap;
@@ -11,7 +11,7 @@ use super::{
     open::Reach,
 };
 use crate::{
-    ledger::EntryRef,
+    ledger::{EntryRef, Ledger},
     model::{Entry, Kind, Time},
     reader::ReadContext,
 };
@@ -20,8 +20,8 @@ use crate::{
 const RECENT: usize = 200;
 /// So many projects can be busy at once before one crowds out another's entries.
 const PROJECTS: usize = 16;
-/// How many older ones are held before they are dropped, to be made again as needed.
-const ROOM: usize = 4000;
+/// How many are held before those that were not used of late are dropped, to be made again as needed.
+const ROOM: usize = 6000;
 
 pub fn minute(at: Time) -> i64 {
     at.timestamp() / 60
@@ -67,6 +67,8 @@ pub struct EntryFeatureCache {
     recent: Vec<Rc<EntryFeatures>>,
     /// By the entry's address, which cannot be used again while its note holds it.
     known: HashMap<*const Entry, Rc<EntryFeatures>>,
+    /// Those that have not been used since the cache was last full.
+    idle: HashMap<*const Entry, Rc<EntryFeatures>>,
 }
 
 impl EntryFeatureCache {
@@ -78,13 +80,12 @@ impl EntryFeatureCache {
         read_context: &ReadContext,
     ) -> Result<&[Rc<EntryFeatures>]> {
         if self.known.len() > ROOM {
-            self.known.clear();
+            self.idle = std::mem::take(&mut self.known);
         }
-        let latest = read_context.ledger.listed().rev().take(RECENT * PROJECTS);
-        let recent: Vec<&EntryRef> =
-            latest.filter(|entry| reach.has(entry.project.as_ref().map(key))).take(RECENT).collect();
-        let new: Vec<&EntryRef> =
-            recent.iter().copied().filter(|entry| !self.known.contains_key(&Arc::as_ptr(entry))).collect();
+        let recent = latest(reach, read_context.ledger);
+        let is_new =
+            |entry: &&EntryRef| ![&self.known, &self.idle].iter().any(|held| held.contains_key(&Arc::as_ptr(entry)));
+        let new: Vec<&EntryRef> = recent.iter().copied().filter(is_new).collect();
         feature_cache.prepare_entries(&new, read_context)?;
         self.recent =
             recent.into_iter().map(|entry| self.of(entry, feature_cache, read_context)).collect::<Result<_>>()?;
@@ -100,8 +101,20 @@ impl EntryFeatureCache {
         if let Some(prior) = self.known.get(&Arc::as_ptr(entry)) {
             return Ok(prior.clone());
         }
-        let prior = Rc::new(EntryFeatures::new(entry, feature_cache.of_entry(entry, read_context)?));
+        let prior = match self.idle.remove(&Arc::as_ptr(entry)) {
+            Some(prior) => prior,
+            None => Rc::new(EntryFeatures::new(entry, feature_cache.of_entry(entry, read_context)?)),
+        };
         self.known.insert(Arc::as_ptr(entry), prior.clone());
         Ok(prior)
     }
+}
+
+fn latest<'l>(reach: &Reach, ledger: &'l Ledger) -> Vec<&'l EntryRef> {
+    let Some(projects) = reach.projects() else { return ledger.listed().rev().take(RECENT).collect() };
+    let oldest = ledger.entries.len().saturating_sub(RECENT * PROJECTS);
+    let of = |project| ledger.places_in(project).iter().rev().take_while(|&&place| place >= oldest).take(2 * RECENT);
+    let mut places: Vec<usize> = projects.into_iter().flat_map(of).copied().collect();
+    places.sort_by_key(|&place| Reverse(place));
+    places.into_iter().map(|place| &ledger.entries[place]).filter(|entry| !entry.is_remark()).take(RECENT).collect()
 }

@@ -22,29 +22,37 @@ const THREADS: usize = 24;
 
 /// The projects that a message may be about.
 pub struct Reach {
-    /// Its chat's first. Empty for a chat that has none, and so may be about any.
-    projects: Vec<Key>,
+    /// Empty for a chat that has none, and so may be about any.
+    projects: Vec<(Key, String)>,
 }
 
 impl Reach {
     /// A project's chat strays to another only where it is internal, and that project or an item of it is named.
     pub fn new<'s>(chat: Option<&Chat>, said: impl Iterator<Item = &'s MessageFeatures>, names: &Names) -> Reach {
-        let own = chat.and_then(|chat| chat.project.as_ref()).map(key);
+        let own = chat.and_then(|chat| chat.project.as_ref());
         let mut projects = Vec::from_iter(own);
         for message_features in
             said.filter(|_| own.is_some() && chat.is_some_and(|chat| chat.audience == Audience::Internal))
         {
-            let of_items = message_features.named.items.iter().map(|&at| names.items[at].project_key);
-            projects.extend(message_features.named.projects.iter().map(|&at| key(&names.projects[at].0)));
+            let of_items = message_features.named.items.iter().map(|&at| &names.items[at].project);
+            projects.extend(message_features.named.projects.iter().map(|&at| &names.projects[at].0));
             if of_items.clone().all(|project| Some(project) != own) {
                 projects.extend(of_items);
             }
         }
-        Reach { projects }
+        projects.sort();
+        projects.dedup();
+        Reach { projects: projects.into_iter().map(|project| (key(project), project.clone())).collect() }
     }
 
     pub fn has(&self, project: Option<Key>) -> bool {
-        self.projects.is_empty() || project.is_none_or(|project| self.projects.contains(&project))
+        self.projects.is_empty() || project.is_none_or(|project| self.projects.iter().any(|(own, _)| *own == project))
+    }
+
+    /// With no project among them, unless it reaches all.
+    pub fn projects(&self) -> Option<Vec<Option<&str>>> {
+        let named = self.projects.iter().map(|(_, project)| Some(project.as_str()));
+        (!self.projects.is_empty()).then(|| named.chain([None]).collect())
     }
 }
 
@@ -91,21 +99,22 @@ pub fn within_reach<'a>(
     feature_cache: &MessageFeatureCache,
     read_context: &ReadContext<'a>,
 ) -> Result<Vec<Open<'a>>> {
-    let (chat, mut counts) = (message.id.chat(), [0, 0]);
-    let replied_to = message.reply_to.as_ref().and_then(|id| read_context.ledger.thread(id));
+    let (ledger, chat, day) = (read_context.ledger, message.id.chat(), message.at.date_naive());
+    let live: Vec<&Thread> = match reach.projects() {
+        Some(projects) => ledger.live_near(day, chat, &projects),
+        None => ledger.live_on(day).collect(),
+    };
+    let (replied_to, mut counts) = (message.reply_to.as_ref().and_then(|id| ledger.thread(id)), [0, 0]);
     let is_within = |thread: &&Thread| {
-        let id = &thread.first().id;
-        let is_here = id.as_str().as_bytes().get(chat.len()) == Some(&b'/') && id.chat() == chat;
-        let count = &mut counts[usize::from(is_here)];
-        let is_near = *count < THREADS && (is_here || reach.has(thread.project().map(key)));
-        *count += usize::from(is_near);
-        is_near || replied_to.is_some_and(|replied_to| std::ptr::eq(replied_to, *thread))
+        let count = &mut counts[usize::from(thread.first().id.chat() == chat)];
+        *count += 1;
+        *count <= THREADS || replied_to.is_some_and(|replied_to| std::ptr::eq(replied_to, *thread))
     };
     let open = |thread: &'a Thread| {
         let chain = thread.chain.iter().map(|entry| notes.of(entry, feature_cache, read_context));
         Ok(Open::new(thread, chain.collect::<Result<_>>()?))
     };
-    read_context.ledger.live_on(message.at.date_naive()).rev().filter(is_within).map(open).collect()
+    live.into_iter().rev().filter(is_within).map(open).collect()
 }
 
 /// The chances that a message closes, and that it repeats, one open thread.

@@ -4,7 +4,7 @@ use crate::{
     config::Named,
     ledger::Ledger,
     model::{
-        Audience, Entry, Kind, Side, days_between,
+        Audience, Date, Entry, Kind, Side, days_between,
         words::{has_any, list, topics},
     },
     reader::title,
@@ -37,7 +37,7 @@ pub fn check(entry: &mut Entry, text: &str, ledger: &Ledger) {
 /// It says so, is the client's first word on the project, or asks for what the settings list.
 fn is_brief(entry: &Entry, text: &str, ledger: &Ledger) -> bool {
     pattern!(BESIDE_BRIEF, r"(?i)\b(?:in|of|outside|beyond|from|to) (?:the|our|your|my)(?: \w+)? brief\b");
-    let earlier = || ledger.listed().filter(|earlier| earlier.project == entry.project);
+    let earlier = || ledger.between_in(entry.project.as_deref(), Date::MIN, Date::MAX).filter(|one| !one.is_remark());
     if BESIDE_BRIEF.is_match(text) {
         return false;
     }

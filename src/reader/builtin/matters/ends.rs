@@ -6,11 +6,10 @@ use super::{
     Case,
     hearing::{Later, Talk},
     nature::TROUBLES,
-    said::THANKS,
 };
 use crate::{
     ledger::Thread,
-    model::{Audience, Entry, Kind, Side, WorkStage, days_between, words::has_any},
+    model::{Audience, Entry, Kind, Side, WorkStage, days_between},
     reader::builtin::{
         encoded::Fit,
         features::{Features, damped},
@@ -25,6 +24,7 @@ const FIRST: usize = 4;
 pub(super) fn describe(case: &Case, talk: &Talk, features: &mut Features) -> Result<()> {
     let mut question = Question { scorer: "end", message: &case.first.id, shared: shared(case, talk), options: vec![] };
     let (mut places, mut here, mut owing) = (Vec::new(), 0, 0);
+    let sequels = sequels(&talk.later);
     for (place, one) in talk.later.iter().enumerate() {
         if !one.features.is_chatter() || one.is_reply || (one.is_here && here < FIRST) {
             let mut own = Features::default();
@@ -33,7 +33,9 @@ pub(super) fn describe(case: &Case, talk: &Talk, features: &mut Features) -> Res
             wording(one, talk, &mut own);
             setting(one, case, &mut own);
             reading(one.entry, case, &mut own);
-            sequel(&talk.later[place..], &mut own);
+            reply(&talk.later[place..], &mut own);
+            let Sequel { chased, repeated, promised } = sequels[place + 1];
+            own.value("chased after", chased).value("repeated after", repeated).value("promised after", promised);
             question.options.push((one.message.id.as_str(), own));
             places.push(place);
         }
@@ -42,13 +44,13 @@ pub(super) fn describe(case: &Case, talk: &Talk, features: &mut Features) -> Res
     }
     let chances = question.shares()?;
     let likeliest = places.into_iter().zip(&chances).max_by(|a, b| a.1.total_cmp(b.1)).map(|(place, _)| place);
-    let (end, after) = (likeliest.map(|at| &talk.later[at]), &talk.later[likeliest.map_or(0, |at| at + 1)..]);
+    let (end, after) = (likeliest.map(|at| &talk.later[at]), sequels[likeliest.map_or(0, |at| at + 1)]);
     features
         .value("has ended", chances.iter().sum())
         .value("likeliest end's chance", most(chances))
         .value("days since the likeliest end", case.days_since(end.map(|end| end.message.at.date_naive())))
-        .value("chased since then", most(after.iter().map(|one| one.chases() * one.bearing())))
-        .value("repeated since then", most(after.iter().map(|one| one.chases() * one.fit.repeats)));
+        .value("chased since then", after.chased)
+        .value("repeated since then", after.repeated);
     Ok(())
 }
 
@@ -125,20 +127,39 @@ fn reading(entry: Option<&Entry>, case: &Case, features: &mut Features) {
         .flag("closes one of its kind", closed.iter().any(is_alike));
 }
 
-/// What came after it. `from` starts with it.
-fn sequel(from: &[Later], features: &mut Features) {
+/// The next words of someone else. `from` starts with the message itself.
+fn reply(from: &[Later], features: &mut Features) {
     let (one, after) = (&from[0], &from[1..]);
     let is_beside = |other: &&Later| other.message.id.chat() == one.message.id.chat();
     let next = after.iter().take(6).filter(is_beside).find(|other| other.message.author != one.message.author);
     features
-        .flag("is thanked", next.is_some_and(|next| has_any(&next.message.text, THANKS)))
+        .flag("is thanked", next.is_some_and(|next| next.is_thanks))
         .flag("who raised it answers", next.is_some_and(|next| next.is_askers))
         .values("the next's fit", next.map_or(Fit::default(), |next| next.fit).values())
         .values(
             "the next's verdict",
             [Kind::Approval, Kind::Revision, Kind::Unblocked].map(|kind| next.map_or(0.0, |next| next.chance(kind))),
-        )
-        .value("chased after", most(after.iter().map(|other| other.chases() * other.bearing())))
-        .value("repeated after", most(after.iter().map(|other| other.chases() * other.fit.repeats)))
-        .value("promised after", most(after.iter().map(|other| other.chance(Kind::Commitment) * other.bearing())));
+        );
+}
+
+/// The strongest signs, in some message or any after it, that the matter was still open.
+#[derive(Clone, Copy, Default)]
+struct Sequel {
+    chased: f32,
+    repeated: f32,
+    promised: f32,
+}
+
+/// From each message on, and last from none.
+fn sequels(later: &[Later]) -> Vec<Sequel> {
+    let mut sequels = vec![Sequel::default(); later.len() + 1];
+    for (place, one) in later.iter().enumerate().rev() {
+        let after = sequels[place + 1];
+        sequels[place] = Sequel {
+            chased: after.chased.max(one.chases() * one.bearing()),
+            repeated: after.repeated.max(one.chases() * one.fit.repeats),
+            promised: after.promised.max(one.chance(Kind::Commitment) * one.bearing()),
+        };
+    }
+    sequels
 }

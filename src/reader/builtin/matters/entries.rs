@@ -7,19 +7,22 @@ use crate::{
     reader::builtin::features::Features,
 };
 
-/// How many days after it was raised are looked at.
+/// How many days before and after it was raised are looked at.
+pub(super) const DAYS_BEFORE: i64 = 7;
 const DAYS: i64 = 45;
 
 pub(super) fn describe(case: &Case, features: &mut Features) {
     let (ledger, raised) = (case.view.ledger, case.latest.day());
-    let since = ledger.between(raised, add_days(raised, DAYS)).iter().map(|entry| &**entry);
+    let since = case.entries_between(raised, add_days(raised, DAYS));
     let since: Vec<&Entry> = since.filter(|entry| entry.at > case.latest.at && !entry.is_remark()).collect();
     let is_on_item = |entry: &&Entry| {
         case.item.is_some() && entry.item.as_deref() == case.item && entry.project.as_deref() == case.project
     };
     let is_owing = |entry: &&Entry| case.may_owe(&entry.author, ledger.author_side(entry));
-    let on_item = || since.iter().copied().filter(is_on_item);
-    let here = || since.iter().copied().filter(|entry| case.is_here(entry.id.chat()));
+    let on_item: Vec<&Entry> = since.iter().copied().filter(is_on_item).collect();
+    let here: Vec<&Entry> = since.iter().copied().filter(|entry| case.is_here(entry.id.chat())).collect();
+    let owed_here: Vec<&Entry> = here.iter().copied().filter(is_owing).collect();
+    let [on_item, here, owed_here] = [&on_item, &here, &owed_here].map(|entries| || entries.iter().copied());
     let is_unlinked = |entry: &&Entry| entry.closes.is_empty();
     let is_near_due = |entry: &&Entry| case.suspect.problem.due.is_some_and(|due| entry.day() >= add_days(due, -1));
     let is_delivery = |entry: &&Entry| entry.is(Kind::Delivery);
@@ -28,18 +31,12 @@ pub(super) fn describe(case: &Case, features: &mut Features) {
     features
         .values("on its item", by_kind(on_item()))
         .values("on its item, here", by_kind(here().filter(is_on_item)))
-        .values("here, by who owes", by_kind(here().filter(is_owing)))
+        .values("here, by who owes", by_kind(owed_here()))
         .value("item delivered by who owes", on_item().filter(is_delivery).filter(is_owing).count() as f32)
         .value("item delivered when due", on_item().filter(is_delivery).filter(is_near_due).count() as f32)
-        .value(
-            "delivered here when due",
-            here().filter(is_delivery).filter(is_owing).filter(is_near_due).count() as f32,
-        )
-        .value(
-            "delivered here for nothing",
-            here().filter(is_delivery).filter(is_owing).filter(is_unlinked).count() as f32,
-        )
-        .value("verdicts here by who owes", here().filter(is_verdict).filter(is_owing).count() as f32)
+        .value("delivered here when due", owed_here().filter(is_delivery).filter(is_near_due).count() as f32)
+        .value("delivered here for nothing", owed_here().filter(is_delivery).filter(is_unlinked).count() as f32)
+        .value("verdicts here by who owes", owed_here().filter(is_verdict).count() as f32)
         .value("unblocked here", here().filter(|entry| entry.is(Kind::Unblocked)).count() as f32)
         .value("dates set here", here().filter(|entry| entry.is(Kind::Deadline)).count() as f32)
         .flag("item's final came", on_item().any(|entry| entry.stage == Some(WorkStage::Final) && is_delivery(&entry)))
@@ -48,7 +45,7 @@ pub(super) fn describe(case: &Case, features: &mut Features) {
         .value("days since the item came up", case.days_since(on_item().next_back().map(Entry::day)))
         .value(
             "closes by who owes",
-            since.iter().copied().filter(is_owing).filter(|one| !is_unlinked(one)).count() as f32,
+            since.iter().copied().filter(|one| !is_unlinked(one)).filter(is_owing).count() as f32,
         );
     neighbours(case, features);
 }
@@ -105,8 +102,10 @@ fn neighbours(case: &Case, features: &mut Features) {
     let (ledger, first) = (case.view.ledger, case.first);
     let is_other = |thread: &&Thread| thread.first().id != first.id;
     let has_ended = |thread: &&Thread| thread.end.as_ref().is_some_and(|end| end.entry.at > case.latest.at);
-    let around = ledger.between(add_days(first.day(), -7), add_days(case.latest.day(), 14));
-    let opened = around.iter().filter_map(|entry| ledger.thread(&entry.id).filter(|one| one.first().id == entry.id));
+    let around = case.entries_between(add_days(first.day(), -DAYS_BEFORE), add_days(case.latest.day(), 14));
+    let opened = around
+        .filter(|entry| entry.opens())
+        .filter_map(|entry| ledger.thread(&entry.id).filter(|one| one.first().id == entry.id));
     let opened: Vec<&Thread> = opened.filter(is_other).filter(|thread| thread.project() == case.project).collect();
 
     let is_answer =

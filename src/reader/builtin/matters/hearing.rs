@@ -1,21 +1,28 @@
 //! The messages that have come since a matter was raised, entry or not.
 
-use std::{cell::OnceCell, collections::VecDeque, sync::Arc};
+use std::{
+    collections::VecDeque,
+    sync::{Arc, OnceLock},
+};
 
 use anyhow::Result;
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::Case;
 use crate::{
-    model::{Entry, Id, Kind, Message, Side, Time, add_days},
+    ledger::EntryRef,
+    model::{Entry, Id, Kind, Message, Side, Time, add_days, words::has_any},
     reader::{
         ReadContext,
         builtin::{
             chances::{CLOSES, REPEATS},
             encoded::Fit,
+            keys::{Key, key},
             message_features::{MessageFeatureCache, MessageFeatures},
             scorer::most,
         },
+        language,
     },
     vault::archive::Archive,
 };
@@ -24,19 +31,41 @@ use crate::{
 const DAYS: i64 = 60;
 /// Of the messages since a matter, so many of the first and of the last are looked at.
 const ENDS: usize = 80;
+const THANKS: &[&str] = &["thanks", "thank you", "thx", "ty", "cheers", "ta", "perfect", "got it", "great", "received"];
 
 pub(super) struct Hearing {
     feature_cache: MessageFeatureCache,
     heard: VecDeque<Heard>,
     /// The seconds from which and up to which `heard` is whole.
     span: Option<(i64, i64)>,
+    /// The messages that raised the last evening's matters, most of which are this one's too.
+    raising: HashMap<Id, Raising>,
 }
 
-struct Heard {
-    message: Message,
+type Raising = (Arc<Message>, Arc<MessageFeatures>);
+
+pub(super) struct Heard {
+    chat: Key,
     /// Its chat's.
-    project: Option<String>,
-    features: OnceCell<Arc<MessageFeatures>>,
+    project: Option<Key>,
+    message: Box<Message>,
+    /// Only once it has followed a matter.
+    details: OnceLock<Details>,
+}
+
+struct Details {
+    features: Arc<MessageFeatures>,
+    entry: Option<EntryRef>,
+    side: Side,
+    is_thanks: bool,
+    is_foreign: OnceLock<bool>,
+}
+
+/// A matter's messages, ready to be compared on any core.
+pub(super) struct Gathered<'h> {
+    first: Raising,
+    latest: Arc<MessageFeatures>,
+    since: Vec<&'h Heard>,
 }
 
 /// A matter in the words that it was raised in, and what has been said since.
@@ -55,6 +84,8 @@ pub(super) struct Later<'h> {
     pub features: &'h MessageFeatures,
     pub entry: Option<&'h Entry>,
     pub side: Side,
+    pub is_thanks: bool,
+    is_foreign: &'h OnceLock<bool>,
     pub is_here: bool,
     pub is_owing: bool,
     pub is_askers: bool,
@@ -67,7 +98,8 @@ pub(super) struct Later<'h> {
 
 impl Hearing {
     pub(super) fn new(uses_encoder: bool) -> Hearing {
-        Hearing { feature_cache: MessageFeatureCache::new(uses_encoder), heard: VecDeque::new(), span: None }
+        let feature_cache = MessageFeatureCache::new(uses_encoder);
+        Hearing { feature_cache, heard: VecDeque::new(), span: None, raising: HashMap::default() }
     }
 
     /// Gets the messages from the oldest case to the evening.
@@ -88,68 +120,108 @@ impl Hearing {
             !(message.notice || message.bot || message.is_own_post() || context.studio.is_ignored(message.id.chat()))
         };
         for message in new.into_iter().filter(is_heard) {
-            let message = Message { author: context.studio.author(&message), ..message };
-            let project = context.studio.chat_settings(message.id.chat()).and_then(|chat| chat.project.clone());
-            self.heard.push_back(Heard { message, project, features: OnceCell::new() });
+            let project = context.studio.chat_settings(message.id.chat()).and_then(|chat| chat.project.as_deref());
+            self.heard.push_back(Heard {
+                chat: key(message.id.chat()),
+                project: project.map(key),
+                message: Box::new(Message { author: context.studio.author(&message), ..message }),
+                details: OnceLock::new(),
+            });
         }
         self.span = Some((from, to));
+        self.fetch_raising(cases, context)
+    }
+
+    fn fetch_raising(&mut self, cases: &[Case], context: &ReadContext) -> Result<()> {
+        let (mut earlier, mut new) = (std::mem::take(&mut self.raising), Vec::new());
+        for id in cases.iter().flat_map(|case| [&case.first.id, &case.latest.id]) {
+            match earlier.remove_entry(id) {
+                Some((id, raising)) => _ = self.raising.insert(id, raising),
+                None if self.raising.contains_key(id) => {}
+                None => new.extend(context.past.message(id)?),
+            }
+        }
+        self.feature_cache.prepare(new.iter().map(|message| &**message), context)?;
+        for message in new {
+            let features = self.feature_cache.of(&message, context)?;
+            self.raising.insert(message.id.clone(), (message, features));
+        }
         Ok(())
     }
 
-    /// There is none where the archive no longer has the matter's first message.
-    pub(super) fn talk<'h>(&'h self, case: &Case<'h>, context: &ReadContext) -> Result<Option<Talk<'h>>> {
-        let Some(opener) = context.past.message(&case.first.id)? else { return Ok(None) };
-        let first = self.feature_cache.of(&opener, context)?;
-        let latest = context.past.message(&case.latest.id)?;
-        let latest = self.feature_cache.of(latest.as_ref().unwrap_or(&opener), context)?;
-
-        let near = self.since(case);
-        let unread = near.iter().filter(|heard| heard.features.get().is_none());
-        self.feature_cache.prepare(unread.map(|heard| &heard.message), context)?;
-        let chain: Vec<&Id> = case.suspect.chain().into_iter().map(|entry| &entry.id).collect();
-        let from = near.first().map_or(case.view.today, |heard| heard.message.at.date_naive());
-        let entries = case.view.ledger.between(from, case.view.today).iter();
-        let entries: HashMap<&Id, &Entry> = entries.map(|entry| (&entry.id, &**entry)).collect();
-        let mut later = Vec::new();
-        for Heard { message, features, .. } in near {
-            if features.get().is_none() {
-                _ = features.set(self.feature_cache.of(message, context)?);
-            }
-            let Some(features) = features.get() else { continue };
-            let side = context.studio.config.side(&message.author).unwrap_or_default();
-            later.push(Later {
-                message,
-                features,
-                entry: entries.get(&message.id).copied(),
-                side,
-                is_here: case.is_here(message.id.chat()),
-                is_owing: case.may_owe(&message.author, Some(side)),
-                is_askers: message.author == case.first.author,
-                is_reply: message.reply_to.as_ref().is_some_and(|parent| chain.contains(&parent)),
-                shared: most([&first, &latest].map(|own| features.topics.shared(&own.topics) as f32)),
-                resembles: most([&first, &latest].map(|own| features.resembles(own))),
-                fit: features.fit(&first).max(features.fit(&latest)),
+    /// For each case. There is nothing where the archive no longer has the matter's first message.
+    pub(super) fn gather(&self, cases: &[Case], context: &ReadContext) -> Result<Vec<Option<Gathered<'_>>>> {
+        let Hearing { heard, raising, .. } = self;
+        let gather = |case: &Case| {
+            let first = raising.get(&case.first.id)?;
+            let (_, latest) = raising.get(&case.latest.id).unwrap_or(first);
+            Some(Gathered { first: first.clone(), latest: latest.clone(), since: since(case, heard) })
+        };
+        let all: Vec<Option<Gathered>> = cases.par_iter().map(gather).collect();
+        let unread = || all.iter().flatten().flat_map(|one| &one.since).filter(|heard| heard.details.get().is_none());
+        self.feature_cache.prepare(unread().map(|heard| &*heard.message), context)?;
+        for Heard { message, details, .. } in unread() {
+            _ = details.set(Details {
+                features: self.feature_cache.of(message, context)?,
+                entry: context.ledger.entry_of(message).cloned(),
+                side: context.studio.config.side(&message.author).unwrap_or_default(),
+                is_thanks: has_any(&message.text, THANKS),
+                is_foreign: OnceLock::new(),
             });
         }
-        Ok(Some(Talk { opener, first, latest, later }))
+        Ok(all)
     }
+}
 
-    fn since(&self, case: &Case) -> Vec<&Heard> {
-        let start = self.heard.partition_point(|heard| heard.message.at < case.latest.at);
-        let mut near: Vec<&Heard> = self.heard.range(start..).collect();
-        near.drain(..near.iter().position(|heard| heard.message.id == case.latest.id).map_or(0, |place| place + 1));
-        near.retain(|heard| {
-            let is_in_project = heard.project.is_none() || heard.project.as_deref() == case.project;
-            case.is_here(heard.message.id.chat()) || (case.project.is_some() && is_in_project)
-        });
-        if near.len() > 2 * ENDS {
-            near.drain(ENDS..near.len() - ENDS);
-        }
-        near
+fn since<'h>(case: &Case, all: &'h VecDeque<Heard>) -> Vec<&'h Heard> {
+    let start = all.partition_point(|heard| heard.message.at < case.latest.at);
+    let mut at_once = all.range(start..).take_while(|heard| heard.message.at == case.latest.at);
+    let start = start + at_once.position(|heard| heard.message.id == case.latest.id).map_or(0, |place| place + 1);
+    let (chats, project) = ([case.first, case.latest].map(|entry| key(entry.id.chat())), case.project.map(key));
+    let is_near = |heard: &&Heard| {
+        chats.contains(&heard.chat) || (project.is_some() && (heard.project.is_none() || heard.project == project))
+    };
+    let mut near: Vec<&Heard> = all.range(start..).filter(is_near).collect();
+    if near.len() > 2 * ENDS {
+        near.drain(ENDS..near.len() - ENDS);
+    }
+    near
+}
+
+impl<'h> Gathered<'h> {
+    pub(super) fn talk(self, case: &Case) -> Talk<'h> {
+        let Gathered { first: (opener, first), latest, since } = self;
+        let chain: Vec<&Id> = case.suspect.chain().into_iter().map(|entry| &entry.id).collect();
+        let mut own = vec![&first, &latest];
+        own.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        let later = |Heard { message, details, .. }: &'h Heard| {
+            let Details { features, entry, side, is_thanks, is_foreign } = details.get()?;
+            Some(Later {
+                message,
+                features,
+                entry: entry.as_deref(),
+                side: *side,
+                is_thanks: *is_thanks,
+                is_foreign,
+                is_here: case.is_here(message.id.chat()),
+                is_owing: case.may_owe(&message.author, Some(*side)),
+                is_askers: message.author == case.first.author,
+                is_reply: message.reply_to.as_ref().is_some_and(|parent| chain.contains(&parent)),
+                shared: most(own.iter().map(|own| features.topics.shared(&own.topics) as f32)),
+                resembles: most(own.iter().map(|own| features.resembles(own))),
+                fit: own.iter().map(|own| features.fit(own)).reduce(Fit::max).unwrap_or_default(),
+            })
+        };
+        let later = since.into_iter().filter_map(later).collect();
+        Talk { opener, first, latest, later }
     }
 }
 
 impl Later<'_> {
+    pub(super) fn is_foreign(&self) -> bool {
+        *self.is_foreign.get_or_init(|| language::is_foreign(&self.message.text, std::iter::empty()))
+    }
+
     pub(super) fn chance(&self, kind: Kind) -> f32 {
         self.features.chances[kind as usize]
     }

@@ -13,7 +13,10 @@ mod said;
 pub mod training;
 mod trees;
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::features::Features;
 use crate::{
@@ -22,11 +25,11 @@ use crate::{
         Thread, View,
         assess::{ProblemKind, Suspect},
     },
-    model::{Audience, By, DayOpinions, Entry, Opinion, Side, Time},
+    model::{Audience, By, Date, DayOpinions, Entry, Opinion, Side, Time, add_days},
     reader::ReadContext,
     vault::archive::Archive,
 };
-use hearing::{Hearing, Talk};
+use hearing::{Gathered, Hearing, Talk};
 
 /// Within how many minutes of a matter another thread is taken to be part of the same exchange.
 const EXCHANGE: i64 = 120;
@@ -49,6 +52,10 @@ struct Case<'a> {
     /// Who must act, and their side.
     owner: Option<&'a str>,
     owing: Option<Side>,
+    /// The side of whoever raised it.
+    asking: Option<Side>,
+    /// Those of its project and its chats, from a little before it.
+    entries: Vec<&'a Entry>,
 }
 
 struct Described<'a> {
@@ -71,14 +78,11 @@ impl Judge {
         archive: &Archive,
         context: &ReadContext,
     ) -> Result<DayOpinions> {
-        let mut chances = DayOpinions::new();
-        for Described { suspect, features, bounds: (least, most) } in
-            self.describe(suspects, evening, archive, context)?
-        {
+        let judge = |Described { suspect, features, bounds: (least, most) }: Described| {
             let percent = ((100.0 * trees::chance(&features)?).round() as u8).clamp(least, most);
-            chances.insert(suspect.first.id.clone(), Opinion::Chance(percent));
-        }
-        Ok(chances)
+            Ok((suspect.first.id.clone(), Opinion::Chance(percent)))
+        };
+        self.describe(suspects, evening, archive, context)?.into_par_iter().map(judge).collect()
     }
 
     fn describe<'s>(
@@ -89,19 +93,19 @@ impl Judge {
         context: &ReadContext,
     ) -> Result<Vec<Described<'s>>> {
         let is_ours = |suspect: &&Suspect| suspect.chain().iter().all(|entry| entry.by == By::Builtin);
-        let cases: Vec<Case> = suspects.iter().filter(is_ours).map(Case::new).collect();
+        let cases: Vec<Case> = suspects.par_iter().filter(is_ours).map(Case::new).collect();
         self.hearing.listen(&cases, evening, archive, context)?;
-        let mut described = Vec::new();
-        for case in &cases {
-            let Some(talk) = self.hearing.talk(case, context)? else { continue };
-            let mut features = Features::default();
+        let describe = |(case, gathered): (&Case<'s>, Option<Gathered>)| {
+            let (talk, mut features) = (gathered?.talk(case), Features::default());
             nature::describe(case, &mut features);
             entries::describe(case, &mut features);
             said::describe(case, &talk, &mut features);
-            ends::describe(case, &talk, &mut features)?;
-            described.push(Described { suspect: case.suspect, features, bounds: bounds(case, &talk) });
-        }
-        Ok(described)
+            let done = ends::describe(case, &talk, &mut features);
+            Some(done.map(|()| Described { suspect: case.suspect, features, bounds: bounds(case, &talk) }))
+        };
+        // Training notes the scorer's questions in order.
+        let share = if cfg!(feature = "training") { usize::MAX } else { 1 };
+        cases.par_iter().zip(self.hearing.gather(&cases, context)?).with_min_len(share).filter_map(describe).collect()
     }
 }
 
@@ -121,7 +125,7 @@ fn bounds(case: &Case, talk: &Talk) -> (u8, u8) {
 impl<'a> Case<'a> {
     fn new(suspect: &'a Suspect<'a>) -> Case<'a> {
         let (view, first, thread) = (suspect.view, suspect.first, suspect.thread());
-        Case {
+        let mut case = Case {
             suspect,
             view,
             thread,
@@ -131,7 +135,27 @@ impl<'a> Case<'a> {
             item: suspect.problem.item.as_deref(),
             owner: thread.and_then(Thread::owner),
             owing: thread.map_or(Some(Side::Client), |thread| view.ledger.owing_side(thread)),
-        }
+            asking: view.ledger.author_side(first),
+            entries: Vec::new(),
+        };
+        case.entries = case.nearby_entries();
+        case
+    }
+
+    fn nearby_entries(&self) -> Vec<&'a Entry> {
+        let (View { ledger, coverage, today, .. }, from) =
+            (self.view, add_days(self.first.day(), -entries::DAYS_BEFORE));
+        let project_of = |entry: &Entry| coverage.chats.get(entry.id.chat())?.project.as_deref();
+        let is_near = |entry: &&Entry| entry.project.as_deref() == self.project || self.is_here(entry.id.chat());
+        // A chat that has no project may have entries of any.
+        let (Some(first), Some(latest)) = (project_of(self.first), project_of(self.latest)) else {
+            return ledger.between(from, today).iter().map(|entry| &**entry).filter(is_near).collect();
+        };
+        let projects = BTreeSet::from([self.project, Some(first), Some(latest)]);
+        let theirs = projects.into_iter().flat_map(|project| ledger.between_in(project, from, today));
+        let mut near: Vec<&Entry> = theirs.map(|entry| &**entry).filter(is_near).collect();
+        near.sort_by_key(|entry| entry.at);
+        near
     }
 
     fn is_here(&self, chat: &str) -> bool {
@@ -148,16 +172,21 @@ impl<'a> Case<'a> {
         self.view.config().chats.iter().any(|chat| chat.audience != Audience::Internal)
     }
 
-    /// The entries after one, up to today.
+    /// From one day up to and including another.
+    fn entries_between(&self, from: Date, to: Date) -> impl Iterator<Item = &'a Entry> {
+        let later = &self.entries[self.entries.partition_point(|entry| entry.day() < from)..];
+        later[..later.partition_point(|entry| entry.day() <= to)].iter().copied()
+    }
+
+    /// Up to today.
     fn entries_after(&self, earlier: &Entry) -> impl Iterator<Item = &Entry> {
-        let since = self.view.ledger.between(earlier.day(), self.view.today).iter();
-        since.map(|entry| &**entry).filter(|entry| entry.at > earlier.at)
+        self.entries_between(earlier.day(), self.view.today).filter(|entry| entry.at > earlier.at)
     }
 
     /// Whether someone may be the one to act. Where nobody is known to be, that is anyone but who asked.
     fn may_owe(&self, author: &str, side: Option<Side>) -> bool {
         let asked = self.thread.is_none_or(Thread::waits) && author == self.first.author;
-        let is_among_colleagues = self.owing == self.view.ledger.author_side(self.first);
+        let is_among_colleagues = self.owing == self.asking;
         match self.owner {
             Some(owner) if is_among_colleagues => owner == author,
             _ => !asked && (self.owing.is_none() || side == self.owing),

@@ -6,24 +6,19 @@ use super::{
 };
 use crate::{
     model::{Entry, Kind, Time, words::has_any},
-    reader::{
-        builtin::{
-            chances::{CLOSES, REPEATS},
-            features::Features,
-            keys::key,
-            message_features::MessageFeatures,
-            plain::asks_for_word,
-            scorer::most,
-        },
-        language,
+    reader::builtin::{
+        chances::{CLOSES, REPEATS},
+        features::Features,
+        keys::key,
+        message_features::MessageFeatures,
+        plain::asks_for_word,
+        scorer::most,
     },
 };
 
 /// How many of the first messages of whoever owes a matter may hold their answer.
 const FEW: usize = 12;
 const ASKING: &[&str] = &["can you", "could you", "would you", "please", "pls", "need", "needs", "send"];
-pub(super) const THANKS: &[&str] =
-    &["thanks", "thank you", "thx", "ty", "cheers", "ta", "perfect", "got it", "great", "received"];
 
 pub(super) fn describe(case: &Case, Talk { opener, first, latest, later }: &Talk, features: &mut Features) {
     let names_owner = case.owner.is_some_and(|owner| first.named.people.contains(&key(owner)));
@@ -53,8 +48,7 @@ pub(super) fn describe(case: &Case, Talk { opener, first, latest, later }: &Talk
 
 /// Whether whoever owes it has since written in a language that was not read.
 pub(super) fn may_be_answered_unread(later: &[Later]) -> bool {
-    let mut by_owner = later.iter().filter(|one| one.is_here && one.is_owing).take(FEW);
-    by_owner.any(|one| language::is_foreign(&one.message.text, std::iter::empty()))
+    later.iter().filter(|one| one.is_here && one.is_owing).take(FEW).any(Later::is_foreign)
 }
 
 fn minutes(from: Time, to: Time) -> f32 {
@@ -79,7 +73,7 @@ fn replies(case: &Case, later: &[Later], features: &mut Features) {
             .value("reply's bearing", of(&|reply| reply.bearing()))
             .value("reply's words", of(&|reply| reply.features.phrases.pieces.len() as f32))
             .value("reply asks", of(&|reply| reply.message.text.contains('?').into()))
-            .flag("reply is thanked", next.is_some_and(|next| has_any(&next.message.text, THANKS)));
+            .flag("reply is thanked", next.is_some_and(|next| next.is_thanks));
     }
     features
         .value("messages here", here.len() as f32)
