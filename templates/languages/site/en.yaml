@@ -291,7 +291,7 @@ site:
     first: "daybook reads it and writes a journal for each day, in {{ folder }}. Nothing is sent anywhere else."
     again: Messages that were read before are passed over, so an export may overlap the last one.
     choose: Choose one or more files
-    formats: From Slack, Teams, Telegram, WhatsApp, Discord or mail, up to 1 GB in all. Zip a folder first.
+    formats: From Slack, Teams, Google Chat, Telegram, WhatsApp, Discord, mail or a call, up to 1 GB in all. Zip a folder first.
     private: Also read private channels and direct messages
     options: Dates and time zone, for WhatsApp and old Telegram exports
     dates: 3/4/26 means
@@ -344,7 +344,7 @@ site:
     remove_project: This is no project; remove it
     new_project: Add a project by its name
     finish: Save and go to Today
-    again: A change to chats, people or items has the messages read again. Your corrections stay.
+    again: A change to chats, people or items has the messages read again, unless a language model read them. Your corrections stay.
     saved: "{% if value %}The settings are saved, and the journals are up to date.{% else %}The settings stay as they were.{% endif %}"
     stale: The settings have changed since this page was drawn, so nothing was saved. Load it again.
     proposals: Found in the chats

@@ -285,7 +285,7 @@ site:
     first: "daybook la lee y escribe un diario por día en {{ folder }}. No se envía nada a ningún otro sitio."
     again: Los mensajes ya leídos se omiten, así que una exportación puede solaparse con la anterior.
     choose: Elige uno o varios archivos
-    formats: De Slack, Teams, Telegram, WhatsApp, Discord o correo, hasta 1 GB en total. Comprime antes las carpetas en zip.
+    formats: De Slack, Teams, Google Chat, Telegram, WhatsApp, Discord, correo o una llamada, hasta 1 GB en total. Comprime antes las carpetas en zip.
     private: Leer también los canales privados y los mensajes directos
     options: Fechas y zona horaria, para WhatsApp y exportaciones antiguas de Telegram
     dates: 3/4/26 significa
@@ -338,7 +338,7 @@ site:
     remove_project: No es un proyecto; quitarlo
     new_project: Añadir un proyecto por su nombre
     finish: Guardar e ir a Hoy
-    again: Un cambio en chats, personas o piezas hace releer los mensajes. Tus correcciones se conservan.
+    again: Un cambio en chats, personas o piezas hace releer los mensajes, salvo que los leyera un modelo de lenguaje. Tus correcciones se conservan.
     saved: "{% if value %}Los ajustes están guardados y los diarios, al día.{% else %}Los ajustes quedan como estaban.{% endif %}"
     stale: Los ajustes han cambiado desde que se cargó esta página, así que no se ha guardado nada. Cárgala de nuevo.
     proposals: Encontrado en los chats
