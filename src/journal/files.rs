@@ -1,6 +1,10 @@
 //! The Markdown files, each beside what daybook last wrote there.
 
-use std::{borrow::Cow, collections::BTreeMap, sync::OnceLock};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, HashMap},
+    sync::{LazyLock, Mutex, OnceLock},
+};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -19,6 +23,9 @@ use crate::{
         shortcuts::{FEW_FILES, Mark, Shortcut},
     },
 };
+
+/// The journals as this process last parsed them, which spares the site their shortcut on every page.
+static KEPT: LazyLock<Mutex<HashMap<Mark, ParsedJournal>>> = LazyLock::new(Mutex::default);
 
 pub struct Files {
     pub snapshot: Snapshot,
@@ -213,11 +220,21 @@ impl Files {
             };
             Mark::of((names, day, studio.config.zone.end_of(day), text))
         };
-        let (shortcut, found) = Shortcut::open::<ParsedJournal>(vault, "past", days.par_iter().map(mark).collect());
+        let marks: Vec<Mark> = days.par_iter().map(mark).collect();
+        let mut kept = KEPT.lock().map(|mut kept| std::mem::take(&mut *kept)).unwrap_or_default();
+        let (mut found, mut shortcut): (Vec<_>, _) = (marks.iter().map(|mark| kept.remove(mark)).collect(), None);
+        if found.iter().filter(|parsed| parsed.is_none()).count() > FEW_FILES {
+            let (file, stored) = Shortcut::open::<ParsedJournal>(vault, "past", marks.clone());
+            (shortcut, found) = (Some(file), stored);
+        }
         let parsed_journals =
             found.into_par_iter().zip(days).map(|(parsed, day)| parsed.unwrap_or_else(|| self.parsed(day, studio)));
         let parsed_journals: Vec<ParsedJournal> = parsed_journals.collect();
-        shortcut.refresh(&parsed_journals, FEW_FILES);
+        shortcut.into_iter().for_each(|shortcut| shortcut.refresh(&parsed_journals, FEW_FILES));
+        let copies = marks.into_par_iter().zip(parsed_journals.par_iter().cloned()).collect();
+        if let Ok(mut kept) = KEPT.lock() {
+            *kept = copies;
+        }
         Journals::from_parsed(parsed_journals)
     }
 

@@ -35,7 +35,7 @@ pub struct Journals {
 }
 
 /// What one journal adds to the journals.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct ParsedJournal {
     pub day: Date,
     pub stage: Option<Stage>,

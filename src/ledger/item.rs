@@ -294,7 +294,7 @@ impl Ledger<'_> {
                 showing.last_word = Some(entry.clone());
             }
             let is_over = match shown.item {
-                Some(_) => shown.shares_item(entry) && (settles || (is_client && entry.is(Kind::Decision))),
+                Some(_) => (settles || (is_client && entry.is(Kind::Decision))) && shown.shares_item(entry),
                 // With no item to go by, any word from the client in that chat may be the answer.
                 None => is_answered || (is_client && shown.id.chat() == entry.id.chat()),
             };

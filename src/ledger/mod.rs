@@ -4,6 +4,7 @@
 //! the date, and [`assess`] gives the verdicts that documents word.
 
 pub mod assess;
+mod checkpoint;
 mod deadline;
 mod ending;
 mod extra;
@@ -25,7 +26,7 @@ pub use item::{ItemLog, ItemState, Showing};
 pub use matter::Matter;
 use matter::is_same_stop;
 pub use opinions::Opinions;
-pub use replay::{HeadStart, Replay};
+pub use replay::Replay;
 pub use thread::{End, Thread};
 pub use view::{ChatCoverage, Coverage, Standing, State, View};
 pub use waiting::DaysBySide;

@@ -63,7 +63,7 @@ pub struct Entry {
 }
 
 /// An entry that is serialized with every field, where its JSON leaves some out.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct WholeEntry(#[serde(serialize_with = "EveryField::serialize")] pub Arc<Entry>);
 
 impl<'de> Deserialize<'de> for WholeEntry {

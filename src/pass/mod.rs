@@ -313,14 +313,13 @@ impl<'a> Pass<'a> {
 
     /// Also returns whether every file went in.
     fn finish(mut self, scope: Scope, subject: &str) -> Result<(Totals, bool)> {
-        let config = self.studio.config.clone();
-        let head_start = self.read_under(&config, scope == Scope::Rebuild { reread: true })?;
+        self.read(scope == Scope::Rebuild { reread: true })?;
         let Changes { news_from, days, has_edits, has_polled_news, .. } = &self.changes;
         let has_news = news_from.is_some() || !days.is_empty() || *has_edits || *has_polled_news;
         let mut outgoing = Outgoing::new(self.store, &self.files);
         if has_news || !matches!(scope, Scope::Import | Scope::Poll | Scope::Report) {
-            let head_start = self.weigh(&config, scope, head_start)?;
-            self.render(scope, head_start, &mut outgoing)?;
+            self.weigh(scope)?;
+            self.render(scope, &mut outgoing)?;
             outgoing.add(&self.files.snapshot, std::mem::take(&mut self.beside))?;
         }
 

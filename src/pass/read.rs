@@ -7,10 +7,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Pass, manual_edits::as_written};
 use crate::{
-    config::Config,
     journal::{Journals, NOT_ENGLISH, Studio},
-    ledger::{EntryRef, HeadStart, Replay},
-    model::{By, Date, Entry, Field, Id, Message, Revised, Time, add_days, words::shorten},
+    ledger::{EntryRef, Replay},
+    model::{By, Date, Entry, Field, Id, Message, Revised, Time, words::shorten},
     reader::{DayNote, DayNotes, ReadOptions, ReaderPipeline, reactions},
     source::secrets,
 };
@@ -33,11 +32,6 @@ struct Read {
 impl Pass<'_> {
     /// With `again`, from the archive's first message. Reading twice in a pass reads nothing the second time.
     pub fn read(&mut self, again: bool) -> Result<()> {
-        self.read_under(&self.studio.config.clone(), again).map(drop)
-    }
-
-    /// `config` is a copy of the settings. Returns the ledger as it stood before the first day that was read.
-    pub(super) fn read_under<'c>(&mut self, config: &'c Config, again: bool) -> Result<Option<HeadStart<'c>>> {
         // A chat may have come back under another name.
         let are_same = std::mem::replace(&mut self.chats_mark, self.studio.chats_mark()) == self.chats_mark;
         for entry in self.journals.entries.iter_mut().take_while(|_| !are_same).filter(|entry| !entry.id.is_hand()) {
@@ -46,10 +40,8 @@ impl Pass<'_> {
             }
         }
         let from = self.archive.first_from(i64::MIN, !again)?;
-        let mut head_start = None;
         if let Some(from) = from.filter(|_| again || !self.changes.has_read) {
-            let (read, before) = self.read_from(config, from, again)?;
-            head_start = Some(before);
+            let read = self.read_from(from, again)?;
             self.count(&read, from, again)?;
             self.take(read);
             self.changes.has_read = true;
@@ -58,11 +50,11 @@ impl Pass<'_> {
         let chats = self.studio.directory().chats.iter();
         let advanced = chats.filter_map(|chat| self.read_to.get(&chat.key).filter(|was| **was < chat.read_to));
         self.changes.news_from = advanced.map(Time::date_naive).chain(self.changes.news_from).min();
-        Ok(head_start)
+        Ok(())
     }
 
-    fn read_from<'c>(&self, config: &'c Config, from: Time, again: bool) -> Result<(Read, HeadStart<'c>)> {
-        let mut read = Read::default();
+    fn read_from(&self, from: Time, again: bool) -> Result<Read> {
+        let (config, mut read) = (&self.studio.config, Read::default());
         let corrected: HashSet<&Id> = self.journals.corrections.iter().map(|correction| &correction.target).collect();
         // An entry whose message the archive does not have, as in a fresh clone, stays as it is.
         let (earlier, later) =
@@ -75,7 +67,6 @@ impl Pass<'_> {
         let mut kept = self.journals.known_at(None, &self.studio);
         kept.retain(|entry| !read.replaced.contains_key(&entry.id));
         let mut replay = Replay::new(config, kept, self.journals.corrections.clone());
-        let head_start = replay.head_start(config.zone.end_of(add_days(from.date_naive(), -1)).min(from));
         let options = ReadOptions { vault: self.context.vault, today: self.now.date_naive(), rereads: again };
         let mut pipeline = ReaderPipeline::new(&self.studio, &self.archive, &self.cache, options)?;
         pipeline.corrections = &self.journals.corrections;
@@ -119,7 +110,7 @@ impl Pass<'_> {
             read.notes.extend(pipeline.take_notes().into_iter().filter(says_something));
         }
         pipeline.warning().iter().for_each(|warning| self.context.reporter.warn(&secrets::mask(warning)));
-        Ok((read, head_start))
+        Ok(read)
     }
 
     /// A journal's count never falls, since the archive may hold only part of what it counted.

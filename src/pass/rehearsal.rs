@@ -21,7 +21,7 @@ pub fn rehearse(context: RunContext) -> Result<()> {
     let store = Store::open(vault, || {})?;
     let mut pass = Pass::load(context, &store)?;
     let mut outgoing = Outgoing::new(&store, &pass.files);
-    pass.render(Scope::Run(Stage::Evening), None, &mut outgoing)?;
+    pass.render(Scope::Run(Stage::Evening), &mut outgoing)?;
     let rest: Vec<String> = pass.files.to_write().map(|(path, _)| path.clone()).collect();
     outgoing.take(&mut pass.files, rest)?;
 

@@ -8,7 +8,7 @@ use super::{Changes, Outgoing, Pass, RunContext, Scope, outgoing::HELD};
 use crate::{
     config::{EVENING, MORNING},
     journal::{self, Files, Journals, PLAN, PROBLEMS, STATUS, Stage, Studio, TOMORROW},
-    ledger::{Coverage, HeadStart, Replay, View, assess::Assessment},
+    ledger::{Coverage, Replay, View, assess::Assessment},
     model::{Act, Date, Time, days_between},
     report::{
         Page, Templates,
@@ -40,16 +40,10 @@ pub(super) struct Rendering<'p, 'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub(super) fn render(
-        &mut self,
-        scope: Scope,
-        head_start: Option<HeadStart>,
-        outgoing: &mut Outgoing<'a>,
-    ) -> Result<()> {
+    pub(super) fn render(&mut self, scope: Scope, outgoing: &mut Outgoing<'a>) -> Result<()> {
         let Pass { context, now, ref studio, ref templates, ref mut files, ref journals, ref changes, .. } = *self;
         let mut rendering = Rendering { context, studio, templates, files, now, journals, changes, outgoing };
-        let (coverage, mut replay) =
-            rayon::join(|| journals.coverage(studio), || journals.replay(studio).or_from(head_start));
+        let (coverage, mut replay) = rayon::join(|| journals.coverage(studio), || journals.replay(studio));
         let last = rendering.render_journals(scope, &coverage, &mut replay)?;
         // The journals' replay serves the trackers too, unless it knows of something later than now.
         if last > now.date_naive() || journals.corrections.iter().any(|c| c.at > now && matches!(c.act, Act::Fix(_))) {

@@ -6,9 +6,8 @@ use anyhow::Result;
 
 use super::{ManualEdits, Pass, Scope};
 use crate::{
-    config::Config,
     journal::Stage,
-    ledger::{HeadStart, Opinions, Replay, View, assess::Suspect},
+    ledger::{Opinions, View, assess::Suspect},
     model::{Act, Belief, Change, Date, Field, Id, Opinion, add_days, days_between},
     reader::{ReadOptions, ReaderPipeline},
     source::secrets,
@@ -19,22 +18,13 @@ const WORTH_NOTING: u8 = 10;
 const DAYS_WEIGHED: i64 = 3;
 
 impl Pass<'_> {
-    /// Returns the ledger as it stood before the first day that was weighed.
-    pub(super) fn weigh<'c>(
-        &mut self,
-        config: &'c Config,
-        scope: Scope,
-        head_start: Option<HeadStart<'c>>,
-    ) -> Result<Option<HeadStart<'c>>> {
+    pub(super) fn weigh(&mut self, scope: Scope) -> Result<()> {
         if !self.journals.entries.iter().any(|entry| entry.by.is_guess()) {
-            return Ok(head_start);
+            return Ok(());
         }
         let (today, busy) = (self.now.date_naive(), self.journals.busy_days());
         let days = self.days_to_weigh(scope, &busy);
-        let first = days.first().copied().unwrap_or(today);
-        let entries = self.journals.known_at(None, &self.studio);
-        let mut replay = Replay::new(config, entries, self.journals.corrections.clone()).or_from(head_start);
-        let head_start = replay.head_start(config.zone.end_of(add_days(first, -1)));
+        let (config, mut replay) = (&self.studio.config, self.journals.replay(&self.studio));
         let mut coverage = self.journals.coverage(&self.studio);
         coverage.opinions = Opinions::default();
         let options = ReadOptions { vault: self.context.vault, today, rereads: false };
@@ -76,7 +66,7 @@ impl Pass<'_> {
         pipeline.warning().iter().for_each(|warning| self.context.reporter.warn(&secrets::mask(warning)));
         self.journals.opinions =
             take(&mut self.journals.opinions).into_iter().filter(|(_, of)| !of.is_empty()).collect();
-        Ok(Some(head_start))
+        Ok(())
     }
 
     /// Today, the days that new messages bear on, and those that a scheduled pass makes up for.
