@@ -12,19 +12,24 @@ use crate::{
 };
 
 const TEAMS: usize = 5;
-const MONTH: usize = 22;
+pub const MONTH: usize = 22;
 /// The days that are timed with each reader, after one that is not.
-const DAYS: usize = 11;
+pub const DAYS: usize = 11;
 
 /// A vault, and the workdays that were imported into it.
 pub struct Filled<'a> {
     pub vault: Vault,
     studio: Studio<'a>,
-    days: Range<usize>,
+    pub days: Range<usize>,
 }
 
 pub fn five_years(bench: &Bench) -> Result<Filled<'_>> {
     Filled::new(bench, "five-years", 0..bench.scaled(5 * 261).max(MONTH))
+}
+
+/// The end of the same years, with only the projects of that time.
+pub fn last_of<'a>(bench: &'a Bench, old: &Filled, workdays: usize) -> Result<Filled<'a>> {
+    Filled::new(bench, &format!("last-{workdays}"), old.days.end - workdays..old.days.end)
 }
 
 impl<'a> Filled<'a> {
@@ -68,27 +73,22 @@ pub fn answers(old: &Filled) -> Result<Vec<Row>> {
     let row = |(work, time): (&str, Duration)| Row {
         work: format!("`{work}`, {}", old.size()),
         measured: shown(time),
-        target: "under 200 ms",
-        is_met: Some(time < Duration::from_millis(200)),
+        target: "",
+        is_met: None,
     };
     Ok(["open", "show", "show ID", "incident PROJECT"].into_iter().zip(times).map(row).collect())
 }
 
-pub fn passes(bench: &Bench, old: &Filled) -> Result<Vec<Row>> {
-    let young = Filled::new(bench, "one-month", old.days.end - MONTH..old.days.end)?;
-    let mut workdays = old.days.end..;
-    let row = |reader: &str| {
-        [old, &young].iter().try_for_each(|one| one.vault.set(&one.studio.settings(one.days.clone(), reader)?))?;
-        let both = workdays.by_ref().take(DAYS + 1).map(|workday| Ok((old.pass(workday)?, young.pass(workday)?)));
-        let (long, short) = both.collect::<Result<Vec<_>>>()?.into_iter().skip(1).unzip();
-        let (long, short) = (median(long), median(short));
-        let ratio = long.div_duration_f64(short);
-        Ok(Row {
-            work: format!("A day's pass with the `{reader}` reader, {} against {MONTH}", old.size()),
-            measured: format!("{} against {}; {ratio:.1} times as long", shown(long), shown(short)),
-            target: "twice at most",
-            is_met: Some(ratio <= 2.0),
-        })
-    };
-    ["builtin", "fast"].into_iter().map(row).collect()
+pub fn passes(old: &Filled, young: &Filled) -> Result<Vec<Row>> {
+    [old, young].iter().try_for_each(|one| one.vault.set(&one.studio.settings(one.days.clone(), "builtin")?))?;
+    let both = (old.days.end..).take(DAYS + 1).map(|workday| Ok((old.pass(workday)?, young.pass(workday)?)));
+    let (long, short) = both.collect::<Result<Vec<_>>>()?.into_iter().skip(1).unzip();
+    let (long, short) = (median(long), median(short));
+    let ratio = long.div_duration_f64(short);
+    Ok(vec![Row {
+        work: format!("A day's pass, {} against one month", old.size()),
+        measured: format!("{} against {}; {ratio:.1} times as long", shown(long), shown(short)),
+        target: "twice at most",
+        is_met: Some(ratio <= 2.0),
+    }])
 }

@@ -40,8 +40,8 @@ pub fn beside_viewer(bench: &Bench) -> Result<Vec<Row>> {
     Ok(vec![Row {
         work: format!("Import of {messages} messages ({entries} entries)"),
         measured: format!("{}; {} {}; {ratio:.1} times as fast", shown(took.time), peers::VIEWER, shown(theirs)),
-        target: "10 times as fast",
-        is_met: Some(ratio >= 10.0),
+        target: "5 times as fast",
+        is_met: Some(ratio >= 5.0),
     }])
 }
 

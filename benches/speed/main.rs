@@ -7,6 +7,7 @@ mod peers;
 mod process;
 mod reader;
 mod search;
+mod site;
 mod story;
 
 use std::{
@@ -46,8 +47,10 @@ enum Part {
     Reader,
     /// `open`, `show` and `incident` in a five-year vault
     Answers,
-    /// Keyword search there, beside qmd and ripgrep
+    /// Keyword search there, beside ripgrep
     Search,
+    /// An action on the site there, against one in a one-month vault
+    Site,
     /// A day's pass there, against one in a one-month vault
     Pass,
 }
@@ -92,7 +95,7 @@ fn main() -> Result<()> {
     println!("| Work | Measured | Target | Met |\n| --- | --- | --- | --- |");
     let mut old = None;
     for part in Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part)) {
-        if old.is_none() && matches!(part, Part::Answers | Part::Search | Part::Pass) {
+        if old.is_none() && matches!(part, Part::Answers | Part::Search | Part::Site | Part::Pass) {
             old = Some(daily::five_years(&bench)?);
         }
         let rows = match (part, &old) {
@@ -100,8 +103,11 @@ fn main() -> Result<()> {
             (Part::Growth, _) => import::growth(&bench)?,
             (Part::Reader, _) => reader::rates(&bench)?,
             (Part::Answers, Some(old)) => daily::answers(old)?,
-            (Part::Search, Some(old)) => search::beside_peers(&bench, old)?,
-            (Part::Pass, Some(old)) => daily::passes(&bench, old)?,
+            (Part::Search, Some(old)) => {
+                search::beside_ripgrep(old, &daily::last_of(&bench, old, old.days.len() / 10)?)?
+            }
+            (Part::Site, Some(old)) => site::actions(old, &daily::last_of(&bench, old, daily::MONTH)?)?,
+            (Part::Pass, Some(old)) => daily::passes(old, &daily::last_of(&bench, old, daily::MONTH)?)?,
             (_, None) => unreachable!("the vault was made above"),
         };
         for Row { work, measured, target, is_met } in rows {

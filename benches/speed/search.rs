@@ -1,13 +1,12 @@
-//! Keyword search of the five-year vault. The peers search its Markdown files; daybook also searches its archive.
+//! Keyword search of the five-year vault. ripgrep searches its Markdown files; daybook also searches its archive.
 
 use std::process::Command;
 
 use anyhow::Result;
 
 use crate::{
-    Bench, Row,
+    Row,
     daily::Filled,
-    peers,
     process::{medians, run, shown},
 };
 
@@ -15,30 +14,29 @@ const ROUNDS: usize = 15;
 /// From rare to common.
 const QUERIES: [&str; 3] = ["invoice", "logo", "review"];
 
-pub fn beside_peers(bench: &Bench, old: &Filled) -> Result<Vec<Row>> {
-    let (memory, qmd) = (old.vault.root.join("memory"), || peers::qmd(&bench.path("qmd")));
-    let ours = |query| old.command(&["search", "--mode", "keyword", query]);
-    let theirs = run(qmd()?.args(["collection", "add", "--name", "vault"]).arg(&memory))?.time;
+pub fn beside_ripgrep(old: &Filled, tenth: &Filled) -> Result<Vec<Row>> {
+    let ours = |filled: &Filled, query| filled.command(&["search", "--mode", "keyword", query]);
     let mut rows = vec![Row {
         work: format!("Building the search index, {}", old.size()),
-        measured: format!("{}; {} {}", shown(run(&mut ours(QUERIES[0]))?.time), peers::QMD, shown(theirs)),
+        measured: shown(run(&mut ours(old, QUERIES[0]))?.time),
         target: "",
         is_met: None,
     }];
-    let has_ripgrep = run(Command::new("rg").arg("--version")).is_ok();
     for query in QUERIES {
-        let (mut qmd, mut ripgrep) = (qmd()?, Command::new("rg"));
-        qmd.args(["search", "-n", "20", query]);
-        ripgrep.args(["--no-ignore", "--ignore-case", "--line-number", query]).arg(&memory);
-        let mut commands: Vec<Command> = [ours(query), qmd].into_iter().chain(has_ripgrep.then_some(ripgrep)).collect();
-        let times = medians(&mut commands, ROUNDS)?;
-        let ratio = times[1].div_duration_f64(times[0]);
-        let ripgrep = times.get(2).map_or(String::new(), |&time| format!(" (ripgrep {})", shown(time)));
+        let mut ripgrep = Command::new("rg");
+        ripgrep.args(["--no-ignore", "--ignore-case", "--line-number", query]).arg(old.vault.root.join("memory"));
+        let times = medians(&mut [ours(old, query), ripgrep, ours(tenth, query)], ROUNDS)?;
+        let [to_ripgrep, to_tenth] = [1, 2].map(|other| times[0].div_duration_f64(times[other]));
         rows.push(Row {
             work: format!("Keyword search for `{query}`"),
-            measured: format!("{}; qmd {}; {ratio:.1} times as fast{ripgrep}", shown(times[0]), shown(times[1])),
-            target: "10 times as fast",
-            is_met: Some(ratio >= 10.0),
+            measured: format!(
+                "{}; ripgrep {}; in a tenth of the vault {}",
+                shown(times[0]),
+                shown(times[1]),
+                shown(times[2])
+            ),
+            target: "at most twice and 12 times as long",
+            is_met: Some(to_ripgrep <= 2.0 && to_tenth <= 12.0),
         });
     }
     Ok(rows)
