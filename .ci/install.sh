@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Installs the last commit as users do, from `cargo package`'s output and from a git URL, and tries each program in an
-# empty folder, with no network where the system allows that. Arguments go to `cargo install`, such as --debug.
+# Installs daybook as users do, and tries each program in an empty folder, with no network where the system allows that.
+# The last commit comes from `cargo package`'s output and from a git URL, and the working tree from a wheel.
+# The argument is the profile to build with: dev, or by default release.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 repository=$PWD
+profile=${1:-release}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -15,10 +17,18 @@ if unshare --net --map-root-user true 2>/dev/null; then
     offline=(unshare --net --map-root-user)
 fi
 
+python3 -m venv "$scratch/python"
+"$scratch/python/bin/pip" install --quiet maturin pipx uv
+"$scratch/python/bin/maturin" build --quiet --profile "$profile" --compression-level 1 --out "$scratch/wheels"
+wheel=$(echo "$scratch"/wheels/*.whl)
+
+# Each puts the program in `$home/bin`.
+with_cargo() { cargo install --quiet --locked --profile "$profile" --target-dir "$repository/target" --root "$home" "$@"; }
+with_pipx() { PIPX_HOME=$home/pipx PIPX_BIN_DIR=$home/bin "$scratch/python/bin/pipx" install --quiet "$@"; }
+
 try() {
-    local home
     home=$(mktemp -d -p "$scratch")
-    cargo install --quiet --locked --target-dir "$repository/target" --root "$home" "$@"
+    "$@"
     cd "$home"
     echo '{"id": "1", "chat": "harbor", "author": "mara", "at": "2026-05-13T09:14:00Z",
         "text": "Jon, could you send the plates by Friday?"}' | tr -d '\n' >chat.jsonl
@@ -28,5 +38,7 @@ try() {
     daybook entries --json | grep '"due": "2026-05-15"' >/dev/null
 }
 
-(try --path "$scratch"/daybook-cli-* "$@")
-(try --git "file://$scratch/clone" "$@")
+(try with_pipx "$wheel")
+"$scratch/python/bin/uvx" --quiet --no-cache --offline --from "$wheel" daybook --version
+(try with_cargo --path "$scratch"/daybook-cli-*)
+(try with_cargo --git "file://$scratch/clone")

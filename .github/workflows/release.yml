@@ -1,4 +1,4 @@
-name: Binaries
+name: Release
 
 on:
   push:
@@ -22,6 +22,7 @@ jobs:
           - {os: ubuntu-24.04, container: "rust:1.95-bookworm", target: x86_64-unknown-linux-gnu}
           - {os: ubuntu-24.04-arm, container: "rust:1.95-bookworm", target: aarch64-unknown-linux-gnu}
           - {os: macos-latest, target: aarch64-apple-darwin}
+          - {os: macos-15-intel, target: x86_64-apple-darwin}
           - {os: windows-latest, target: x86_64-pc-windows-msvc}
     runs-on: ${{ matrix.os }}
     container: ${{ matrix.container }}
@@ -29,19 +30,41 @@ jobs:
       NAME: daybook-${{ matrix.target }}
     steps:
       - uses: actions/checkout@v5
+      - uses: astral-sh/setup-uv@v7
       - run: rustup toolchain install 1.95 --profile minimal
-      - run: cargo +1.95 install --locked --path . --root "$NAME" --no-track
+      - name: Build the wheel
+        run: uvx maturin build --release --out dist
+        env:
+          RUSTUP_TOOLCHAIN: "1.95"
       - name: Try it
         run: |
-          "$NAME/bin/daybook" demo --vault "$RUNNER_TEMP/demo"
-          "$NAME/bin/daybook" check --vault "$RUNNER_TEMP/demo"
-      - name: Pack it with its man pages and licences
+          wheel=$(echo dist/*.whl)
+          uvx --from "$wheel" daybook demo --vault "$RUNNER_TEMP/demo"
+          uvx --from "$wheel" daybook check --vault "$RUNNER_TEMP/demo"
+      - name: Pack the same program with its man pages and licences
         run: |
+          mkdir -p "$NAME/bin"
+          find target/release -maxdepth 1 \( -name daybook -o -name daybook.exe \) -exec cp {} "$NAME/bin" \;
           "$NAME/bin/daybook" man --into "$NAME/share/man/man1"
           cp README.md LICENSE "$NAME"
           cp weights/LICENSE "$NAME/LICENSE-weights"
-          tar -czf "$NAME.tar.gz" "$NAME"
+          tar -czf "dist/$NAME.tar.gz" "$NAME"
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ env.NAME }}
-          path: ${{ env.NAME }}.tar.gz
+          path: dist
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          path: dist
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --repo "$GITHUB_REPOSITORY"
+        env:
+          GH_TOKEN: ${{ github.token }}
