@@ -30,8 +30,8 @@ fn every_command_in_the_readme_runs() {
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         let arguments = match words[..] {
             ["cargo", "run", "--release", "--", ref rest @ ..] | ["daybook", ref rest @ ..] => rest,
-            // The first is running now, and .ci/install.sh does the second.
-            ["cargo", "test"] | ["cargo", "install", "--locked", "--path", "."] => continue,
+            // It is running now.
+            ["cargo", "test"] => continue,
             _ => panic!("nothing runs {words:?}"),
         };
         let mut command = studio.sealed(env!("CARGO_BIN_EXE_daybook"));
@@ -83,7 +83,7 @@ fn bash_completes_a_verb() {
 fn no_link_in_the_manual_is_dead() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|found| found.unwrap().path());
-    for page in docs.chain(["README.md", "ARCHITECTURE.md"].map(|name| root.join(name))) {
+    for page in docs.chain(["README.md", "ARCHITECTURE.md", "CONTRIBUTING.md"].map(|name| root.join(name))) {
         let text = fs::read_to_string(&page).unwrap_or_default();
         let prose: String = text.replace("```", "`").split('`').step_by(2).collect();
         let targets = prose.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());

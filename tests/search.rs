@@ -106,7 +106,7 @@ fn a_download_with_the_wrong_checksum_is_not_kept() {
     assert!(!studio.folder.path().join(".cache/daybook").exists());
 }
 
-/// Prints the figures that docs/search.md gives, and keeps their sum from falling below 78%. The aim is 85%.
+/// Prints the figures that CONTRIBUTING.md gives, and keeps their sum from falling below 78%.
 #[test]
 fn hybrid_search_mostly_has_the_answer_in_its_first_three() {
     let Some(model) = crate::support::provided("DAYBOOK_TEST_MODEL") else { return };
