@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 
 use super::{Deadline, EntryRef, Extra, ItemKey, Ledger, Thread};
-use crate::model::{Date, Entry, Id, Kind, Message, add_days};
+use crate::model::{Date, Entry, Id, Kind, Message, add_days, days_between};
 
 /// A lapsed thread stays among the recent ones for so many days, which is long enough to tell of it after a weekend.
 const GRACE: i64 = 5;
@@ -210,6 +210,11 @@ impl Ledger<'_> {
     /// Where those are among all the entries.
     pub fn places_in(&self, project: Option<&str>) -> &[usize] {
         self.index.entries.0.get(project.unwrap_or_default()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a project has had entries, but none for `lapse_days`.
+    pub fn is_dormant(&self, project: &str, day: Date) -> bool {
+        self.index.last_about.get(project).is_some_and(|&last| days_between(last, day) >= self.config.lapse_days.into())
     }
 
     pub fn entry_of(&self, message: &Message) -> Option<&EntryRef> {

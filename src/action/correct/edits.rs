@@ -1,6 +1,7 @@
 //! Edits to the files themselves.
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 
 use crate::{
     action::OpenedVault,
@@ -15,8 +16,8 @@ use crate::{
 /// Stands for the edits to trackers that no pass has taken in, if there are any. An edit to a journal counts as soon as it
 /// is saved, but one to a tracker only once it has become a line.
 pub fn edited_trackers(opened: &OpenedVault) -> Option<String> {
-    let others = opened.files.paths().filter(|path| journal::day_of(path).is_none());
-    let files = others.filter_map(|path| opened.files.get(path));
+    let others: Vec<&String> = opened.files.paths().filter(|path| journal::day_of(path).is_none()).collect();
+    let files = others.into_par_iter().filter_map(|path| opened.files.get(path));
     let edited = files.filter(|file| file.now.rendering().is_some() && !file.is_marked);
     Some(edited.map(|file| file.now.digest()).collect::<String>()).filter(|digests| !digests.is_empty())
 }

@@ -145,8 +145,8 @@ fn candidates<'a>(context: &Context<'a>) -> Vec<Candidate<'a>> {
 
 /// Of too many items: those that are named, then those that were last worked on, then those of the same projects.
 fn likeliest<'a>(context: &Context<'a>) -> Vec<&'a ItemName> {
-    let mut items: Vec<_> =
-        context.names.items.iter().filter(|item| context.reach.has(Some(item.project_key))).collect();
+    let by_project = context.names.items.chunk_by(|a, b| a.project_key == b.project_key);
+    let mut items: Vec<_> = by_project.filter(|items| is_in_question(items, context)).flatten().collect();
     if items.len() > OPTIONS {
         let keys = context.recent.iter().rev().zip(1..).flat_map(|(prior, at)| [(prior.item, at), (prior.project, at)]);
         let latest: HashMap<Option<Key>, usize> = keys.collect();
@@ -161,6 +161,17 @@ fn likeliest<'a>(context: &Context<'a>) -> Vec<&'a ItemName> {
         items.truncate(OPTIONS);
     }
     items
+}
+
+/// Of one project's items. A job that ended long ago comes up in another chat only by its name or by a shot's code.
+fn is_in_question(items: &[ItemName], context: &Context) -> bool {
+    let (project, own) = (&items[0].project, context.message_features());
+    let is_named = || {
+        let has_code = |item: &ItemName| own.named.has(item) && item.id.contains(|c: char| c.is_ascii_digit());
+        own.named.projects.iter().any(|&at| context.names.projects[at].0 == *project) || items.iter().any(has_code)
+    };
+    context.reach.has(Some(items[0].project_key))
+        && (context.project == Some(project) || !context.ledger.is_dormant(project, context.day) || is_named())
 }
 
 impl Candidate<'_> {

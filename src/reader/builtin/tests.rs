@@ -230,3 +230,14 @@ fn a_date_for_the_finals_is_one_for_the_item() {
         read(SETTINGS, &[("other", "bea", "The festival poster goes to print, so I need the finals by 20 March.")]);
     assert_eq!(outline(&entries), ["0 deadline poster"]);
 }
+
+#[test]
+fn a_job_that_ended_long_ago_comes_up_again_only_by_name() {
+    let project_of = |text| {
+        let mut all = messages(&[("other", "mara", "Here is the final festival poster"), ("floor", "ola", text)]);
+        all[1].at += TimeDelta::days(200);
+        read_in_batches(SETTINGS, &[&all], true).pop().unwrap().project
+    };
+    assert_eq!(project_of("The poster is finished and uploaded for review"), None);
+    assert_eq!(project_of("The Orchard poster is finished and uploaded for review").as_deref(), Some("orchard"));
+}
