@@ -79,9 +79,11 @@ impl Ledger<'_> {
             let is_promised = part.is_promise() && is_reply() && part.due.is_none_or(|_| part.item() == request.item());
             let is_caused = || part.is(Kind::Blocker) && self.kinship(request, part).is_some();
             let is_same_side = || self.owing_side(part) == self.owing_side(request);
-            part.first().at >= request.first().at && (is_promised || is_caused()) && is_same_side()
+            (is_promised || is_caused()) && is_same_side()
         };
-        self.owed_places(delivery.day()).filter(|&place| is_part(&self.threads[place])).collect()
+        let is_since = |&place: &usize| self.threads[place].first().at >= request.first().at;
+        let since = self.owed_places(delivery.day()).rev().take_while(is_since);
+        since.filter(|&place| is_part(&self.threads[place])).collect()
     }
 
     /// How likely it is that a request and a blocker wait for the same thing, if they can.

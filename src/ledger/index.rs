@@ -212,9 +212,11 @@ impl Ledger<'_> {
         self.index.entries.0.get(project.unwrap_or_default()).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether a project has had entries, but none for `lapse_days`.
-    pub fn is_dormant(&self, project: &str, day: Date) -> bool {
-        self.index.last_about.get(project).is_some_and(|&last| days_between(last, day) >= self.config.lapse_days.into())
+    /// Whether a project has had entries outside a chat, but none for `lapse_days`.
+    pub fn is_dormant_beside(&self, chat: &str, project: &str, day: Date) -> bool {
+        let latest = self.places_in(Some(project)).iter().rev().take(200).map(|&place| &self.entries[place]);
+        let last = latest.map(|entry| (entry.id.chat(), entry.day())).find(|(other, _)| *other != chat);
+        last.is_some_and(|(_, last)| days_between(last, day) >= self.config.lapse_days.into())
     }
 
     pub fn entry_of(&self, message: &Message) -> Option<&EntryRef> {

@@ -11,7 +11,7 @@ use super::{
     entry_features::EntryFeatures,
     features::{Features, damped},
     keys::Key,
-    name::MarkSort,
+    name::{MarkSort, Mention},
     names::ItemName,
     open::{Link, Open},
     scorer::{best, most},
@@ -163,15 +163,16 @@ fn likeliest<'a>(context: &Context<'a>) -> Vec<&'a ItemName> {
     items
 }
 
-/// Of one project's items. A job that ended long ago comes up in another chat only by its name or by a shot's code.
+/// Of one project's items. A job that ended long ago comes up in another chat only by its name or an item's full one.
 fn is_in_question(items: &[ItemName], context: &Context) -> bool {
     let (project, own) = (&items[0].project, context.message_features());
+    let is_dormant = || context.ledger.is_dormant_beside(context.said.message.id.chat(), project, context.day);
     let is_named = || {
-        let has_code = |item: &ItemName| own.named.has(item) && item.id.contains(|c: char| c.is_ascii_digit());
-        own.named.projects.iter().any(|&at| context.names.projects[at].0 == *project) || items.iter().any(has_code)
+        let is_full = |mention: Mention| mention.pieces > 1 && !mention.is_loose && !mention.is_vague;
+        let has_name = |item: &ItemName| own.named.has(item) && item.name.find(&own.phrases).is_some_and(is_full);
+        own.named.projects.iter().any(|&at| context.names.projects[at].0 == *project) || items.iter().any(has_name)
     };
-    context.reach.has(Some(items[0].project_key))
-        && (context.project == Some(project) || !context.ledger.is_dormant(project, context.day) || is_named())
+    context.reach.has(Some(items[0].project_key)) && (context.project == Some(project) || !is_dormant() || is_named())
 }
 
 impl Candidate<'_> {
