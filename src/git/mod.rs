@@ -133,7 +133,10 @@ impl Git {
             let prepare = || -> std::io::Result<File> {
                 let shared = || File::options().create(true).truncate(false).read(true).write(true).open(&path);
                 let mut file = if self.scratch.is_some() { shared() } else { tempfile::tempfile() }?;
-                lock_within(&file, LONGEST_RUN)?;
+                // On Windows, a lock would keep git itself from reading the file.
+                if cfg!(unix) {
+                    lock_within(&file, LONGEST_RUN)?;
+                }
                 file.set_len(0)?;
                 file.write_all(input)?;
                 file.rewind()?;

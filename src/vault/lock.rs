@@ -23,11 +23,16 @@ impl Lock {
         let path = vault.private(Private::Lock);
         let cannot = || format!("cannot write to {}; check its permissions and the free space", vault.root.display());
         vault.make_private()?;
-        let file = File::options().create(true).append(true).open(&path).with_context(cannot)?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            waiting();
-        }
-        file.lock().with_context(|| format!("cannot lock {}", path.display()))?;
+        // Windows locks no file that is open only for appending, and waits for ever for a lock that it already holds.
+        let file = File::options().create(true).truncate(false).write(true).open(&path).with_context(cannot)?;
+        let locked = match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                waiting();
+                file.lock()
+            }
+            other => other.map_err(Into::into),
+        };
+        locked.with_context(|| format!("cannot lock {}", path.display()))?;
         let marker = vault.private(Private::Running);
         let died_after = marker.metadata().and_then(|about| about.modified()).ok();
         if died_after.is_none() {

@@ -68,7 +68,7 @@ pub fn try_lock(vault: &Vault, name: Private) -> Result<Option<File>> {
 fn lock_file(vault: &Vault, name: Private) -> Result<File> {
     vault.make_private()?;
     let path = vault.private(name).with_extension("lock");
-    let opened = File::options().create(true).append(true).open(&path);
+    let opened = File::options().create(true).truncate(false).write(true).open(&path);
     opened.with_context(|| format!("cannot write {}; check its permissions and the free space", path.display()))
 }
 
