@@ -164,6 +164,16 @@ fn names_other_item(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger)
     own != other && entry.says(name(own)) && first.says(name(other)) && !first.says(name(own)) && is_left_out
 }
 
+/// An approval or a round of notes hands nothing over, so it ends a request to send a thing only by naming that.
+fn is_verdict_on_other_thing(entry: &Entry, text: &str, thread: &Thread) -> bool {
+    const VERDICTS: &[&str] = &["approval", "sign off", "signoff", "ok", "go ahead", "notes", "feedback", "comments"];
+    let asks_to_send =
+        thread.kinds == [Kind::Request] && has_any(&thread.first().text, &["send", "share", "provide", "supply"]);
+    let is_verdict = entry.kinds == [Kind::Approval] || entry.kinds == [Kind::Revision];
+    let thing = thread.title().filter(|title| asks_to_send && !has_any(title, VERDICTS));
+    is_verdict && thing.is_some_and(|thing| topics(thing).is_disjoint(&topics_with_files(entry, text)))
+}
+
 fn may_close(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> bool {
     if entry.state.as_deref() == Some(DROPPED) {
         return true;
@@ -171,6 +181,9 @@ fn may_close(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> boo
     let (side, owing, first) = (ledger.author_side(entry), ledger.owing_side(thread), thread.first());
     let is_other_side = side.zip(owing).is_some_and(|(side, owing)| side != owing);
     let Some(deadline) = ledger.deadline_of(thread) else {
+        if entry.by == By::Builtin && is_verdict_on_other_thing(entry, text, thread) {
+            return false;
+        }
         let is_askers = thread.waits() && entry.author == first.author;
         // In another chat it may be word that the thing has come.
         let may_report = entry.id.chat() != first.id.chat()
@@ -265,6 +278,30 @@ fn follow_pronoun(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledge
 mod tests {
     use super::*;
     use crate::config::Config;
+
+    #[test]
+    fn an_approval_does_not_hand_over_what_was_asked_for() {
+        let (config, id) = (Config::default(), Id::new("jsonl:client", "1"));
+        for (title, text, closes) in [
+            ("price list", "Approved", false),
+            ("price list", "The price list is approved", true),
+            ("final sign-off", "Approved", true),
+        ] {
+            let mut ledger = Ledger::new(&config);
+            ledger.push(
+                Entry {
+                    id: id.clone(),
+                    kinds: vec![Kind::Request],
+                    title: Some(title.into()),
+                    text: format!("Could you send the {title}?"),
+                    ..Entry::default()
+                }
+                .into(),
+            );
+            let approval = Entry { kinds: vec![Kind::Approval], ..Entry::default() };
+            assert_eq!(may_close(&approval, text, ledger.thread(&id).unwrap(), &ledger), closes, "{title}: {text}");
+        }
+    }
 
     #[test]
     fn word_that_a_blocker_is_being_seen_to_does_not_lift_it() {

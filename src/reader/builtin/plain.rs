@@ -9,8 +9,11 @@ use crate::{
 
 /// The chance of a kind that is plainly said.
 const PLAIN: f32 = 0.97;
+const DOUBTFUL: f32 = 0.5;
 /// Within how many minutes the next words after a question are most likely its answer, whatever they are.
 const PROMPTLY: i64 = 10;
+/// The same for a yes or a no.
+const SOON: i64 = 120;
 const UNFINISHED: &[&str] = &["still rendering", "still in progress", "not ready yet", "not done yet"];
 const EXCEPTIONS: &[&str] =
     &["but", "except", "apart", "otherwise", "other than", "only", "though", "just one", "until"];
@@ -37,6 +40,9 @@ pub fn correct(context: &Context, items: &ItemChances, chances: &mut KindChances
     if says_to_keep(text) {
         chances[approval] = chances[approval].max(chances[revision]);
         chances[revision] = 0.0;
+    }
+    if holds_back(text) {
+        chances[approval] = chances[approval].min(DOUBTFUL);
     }
     pattern!(SOUND_CHECK, r"(?i)\bcan (?:you|everyone|you all) (?:hear me|see (?:me|my screen))\b");
     if text.split_whitespace().count() <= 12 && SOUND_CHECK.is_match(text) {
@@ -88,13 +94,27 @@ pub fn asks_for_word(text: &str) -> bool {
 /// The question that a message follows at once, from someone else and without asking back.
 pub fn promptly_answered(incoming: &MessageInContext) -> Option<&Id> {
     let (message, before) = (&incoming.message, incoming.earlier.last()?);
-    let is_prompt = (message.at - before.at).num_minutes() <= PROMPTLY && message.author != before.author;
+    pattern!(YES_OR_NO, r"(?i)^(?:yes|yep|yeah|no|nope)\b");
+    pattern!(ASKS_LEAVE, r"(?i)\b(?:ok(?:ay)?|alright|all right|fine|happy) (?:to|if|with)\b[^.!?]*\?");
+    let minutes = (message.at - before.at).num_minutes();
+    let is_prompt = minutes <= PROMPTLY && asks_for_word(&before.text);
+    let is_leave = minutes <= SOON && YES_OR_NO.is_match(&message.text) && ASKS_LEAVE.is_match(&before.text);
     let is_beside = [&before.reply_to, &Some(before.id.clone())].contains(&&message.reply_to);
-    (is_prompt && is_beside && !message.text.contains('?') && asks_for_word(&before.text)).then_some(&before.id)
+    let is_answer = (is_prompt || is_leave) && message.author != before.author && !message.text.contains('?');
+    (is_answer && is_beside).then_some(&before.id)
 }
 
 fn is_status_line(text: &str) -> bool {
     text.split_whitespace().count() <= 12 && !text.contains('?')
+}
+
+/// Whether a yes is left to someone else, or comes from someone who has not seen the work.
+fn holds_back(text: &str) -> bool {
+    pattern!(
+        HELD_BACK,
+        r"(?i)(?:\bnot|n['’]?t) (?:yet )?(?:looked|seen|watched|opened|read|listened)\b[^.!?,]*\byet\b|\b(?:if|once|provided|as long as) \w+(?: is|['’]s| are)? (?:happy|ok(?:ay)?|agrees|approves|signs)\b"
+    );
+    HELD_BACK.is_match(text)
 }
 
 /// "Leave the edit just like this" asks for no change.

@@ -241,3 +241,18 @@ fn a_job_that_ended_long_ago_comes_up_again_only_by_name() {
     assert_eq!(project_of("The poster is finished and uploaded for review"), None);
     assert_eq!(project_of("The Orchard poster is finished and uploaded for review").as_deref(), Some("orchard"));
 }
+
+#[test]
+fn a_yes_that_is_left_to_someone_else_is_no_sure_approval() {
+    let entries = read(SETTINGS, &[WEEK[7], ("client", "jon", "Approved from my side, as long as Bea is happy")]);
+    assert!(entries.iter().all(|entry| !(entry.sure && entry.is(Kind::Approval))), "{entries:?}");
+}
+
+#[test]
+fn a_yes_answers_a_question_that_asks_for_leave() {
+    let mut all =
+        messages(&[("client", "mara", "Jon, ok to swap the order of the two scenes?"), ("client", "jon", "Yep")]);
+    all[1].at += TimeDelta::minutes(30);
+    let entries = read_in_batches(SETTINGS, &[&all], true);
+    assert_eq!(entries[1].closes, [entries[0].id.clone()]);
+}
