@@ -153,7 +153,7 @@ fn summary(context: &Context, imported: &Imported, totals: Totals) -> Result<Str
         text += &guesses(&context.vault.config()?);
         text += &audiences(intake.survey.audience_guesses());
         text += &format!(
-            "To correct these, run `daybook setup`, or edit {} and run `daybook rebuild --reread`.\n",
+            "To correct these, open Settings in `daybook serve`, or edit {} and run `daybook rebuild --reread`.\n",
             context.path(config::FILE)
         );
     }

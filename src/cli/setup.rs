@@ -101,7 +101,7 @@ impl Args {
 
         let (path, keys) = (context.path(config::FILE), Vec::from_iter(accepted.iter().map(|proposal| &proposal.key)));
         let mut text = match (accepted.len(), proposals.list.len()) {
-            (_, 0) => "There is nothing to propose.".to_owned(),
+            (_, 0) => "There is nothing to propose. To say who is a client, or to list items, open Settings in `daybook serve`.".to_owned(),
             (0, _) => "No proposal was written; --yes accepts them all.".to_owned(),
             (some, _) => format!("Wrote {} to {path}.", count(some, "proposal")),
         };
