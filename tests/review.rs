@@ -233,3 +233,12 @@ fn a_yes_to_a_draft_is_not_told_as_the_items_approval() {
         3 | 5 10:00 | client | jon  | - | approval item=sc040 | The movement is approved";
     assert_has(&read_to(15, log).ok(&["update", "harbor"]), &["by Jon Reyes: Scene 040 (at that stage)"]);
 }
+
+#[test]
+fn a_doubtful_approval_is_not_given_as_an_items_state() {
+    let log = "
+        1 | 4 09:00 | client | mara | - | delivery item=sc040 | Here it is [file: sc040_v001.mov]
+        2 | 5 10:00 | client | jon  | - | ? | Scene 040 is approved, as long as Bea is happy";
+    let studio = read_to(15, log);
+    assert_has(line_with(&review(&studio, &["--audience", "client"]), "| 0 of 2 |"), &["| not known ("]);
+}

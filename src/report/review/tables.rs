@@ -36,7 +36,8 @@ pub fn items(page: &Page, rows: &[ItemRow], audience: Audience) -> String {
         let rounds = if is_known || item.rounds > 0 { item.rounds.to_string() } else { count.clone() };
         let further = item.further_dates.iter().map(|steps| page.say("review.cell.further", steps));
         let dates: Vec<String> = item.dates.iter().map(|steps| page.filter("steps", steps)).chain(further).collect();
-        let state = page.say("state.item", &item.standing);
+        let state =
+            if item.is_unsure { page.word("review.cell.not_known") } else { page.say("state.item", &item.standing) };
 
         let mut cells = vec![escape(&item.item), page.cite(&item.briefed)];
         cells.extend(is_internal.then_some(rounds));

@@ -43,6 +43,8 @@ pub struct ItemRow {
     /// Where there were notes, but nothing was seen to be shown before them, the rounds are not known.
     pub stray_notes: Sources,
     pub standing: Cited<ItemStanding>,
+    /// Whether it is approved only by a doubtful guess.
+    pub is_unsure: bool,
 }
 
 #[derive(Serialize)]
@@ -160,6 +162,7 @@ impl Review<'_> {
                     .collect(),
                 stray_notes: Sources::of(log.stray_notes.as_deref().filter(|_| log.client_rounds.count() == 0)),
                 standing: Sources::of([in_house.unwrap_or(&log.state_since)]).cite(view.item_standing(log)),
+                is_unsure: log.state == ItemState::Approved && !log.state_since.sure,
             }
         };
         self.items().into_iter().map(row).collect()
