@@ -83,12 +83,17 @@ pub fn passes(old: &Filled, young: &Filled) -> Result<Vec<Row>> {
     [old, young].iter().try_for_each(|one| one.vault.set(&one.studio.settings(one.days.clone(), "builtin")?))?;
     let both = (old.days.end..).take(DAYS + 1).map(|workday| Ok((old.pass(workday)?, young.pass(workday)?)));
     let (long, short) = both.collect::<Result<Vec<_>>>()?.into_iter().skip(1).unzip();
-    let (long, short) = (median(long), median(short));
+    Ok(vec![against_month("A day's pass", old, [long, short], 2.0, "twice at most")])
+}
+
+/// `times` are those in the old vault and in the one-month vault, and `most` is the ratio that meets the target.
+pub fn against_month(work: &str, old: &Filled, times: [Vec<Duration>; 2], most: f64, target: &'static str) -> Row {
+    let [long, short] = times.map(median);
     let ratio = long.div_duration_f64(short);
-    Ok(vec![Row {
-        work: format!("A day's pass, {} against one month", old.size()),
+    Row {
+        work: format!("{work}, {} against one month", old.size()),
         measured: format!("{} against {}; {ratio:.1} times as long", shown(long), shown(short)),
-        target: "twice at most",
-        is_met: Some(ratio <= 2.0),
-    }])
+        target,
+        is_met: Some(ratio <= most),
+    }
 }

@@ -11,8 +11,7 @@ use reqwest::blocking::Client;
 
 use crate::{
     Row,
-    daily::{DAYS, Filled},
-    process::{median, shown},
+    daily::{DAYS, Filled, against_month},
 };
 
 struct Site {
@@ -58,12 +57,5 @@ pub fn actions(old: &Filled, young: &Filled) -> Result<Vec<Row>> {
             times.extend((nth > 0).then_some(took));
         }
     }
-    let [long, short] = times.map(median);
-    let ratio = long.div_duration_f64(short);
-    Ok(vec![Row {
-        work: format!("An action on the site, {} against one month", old.size()),
-        measured: format!("{} against {}; {ratio:.1} times as long", shown(long), shown(short)),
-        target: "3 times at most",
-        is_met: Some(ratio <= 3.0),
-    }])
+    Ok(vec![against_month("An action on the site", old, times, 3.0, "3 times at most")])
 }

@@ -35,8 +35,6 @@ pub(super) struct Index {
     /// The entries by project, and those that approve something.
     pub entries: Groups<Vec<usize>>,
     pub approvals: BTreeMap<Option<String>, Vec<usize>>,
-    /// The day of each project's latest entry.
-    pub last_about: BTreeMap<String, Date>,
 }
 
 #[derive(Clone, Default)]
@@ -96,7 +94,6 @@ impl Ledger<'_> {
 
     pub(super) fn file_entry(&mut self, entry: &Entry) {
         let (index, cutoff) = (&mut self.index, add_days(entry.day(), -GRACE));
-        index.last_about.extend(entry.project.clone().map(|project| (project, entry.day())));
         index.entries.change(entry.project.as_deref().unwrap_or_default(), |group| group.push(self.entries.len()));
         if entry.is(Kind::Approval) {
             index.approvals.entry(entry.project.clone()).or_default().push(self.entries.len());

@@ -199,7 +199,8 @@ impl<'a> View<'a> {
     pub fn quiet_spell(&self, project: &str) -> Option<(Date, i64)> {
         let chats = self.coverage.chats.values().filter(|chat| chat.project.as_deref() == Some(project));
         let in_chats = chats.filter_map(|chat| chat.days[..chat.days.partition_point(|&day| day <= self.today)].last());
-        let last = in_chats.chain(self.ledger.index.last_about.get(project)).copied().max()?;
+        let last_entry = self.ledger.places_in(Some(project)).last().map(|&place| self.ledger.entries[place].day());
+        let last = in_chats.copied().chain(last_entry).max()?;
         let read = self.coverage.read_span(Some(project)).or_else(|| self.coverage.read_span(None));
         let horizon = read.map_or(self.today, |(least, _)| Coverage::known_day(least).min(self.today));
         Some((last, days_between(last, horizon).max(0)))

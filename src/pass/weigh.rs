@@ -15,6 +15,7 @@ use crate::{
 
 /// By how many points a chance must move to be written down again, if it leads to the same.
 const WORTH_NOTING: u8 = 10;
+/// For how many days after it became a trouble an unlikely matter is still weighed.
 const DAYS_WEIGHED: i64 = 3;
 
 impl Pass<'_> {
