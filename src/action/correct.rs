@@ -22,7 +22,7 @@ const NONE: &str = "none";
 /// An entry's fields as a person typed them. Those that are absent stay as they are.
 #[derive(Clone, Default, PartialEq, clap::Args)]
 pub struct Fields {
-    /// Its kinds, such as `request,blocker`, or `none`
+    /// Its kinds, such as `request,blocker`, or `none`, which also takes back what it closed
     #[arg(long, visible_alias = "kind", value_name = "KINDS")]
     pub kinds: Option<String>,
     /// Its project
@@ -334,8 +334,13 @@ impl Fields {
     fn apply(&self, pass: &Pass, mut entry: Entry) -> Result<Entry> {
         let (config, journals) = (&pass.studio().config, pass.journals());
         let id = |ending: &str| find_id(ending, journals, pass.archive());
+        let had_kinds = !entry.kinds.is_empty();
         if let Some(kinds) = &self.kinds {
             entry.kinds = Kind::list(if kinds == NONE { "" } else { kinds }).map_err(|cause| anyhow!(cause))?;
+        }
+        // A message that was taken for something and is nothing ends and repeats nothing either, unless that is said too.
+        if had_kinds && self.kinds.as_deref() == Some(NONE) {
+            (entry.closes, entry.repeats) = (Vec::new(), None);
         }
         if let Some(closes) = &self.closes {
             entry.closes =

@@ -6,7 +6,7 @@ use super::{
     End, EntryRef, Ledger, State, Thread, View,
     index::{include, item_key},
 };
-use crate::model::{By, Correction, Date, Entry, Id, Kind, WorkStage, days_between};
+use crate::model::{Audience, By, Correction, Date, Entry, Id, Kind, Side, WorkStage, days_between};
 
 #[derive(Clone, Debug)]
 pub struct Deadline {
@@ -213,8 +213,23 @@ impl Ledger<'_> {
             }
             let log = entry.item.as_deref().and_then(|item| self.item(entry.project.as_deref(), item));
             let is_more_work = log.is_some_and(|log| log.state.is_finished() && !log.state_since.is_draft());
-            self.add_deadline(Deadline { is_more_work, ..Deadline::new(date, entry, thread) });
+            let mut deadline = Deadline { is_more_work, ..Deadline::new(date, entry, thread) };
+            if let Some(promised) = ended.iter().find_map(|&place| self.promise_moved_by(entry, place)) {
+                deadline.stated.insert(0, promised.entry.clone());
+                deadline.dates.insert(0, promised);
+            }
+            self.add_deadline(deadline);
         }
+    }
+
+    /// The day for which the studio promised the client an item, if a deadline takes its place.
+    fn promise_moved_by(&self, deadline: &Entry, place: usize) -> Option<Dated> {
+        let (thread, promise) = (&self.threads[place], &self.threads[place].chain[0]);
+        let is_to_client = promise.audience == Audience::Client && self.author_side(promise) == Some(Side::Studio);
+        let is_same_work = promise.shares_item(deadline) && promise.is_draft() == deadline.is_draft();
+        let is_moved = thread.is_promise() && promise.sure && deadline.sure && is_to_client && is_same_work;
+        let date = promise.due.filter(|_| is_moved && promise.due != deadline.due)?;
+        Some(Dated { date, entry: promise.clone() })
     }
 
     /// Returns whether the entry is a guess about the date of a sure deadline, which then stands.
@@ -232,6 +247,11 @@ impl Ledger<'_> {
     }
 
     pub(super) fn move_deadline(&mut self, thread: usize, date: Date, by: &Correction) {
+        // A promise has no history of dates until one is moved.
+        let promise = &self.threads[thread];
+        if let Some(first) = promise.due.filter(|_| promise.is_promise() && self.stated_by(thread).next().is_none()) {
+            self.add_deadline(Deadline::new(first, &promise.chain[0], thread));
+        }
         let Some(place) = self.stated_by(thread).next() else { return };
         let deadline = &mut self.deadlines[place];
         let (id, author, text) = (by.id.clone(), by.author.clone(), by.text.clone());

@@ -1,9 +1,5 @@
 //! What happened to each deliverable: its rounds, its state, and whether a client owes an answer on it.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::{EntryRef, Extra, Ledger, Thread, index::item_of};
 use crate::model::{Audience, Date, Entry, Id, Kind, Side, WorkStage};
 
@@ -85,6 +81,11 @@ impl Rounds {
     pub fn count(&self) -> usize {
         self.notes.len()
     }
+
+    /// Whether any work has been shown.
+    pub fn has_begun(&self) -> bool {
+        self.shown || !self.notes.is_empty()
+    }
 }
 
 impl serde::Serialize for ItemState {
@@ -165,7 +166,7 @@ impl ItemLog {
 
     /// After an approval, the same version again, the final, or what meets a deadline or a request, is the handover.
     fn show(&mut self, entry: &EntryRef, was_owed: bool) {
-        let version = version(entry);
+        let version = entry.version();
         let is_new_work = version.is_some() && version != self.version || version.is_none() && !entry.files.is_empty();
         let is_approved = matches!(self.state, ItemState::Approved | ItemState::Delivered)
             && self.state_since.audience == entry.audience
@@ -175,14 +176,6 @@ impl ItemLog {
         self.version = version.or(self.version.take());
         self.shown = Some(entry.clone());
     }
-}
-
-/// The version that a delivery's file name, or else its text, carries: `v003`, `r2`.
-fn version(entry: &Entry) -> Option<String> {
-    static VERSION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(?:^|[^a-z0-9])((?:v|r|rev)[0-9]{1,4}(?:\.[0-9]{1,2})?)(?:$|[^a-z0-9])").expect("it is valid")
-    });
-    entry.files.iter().chain([&entry.text]).find_map(|text| Some(VERSION.captures(text)?[1].to_lowercase()))
 }
 
 impl Ledger<'_> {
@@ -207,7 +200,7 @@ impl Ledger<'_> {
         let shows = counts && is_ours && entry.is(Kind::Delivery) && !self.only_reports(entry);
         let judges = counts && is_theirs && (entry.is(Kind::Approval) || entry.is(Kind::Revision));
         let is_owed =
-            |thread: &Thread| thread.is(Kind::Deadline) || (thread.is(Kind::Request) && version(entry).is_none());
+            |thread: &Thread| thread.is(Kind::Deadline) || (thread.is(Kind::Request) && entry.version().is_none());
         let was_owed = entry.closes.iter().filter_map(|id| self.thread(id)).any(is_owed);
         // The finished work can go to a printer or a venue, and the client never sees it pass.
         let is_final = |thread: &Thread| {
@@ -304,9 +297,9 @@ impl Ledger<'_> {
             self.showings.retain_mut(stays);
         }
         // What the client asked for and got, such as an answer or a schedule, needs no review unless it is an item.
-        let is_work = || entry.item.is_some() || version(entry).is_some() || entry.closes.is_empty();
+        let is_work = || entry.item.is_some() || entry.version().is_some() || entry.closes.is_empty();
         if awaits_review && entry.audience == Audience::Client && is_work() {
-            self.showings.push(Showing { entry: entry.clone(), version: version(entry), last_word: None });
+            self.showings.push(Showing { entry: entry.clone(), version: entry.version(), last_word: None });
         }
         if judges {
             Some(if entry.is(Kind::Revision) { Step::SentBack } else { Step::Approved })
@@ -324,7 +317,7 @@ impl Ledger<'_> {
             deadline.sent_back.is_none() && deadline.end.as_ref().is_some_and(|end| end.entry.id != entry.id)
         };
         let log = entry.item.as_deref().and_then(|item| self.item(entry.project.as_deref(), item));
-        let has_work = !entry.files.is_empty() || entry.text.contains("://") || version(entry).is_some();
+        let has_work = !entry.files.is_empty() || entry.text.contains("://") || entry.version().is_some();
         !has_work
             && log.is_some_and(|log| log.state != ItemState::ChangesAsked)
             && deadlines.peek().is_some()

@@ -124,11 +124,11 @@ impl<'c> Ledger<'c> {
         let target = thread.map_or(&correction.target, |index| &self.threads[index].first().id).clone();
         match (&correction.act, thread) {
             (Act::Move(date), Some(index)) => {
+                self.move_deadline(index, *date, correction);
                 self.threads[index].due = Some(*date);
                 self.threads[index].is_vouched_for = true;
                 self.threads[index].touched = correction.day();
                 self.file_thread(index);
-                self.move_deadline(index, *date, correction);
             }
             (Act::Snooze(until), _) => _ = self.snoozes.insert(target, *until),
             _ => {}

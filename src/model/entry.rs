@@ -204,6 +204,11 @@ impl Entry {
         words::has_any(&self.wording(), &[&words::split(name).join(" ")])
     }
 
+    /// The one in its files' names, or else in its words.
+    pub fn version(&self) -> Option<String> {
+        self.files.iter().chain([&self.text]).find_map(|text| words::version(text))
+    }
+
     /// The quotation and the names of its files.
     pub fn wording(&self) -> String {
         self.files.iter().fold(self.text.clone(), |all, file| all + " " + file)

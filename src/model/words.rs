@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, sync::LazyLock};
 
 use foldhash::HashSet;
+use regex::Regex;
 
 const COMMON: &str = "a about after again ago all already also am an and another any anyone anything are as ask at back \
     be because been before being bit both but by can cant could day days did didnt do does doesnt doing done dont down \
@@ -116,6 +117,14 @@ pub fn sentences(text: &str) -> Vec<&str> {
     found.push(text[start..].trim());
     found.retain(|sentence| !sentence.is_empty());
     found
+}
+
+/// The first version number in a text or a file's name: `v003`, `r2`.
+pub fn version(text: &str) -> Option<String> {
+    static VERSION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)(?:^|[^a-z0-9])((?:v|r|rev)[0-9]{1,4}(?:\.[0-9]{1,2})?)(?:$|[^a-z0-9])").expect("it is valid")
+    });
+    Some(VERSION.captures(text)?[1].to_lowercase())
 }
 
 pub fn capital(text: &str) -> String {

@@ -590,7 +590,7 @@ review:
   empty:
     seen: None was recorded.
     items: No entry names an item.
-    moves: No date that was set in these chats has moved.
+    moves: No deadline that was set in these chats has moved.
     waiting: Nothing waited overnight.
     owed: No request or promise is open.
     chronology: There is no entry in this period.
@@ -600,7 +600,7 @@ review:
     rounds: Rounds
     owed: Still owed
     none:
-      late: no date that was set in these chats
+      late: no deadline that was set in these chats
       owed: no open request or promise
     more: "And {{ value }} more, below"
   waiting_note: A day counts once for a side, however many things waited on it. A brief that was taken on is work in hand, and no wait. A stop that names nobody counts for no side.
@@ -618,6 +618,7 @@ review:
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Set by {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, after it was missed{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
   undated: "{{ value | subject }} was due {{ due | day }}, and the day of its delivery is not known"
+  asked_for: "In answer to {{ said.who }}: {{ said | whole_quote }}"
   rounds_since: "{{ rounds | rounds }} of client notes since {{ since | short_day }}"
   open_then: |-
     {% if is_blocker %}Work stopped{% if not is_exact %} by{% endif %}{% else %}Asked{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}

@@ -592,6 +592,7 @@ review:
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La cambió {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, ya vencida{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
   undated: "{{ value | subject }} vencía el {{ due | day }} y no consta el día de su entrega"
+  asked_for: "En respuesta a {{ said.who }}: {{ said | whole_quote }}"
   rounds_since: "{{ rounds | rounds }} de comentarios del cliente desde el {{ since | short_day }}"
   open_then: |-
     {% if is_blocker %}Trabajo {% if not is_exact %}ya {% endif %}parado{% else %}Pedido{% endif %} el {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}

@@ -588,6 +588,7 @@ review:
     **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Перенос {{ by.at | on }}
     {% if was_missed %}, уже после срыва{% endif %}, {{ by.who }}{% if by.text %}: {{ by | quote }}{% endif %}
   undated: "{{ value | subject }} — срок был {{ due | day }}, день сдачи неизвестен"
+  asked_for: "В ответ на просьбу ({{ said.who }}): {{ said | whole_quote }}"
   rounds_since: "{{ rounds | rounds }} правок от клиента с {{ since | short_day }}"
   open_then: |-
     {% if is_blocker %}Работа остановлена{% if not is_exact %} не позднее{% endif %}{% else %}Запрос от{% endif %} {{ said.at | short_day }}{% if item %} ({{ item }}){% endif %}

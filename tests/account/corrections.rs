@@ -104,3 +104,25 @@ fn undoing_a_tick_unticks_the_task() {
     assert_has(&studio.read(DEADLINES), &["missed by"]);
     assert_has(&studio.fails(&["fix", "client/3", "--add-closes", "team/6"]), &["came after"]);
 }
+
+#[test]
+fn a_promise_that_is_moved_keeps_its_first_date() {
+    let studio = Studio::new();
+    let promise = "1 | 4 09:00 | client | mara | - | commitment item=sc040 due=8 | You will have scene 040 on Friday";
+    studio.at("7 18:30").import(&Log::parse(promise));
+    studio.ok(&["fix", "client/1", "--due", "2026-05-13", "--moved"]);
+    for audience in ["internal", "client"] {
+        assert_has(&super::review(&studio, "harbor", audience), &["Scene 040, 8 May → 13 May"]);
+    }
+}
+
+#[test]
+fn a_message_that_is_of_no_kind_after_all_closes_nothing() {
+    let studio = Studio::new();
+    studio.at("5 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | mara | - | request to=jon    | Could you send the logo?
+         2 | 5 09:00 | client | jon  | - | delivery closes=1 | Here is our new address",
+    ));
+    studio.ok(&["fix", "client/2", "--kinds", "none"]);
+    assert_eq!(keys(&studio.list(&["open"])), ["1"]);
+}

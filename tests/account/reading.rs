@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{CASES, case};
+use super::{CASES, case, review};
 use crate::support::{Log, Studio, assert_has, assert_lacks, keys};
 
 #[test]
@@ -82,4 +82,53 @@ fn a_correction_teaches_later_messages_in_like_words() {
     ));
     assert_eq!(keys(&studio.list(&["entries"])), ["2", "4", "5", "6"]);
     assert_eq!(studio.entry("6")["item"], "sc050");
+}
+
+const PROMISE_AND_ASK: &str = "\
+    1 | 4 09:00 | client | mara | - | commitment item=sc040 due=8 | You will have scene 040 on Friday
+    2 | 7 09:00 | client | mara | - | request item=sc040 to=jon   | We lost a day. Could scene 040 move to 13 May?\n";
+
+#[test]
+fn a_yes_to_a_new_date_moves_what_was_promised() {
+    let studio = Studio::new();
+    studio
+        .at("11 18:30")
+        .import(&Log::parse(&format!("{PROMISE_AND_ASK} 3 | 7 09:20 | client | jon | - | ? | Sure, go for it")));
+    assert_eq!(keys(&studio.list(&["open"])), ["3"]);
+    assert_eq!(studio.entry("3")["due"], "2026-05-13");
+    let review = review(&studio, "harbor", "client");
+    assert_has(&review, &["Scene 040, 8 May → 13 May", "5 days after its first date"]);
+}
+
+#[test]
+fn less_than_a_yes_from_whoever_was_asked_moves_no_date() {
+    for (author, answer) in
+        [("jon", "Ok, let me ask my boss"), ("jon", "Sure, if nothing else slips"), ("tom", "Yes please")]
+    {
+        let studio = Studio::new();
+        let log = format!("{PROMISE_AND_ASK} 3 | 7 09:20 | client | {author} | - | ? | {answer}");
+        studio.at("7 18:30").import(&Log::parse(&log));
+        assert!(studio.list(&["open"]).iter().all(|thread| thread["due"] != "2026-05-13"), "{answer}");
+    }
+}
+
+#[test]
+fn notes_that_name_a_part_are_a_round_on_the_work_that_was_shown() {
+    let studio = Studio::new();
+    studio.at("6 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | mara | - | delivery item=sc040 | Scene 040 v1 is up https://example.com/v1
+         2 | 5 09:00 | client | jon  | - | ? | Two notes from us: please make the boat bigger, and lose the gulls
+         3 | 6 09:00 | client | mara | - | ? | Here is v2, with a bigger boat https://example.com/v2",
+    ));
+    assert_eq!([&studio.entry("2")["item"], &studio.entry("3")["item"]], ["sc040"; 2]);
+}
+
+#[test]
+fn a_task_quotes_the_promise_and_not_the_question_that_it_answered() {
+    let studio = Studio::new();
+    studio.at("4 18:30").import(&Log::parse(
+        "1 | 4 09:00 | team | mara | - | request to=tom   | Tom, how is it going?
+         2 | 4 09:10 | team | tom  | 1 | commitment due=5 | Nearly there, tomorrow",
+    ));
+    assert_has(&studio.section(4, 5), &["promised for Tue 5 May: “Nearly there, tomorrow”"]);
 }

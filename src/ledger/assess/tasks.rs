@@ -230,7 +230,11 @@ impl Planner<'_> {
             None
         } else if let Some(promise) = kept.filter(|promise| promise.due == Some(self.day)) {
             let author = &promise.first().author;
-            let said = Said { who: view.config().person_name(author).to_owned(), ..wait.said };
+            // The request names the thing, but its words are not the promise.
+            let said = match wait.said.title {
+                Some(_) => Said { who: view.config().person_name(author).to_owned(), ..wait.said },
+                None => view.said(promise.first()),
+            };
             let action = Action::KeepPromise { said, is_own: self.is_producer(author), due: self.day };
             let mut task = self.task(Urgency::Answer, days, first, action);
             task.action.sources.add(promise.first());

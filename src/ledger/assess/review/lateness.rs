@@ -53,6 +53,10 @@ pub enum Finding {
         by: Said,
         was_missed: bool,
     },
+    /// The request that a move grants, which tends to give the reason.
+    AskedFor {
+        said: Said,
+    },
     RoundsSince {
         rounds: usize,
         since: Date,
@@ -168,11 +172,21 @@ impl Review<'_> {
                     was_missed: new.entry.day() > old.date,
                 });
                 let rounds = self.rounds_between(deadline, old, new);
-                moves
-                    .push(Move { moved, in_the_way: rounds.into_iter().chain(self.waits_at(deadline, new)).collect() });
+                let in_the_way = self.ask_for(new).into_iter().chain(rounds).chain(self.waits_at(deadline, new));
+                moves.push(Move { moved, in_the_way: in_the_way.collect() });
             }
         }
         moves
+    }
+
+    fn ask_for(&self, new: &Dated) -> Option<Cited<Finding>> {
+        let closed = new.entry.closes.iter().filter_map(|id| self.view.ledger.thread(id));
+        let is_ask = |thread: &&Thread| {
+            let is_prompt = days_between(thread.first().day(), new.entry.day()) < 2;
+            thread.kinds == [Kind::Request] && thread.is_sure() && thread.first().shares_item(&new.entry) && is_prompt
+        };
+        let ask = closed.filter(is_ask).map(Thread::first).next_back().filter(|_| !new.entry.id.is_hand())?;
+        Some(Sources::of([ask]).cite(Finding::AskedFor { said: self.view.said(ask) }))
     }
 
     fn rounds_between(&self, deadline: &Deadline, old: &Dated, new: &Dated) -> Option<Cited<Finding>> {

@@ -1,17 +1,19 @@
 //! The checks that every reader's links pass through. They restrain a guess, and never what a person gave or tagged.
 
-use std::collections::BTreeSet;
+mod items;
+mod moves;
 
 use super::MessageInContext;
 use crate::{
-    config::{Item, Named},
+    config::Named,
     ledger::{Deadline, EntryRef, Ledger, Thread},
     model::{
-        Audience, By, Entry, Id, Kind, Side, WorkStage, add_days,
+        Audience, By, Entry, Id, Kind, Side, WorkStage,
         words::{has_any, topics},
     },
     text::pattern,
 };
+use items::{listed_item, names_item, topics_with_files};
 
 /// The state of an entry that calls off what it closes.
 pub const DROPPED: &str = "dropped";
@@ -38,10 +40,8 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
     // A language model has read these words itself, and they need not be English.
     let goes_by_words = entry.by != By::Llm;
     if goes_by_words {
-        move_by_count(entry, text, ledger);
-        follow_pronoun(entry, incoming, ledger);
-        take_item_of_deadline(entry, text, ledger);
-        take_item_of_extra(entry, text, ledger);
+        moves::link(entry, incoming, ledger);
+        items::follow_links(entry, text, ledger);
         link_final(entry, text, ledger);
     }
     if goes_by_words && entry.files.is_empty() {
@@ -50,6 +50,7 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
     let closes =
         entry.closes.iter().filter(|id| ledger.thread(id).is_none_or(|thread| may_close(entry, text, thread, ledger)));
     entry.closes = closes.cloned().collect();
+    items::follow_rounds(entry, text, ledger);
     let is_same = |thread: &Thread| {
         let deadline = ledger.deadline_of(thread).filter(|_| entry.is(Kind::Deadline));
         !is_other_item(entry, thread, ledger) && deadline.is_none_or(|deadline| is_same_thing(entry, deadline))
@@ -71,45 +72,6 @@ fn keep_blockers_that_are_being_seen_to(entry: &mut Entry, text: &str, ledger: &
         entry.closes = kept;
         entry.kinds.retain(|&kind| kind != Kind::Unblocked);
     }
-}
-
-/// Where a delivery does not name its item, the deadline that it meets tells more than the reader's guess at it.
-fn take_item_of_deadline(entry: &mut Entry, text: &str, ledger: &Ledger) {
-    let is_guessed = entry.is(Kind::Delivery);
-    let Some(item) = listed_item(entry, ledger).filter(|_| is_guessed) else { return };
-    let met = entry.closes.iter().filter_map(|id| ledger.thread(id)).filter(|thread| thread.is(Kind::Deadline));
-    let items: Vec<&str> =
-        met.filter(|thread| thread.project() == entry.project.as_deref()).filter_map(Thread::item).collect();
-    if !items.is_empty() && !items.contains(&item.id()) && !names_item(entry, text, item) {
-        entry.item = Some(items[0].to_owned());
-    }
-}
-
-/// Where a message names an undecided extra and not its own item, it is about the item that the extra is for.
-fn take_item_of_extra(entry: &mut Entry, text: &str, ledger: &Ledger) {
-    let is_guessed = |item: &&Item| entry.by == By::Builtin && !names_item(entry, text, item);
-    if listed_item(entry, ledger).filter(is_guessed).is_some() {
-        let said = topics(text);
-        let is_named = |ask: &&Entry| {
-            let telling = &topics(ask.title.as_deref().unwrap_or_default()) & &ledger.own_topics(ask);
-            !telling.is_empty() && telling.is_subset(&said)
-        };
-        let ask = ledger.undecided_in(&entry.project).map(|extra| extra.first()).find(is_named);
-        entry.item = ask.map_or(entry.item.clone(), |ask| ask.item.clone());
-    }
-}
-
-fn listed_item<'c>(entry: &Entry, ledger: &Ledger<'c>) -> Option<&'c Item> {
-    ledger.config.item(entry.project.as_deref(), entry.item.as_deref()?)
-}
-
-fn topics_with_files(entry: &Entry, text: &str) -> BTreeSet<String> {
-    topics(&format!("{text} {}", entry.files.join(" ")))
-}
-
-fn names_item(entry: &Entry, text: &str, item: &Item) -> bool {
-    let said = topics_with_files(entry, text);
-    item.spellings().chain([item.id()]).any(|name| !topics(name).is_disjoint(&said))
 }
 
 /// The final of an item, by name and in the chat where its date was set, meets that date.
@@ -224,54 +186,6 @@ fn said_before<'l>(entry: &Entry, ledger: &'l Ledger) -> Option<&'l Thread> {
     };
     entry.to.as_ref()?;
     ledger.open_near(entry).filter(|thread| !entry.closes.contains(&thread.first().id)).rfind(is_it)
-}
-
-/// "One day sooner" counts from the date that the item has.
-fn move_by_count(entry: &mut Entry, text: &str, ledger: &Ledger) {
-    pattern!(
-        COUNT,
-        r"(?i)\b(?:(forward|up|back|out) (?:by )?)?(an?|one|two|three|four|five|[0-9]{1,2}) (day|week)s?\b(?: (sooner|earlier|later)\b( than)?)?"
-    );
-    let is_meant = |thread: &&Thread| {
-        let is_linked = entry.closes.iter().chain(&entry.repeats).any(|id| *id == thread.first().id);
-        thread.is(Kind::Deadline) && (is_linked || thread.first().shares_item(entry))
-    };
-    let mut counts = COUNT.captures_iter(text).filter(|found| found.get(5).is_none());
-    let Some((found, way)) = counts.find_map(|found| found.get(4).or(found.get(1)).map(|way| (found, way))) else {
-        return;
-    };
-    let sets_date = entry.is(Kind::Deadline) || entry.is(Kind::Decision) || entry.is(Kind::Request);
-    let [thread] = ledger.open_on(entry.day()).filter(is_meant).collect::<Vec<_>>()[..] else { return };
-    let Some(due) = thread.due.filter(|&due| sets_date && entry.due.is_none_or(|said| said == due)) else { return };
-
-    let number = found[2].to_lowercase();
-    let named = ["one", "two", "three", "four", "five"].iter().zip(1..).find(|(name, _)| **name == number);
-    let count: i64 = number.parse().unwrap_or(named.map_or(1, |(_, count)| count));
-    let days = count * if found[3].eq_ignore_ascii_case("week") { 7 } else { 1 };
-    let is_later = ["later", "back", "out"].contains(&&*way.as_str().to_lowercase());
-    // Asking for another date does not set it.
-    entry.sure &= entry.is(Kind::Deadline) && !text.trim_end().ends_with('?');
-    (entry.due, entry.repeats) = (Some(add_days(due, if is_later { days } else { -days })), None);
-    entry.kinds.extend((!entry.is(Kind::Deadline)).then_some(Kind::Deadline));
-    entry.closes.extend(Some(thread.first().id.clone()).filter(|id| !entry.closes.contains(id)));
-}
-
-/// "It is now due on Friday" is about the deadline that was spoken of just before.
-fn follow_pronoun(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
-    pattern!(IT, r"(?i)^\W*(?:(?:sorry|actually|correction|update)\W+)?(?:it|that)(?: is| has|['’]s)\b");
-    let text = &incoming.message.text;
-    let has_own_item = match listed_item(entry, ledger) {
-        Some(item) => names_item(entry, text, item),
-        None => entry.item.as_deref().is_some_and(|item| has_any(text, &[item])),
-    };
-    let is_bare = entry.is(Kind::Deadline) && entry.due.is_some() && entry.title.is_none() && !has_own_item;
-    let before = incoming.parent.as_ref().or(incoming.earlier.last()).and_then(|message| ledger.thread(&message.id));
-    let before = before.filter(|thread| thread.is(Kind::Deadline) && thread.end.is_none());
-    if let Some(thread) = before.filter(|_| is_bare && IT.is_match(text)) {
-        entry.closes.retain(|id| ledger.thread(id).is_none_or(|other| !other.is(Kind::Deadline)));
-        entry.closes.push(thread.first().id.clone());
-        (entry.repeats, entry.item) = (None, thread.item().map(str::to_owned));
-    }
 }
 
 #[cfg(test)]
