@@ -14,7 +14,7 @@ use super::{Journal, Stage, Studio, Tally, line::Record};
 use crate::{
     ledger::{ChatCoverage, Coverage, EntryRef, Ledger, Replay},
     markdown::Document,
-    model::{Act, By, Correction, Date, DayOpinions, Entry, Field, Id, Time, WholeEntry, in_order},
+    model::{Act, By, Correction, Date, DayOpinions, Entry, Field, Id, Time, WholeEntry, in_order, on_days},
 };
 
 #[derive(Clone, Default)]
@@ -249,8 +249,7 @@ impl Journals {
 
     /// The entries of one day.
     pub fn on(&self, day: Date) -> &[EntryRef] {
-        let start = self.entries.partition_point(|entry| entry.day() < day);
-        &self.entries[start..start + self.entries[start..].partition_point(|entry| entry.day() == day)]
+        on_days(&self.entries, day..=day, |entry| entry.day())
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 
 use super::{Deadline, EntryRef, Extra, ItemKey, Ledger, Thread};
-use crate::model::{Date, Entry, Id, Kind, Message, add_days, days_between};
+use crate::model::{Date, Entry, Id, Kind, Message, add_days, days_between, on_days};
 
 /// A lapsed thread stays among the recent ones for so many days, which is long enough to tell of it after a weekend.
 const GRACE: i64 = 5;
@@ -197,11 +197,8 @@ impl Ledger<'_> {
         from: Date,
         to: Date,
     ) -> impl DoubleEndedIterator<Item = &EntryRef> {
-        let all = self.places_in(project);
-        let later = &all[all.partition_point(|&place| self.entries[place].day() < from)..];
-        later[..later.partition_point(|&place| self.entries[place].day() <= to)]
-            .iter()
-            .map(|&place| &self.entries[place])
+        let places = on_days(self.places_in(project), from..=to, |&place| self.entries[place].day());
+        places.iter().map(|&place| &self.entries[place])
     }
 
     /// Where those are among all the entries.
@@ -223,7 +220,6 @@ impl Ledger<'_> {
 
     /// The entries from one day up to and including another.
     pub fn between(&self, from: Date, to: Date) -> &[EntryRef] {
-        let later = &self.entries[self.entries.partition_point(|entry| entry.day() < from)..];
-        &later[..later.partition_point(|entry| entry.day() <= to)]
+        on_days(&self.entries, from..=to, |entry| entry.day())
     }
 }

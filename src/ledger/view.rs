@@ -161,7 +161,11 @@ impl<'a> View<'a> {
 
     /// The threads that are owed, oldest first.
     pub fn open(&self) -> Vec<Standing<'a>> {
-        self.live(|thread| thread.end.is_none())
+        self.open_where(|_| true)
+    }
+
+    pub fn open_where(&self, is_wanted: impl Fn(&Thread) -> bool) -> Vec<Standing<'a>> {
+        self.live(|thread| thread.end.is_none() && is_wanted(thread))
     }
 
     /// The threads that no entry says that it closes, oldest first.

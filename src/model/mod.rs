@@ -28,7 +28,7 @@ pub use message::*;
 pub use mistake::Mistake;
 pub use money::Money;
 pub use opinion::*;
-pub use order::in_order;
+pub use order::{in_order, on_days};
 pub use outage::Outage;
 pub use reporter::Reporter;
 pub use span::Span;

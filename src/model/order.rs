@@ -1,6 +1,11 @@
-use std::collections::{BTreeMap, VecDeque};
+//! Things in order of time.
 
-use super::{Id, Time};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    ops::RangeInclusive,
+};
+
+use super::{Date, Id, Time};
 
 /// Puts messages or entries in the one order that the reader, the ledger and a fresh clone all agree on.
 ///
@@ -28,4 +33,10 @@ pub fn in_order<T>(mut things: Vec<T>, of: impl Fn(&T) -> (Time, &Id)) -> Vec<T>
         }
     }
     ordered
+}
+
+/// Of things that are in order, those on some days.
+pub fn on_days<T>(things: &[T], days: RangeInclusive<Date>, day: impl Fn(&T) -> Date) -> &[T] {
+    let later = &things[things.partition_point(|thing| day(thing) < *days.start())..];
+    &later[..later.partition_point(|thing| day(thing) <= *days.end())]
 }

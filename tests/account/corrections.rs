@@ -3,7 +3,7 @@ use serde_json::json;
 use super::review;
 use crate::{
     problems::read_to,
-    support::{Studio, assert_has, assert_lacks, keys},
+    support::{Log, Studio, assert_has, assert_lacks, keys},
 };
 
 const DEADLINES: &str = "memory/harbor/deadlines.md";

@@ -201,8 +201,7 @@ impl<'t> Selection<'t> {
 
     /// Worst first, and then what awaits review.
     pub fn threads(&self) -> Vec<Row> {
-        let mut open = self.view.open();
-        open.retain(|standing| self.covers(standing.thread.project()) && self.takes(&standing.thread.kinds));
+        let mut open = self.view.open_where(|thread| self.covers(thread.project()) && self.takes(&thread.kinds));
         open.sort_by_key(|standing| (!self.view.believes(standing.thread), standing.state));
         let threads = open.iter().map(|standing| self.thread(standing));
         threads.chain(self.awaiting_review().filter(|_| self.kinds.is_empty())).collect()

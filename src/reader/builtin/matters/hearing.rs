@@ -49,8 +49,8 @@ pub(super) struct Heard {
     /// Its chat's.
     project: Option<Key>,
     message: Box<Message>,
-    /// Only once it has followed a matter.
-    details: OnceLock<Details>,
+    /// Only while it is among those that follow a matter, since these take far more room than a message.
+    details: Option<Details>,
 }
 
 struct Details {
@@ -102,14 +102,29 @@ impl Hearing {
         Hearing { feature_cache, heard: VecDeque::new(), span: None, raising: HashMap::default() }
     }
 
-    /// Gets the messages from the oldest case to the evening.
-    pub(super) fn listen(
+    /// For each case. There is nothing where the archive no longer has the matter's first message.
+    pub(super) fn gather(
         &mut self,
         cases: &[Case],
         evening: Time,
         archive: &Archive,
         context: &ReadContext,
-    ) -> Result<()> {
+    ) -> Result<Vec<Option<Gathered<'_>>>> {
+        self.fetch_since(cases, evening, archive, context)?;
+        let heard = &self.heard;
+        let places: Vec<Vec<usize>> = cases.par_iter().map(|case| since(case, heard)).collect();
+        self.keep_details(&places, context)?;
+        let gather = |(case, places): (&Case, Vec<usize>)| {
+            let first = self.raising.get(&case.first.id)?;
+            let (_, latest) = self.raising.get(&case.latest.id).unwrap_or(first);
+            let since = places.into_iter().map(|place| &self.heard[place]).collect();
+            Some(Gathered { first: first.clone(), latest: latest.clone(), since })
+        };
+        Ok(cases.iter().zip(places).map(gather).collect())
+    }
+
+    /// Gets the messages from the oldest case to the evening.
+    fn fetch_since(&mut self, cases: &[Case], evening: Time, archive: &Archive, context: &ReadContext) -> Result<()> {
         let earliest = context.studio.config.zone.start_of(add_days(evening.date_naive(), -DAYS));
         let Some(oldest) = cases.iter().map(|case| case.latest.at).min() else { return Ok(()) };
         let (from, to) = (oldest.max(earliest).timestamp(), evening.timestamp());
@@ -125,7 +140,7 @@ impl Hearing {
                 chat: key(message.id.chat()),
                 project: project.map(key),
                 message: Box::new(Message { author: context.studio.author(&message), ..message }),
-                details: OnceLock::new(),
+                details: None,
             });
         }
         self.span = Some((from, to));
@@ -149,19 +164,21 @@ impl Hearing {
         Ok(())
     }
 
-    /// For each case. There is nothing where the archive no longer has the matter's first message.
-    pub(super) fn gather(&self, cases: &[Case], context: &ReadContext) -> Result<Vec<Option<Gathered<'_>>>> {
-        let Hearing { heard, raising, .. } = self;
-        let gather = |case: &Case| {
-            let first = raising.get(&case.first.id)?;
-            let (_, latest) = raising.get(&case.latest.id).unwrap_or(first);
-            Some(Gathered { first: first.clone(), latest: latest.clone(), since: since(case, heard) })
-        };
-        let all: Vec<Option<Gathered>> = cases.par_iter().map(gather).collect();
-        let unread = || all.iter().flatten().flat_map(|one| &one.since).filter(|heard| heard.details.get().is_none());
-        self.feature_cache.prepare(unread().map(|heard| &*heard.message), context)?;
-        for Heard { message, details, .. } in unread() {
-            _ = details.set(Details {
+    /// Gives details to the messages at these places, and takes them from the others.
+    fn keep_details(&mut self, places: &[Vec<usize>], context: &ReadContext) -> Result<()> {
+        let mut is_wanted = vec![false; self.heard.len()];
+        places.iter().flatten().for_each(|&place| is_wanted[place] = true);
+        let mut new = Vec::new();
+        for (heard, is_wanted) in self.heard.iter_mut().zip(is_wanted) {
+            if !is_wanted {
+                heard.details = None;
+            } else if heard.details.is_none() {
+                new.push(heard);
+            }
+        }
+        self.feature_cache.prepare(new.iter().map(|heard| &*heard.message), context)?;
+        for Heard { message, details, .. } in new {
+            *details = Some(Details {
                 features: self.feature_cache.of(message, context)?,
                 entry: context.ledger.entry_of(message).cloned(),
                 side: context.studio.config.side(&message.author).unwrap_or_default(),
@@ -169,19 +186,21 @@ impl Hearing {
                 is_foreign: OnceLock::new(),
             });
         }
-        Ok(all)
+        Ok(())
     }
 }
 
-fn since<'h>(case: &Case, all: &'h VecDeque<Heard>) -> Vec<&'h Heard> {
+/// Where the messages are that came since a matter was last raised, in its chats and its project's.
+fn since(case: &Case, all: &VecDeque<Heard>) -> Vec<usize> {
     let start = all.partition_point(|heard| heard.message.at < case.latest.at);
     let mut at_once = all.range(start..).take_while(|heard| heard.message.at == case.latest.at);
     let start = start + at_once.position(|heard| heard.message.id == case.latest.id).map_or(0, |place| place + 1);
     let (chats, project) = ([case.first, case.latest].map(|entry| key(entry.id.chat())), case.project.map(key));
-    let is_near = |heard: &&Heard| {
+    let is_near = |&place: &usize| {
+        let heard = &all[place];
         chats.contains(&heard.chat) || (project.is_some() && (heard.project.is_none() || heard.project == project))
     };
-    let mut near: Vec<&Heard> = all.range(start..).filter(is_near).collect();
+    let mut near: Vec<usize> = (start..all.len()).filter(is_near).collect();
     if near.len() > 2 * ENDS {
         near.drain(ENDS..near.len() - ENDS);
     }
@@ -195,7 +214,7 @@ impl<'h> Gathered<'h> {
         let mut own = vec![&first, &latest];
         own.dedup_by(|a, b| Arc::ptr_eq(a, b));
         let later = |Heard { message, details, .. }: &'h Heard| {
-            let Details { features, entry, side, is_thanks, is_foreign } = details.get()?;
+            let Details { features, entry, side, is_thanks, is_foreign } = details.as_ref()?;
             Some(Later {
                 message,
                 features,

@@ -25,7 +25,7 @@ use crate::{
         Thread, View,
         assess::{ProblemKind, Suspect},
     },
-    model::{Audience, By, Date, DayOpinions, Entry, Opinion, Side, Time, add_days},
+    model::{Audience, By, Date, DayOpinions, Entry, Opinion, Side, Time, add_days, on_days},
     reader::ReadContext,
     vault::archive::Archive,
 };
@@ -94,7 +94,7 @@ impl Judge {
     ) -> Result<Vec<Described<'s>>> {
         let is_ours = |suspect: &&Suspect| suspect.chain().iter().all(|entry| entry.by == By::Builtin);
         let cases: Vec<Case> = suspects.par_iter().filter(is_ours).map(Case::new).collect();
-        self.hearing.listen(&cases, evening, archive, context)?;
+        let gathered = self.hearing.gather(&cases, evening, archive, context)?;
         let describe = |(case, gathered): (&Case<'s>, Option<Gathered>)| {
             let (talk, mut features) = (gathered?.talk(case), Features::default());
             nature::describe(case, &mut features);
@@ -105,7 +105,7 @@ impl Judge {
         };
         // Training notes the scorer's questions in order.
         let share = if cfg!(feature = "training") { usize::MAX } else { 1 };
-        cases.par_iter().zip(self.hearing.gather(&cases, context)?).with_min_len(share).filter_map(describe).collect()
+        cases.par_iter().zip(gathered).with_min_len(share).filter_map(describe).collect()
     }
 }
 
@@ -174,8 +174,7 @@ impl<'a> Case<'a> {
 
     /// From one day up to and including another.
     fn entries_between(&self, from: Date, to: Date) -> impl Iterator<Item = &'a Entry> {
-        let later = &self.entries[self.entries.partition_point(|entry| entry.day() < from)..];
-        later[..later.partition_point(|entry| entry.day() <= to)].iter().copied()
+        on_days(&self.entries, from..=to, |entry| entry.day()).iter().copied()
     }
 
     /// Up to today.
