@@ -1,10 +1,9 @@
 //! The files in a folder or a zip, or one file, behind the same names.
 
 use std::{
-    cell::RefCell,
     collections::BTreeMap,
     fs::File,
-    io::{BufRead, BufReader, Read, Seek},
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
     rc::Rc,
 };
@@ -22,9 +21,12 @@ const LARGEST: u64 = 256 << 20;
 const DEEPEST: usize = 8;
 /// How many zips may be around a file.
 const MOST_ZIPS: usize = 2;
-/// How many times its own size a zip may unpack to, once that is more than the bytes beside it.
-const EXPANSION: (u64, u64) = (200, 32 << 20);
+/// How many times its own size a zip may unpack to.
+const MOST_EXPANSION: u64 = 200;
+/// Any zip may unpack to this many bytes, however small it is.
+const ALWAYS_UNPACKED: u64 = 32 << 20;
 
+/// Cheap to clone. One file may be read while another is open, as an attachment is in the middle of its chat.
 #[derive(Clone)]
 pub struct Files(Rc<Inner>);
 
@@ -33,7 +35,7 @@ struct Inner {
     path: PathBuf,
     /// By name, with forward slashes.
     files: BTreeMap<String, Location>,
-    zip: Option<RefCell<ZipArchive<BufReader<File>>>>,
+    zip: Option<ZipArchive<SharedFile>>,
     /// How many other zips it is inside.
     zips: usize,
 }
@@ -42,6 +44,13 @@ enum Location {
     Disk(PathBuf),
     Zip(usize),
     Memory(Vec<u8>),
+}
+
+/// An open file, in which each clone has a position of its own.
+#[derive(Clone)]
+struct SharedFile {
+    file: Rc<File>,
+    position: u64,
 }
 
 impl Files {
@@ -76,7 +85,7 @@ impl Files {
             Some(Location::Disk(path)) => File::open(path)?,
             _ => self.stream(name, |input| {
                 let mut copy = tempfile::tempfile()?;
-                Ok(std::io::copy(input, &mut copy).map(|_| copy)?)
+                Ok(io::copy(input, &mut copy).map(|_| copy)?)
             })?,
         };
         let mut inner = Inner { path: self.shown(name).into(), zips, ..Inner::default() };
@@ -144,7 +153,7 @@ impl Files {
             (Some(Location::Disk(path)), _) => read(&mut BufReader::new(File::open(path)?)),
             (Some(Location::Memory(content)), _) => read(&mut &content[..]),
             (Some(Location::Zip(index)), Some(zip)) => {
-                let mut zip = zip.borrow_mut();
+                let mut zip = zip.clone();
                 let entry = zip.by_index(*index)?;
                 // One byte more than it should hold, so that the reader gets to the end and compares the checksum.
                 let size = entry.size().saturating_add(1);
@@ -174,12 +183,12 @@ impl Inner {
 
     fn list_zip(&mut self, file: File) -> Result<()> {
         let damaged = "it is a damaged or unfinished zip; download it again";
-        let mut room = file.metadata()?.len().saturating_mul(EXPANSION.0).max(EXPANSION.1);
-        let mut zip = ZipArchive::new(BufReader::new(file)).context(damaged)?;
+        let mut room = file.metadata()?.len().saturating_mul(MOST_EXPANSION).max(ALWAYS_UNPACKED);
+        let mut zip = ZipArchive::new(SharedFile { file: Rc::new(file), position: 0 }).context(damaged)?;
         for index in 0..zip.len() {
             let entry = zip.by_index_raw(index).context(damaged)?;
             room = room.checked_sub(entry.size()).with_context(|| {
-                format!("it unpacks to more than {} times its size; if you trust it, unpack it first", EXPANSION.0)
+                format!("it unpacks to more than {MOST_EXPANSION} times its size; if you trust it, unpack it first")
             })?;
             // Slack writes UTF-8 names without the flag that says so.
             let name: String = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/").nfc().collect();
@@ -188,8 +197,31 @@ impl Inner {
                 self.files.insert(name.to_owned(), Location::Zip(index));
             }
         }
-        self.zip = Some(RefCell::new(zip));
+        self.zip = Some(zip);
         Ok(())
+    }
+}
+
+impl Read for SharedFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = &*self.file;
+        file.seek(SeekFrom::Start(self.position))?;
+        let length = file.read(buffer)?;
+        self.position += length as u64;
+        Ok(length)
+    }
+}
+
+impl Seek for SharedFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let mut file = &*self.file;
+        file.seek(SeekFrom::Start(self.position))?;
+        self.position = file.seek(to)?;
+        Ok(self.position)
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
+        Ok(self.position)
     }
 }
 

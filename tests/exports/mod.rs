@@ -40,7 +40,7 @@ fn counts(result: &Value) -> (u64, u64) {
     (result["records"].as_u64().unwrap(), result["new"].as_u64().unwrap())
 }
 
-fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();

@@ -1,7 +1,10 @@
 use serde_json::{Value, json};
 
 use super::{google_chat, outlook::Msg, telegram_html};
-use crate::support::{Studio, assert_has, assert_lacks};
+use crate::{
+    exports::zipped,
+    support::{Studio, assert_has, assert_lacks},
+};
 
 /// The amounts are drawn before their labels, and one word is kerned.
 const QUOTE: &str = r"BT /F 10 Tf 400 700 Td (\2002,000.00) Tj 0 -20 Td (\2002,420.00) Tj ET
@@ -30,9 +33,11 @@ fn a_quotes_words_and_total_are_kept_wherever_the_export_holds_it() {
     let space = google_chat::messages(&[google_chat::said("a/a", 1, "Mara Ilic", "Our quote", attached)]);
     let page =
         telegram_html::page("client", &[telegram_html::row(1, "Mara Ilic", &telegram_html::file("quote-17.pdf"))]);
-    let exports: [&[(&str, &[u8])]; 3] = [
+    let typed = b"13/05/2026, 09:00 - Mara Ilic: quote-17.pdf (file attached)\n13/05/2026, 09:05 - Jon Reyes: Thanks\n";
+    let exports: [&[(&str, &[u8])]; 4] = [
         &[("a.msg", &mailed(&quote))],
-        &[("messages.json", &space), ("File-quote-17.pdf", &quote)],
+        &[("messages.json", &space), ("group_info.json", br#"{"name": "client"}"#), ("File-quote-17.pdf", &quote)],
+        &[("WhatsApp Chat with client.txt", typed), ("quote-17.pdf", &quote)],
         &[("messages.html", &page), ("files/quote-17.pdf", &quote)],
     ];
     for files in exports {
@@ -42,6 +47,10 @@ fn a_quotes_words_and_total_are_kept_wherever_the_export_holds_it() {
         let expected = json!([{"name": "quote-17.pdf", "text": text, "total": "€2,420"}]);
         assert_eq!(studio.archived()[0]["attachments"], expected, "{}", files[0].0);
         assert_has(&studio.ok(&["search", "turntable"]), &["turntable"]);
+
+        let studio = Studio::new();
+        studio.ok(&["import", &studio.export("export.zip", zipped(files))]);
+        assert_eq!(studio.archived()[0]["attachments"], expected, "{} in a zip", files[0].0);
     }
 }
 
