@@ -38,6 +38,15 @@ fn a_zip_that_expands_too_far_or_nests_too_deep_is_refused() {
 }
 
 #[test]
+fn one_channels_folder_of_a_slack_export_is_read_without_a_warning() {
+    let studio = Studio::new();
+    studio.export("client/2026-05-13.json", r#"[{"user": "U1", "text": "hello", "ts": "1778656440.000100"}]"#);
+    let ran = studio.run(&["import", "client"]);
+    assert_eq!(ran.status, 0, "{}", ran.err);
+    assert_eq!(studio.column("text"), ["hello"]);
+}
+
+#[test]
 fn a_record_past_the_limit_is_skipped_and_a_long_text_is_cut() {
     let studio = Studio::new();
     let records = [telegram::said(1, 0, "Jon", "HUGE"), telegram::said(2, 1, "Jon", &"é ".repeat(60_000))];

@@ -89,11 +89,13 @@ impl Export for Slack {
 
     /// slackdump saves the channels' files too.
     fn owns(&self, name: &str) -> bool {
-        let within = name.strip_prefix(&self.root).map(|rest| rest.split_once('/').map_or("", |(folder, _)| folder));
-        let is_upload = within == Some("__uploads") || name.contains("/attachments/");
-        let days = within.and_then(|folder| self.folders.get(folder));
-        (is_upload && within.is_some())
-            || days.is_some_and(|days| days.binary_search_by(|day| (**day).cmp(name)).is_ok())
+        let Some(rest) = name.strip_prefix(&self.root) else { return false };
+        let is_upload = rest.starts_with("__uploads/") || rest.contains("/attachments/");
+        // One channel's folder may be imported by itself.
+        let folder = rest.split_once('/').map_or_else(|| self.files.own_name(), |(folder, _)| folder.to_owned());
+        let is_day =
+            self.folders.get(&folder).is_some_and(|days| days.binary_search_by(|day| (**day).cmp(name)).is_ok());
+        is_upload || is_day
     }
 }
 
