@@ -160,6 +160,8 @@ mod tests {
             ("Cut attached.\n\nBest regards,\nJon Reyes\nTern Foods | +1 555 0100\n", "Cut attached."),
             ("Done\n\nSent from my iPhone", "Done"),
             ("Thanks!", "Thanks!"),
+            ("Hi Mara,\n\nThanks!\n\nApproved.\n\nJon", "Hi Mara,\n\nThanks!\n\nApproved.\n\nJon"),
+            ("Approved.\nThanks,\nJon.", "Approved."),
             (
                 "Ok.\n\nGesendet: 12. Mai 2026 um 09:30\nVon: Mara <m@n.example>\nAn: Jon\nBetreff: Cut\nGeht das?",
                 "Ok.",

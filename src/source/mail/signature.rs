@@ -2,8 +2,10 @@
 
 use crate::text::pattern;
 
-/// The most lines that are taken for a signature, and the most words in each.
-const SIGNATURE: (usize, usize) = (10, 10);
+/// The most lines that are taken for a signature.
+const MOST_LINES: usize = 10;
+/// The most words in each of them.
+const MOST_WORDS: usize = 10;
 
 pattern!(
     DEVICE,
@@ -30,8 +32,11 @@ pub fn cut(mut lines: Vec<&str>) -> Vec<&str> {
     lines.truncate((0..lines.len()).find(is_marked).unwrap_or(lines.len()));
     for is_mark in [|line: &str| line == "--", |line: &str| FAREWELL.is_match(line)] {
         while lines.pop_if(|line| line.trim().chars().all(|c| "-_".contains(c))).is_some() {}
-        let is_signed = |&index: &usize| is_mark(lines[index].trim()) && is_card(&lines[index + 1..]);
-        let first = lines.len().saturating_sub(SIGNATURE.0 + 1).max(1);
+        let is_signed = |&index: &usize| {
+            let (mark, below) = (lines[index].trim(), &lines[index + 1..]);
+            is_mark(mark) && is_card(below) && !is_followed_by_answer(mark, below)
+        };
+        let first = lines.len().saturating_sub(MOST_LINES + 1).max(1);
         lines.truncate((first..lines.len()).find(is_signed).unwrap_or(lines.len()));
     }
     lines
@@ -46,13 +51,20 @@ fn is_postscript(line: &str) -> bool {
     POSTSCRIPT.is_match(line)
 }
 
+/// Whether a sentence of one word comes next, as in "Thanks!" and "Approved." After "Thanks," it is a name.
+fn is_followed_by_answer(mark: &str, below: &[&str]) -> bool {
+    pattern!(ANSWER, r"^\p{L}{2,}[.!]+$");
+    let next = below.iter().map(|line| line.trim()).find(|line| !line.is_empty());
+    !mark.ends_with(',') && next.is_some_and(|line| ANSWER.is_match(line))
+}
+
 /// Whether these are a name and an address, with no sentence among them.
 fn is_card(lines: &[&str]) -> bool {
     let fits = |line: &str| {
         let words = line.split_whitespace().count();
         let is_prose = line.split_whitespace().filter(|word| word.chars().all(char::is_lowercase)).count() > 2;
         let is_sentence = line.ends_with('?') || (words > 1 && line.ends_with(['.', '!']) && !line.ends_with("Ltd."));
-        words <= SIGNATURE.1 && !is_prose && !is_postscript(line) && !is_sentence
+        words <= MOST_WORDS && !is_prose && !is_postscript(line) && !is_sentence
     };
     let is_name = |line: &str| {
         line.split_whitespace()
