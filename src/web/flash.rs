@@ -4,12 +4,13 @@ use std::{collections::VecDeque, sync::Mutex};
 
 use serde::Serialize;
 
-use super::{Request, Response, Site, locked};
+use super::{Request, Response, Site, guard, locked};
 use crate::model::Reporter;
 
 /// How many can wait for their pages. A script that follows no redirect never fetches its own.
 const KEPT: usize = 32;
 
+/// The message that a page shows about the action before it.
 #[derive(Default, Serialize)]
 pub struct Flash {
     pub text: String,
@@ -24,6 +25,7 @@ pub struct Undo {
     pub fields: Vec<(&'static str, String)>,
 }
 
+/// Those that no page has shown yet.
 #[derive(Default)]
 pub struct Flashes {
     count: u64,
@@ -31,7 +33,7 @@ pub struct Flashes {
 }
 
 impl Flashes {
-    pub fn take(&mut self, key: &str) -> Option<Flash> {
+    fn take(&mut self, key: &str) -> Option<Flash> {
         let place = self.waiting.iter().position(|(own, _)| own == key)?;
         self.waiting.remove(place).map(|(_, flash)| flash)
     }
@@ -46,6 +48,12 @@ impl Flashes {
 }
 
 impl Site {
+    /// The one that the address names. Its key is easily guessed, so a page that is shown without the token has none.
+    pub(super) fn take_flash(&self, request: &Request) -> Option<Flash> {
+        let key = request.field("done").filter(|_| guard::lets_in(self, request))?;
+        locked(&self.flashes).take(key)
+    }
+
     /// Leads back to the page that a form was on, or else to `fallback`, and says there what was done.
     pub(super) fn go_back(&self, request: &Request, fallback: &str, flash: Flash) -> Response {
         self.go_to(&request.back().unwrap_or_else(|| fallback.to_owned()), flash)

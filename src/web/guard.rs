@@ -20,7 +20,7 @@ pub fn refuse(site: &Site, request: &Request) -> Option<Result<Response>> {
         // A program that fetches a file keeps no cookie.
         return (request.is_post || request.path != "/export").then(|| Ok(sign_in(request, token)));
     }
-    if lets_in(site, request) || needs_no_token(site, request) {
+    if lets_in(site, request) || opens_feed(site, request) {
         return None;
     }
     let login = site.titled(request, Frame { name: "login", title: "site.sign_in", nav: "" }, json!({}));
@@ -47,10 +47,10 @@ pub fn feed_key(site: &Site) -> String {
     digest(format!("feed {}", site.token.expose()), 32)
 }
 
-fn needs_no_token(site: &Site, request: &Request) -> bool {
+fn opens_feed(site: &Site, request: &Request) -> bool {
     let is_feed = request.path == "/export" && request.field("format") == Some("ics");
     let has_key = request.field("key").is_some_and(|given| is_same(given, &feed_key(site)));
-    !request.is_post && (request.path.starts_with("/assets/") || (is_feed && has_key))
+    !request.is_post && is_feed && has_key
 }
 
 /// Moves the token from the address to a cookie. A browser shares cookies among a host's ports, so each token's has a

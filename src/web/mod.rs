@@ -82,6 +82,18 @@ async fn handle(State(site): State<Arc<Site>>, incoming: axum::extract::Request)
     answer.unwrap_or_else(|_| Response::text(StatusCode::INTERNAL_SERVER_ERROR, "The page failed.")).finish()
 }
 
+/// The site's own files. They need no token, since the page that asks for one uses them.
+fn asset(request: &Request) -> Option<Response> {
+    match (request.is_post, request.path.as_str()) {
+        (false, "/assets/style.css") => {
+            Some(Response::of("text/css", [STYLE, include_str!("assets/site.css")].concat()))
+        }
+        (false, "/assets/site.js") => Some(Response::of("text/javascript", include_str!("assets/site.js"))),
+        (false, "/assets/icon.svg") => Some(Response::of("image/svg+xml", include_str!("assets/icon.svg"))),
+        _ => None,
+    }
+}
+
 /// A page that panicked has left nothing half changed in these.
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
@@ -125,6 +137,9 @@ impl Site {
     }
 
     fn answer(self: &Arc<Site>, mut request: Request) -> Response {
+        if let Some(asset) = asset(&request) {
+            return asset;
+        }
         let upload = request.upload.take();
         let answer = guard::refuse(self, &request).unwrap_or_else(|| match upload {
             Some(upload) => upload::start(self, &request, upload),
@@ -135,11 +150,6 @@ impl Site {
 
     fn route(&self, request: &Request) -> Result<Response> {
         match (request.is_post, request.path.as_str()) {
-            (false, "/assets/style.css") => {
-                Ok(Response::of("text/css", [STYLE, include_str!("assets/site.css")].concat()))
-            }
-            (false, "/assets/site.js") => Ok(Response::of("text/javascript", include_str!("assets/site.js"))),
-            (false, "/assets/icon.svg") => Ok(Response::of("image/svg+xml", include_str!("assets/icon.svg"))),
             (false, "/import") => upload::page(self, request),
             _ if !self.vault.exists() && !self.vault.has_notes() => Ok(Response::see("/import".to_owned())),
             (_, "/settings") if !self.vault.exists() => Ok(Response::see("/import".to_owned())),

@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Request, Response, Site, locked};
+use super::{Request, Response, Site};
 use crate::{
     config::Named,
     language::{Language, Style},
@@ -75,7 +75,7 @@ impl Site {
         variables["here"] = request.back().unwrap_or_else(|| request.address_without("done")).into();
         variables["here_encoded"] = super::encode(variables["here"].as_str().unwrap_or_default()).into();
         variables["has_vault"] = (frame.name != "login" && (self.vault.exists() || self.vault.has_notes())).into();
-        variables["flash"] = json!(request.field("done").and_then(|key| locked(&self.flashes).take(key)));
+        variables["flash"] = json!(self.take_flash(request));
 
         let (mut pages, name) = (language.tera(true), format!("{}.html", frame.name));
         let all = PARTS.iter().chain(PAGES.iter().filter(|(page, _)| *page == name)).copied();

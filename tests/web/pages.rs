@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use super::Server;
+use super::{Server, between};
 use crate::{
     passes::week,
     support::{Log, assert_has, assert_lacks, keys},
@@ -106,6 +106,30 @@ fn a_token_from_the_environment_is_not_printed_and_every_page_needs_it() {
     for header in [format!("Cookie: a=b; daybook_token={token}"), format!("Authorization: Bearer {token}")] {
         assert_eq!(server.ask_without_token("/open", &[&header], None).status, 200);
     }
+}
+
+#[test]
+fn without_the_token_only_the_sites_own_files_are_served() {
+    let studio = week();
+    studio.write("assets/rates.md", "# Rates\n\nsesame\n");
+    let server = Server::start(&studio);
+    for path in ["/assets/style.css", "/assets/site.js", "/assets/icon.svg"] {
+        assert_eq!(server.ask_without_token(path, &[], None).status, 200, "{path}");
+    }
+    assert_eq!(server.ask_without_token("/assets/rates.md", &[], None).status, 401);
+    assert_has(&server.get("/assets/rates.md"), &["sesame"]);
+}
+
+#[test]
+fn what_an_action_did_is_told_only_to_whoever_has_the_token() {
+    let studio = week();
+    let server = Server::start(&studio);
+    let key = between(&server.get("/calendar"), "key=", "\"").to_owned();
+    assert_has(&server.ask("/note", &[], Some("text=sesame")).text, &["location: /?done=1"]);
+    for path in ["/?done=1", &format!("/export?format=ics&key={key}&name=nothing&done=1")] {
+        assert_lacks(&server.ask_without_token(path, &[], None).text, &["sesame"]);
+    }
+    assert_has(&server.get("/?done=1"), &["Noted: sesame"]);
 }
 
 #[test]
