@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// What the form that corrects an entry can change, beside its kinds and what it closes.
-pub const CORRECTED: [Field; 8] =
+const CORRECTED: [Field; 8] =
     [Field::Project, Field::Item, Field::To, Field::Due, Field::Title, Field::Stage, Field::Repeats, Field::Text];
 /// Every text field of every form.
 const FIELDS: [&str; 16] = [
@@ -53,15 +53,6 @@ pub fn show(site: &Site, request: &Request, verb: Verb, fault: Option<Fault>) ->
             let log = page.view.ledger.item(request.field("project"), request.needed("item")?);
             typed.insert("state", log.map_or(ItemState::InProgress.name(), |log| log.state.name()).to_owned());
         }
-        let ticked = |name: &str, own: Field| match &entry {
-            Some(entry) if !request.is_post => own
-                .get(entry)
-                .split(['\n', ','])
-                .filter(|one| !one.is_empty())
-                .map(|one| one.trim().to_owned())
-                .collect(),
-            _ => request.all(name).into_iter().map(str::to_owned).collect::<Vec<_>>(),
-        };
         let next_monday = add_days(today, 7 - i64::from(today.weekday().num_days_from_monday()));
         let variables = json!({
             "verb": verb,
@@ -76,7 +67,7 @@ pub fn show(site: &Site, request: &Request, verb: Verb, fault: Option<Fault>) ->
             "fault": if let Some(Fault::Other(cause)) = &fault { Some(cause) } else { None },
             "is_snoozed": row.iter().flat_map(|row| &row.tags).any(|tag| tag.class == "snoozed"),
             "presets": [next_monday, add_days(next_monday, 7)],
-            "ticked": {"kinds": ticked("kinds", Field::Kinds), "closes": ticked("closes", Field::Closes), "extras": ticked("extras", Field::Extras)},
+            "ticked": ticked(request, entry.as_ref()),
             "extras": entry.as_ref().filter(|_| verb == Verb::Fix).map(|entry| earlier_extras(&rows, entry)),
             "threads": entry.as_ref().filter(|_| verb == Verb::Fix).map(|entry| earlier_threads(&rows, entry)),
             "choices": all_choices(&rows, &typed),
@@ -87,6 +78,16 @@ pub fn show(site: &Site, request: &Request, verb: Verb, fault: Option<Fault>) ->
     })
 }
 
+/// The boxes that a form opens with, or was sent with.
+fn ticked(request: &Request, entry: Option<&Entry>) -> Value {
+    match entry {
+        Some(entry) if !request.is_post => {
+            json!({"kinds": entry.kinds, "closes": entry.closes, "extras": entry.extras})
+        }
+        _ => json!({"kinds": request.all("kinds"), "closes": request.all("closes"), "extras": request.all("extras")}),
+    }
+}
+
 /// Why a form is shown again.
 pub enum Fault {
     Stale,
@@ -94,6 +95,7 @@ pub enum Fault {
     Other(String),
 }
 
+/// The entry or the message that a form is about.
 pub fn target(opened: &OpenedVault, request: &Request) -> Result<Option<Id>> {
     request.field("id").map(|id| opened.archived(|archive| find_id(id, &opened.journals, archive))).transpose()
 }
@@ -145,7 +147,9 @@ fn earlier_threads(rows: &Rows, entry: &Entry) -> Vec<Value> {
     });
     let mut ids: Vec<&Id> = entry.closes.iter().chain(&entry.repeats).collect();
     for id in was_open.map(|thread| &thread.first().id) {
-        ids.extend((!ids.contains(&id)).then_some(id));
+        if !ids.contains(&id) {
+            ids.push(id);
+        }
     }
     let choice = |id: &Id| {
         let said = rows.entry(id).map(|first| rows.page.say_plainly("site.form.thread", rows.page.view.said(first)));
@@ -159,7 +163,9 @@ fn all_choices<'a>(rows: &Rows<'a>, typed: &BTreeMap<&str, String>) -> Value {
     let config = rows.page.config();
     let with_own = |mut listed: Vec<Value>, own: &str| {
         let is_listed = own.is_empty() || listed.iter().any(|one| one["id"] == own);
-        listed.extend((!is_listed).then(|| json!({"id": own, "name": own})));
+        if !is_listed {
+            listed.push(json!({"id": own, "name": own}));
+        }
         listed
     };
     let items = |project: &'a Project| {

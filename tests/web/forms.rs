@@ -323,6 +323,17 @@ fn common_mistakes_are_explained_in_the_studios_language() {
 }
 
 #[test]
+fn a_link_stays_ticked_when_its_chat_has_a_comma_in_its_name() {
+    let studio = week();
+    studio.import(&Log::parse(
+        "5 | 8 10:00 | Harbor, crew | mara | - | request to=tom    | Could you send the logo?
+         6 | 8 11:00 | Harbor, crew | tom  | - | delivery closes=5 | Here is the logo",
+    ));
+    let form = Server::start(&studio).get("/form?do=fix&id=crew/6");
+    assert_has(between(&form, "name=\"closes\"", ">"), &["Harbor, crew", " checked"]);
+}
+
+#[test]
 fn an_ask_is_joined_to_an_extra_and_parted_from_it() {
     let studio = week();
     studio.import(&Log::parse(
