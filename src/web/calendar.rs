@@ -54,7 +54,8 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
 
 fn deadlines_on(page: &Page, day: Date) -> Vec<Value> {
     let due = page.view.ledger.deadlines.iter().filter_map(|deadline| {
-        let (state, first): (&str, _) = (page.view.outcome_on(deadline, day)?.into(), &deadline.first().entry);
+        let state: &str = page.view.outcome_on(deadline, day)?.into();
+        let first = &deadline.first().entry;
         let item = page.view.item_name(deadline.project(), deadline.item());
         let name = item.unwrap_or_else(|| shorten(deadline.title().unwrap_or(&first.text), NAME));
         let label = format!("{name}, {}", page.language.name("calendar.state", state));

@@ -53,8 +53,10 @@ impl Links for Served<'_> {
 
     /// In a journal, a box closes what its task cites, or else ticks the task in the file.
     fn task(&self, line: &str) -> Option<String> {
-        let (day, (is_ticked, words)) = (journal::day_of(self.from)?, markdown::task(line.trim_start())?);
-        let (page, back) = (&self.rows.page, encode(&address_of(self.from)));
+        let day = journal::day_of(self.from)?;
+        let (is_ticked, words) = markdown::task(line.trim_start())?;
+        let page = &self.rows.page;
+        let back = encode(&address_of(self.from));
         let label = |key| escape(&page.say_plainly(key, markdown::plain(&markdown::without_citations(words))));
         let form = |address: &str, fields: &[(&str, &str)], is_done: bool| {
             let hidden = |(name, value): &(&str, &str)| {
@@ -120,11 +122,14 @@ pub fn of_project<'t>(paths: impl Iterator<Item = &'t String>, project: &str, la
 /// Only what the vault lists as a document is served, so no path can lead anywhere else.
 pub fn page(site: &Site, request: &Request) -> Result<Response> {
     let path = request.path.trim_start_matches('/');
-    let opened = path.ends_with(".md").then(|| site.open()).transpose()?;
-    let texts = if opened.is_some() { site.vault.texts_in("")?.0 } else { Texts::new() };
-    let Some((opened, text)) = opened.zip(texts.get(path)) else {
-        return Ok(site.error(request, StatusCode::NOT_FOUND, &site.say(&site.language()?, "site.no_document", ())));
-    };
+    let not_found =
+        || Ok(site.error(request, StatusCode::NOT_FOUND, &site.say(&site.language()?, "site.no_document", ())));
+    if !path.ends_with(".md") {
+        return not_found();
+    }
+    let opened = site.open()?;
+    let (texts, _) = site.vault.texts_in("")?;
+    let Some(text) = texts.get(path) else { return not_found() };
     let nav = match journal::day_of(path) {
         Some(_) => "/calendar",
         None if path.contains("/incidents/") => "/reviews",

@@ -15,6 +15,7 @@ const LARGEST_FORM: usize = 2 << 20;
 const POLICY: &str = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
 
+/// What a page or a form is asked for with.
 pub struct Request {
     pub is_post: bool,
     /// Decoded.
@@ -25,6 +26,7 @@ pub struct Request {
     pub upload: Option<Result<Upload, Refusal>>,
 }
 
+/// An answer, before it gets the headers that all have.
 pub struct Response {
     pub status: StatusCode,
     pub headers: Vec<(HeaderName, String)>,
@@ -150,7 +152,9 @@ impl Response {
             (header::CACHE_CONTROL, "no-store"),
         ];
         for (name, value) in always.map(|(name, value)| (name, value.to_owned())).into_iter().chain(self.headers) {
-            HeaderValue::from_str(&value).into_iter().for_each(|value| _ = response.headers_mut().insert(&name, value));
+            if let Ok(value) = HeaderValue::from_str(&value) {
+                response.headers_mut().insert(name, value);
+            }
         }
         response
     }

@@ -22,7 +22,7 @@ use crate::{
     journal::Stage,
     ledger::{Extra, assess::Assessment},
     markdown::plain,
-    model::{Date, Entry, Id, Kind, Mistake},
+    model::{Date, Entry, Id, Kind, Mistake, words::shorten},
     pass::{self, PastDate, RunContext, Scope},
 };
 
@@ -38,10 +38,12 @@ struct Did {
 struct Stale;
 
 pub fn submit(site: &Site, request: &Request) -> Result<Response> {
-    let Some(verb) = request.path[1..].parse().ok() else {
+    let Ok(verb) = request.path.trim_start_matches('/').parse::<Verb>() else {
         return Ok(site.error(request, StatusCode::NOT_FOUND, "There is no such form."));
     };
-    let (_turn, log, language) = (locked(&site.writing), Warnings::default(), site.language()?);
+    let _turn = locked(&site.writing);
+    let log = Warnings::default();
+    let language = site.language()?;
     let opened = site.open()?;
     let id = panel::target(&opened, request)?;
     if let Some(id) = id.clone().filter(|_| verb == Verb::Chase) {
@@ -54,26 +56,31 @@ pub fn submit(site: &Site, request: &Request) -> Result<Response> {
         Ok(did) => did,
         Err(cause) if cause.is::<Stale>() && !has_form => Did { phrase: "stale", name: String::new(), undo: None },
         Err(cause) if !has_form => return Err(cause),
-        Err(cause) => {
-            let (fault, status) = match cause {
-                _ if cause.is::<Stale>() => (Fault::Stale, StatusCode::CONFLICT),
-                _ if cause.is::<PastDate>() => (Fault::PastDate, StatusCode::BAD_REQUEST),
-                _ => (Fault::Other(site.explain(&cause)), StatusCode::BAD_REQUEST),
-            };
-            // These two are second buttons in other forms.
-            let verb = match verb {
-                Verb::Agreed => Verb::Price,
-                Verb::Reject => Verb::Fix,
-                own => own,
-            };
-            return Ok(panel::show(site, request, verb, Some(fault))?.with_status(status));
-        }
+        Err(cause) => return show_again(site, request, verb, &cause),
     };
     let day = request.field("preset").or(request.field("date")).and_then(|day| day.parse::<Date>().ok());
     let text = site.say(&language, &format!("site.did.{}", did.phrase), json!({"name": did.name, "day": day}));
     let flash = Flash { text, undo: did.undo, warnings: log.all() };
     // A message that was forgotten has no page to go back to.
     Ok(if verb == Verb::Forget { site.go_to("/", flash) } else { site.go_back(request, &fallback, flash) })
+}
+
+/// The form that was sent, with what went wrong.
+fn show_again(site: &Site, request: &Request, verb: Verb, cause: &anyhow::Error) -> Result<Response> {
+    let (fault, status) = if cause.is::<Stale>() {
+        (Fault::Stale, StatusCode::CONFLICT)
+    } else if cause.is::<PastDate>() {
+        (Fault::PastDate, StatusCode::BAD_REQUEST)
+    } else {
+        (Fault::Other(site.explain(cause)), StatusCode::BAD_REQUEST)
+    };
+    // These two are second buttons in other forms.
+    let form = match verb {
+        Verb::Agreed => Verb::Price,
+        Verb::Reject => Verb::Fix,
+        own => own,
+    };
+    Ok(panel::show(site, request, form, Some(fault))?.with_status(status))
 }
 
 fn undo_of(lines: &[Id]) -> Option<Undo> {
@@ -124,7 +131,7 @@ fn carry_out(opened: &OpenedVault, context: RunContext, request: &Request, verb:
     Ok(Did { phrase, name: request.field("title").map_or(name, str::to_owned), undo: undo_of(&lines) })
 }
 
-/// With the subject of its commit.
+/// What a form does to its entry, after the subject of its commit.
 fn verdict(rows: &Rows, request: &Request, verb: Verb, entry: &Entry) -> Result<(&'static str, Verdict)> {
     let owned = |name| request.field(name).map(str::to_owned);
     let date = || request.field("preset").map_or_else(|| request.needed("date"), Ok).map(str::to_owned);
@@ -142,8 +149,10 @@ fn verdict(rows: &Rows, request: &Request, verb: Verb, entry: &Entry) -> Result<
         }
         Verb::Confirm => ("Confirm an entry", Verdict::Confirm),
         Verb::Reject => ("Strike an entry", Verdict::Strike),
-
-        Verb::Release => request.needed("why").map(|_| ("Release an entry to the client", Verdict::Release))?,
+        Verb::Release => {
+            request.needed("why")?;
+            ("Release an entry to the client", Verdict::Release)
+        }
         _ => ("Fix an entry", fix(changes(rows, request, verb, entry)?)),
     })
 }
@@ -215,7 +224,7 @@ fn note(opened: &OpenedVault, context: RunContext, request: &Request, verb: Verb
             let state = opened.templates(None)?.language.name("item_state", request.needed("state")?).to_owned();
             (format!("{item}: {state}"), owned("why").unwrap_or(state))
         }
-        _ => (crate::model::words::shorten(request.needed("text")?, 60), request.needed("text")?.to_owned()),
+        _ => (shorten(request.needed("text")?, 60), request.needed("text")?.to_owned()),
     };
     let line = correct::note(context, &text, &fields)?.value;
     let is_new = opened.journals.entry(&line).is_none();
@@ -223,7 +232,8 @@ fn note(opened: &OpenedVault, context: RunContext, request: &Request, verb: Verb
 }
 
 fn tick(context: RunContext, request: &Request) -> Result<Did> {
-    let (day, words) = (request.date("day")?.context("`day` is missing")?, request.needed("words")?);
+    let day = request.date("day")?.context("`day` is missing")?;
+    let words = request.needed("words")?;
     let is_done = request.field("is_done").is_some();
     correct::tick(context, day, words, is_done)?;
     let again = if is_done { "" } else { "yes" };
@@ -247,7 +257,9 @@ fn forget(opened: &OpenedVault, context: RunContext, request: &Request, id: Opti
     opened.worded(opened.now, |page| {
         let history = (done.commits > 0).then(|| page.say_plainly("site.forget.in_history", done.commits));
         let files = done.remains_in.iter().map(|path| page.say_plainly("site.forget.remains_in", path));
-        history.into_iter().chain(files).for_each(|warning| context.reporter.warn(&warning));
+        for warning in history.into_iter().chain(files) {
+            context.reporter.warn(&warning);
+        }
         let name = opened.studio.chat_name(id.chat()).to_owned();
         Ok(Did { phrase: if is_chat { "forget_chat" } else { "forget" }, name, undo: None })
     })

@@ -49,12 +49,12 @@ fn entry(opened: &OpenedVault, page: &Page, entry: &Entry) -> String {
         let name = page.language.name("site.field", field.name());
         parts.push(format!("_{name}_ {}", value(opened, page, entry.project.as_deref(), field, &field.get(entry))));
     }
-    parts.extend(
-        entry
-            .revised
-            .map(|how| page.word(if how == Revised::Edited { "site.link.edited" } else { "site.link.deleted" })),
-    );
-    parts.extend((!entry.sure).then(|| page.word("state.unsure")));
+    if let Some(how) = entry.revised {
+        parts.push(page.word(if how == Revised::Edited { "site.link.edited" } else { "site.link.deleted" }));
+    }
+    if !entry.sure {
+        parts.push(page.word("state.unsure"));
+    }
     let source = page.word(if entry.id.is_hand() { "site.link.by_hand" } else { "site.link.message" });
     parts.push(citation(&source, "#", &entry.id));
     format!("**{}** {}", page.kinds(&entry.labels()), parts.join(DOT))
@@ -90,7 +90,9 @@ pub fn correction(opened: &OpenedVault, page: &Page, correction: &Correction, is
         parts.push(day(correction.day()));
     }
     // An undo's words are daybook's own summary of what the page has just said.
-    parts.extend((!correction.text.is_empty() && correction.act != Act::Undo).then(|| quote(&correction.text)));
+    if !correction.text.is_empty() && correction.act != Act::Undo {
+        parts.push(quote(&correction.text));
+    }
     let gap = if is_in_journal { " " } else { ": " };
     format!("**{}**{gap}{}", page.language.name("site.act", act), parts.join(DOT))
 }

@@ -37,7 +37,9 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
 }
 
 fn variables(opened: &OpenedVault, rows: &Rows, id: &Id) -> Result<Value> {
-    let (page, talk, entry) = (&rows.page, opened.conversation(id, AROUND)?, opened.entry(id));
+    let page = &rows.page;
+    let talk = opened.conversation(id, AROUND)?;
+    let entry = opened.entry(id);
     let said = |message: &MessageJson| {
         let kinds = rows.entry(&message.id).into_iter().flat_map(|entry| &entry.kinds);
         json!({

@@ -46,6 +46,7 @@ pub use exchange::encode;
 use exchange::{Request, Response};
 use flash::{Flashes, Warnings};
 
+/// What the server keeps between requests.
 pub struct Site {
     vault: Vault,
     /// How far its clock is from the machine's.
@@ -55,6 +56,7 @@ pub struct Site {
     import: Mutex<upload::Import>,
     /// Held from the check that a form is not stale until its change is made.
     writing: Mutex<()>,
+    /// What Undo takes back after the settings were saved.
     last_settings: Mutex<Option<action::settings::Change>>,
     /// The edits to trackers that a pass was last run for.
     edits_tried: Mutex<Option<String>>,
@@ -71,12 +73,12 @@ pub fn serve(listener: TcpListener, site: Site) -> Result<()> {
 
 async fn handle(State(site): State<Arc<Site>>, incoming: axum::extract::Request) -> axum::response::Response {
     let mut request = Request::of(&incoming);
-    if !request.is_post || request.path != "/import" {
-        if !request.read_form(incoming).await {
-            return Response::text(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.").finish();
+    if request.is_post && request.path == "/import" {
+        if guard::lets_in(&site, &request) {
+            request.upload = Some(upload::receive(&mut request, incoming).await);
         }
-    } else if guard::lets_in(&site, &request) {
-        request.upload = Some(upload::receive(&mut request, incoming).await);
+    } else if !request.read_form(incoming).await {
+        return Response::text(StatusCode::PAYLOAD_TOO_LARGE, "The request is too large.").finish();
     }
     let answer = tokio::task::spawn_blocking(move || site.answer(request)).await;
     answer.unwrap_or_else(|_| Response::text(StatusCode::INTERNAL_SERVER_ERROR, "The page failed.")).finish()
@@ -126,7 +128,9 @@ impl Site {
         let opened = OpenedVault::open(&self.vault, self.now())?;
         let edits = correct::edited_trackers(&opened);
         let mut tried = locked(&self.edits_tried);
-        if std::mem::replace(&mut *tried, edits.clone()) == edits || edits.is_none() {
+        let are_new = edits.is_some() && edits != *tried;
+        *tried = edits;
+        if !are_new {
             return Ok(opened);
         }
         let log = Warnings::default();

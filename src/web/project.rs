@@ -30,7 +30,8 @@ const COLUMNS: [ItemState; 5] =
     [ItemState::InProgress, ItemState::InReview, ItemState::ChangesAsked, ItemState::Approved, ItemState::Delivered];
 
 pub fn list(site: &Site, request: &Request) -> Result<Response> {
-    let (opened, texts) = (site.open()?, site.vault.texts_in("")?.0);
+    let opened = site.open()?;
+    let (texts, _) = site.vault.texts_in("")?;
     opened.worded(opened.now, |page| {
         let (config, language, assessment) = (page.config(), page.language, Assessment::of(page.view));
         let project = |project: &Project| {
@@ -52,9 +53,9 @@ pub fn list(site: &Site, request: &Request) -> Result<Response> {
             let is_projects = config.projects.iter().any(|one| path.starts_with(&format!("{MEMORY}/{}/", one.id)));
             is_projects || journal::day_of(path).is_some()
         };
-        let others = texts.iter().filter(|(path, _)| !is_placed(path)).map(|(path, text)| match path.contains(ALL) {
-            true => link(path, &name(path, language)),
-            false => link(path, &title(path, text, language)),
+        let others = texts.iter().filter(|(path, _)| !is_placed(path)).map(|(path, text)| {
+            let label = if path.contains(ALL) { name(path, language) } else { title(path, text, language) };
+            link(path, &label)
         });
         let variables = json!({
             "projects": config.projects.iter().map(project).collect::<Vec<_>>(),
@@ -104,7 +105,8 @@ pub fn item_ids<'a>(page: &Page<'a>, project: &'a Project) -> Vec<&'a str> {
 }
 
 fn board<'a>(page: &Page<'a>, project: &'a Project, selection: &Selection) -> Vec<Value> {
-    let (items, mut cards) = (selection.items(), COLUMNS.map(|_| Vec::new()));
+    let items = selection.items();
+    let mut cards = COLUMNS.map(|_| Vec::new());
     for id in item_ids(page, project) {
         let name = page.view.item_name(Some(&project.id), Some(id));
         let Some(row) = items.iter().find(|row| row.item == name) else { continue };

@@ -1,6 +1,8 @@
 //! A review as one page, and as the files that are sent on.
 
-use anyhow::{Result, bail};
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow, bail};
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
@@ -14,7 +16,7 @@ use super::{
 };
 use crate::{
     action::{
-        export,
+        export, find_project,
         incident::{self, Written},
     },
     config::{Named, Project},
@@ -32,7 +34,9 @@ const TIMELINE: &str = "timeline";
 const FIELDS: [&str; 5] = ["project", "item", "audience", "since", "until"];
 
 pub fn list(site: &Site, request: &Request) -> Result<Response> {
-    let (config, texts, language) = (site.vault.config()?, site.vault.texts_in(MEMORY)?.0, &site.language()?);
+    let config = site.vault.config()?;
+    let (texts, _) = site.vault.texts_in(MEMORY)?;
+    let language = &site.language()?;
     let project = |project: &Project| {
         let own =
             texts.iter().rev().filter(|(path, _)| path.starts_with(&format!("{MEMORY}/{}/incidents/", project.id)));
@@ -57,17 +61,18 @@ fn asked_for(request: &Request) -> Result<incident::Request> {
 /// It writes nothing.
 pub fn page(site: &Site, request: &Request) -> Result<Response> {
     let (opened, asked) = (site.open()?, asked_for(request)?);
-    let project = crate::action::find_project(&opened.studio.config, &asked.project)?;
-    let review = match asked.is_backwards() {
-        true => Err(anyhow::anyhow!(site.say(&site.language()?, "site.review.backwards", ()))),
-        false => incident::compose(&opened, &asked),
+    let project = find_project(&opened.studio.config, &asked.project)?;
+    let review = if asked.is_backwards() {
+        Err(anyhow!(site.say(&site.language()?, "site.review.backwards", ())))
+    } else {
+        incident::compose(&opened, &asked)
     };
     if let Some(format) = request.field("format") {
         return download(site, request, review?, format);
     }
     opened.worded(opened.now, |page| {
         let mut variables = json!({
-            "typed": FIELDS.map(|name| (name.to_owned(), json!(request.field(name).unwrap_or_default()))).into_iter().collect::<serde_json::Map<_, _>>(),
+            "typed": BTreeMap::from(FIELDS.map(|name| (name, request.field(name).unwrap_or_default()))),
             "items": choices(&project.items),
             "fault": review.as_ref().err().map(|cause| site.explain(cause)),
         });
@@ -80,7 +85,8 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
             variables["guesses"] = if asked.audience == Audience::Client { guess_groups(review) } else { Value::Null };
         }
         let title = format!("{} · {}", project.name(), page.say_plainly("site.reviews", ()));
-        let shown = site.page(request, page.language, Frame { name: "review", title: &title, nav: "/reviews" }, variables)?;
+        let shown =
+            site.page(request, page.language, Frame { name: "review", title: &title, nav: "/reviews" }, variables)?;
         Ok(shown.with_status(if review.is_ok() { StatusCode::OK } else { StatusCode::BAD_REQUEST }))
     })
 }
@@ -124,7 +130,9 @@ fn without_vault(markdown: &str) -> String {
 }
 
 pub fn save(site: &Site, request: &Request) -> Result<Response> {
-    let (log, language, asked) = (Warnings::default(), site.language()?, asked_for(request)?);
+    let log = Warnings::default();
+    let language = site.language()?;
+    let asked = asked_for(request)?;
     if asked.is_backwards() {
         bail!(site.say(&language, "site.review.backwards", ()));
     }

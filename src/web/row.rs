@@ -48,9 +48,11 @@ pub enum Verb {
     Run,
 }
 
+/// A verb as a row offers it.
 #[derive(Serialize)]
 pub struct Button {
     pub verb: Verb,
+    /// The key that presses it, or nothing.
     key: &'static str,
     /// Whether it opens a form, rather than acting at once.
     pub has_form: bool,
@@ -58,6 +60,7 @@ pub struct Button {
     query: Option<String>,
 }
 
+/// What `row.html` draws.
 #[derive(Default, Serialize)]
 pub struct Row {
     pub id: Id,
@@ -77,18 +80,21 @@ pub struct Row {
     pub buttons: Vec<Button>,
 }
 
+/// A kind or a state, coloured by its CSS class.
 #[derive(Serialize)]
 pub struct Tag {
     pub class: String,
     pub label: String,
 }
 
+/// Plain text, if it has no address.
 #[derive(Serialize)]
 pub struct Link {
     pub label: String,
     pub address: Option<String>,
 }
 
+/// A sentence, and the messages that it rests on.
 #[derive(Serialize)]
 pub struct Line {
     pub text: String,
@@ -173,19 +179,21 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// A digest of how an entry's matter stands, which a form carries back.
     pub fn seen(&self, id: &Id) -> String {
-        let (view, last) = (self.page.view, |entry: &Entry| entry.id.clone());
+        let view = self.page.view;
         let thread = self.thread(id).map(|thread| {
-            let ends = (thread.end.as_ref().map(|end| last(&end.entry)), thread.last_word.as_deref().map(last));
-            (last(thread.latest()), thread.due, ends, view.ledger.snoozed(&thread.first().id, view.today))
+            let ends = (thread.end.as_ref().map(|end| &end.entry.id), thread.last_word.as_ref().map(|word| &word.id));
+            (&thread.latest().id, thread.due, ends, view.ledger.snoozed(&thread.first().id, view.today))
         });
-        let extra = self.extra(id).map(|extra| last(extra.latest()));
+        let extra = self.extra(id).map(|extra| &extra.latest().id);
         digest(json!([self.entry(id), thread, extra, self.awaits_review(id)]).to_string(), 12)
     }
 
     /// What can be done to an entry, the likeliest first.
     pub fn verbs(&self, id: &Id) -> Vec<Verb> {
-        let (view, Some(entry)) = (self.page.view, self.entry(id)) else { return Vec::new() };
+        let Some(entry) = self.entry(id) else { return Vec::new() };
+        let view = self.page.view;
         let is_sent_back = view.ledger.deadline_through(id).is_some_and(|deadline| deadline.sent_back.is_some());
         let thread = self.thread(id).filter(|thread| thread.end.is_none() || is_sent_back);
         let (extra, is_shown) = (self.extra(id), self.awaits_review(id));
@@ -237,6 +245,7 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// A row with its buttons and no words.
     pub fn bare(&self, id: &Id) -> Row {
         self.with_verbs(id, self.verbs(id))
     }
@@ -254,6 +263,7 @@ impl<'a> Rows<'a> {
         Line { text: capital(&plain(markdown)), citations: citations.collect() }
     }
 
+    /// A link to a project, if the settings list it.
     pub fn home(&self, project: Option<&str>, name: &str) -> Link {
         let listed = project.filter(|id| self.page.config().project(id).is_some());
         Link { label: name.to_owned(), address: listed.map(project_address) }

@@ -27,7 +27,8 @@ const EXCERPT: usize = 400;
 const FIELDS: [&str; 8] = ["q", "mode", "order", "project", "kind", "person", "since", "until"];
 
 pub fn page(site: &Site, request: &Request) -> Result<Response> {
-    let (opened, owned) = (site.open()?, |name| request.field(name).map(str::to_owned));
+    let opened = site.open()?;
+    let owned = |name| request.field(name).map(str::to_owned);
     let config = &opened.studio.config;
     let filter = Filter {
         project: owned("project"),
@@ -36,7 +37,8 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
         since: request.date("since")?,
         until: request.date("until")?,
     };
-    let (text, has_filter) = (owned("q").unwrap_or_default(), filter != Filter::default());
+    let text = owned("q").unwrap_or_default();
+    let has_filter = filter != Filter::default();
     let is_asked = has_filter || !text.is_empty();
     let mode = request.field("mode").and_then(|mode| Mode::from_str(mode, true).ok());
     // With no words, there is no meaning to search by.

@@ -80,7 +80,6 @@ fn plan(opened: &OpenedVault, rows: &Rows, assessment: &Assessment) -> Value {
         |task: &Task| opened.journals.corrections.iter().any(|c| c.act == Act::Skip(today) && c.target == task.id);
     let task_row = |task: &Task| {
         let line = rows.line(&page.tell("task", &task.action.value), &Default::default());
-
         let about = vec![rows.home(task.project.as_deref(), &task.home)];
         json!({"row": Row { title: line.text, about, ..rows.bare(&task.id) }, "tick": rows.tick(&task.id)})
     };

@@ -38,6 +38,7 @@ pub struct Upload {
     paths: Vec<PathBuf>,
 }
 
+/// Why an upload was not stored.
 pub enum Refusal {
     TooLarge,
     Failed(anyhow::Error),
@@ -59,6 +60,7 @@ pub enum Import {
     },
 }
 
+/// What an import brought in.
 #[derive(Clone, Serialize)]
 pub struct Summary {
     messages: usize,
@@ -89,7 +91,8 @@ pub async fn receive(request: &mut Request, incoming: axum::extract::Request) ->
         return Err(Refusal::TooLarge);
     }
     let mut parts = Multipart::from_request(incoming, &()).await.map_err(|cause| Refusal::Failed(cause.into()))?;
-    let (folder, mut paths) = (tempfile::Builder::new().prefix("daybook-upload").tempdir()?, Vec::new());
+    let folder = tempfile::Builder::new().prefix("daybook-upload").tempdir()?;
+    let mut paths = Vec::new();
     while let Some(mut part) = parts.next_field().await? {
         let Some(name) = part.file_name().map(str::to_owned) else {
             let (name, mut value) = (part.name().unwrap_or_default().to_owned(), Vec::new());
@@ -150,7 +153,7 @@ pub fn start(site: &Arc<Site>, request: &Request, upload: Result<Upload, Refusal
     let choices = Choices {
         with_private: request.field("private").is_some(),
         dates: request.field("dates").and_then(|order| DateOrder::from_str(order, true).ok()),
-        zone: request.field("zone").map(Zone::named).transpose().map_err(|cause| anyhow!(cause))?,
+        zone: request.field("zone").map(Zone::named).transpose()?,
         ..Choices::default()
     };
     let mut latest = locked(&site.import);

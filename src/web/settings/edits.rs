@@ -12,6 +12,7 @@ use crate::{
     web::Request,
 };
 
+/// The edits to `daybook.yaml` that a form asks for.
 pub struct Changes<'r> {
     request: &'r Request,
     pub edits: Vec<Edit>,
@@ -21,8 +22,8 @@ pub struct Changes<'r> {
 
 /// `accepted` is the settings with the proposals that were ticked, whose projects and items are not to be added twice.
 pub fn of<'r>(request: &'r Request, opened: &OpenedVault, accepted: &Config) -> Result<Changes<'r>> {
-    let (config, mut changes) =
-        (&opened.studio.config, Changes { request, edits: Vec::new(), bears_on_reading: false });
+    let config = &opened.studio.config;
+    let mut changes = Changes { request, edits: Vec::new(), bears_on_reading: false };
     changes.text("studio", &["studio"], config.studio.as_deref());
     changes.text("language", &["language"], Some(&config.language));
     changes.text("owner", &["owner"], Some(config.owner_id()));
@@ -118,9 +119,10 @@ impl Changes<'_> {
         self.number(&format!("{field}.rounds"), &at("rounds_included"), project.rounds_included)?;
         self.bears_on_reading |= self.list(&format!("{field}.scope"), &at("scope"), &project.scope, "\n");
         for (nth, item) in project.items.iter().enumerate() {
-            let (field, at) = (format!("{field}.item.{nth}"), |key| ["projects", &project.id, "items", &item.id, key]);
+            let field = format!("{field}.item.{nth}");
+            let at = |key| ["projects", &project.id, "items", &item.id, key];
             if self.request.field(&format!("{field}.remove")).is_some() {
-                self.for_reader(Edit::remove(&at("")[..4]));
+                self.for_reader(Edit::remove(&["projects", &project.id, "items", &item.id]));
                 continue;
             }
             self.bears_on_reading |= self.text(&format!("{field}.name"), &at("name"), Some(item.name()));
@@ -144,13 +146,15 @@ impl Changes<'_> {
     }
 
     fn person(&mut self, field: &str, person: &Person, today: Date) -> Result<()> {
-        let (request, at) = (self.request, |key| ["people", person.id.as_str(), key]);
+        let request = self.request;
+        let at = |key| ["people", person.id.as_str(), key];
         self.bears_on_reading |= self.text(&format!("{field}.name"), &at("name"), Some(person.name()));
         self.bears_on_reading |=
             self.text(&format!("{field}.side"), &at("side"), Some(person.side.unwrap_or_default().name()));
         self.text(&format!("{field}.role"), &at("role"), person.role.as_deref());
 
-        let (shown, from) = (absence(person, today), request.date(&format!("{field}.from"))?);
+        let shown = absence(person, today);
+        let from = request.date(&format!("{field}.from"))?;
         let until = request.date(&format!("{field}.until"))?.or(from);
         let typed = until.map(|until| (from.unwrap_or(today.min(until)), until));
         if request.given(&format!("{field}.until")).is_none() || typed == shown.map(|away| (away.from, away.until)) {

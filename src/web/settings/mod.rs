@@ -78,7 +78,9 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
     let proposals = setup::propose(&opened, with_model)?;
     let proposal = |one: &setup::Proposal| json!({"key": one.key, "text": one.text, "quote": one.quote, "address": one.source.as_ref().map(message_address)});
     let mut languages: Vec<&str> = SHIPPED.map(|(code, _)| code).into();
-    languages.extend((!languages.contains(&&*config.language)).then_some(&*config.language));
+    if !languages.contains(&config.language.as_str()) {
+        languages.push(&config.language);
+    }
     let variables = json!({
         "seen": seen(&opened)?,
         "is_first": request.field("first").is_some(),
@@ -100,9 +102,12 @@ pub fn page(site: &Site, request: &Request) -> Result<Response> {
 }
 
 pub fn save(site: &Site, request: &Request) -> Result<Response> {
-    let (_turn, log, opened) = (locked(&site.writing), Warnings::default(), site.open()?);
+    let _turn = locked(&site.writing);
+    let log = Warnings::default();
+    let opened = site.open()?;
     ensure!(request.needed("seen")? == seen(&opened)?, site.say(&site.language()?, "site.settings.stale", ()));
-    let (keys, mut edits) = (request.all("accept"), Vec::new());
+    let keys = request.all("accept");
+    let mut edits = Vec::new();
     if !keys.is_empty() {
         let proposals = setup::propose(&opened, request.field("with_model").is_some())?.list.into_iter();
         edits.extend(proposals.filter(|one| keys.contains(&one.key.as_str())).flat_map(|one| one.edits));
@@ -125,7 +130,8 @@ pub fn save(site: &Site, request: &Request) -> Result<Response> {
 
 /// The old file stays on the server, since a browser may not write all that it can hold.
 pub fn undo(site: &Site, request: &Request) -> Result<Response> {
-    let (_turn, log) = (locked(&site.writing), Warnings::default());
+    let _turn = locked(&site.writing);
+    let log = Warnings::default();
     let change = locked(&site.last_settings).take_if(|change| request.field("undo") == Some(&change.digest()));
     settings::take_back(site.context(&log), &change.context(Mistake::SettingsChanged)?)?;
     let text = site.say(&site.language()?, "site.did.undo", ());
