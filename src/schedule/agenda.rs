@@ -25,6 +25,7 @@ pub struct Agenda {
     pub under_way: Option<UnderWay>,
 }
 
+/// A round that has begun and not ended.
 #[derive(Serialize, Deserialize)]
 pub struct UnderWay {
     pub since: Time,
@@ -32,6 +33,7 @@ pub struct UnderWay {
     pub job: Option<String>,
 }
 
+/// How far one job has got.
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     /// The cron line that it was last seen with.
@@ -89,12 +91,14 @@ impl Agenda {
     /// Takes note of new jobs and soon forgets those that are gone. Returns what is owed, in the order of the slots.
     pub fn owed<'j>(&mut self, jobs: &'j [Job], config: &Config, now: Time) -> Vec<(&'j Job, Time)> {
         let record = |job: &Job| {
-            let (last_run, trouble) =
-                self.record(job).map(|old| (old.last_run, old.trouble.clone())).unwrap_or_default();
-            (
-                job.key(),
-                Record { line: job.line.clone(), settled_to: self.settled_to(job, config, now), last_run, trouble },
-            )
+            let old = self.record(job);
+            let record = Record {
+                line: job.line.clone(),
+                settled_to: self.settled_to(job, config, now),
+                last_run: old.and_then(|old| old.last_run),
+                trouble: old.and_then(|old| old.trouble.clone()),
+            };
+            (job.key(), record)
         };
         let records: Vec<_> = jobs.iter().map(record).collect();
         // One that is put back the same day must not run again.
@@ -117,7 +121,9 @@ impl Agenda {
     /// Whether this is the first call in its stretch of `poll_seconds`.
     pub fn take_poll(&mut self, config: &Config, now: Time) -> bool {
         let is_due = self.polled_at.is_none_or(|last| next_poll(config, last) != next_poll(config, now));
-        self.polled_at = if is_due { Some(now) } else { self.polled_at };
+        if is_due {
+            self.polled_at = Some(now);
+        }
         is_due
     }
 }

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use tokio::{process::Command, sync::Notify};
 use tokio_cron_scheduler::JobScheduler;
 
-use super::{Job, Schedules, Texts, agenda::next_poll, limit, load, round::require_work};
+use super::{Job, Schedules, Texts, agenda::next_poll, limit, load, next_up, round::require_work};
 use crate::{
     config::{self, Config},
     model::{Time, words::count},
@@ -41,6 +41,7 @@ pub struct LastGood {
 /// Each file's time and size, by path.
 type Stamps = BTreeMap<String, Option<(SystemTime, u64)>>;
 
+/// The process that starts each round.
 pub struct Daemon<'a> {
     vault: &'a Vault,
     reporter: &'a dyn Reporter,
@@ -68,21 +69,19 @@ impl<'a> Daemon<'a> {
         limit::of_a_round()?;
         sender::refuse_if_elsewhere(vault)?;
         let program = std::env::current_exe().context("cannot tell where the daybook program is")?;
-        let (good, stamps, is_standing_by) = Default::default();
-        let (looked_at, wake_at, retry_in) = (now, now, FIRST_RETRY);
         Ok(Daemon {
             vault,
             reporter,
             shift,
             program,
-            good,
-            stamps,
+            good: LastGood::default(),
+            stamps: Stamps::new(),
             config,
             jobs,
-            looked_at,
-            wake_at,
-            retry_in,
-            is_standing_by,
+            looked_at: now,
+            wake_at: now,
+            retry_in: FIRST_RETRY,
+            is_standing_by: false,
         })
     }
 
@@ -151,16 +150,15 @@ impl<'a> Daemon<'a> {
         }
         self.jobs = schedules.trust(&self.good.schedules).unwrap_or_default();
         self.wake_at = schedules.now;
-        let slots = self.jobs.iter().filter_map(|job| Some((job.next_slot(&self.config, schedules.now)?, &job.name)));
-        let next =
-            slots.min().map(|(slot, name)| format!("; the next is `{name}` on {}", slot.format("%a %-d %b at %H:%M")));
+        let next = next_up(&self.jobs, &self.config, schedules.now).map(|next| format!("; {next}"));
         self.reporter.note(&format!("Loaded {}{}.", count(self.jobs.len(), "job"), next.unwrap_or_default()));
     }
 
     /// Returns whether the daemon was told to stop meanwhile.
     async fn round(&mut self, now: Time, stop: &mut Stop) -> bool {
         let slots = self.jobs.iter().filter_map(|job| job.next_slot(&self.config, now));
-        (self.looked_at, self.wake_at) = (now, slots.fold(next_poll(&self.config, now), Time::min));
+        self.wake_at = slots.fold(next_poll(&self.config, now), Time::min);
+        self.looked_at = now;
         let elsewhere = sender::refuse_if_elsewhere(self.vault).err();
         if let Some(cause) = elsewhere.as_ref().filter(|_| !self.is_standing_by) {
             self.reporter.warn(&format!("the daemon stands by: {cause:#}"));
@@ -171,8 +169,11 @@ impl<'a> Daemon<'a> {
         }
 
         let mut is_stopping = false;
-        let ended = self.hand_over(now, stop, &mut is_stopping).await;
-        if ended.inspect_err(|cause| self.reporter.warn(&format!("{cause:#}"))).unwrap_or(false) {
+        let went_well = self.hand_over(now, stop, &mut is_stopping).await.unwrap_or_else(|cause| {
+            self.reporter.warn(&format!("{cause:#}"));
+            false
+        });
+        if went_well {
             self.retry_in = FIRST_RETRY;
         } else {
             self.wake_at = self.wake_at.min(self.now() + self.retry_in);
@@ -205,10 +206,14 @@ impl<'a> Daemon<'a> {
                     anyhow::ensure!(status.code().is_some(), "a round was cut short ({status}), and stays owed");
                     return Ok(status.success());
                 }
-                () = stop.asked() => match std::mem::replace(is_stopping, true) {
-                    true => child.start_kill()?,
-                    false => self.reporter.note("Stopping after this round; a second signal stops at once."),
-                },
+                () = stop.asked() => {
+                    if *is_stopping {
+                        child.start_kill()?;
+                    } else {
+                        *is_stopping = true;
+                        self.reporter.note("Stopping after this round; a second signal stops at once.");
+                    }
+                }
             }
         }
     }

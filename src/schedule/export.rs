@@ -19,6 +19,7 @@ pub enum System {
     Kubernetes,
 }
 
+/// A file for the system's scheduler.
 #[derive(Serialize)]
 pub struct Unit {
     /// The name to save it under.
@@ -94,11 +95,10 @@ impl Target {
         };
         let command = self.words.iter().enumerate().map(quoted).collect::<Vec<_>>().join(" ");
         let once = format!("Type=oneshot\nSuccessExitStatus=3\nTimeoutStartSec={}", self.seconds);
-        let (enabled, kind) = match is_daemon {
-            true => {
-                ("service", "Restart=on-failure\nRestartSec=60\nKillMode=mixed\n\n[Install]\nWantedBy=default.target")
-            }
-            false => ("timer", once.as_str()),
+        let (enabled, kind) = if *is_daemon {
+            ("service", "Restart=on-failure\nRestartSec=60\nKillMode=mixed\n\n[Install]\nWantedBy=default.target")
+        } else {
+            ("timer", once.as_str())
         };
         let service = format!(
             "# Save in ~/.config/systemd/user, then: systemctl --user enable --now {name}.{enabled}\n\

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use chrono::Datelike;
 
-use super::{Agenda, Job, Schedules, Work, limit, round::GRACE};
+use super::{Agenda, Job, Schedules, Work, limit, next_up, round::GRACE, when};
 use crate::{
     action::{
         OpenedVault,
@@ -17,7 +17,7 @@ use crate::{
         outbox::{Outbox, OutputQueue},
         ping,
     },
-    model::{Time, words::count},
+    model::words::count,
     pass::RunContext,
     vault::sender::{self, Sender},
 };
@@ -41,20 +41,13 @@ pub fn findings(context: RunContext) -> Vec<Finding> {
     findings
 }
 
-fn when(at: Time) -> String {
-    at.format("%a %-d %b at %H:%M").to_string()
-}
-
 fn schedules(opened: &OpenedVault) -> Result<Vec<Finding>> {
     let (config, now) = (&opened.studio.config, opened.now);
-    let (jobs, agenda) = (Schedules { vault: &opened.vault, config, now }.load()?, Agenda::peek(&opened.vault)?);
+    let jobs = Schedules { vault: &opened.vault, config, now }.load()?;
+    let agenda = Agenda::peek(&opened.vault)?;
     limit::of_a_round()?;
-    let next = jobs.iter().filter_map(|job| Some((job.next_slot(config, now)?, &job.name))).min();
-    let mut findings = vec![match next {
-        Some((slot, name)) => {
-            let text = format!("{}; the next is `{name}` on {}", count(jobs.len(), "job"), when(slot));
-            Finding::new("schedules", Level::Ok, text)
-        }
+    let mut findings = vec![match next_up(&jobs, config, now) {
+        Some(next) => Finding::new("schedules", Level::Ok, format!("{}; {next}", count(jobs.len(), "job"))),
         None => Finding::new("schedules", Level::Ok, "there is none; `daybook schedule add` has ready ones"),
     }];
     let writer = Writer::open(&opened.vault, now).ok();
@@ -89,8 +82,10 @@ fn try_writing(writer: &Writer, job: &Job) -> Result<()> {
 fn fault(opened: &OpenedVault, agenda: &Agenda, job: &Job) -> Option<String> {
     let (config, late) = (&opened.studio.config, opened.now - GRACE);
     let record = agenda.record(job).filter(|_| sender::refuse_if_elsewhere(&opened.vault).is_ok());
+    if let Some(trouble) = record.and_then(|record| record.trouble.as_ref()) {
+        return Some(format!("it fails: {trouble}"));
+    }
     let slot = match record {
-        Some(record) if record.trouble.is_some() => return Some(format!("it fails: {}", record.trouble.as_ref()?)),
         Some(_) => agenda.owed_since(job, config, opened.now).filter(|&slot| slot <= late)?,
         None => {
             let (&day, &reached) = opened.journals.stages.range(..=opened.today()).next_back()?;

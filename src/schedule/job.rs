@@ -12,7 +12,7 @@ use crate::{
     model::{Date, Span, Time, add_days},
 };
 
-/// A job that has had only days off so many times running never runs.
+/// A job whose next so many days are all days off is taken never to run.
 const MOST_DAYS_OFF: usize = 400;
 
 #[derive(Clone)]
@@ -27,9 +27,11 @@ pub struct Job {
     pub send: Vec<String>,
     /// Without one, each that it can be done for.
     pub project: Option<String>,
+    /// Whether it runs on days off too.
     pub days_off: bool,
 }
 
+/// What a job does: its `run` key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Work {

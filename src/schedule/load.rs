@@ -22,6 +22,7 @@ use crate::{
 /// Files' contents by their path from the vault's root.
 pub type Texts = BTreeMap<String, String>;
 
+/// Reads schedules, and checks them against the settings at a moment.
 pub struct Schedules<'a> {
     pub vault: &'a Vault,
     pub config: &'a Config,
@@ -134,7 +135,9 @@ impl Schedules<'_> {
             let output = letter::find_output(config, name).map_err(refused)?;
             // With no project named, an output need take only some of them.
             let mut refusals: Vec<_> = topics.iter().filter_map(|topic| letter::may_get(output, topic).err()).collect();
-            if let Some(cause) = (refusals.len() == topics.len()).then(|| refusals.pop()).flatten() {
+            if refusals.len() == topics.len()
+                && let Some(cause) = refusals.pop()
+            {
                 return Err(refused(cause));
             }
         }

@@ -18,6 +18,8 @@ use anyhow::{Context, Result, ensure};
 use crate::{
     action::sender,
     atomic,
+    config::Config,
+    model::Time,
     pass::{self, Outcome, RunContext, Scope},
     vault::layout::SCHEDULES,
 };
@@ -28,6 +30,17 @@ macro_rules! ready {
 
 /// The schedules that come with daybook, by name.
 pub const READY: [(&str, &str); 5] = ready!["default", "weekly", "client-updates", "crunch", "retro"];
+
+/// A moment as the log and `doctor` give it.
+fn when(at: Time) -> String {
+    at.format("%a %-d %b at %H:%M").to_string()
+}
+
+/// Says which job runs next, and when.
+fn next_up(jobs: &[Job], config: &Config, now: Time) -> Option<String> {
+    let (slot, name) = jobs.iter().filter_map(|job| Some((job.next_slot(config, now)?, &job.name))).min()?;
+    Some(format!("the next is `{name}` on {}", when(slot)))
+}
 
 /// Copies a ready schedule into the vault, and returns its path there.
 pub fn add(context: RunContext, name: &str) -> Result<Outcome<String>> {

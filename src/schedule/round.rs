@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use chrono::TimeDelta;
 use serde::Serialize;
 
-use super::{Agenda, Job, agenda::UnderWay, job::Work, limit};
+use super::{Agenda, Job, agenda::UnderWay, job::Work, limit, when};
 use crate::{
     action::{
         alert, incident, letter,
@@ -24,6 +24,7 @@ use crate::{
 /// A job may be this late before it is overdue.
 pub(super) const GRACE: TimeDelta = TimeDelta::minutes(30);
 
+/// What a round did.
 #[derive(Default, Serialize)]
 pub struct Report {
     pub ran: Vec<Ran>,
@@ -33,6 +34,7 @@ pub struct Report {
     pub is_partial: bool,
 }
 
+/// One try at a job.
 #[derive(Serialize)]
 pub struct Ran {
     pub job: String,
@@ -70,7 +72,7 @@ pub fn refuse_if_stuck(vault: &Vault, config: &Config, now: Time) -> Result<()> 
         now - since < GRACE,
         "the round that began on {} is still at work{}, and every other job waits for it; \
          end that daybook process, which loses nothing, and try `daybook doctor`",
-        config.zone.local(since).format("%a %-d %b at %H:%M"),
+        when(config.zone.local(since)),
         job.map_or(String::new(), |job| format!(" on `{job}`"))
     );
     Ok(())
@@ -111,7 +113,9 @@ impl Round<'_> {
         self.agenda.ran(hung, self.context.now, Some("it ran out of time, and was stopped".to_owned()));
         self.agenda.save()?;
         // What cannot be queued is reported when its job runs.
-        owed.iter().for_each(|&(job, slot)| _ = self.queue(job, slot));
+        for &(job, slot) in owed {
+            _ = self.queue(job, slot);
+        }
         let sent = send::flush(self.context)?;
         self.report.sent.extend(sent.into_iter().filter(|receipt| receipt.state != SendResult::Failed));
         Ok(())
@@ -132,9 +136,9 @@ impl Round<'_> {
             let error = done.and(self.queue(job, slot)).err().map(|cause| format!("{cause:#}"));
             self.agenda.ran(job, now, error.clone());
             self.agenda.save()?;
-            error
-                .iter()
-                .for_each(|cause| reporter.warn(&format!("the job `{}` failed, and stays owed: {cause}", job.name)));
+            if let Some(cause) = &error {
+                reporter.warn(&format!("the job `{}` failed, and stays owed: {cause}", job.name));
+            }
             self.report.ran.push(Ran { job: job.name.clone(), slot, error });
         }
         if is_poll_due {
@@ -195,9 +199,13 @@ impl Round<'_> {
             return;
         }
         self.has_read = true;
-        let polled = poll(self.context)
-            .inspect_err(|cause| self.context.reporter.warn(&format!("the sources were not read: {cause:#}")));
-        self.report.is_partial |= polled.map_or(true, |outcome| outcome.totals.is_partial);
+        match poll(self.context) {
+            Ok(outcome) => self.report.is_partial |= outcome.totals.is_partial,
+            Err(cause) => {
+                self.context.reporter.warn(&format!("the sources were not read: {cause:#}"));
+                self.report.is_partial = true;
+            }
+        }
     }
 
     fn ping(&self, ping: Ping) {
