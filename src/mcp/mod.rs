@@ -50,6 +50,7 @@ impl Verb for Open {
     }
 }
 
+/// What a tool works with.
 struct Call {
     vault: Vault,
     now: Time,
@@ -93,28 +94,29 @@ pub fn serve(vault: Vault, shift: TimeDelta) -> Result<()> {
 }
 
 fn tool<V: Verb>() -> (Tool, Run) {
-    // Not every model's API takes references or a list of types, so the schema has neither.
-    let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
-    let mut schema = settings.into_generator().into_root_schema_for::<V>().as_object().cloned().unwrap_or_default();
-    schema.retain(|key, _| !["$schema", "title"].contains(&key.as_str()));
-    for field in
-        schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flat_map(|all| all.values_mut())
-    {
-        if let Some(first) = field["type"].get(0).cloned() {
-            field["type"] = first;
-        }
-        field
-            .as_object_mut()
-            .into_iter()
-            .for_each(|field| field.retain(|key, _| !["default", "format"].contains(&&**key)));
-    }
     let hints = ToolAnnotations::new().read_only(!V::WRITES).destructive(false).open_world(false);
     let run: Run = |mut arguments, call| {
         arguments.retain(|_, value| !value.is_null());
         let verb = serde_json::from_value::<V>(arguments.into());
         verb.with_context(|| format!("the arguments do not fit the schema of `{}`", V::NAME))?.run(call)
     };
-    (Tool::new(V::NAME, V::ABOUT, schema).annotate(hints), run)
+    (Tool::new(V::NAME, V::ABOUT, schema::<V>()).annotate(hints), run)
+}
+
+/// Not every model's API takes references or a list of types, so the schema has neither.
+fn schema<V: Verb>() -> JsonObject {
+    let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    let mut schema = settings.into_generator().into_root_schema_for::<V>().as_object().cloned().unwrap_or_default();
+    schema.retain(|key, _| !["$schema", "title"].contains(&key.as_str()));
+    if let Some(Value::Object(fields)) = schema.get_mut("properties") {
+        for field in fields.values_mut().filter_map(Value::as_object_mut) {
+            if let Some(first) = field.get("type").and_then(|types| types.get(0)).cloned() {
+                field.insert("type".to_owned(), first);
+            }
+            field.retain(|key, _| !["default", "format"].contains(&key.as_str()));
+        }
+    }
+    schema
 }
 
 impl Call {

@@ -125,16 +125,16 @@ impl Verb for OpenThreads {
             let mut open = view.open();
             open.retain(|standing| project.is_none_or(|project| standing.thread.project() == Some(&project.id)));
             open.sort_by_key(|standing| (!standing.thread.is_sure(), standing.state));
-            let (all, mut size) = (open.len(), 0);
-            let threads = open.iter().map(|standing| json!(standing));
-            let threads: Vec<_> = threads
-                .take_while(|thread| {
-                    size += thread.to_string().len();
-                    size < PAGE
-                })
-                .collect();
-            warnings
-                .extend((threads.len() < all).then(|| format!("these are {} of {all}; name a project", threads.len())));
+            let mut threads = Vec::new();
+            let mut size = 0;
+            for thread in open.iter().map(|standing| json!(standing)) {
+                size += thread.to_string().len();
+                if size >= PAGE {
+                    warnings.push(format!("these are {} of {}; name a project", threads.len(), open.len()));
+                    break;
+                }
+                threads.push(thread);
+            }
             Ok(json!({"threads": threads, "warnings": warnings}).to_string())
         })
     }

@@ -62,28 +62,27 @@ impl Verb for Remember {
     const WRITES: bool = true;
 
     fn run(self, call: &Call) -> Result<String> {
-        let Remember {
-            r#type,
-            summary,
-            body,
-            when,
-            mut tags,
-            key,
-            value,
-            in_progress,
-            done,
-            next,
-            files,
-            pin,
-            replaces,
-        } = self;
-        tags.extend(pin.then(|| PINNED.to_owned()));
-        let r#type = NoteType::from_str(&r#type, true)
+        let r#type = NoteType::from_str(&self.r#type, true)
             .map_err(|_| anyhow!("`type` is one of context, decision, mistake, pattern, snapshot and finding"))?;
-        let (value, source) =
-            (value.map(|value| value.as_str().map_or(value.to_string(), str::to_owned)), call.client.clone());
-        let draft =
-            Draft { r#type, summary, body, when, tags, source, key, value, in_progress, done, next, files, replaces };
+        let mut tags = self.tags;
+        if self.pin {
+            tags.push(PINNED.to_owned());
+        }
+        let draft = Draft {
+            r#type,
+            summary: self.summary,
+            body: self.body,
+            when: self.when,
+            tags,
+            source: call.client.clone(),
+            key: self.key,
+            value: self.value.map(|value| value.as_str().map_or(value.to_string(), str::to_owned)),
+            in_progress: self.in_progress,
+            done: self.done,
+            next: self.next,
+            files: self.files,
+            replaces: self.replaces,
+        };
         let kept = remember(&call.memory()?, draft)?;
         Ok(json!({"id": kept.id, "path": kept.note.path, "new": kept.new, "warnings": kept.warnings}).to_string())
     }
