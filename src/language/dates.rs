@@ -1,12 +1,13 @@
 //! Dates as people type them in a language.
 
-use super::{ENGLISH, Language, source::IN_ENGLISH};
+use super::{ENGLISH, Language, SHIPPED, source::IN_ENGLISH};
 use crate::model::words::split;
 
 impl Language {
     /// Those that ship with daybook, beside English.
     pub fn others() -> Vec<Language> {
-        ["es", "ru"].iter().filter_map(|code| Language::new(code, None).ok()).collect()
+        let codes = SHIPPED.iter().map(|(code, _)| *code).filter(|code| *code != ENGLISH);
+        codes.filter_map(|code| Language::new(code, None).ok()).collect()
     }
 
     /// A typed date in English, which is what the date parser reads. That passes over words that it does not know, so
@@ -38,7 +39,8 @@ impl Language {
         let forms = days.iter().flat_map(|&(key, list)| list.split(", ").map(move |form| (&key["day.".len()..], form)));
         let forms: Vec<(&str, Vec<&str>)> = forms.map(|(english, form)| (english, form.split(' ').collect())).collect();
 
-        let (mut english, mut rest): (Vec<Option<&str>>, _) = (Vec::new(), &words[..]);
+        let mut english: Vec<Option<&str>> = Vec::new();
+        let mut rest = &words[..];
         while let Some(&word) = rest.first() {
             let form = forms.iter().filter(|(_, form)| rest.starts_with(form)).max_by_key(|(_, form)| form.len());
             let follows_number = english.last().copied().flatten().is_some_and(|last| last.parse::<u8>().is_ok());

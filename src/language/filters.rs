@@ -36,18 +36,8 @@ impl Language {
         add("plural", Box::new(plural));
         add("date", Box::new(date));
         add("number", Box::new(|phrases, cents, _, _| Ok(phrases.locale.number(cents.as_u64().unwrap_or_default()))));
-        add(
-            "count",
-            Box::new(|phrases, cents, _, _| {
-                let cents = cents.as_u64().unwrap_or_default();
-                let number = phrases.locale.number(cents);
-                Ok(if cents.is_multiple_of(100) { number } else { number.trim_end_matches('0').to_owned() })
-            }),
-        );
-        add(
-            "time",
-            Box::new(|_, at, _, _| Ok(at.as_str().and_then(|at| at.get(11..16)).unwrap_or_default().to_owned())),
-        );
+        add("count", Box::new(count));
+        add("time", Box::new(time));
         add("excerpt", Box::new(excerpt));
         add("markdown", Box::new(|_, value, _, _| Ok(as_markdown(value))));
         add("capital", Box::new(|_, value, _, _| Ok(capital(&as_markdown(value)))));
@@ -77,11 +67,15 @@ fn of_page(state: &State, field: &str) -> TeraResult<Option<usize>> {
     Ok(page.get_from_path(field).and_then(Value::as_u64).map(|number| number as usize))
 }
 
+/// Renders a phrase from inside a template, with the filter's arguments as its variables.
 fn nested(phrases: &Phrases, key: &str, value: &Value, arguments: &Kwargs, state: &State) -> TeraResult<String> {
     let mut context = Context::new();
-    arguments.iter().for_each(|(name, argument)| context.insert_value(name.to_string(), argument.clone()));
-    let (page, depth) = (state.get::<Value>("page")?.unwrap_or_else(Value::none), state.get::<u64>(DEPTH)?);
-    phrases.render(key, value.clone(), context, page, depth.unwrap_or(0))
+    for (name, argument) in arguments.iter() {
+        context.insert_value(name.to_string(), argument.clone());
+    }
+    let page = state.get::<Value>("page")?.unwrap_or_else(Value::none);
+    let depth = state.get::<u64>(DEPTH)?.unwrap_or(0);
+    phrases.render(key, value.clone(), context, page, depth)
 }
 
 /// `"journal.plan" | say` is that phrase. `fact | say(under="fact")` is the one there for a name, or for a value's kind.
@@ -99,15 +93,25 @@ fn plural(phrases: &Phrases, number: &Value, forms: &Kwargs, _: &State) -> TeraR
     form.map_or_else(|| forms.must_get::<&Value>("other"), Ok).map(as_markdown)
 }
 
+/// Hundredths as a quantity, which unlike a price has no zero at the end of its decimals.
+fn count(phrases: &Phrases, hundredths: &Value, _: &Kwargs, _: &State) -> TeraResult<String> {
+    let hundredths = hundredths.as_u64().unwrap_or_default();
+    let number = phrases.locale.number(hundredths);
+    Ok(if hundredths.is_multiple_of(100) { number } else { number.trim_end_matches('0').to_owned() })
+}
+
+/// The hours and minutes of a moment in RFC 3339.
+fn time(_: &Phrases, moment: &Value, _: &Kwargs, _: &State) -> TeraResult<String> {
+    Ok(moment.as_str().and_then(|moment| moment.get(11..16)).unwrap_or_default().to_owned())
+}
+
 /// Of a date or a moment.
 fn date(phrases: &Phrases, value: &Value, arguments: &Kwargs, _: &State) -> TeraResult<String> {
     let day = value.as_str().and_then(|text| text.split('T').next()?.parse::<Date>().ok());
-    let (day, format) = (
-        day.ok_or_else(|| {
-            Error::message("`date` was given no date; put it inside `{% if … %}` where one can be missing")
-        })?,
-        arguments.must_get::<&str>("format")?,
-    );
+    let day = day.ok_or_else(|| {
+        Error::message("`date` was given no date; put it inside `{% if … %}` where one can be missing")
+    })?;
+    let format = arguments.must_get::<&str>("format")?;
     phrases
         .locale
         .format(day, format)

@@ -31,6 +31,7 @@ const ROOM: usize = 110;
 /// How many phrases may be inside one another.
 const DEEPEST: u64 = 24;
 
+/// A language's compiled phrases. It is cheap to clone.
 #[derive(Clone)]
 pub struct Language(Arc<Phrases>);
 
@@ -62,6 +63,7 @@ pub struct Style {
 }
 
 impl Style {
+    /// For words that are in no file of the vault, such as a page or a post.
     pub fn outside(today: Date) -> Style {
         Style { today, yesterday: add_days(today, -1), is_lasting: false, room: ROOM, depth: None }
     }
@@ -110,6 +112,7 @@ impl Language {
         Ok(())
     }
 
+    /// Puts a time limit on the work if it may run a template of the vault's own.
     fn guarded<T: Send + 'static>(
         &self,
         key: &str,

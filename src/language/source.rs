@@ -39,6 +39,7 @@ pub const IN_ENGLISH: &str = "english.";
 /// By dotted key.
 pub type Flat = BTreeMap<String, String>;
 
+/// English, under a shipped language, under the vault's own file.
 pub struct Layers {
     pub phrases: Flat,
     /// Whether the vault has changed a phrase that runs as a template.
@@ -84,6 +85,7 @@ pub fn hint_for(code: &str) -> String {
     }
 }
 
+/// The vault's file for a language, if it has one that may be used.
 pub fn own(vault: &Vault, code: &str) -> Result<Option<Flat>> {
     let path = vault.path(&format!("{LANGUAGES}/{code}.yaml"));
     let is_code = code.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_');
