@@ -268,3 +268,19 @@ fn a_question_is_sent_once_and_stays_in_the_journal() {
     assert_eq!(asked, [true, false, false]);
     assert_has(&studio.section(18, 4), &["**Question**"]);
 }
+
+#[test]
+fn a_dry_run_is_refused_where_a_send_is() {
+    let hook = Hook::start();
+    let studio = thursday(&hook, &[("us", "")]);
+    studio.ok(&["send"]);
+    let clone = studio.cloned();
+    std::fs::remove_dir_all(studio.vault.join(".daybook")).unwrap();
+    for copy in [&studio, &clone] {
+        let refusal = copy.fails(&["send", "--dry-run"]);
+        assert_has(&refusal, &["daybook schedule take-over"]);
+        assert_eq!(refusal, copy.fails(&["send"]));
+    }
+    studio.ok(&["schedule", "take-over"]);
+    assert_eq!(studio.json(&["send", "--again", "--dry-run"])[0]["state"], "would_send");
+}

@@ -136,7 +136,7 @@ fn a_long_wait_that_a_service_asks_for_is_kept_across_runs() {
     });
     let studio = studio(DISCORD, &double.url);
     studio.fails(&["send"]);
-    studio.at("14 08:40").fails(&["send"]);
+    assert_eq!(studio.at("14 08:40").fails(&["send", "--dry-run"]), studio.fails(&["send"]));
     assert_eq!(double.asked().len(), 1);
     studio.at("14 08:41").ok(&["run", "due"]);
     assert_eq!(double.asked().len(), 2);

@@ -14,9 +14,9 @@ use crate::{
         self, Address, Failure, Post, fingerprint,
         outbox::{Letter, Outbox, OutputQueue, Topic},
     },
-    model::Date,
+    model::{Date, Time},
     pass::RunContext,
-    vault::state::State,
+    vault::{sender::refuse_if_elsewhere, state::State},
 };
 
 /// What became of one letter.
@@ -65,6 +65,10 @@ impl Receipt {
         Receipt { output: output.name.clone(), what: topic.name(), state, error: None, messages: Vec::new() }
     }
 
+    fn failed(output: &Output, topic: &Topic, error: Option<String>) -> Receipt {
+        Receipt { error, ..Receipt::new(output, topic, SendResult::Failed) }
+    }
+
     pub fn sentence(&self) -> String {
         let Receipt { output, what, error, .. } = self;
         match (self.state, error) {
@@ -82,10 +86,7 @@ impl Receipt {
 pub fn send(context: RunContext, order: &Order) -> Result<Vec<Receipt>> {
     let mut round = Round::open(context)?;
     for output in &order.outputs {
-        let queue = round.outbox.queue(&output.name);
-        order.prepare(queue);
-        queue.queue(order.topic.clone(), context.now);
-        queue.waiting.iter_mut().for_each(Letter::hurry);
+        order.put_in(round.outbox.queue(&output.name), context.now);
     }
     round.outbox.save()?;
     round.deliver(order.outputs.iter().copied())
@@ -93,21 +94,30 @@ pub fn send(context: RunContext, order: &Order) -> Result<Vec<Receipt>> {
 
 /// What [`send`] would do. It changes nothing but the prose that is kept, so that what was seen is what goes.
 pub fn rehearse(context: RunContext, order: &Order) -> Result<Vec<Receipt>> {
-    let (writer, mut outbox) = (Writer::open(context.vault, context.now)?, Outbox::peek(context.vault)?);
+    refuse_if_elsewhere(context.vault)?;
+    let writer = Writer::open(context.vault, context.now)?;
+    let mut outbox = Outbox::peek(context.vault)?;
     let mut receipts = Vec::new();
     for &output in &order.outputs {
         let (platform, queue) = (deliver::platform(output), outbox.queue(&output.name));
-        order.prepare(queue);
-        queue.queue(order.topic.clone(), context.now);
-        for letter in queue.waiting.clone().iter_mut().filter(|letter| may_get(output, &letter.topic).is_ok()) {
-            let mut receipt = Receipt::new(output, &letter.topic, SendResult::Unchanged);
-            if let Some(draft) = writer.write_with_prose(context, output, &letter.topic, queue)? {
-                let parts = draft.post.cut(platform.shape(), &letter.gone(writer.opened.today()).lines);
-                receipt.messages = parts.iter().map(|part| platform.payload(output, part)).collect();
-                receipt.state = SendResult::WouldSend;
-                queue.mark_sent(draft.settles, context.now);
+        order.put_in(queue, context.now);
+        queue.waiting.retain(|letter| may_get(output, &letter.topic).is_ok());
+        for mut letter in queue.waiting.clone() {
+            let receipt = match writer.write_with_prose(context, output, &letter.topic, queue)? {
+                None => Receipt::new(output, &letter.topic, SendResult::Unchanged),
+                Some(_) if !letter.may_go(context.now) => {
+                    Receipt::failed(output, &letter.topic, letter.trouble.clone())
+                }
+                Some(draft) => {
+                    let parts = draft.post.cut(platform.shape(), &letter.gone(writer.opened.today()).lines);
+                    let messages = parts.iter().map(|part| platform.payload(output, part)).collect();
+                    queue.mark_sent(draft.settles, context.now);
+                    Receipt { messages, ..Receipt::new(output, &letter.topic, SendResult::WouldSend) }
+                }
+            };
+            if is_worth_telling(&receipt, &letter.topic) {
+                receipts.push(receipt);
             }
-            receipts.extend(is_worth_telling(&receipt, &letter.topic).then_some(receipt));
         }
     }
     Ok(receipts)
@@ -116,7 +126,9 @@ pub fn rehearse(context: RunContext, order: &Order) -> Result<Vec<Receipt>> {
 /// Leaves a letter for [`flush`].
 pub fn queue(context: RunContext, outputs: &[&Output], topic: &Topic) -> Result<()> {
     let mut outbox = Outbox::hold(context.vault)?;
-    outputs.iter().for_each(|output| _ = outbox.queue(&output.name).queue(topic.clone(), context.now));
+    for output in outputs {
+        outbox.queue(&output.name).queue(topic.clone(), context.now);
+    }
     outbox.save()
 }
 
@@ -133,11 +145,14 @@ pub fn flush(context: RunContext) -> Result<Vec<Receipt>> {
 }
 
 impl Order<'_> {
-    fn prepare(&self, queue: &mut OutputQueue) {
+    /// Adds its letter, and lets all that was refused earlier be tried at once.
+    fn put_in(&self, queue: &mut OutputQueue, now: Time) {
         if self.again {
             queue.told.remove(&self.topic.name());
             queue.waiting.retain(|letter| letter.topic != self.topic);
         }
+        queue.queue(self.topic.clone(), now);
+        queue.waiting.iter_mut().for_each(Letter::hurry);
     }
 }
 
@@ -153,23 +168,25 @@ impl<'a> Round<'a> {
             self.outbox.queue(&output.name).waiting.retain(|letter| may_get(output, &letter.topic).is_ok());
             for letter in self.outbox.queue(&output.name).waiting.clone() {
                 let receipt = self.deliver_one(output, &letter)?;
-                receipts.extend(is_worth_telling(&receipt, &letter.topic).then_some(receipt));
+                if is_worth_telling(&receipt, &letter.topic) {
+                    receipts.push(receipt);
+                }
             }
         }
         Ok(receipts)
     }
 
     fn deliver_one(&mut self, output: &Output, letter: &Letter) -> Result<Receipt> {
-        let (RunContext { vault, now, .. }, topic) = (self.context, &letter.topic);
-        let failed = |error| Receipt { error, ..Receipt::new(output, topic, SendResult::Failed) };
-        let writer = self.writer.take().map_or_else(|| Writer::open(vault, now), Ok)?;
-        let (draft, today) = (
-            writer.write_with_prose(self.context, output, topic, self.outbox.queue(&output.name)),
-            writer.opened.today(),
-        );
-        self.writer = Some(writer);
+        let RunContext { vault, now, .. } = self.context;
+        let topic = &letter.topic;
+        let writer = match &mut self.writer {
+            Some(writer) => writer,
+            unopened => unopened.insert(Writer::open(vault, now)?),
+        };
+        let today = writer.opened.today();
+        let draft = writer.write_with_prose(self.context, output, topic, self.outbox.queue(&output.name));
         let posted = match draft {
-            Ok(Some(_)) if !letter.may_go(now) => return Ok(failed(letter.trouble.clone())),
+            Ok(Some(_)) if !letter.may_go(now) => return Ok(Receipt::failed(output, topic, letter.trouble.clone())),
             Ok(Some(draft)) => self.post(output, letter, &draft.post, today).map(|()| Some(draft)),
             Ok(None) => Ok(None),
             Err(cause) => Err(cause.into()),
@@ -189,7 +206,7 @@ impl<'a> Round<'a> {
             }
             Err(failure) => {
                 queue.queue(topic.clone(), now).fail(&failure, now);
-                failed(Some(failure.cause))
+                Receipt::failed(output, topic, Some(failure.cause))
             }
         };
         self.outbox.save().map(|()| receipt)

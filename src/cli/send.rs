@@ -58,16 +58,18 @@ impl SendOptions {
     pub(super) fn send(&self, context: &Context, names: &[String], topic: Topic) -> Result<Vec<Receipt>> {
         let config = context.vault.config()?;
         if config.outputs.is_empty() && config.lists_outputs() {
-            if !self.dry_run {
-                sender::refuse_if_elsewhere(&context.vault)?;
-            }
+            sender::refuse_if_elsewhere(&context.vault)?;
             bail!("the outputs came through git; see and accept them with `daybook accept`");
         }
         context.vault.unaccepted_notice().inspect(|notice| context.terminal.warn(notice));
         let outputs = letter::outputs(&config, names, &topic)?;
         ensure!(!outputs.is_empty(), "no output takes the {}; list one under `outputs` in daybook.yaml", topic.name());
         let order = Order { outputs, topic, again: self.again };
-        let receipts = if self.dry_run { send::rehearse } else { send::send }(context.for_pass(), &order)?;
+        let receipts = if self.dry_run {
+            send::rehearse(context.for_pass(), &order)?
+        } else {
+            send::send(context.for_pass(), &order)?
+        };
         failures(&receipts).for_each(|receipt| context.terminal.warn(&receipt.sentence()));
         Ok(receipts)
     }
