@@ -218,3 +218,13 @@ fn a_missed_date_comes_with_how_far_the_chat_was_read_and_with_a_later_promise()
         &["missed, with no delivery seen (not read since 15 May)", "Tom Novak promised on Mon 18 May, for Thu 21 May"],
     );
 }
+
+#[test]
+fn an_approval_is_found_by_each_of_its_items() {
+    let studio = studio();
+    let said = "**approval** Boat · Jon Reyes: “The boat is perfect, go ahead”";
+    studio.edit("memory/2026-05-07.md", said, &format!("{said} · also Scene 050"));
+    studio.ok(&["run", "update"]);
+    assert_has(&studio.ok(&["ask", "who approved scene 050?"]), &["Jon Reyes approved Scene 050", "jsonl:client/5"]);
+    assert_has(&studio.ok(&["entries", "--item", "sc050"]), &["jsonl:client/5"]);
+}

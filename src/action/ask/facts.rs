@@ -243,21 +243,25 @@ impl<'a> Facts<'a> {
     fn latest(&self, kind: Kind) -> Statements {
         let (view, topic) = (self.page.view, self.topic);
         let listed = || view.ledger.listed().rev().map(|entry| &**entry);
-        let is_wanted = |entry: &&Entry| {
-            entry.is(kind)
-                && topic.covers(entry.project.as_deref(), entry.item.as_deref())
-                && topic.has_person(Some(&entry.author))
-        };
-        let state = |entry: &Entry| {
-            let is_later_note = |later: &&Entry| later.sure && later.is(Kind::Revision) && later.shares_item(entry);
+        let is_covered = |about: &Entry| topic.covers(about.project.as_deref(), about.item.as_deref());
+        let state = |entry: Entry| {
+            let is_later_note = |later: &&Entry| {
+                later.sure && later.is(Kind::Revision) && on_each_item(later).any(|about| about.shares_item(&entry))
+            };
             let notes =
                 listed().take_while(|later| later.at > entry.at).find(is_later_note).filter(|_| kind == Kind::Approval);
             let value = json!({
-                "said": view.said(entry), "side": view.ledger.author_side(entry), "is_unsure": !entry.sure,
+                "said": view.said(&entry), "side": view.ledger.author_side(&entry), "is_unsure": !entry.sure,
                 "notes_on": notes.map(Entry::day),
             });
-            self.state(kind.name(), value, Sources::of([entry].into_iter().chain(notes)))
+            self.state(kind.name(), value, Sources::of([&entry].into_iter().chain(notes)))
         };
-        listed().filter(is_wanted).take(LATEST).map(state).collect()
+        let wanted = listed().filter(|entry| entry.is(kind) && topic.has_person(Some(&entry.author)));
+        wanted.filter_map(|entry| on_each_item(entry).find(is_covered)).take(LATEST).map(state).collect()
     }
+}
+
+/// The entry itself, and a copy about each of its further items.
+fn on_each_item(entry: &Entry) -> impl Iterator<Item = Entry> {
+    [entry.clone()].into_iter().chain(entry.on_more_items())
 }
