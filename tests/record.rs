@@ -255,3 +255,19 @@ fn a_vault_of_format_2_opens_whole() {
         studio.ok(&["rebuild"]);
     }
 }
+
+#[test]
+fn a_whole_chat_is_forgotten_only_when_it_is_named_as_one() {
+    let studio = week();
+    assert_has(&studio.fails(&["forget", "team"]), &["--chat"]);
+    assert_has(&studio.ok(&["entries"]), &["The boat is green"]);
+}
+
+#[test]
+fn a_backwards_period_is_an_error_and_not_an_empty_list() {
+    let studio = week();
+    for verb in ["entries", "messages", "search"] {
+        assert_has(&studio.fails(&[verb, "--since", "2026-05-08", "--until", "2026-05-04"]), &["swap them"]);
+    }
+    assert_eq!(studio.list(&["entries", "--since", "2026-05-06", "--until", "2026-05-06"]).len(), 1);
+}

@@ -1,6 +1,6 @@
 //! Removes a message's or a whole chat's words from everything that daybook keeps, and leaves its ID.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::{find_chat, find_id};
@@ -18,6 +18,7 @@ use crate::{
 /// Words shorter than this could be anyone's, so they are not looked for elsewhere.
 const TELLING: usize = 20;
 
+/// What became of a message or a chat.
 #[derive(Serialize)]
 pub struct Forgotten {
     pub id: Id,
@@ -31,7 +32,7 @@ pub struct Forgotten {
     pub remains_in: Vec<String>,
 }
 
-/// `name` is the ending of an ID, or a chat's name or key.
+/// `name` is the ending of an ID or, with `is_chat`, a chat's name or key.
 pub fn forget(context: RunContext, name: &str, is_chat: bool) -> Result<Outcome<Forgotten>> {
     context.vault.config()?;
     let Outcome { value: (mut forgotten, quotes), totals } = pass::run(context, Scope::Change, "Forget", |pass| {
@@ -40,7 +41,10 @@ pub fn forget(context: RunContext, name: &str, is_chat: bool) -> Result<Outcome<
         let id = if is_chat {
             chat?
         } else {
-            find_id(name, pass.journals(), pass.archive()).or_else(|cause| chat.map_err(|_| cause))?
+            match find_id(name, pass.journals(), pass.archive()) {
+                Err(_) if chat.is_ok() => bail!("`{name}` is a chat; to forget all of it, name it with --chat"),
+                found => found?,
+            }
         };
         remove(pass, id)
     })?;
@@ -68,7 +72,8 @@ pub struct ForgottenConversation {
 /// Removes a coding agent's conversation from every worktree, with its entries in the journal.
 pub fn forget_conversation(context: RunContext, typed: &str) -> Result<ForgottenConversation> {
     let vault = context.vault;
-    let (memories, mut key) = (Memory::open(vault, context.now)?.with_siblings()?, None);
+    let memories = Memory::open(vault, context.now)?.with_siblings()?;
+    let mut key = None;
     for memory in &memories {
         key = capture::forget(memory, &key.as_ref().map_or(typed.to_owned(), ToString::to_string))?.or(key);
     }

@@ -25,6 +25,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
+        self.period.check()?;
         let opened = context.open()?;
         let config = &opened.studio.config;
         let project =
@@ -32,8 +33,9 @@ impl Args {
         let item = self.item.map(|name| find_item(config, &opened.journals, project.as_deref(), &name)).transpose()?;
         let mut entries = opened.journals.listing(&opened.studio);
         entries.retain(|entry| {
-            let is_placed = (project.is_none() || entry.project == project) && (item.is_none() || entry.item == item);
-            is_placed
+            let is_about = |item: &String| entry.item.as_ref() == Some(item) || entry.more_items.contains(item);
+            (project.is_none() || entry.project == project)
+                && item.as_ref().is_none_or(is_about)
                 && self.period.has(entry.day())
                 && (self.kind.is_empty() || self.kind.iter().any(|&kind| entry.is(kind)))
         });

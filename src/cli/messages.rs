@@ -19,6 +19,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
+        self.period.check()?;
         let opened = context.open()?;
         let config = &opened.studio.config;
         let key = self.chat.map(|name| find_chat(&opened.studio, &name).map(|chat| &chat.key)).transpose()?;

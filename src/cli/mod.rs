@@ -45,7 +45,7 @@ mod update;
 
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use chrono::{TimeDelta, Utc};
 use clap::{Parser, Subcommand};
 use serde::Serialize;
@@ -256,6 +256,12 @@ struct Period {
 }
 
 impl Period {
+    /// Fails for one that is backwards, whose empty listing would pass for a quiet time.
+    fn check(&self) -> Result<()> {
+        ensure!(self.since.is_none_or(|since| self.has(since)), "--since is after --until; swap them");
+        Ok(())
+    }
+
     fn has(&self, day: Date) -> bool {
         self.since.is_none_or(|since| day >= since) && self.until.is_none_or(|until| day <= until)
     }

@@ -42,6 +42,7 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
+        self.period.check()?;
         let reporter = &context.terminal;
         if self.download_model {
             let folder = model::download(&|done, total| reporter.progress("Fetching", done, total))?;
