@@ -49,29 +49,35 @@ pub fn export(
     format: Format,
     table: Option<&str>,
 ) -> Result<(String, Vec<u8>)> {
-    let name = name.map(|name| name.rsplit(&format!("{MEMORY}/")).next().unwrap_or(name).trim_end_matches(".md"));
-    let path = name.map(|name| format!("{MEMORY}/{name}.md"));
+    let name = name.map(below_memory);
     let file = |stem: &str| format!("{}.{}", stem.replace('/', "-"), format.extension());
     if format == Format::Ics {
-        let project = path
-            .as_deref()
-            .and_then(project_of)
-            .or(name)
-            .map(|name| find_project(&opened.studio.config, name))
-            .transpose()?;
-        let text = opened.worded(opened.now, |page| Ok(calendar::ics(page, project.map(|project| &*project.id))))?;
-        return Ok((
-            file(&project.map_or("deadlines".to_owned(), |project| format!("{}-deadlines", project.id))),
-            text.into_bytes(),
-        ));
+        let project = name.map(|name| project_named_by(opened, name)).transpose()?;
+        let text = opened.worded(opened.now, |page| Ok(calendar::ics(page, project)))?;
+        let stem = project.map_or("deadlines".to_owned(), |project| format!("{project}-deadlines"));
+        return Ok((file(&stem), text.into_bytes()));
     }
-    let (name, path) = name.zip(path).context("name a tracker or a review, such as harbor/deadlines")?;
+    let name = name.context("name a tracker or a review, such as harbor/deadlines")?;
+    let path = format!("{MEMORY}/{name}.md");
     let found =
         opened.files.get(&path).with_context(|| format!("there is no {path}; name a file such as harbor/deadlines"))?;
     super::client_filter::refuse_if_typed_in(&path, &found.now)?;
-    Ok((
-        file(name),
-        tables(&found.now, &opened.templates(None)?.language, format, table)
-            .with_context(|| format!("cannot export {path}"))?,
-    ))
+    let language = opened.templates(None)?.language;
+    let content = tables(&found.now, &language, format, table).with_context(|| format!("cannot export {path}"))?;
+    Ok((file(name), content))
+}
+
+/// `harbor/deadlines`, also for a path such as `studio/memory/harbor/deadlines.md`.
+fn below_memory(typed: &str) -> &str {
+    let below = match typed.rsplit_once(&format!("/{MEMORY}/")) {
+        Some((_, below)) => below,
+        None => typed.strip_prefix(&format!("{MEMORY}/")).unwrap_or(typed),
+    };
+    below.trim_end_matches(".md")
+}
+
+/// The id of a project, by its own name or that of one of its documents.
+fn project_named_by<'o>(opened: &'o OpenedVault, name: &str) -> Result<&'o str> {
+    let path = format!("{MEMORY}/{name}.md");
+    Ok(&find_project(&opened.studio.config, project_of(&path).unwrap_or(name))?.id)
 }

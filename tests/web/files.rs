@@ -80,3 +80,12 @@ fn a_dated_promise_is_in_the_calendar_file_until_it_is_kept() {
     studio.ok(&["close", "team/5"]);
     assert_lacks(&calendar(), &["promised"]);
 }
+
+#[test]
+fn a_project_whose_id_ends_in_memory_can_be_exported() {
+    let studio = Studio::with_settings(&crate::support::SETTINGS.replace("harbor", "in-memory"));
+    studio.at("8 19:00").import(&Log::parse(crate::passes::WEEK));
+    for name in ["in-memory/deadlines", "memory/in-memory/deadlines.md", "vault/memory/in-memory/deadlines.md"] {
+        assert_has(&made(&studio, &["export", name]), &["Scene 040"]);
+    }
+}
