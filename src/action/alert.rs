@@ -46,7 +46,9 @@ pub fn hushed<T>(context: RunContext, import: impl FnOnce() -> Result<T>) -> Res
             .collect())
     };
     let mut outbox = Outbox::hold(vault)?;
-    let (before, imported, after) = (marks()?, import()?, marks()?);
+    let before = marks()?;
+    let imported = import()?;
+    let after = marks()?;
     outbox.queues.values_mut().for_each(|queue| queue.mark_sent(after.difference(&before).cloned(), now));
     outbox.save().map(|()| imported)
 }

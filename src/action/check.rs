@@ -85,7 +85,8 @@ pub fn check(vault: &Vault, now: Time) -> Result<Vec<Diagnostic>> {
     let removed = Journals::removed(&journals);
     let exists = |id: &Id| known.contains(id) || removed.covers(id) || is_archived(id);
 
-    let (memory, mut faults) = (Memory::open(vault, now)?, dead_wikilinks(&vault.documents()?, vault));
+    let memory = Memory::open(vault, now)?;
+    let mut faults = dead_wikilinks(&vault.documents()?, vault);
     faults.extend(Notes::load(&memory)?.faults.into_iter().chain(orientation::pages(&memory).1));
     faults.extend(
         days_to_come(&journals, today).map(|day| Diagnostic::new(&journal::path(day), 1, NOT_COME, IF_NOT_COME)),

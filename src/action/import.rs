@@ -36,9 +36,13 @@ pub fn import(context: RunContext, paths: &[PathBuf], choices: Choices) -> Resul
     let exports = open()?;
     let settled = context.vault.exists().then(|| context.vault.config()).transpose()?.and_then(|config| config.dates);
     exports.iter().try_for_each(|export| export.check(choices.dates.or(settled)))?;
-    // A pipe can be read only once.
-    let (mut first, has_pipe) = (Some(exports), paths.iter().any(|path| !path.is_file() && !path.is_dir()));
-    let next = || if has_pipe { first.clone() } else { first.take() }.map_or_else(open, Ok);
+    let has_pipe = paths.iter().any(|path| !path.is_file() && !path.is_dir());
+    let mut first = Some(exports);
+    let next = || {
+        // A pipe can be read only once, so what it held is kept for a further attempt.
+        let opened = if has_pipe { first.clone() } else { first.take() };
+        opened.map_or_else(open, Ok)
+    };
     super::alert::hushed(context, || take_in(context, next, choices, None))
 }
 

@@ -29,12 +29,15 @@ use crate::{
 /// What is older than this is left to the digest.
 const ALERTS_WITHIN: TimeDelta = TimeDelta::hours(24);
 
+/// Writes letters from the vault as it stood when it was opened.
 pub struct Writer {
     pub opened: OpenedVault,
 }
 
+/// A letter that is ready to go.
 pub struct Draft {
     pub post: Post,
+    /// What the output will have been told, once it has gone.
     pub told: Told,
     /// The marks of the alarms that need no alert once it has gone.
     pub settles: Vec<String>,
@@ -67,6 +70,7 @@ pub fn find_output<'c>(config: &'c Config, name: &str) -> Result<&'c Output> {
     })
 }
 
+/// Fails, with the reason, for a topic that the output must not get.
 pub fn may_get(output: &Output, topic: &Topic) -> Result<()> {
     let (name, what) = (&output.name, topic.name());
     match topic {
@@ -132,8 +136,8 @@ impl Writer {
             Topic::Digest => self.digest(Some(output), last)?,
             Topic::Alert => return self.alert(output, queue),
             Topic::Week(monday) => {
-                let (templates, end) =
-                    (opened.templates(language)?, opened.studio.config.zone.end_of(add_days(*monday, 6)));
+                let templates = opened.templates(language)?;
+                let end = opened.studio.config.zone.end_of(add_days(*monday, 6));
                 self.narrowed(&output.projects, end.min(opened.now), &templates, |page| {
                     let lists = week::write(&templates, page, *monday)?;
                     let post = Post::parse(&super::week::open(author, page, *monday, &lists));
@@ -215,9 +219,10 @@ impl Writer {
             return self.opened.as_at(moment, |view| look(&Page::outside(view, &templates.language)));
         }
         let is_taken = |project: Option<&str>| projects.iter().any(|taken| Some(taken.as_str()) == project);
-        let (whole, mut config, mut coverage) =
-            (journals.ledger(studio, moment), studio.config.clone(), journals.coverage(studio));
+        let whole = journals.ledger(studio, moment);
+        let mut config = studio.config.clone();
         config.projects.retain(|project| is_taken(Some(&project.id)));
+        let mut coverage = journals.coverage(studio);
         coverage.chats.retain(|_, chat| chat.project.is_none() || is_taken(chat.project.as_deref()));
         // An entry from elsewhere still ends what it closes.
         let kept = whole.entries.iter().filter_map(|entry| {

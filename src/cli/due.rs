@@ -18,7 +18,7 @@ use crate::{
     vault::Vault,
 };
 
-/// Prints nothing unless something is wrong. A round that is under way is doing what is owed, so it is left to.
+/// Prints nothing unless something is wrong. A round that is under way is left to do what is owed.
 pub(super) fn run(context: &Context) -> Result<Status> {
     let config = context.vault.config()?;
     let jobs = Schedules { vault: &context.vault, config: &config, now: context.now }.load()?;
@@ -59,9 +59,11 @@ pub(super) fn run_for_daemon(context: &Context) -> Result<Status> {
 }
 
 fn status(report: &Report) -> Status {
-    match () {
-        _ if report.has_failed() => Status::Failed,
-        _ if report.is_partial => Status::Partial,
-        _ => Status::Done,
+    if report.has_failed() {
+        Status::Failed
+    } else if report.is_partial {
+        Status::Partial
+    } else {
+        Status::Done
     }
 }

@@ -78,9 +78,11 @@ impl Args {
             .trim_start_matches(&format!("{MEMORY}/"))
             .trim_end_matches(".md")
             .replace("/incidents/", "-review-");
-        let saved =
-            other.map(|(extension, content)| export::save(&context.vault, &format!("{stem}.{extension}"), &content));
-        let (path, mut json) = (saved.transpose()?.unwrap_or_else(|| review.path.clone()), review.json.clone());
+        let path = match other {
+            Some((extension, content)) => export::save(&context.vault, &format!("{stem}.{extension}"), &content)?,
+            None => review.path.clone(),
+        };
+        let mut json = review.json.clone();
         json["path"] = path.clone().into();
         context.finish(outcome.totals, &json, || context.path(&path))
     }

@@ -12,7 +12,11 @@ pub struct Args {}
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let is_new = !context.vault.exists();
-        if is_new { init(context.for_pass()).map(drop) } else { context.vault.config().map(drop) }?;
+        if is_new {
+            init(context.for_pass())?;
+        } else {
+            context.vault.config()?;
+        }
         let (vault, settings) = (context.vault.root.display(), context.path(config::FILE));
         context.print(&json!({"vault": context.vault.root, "new": is_new}), || match is_new {
             true => format!(

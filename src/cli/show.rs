@@ -1,5 +1,5 @@
 use anyhow::{Context as _, Result, bail};
-use chrono::{Datelike, NaiveDateTime};
+use chrono::NaiveDateTime;
 use console::style;
 use serde_json::json;
 
@@ -12,7 +12,7 @@ use crate::{
     },
     journal::{self, line},
     markdown::{Document, own_id},
-    model::{Date, Time, add_days, is_writable},
+    model::{Date, Span, Time, add_days, is_writable},
     pass::Reporter,
 };
 
@@ -103,7 +103,7 @@ fn known_at(opened: &OpenedVault, day: Option<Date>, time: &str) -> Result<(Date
 }
 
 fn show_week(context: &Context, day: Date) -> Result<Status> {
-    let monday = add_days(day, -i64::from(day.weekday().num_days_from_monday()));
+    let monday = Span::week_of(day).first();
     prose::prepare(context.for_pass(), &Subject::Week(monday))?.iter().for_each(|note| context.terminal.warn(note));
     let text = week::write(&context.open()?, monday)?;
     context.print(&json!({"week_of": monday, "text": text}), || context.laid_out(&text))

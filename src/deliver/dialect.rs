@@ -32,7 +32,9 @@ impl Dialect {
         let mut spelt = Vec::new();
         for (nth, line) in lines.iter().enumerate() {
             let ends_list = nth > 0 && line.depth == 0 && lines[nth - 1].depth > 0;
-            spelt.extend((nth > 0 && line.is_heading || ends_list).then(String::new));
+            if (nth > 0 && line.is_heading) || ends_list {
+                spelt.push(String::new());
+            }
             let indent = if self == Dialect::Html { "&emsp;" } else { "   " }.repeat(line.depth.saturating_sub(1));
             spelt.push(line.spans.iter().fold(indent + &line.marker, |text, span| text + &self.span(span)));
         }
@@ -71,7 +73,9 @@ impl Dialect {
                 _ => false,
             };
             out.push(c);
-            out.extend((is_live && rest.starts_with(|next| next != ' ')).then_some(BREAK));
+            if is_live && rest.starts_with(|next| next != ' ') {
+                out.push(BREAK);
+            }
         }
         out
     }

@@ -1,3 +1,5 @@
+//! Matrix, through the client-server API, into a room that is not encrypted.
+
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::{Method, blocking::RequestBuilder};
 use serde_json::{Value, json};

@@ -21,6 +21,7 @@ use serde_json::Value;
 
 use crate::config::{Output, OutputType};
 
+/// A service that takes posts.
 pub trait Platform {
     /// How it spells a message, and how many UTF-16 units of that fit in one.
     fn shape(&self) -> (Dialect, usize);
@@ -49,6 +50,7 @@ pub struct Failure {
     pub retry: Retry,
 }
 
+/// When what failed may be tried again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Retry {
     Soon,

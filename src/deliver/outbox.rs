@@ -59,6 +59,7 @@ pub enum Topic {
     Retro(Span),
 }
 
+/// A post that is owed to an output, without its words.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Letter {
     pub topic: Topic,
@@ -107,9 +108,7 @@ impl OutputQueue {
         let at = found.unwrap_or_else(|| {
             self.serial += 1;
             let at = self.waiting.partition_point(|letter| letter.topic < topic);
-            let (topic, serial) = (topic.clone(), self.serial);
-            let (gone, trouble, refused_until, busy_until) = Default::default();
-            self.waiting.insert(at, Letter { topic, serial, since: now, gone, trouble, refused_until, busy_until });
+            self.waiting.insert(at, Letter::new(topic.clone(), self.serial, now));
             at
         });
         self.waiting[at].topic = topic;
@@ -137,6 +136,10 @@ impl OutputQueue {
 }
 
 impl Letter {
+    fn new(topic: Topic, serial: u64, since: Time) -> Letter {
+        Letter { topic, serial, since, gone: Gone::default(), trouble: None, refused_until: None, busy_until: None }
+    }
+
     /// A letter that broke off on another day starts again.
     pub fn gone(&mut self, today: Date) -> &mut Gone {
         if self.gone.day != today {

@@ -69,7 +69,10 @@ impl Post {
         let (mut parts, mut rest) = (Vec::new(), &lines[..]);
         while !rest.is_empty() {
             let mut end = (2..=rest.len()).take_while(|&end| fits(&rest[..end])).last().unwrap_or(1);
-            end -= usize::from(end > 1 && end < rest.len() && rest[end - 1].is_heading);
+            // A heading goes with what follows it.
+            if end > 1 && end < rest.len() && rest[end - 1].is_heading {
+                end -= 1;
+            }
             parts.push(Post { lines: rest[..end].to_vec() });
             rest = &rest[end..];
         }

@@ -1,3 +1,5 @@
+//! Telegram, through a bot.
+
 use reqwest::Method;
 use serde_json::{Value, json};
 

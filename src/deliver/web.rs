@@ -42,7 +42,7 @@ impl Web {
         self.client.send(request, repeat).map_err(|cause| Failure { cause: cause.to_string(), retry: Retry::Soon })
     }
 
-    /// Fails unless the status is one of success. `mend` says what to do about a refusal.
+    /// Fails unless the status is one of success. `hint` says what to do about a refusal.
     pub fn expect(&self, reply: &Reply, hint: &str) -> Result<(), Failure> {
         if reply.is_success() { Ok(()) } else { Err(self.failure(reply, hint)) }
     }

@@ -1,3 +1,5 @@
+//! Any URL that takes JSON with a `text`.
+
 use reqwest::Method;
 use serde_json::{Value, json};
 

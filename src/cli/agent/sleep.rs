@@ -35,7 +35,10 @@ impl Args {
             let Some(change) = doubt.change.as_ref().filter(|_| is_asking) else { continue };
             context.terminal.print(&tame(&format!("  {} [y/n/q]", change.question)))?;
             match key("ynq")? {
-                Some('y') => made += (change.apply)(&memory).map(|()| 1)?,
+                Some('y') => {
+                    (change.apply)(&memory)?;
+                    made += 1;
+                }
                 Some('n') => {}
                 _ => is_asking = false,
             }
