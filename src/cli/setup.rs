@@ -99,12 +99,19 @@ impl Args {
         edits.extend(new.map(|found| Edit::set(&["reader"], &found.reader)));
         let outcome = (!edits.is_empty()).then(|| settings::write(context.for_pass(), &edits, true)).transpose()?;
 
-        let (path, keys) = (context.path(config::FILE), Vec::from_iter(accepted.iter().map(|proposal| &proposal.key)));
+        let path = context.path(config::FILE);
+        let keys: Vec<&String> = accepted.iter().map(|proposal| &proposal.key).collect();
+        let has_questions = proposals.list.iter().any(|proposal| proposal.needs_answer);
         let mut text = match (accepted.len(), proposals.list.len()) {
             (_, 0) => "There is nothing to propose. To say who is a client, or to list items, open Settings in `daybook serve`.".to_owned(),
+            (0, _) if has_questions => "No proposal was written.".to_owned(),
             (0, _) => "No proposal was written; --yes accepts them all.".to_owned(),
             (some, _) => format!("Wrote {} to {path}.", count(some, "proposal")),
         };
+        if has_questions && (self.yes || accepted.is_empty()) {
+            text += "\nWho is a client was guessed from the talk alone, so --yes does not accept it. \
+                     Answer in `daybook setup`, or under Settings in `daybook serve`.";
+        }
         text.extend(new.map(|found| format!("\nThe reader is now {}; `reader` in {path} changes that.", found.name)));
         if configured.is_model() && outcome.is_some() {
             text += "\nNew messages are read under these settings. `daybook rebuild --reread` has the model read the old ones again.";
@@ -190,9 +197,12 @@ impl Args {
         if self.dry_run || proposals.is_empty() {
             return Ok(Vec::new());
         }
+        if self.yes {
+            return Ok(proposals.iter().filter(|proposal| !proposal.needs_answer).collect());
+        }
         let question = format!("\nWrite these to {}? [y]es, [n]o, or [c]hoose one by one", context.path(config::FILE));
         let mut accepted = Vec::new();
-        match if self.yes { Some('y') } else { self.ask(context, &question, "ync")? } {
+        match self.ask(context, &question, "ync")? {
             Some('y') => accepted.extend(proposals),
             Some('c') => {
                 for proposal in proposals {

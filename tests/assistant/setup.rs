@@ -265,3 +265,66 @@ fn a_short_form_is_no_second_item_and_an_outsider_in_no_clients_chat_is_no_clien
     );
     assert_eq!(out.matches("new item logo").count(), 1);
 }
+
+/// Nothing but the talk shows that claire and raj are clients.
+const BAKERY: &str = "
+    1 | 4 09:00 | bakery | nina | - | delivery | Here is the first version
+    2 | 4 10:00 | bakery | claire | - | revision | Notes from us: a bigger logo
+    3 | 4 10:05 | bakery | raj | - | revision | And our phone number is wrong
+    4 | 4 11:00 | kitchen | nina | - | revision | Bigger logo please
+    5 | 4 15:00 | kitchen | tom | - | delivery | Done
+    6 | 5 09:00 | bakery | nina | - | delivery | Here is the second version
+    7 | 5 10:00 | bakery | claire | - | approval | Approved";
+
+fn after_importing(log: &str) -> Machine {
+    let studio = Studio::bare();
+    studio.at("5 19:00").import(&Log::parse(log));
+    Machine::new(studio, proposer(sensible))
+}
+
+#[test]
+fn a_client_is_found_from_the_talk_and_written_only_on_an_answer() {
+    let machine = after_importing(BAKERY);
+    let unseen = machine.setup(&["--model", "none", "--yes"], "");
+    assert_has(
+        &unseen.out,
+        &[
+            "Chat bakery: about Bakery, with the CLIENT",
+            "claire, a client.",
+            "raj, a client.",
+            "--yes does not accept it",
+        ],
+    );
+    assert_lacks(&machine.settings(), &["audience: client", "side: client"]);
+
+    machine.setup(&["--model", "none"], "y");
+    assert_has(
+        &machine.settings(),
+        &[
+            "{id: bakery, project: bakery, audience: client}",
+            "{id: kitchen, project: kitchen, audience: internal}",
+            "{id: claire, side: client}",
+            "{id: raj, side: client}",
+            "{id: nina, side: studio}",
+            "{id: tom, side: studio}",
+        ],
+    );
+}
+
+#[test]
+fn weak_or_contrary_signs_propose_no_client() {
+    for (why, log) in [
+        ("too few verdicts", BAKERY.replace("| approval |", "| - |")),
+        ("nobody speaks for a firm", BAKERY.replace("Notes from us", "Notes")),
+        ("she speaks in the studio's chat", format!("{BAKERY}\n8 | 5 12:00 | kitchen | claire | - | - | Lunch?")),
+        ("there is no other chat", BAKERY.replace("kitchen", "bakery")),
+        ("its name says whose it is", BAKERY.replace("bakery", "bakery-team")),
+    ] {
+        let out = after_importing(&log).setup(&["--model", "none", "--dry-run"], "").out;
+        assert!(!out.contains("CLIENT") && !out.contains("a client."), "{why}: {out}");
+    }
+
+    let machine = after_importing(BAKERY);
+    machine.studio.edit("daybook.yaml", "{id: raj, side: studio}", "{id: raj, side: vendor}");
+    assert_lacks(&machine.setup(&["--model", "none", "--dry-run"], "").out, &["CLIENT", "a client."]);
+}

@@ -15,6 +15,7 @@ use crate::{
     yaml,
 };
 
+/// What an import's guesses make of the latest messages.
 pub struct Guesses<'a, 'm> {
     opened: &'a OpenedVault,
     messages: &'m [Message],
@@ -56,9 +57,7 @@ impl<'a, 'm> Guesses<'a, 'm> {
             let chats = theirs().filter_map(|message| drafted.chat_settings(message.id.chat()));
             let sides: BTreeSet<_> = chats.map(|chat| chat.audience.counterpart()).collect();
             let has_internal = drafted.config.chats.iter().any(|chat| chat.audience == Audience::Internal);
-            if let Some(side) = sides
-                .first()
-                .filter(|side| sides.len() == 1 && has_internal && **side != Audience::Internal.counterpart())
+            if let Some(side) = sides.first().filter(|side| sides.len() == 1 && has_internal && **side != Side::Studio)
             {
                 draft.set(&thing, "side", side.name(), None);
             }

@@ -25,13 +25,13 @@ const MOST_ROUNDS: u32 = 20;
 
 #[derive(Deserialize)]
 struct Reply {
-    #[serde(default, deserialize_with = "sound")]
+    #[serde(default, deserialize_with = "well_formed")]
     studio: Vec<Sourced<StudioName>>,
-    #[serde(deserialize_with = "sound")]
+    #[serde(deserialize_with = "well_formed")]
     projects: Vec<Sourced<Project>>,
-    #[serde(default, deserialize_with = "sound")]
+    #[serde(default, deserialize_with = "well_formed")]
     chats: Vec<Sourced<Chat>>,
-    #[serde(default, deserialize_with = "sound")]
+    #[serde(default, deserialize_with = "well_formed")]
     people: Vec<Sourced<Person>>,
 }
 
@@ -52,11 +52,11 @@ struct Project {
     id: String,
     name: Option<String>,
     client: Option<String>,
-    #[serde(default, deserialize_with = "sound")]
+    #[serde(default, deserialize_with = "well_formed")]
     rounds: Vec<Sourced<Rounds>>,
-    #[serde(default, deserialize_with = "sound")]
+    #[serde(default, deserialize_with = "well_formed")]
     scope: Vec<Sourced<Scope>>,
-    #[serde(default, deserialize_with = "sound")]
+    #[serde(default, deserialize_with = "well_formed")]
     items: Vec<Sourced<Item>>,
 }
 
@@ -75,7 +75,7 @@ struct Item {
     id: String,
     name: Option<String>,
     r#type: Option<ItemType>,
-    #[serde(default, deserialize_with = "sound")]
+    #[serde(default, deserialize_with = "well_formed")]
     aliases: Vec<String>,
 }
 
@@ -91,9 +91,9 @@ struct Person {
     id: String,
     side: Option<Side>,
     role: Option<String>,
-    #[serde(default, deserialize_with = "sound")]
+    #[serde(default, deserialize_with = "well_formed")]
     aliases: Vec<String>,
-    #[serde(default, deserialize_with = "sound")]
+    #[serde(default, deserialize_with = "well_formed")]
     away: Vec<Sourced<Away>>,
 }
 
@@ -104,7 +104,7 @@ struct Away {
 }
 
 /// The members of a list that have the right form, so that one mistake does not cost the whole answer.
-fn sound<'de, D: Deserializer<'de>, T: DeserializeOwned>(input: D) -> Result<Vec<T>, D::Error> {
+fn well_formed<'de, D: Deserializer<'de>, T: DeserializeOwned>(input: D) -> Result<Vec<T>, D::Error> {
     let members = match Value::deserialize(input)? {
         Value::Array(members) => members,
         one => vec![one],
@@ -189,8 +189,9 @@ fn tidy(text: &str) -> Option<String> {
 impl<'m> Intake<'_, 'm> {
     fn take(&mut self, reply: Reply) -> Result<()> {
         for (studio, source) in self.cited(reply.studio) {
-            let name = tidy(&studio.name).filter(|name| self.is_in_chat(name));
-            name.into_iter().for_each(|name| self.draft.set(&Thing::Studio, "studio", name, source));
+            if let Some(name) = tidy(&studio.name).filter(|name| self.is_in_chat(name)) {
+                self.draft.set(&Thing::Studio, "studio", name, source);
+            }
         }
         for Sourced { source, value } in reply.projects {
             self.project(value, self.message(source))?;
@@ -235,11 +236,9 @@ impl<'m> Intake<'_, 'm> {
         if source.is_some() {
             self.draft.set(&part(Part::Itself), "id", &id, source);
             for (key, value) in [("name", project.name), ("client", project.client)] {
-                value
-                    .as_deref()
-                    .and_then(tidy)
-                    .into_iter()
-                    .for_each(|value| self.draft.set(&part(Part::Itself), key, value, source));
+                if let Some(value) = value.as_deref().and_then(tidy) {
+                    self.draft.set(&part(Part::Itself), key, value, source);
+                }
             }
         }
         for (scope, source) in self.cited(project.scope) {
@@ -284,10 +283,14 @@ impl<'m> Intake<'_, 'm> {
         let Some(known) = config.person_called(&person.id) else { return Ok(()) };
         let thing = Thing::Person(known.id.clone());
         if source.is_some() {
-            let side = person.side.filter(|side| *side != known.side.unwrap_or_default());
-            side.into_iter().for_each(|side| self.draft.set(&thing, "side", side.name(), source));
-            let role = person.role.as_deref().and_then(tidy).filter(|_| known.role.is_none());
-            role.into_iter().for_each(|role| self.draft.set(&thing, "role", role, source));
+            if let Some(side) = person.side.filter(|side| *side != known.side.unwrap_or_default()) {
+                self.draft.set(&thing, "side", side.name(), source);
+            }
+            if known.role.is_none()
+                && let Some(role) = person.role.as_deref().and_then(tidy)
+            {
+                self.draft.set(&thing, "role", role, source);
+            }
             let mut aliases = self.new_names(&person.aliases, config.people.iter());
             aliases.retain(|alias| config.person_called(alias).is_none());
             self.draft.extend(&thing, "aliases", aliases, source);

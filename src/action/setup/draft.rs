@@ -37,11 +37,14 @@ pub enum Part {
     Item(String),
 }
 
+/// What the draft has changed about one thing.
 #[derive(Default)]
 pub struct Change<'m> {
     pub keys: Vec<String>,
     /// The message that shows it.
     pub source: Option<&'m Message>,
+    /// See [`super::Proposal::needs_answer`].
+    pub needs_answer: bool,
 }
 
 pub struct Draft<'m> {
@@ -124,7 +127,9 @@ impl<'m> Draft<'m> {
         if yaml::at(&self.now, &path) != edit.value.as_ref() && edit.apply(&mut self.now).is_ok() {
             let change = self.changes.entry(thing.clone()).or_default();
             change.source = source.or(change.source);
-            change.keys.extend((!change.keys.iter().any(|known| known == key)).then(|| key.to_owned()));
+            if !change.keys.iter().any(|known| known == key) {
+                change.keys.push(key.to_owned());
+            }
         }
     }
 

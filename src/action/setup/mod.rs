@@ -2,6 +2,7 @@
 
 mod builtin;
 mod by_model;
+mod clients;
 mod draft;
 pub mod models;
 
@@ -23,7 +24,7 @@ use crate::{
     yaml,
 };
 use builtin::Guesses;
-use draft::{Draft, Part, Thing};
+use draft::{Change, Draft, Part, Thing};
 
 /// Settings are proposed from the latest messages: no more than so many, of no more than so many days.
 const MOST_MESSAGES: usize = 3000;
@@ -32,6 +33,7 @@ const NEW_FOR_DAYS: i64 = 7;
 /// In characters.
 const QUOTE: usize = 100;
 
+/// One change to the settings, which is accepted or declined as a whole.
 #[derive(Serialize)]
 pub struct Proposal {
     /// The same for the same change.
@@ -42,6 +44,8 @@ pub struct Proposal {
     /// The source's author and words.
     pub quote: Option<String>,
     pub edits: Vec<Edit>,
+    /// Whether it takes someone for a client from their talk alone. Only a person who has seen it may accept it.
+    pub needs_answer: bool,
 }
 
 pub struct Proposals {
@@ -65,22 +69,29 @@ pub fn propose(opened: &OpenedVault, with_model: bool) -> Result<Proposals> {
 /// The same with a reader that need not be in the settings yet.
 pub fn propose_by(opened: &OpenedVault, reader: Option<&ReaderSettings>, reporter: &dyn Reporter) -> Result<Proposals> {
     let messages = latest_messages(opened)?;
-    let (mut draft, guesses) = (Draft::of(&opened.vault)?, Guesses::of(opened, &messages)?);
+    let mut draft = Draft::of(&opened.vault)?;
+    let guesses = Guesses::of(opened, &messages)?;
     guesses.add_chats_and_people(&mut draft)?;
     let model = reader.and_then(|reader| Model::configured(reader, &opened.vault, opened.today()));
     let mut notes = Vec::new();
-    match model.map(|mut model| by_model::propose(&mut draft, opened, &messages, &mut model, reporter)).transpose()? {
-        Some(None) => drop_unused_projects(&mut draft, opened)?,
-        Some(Some(failure)) => {
+    let mut has_model_answered = false;
+    if let Some(mut model) = model {
+        if let Some(failure) = by_model::propose(&mut draft, opened, &messages, &mut model, reporter)? {
             notes.push(format!("the language model's proposals are left out, because {}", failure.in_full()));
             draft = Draft::of(&opened.vault)?;
             guesses.add_chats_and_people(&mut draft)?;
-            guesses.add_items(&mut draft);
+        } else {
+            has_model_answered = true;
         }
-        None => guesses.add_items(&mut draft),
     }
-    let (drafted, language) =
-        (opened.files.studio(draft.config()?), Language::load(&opened.vault, &opened.studio.config.language)?);
+    if has_model_answered {
+        drop_unused_projects(&mut draft, opened)?;
+    } else {
+        guesses.add_items(&mut draft);
+        clients::add(&mut draft, opened, &messages)?;
+    }
+    let drafted = opened.files.studio(draft.config()?);
+    let language = Language::load(&opened.vault, &opened.studio.config.language)?;
     let list = draft
         .changes
         .keys()
@@ -95,7 +106,9 @@ pub fn newcomers(opened: &OpenedVault) -> Vec<&str> {
     for entry in opened.journals.entries.iter().filter(|entry| !entry.id.is_hand() && !entry.id.is_agents()) {
         let chat = studio.chat_settings(entry.id.chat()).is_none().then_some(&entry.chat);
         let person = studio.config.person(&entry.author).is_none().then_some(&entry.author);
-        chat.into_iter().chain(person).for_each(|name| _ = first_days.entry(name.as_str()).or_insert(entry.day()));
+        for name in chat.into_iter().chain(person) {
+            first_days.entry(name.as_str()).or_insert(entry.day());
+        }
     }
     let since = add_days(opened.today(), -NEW_FOR_DAYS);
     first_days.into_iter().filter(|(_, day)| *day > since).map(|(name, _)| name).collect()
@@ -175,14 +188,21 @@ fn proposal(
         tera::Value::from_serializable(&value),
         &Style::outside(opened.today()),
     );
-    let source = draft.changes.get(thing)?.source;
+    let &Change { source, needs_answer, .. } = draft.changes.get(thing)?;
     let quote = source.map(|message| {
         let author = opened.studio.author(message);
         let words = if message.text.is_empty() { message.files.join(", ") } else { message.text.clone() };
         format!("{}: “{}”", config.person_called(&author).map_or(author.as_str(), Named::name), shorten(&words, QUOTE))
     });
     let key = digest(json!(edits).to_string(), 12);
-    Some(Proposal { key, text: unescape(&said), source: source.map(|message| message.id.clone()), quote, edits })
+    Some(Proposal {
+        key,
+        text: unescape(&said),
+        source: source.map(|message| message.id.clone()),
+        quote,
+        edits,
+        needs_answer,
+    })
 }
 
 fn outsiders_in(studio: &Studio, chat: &str, messages: &[Message]) -> BTreeSet<String> {

@@ -36,6 +36,7 @@ pub struct Tokens {
     output: u64,
 }
 
+/// A language model that this machine can reach.
 #[derive(Serialize)]
 pub struct Found {
     /// What `--model` takes.

@@ -1,4 +1,4 @@
-//! The zone, the projects and the sides.
+//! Guesses the zone, the projects, the audiences and the sides from names, accounts and who speaks where.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,6 +16,7 @@ const VENDOR: [&str; 6] = ["vendor", "vendors", "freelance", "freelancers", "sup
 const SORTS: [&str; 8] = ["internal", "int", "proj", "project", "prj", "private", "crew", "team"];
 /// Words that hint at a chat of the studio's own, beside those that [`says_internal`] knows.
 const OURS: [&str; 6] = ["int", "crew", "team", "staff", "prep", "only"];
+/// How the names of chats start that are about no project.
 const EVERYDAY: [&str; 20] = [
     "general",
     "random",
@@ -38,6 +39,7 @@ const EVERYDAY: [&str; 20] = [
     "ops",
     "it",
 ];
+/// What those say who make the work, and those who order it.
 const MAKERS: &str = "invoice, our quote, my quote, my rate, our rate, uploaded, delivered, first pass, youll have, \
     you will have, ill have, we will deliver, ill send, for review, for your review, revised, updated, heres, here is, \
     here are, attached, fixed";
@@ -70,6 +72,7 @@ const ZONES: [&str; 22] = [
     "Pacific/Auckland",
 ];
 
+/// A chat as the settings would list it.
 pub struct GuessedChat<'s> {
     pub key: &'s str,
     pub name: &'s str,
@@ -79,6 +82,7 @@ pub struct GuessedChat<'s> {
     pub reason: Option<String>,
 }
 
+/// A person as the settings would list them.
 pub struct GuessedPerson<'s> {
     pub id: String,
     pub account: &'s Account,
@@ -312,6 +316,18 @@ impl Survey {
         let mut people: Vec<GuessedPerson> = by_name.into_values().flatten().map(|(person, _)| person).collect();
         people.sort_by_key(|person| &person.account.id);
         people
+    }
+}
+
+/// Whether a chat's sort and name leave room for guessing from its talk that a client is in it.
+pub fn may_be_a_clients(key: &str, name: &str) -> bool {
+    if parties(key).is_some() || key.starts_with("call:") {
+        return false;
+    }
+    match Sounds::of(name) {
+        Sounds::Clients => true,
+        Sounds::Plain => !stem(name).is_empty(),
+        Sounds::Ours | Sounds::Vendors => false,
     }
 }
 

@@ -4,6 +4,7 @@ mod guess;
 mod items;
 mod yaml;
 
+pub use guess::may_be_a_clients;
 pub use yaml::{starter, suggestions};
 
 use std::collections::BTreeMap;
@@ -28,6 +29,7 @@ pub struct Survey {
     pub wall_zone: Option<Zone>,
 }
 
+/// What an export shows about one chat.
 pub struct Seen {
     pub name: String,
     sounds: guess::Sounds,
