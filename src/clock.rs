@@ -24,6 +24,7 @@ const MONTH_FIRST: &str = "\
     America/Rainy_River America/Rankin_Inlet America/Regina America/Resolute America/St_Johns America/Swift_Current \
     America/Thunder_Bay America/Toronto America/Vancouver America/Whitehorse America/Winnipeg America/Yellowknife";
 
+/// A time zone of the tz database. The default is UTC.
 #[derive(Clone, Debug)]
 pub struct Zone(jiff::tz::TimeZone);
 

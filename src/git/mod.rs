@@ -63,6 +63,7 @@ const FOREIGN: [&str; 9] = [
 /// How long git may work on this machine, which a filter or a signing program could make for ever.
 const LONGEST_RUN: Duration = Duration::from_secs(600);
 
+/// A repository, as seen from one folder in it.
 pub struct Git {
     /// The folder that git runs in.
     pub root: PathBuf,
@@ -215,7 +216,7 @@ impl Git {
         Ok(())
     }
 
-    /// Also if a file in `folder` has a conflict.
+    /// Fails during a merge, rebase, revert or cherry-pick, and if a file in `folder` has a conflict.
     pub fn refuse_if_merging(&self, folder: &str) -> Result<()> {
         let root = self.root.display();
         let states = [
@@ -238,7 +239,9 @@ impl Git {
     /// folder they are taken from the vault.
     pub fn tree_with(&self, base: Option<&str>, paths: &[String], folder: Option<&Path>) -> Result<String> {
         let is_encrypted = !self.encrypted(paths)?.is_empty();
-        folder.filter(|_| is_encrypted).map_or(Ok(()), |folder| self.copy_rules(paths, folder))?;
+        if is_encrypted && let Some(folder) = folder {
+            self.copy_rules(paths, folder)?;
+        }
         self.with_index(base, |command| {
             if let Some(folder) = folder {
                 command

@@ -85,7 +85,9 @@ impl Matcher {
             let is_same = |old: &Message| {
                 is_same_turn(old, message) && (old.parser < message.parser || old.text.starts_with(&message.text))
             };
-            stored.into_iter().find(is_same).into_iter().for_each(|old| message.id = old.id);
+            if let Some(old) = stored.into_iter().find(is_same) {
+                message.id = old.id;
+            }
         }
         by_key(message, archive)
     }
@@ -124,10 +126,16 @@ impl Matcher {
             }
         }
         for message in messages.iter_mut() {
-            self.renamed.get(&message.account).into_iter().for_each(|first| message.account.clone_from(first));
+            if let Some(first) = self.renamed.get(&message.account) {
+                message.account.clone_from(first);
+            }
         }
         let pairs = pair(&stored, messages, &WHATSAPP);
-        messages.iter_mut().zip(pairs).for_each(|(new, old)| old.iter().for_each(|old| new.id.clone_from(&old.id)));
+        for (message, old) in messages.iter_mut().zip(pairs) {
+            if let Some(old) = old {
+                message.id.clone_from(&old.id);
+            }
+        }
         Ok(())
     }
 

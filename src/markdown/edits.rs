@@ -51,7 +51,7 @@ impl Edits {
             }
         }
 
-        // A line counts as drawn only in its own section, so one that a person moved elsewhere stays there.
+        // A line counts as rendered only in its own section, so one that a person moved elsewhere stays there.
         let headings: HashSet<String> = now.lines.iter().map(|line| gist(&line.text)).collect();
         let (mut rendered, mut typed) =
             (HashMap::<(String, String), Vec<usize>>::new(), HashMap::<String, usize>::new());

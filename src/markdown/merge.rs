@@ -109,7 +109,7 @@ fn append(lines: &mut Vec<Line>, section: Vec<Line>) {
     lines.extend(section);
 }
 
-/// What each line is known by across redraws, in which its wording may change.
+/// What each line is known by across renderings, in which its wording may change.
 pub(super) fn names(document: &Document) -> Vec<String> {
     let name = |text: &str| match own_id(text).or_else(|| cited(text).into_iter().next()) {
         Some(id) => id.to_string(),

@@ -15,9 +15,9 @@ struct Known<'a> {
 }
 
 impl Document {
-    /// Joins what was wrapped, and gives a line that only a formatter changed the text that it has in `drawings`.
-    pub fn reflow(&mut self, drawings: &[&Document]) {
-        let known = Known::of(drawings);
+    /// Joins what was wrapped, and gives a line that only a formatter changed the text that it has in `renderings`.
+    pub fn reflow(&mut self, renderings: &[&Document]) {
+        let known = Known::of(renderings);
         let mut rest: Vec<Line> = std::mem::take(&mut self.lines).into_iter().rev().collect();
         while let Some(first) = rest.pop() {
             if first.is_blank() || table::is_row(&first.text) {
@@ -39,9 +39,9 @@ impl Document {
 }
 
 impl<'a> Known<'a> {
-    fn of(drawings: &[&'a Document]) -> Known<'a> {
+    fn of(renderings: &[&'a Document]) -> Known<'a> {
         let mut known = Known { lines: HashMap::default(), next: HashMap::default() };
-        for rendering in drawings {
+        for rendering in renderings {
             let gists: Vec<String> = rendering.lines.iter().map(|line| gist(&line.text)).collect();
             known.next.extend(gists.windows(2).map(|pair| (pair[0].clone(), pair[1].clone())));
             known.lines.extend(gists.into_iter().zip(&rendering.lines).filter(|(gist, _)| !gist.is_empty()));

@@ -56,7 +56,7 @@ impl Table {
         self.column(column).map(|index| self.rows[row].get(index).map_or("", String::as_str))
     }
 
-    /// What tells a row from the others across redraws, wherever the column `first` has been moved to.
+    /// What tells a row from the others across renderings, wherever the column `first` has been moved to.
     pub fn key(&self, row: usize, first: &str) -> String {
         let source = self.cell(row, SOURCE).and_then(|cell| cited(cell).into_iter().next());
         source.map_or_else(|| gist(self.cell(row, first).unwrap_or_default()), |id| id.to_string())

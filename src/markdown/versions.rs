@@ -1,4 +1,4 @@
-//! A file that git has put together from several of daybook's drawings, as a merge or a revert does.
+//! A file that git has put together from several of daybook's renderings, as a merge or a revert does.
 
 use foldhash::{HashMap, HashSet};
 

@@ -80,6 +80,7 @@ impl Intake {
     }
 }
 
+/// The [`Sink`] that exports and live sources give their chats and messages to.
 pub struct Importer<'a> {
     pub intake: &'a mut Intake,
     pub studio: &'a mut Studio,
@@ -104,7 +105,8 @@ pub struct Importer<'a> {
     runs_ahead: bool,
     has_new_mail: bool,
     /// Hashes of IDs, which take far less room than the IDs.
-    seen: (RandomState, HashSet<u64>),
+    seen: HashSet<u64>,
+    id_hasher: RandomState,
 }
 
 impl<'a> Importer<'a> {
@@ -140,7 +142,8 @@ impl<'a> Importer<'a> {
             end: None,
             runs_ahead: false,
             has_new_mail: false,
-            seen: Default::default(),
+            seen: HashSet::new(),
+            id_hasher: RandomState::new(),
         }
     }
 
@@ -219,7 +222,7 @@ impl<'a> Importer<'a> {
     }
 
     fn count(&mut self, message: &Message) {
-        let is_first = self.seen.1.insert(self.seen.0.hash_one(&message.id));
+        let is_first = self.seen.insert(self.id_hasher.hash_one(&message.id));
         self.intake.records += usize::from(is_first);
         if self.intake.records.is_multiple_of(256) {
             self.reporter.progress("Importing", self.intake.records as u64, 0);

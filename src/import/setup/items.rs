@@ -16,6 +16,7 @@ const TYPES: [(ItemType, &str); 4] = [
     (ItemType::Document, "pdf docx doc pptx key xlsx md"),
 ];
 
+/// An item that the settings could list.
 pub struct Proposal {
     pub id: String,
     pub name: String,
@@ -57,10 +58,10 @@ pub fn propose(entries: &[&Entry], project: &str) -> Vec<Proposal> {
                 note(words::slug(&name), name, file, false);
             }
         }
-        for pair in
+        for three in
             words::split(&entry.text).windows(3).filter(|three| three[0] == "the" && three[1..].iter().all(is_plain))
         {
-            note(words::slug(&pair[1..].join(" ")), pair[1..].join(" "), None, false);
+            note(words::slug(&three[1..].join(" ")), three[1..].join(" "), None, false);
         }
     }
     let due = entries.iter().filter(|entry| entry.is(Kind::Deadline)).filter_map(|entry| entry.item.as_ref());

@@ -99,8 +99,7 @@ fn without_short_forms(mut proposals: Vec<Proposal>, listed: &[Item], entries: &
 }
 
 fn project_lines(id: &str) -> String {
-    let mut name = id.replace('-', " ");
-    name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    let name = words::capital(&id.replace('-', " "));
     format!("  - id: {}\n    name: {}", scalar(id), scalar(&name))
 }
 
