@@ -24,6 +24,7 @@ const LARGEST_REPLY: u64 = 64 << 20;
 #[derive(Clone)]
 pub struct Secret(String);
 
+/// Talks to one service.
 pub struct Client {
     inner: reqwest::blocking::Client,
     secrets: Vec<Secret>,
@@ -161,20 +162,27 @@ fn build(base_url: &str, redirects: Policy, timeout: Duration) -> Result<reqwest
         bail!("its address is not a URL; write one that starts with https://");
     };
     prepare_tls();
-    let builder = reqwest::blocking::Client::builder().redirect(redirects).referer(false).timeout(timeout);
-    let builder =
-        builder.connect_timeout(Duration::from_secs(10)).user_agent(concat!("daybook/", env!("CARGO_PKG_VERSION")));
+    let mut builder = reqwest::blocking::Client::builder()
+        .redirect(redirects)
+        .referer(false)
+        .timeout(timeout)
+        .connect_timeout(Duration::from_secs(10))
+        .user_agent(concat!("daybook/", env!("CARGO_PKG_VERSION")));
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
     let is_local = host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback());
-    if is_local { builder.no_proxy() } else { builder }.build().context("cannot set up HTTP")
+    if is_local {
+        builder = builder.no_proxy();
+    }
+    builder.build().context("cannot set up HTTP")
 }
 
 /// Fetches a public file, wherever it has been moved to. `progress` is told the bytes so far and in all.
 pub fn download(url: &str, progress: &dyn Fn(u64, u64)) -> Result<Vec<u8>> {
     let response = build(url, Policy::limited(5), Duration::from_secs(120))?.get(url).send();
     let response = response.and_then(Response::error_for_status).map_err(reqwest::Error::without_url)?;
-    let (total, mut body, mut bytes) =
-        (response.content_length().unwrap_or(0), response.take(LARGEST_REPLY), Vec::new());
+    let total = response.content_length().unwrap_or(0);
+    let mut body = response.take(LARGEST_REPLY);
+    let mut bytes = Vec::new();
     while (&mut body).take(1 << 18).read_to_end(&mut bytes)? > 0 {
         progress(bytes.len() as u64, total);
     }
@@ -183,7 +191,9 @@ pub fn download(url: &str, progress: &dyn Fn(u64, u64)) -> Result<Vec<u8>> {
 
 impl Reply {
     fn read(response: Response) -> Result<Reply> {
-        let (status, headers, mut body) = (response.status().as_u16(), response.headers().clone(), Vec::new());
+        let status = response.status().as_u16();
+        let headers = response.headers().clone();
+        let mut body = Vec::new();
         response.take(LARGEST_REPLY + 1).read_to_end(&mut body)?;
         ensure!(body.len() as u64 <= LARGEST_REPLY, "its answer is larger than {} MB", LARGEST_REPLY >> 20);
         Ok(Reply { status, headers, body })
@@ -200,7 +210,8 @@ impl Reply {
 
     /// From the header, or from the body as Discord, Telegram and Matrix put it there.
     pub fn retry_after(&self) -> Option<Duration> {
-        let (header, body) = (self.headers.get("retry-after").and_then(|value| value.to_str().ok()), self.json());
+        let header = self.headers.get("retry-after").and_then(|value| value.to_str().ok());
+        let body = self.json();
         let until = |date: &str| {
             Some((DateTime::parse_from_rfc2822(date).ok()?.to_utc() - Utc::now()).as_seconds_f64().max(0.0))
         };

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 /// How a file starts that git-crypt has encrypted.
 pub const ENCRYPTED: &[u8] = b"\0GITCRYPT\0";
+/// What to say of such a file.
 pub const LOCKED: &str = "git-crypt has it locked; run `git-crypt unlock` in the repository";
 
 /// Reads UTF-8 or UTF-16, with or without a byte-order mark.

@@ -7,7 +7,7 @@ use regex::Captures;
 use serde_json::Value;
 
 use super::{
-    Chat, Export, Sink,
+    Chat, Export, Sink, edition_by_time,
     files::folder_of,
     json::{Document, Head, Records, members, word},
     parts, pdf,
@@ -19,7 +19,9 @@ use crate::{
 };
 
 /// So many empty messages in a row mean that Discord withheld their content.
-const WITHHELD: usize = 20;
+pub(super) const WITHHELD: usize = 20;
+/// An empty message's. It is older than any other, so that a reading with the content replaces it.
+pub(super) const BLANK_EDITION: Edition = Edition { edited_at: -1, digest: u64::MAX };
 /// The types that someone wrote, by name and by number. Any other is a notice.
 const SPOKEN: [&str; 8] = ["Default", "Reply", "ChatInputCommand", "ContextMenuCommand", "0", "19", "20", "23"];
 const OPENER: [&str; 2] = ["ThreadStarterMessage", "21"];
@@ -41,6 +43,7 @@ pub(super) const ABOUT: [&str; 13] = [
     "application",
 ];
 
+/// One channel's or thread's file.
 pub struct Discord {
     pub document: Document,
     pub is_thread: bool,
@@ -55,10 +58,15 @@ struct Channel {
     zone: Option<Zone>,
 }
 
-/// The empty messages since the last that said something, and where the first of them is.
+/// The empty messages since the last that said something.
 #[derive(Default)]
-struct Blanks(Vec<Message>, String);
+struct Blanks {
+    messages: Vec<Message>,
+    /// Where the first of them is.
+    place: String,
+}
 
+/// Whether DiscordChatExporter wrote a file with this head and first record.
 pub fn wrote(head: &Head, first: &Value) -> bool {
     (head.fields["channel"].is_object() && head.fields["guild"].is_object())
         || (first["timestamp"].is_string() && first["author"]["id"].is_string() && first["content"].is_string())
@@ -192,7 +200,7 @@ impl Channel {
             files,
             url: self.id.as_ref().map(|id| format!("https://discord.com/channels/{}/{id}/{key}", self.guild)),
             bot: record["author"]["isBot"] == true,
-            edition: Some(Edition { edited_at, digest: edited_at.unsigned_abs() }),
+            edition: Some(edition_by_time(edited_at)),
             ..Message::default()
         })
     }
@@ -200,17 +208,17 @@ impl Channel {
 
 impl Blanks {
     fn push(&mut self, message: Message, records: &Records) {
-        if self.0.is_empty() {
-            self.1 = records.place();
+        if self.messages.is_empty() {
+            self.place = records.place();
         }
-        // Older than any edition, so that an export with the content replaces it.
-        let edition = Some(Edition { edited_at: -1, digest: u64::MAX });
-        self.0.extend((self.0.len() < WITHHELD).then_some(Message { edition, ..message }));
+        if self.messages.len() < WITHHELD {
+            self.messages.push(Message { edition: Some(BLANK_EDITION), ..message });
+        }
     }
 
     /// A few are polls and the like. Many are not messages at all, and the channel was not read from there on.
     fn end(&mut self, sink: &mut dyn Sink) -> Result<()> {
-        let Blanks(messages, place) = std::mem::take(self);
+        let Blanks { messages, place } = std::mem::take(self);
         if messages.len() < WITHHELD {
             return messages.into_iter().try_for_each(|message| sink.message(message));
         }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, io::Read, path::Path};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::{
     Export, Files, Sink, call,
@@ -19,6 +19,7 @@ use super::{
     telegram_html, unread,
     whatsapp::{self, WhatsApp},
 };
+use crate::model::Mistake;
 
 /// Each is asked in turn whether a file is its own. A new source is a module with such a function, and a line here.
 const FORMATS: &[fn(&Candidate) -> Option<Found>] = &[
@@ -49,6 +50,7 @@ pub struct Candidate<'a> {
 /// Makes one export of several files.
 type Join = fn(Files, Vec<String>) -> Box<dyn Export>;
 
+/// What a file turned out to be.
 pub enum Found {
     Export(Box<dyn Export>),
     /// One export with all the files that name the same set.
@@ -61,30 +63,30 @@ pub enum Found {
     Refused(String),
 }
 
-/// What was found: the exports, and the files that were meant as exports, each with why it cannot be read.
+/// All that a search has found.
 #[derive(Default)]
 struct FoundExports {
     exports: Vec<Box<dyn Export>>,
     refused: Refused,
 }
 
+/// The files that were meant as exports, each with why it cannot be read. Reading it reports them.
 #[derive(Default)]
 struct Refused(Vec<(String, String)>);
 
 /// The exports in a file, folder or zip, in the order to read them in. There is at least one.
 pub fn open(path: &Path) -> Result<Vec<Box<dyn Export>>> {
-    let mut exports_found = FoundExports::default();
-    exports_found.search(&Files::open(path)?);
-    match (&exports_found.exports[..], &exports_found.refused.0[..]) {
-        ([], []) => bail!(crate::model::Mistake::NotAnExport { path: path.display().to_string() }),
-        ([], refused) => {
-            let each: Vec<String> = refused.iter().map(|(place, cause)| format!("{place}: {cause}")).collect();
-            bail!("cannot import {}", each.join("\nnor "))
-        }
-        _ => exports_found.exports.push(Box::new(exports_found.refused)),
+    let mut all = FoundExports::default();
+    all.search(&Files::open(path)?);
+    let FoundExports { mut exports, refused } = all;
+    if exports.is_empty() {
+        ensure!(!refused.0.is_empty(), Mistake::NotAnExport { path: path.display().to_string() });
+        let each: Vec<String> = refused.0.iter().map(|(place, cause)| format!("{place}: {cause}")).collect();
+        bail!("cannot import {}", each.join("\nnor "));
     }
-    exports_found.exports.sort_by_key(|export| export.turn());
-    Ok(exports_found.exports)
+    exports.push(Box::new(refused));
+    exports.sort_by_key(|export| export.turn());
+    Ok(exports)
 }
 
 impl FoundExports {

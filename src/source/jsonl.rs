@@ -1,7 +1,7 @@
 //! JSON Lines, one message a line: the way in for any other tool.
 
 use std::{
-    collections::HashMap,
+    collections::HashSet,
     io::{BufRead, Read},
 };
 
@@ -31,6 +31,7 @@ pub fn is_lines(input: &mut dyn BufRead) -> Result<bool> {
         serde_json::from_slice::<Object>(line)
             .is_ok_and(|line| KEYS.iter().filter(|key| line.contains_key(**key)).count() >= 4)
     };
+    // A JSON array of such objects is not JSON Lines, even with one on each line.
     let might_be = !matches!(input.fill_buf()?.trim_ascii_start(), [b'[', b'\n' | b'\r' | b'{', ..]);
     Ok(might_be && input.take(LONGEST_LINE).split(b'\n').take(100).map_while(Result::ok).any(|line| is_message(&line)))
 }
@@ -42,17 +43,13 @@ pub fn export(files: Files, name: &str) -> Box<dyn Export> {
 impl Export for Lines {
     fn read(&self, sink: &mut dyn Sink) -> Result<()> {
         let shown = self.files.shown(&self.name);
-        let mut keys: HashMap<String, String> = HashMap::new();
+        let mut chats = HashSet::new();
         self.files.stream(&self.name, |input| {
             let mut line = Vec::new();
             for number in 1.. {
                 line.clear();
-                if input
-                    .take(LONGEST_LINE)
-                    .read_until(b'\n', &mut line)
-                    .with_context(|| format!("cannot read {shown}"))?
-                    == 0
-                {
+                let read = input.take(LONGEST_LINE).read_until(b'\n', &mut line);
+                if read.with_context(|| format!("cannot read {shown}"))? == 0 {
                     break;
                 }
                 let parsed = match line.len() as u64 {
@@ -62,9 +59,8 @@ impl Export for Lines {
                 };
                 match parsed {
                     Ok((name, message)) => {
-                        if !keys.contains_key(&name) {
-                            let key = sink.chat(Chat { platform: "jsonl", name: name.clone(), ..Chat::default() })?;
-                            keys.insert(name.clone(), key);
+                        if chats.insert(name.clone()) {
+                            sink.chat(Chat { platform: "jsonl", name, ..Chat::default() })?;
                         }
                         sink.message(message)?;
                     }
@@ -111,7 +107,9 @@ fn parse_labels(labels: &Object, chat: &str) -> Result<Labels> {
     let mut kinds: Vec<Kind> = Vec::new();
     for name in field::<Vec<String>>(labels, "kinds", "a list of kinds")? {
         let kind = name.parse().map_err(|cause: String| anyhow!(cause))?;
-        kinds.extend((!kinds.contains(&kind)).then_some(kind));
+        if !kinds.contains(&kind) {
+            kinds.push(kind);
+        }
     }
     let date = |text: String| {
         let date = text.parse::<Date>().ok().filter(|&date| is_writable(date));

@@ -33,10 +33,11 @@ use chrono::NaiveDateTime;
 use crate::{
     clock::Zone,
     config::DateOrder,
-    model::{Message, Time},
+    model::{Edition, Message, Time},
 };
 use files::Files;
 
+/// One platform's files, found and ready to be read.
 pub trait Export {
     /// Fails only if nothing more can be read; a damaged record goes to [`Sink::damage`].
     fn read(&self, sink: &mut dyn Sink) -> Result<()>;
@@ -57,6 +58,7 @@ pub trait Export {
     }
 }
 
+/// Takes what a source reads, and tells it the settings that reading needs.
 pub trait Sink {
     /// Returns the chat's key, which the IDs of its messages start with.
     fn chat(&mut self, chat: Chat) -> Result<String>;
@@ -136,6 +138,11 @@ pub struct Sample {
     pub is_long: bool,
     /// Among all of its export's messages.
     pub position: usize,
+}
+
+/// For a message whose words may differ between two readings, so that only the platform's time of editing tells an edit.
+fn edition_by_time(edited_at: i64) -> Edition {
+    Edition { edited_at, digest: edited_at.unsigned_abs() }
 }
 
 /// JSON Lines that are part of the program.

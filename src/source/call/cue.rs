@@ -6,6 +6,7 @@ use regex::regex;
 
 use crate::source::html;
 
+/// What one speaker said in a stretch of a call.
 pub struct Cue {
     /// From the start of the call.
     pub start: Duration,

@@ -5,7 +5,7 @@ mod name;
 
 use std::{collections::HashMap, time::Duration};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use chrono::TimeDelta;
 use regex::regex;
 
@@ -24,6 +24,7 @@ const LONG_TURN: Duration = Duration::from_secs(60);
 const NO_START: &str = "its name does not say when the call began; \
     add --start \"2026-05-13 14:00\", or put that in the file's name as 2026-05-13 14.00";
 
+/// One transcript, or one file of Zoom's chat.
 pub struct Call {
     pub files: Files,
     pub name: String,
@@ -44,9 +45,10 @@ pub fn tell(file: &Candidate) -> Option<Found> {
 
 impl Export for Call {
     fn read(&self, sink: &mut dyn Sink) -> Result<()> {
-        let (shown, named) = (self.files.shown(&self.name), self.named());
-        let start = named.start(sink).ok_or_else(|| anyhow::anyhow!(NO_START));
-        let ((wall, start), text) = match start.and_then(|start| Ok((start, self.files.text(&self.name)?))) {
+        let shown = self.files.shown(&self.name);
+        let named = self.named();
+        let opened = named.start(sink).context(NO_START).and_then(|start| Ok((start, self.files.text(&self.name)?)));
+        let ((wall, start), text) = match opened {
             Ok(found) => found,
             Err(cause) if self.name.is_empty() => bail!("cannot import {shown}: {cause}"),
             Err(cause) => {
@@ -68,9 +70,13 @@ impl Export for Call {
         for turn in if is_chat { cues } else { turns(cues) } {
             let second = turn.start.as_secs();
             let mut key = format!("{}-{}m{:02}s", wall.format("%Y%m%dT%H%M"), second / 60, second % 60);
-            key.extend(is_chat.then_some("-chat"));
+            if is_chat {
+                key += "-chat";
+            }
             let nth = *in_second.entry(second).and_modify(|count| *count += 1).or_insert(1);
-            key.extend((nth > 1).then(|| format!("-{nth}")));
+            if nth > 1 {
+                key += &format!("-{nth}");
+            }
             let account = turn.speaker.unwrap_or("unknown".to_owned());
             sink.message(Message {
                 id: Id::new(&chat, &key),

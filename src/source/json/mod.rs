@@ -13,6 +13,7 @@ use scanner::{Broken, Scanner};
 /// The keys that describe a chat.
 const DESCRIBING: [&str; 6] = ["id", "name", "type", "guild", "channel", "channel_id"];
 
+/// One such file.
 pub struct Document {
     pub files: Files,
     pub name: String,
@@ -158,6 +159,11 @@ pub fn word(value: &Value) -> Option<String> {
 }
 
 /// The members of what should be a list.
-pub fn members(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
+pub fn members(value: &Value) -> std::slice::Iter<'_, Value> {
+    value.as_array().map(Vec::as_slice).unwrap_or_default().iter()
+}
+
+/// The first of these JSON pointers that leads to some text.
+pub fn first_text<'a>(value: &'a Value, pointers: &[&str]) -> Option<&'a str> {
+    pointers.iter().filter_map(|pointer| value.pointer(pointer)?.as_str()).find(|text| !text.trim().is_empty())
 }

@@ -18,6 +18,7 @@ pub const OUT_OF_TIME: &str = "not caught up, because there is more than one pas
 pub const RATE_LIMITED: &str = "not caught up, because the service is limiting requests; the next pass goes on";
 pub const TIMEOUT: Duration = Duration::from_secs(30);
 
+/// One source's connection to its service, for one pass.
 pub struct Api {
     client: Client,
     base: String,

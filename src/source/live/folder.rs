@@ -15,6 +15,7 @@ use crate::text::digest;
 const UNFINISHED: [&str; 6] = [".crdownload", ".download", ".part", ".partial", ".tmp", "~"];
 const DEEPEST: usize = 8;
 
+/// A file or folder in the drop folder.
 pub struct Dropped {
     pub name: String,
     pub path: PathBuf,

@@ -109,11 +109,6 @@ fn time(seconds: i64) -> Option<Time> {
     DateTime::from_timestamp(seconds, 0).map(|at| at.fixed_offset())
 }
 
-/// The members of a JSON array, or none.
-fn each(list: &Value) -> std::slice::Iter<'_, Value> {
-    list.as_array().map(Vec::as_slice).unwrap_or_default().iter()
-}
-
 /// A JSON string, or the empty one.
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()

@@ -32,6 +32,7 @@ pattern!(
     r"gönderen|от|отправитель|від|від кого|από|מאת|من|发件人|寄件者|差出人|보낸 ?사람)$"
 );
 
+/// What stands above one earlier mail.
 pub struct Heading {
     /// How many lines it takes up.
     pub length: usize,

@@ -3,7 +3,6 @@
 use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, FixedOffset};
 use mail_parser::{Message as Mail, MessageParser, MimeHeaders};
-use sha2::{Digest, Sha256};
 
 use super::{
     body, parties,
@@ -12,7 +11,7 @@ use super::{
 use crate::{
     model::{Edition, Id, Message, Time},
     source::{Chat, parts},
-    text::{hex, pattern},
+    text::{digest, pattern},
 };
 
 /// The chat and the message in a mail's bytes. Give the chat to the sink first; its key is the one in the message's ID.
@@ -32,7 +31,8 @@ pub fn parse(raw: &[u8], received: Option<Time>) -> Result<(Chat, Message)> {
     let parent = parent.map(|id| bare(id)).filter(|id| !id.is_empty());
     let Words { own: mut text, quoted } =
         words(mail.subject().unwrap_or_default(), &body::text(&mail), parent.is_some());
-    let (mut files, is_report) = (body::files(&mail), mail.is_content_type("multipart", "report"));
+    let is_report = mail.is_content_type("multipart", "report");
+    let mut files = body::files(&mail);
     let mut attachments = body::pdfs(&mail);
     for raw in body::attached_mails(&mail).filter(|_| !is_report).map(body::flatten) {
         let Some(attached) = MessageParser::default().parse(&*raw).filter(|mail| mail.from().is_some()) else {
@@ -43,10 +43,10 @@ pub fn parse(raw: &[u8], received: Option<Time>) -> Result<(Chat, Message)> {
         files.extend(body::files(&attached));
         attachments.extend(body::pdfs(&attached));
     }
-    let key = mail.message_id().map(bare).filter(|id| !id.is_empty()).unwrap_or_else(|| {
-        let digest = Sha256::digest(format!("{account}\n{}\n{text}", mail.header_raw("Date").unwrap_or("").trim()));
-        hex(&digest[..8])
-    });
+    let key =
+        mail.message_id().map(bare).filter(|id| !id.is_empty()).unwrap_or_else(|| {
+            digest(format!("{account}\n{}\n{text}", mail.header_raw("Date").unwrap_or("").trim()), 16)
+        });
     let message = Message {
         id: Id::new(&chat, &key),
         bot: is_automatic(&mail, &account),

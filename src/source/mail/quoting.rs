@@ -18,6 +18,7 @@ pub enum Role {
     Opening,
 }
 
+/// A mail's body, parted by who wrote it.
 pub struct Words {
     pub own: String,
     /// The mail that a reply answers, as the reply has it: perhaps with answers typed into it.

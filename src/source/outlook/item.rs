@@ -14,12 +14,14 @@ const LOCALE: u16 = 0x3ff1;
 /// Seconds from 1601, where Windows starts to count, to 1970.
 const EPOCH: i64 = 11_644_473_600;
 
+/// A .msg file, which is a small file system of storages and streams.
 pub struct Compound {
     file: RefCell<CompoundFile<Cursor<Vec<u8>>>>,
     /// How many more bytes may be read. The streams of a damaged file can all be the same large one.
     room: Cell<u64>,
 }
 
+/// A message, a recipient or an attachment.
 pub struct Item<'f> {
     compound: &'f Compound,
     /// Of its storage, ending in a slash.

@@ -1,7 +1,7 @@
 //! Masks passwords, keys and tokens before a message is stored anywhere.
 //!
-//! A secret is known by its own [`shapes`] or its place in a URL or a command, by the word that [`named`] it, or by
-//! standing beside a user's name in [`logins`]. Each asks whether the [`value`] can be one.
+//! A secret is found by its shape or its place in a URL or a command ([`shapes`]), by a word before it such as
+//! "password" ([`named`]), or by a user's name beside it ([`logins`]). [`value`] says whether a word can be one.
 
 mod logins;
 mod named;

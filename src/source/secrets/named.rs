@@ -69,7 +69,7 @@ enum Kind {
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Link {
     /// `NAME=value` in a shell, a flag or an element.
-    RunContext,
+    Syntax,
     Equals,
     Colon,
     /// "is", "changed to".
@@ -181,8 +181,8 @@ impl<'t> Name<'t> {
         let is_element = has("tag") && self.before.ends_with('<') && ahead.contains("</");
         let mut link = match () {
             _ if has("tag") && !is_element => return None,
-            _ if is_element || (self.is_flag() && matches!(&found[0], " " | "=")) => Link::RunContext,
-            _ if &found[0] == "=" && self.is_variable() => Link::RunContext,
+            _ if is_element || (self.is_flag() && matches!(&found[0], " " | "=")) => Link::Syntax,
+            _ if &found[0] == "=" && self.is_variable() => Link::Syntax,
             _ if has("equals") => Link::Equals,
             _ if has("colon") || has("told") => Link::Colon,
             _ if has("dash") && found[0].contains(['-', '–', '—']) && self.starts_line() => Link::Colon,
@@ -222,7 +222,7 @@ impl<'t> Name<'t> {
 
 fn is_password(name: &Name, link: Link, value: &Value) -> bool {
     let is_ordinary = is_among(value.text.trim_end_matches('!'), ORDINARY) || value.text.ends_with("'s");
-    if link == Link::RunContext {
+    if link == Link::Syntax {
         return !name.is_flag() || (!is_ordinary && value.text.len() > 2);
     }
     if value.is_quoted {
@@ -253,12 +253,12 @@ fn is_password(name: &Name, link: Link, value: &Value) -> bool {
         }
         Link::Colon => is_last || (name.qualifier().is_empty() && next != "/"),
         Link::Verb => is_last && !value.text.ends_with("ed") && !value.text.ends_with("ble") && name.word != "pass",
-        Link::RunContext | Link::Loose => false,
+        Link::Syntax | Link::Loose => false,
     }
 }
 
 fn is_token(name: &Name, link: Link, value: &Value) -> bool {
-    if link == Link::RunContext && !name.is_flag() {
+    if link == Link::Syntax && !name.is_flag() {
         return value.text.len() >= 4;
     }
     if value.is_identifier() || value.is_everyday() || value.is_work() || value.text.contains(' ') {

@@ -11,6 +11,7 @@ const LONGEST: usize = 2048;
 const QUOTES: [(&str, &str); 8] =
     [("\\\"", "\\\""), ("\"", "\""), ("'", "'"), ("`", "`"), ("“", "”"), ("‘", "’"), ("«", "»"), ("„", "“")];
 
+/// A word or a quoted string that may be a secret.
 pub struct Value<'t> {
     pub text: &'t str,
     pub place: Range<usize>,

@@ -2,8 +2,13 @@
 
 use serde_json::Value;
 
-use super::record::first_text;
-use crate::source::{json::members, mail, parts};
+use crate::{
+    source::{
+        json::{first_text, members},
+        mail, parts,
+    },
+    text::escape_markup,
+};
 
 /// What Slack puts in the place of content that it has no words for.
 const STAND_INS: [&str; 2] = ["[no preview available]", "This content can't be displayed."];
@@ -40,8 +45,8 @@ fn with_parts(mut text: String, record: &Value) -> String {
             file["plain_text"].as_str().unwrap_or_default(),
         );
         text = match mail_sender(record) {
-            Some(_) => parts::lines([text, escaped(&words)]),
-            None => parts::with_forward(&text, author, &escaped(&words)),
+            Some(_) => parts::lines([text, escape_markup(&words)]),
+            None => parts::with_forward(&text, author, &escape_markup(&words)),
         };
     }
     text
@@ -104,7 +109,7 @@ fn block(block: &Value) -> String {
         "rich_text_section" | "rich_text_preformatted" => inline(&block["elements"]),
         "rich_text_quote" => format!("&gt; {}", inline(&block["elements"])),
         "rich_text_list" => parts::lines(inner("elements").map(|item| format!("• {item}"))),
-        "raw_text" | "raw_number" => escaped(&inline(block.get("text").unwrap_or(&block["value"]))),
+        "raw_text" | "raw_number" => escape_markup(&inline(block.get("text").unwrap_or(&block["value"]))),
         "image" => inline(block.get("title").unwrap_or(&block["alt_text"])),
         "context" => parts::lines(members(&block["elements"]).filter(|it| it["type"] != "image").map(inline)),
         "actions" => String::new(),
@@ -121,21 +126,17 @@ fn inline(element: &Value) -> String {
         (Value::String(text), _) => text.clone(),
         (Value::Number(number), _) => number.to_string(),
         (Value::Array(elements), _) => elements.iter().map(inline).collect(),
-        (_, "text") if element["style"]["strike"] == true => format!("~{}~", escaped(get("text"))),
-        (_, "text") => escaped(get("text")),
+        (_, "text") if element["style"]["strike"] == true => format!("~{}~", escape_markup(get("text"))),
+        (_, "text") => escape_markup(get("text")),
         (_, "user") => format!("<@{}>", get("user_id")),
         (_, "channel") => format!("<#{}>", get("channel_id")),
         (_, "usergroup") => format!("<!subteam^{}>", get("usergroup_id")),
         (_, "broadcast") => format!("<!{}>", get("range")),
         (_, "emoji") => format!(":{}:", get("name")),
-        (_, "link") => format!("<{}|{}>", escaped(get("url")), escaped(get("text"))),
+        (_, "link") => format!("<{}|{}>", escape_markup(get("url")), escape_markup(get("text"))),
         (_, "date") if get("fallback").is_empty() => format!("<!date^{}>", element["timestamp"]),
-        (_, "date") => escaped(get("fallback")),
+        (_, "date") => escape_markup(get("fallback")),
         (Value::Object(_), _) => inline(&element["text"]),
         _ => String::new(),
     }
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -13,7 +13,12 @@ use anyhow::Result;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Account, Chat, Export, Files, Sink, files::folder_of, json::members, pdf};
+use super::{
+    Account, Chat, Export, Files, Sink,
+    files::folder_of,
+    json::{first_text, members},
+    pdf,
+};
 use crate::model::{Attachment, Date, Message, commonest};
 use record::{Channel, Workspace};
 
@@ -54,8 +59,8 @@ impl Export for Slack {
         for (file, private) in LISTS {
             for record in self.list(file, sink) {
                 let Some(id) = record["id"].as_str() else { continue };
-                let members = record["members"].as_array().into_iter().flatten().filter_map(Value::as_str);
-                let between = || members.map(|id| workspace.user(id)).collect::<Vec<_>>().join(", ");
+                let people = members(&record["members"]).filter_map(Value::as_str);
+                let between = || people.map(|id| workspace.user(id)).collect::<Vec<_>>().join(", ");
                 let own = record["name"].as_str().map(|name| name.nfc().collect::<String>());
                 let name = own.clone().or(Some(between()).filter(|names| !names.is_empty())).unwrap_or(id.to_owned());
                 let private = private || ["is_private", "is_im", "is_mpim"].iter().any(|flag| record[flag] == true);
@@ -177,10 +182,10 @@ pub(super) fn account(user: &Value, home: Option<&str>) -> Option<Account> {
     let id = user["id"].as_str()?;
     Some(Account {
         id: id.to_owned(),
-        name: record::first_text(user, &["/real_name", "/profile/real_name", "/profile/display_name", "/name"])
+        name: first_text(user, &["/real_name", "/profile/real_name", "/profile/display_name", "/name"])
             .unwrap_or(id)
             .to_owned(),
-        role: record::first_text(user, &["/profile/title"]).map(str::to_owned),
+        role: first_text(user, &["/profile/title"]).map(str::to_owned),
         zone: user["tz"].as_str().map(str::to_owned),
         is_outside: is_guest || user["team_id"].as_str().is_some_and(|team| Some(team) != home),
     })

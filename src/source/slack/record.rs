@@ -9,7 +9,11 @@ use serde_json::Value;
 use super::content;
 use crate::{
     model::{Edition, Id, Message, Revised},
-    source::{Account, Sink, json::members, parts},
+    source::{
+        Account, Sink,
+        json::{first_text, members},
+        parts,
+    },
 };
 
 /// The subtypes that someone wrote. Any other is a notice.
@@ -49,6 +53,7 @@ pub struct Workspace {
     pub team: Option<String>,
 }
 
+/// The chat that a record is in: daybook's key for it, and Slack's ID.
 pub struct Channel {
     pub key: String,
     pub id: Option<String>,
@@ -123,11 +128,6 @@ impl Workspace {
         self.users.insert(id.to_owned(), name.to_owned());
         sink.account(Account { id: id.to_owned(), name: name.to_owned(), is_outside, ..Account::default() });
     }
-}
-
-/// The first of these JSON pointers that leads to some text.
-pub fn first_text<'a>(value: &'a Value, pointers: &[&str]) -> Option<&'a str> {
-    pointers.iter().filter_map(|pointer| value.pointer(pointer)?.as_str()).find(|text| !text.trim().is_empty())
 }
 
 fn seconds(ts: &str) -> Option<i64> {

@@ -10,11 +10,11 @@ use regex::regex;
 use serde_json::Value;
 
 use super::{
-    Account, Chat, Export, Files, Sink,
+    Account, Chat, Export, Files, Sink, edition_by_time,
     find::{Candidate, Found},
     json::{members, pages, word},
 };
-use crate::model::{Edition, Id, Message, Time};
+use crate::model::{Id, Message, Time};
 use content::Content;
 use directory::Directory;
 
@@ -146,7 +146,7 @@ impl Reader<'_> {
             url: word(&record["weburl"]),
             notice: is_event,
             bot: record["from"]["application"].is_object() && !record["from"]["user"].is_object(),
-            edition: Some(Edition { edited_at, digest: edited_at.unsigned_abs() }),
+            edition: Some(edition_by_time(edited_at)),
             ..Message::default()
         };
         if time(&record["deleteddatetime"]).is_some() {

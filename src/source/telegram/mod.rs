@@ -7,13 +7,16 @@ use chrono::{DateTime, FixedOffset, NaiveDateTime, TimeDelta};
 use serde_json::Value;
 
 use super::{
-    Chat, Export, Sink,
+    Chat, Export, Sink, edition_by_time,
     files::folder_of,
     json::{Document, Head, Records, members, word},
     minute::Minute,
     parts, pdf,
 };
-use crate::model::{Edition, Id, Message, Time, is_writable};
+use crate::{
+    clock::Zone,
+    model::{Edition, Id, Message, Time, is_writable},
+};
 
 /// The folders beside `result.json` that hold what people sent.
 const MEDIA: [&str; 9] = [
@@ -45,6 +48,7 @@ struct Room {
     last: Option<Time>,
 }
 
+/// Whether Telegram Desktop wrote a file with this head and first record.
 pub fn wrote(head: &Head, first: &Value) -> bool {
     let sort = head.fields["type"].as_str().unwrap_or_default();
     head.is_listed
@@ -111,7 +115,11 @@ impl Room {
     fn message(&mut self, record: &Value, sink: &mut dyn Sink) -> Result<Message> {
         let number = word(&record["id"]).context("it has no `id`")?;
         let at = time(record, "date", sink).context("it has no `date` such as 2026-05-13T09:14:00")?;
-        let at = if record.get("date_unixtime").is_some() { at } else { self.in_turn(at, sink) };
+        let at = if record.get("date_unixtime").is_some() {
+            at
+        } else {
+            *self.last.insert(in_order(at, self.last, &sink.wall_zones()[0]))
+        };
         let text = &record["text"];
         ensure!(text.is_string() || text.is_array() || text.is_null(), "`text` is neither a string nor a list");
         let either = |keys: [&str; 2]| keys.iter().find_map(|key| word(&record[key]));
@@ -159,13 +167,12 @@ impl Room {
         }
         Ok(message)
     }
+}
 
-    /// When the clocks go back an hour comes twice, and only the order of the records tells which is meant.
-    fn in_turn(&mut self, at: Time, sink: &mut dyn Sink) -> Time {
-        let again = sink.wall_zones()[0].local(at + TimeDelta::hours(1));
-        let is_again = self.last.is_some_and(|last| at < last) && again.naive_local() == at.naive_local();
-        *self.last.insert(if is_again { again } else { at })
-    }
+/// When the clocks go back an hour comes twice, and only the time of the message before tells which is meant.
+pub(super) fn in_order(at: Time, last: Option<Time>, zone: &Zone) -> Time {
+    let again = zone.local(at + TimeDelta::hours(1));
+    if last.is_some_and(|last| at < last) && again.naive_local() == at.naive_local() { again } else { at }
 }
 
 /// A forum's topic, as a chat under its group.
@@ -177,7 +184,7 @@ pub(super) fn topic(group: &Chat, number: &str, title: Option<&str>) -> Chat {
 /// An export and the Bot API lay a rich message out differently, so only its time tells an edit.
 pub(super) fn edition(record: &Value, written: &str, edited_at: i64) -> Edition {
     match record.get("rich_message") {
-        Some(_) => Edition { edited_at, digest: edited_at.unsigned_abs() },
+        Some(_) => edition_by_time(edited_at),
         None => Edition::of(written, edited_at),
     }
 }

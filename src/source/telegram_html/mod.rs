@@ -3,7 +3,7 @@
 mod page;
 
 use anyhow::{Context, Result, ensure};
-use chrono::{Datelike, FixedOffset, NaiveDateTime, TimeDelta};
+use chrono::{Datelike, FixedOffset, NaiveDateTime};
 use regex::regex;
 
 use super::{
@@ -212,10 +212,7 @@ fn time(title: &str, last: Option<Time>, sink: &mut dyn Sink) -> Option<Time> {
     let Some(zone) = zone.filter(is_exporters) else {
         return wall.and_local_timezone(FixedOffset::east_opt(stated?)?).single();
     };
-    // When the clocks go back an hour comes twice, and only the order of the rows tells which is meant.
-    let at = zone.resolve(wall);
-    let again = zone.local(at + TimeDelta::hours(1));
-    Some(if last.is_some_and(|last| at < last) && again.naive_local() == wall { again } else { at })
+    Some(telegram::in_order(zone.resolve(wall), last, &zone))
 }
 
 /// The number and the title of the forum topic that a service row opens.

@@ -31,6 +31,7 @@ const SAMPLES: usize = 32;
 /// How many keys are remembered to count occurrences. Times run backwards by minutes, never by so many messages.
 const REMEMBERED: usize = 100_000;
 
+/// One chat's text file.
 pub struct WhatsApp {
     files: Files,
     name: String,
@@ -57,7 +58,6 @@ struct Record {
 /// Whether one of a file's first lines is a message, or the very first a notice.
 pub fn is_chat(start: &[u8]) -> bool {
     let start = String::from_utf8_lossy(start);
-    let lines = start.lines().filter(|line| !line.trim().is_empty()).take(3).enumerate();
     // A program's log has much the same shape.
     let is_person = |name: String| !["DEBUG", "INFO", "WARN", "ERROR"].iter().any(|level| name.contains(level));
     let has_sender =
@@ -65,7 +65,7 @@ pub fn is_chat(start: &[u8]) -> bool {
     let is_start = |(index, line): (usize, &str)| {
         Stamp::split(line).is_some_and(|(_, rest)| has_sender() || (index == 0 && rest.contains("WhatsApp")))
     };
-    lines.into_iter().any(is_start)
+    start.lines().filter(|line| !line.trim().is_empty()).take(3).enumerate().any(is_start)
 }
 
 impl WhatsApp {
@@ -86,7 +86,9 @@ impl WhatsApp {
 
     fn records(&self, each: &mut dyn FnMut(Record) -> Result<()>) -> Result<()> {
         self.files.stream(&self.name, |input| {
-            let (mut bytes, mut number, mut open) = (Vec::new(), 0, None::<Record>);
+            let mut bytes = Vec::new();
+            let mut number = 0;
+            let mut open: Option<Record> = None;
             while lines::next(input, &mut bytes)
                 .with_context(|| format!("cannot read {}", self.files.shown(&self.name)))?
             {
@@ -100,10 +102,14 @@ impl WhatsApp {
                         let record = Record { line: number, stamp, head, written: rest.trim_end().to_owned(), is_text };
                         open.replace(record).map_or(Ok(()), &mut *each)?;
                     }
-                    None => open.iter_mut().filter(|record| record.written.len() < LONGEST).for_each(|record| {
-                        record.written.extend(["\n", line.trim_end()]);
-                        record.is_text &= is_text;
-                    }),
+                    None => {
+                        if let Some(record) = &mut open
+                            && record.written.len() < LONGEST
+                        {
+                            record.written.extend(["\n", line.trim_end()]);
+                            record.is_text &= is_text;
+                        }
+                    }
                 }
             }
             open.map_or(Ok(()), each)
@@ -172,7 +178,8 @@ impl WhatsApp {
 
     /// Typed messages from the start and the end, and evenly from between.
     fn samples(&self, clock: &Clock) -> Result<Vec<Sample>> {
-        let (mut samples, mut position, mut stride) = (Vec::<Sample>::new(), 0, 1);
+        let mut samples: Vec<Sample> = Vec::new();
+        let (mut position, mut stride) = (0, 1);
         self.messages("whatsapp:", clock, &mut |_, message| {
             position += 1;
             let typed = message.ok().filter(|it| !it.notice && it.files.is_empty() && !it.text.is_empty());
@@ -184,12 +191,16 @@ impl WhatsApp {
                 position,
             }));
             while samples.len() > 4 * SAMPLES {
-                let (mut index, last) = (0, samples.len() - SAMPLES);
-                let is_kept = |index: usize, position: usize| {
-                    !(SAMPLES..last).contains(&index) || position.is_multiple_of(stride)
-                };
-                samples.retain(|sample| (is_kept(index, sample.position), index += 1).0);
-                stride *= if samples.len() > 3 * SAMPLES { 2 } else { 1 };
+                let middle = SAMPLES..samples.len() - SAMPLES;
+                let mut index = 0;
+                samples.retain(|sample| {
+                    let is_kept = !middle.contains(&index) || sample.position.is_multiple_of(stride);
+                    index += 1;
+                    is_kept
+                });
+                if samples.len() > 3 * SAMPLES {
+                    stride *= 2;
+                }
             }
             Ok(())
         })?;
@@ -205,7 +216,8 @@ impl Export for WhatsApp {
         let chat = Chat { platform: "whatsapp", name: name.replace("//", "/%2F"), ..Chat::default() };
         let chat = sink.recognise(chat, is_named, &self.samples(clock)?);
         let chat = chat.with_context(|| format!("cannot import {}", self.files.shown(&self.name)))?;
-        let (key, mut minute) = (sink.chat(chat)?, Minute::default());
+        let key = sink.chat(chat)?;
+        let mut minute = Minute::default();
         self.messages(&key, clock, &mut |line, message| match message {
             Ok(mut message) => {
                 let beside =

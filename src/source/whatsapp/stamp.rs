@@ -32,6 +32,7 @@ pub struct Style {
     is_time_first: bool,
 }
 
+/// A date and time whose numbers are as written, since their order is not yet known.
 pub struct Stamp {
     pub style: Style,
     date: [u32; 3],

@@ -10,11 +10,12 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{DAY, Inbox, OpenChat, api::Api, each, text};
+use super::{DAY, Inbox, OpenChat, api::Api, text};
 use crate::{
     config::SourceSettings,
     http::{DISCORD_AGENT, Secret},
     model::{Message, Time},
+    source::{discord::WITHHELD, json::members},
 };
 use record::{Guild, is_blank, snowflake, snowflake_at, user_name};
 
@@ -26,8 +27,6 @@ const VOICE: [u64; 2] = [2, 13];
 const FORUMS: [u64; 2] = [15, 16];
 /// The application flags that stand for the Message Content intent.
 const CONTENT_INTENT: u64 = 1 << 18 | 1 << 19;
-/// So many blank messages in a row mean that their content is being withheld.
-const BLANKS: usize = 20;
 /// An edit shows only on reading again, which is done for this many seconds.
 const REREAD: i64 = 2 * DAY;
 const NO_INTENT: &str = "messages come without their text, because the bot lacks the Message Content intent; turn it \
@@ -58,8 +57,8 @@ pub fn read(settings: &SourceSettings, token: &Secret, inbox: &mut dyn Inbox) ->
     discord.own_id = text(&discord.get("users/@me", &[])?.unwrap_or_default()["id"]).to_owned();
     ensure!(!discord.inbox.is_trial() || !discord.lacks_intent()?, NO_INTENT);
     let guilds = discord.get("users/@me/guilds", &[])?.unwrap_or_default();
-    ensure!(each(&guilds).len() > 0, "the bot is in no server; invite it with the developer portal's OAuth2 link");
-    each(&guilds).try_for_each(|guild| discord.read_guild(guild))?;
+    ensure!(members(&guilds).len() > 0, "the bot is in no server; invite it with the developer portal's OAuth2 link");
+    members(&guilds).try_for_each(|guild| discord.read_guild(guild))?;
     discord.name_hidden_channels()
 }
 
@@ -106,11 +105,11 @@ impl Discord<'_> {
         let active = self.get(&format!("guilds/{id}/threads/active"), &[])?.unwrap_or_default();
         let guild = Guild::new(
             record,
-            each(&channels).chain(each(&active["threads"])).chain(each(&roles)),
+            members(&channels).chain(members(&active["threads"])).chain(members(&roles)),
             self.inbox.zone().cloned(),
         );
         // Those that have waited longest come first, so that a rate limit starves none.
-        let mut channels: Vec<&Value> = each(&channels).collect();
+        let mut channels: Vec<&Value> = members(&channels).collect();
         channels.sort_by_key(|channel| self.place.archived_to.get(text(&channel["id"])));
         for channel in channels {
             let kind = channel["type"].as_u64().unwrap_or_default();
@@ -120,7 +119,7 @@ impl Discord<'_> {
             }
             let Some(chat) = self.inbox.open(record::chat(channel, None))? else { continue };
             if is_forum || (self.read_messages(&guild, channel, channel, &chat)? && !VOICE.contains(&kind)) {
-                let active = each(&active["threads"]).filter(|thread| thread["parent_id"] == channel["id"]);
+                let active = members(&active["threads"]).filter(|thread| thread["parent_id"] == channel["id"]);
                 self.read_threads(&guild, channel, &chat, active.cloned().collect())?;
             }
         }
@@ -130,12 +129,15 @@ impl Discord<'_> {
     fn read_threads(&mut self, guild: &Guild, channel: &Value, chat: &OpenChat, mut threads: Vec<Value>) -> Result<()> {
         let id = text(&channel["id"]);
         let since = self.place.archived_to.get(id).map_or(chat.start.timestamp(), |to| to - REREAD);
-        let Some(archived) = self.archived(id, since)?.or((channel["type"].as_u64() < Some(FORUMS[0])).then(Vec::new))
-        else {
-            self.shut_out(chat);
-            return Ok(());
-        };
-        threads.extend(archived);
+        match self.archived(id, since)? {
+            Some(archived) => threads.extend(archived),
+            // A forum has no messages of its own, so only this shows that the bot may not see it.
+            None if FORUMS.iter().any(|kind| channel["type"] == *kind) => {
+                self.shut_out(chat);
+                return Ok(());
+            }
+            None => {}
+        }
         let mut is_whole = true;
         for thread in &threads {
             let Some(mut own) = self.inbox.open_thread(record::chat(thread, Some(channel)))? else { continue };
@@ -169,8 +171,8 @@ impl Discord<'_> {
             let Some(page) = self.get(&format!("channels/{channel}/threads/archived/public"), &query)? else {
                 return Ok(None);
             };
-            threads.extend(each(&page["threads"]).filter(is_recent).cloned());
-            if page["has_more"] != true || !each(&page["threads"]).next_back().is_some_and(|last| is_recent(&last)) {
+            threads.extend(members(&page["threads"]).filter(is_recent).cloned());
+            if page["has_more"] != true || !members(&page["threads"]).next_back().is_some_and(|last| is_recent(&last)) {
                 return Ok(Some(threads));
             }
         }
@@ -187,7 +189,7 @@ impl Discord<'_> {
                 self.shut_out(chat);
                 return Ok(false);
             };
-            let mut records: Vec<&Value> = each(&page).filter(|record| snowflake(&record["id"]) > after).collect();
+            let mut records: Vec<&Value> = members(&page).filter(|record| snowflake(&record["id"]) > after).collect();
             records.sort_by_key(|record| snowflake(&record["id"]));
             let Some(last) = records.last() else { break };
             after = snowflake(&last["id"]);
@@ -203,7 +205,8 @@ impl Discord<'_> {
         // The last message's ID stays when it is deleted.
         let should_have_some = snowflake(&channel["last_message_id"]) > if self.inbox.is_trial() { 0 } else { first };
         let is_doubtful = shown.is_empty() && (should_have_some || !missing.is_empty());
-        match if is_doubtful { self.may_read_history(guild, id, parent)? } else { Some(true) } {
+        let may_read = if is_doubtful { self.may_read_history(guild, id, parent)? } else { Some(true) };
+        match may_read {
             Some(true) => missing.into_iter().try_for_each(|message| self.inbox.message(message.deleted()))?,
             None if !chat.is_listed => {}
             _ => {
@@ -235,7 +238,8 @@ impl Discord<'_> {
     }
 
     fn may_read_history(&self, guild: &Guild, channel: &str, parent: &Value) -> Result<Option<bool>> {
-        if each(&self.get(&format!("channels/{channel}/messages"), &[("limit", "1")])?.unwrap_or_default()).len() > 0 {
+        if members(&self.get(&format!("channels/{channel}/messages"), &[("limit", "1")])?.unwrap_or_default()).len() > 0
+        {
             return Ok(Some(true));
         }
         let member = self.get(&format!("guilds/{}/members/{}", text(&guild.record["id"]), self.own_id), &[])?;
@@ -245,7 +249,7 @@ impl Discord<'_> {
     /// A message only counts its reactions, so who made them is asked when the count changes.
     fn add_reactions(&self, message: &mut Message, record: &Value, channel: &Value) -> Result<()> {
         let yeses = || {
-            each(&record["reactions"])
+            members(&record["reactions"])
                 .filter(|one| Message::yes(text(&one["emoji"]["name"])).is_some() && one["emoji"]["id"].is_null())
         };
         let count: u64 = yeses().filter_map(|one| one["count"].as_u64()).sum();
@@ -259,7 +263,7 @@ impl Discord<'_> {
         for emoji in yeses().map(|one| text(&one["emoji"]["name"])) {
             let encoded = utf8_percent_encode(emoji, NON_ALPHANUMERIC);
             let path = format!("channels/{}/messages/{}/reactions/{encoded}", text(&channel["id"]), message.id.key());
-            for user in each(&self.get(&path, &[("limit", "100")])?.unwrap_or_default()) {
+            for user in members(&self.get(&path, &[("limit", "100")])?.unwrap_or_default()) {
                 message.react(emoji, text(&user["id"]), user_name(user).unwrap_or(text(&user["id"])));
             }
         }
@@ -269,7 +273,7 @@ impl Discord<'_> {
     /// A page whose content is withheld is not taken, so that it is read whole once the intent is on.
     fn take(&mut self, guild: &Guild, channel: &Value, chat: &OpenChat, records: &[&Value]) -> Result<()> {
         let blanks = records.split(|record| !is_blank(record)).map(<[_]>::len).max().unwrap_or(0);
-        ensure!(blanks == 0 || (blanks < BLANKS && !self.lacks_intent()?), NO_INTENT);
+        ensure!(blanks == 0 || (blanks < WITHHELD && !self.lacks_intent()?), NO_INTENT);
         for record in records.iter().filter(|record| record["author"]["id"] != self.own_id) {
             match guild.message(record, channel, &chat.key) {
                 Ok(mut message) => {

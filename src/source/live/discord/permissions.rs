@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::source::live::{each, text};
+use crate::source::{json::members, live::text};
 
 const ADMINISTRATOR: u64 = 1 << 3;
 const READ_HISTORY: u64 = 1 << 16;
@@ -15,7 +15,8 @@ pub fn may_read_history(guild: &Value, member: &Value, channel: &Value) -> Optio
     let layers = [std::slice::from_ref(&guild["id"]), roles, std::slice::from_ref(&member["user"]["id"])];
     let granted = layers.iter().fold(base, |granted, ids| {
         let all = |key: &str| {
-            let overwrites = each(&channel["permission_overwrites"]).filter(|overwrite| ids.contains(&overwrite["id"]));
+            let overwrites =
+                members(&channel["permission_overwrites"]).filter(|overwrite| ids.contains(&overwrite["id"]));
             overwrites.filter_map(|overwrite| bits(&overwrite[key])).fold(0, |all, one| all | one)
         };
         granted & !all("deny") | all("allow")

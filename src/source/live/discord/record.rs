@@ -7,13 +7,14 @@ use serde_json::Value;
 
 use crate::{
     clock::Zone,
-    model::{Edition, Id, Message, Time},
+    model::{Id, Message, Time},
     source::{
         Chat,
-        discord::{ABOUT, plain, written},
-        live::{each, text},
+        discord::{ABOUT, BLANK_EDITION, plain, written},
+        edition_by_time,
+        json::{first_text, members},
+        live::text,
         parts,
-        slack::record::first_text,
     },
 };
 
@@ -23,6 +24,7 @@ const EPOCH: i64 = 1_420_070_400_000;
 const SPOKEN: [u64; 4] = [0, 19, 20, 23];
 const PRIVATE_THREAD: u64 = 12;
 
+/// A server.
 pub struct Guild {
     /// As the bot's own list has it.
     pub record: Value,
@@ -59,7 +61,7 @@ pub fn is_blank(record: &Value) -> bool {
     is_spoken(record)
         && text(&record["content"]).is_empty()
         && parts::unknown(record, &ABOUT).is_none()
-        && lists.iter().all(|list| each(&record[list]).len() == 0)
+        && lists.iter().all(|list| members(&record[list]).len() == 0)
 }
 
 fn is_spoken(record: &Value) -> bool {
@@ -84,7 +86,7 @@ impl Guild {
         let forwarded = record.pointer("/message_snapshots/0/message");
         let own = self.words(record);
         let words = forwarded.map(|snapshot| parts::with_forward(&own, None, &self.words(snapshot))).unwrap_or(own);
-        let attached = [record].into_iter().chain(forwarded).flat_map(|part| each(&part["attachments"]));
+        let attached = [record].into_iter().chain(forwarded).flat_map(|part| members(&part["attachments"]));
         let edited_at = text(&record["edited_timestamp"]).parse::<Time>().map_or(0, |at| at.timestamp());
         let answered = record["message_reference"]["message_id"].as_str().filter(|_| forwarded.is_none());
         // A thread has the ID of the message that it was started from.
@@ -106,11 +108,7 @@ impl Guild {
             )),
             notice: !is_spoken(record),
             bot: record["author"]["bot"] == true || record["webhook_id"].is_string(),
-            // As in an export, only the time of editing tells an edit. A blank message gives way to any other.
-            edition: Some(match is_blank(record) {
-                true => Edition { edited_at: -1, digest: u64::MAX },
-                false => Edition { edited_at, digest: edited_at.unsigned_abs() },
-            }),
+            edition: Some(if is_blank(record) { BLANK_EDITION } else { edition_by_time(edited_at) }),
             ..Message::default()
         };
         if !message.notice {
@@ -120,8 +118,9 @@ impl Guild {
     }
 
     fn words(&self, record: &Value) -> String {
-        let user =
-            |id: &str| each(&record["mentions"]).find(|user| user["id"] == id).and_then(user_name).map(str::to_owned);
+        let user = |id: &str| {
+            members(&record["mentions"]).find(|user| user["id"] == id).and_then(user_name).map(str::to_owned)
+        };
         plain(&written(record), self.zone.as_ref(), |id| user(id).or_else(|| self.names.get(id).cloned()))
     }
 }

@@ -24,6 +24,7 @@ const FETCHED: usize = 32 << 20;
 const LARGEST_ANSWER: u64 = 64 << 20;
 const BROKE: &str = "the connection to the mail server broke; the next pass goes on from there";
 
+/// A connection that is logged in.
 pub struct Session {
     stream: BufReader<Box<dyn Stream>>,
     password: Secret,
@@ -35,6 +36,7 @@ pub struct Mailbox {
     pub next_uid: u32,
 }
 
+/// One mail, as the server has it.
 pub struct Fetched<'a> {
     pub uid: u32,
     pub raw: &'a [u8],

@@ -9,9 +9,9 @@ use crate::{
     model::{Edition, Id, Message},
     source::{
         Chat,
-        live::{each, text, time},
+        json::{first_text, members},
+        live::{text, time},
         parts,
-        slack::record::first_text,
     },
 };
 
@@ -41,7 +41,7 @@ pub fn seconds(event: &Value) -> i64 {
 impl Room {
     pub fn new(id: &str, state: &Value) -> Room {
         let mut room = Room { id: id.to_owned(), ..Room::default() };
-        for event in each(state) {
+        for event in members(state) {
             let field =
                 |key: &str| event["content"][key].as_str().filter(|it| !it.trim().is_empty()).map(str::to_owned);
             match text(&event["type"]) {
@@ -122,7 +122,7 @@ fn said(content: &Value, is_reply: bool) -> Option<(String, Vec<String>)> {
         let label = |of: &Value| {
             first_text(of, &["/m.text/0/body", "/m.text", "/org.matrix.msc1767.text", "/body"]).map(str::to_owned)
         };
-        let answers = each(&poll["answers"]).filter_map(label).map(|answer| format!("- {answer}"));
+        let answers = members(&poll["answers"]).filter_map(label).map(|answer| format!("- {answer}"));
         return Some((parts::lines([label(&poll["question"])?].into_iter().chain(answers)), Vec::new()));
     }
     let body = content["body"].as_str()?;

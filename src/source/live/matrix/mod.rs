@@ -9,11 +9,12 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{DAY, Inbox, OpenChat, api::Api, each, text};
+use super::{DAY, Inbox, OpenChat, api::Api, text};
 use crate::{
     config::SourceSettings,
     http::Secret,
     model::{Id, Message},
+    source::json::members,
 };
 use event::{Room, seconds};
 
@@ -57,16 +58,18 @@ pub fn read(settings: &SourceSettings, token: &Secret, inbox: &mut dyn Inbox) ->
     if matrix.inbox.is_trial() {
         matrix.name_invitations()?;
     }
-    if each(&joined["joined_rooms"]).len() == 0 {
+    if members(&joined["joined_rooms"]).len() == 0 {
         matrix.inbox.advise("its account is in no room; sign in as it and join those that it should read".to_owned());
     }
     let mut rooms = Vec::new();
-    for id in each(&joined["joined_rooms"]).map(text) {
+    for id in members(&joined["joined_rooms"]).map(text) {
         rooms.extend(matrix.get(&format!("rooms/{}/state", encoded(id)), &[])?.map(|state| Room::new(id, &state)));
     }
     let successor = |room: &Room| rooms.iter().find(|other| room.successor.as_ref() == Some(&other.id));
     for room in &rooms {
-        successor(room).into_iter().for_each(|new| matrix.inbox.succeed(&room.chat(), &new.chat()));
+        if let Some(new) = successor(room) {
+            matrix.inbox.succeed(&room.chat(), &new.chat());
+        }
     }
     rooms.iter().filter(|room| !room.is_space).try_for_each(|room| matrix.read_room(room, successor(room).is_some()))
 }
@@ -137,7 +140,7 @@ impl Matrix<'_> {
         let (mut token, mut events) = (self.place(room).token.clone(), Vec::new());
         while let Some(at) = token.take() {
             let page = self.page(room, chat, &[("dir", "b"), ("from", &at)])?;
-            events.extend(each(&page["chunk"]).cloned());
+            events.extend(members(&page["chunk"]).cloned());
             let is_far_enough = events.last().is_some_and(|oldest| seconds(oldest) < from);
             token = page["end"].as_str().filter(|end| *end != at && !is_far_enough).map(str::to_owned);
         }
@@ -165,11 +168,11 @@ impl Matrix<'_> {
         let end = page["end"].as_str().map(str::to_owned).filter(|end| Some(end) != token.as_ref());
         let is_last = is_found && end.is_none();
         if is_found {
-            each(&page["chunk"]).try_for_each(|event| self.take(room, chat, event))?;
+            members(&page["chunk"]).try_for_each(|event| self.take(room, chat, event))?;
         }
         let (oldest_edit, place) = (self.inbox.now().timestamp() - EDITS_KEPT, self.place(room));
         place.is_found |=
-            end.is_none() || each(&page["chunk"]).next_back().is_some_and(|event| seconds(event) < place.floor);
+            end.is_none() || members(&page["chunk"]).next_back().is_some_and(|event| seconds(event) < place.floor);
         place.token = if is_last { token } else { end };
         place.edits.retain(|_, (_, at)| *at > oldest_edit);
         place.reactions.retain(|_, (.., at)| *at > oldest_edit);
@@ -216,7 +219,9 @@ impl Matrix<'_> {
     fn redacted(&mut self, room: &Room, chat: &OpenChat, target: &str, event: &Value) -> Result<Option<Message>> {
         if let Some((original, sender, _)) = self.place(room).reactions.remove(target) {
             let mut stored = self.inbox.stored(&Id::new(&chat.key, &original))?;
-            stored.iter_mut().for_each(|message| message.reactions.retain(|reaction| reaction.account != sender));
+            if let Some(message) = &mut stored {
+                message.reactions.retain(|reaction| reaction.account != sender);
+            }
             return Ok(stored);
         }
         let Some((original, _)) = self.place(room).edits.remove(target) else {

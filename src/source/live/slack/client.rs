@@ -8,14 +8,19 @@ use serde_json::Value;
 use crate::{
     config::SourceSettings,
     http::Secret,
-    source::live::{
-        api::{Api, RATE_LIMITED},
-        each, text,
+    source::{
+        json::members,
+        live::{
+            api::{Api, RATE_LIMITED},
+            text,
+        },
     },
 };
 
+/// Slack's Web API, with a token.
 pub struct Client(Api);
 
+/// An answer with `ok: false`.
 #[derive(Debug)]
 pub struct Refused {
     pub code: String,
@@ -51,7 +56,7 @@ impl Client {
     pub fn all(&self, method: &str, query: &[(&str, &str)], list: &str) -> Result<Vec<Value>> {
         let (mut all, mut cursor) = (Vec::new(), Some(String::new()));
         while let Some(page) = self.page(method, query, &mut cursor)? {
-            all.extend(each(&page[list]).cloned());
+            all.extend(members(&page[list]).cloned());
         }
         Ok(all)
     }

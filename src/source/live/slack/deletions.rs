@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::{
     Channel, Slack,
-    sweep::{SECOND, parse, ts},
+    sweep::{SECOND, micros, parse, ts},
 };
-use crate::source::live::{DAY, each};
+use crate::source::{json::members, live::DAY};
 
 impl Slack<'_> {
     /// Takes the stored messages in a stretch of a thread, or of the channel itself, for deleted unless they were shown.
@@ -50,6 +50,6 @@ impl Slack<'_> {
             ("limit", "1"),
         ];
         let page = self.client.call("conversations.history", &query)?;
-        Ok(each(&page["messages"]).any(|record| super::sweep::micros(&record["ts"]).is_some_and(|own| own < than)))
+        Ok(members(&page["messages"]).any(|record| micros(&record["ts"]).is_some_and(|own| own < than)))
     }
 }

@@ -9,12 +9,13 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::{Inbox, OpenChat, each, text};
+use super::{Inbox, OpenChat, text};
 use crate::{
     config::SourceSettings,
     http::Secret,
     source::{
         Chat,
+        json::members,
         slack::{
             account,
             record::{Channel, Workspace},
@@ -160,7 +161,7 @@ impl Slack<'_> {
     /// Oldest first.
     fn take_page<'p>(&mut self, page: &'p Value, channel: &Channel, after: i64) -> Result<Vec<&'p Value>> {
         let is_wanted = |record: &&Value| sweep::micros(&record["ts"]).is_none_or(|ts| ts > after);
-        let mut records: Vec<&Value> = each(&page["messages"]).filter(is_wanted).collect();
+        let mut records: Vec<&Value> = members(&page["messages"]).filter(is_wanted).collect();
         records.sort_by_key(|record| sweep::micros(&record["ts"]));
         records.iter().try_for_each(|record| self.take(record, channel))?;
         Ok(records)

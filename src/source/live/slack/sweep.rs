@@ -11,7 +11,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Channel, Refused, Slack};
-use crate::source::live::{DAY, each, time};
+use crate::source::{
+    json::members,
+    live::{DAY, time},
+};
 
 pub const SECOND: i64 = 1_000_000;
 
@@ -78,7 +81,9 @@ impl Slack<'_> {
             let place = self.place(id);
             (place.done, place.sweep) = (Some(sweep.top), None);
             self.inbox.save(&self.places)?;
-            time(sweep.top).into_iter().for_each(|top| self.inbox.reached(&channel.key, top));
+            if let Some(top) = time(sweep.top) {
+                self.inbox.reached(&channel.key, top);
+            }
             if sweep.top >= now {
                 return Ok(());
             }
@@ -149,7 +154,7 @@ impl Slack<'_> {
 }
 
 fn shown(page: &Value) -> impl Iterator<Item = i64> {
-    each(&page["messages"]).filter_map(|record| micros(&record["ts"]))
+    members(&page["messages"]).filter_map(|record| micros(&record["ts"]))
 }
 
 impl Sweep {

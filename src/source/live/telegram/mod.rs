@@ -12,17 +12,18 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Inbox, OpenChat, api::Api, each, text};
+use super::{Inbox, OpenChat, api::Api, text};
 use crate::{
     config::SourceSettings,
     http::Secret,
     model::{Id, Message, Time},
-    source::{Chat, telegram::topic},
+    source::{Chat, json::members, telegram::topic},
 };
 
 const KEPT_FOR: TimeDelta = TimeDelta::hours(24);
-const UPDATES: &str =
-    r#"["message","edited_message","channel_post","edited_channel_post","my_chat_member","message_reaction"]"#;
+/// The kinds of update that are asked for.
+const UPDATES: [&str; 6] =
+    ["message", "edited_message", "channel_post", "edited_channel_post", "my_chat_member", "message_reaction"];
 const PRIVACY_HINT: &str =
     "make the bot an admin there, or turn Group Privacy off with @BotFather and add the bot to the group again";
 
@@ -78,17 +79,18 @@ impl Telegram<'_> {
     }
 
     fn drain(&mut self) -> Result<()> {
+        let kinds = serde_json::to_string(&UPDATES)?;
         let mut offset: Option<String> = None;
         loop {
-            let mut query = vec![("limit", "100"), ("timeout", "0"), ("allowed_updates", UPDATES)];
+            let mut query = vec![("limit", "100"), ("timeout", "0"), ("allowed_updates", kinds.as_str())];
             query.extend(offset.as_deref().map(|offset| ("offset", offset)));
             let updates = self.call("getUpdates", &query)?;
-            let last = each(&updates).filter_map(|update| update["update_id"].as_i64()).next_back();
+            let last = members(&updates).filter_map(|update| update["update_id"].as_i64()).next_back();
             let next = last.map(|last| last.saturating_add(1).to_string());
             if next.is_none() || next == offset {
                 return Ok(());
             }
-            each(&updates).try_for_each(|update| self.take(update))?;
+            members(&updates).try_for_each(|update| self.take(update))?;
             self.inbox.save(&self.place)?;
             if self.inbox.is_trial() {
                 return Ok(());
@@ -98,16 +100,18 @@ impl Telegram<'_> {
     }
 
     fn take(&mut self, update: &Value) -> Result<()> {
-        let kinds =
-            ["message", "edited_message", "channel_post", "edited_channel_post", "my_chat_member", "message_reaction"];
-        let Some((kind, record)) = kinds.into_iter().find_map(|kind| Some((kind, update.get(kind)?))) else {
+        let Some((kind, record)) = UPDATES.into_iter().find_map(|kind| Some((kind, update.get(kind)?))) else {
             return Ok(());
         };
         let Some(group) = record::chat(&record["chat"]) else { return Ok(()) };
         // A group that becomes a supergroup gets another ID.
         let under = |key: &str| Some(Chat { id: Some(record::bare(&record[key])?), ..group.clone() });
-        under("migrate_to_chat_id").iter().for_each(|new| self.inbox.succeed(&group, new));
-        under("migrate_from_chat_id").iter().for_each(|old| self.inbox.succeed(old, &group));
+        if let Some(new) = under("migrate_to_chat_id") {
+            self.inbox.succeed(&group, &new);
+        }
+        if let Some(old) = under("migrate_from_chat_id") {
+            self.inbox.succeed(&old, &group);
+        }
         let open = self.inbox.open(group.clone())?;
         if let Some(chat) = &open {
             let member = self.place.entry(chat.key.clone()).or_default();
@@ -151,7 +155,9 @@ impl Telegram<'_> {
     ) -> Result<Option<OpenChat>> {
         let key = format!("telegram:{}/{number}", group.id.as_deref().unwrap_or_default());
         let known = &mut self.place.entry(key).or_default().name;
-        title.into_iter().for_each(|title| title.clone_into(known));
+        if let Some(title) = title {
+            title.clone_into(known);
+        }
         let chat = topic(group, &number.to_string(), Some(known.as_str()).filter(|title| !title.is_empty()));
         if is_group_read { self.inbox.open_thread(chat) } else { self.inbox.open(chat) }
     }
@@ -208,6 +214,6 @@ fn reacted(mut message: Message, change: &Value) -> Message {
     let Some(account) = record::bare(&change["user"]["id"]) else { return message };
     message.reactions.retain(|reaction| reaction.account != account);
     let author = record::name(&change["user"]).unwrap_or(account.clone());
-    each(&change["new_reaction"]).for_each(|reaction| message.react(text(&reaction["emoji"]), &account, &author));
+    members(&change["new_reaction"]).for_each(|reaction| message.react(text(&reaction["emoji"]), &account, &author));
     message
 }

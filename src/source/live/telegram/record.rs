@@ -7,9 +7,9 @@ use crate::{
     model::{ChatRecord, Id, Message},
     source::{
         Chat,
-        live::{each, text, time},
+        json::{first_text, members},
+        live::{text, time},
         parts,
-        slack::record::first_text,
         telegram::{contact, edition, rich},
     },
 };
@@ -114,7 +114,7 @@ pub fn topic(record: &Value) -> Option<(i64, Option<&str>)> {
 /// The text, and the words of a rich message, a poll, a checklist, a place or a contact.
 fn written(record: &Value) -> String {
     let titles = [&record["text"], &record["caption"], &record["poll"]["question"], &record["checklist"]["title"]];
-    let choices = each(&record["poll"]["options"]).chain(each(&record["checklist"]["tasks"]));
+    let choices = members(&record["poll"]["options"]).chain(members(&record["checklist"]["tasks"]));
     let titles = titles.into_iter().filter_map(Value::as_str).filter(|title| !title.is_empty()).map(str::to_owned);
     let place = ["title", "address"].map(|key| text(&record["venue"][key]).to_owned());
     let others = [rich::blocks(&record["rich_message"]), contact(&record["contact"])].into_iter().chain(place);
@@ -127,7 +127,7 @@ fn with_links(written: &str, entities: &Value) -> String {
     // Offsets count UTF-16 units.
     let mut units: Vec<u16> = written.encode_utf16().collect();
     let end = |link: &Value| usize::try_from(link["offset"].as_u64()?.checked_add(link["length"].as_u64()?)?).ok();
-    let links = each(entities).filter_map(|link| Some((end(link)?, link["url"].as_str()?)));
+    let links = members(entities).filter_map(|link| Some((end(link)?, link["url"].as_str()?)));
     let mut links: Vec<(usize, &str)> = links.filter(|(end, _)| *end <= units.len()).collect();
     links.sort();
     for (end, url) in links.into_iter().rev() {
