@@ -189,3 +189,21 @@ fn the_model_is_offered_and_fetched_only_after_a_yes_of_its_own() {
     assert_has(&read(&studio, FILE), &["agent hook"]);
     assert!(!studio.ok(&["agent", "setup", "claude-code", "--undo", "--yes"]).contains("--download-model"));
 }
+
+#[test]
+fn codex_gets_the_server_unless_its_settings_would_then_declare_one_twice() {
+    const CONFIG: &str = ".codex/config.toml";
+    for (before, is_added) in [
+        ("[mcp_servers.\"daybook\"]\ncommand = \"x\"\n", false),
+        ("[mcp_servers]\ndaybook = { command = \"x\" }\n", false),
+        ("mcp_servers.daybook.command = \"x\"\n", false),
+        ("mcp_servers={other={command=\"x\"}}\n", false),
+        ("# [mcp_servers.daybook]\n", true),
+        ("[mcp_servers.daybook-old]\ncommand = \"x\"\n", true),
+    ] {
+        let studio = crate::agent::memory();
+        studio.export(CONFIG, before);
+        studio.ok(&["agent", "setup", "codex", "--yes"]);
+        assert_eq!(read(&studio, CONFIG) != before, is_added, "{before}");
+    }
+}

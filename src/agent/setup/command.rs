@@ -47,6 +47,11 @@ impl Commands {
         })
     }
 
+    /// The server's arguments without `--vault DIR`.
+    pub fn server_for_any_vault(&self) -> &[String] {
+        &self.server[2..]
+    }
+
     /// Whether a command is this vault's, from wherever daybook was installed then.
     pub fn owns(&self, command: &str) -> bool {
         OURS.captures(command).is_some_and(|found| found[1] == self.vault)

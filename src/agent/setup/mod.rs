@@ -16,13 +16,27 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::transcript::{Tool, repository};
-use crate::{atomic, model::Time, text, vault::Vault};
+use crate::{
+    atomic,
+    model::Time,
+    text::{self, pattern},
+    vault::Vault,
+};
 use command::Commands;
 pub use edit::Change;
 use edit::Settings;
 
 const BACKUP: &str = ".daybook-";
 
+// A line of TOML after which `[mcp_servers.daybook]` would be an error: it declares that server, by a table or by a key,
+// or it lists all the servers in braces.
+pattern!(
+    TOML_SERVER,
+    r#"(?m)^\s*(?:\[\s*)?["']?mcp_servers["']?\s*(?:=|\.\s*["']?daybook["']?\s*[.=\]])"#,
+    r#"|^\s*["']?daybook["']?\s*[.=]"#
+);
+
+/// The changes to one file of a tool's settings.
 #[derive(Serialize)]
 pub struct Plan {
     pub tool: Tool,
@@ -48,7 +62,7 @@ impl Plan {
         let only = if is_usual { repository::of(vault)? } else { only.iter().map(in_full).collect::<Result<_>>()? };
         let commands = Commands::new(vault, &only, everywhere)?;
         // In code repositories one server does for all: it finds the vault of the worktree that it is started in.
-        let arguments = &commands.server[if is_usual && !only.is_empty() { 2 } else { 0 }..];
+        let arguments = if is_usual && !only.is_empty() { commands.server_for_any_vault() } else { &commands.server };
         let (program, (hooks, servers)) = (&commands.program, settings_files(tool)?);
         let mut plan = Plan::of_json(tool, hooks, |settings| {
             settings.install(&commands)?;
@@ -56,10 +70,11 @@ impl Plan {
         })?;
         let server = servers.map(|path| match tool {
             Tool::Codex => Plan::new(tool, path, |text| {
-                let has_one = text.contains("mcp_servers.daybook") || text.contains("mcp_servers =");
-                let change = (!has_one).then(|| Change::server("mcp_servers", program, arguments));
-                let table = change.as_ref().map_or(String::new(), |_| toml_table(program, arguments));
-                Ok((format!("{text}{table}"), Vec::from_iter(change), Vec::new()))
+                if TOML_SERVER.is_match(text) {
+                    return Ok((text.to_owned(), Vec::new(), Vec::new()));
+                }
+                let change = Change::server("mcp_servers", program, arguments);
+                Ok((format!("{text}{}", toml_table(program, arguments)), vec![change], Vec::new()))
             }),
             _ => Plan::of_json(tool, path, |settings| settings.add_server(program, arguments)),
         });
@@ -88,7 +103,9 @@ impl Plan {
         let mut plan = Plan::of_json(tool, hooks, |settings| {
             settings.remove(&commands)?;
             // The server that names no vault stays while another repository's hooks do.
-            forms.extend((!settings.print().contains(" agent hook")).then(|| &commands.server[2..]));
+            if !settings.print().contains(" agent hook") {
+                forms.push(commands.server_for_any_vault());
+            }
             forms.iter().for_each(|arguments| settings.remove_server(program, arguments));
             Ok(())
         })?;
