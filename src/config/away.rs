@@ -1,3 +1,5 @@
+//! A person's `away` and the studio's `holidays`.
+
 use serde::{Deserialize, Deserializer, de::Error};
 use serde_yaml::Value;
 

@@ -37,6 +37,11 @@ pub fn one_or_list<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D
     }
 }
 
+/// Whether the value of a key that ends in `_env` is a name, and not the secret itself. Matrix's tokens look like names.
+pub(super) fn is_variable_name(value: &str) -> bool {
+    !value.is_empty() && !value.starts_with("syt_") && value.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+}
+
 impl Config {
     pub fn load(path: &Path) -> Result<Config> {
         Config::read(path, &text::read(path)?)
@@ -103,7 +108,13 @@ impl Config {
         if self.workdays.is_empty() {
             return Err(file.fault("workdays", "`workdays` is empty; list at least one, such as [mon, tue]"));
         }
-        (self.person_places, self.project_places) = (Places::of(&self.people), Places::of(&self.projects));
+        if self.ping_url_env.as_deref().is_some_and(|name| !is_variable_name(name)) {
+            let cause =
+                "`ping_url_env` must name an environment variable, such as PING_URL; put the URL itself in that";
+            return Err(file.fault("ping_url_env", cause));
+        }
+        self.person_places = Places::of(&self.people);
+        self.project_places = Places::of(&self.projects);
         distinct(file, "people", "person", self.people.iter().map(Named::id))?;
         distinct(file, "projects", "project", self.projects.iter().map(Named::id))?;
         distinct(file, "chats", "chat", self.chats.iter().map(|chat| chat.id.as_str()))?;
@@ -177,6 +188,17 @@ fn unknown(id: &str, what: &str, all: &[impl Named]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_secret_in_the_place_of_a_variables_name_is_refused_and_not_repeated() {
+        for settings in [
+            "ping_url_env: http://127.0.0.1/s3cret",
+            "outputs: [{name: m, type: matrix, base_url: 'http://127.0.0.1', room: '!a', token_env: syt_s3cret}]",
+        ] {
+            let fault = Config::parse(settings).unwrap_err().to_string();
+            assert!(fault.contains("variable") && !fault.contains("s3cret"), "{fault}");
+        }
+    }
 
     #[test]
     fn a_mistake_is_on_its_own_line_although_its_words_come_again() {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Config,
-    load::{listed, one_or_list},
+    load::{is_variable_name, listed, one_or_list},
 };
 use crate::{
     model::{Audience, Diagnostic},
@@ -132,7 +132,7 @@ impl Output {
         if let Some(key) = given.iter().find(|key| !needed.contains(key) && !optional.contains(key)) {
             return Some(format!("has no use for `{key}`; remove it, or change `type`"));
         }
-        if !self.variables().all(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
+        if !self.variables().all(is_variable_name) {
             return Some("has a secret where a name belongs; a key that ends in _env names a variable".to_owned());
         }
         let schemes = if self.r#type == OutputType::Mail { ["smtps", "smtp"] } else { ["https", "http"] };
@@ -174,10 +174,12 @@ impl Config {
         let mut names = HashSet::new();
         for (index, output) in self.outputs.iter().enumerate() {
             let name = &output.name;
-            let cause = match () {
-                _ if name.trim().is_empty() || name == ALL_OUTPUTS => Some("needs another name".to_owned()),
-                _ if !names.insert(name) => Some("is listed twice; rename or remove one".to_owned()),
-                _ => output.service_fault().or(output.audience_fault().map(str::to_owned)),
+            let cause = if name.trim().is_empty() || name == ALL_OUTPUTS {
+                Some("needs another name".to_owned())
+            } else if !names.insert(name) {
+                Some("is listed twice; rename or remove one".to_owned())
+            } else {
+                output.service_fault().or(output.audience_fault().map(str::to_owned))
             };
             if let Some(cause) = cause {
                 return Err(file.fault(&format!("outputs/{index}/name"), format!("the output `{name}` {cause}")));

@@ -1,3 +1,5 @@
+//! Finds a person or a project by its id without a search.
+
 use std::fmt;
 
 use super::Named;

@@ -1,3 +1,5 @@
+//! The settings under `prices`.
+
 use serde::{Deserialize, Deserializer, de::Error};
 
 /// What a model costs, in US dollars a million tokens.

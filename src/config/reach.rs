@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use super::{Config, Output, ReaderSettings, ReaderType, SourceSettings, or_empty};
+use super::{Config, Output, ReaderSettings, SourceSettings, or_empty};
 
 const READER: &str = "reader";
 const SOURCE: &str = "source ";
@@ -58,7 +58,7 @@ impl Reach {
 
     fn of(keys: Keys, vault: &Path) -> Reach {
         let mut all = BTreeMap::new();
-        if !matches!(keys.reader.r#type, ReaderType::Builtin | ReaderType::Fast) {
+        if keys.reader.is_model() {
             all.insert(READER.to_owned(), fields(&keys.reader));
         }
         for source in &keys.sources {

@@ -1,5 +1,9 @@
+//! The settings under `reader`.
+
 use reqwest::Url;
 use serde::{Deserialize, Serialize};
+
+use super::load::is_variable_name;
 
 /// Which reader labels messages. One flat struct serves every type, because errors inside a tagged enum lose their line.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -138,8 +142,6 @@ impl ReaderSettings {
     }
 
     fn bad_value(&self) -> Option<(&'static str, String)> {
-        let is_variable =
-            |name: &String| !name.is_empty() && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
         // Some services' keys are letters, digits and underscores too, but long and in mixed case.
         let is_key = |name: &String| name.len() > 30 && name.bytes().any(|b| b.is_ascii_lowercase());
         first_fault([
@@ -155,7 +157,7 @@ impl ReaderSettings {
             ),
             (
                 "key_env",
-                self.key_env.as_ref().is_some_and(|name| !is_variable(name) || is_key(name)),
+                self.key_env.as_ref().is_some_and(|name| !is_variable_name(name) || is_key(name)),
                 "`key_env` takes the name of an environment variable, such as MODEL_KEY, and never the key itself",
             ),
             ("key_file", self.key_env.is_some() && self.key_file.is_some(), "`key_env` is set too; keep one of them"),

@@ -4,7 +4,7 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::load::or_empty;
+use super::load::{is_variable_name, or_empty};
 use crate::model::{Date, is_writable};
 
 /// One flat struct serves every type, because errors inside a tagged enum lose their line.
@@ -93,13 +93,9 @@ impl SourceSettings {
     }
 
     fn bad_value(&self) -> Option<String> {
-        let is_name = |name: &String| {
-            let is_matrix_token = name.starts_with("syt_");
-            !name.is_empty() && !is_matrix_token && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
-        };
         let schemes = if self.r#type == SourceType::Imap { ["imaps", "imap"] } else { ["https", "http"] };
         let address = self.base_url.as_deref().map(|url| url.split_once("://").unwrap_or_default());
-        if !self.token_env.iter().chain(&self.password_env).all(is_name) {
+        if !self.token_env.iter().chain(&self.password_env).all(|name| is_variable_name(name)) {
             Some("must name an environment variable, such as WORK_TOKEN; put the secret itself in that".into())
         } else if address.is_some_and(|(scheme, rest)| !schemes.contains(&scheme) || rest.is_empty()) {
             Some(format!("has a `base_url` that is no address; write one that starts with {}://", schemes[0]))
