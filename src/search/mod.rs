@@ -152,13 +152,10 @@ fn hits(index: &Index, rows: &[i64], limit: usize) -> Result<Vec<Hit>> {
         match &hit.id {
             None if hit.path.ends_with(PROSE) && is_said_enough() => {}
             Some(id) if !seen.insert(id.clone()) => {}
-            Some(id) => hits.push(
-                index
-                    .copies(id)?
-                    .into_iter()
-                    .find(|row| matched.contains(row))
-                    .map_or(Ok(hit), |row| index.hit(row))?,
-            ),
+            Some(id) => match index.copies(id)?.into_iter().find(|row| matched.contains(row)) {
+                Some(best) => hits.push(index.hit(best)?),
+                None => hits.push(hit),
+            },
             None => hits.push(hit),
         }
     }

@@ -76,6 +76,7 @@ impl Model {
     /// From the folder that `DAYBOOK_MODEL` or the settings name, else the downloaded one if there is one.
     pub fn find(vault: &Vault, config: &Config) -> Result<Option<Model>> {
         let named = env::var_os("DAYBOOK_MODEL")
+            .filter(|folder| !folder.is_empty())
             .map(PathBuf::from)
             .or(config.search_model.as_ref().map(|folder| vault.path(folder)));
         let Some(folder) = named.clone().or_else(own_folder) else { return Ok(None) };

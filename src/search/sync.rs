@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Changes whenever passages are made in another way, so that an older index is made again.
-const EDITION: &str = " 4";
+const EDITION: &str = " 5";
 
 /// Returns a note for each thing that could not be searched.
 pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>> {
@@ -52,27 +52,41 @@ pub fn sync(index: &Index, vault: &Vault, config: &Config) -> Result<Vec<String>
 
     known.keys().filter(|path| !stamps.contains_key(*path)).try_for_each(|gone| index.remove(gone))?;
     let daily_notes = vault.daily_notes();
-    let (mut notes, mut locked) = (Vec::new(), 0);
-    for batch in changed.chunks(256) {
-        let read = |(path, _): &(&String, &String)| {
-            let file = prose.get(*path).cloned().unwrap_or_else(|| vault.path(path));
-            let on_disk = || path.ends_with(".md").then(|| text::read(&file).ok()).flatten();
-            let text = unmerged.get(*path).cloned().or_else(on_disk);
-            text.map_or(Vec::new(), |text| passage::of_document(path, &text, daily_notes.day_of(path), &studio))
+    // `None` for a document that cannot be read.
+    let passages_of = |path: &str| {
+        let text = match unmerged.get(path) {
+            Some(text) => text.clone(),
+            None if !path.ends_with(".md") => return Some(Vec::new()),
+            None => text::read(&prose.get(path).cloned().unwrap_or_else(|| vault.path(path))).ok()?,
         };
-        for ((path, stamp), passages) in batch.iter().zip(batch.par_iter().map(read).collect::<Vec<_>>()) {
-            match if **path == Private::Archive.path() { sync_messages(index, vault, &studio, is_all)? } else { None } {
-                Some(note) => notes.push(note),
-                // It is left unknown, so that every search says so.
-                None if passages.is_empty() && vault.is_locked(path) => locked += index.remove(path).map(|()| 1)?,
-                None => index.put(path, false, stamp, &passages)?,
+        Some(passage::of_document(path, &text, daily_notes.day_of(path), &studio))
+    };
+    // What cannot be read is left unknown to the index, so that every search says so.
+    let (mut notes, mut locked, mut unreadable) = (Vec::new(), 0, Vec::new());
+    for batch in changed.chunks(256) {
+        let read: Vec<_> = batch.par_iter().map(|(path, _)| passages_of(path)).collect();
+        for (&(path, stamp), passages) in batch.iter().zip(read) {
+            if *path == archive
+                && let Some(note) = sync_messages(index, vault, &studio, is_all)?
+            {
+                notes.push(note);
+            } else if let Some(passages) = passages {
+                index.put(path, false, stamp, &passages)?;
+            } else {
+                index.remove(path)?;
+                if vault.is_locked(path) { locked += 1 } else { unreadable.push(path) }
             }
         }
     }
     transaction.commit()?;
-    let unsearched =
-        || format!("git-crypt has {} locked and unsearched; run `git-crypt unlock`", count(locked, "file"));
-    notes.extend((locked > 0).then(unsearched));
+    if locked > 0 {
+        notes.push(format!("git-crypt has {} locked and unsearched; run `git-crypt unlock`", count(locked, "file")));
+    }
+    if let [first, others @ ..] = &unreadable[..] {
+        let more =
+            if others.is_empty() { String::new() } else { format!(", nor {}", count(others.len(), "other file")) };
+        notes.push(format!("{first} was not searched{more}; check its permissions, and save it as UTF-8"));
+    }
     Ok(notes)
 }
 
