@@ -11,8 +11,9 @@ use crate::{
     markdown::Document,
     model::{
         Date, Diagnostic, Time,
-        words::{count, nearest, split},
+        words::{count, nearest},
     },
+    text::pattern,
     vault::NOTES,
 };
 
@@ -84,6 +85,7 @@ pub struct Note {
     pub stale_on: Option<String>,
 }
 
+/// All that `agent-memory/` holds on this branch.
 pub struct Notes {
     /// Newest first.
     pub all: Vec<Note>,
@@ -135,7 +137,7 @@ impl Note {
     /// Whether the two give one key different values. One vault may serve repositories that each have the key.
     pub fn disagrees_with(&self, other: &Note) -> bool {
         let is_apart = self.repository.is_some() && other.repository.is_some() && self.repository != other.repository;
-        let has_its_key = self.key.as_ref().zip(other.key.as_ref()).is_some_and(|(a, b)| split(a) == split(b));
+        let has_its_key = self.key.as_ref().zip(other.key.as_ref()).is_some_and(|(a, b)| key_words(a) == key_words(b));
         has_its_key && self.value != other.value && !is_apart
     }
 
@@ -147,6 +149,13 @@ impl Note {
     pub fn line_of(&self, key: &str) -> usize {
         Document::parse(&self.text).front.line_of(key).unwrap_or(1)
     }
+}
+
+/// What two spellings of one key have in common: `db.port` is `DB port`, but `C++ version` is not `C# version`.
+pub(super) fn key_words(key: &str) -> String {
+    pattern!(WORD, r"[\p{Alphabetic}\p{N}]+[+#]*|\p{So}");
+    let key = key.to_lowercase().replace(['\'', '’'], "");
+    WORD.find_iter(&key).map(|word| word.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 pub fn broken_front(path: &str, error: &serde_yaml::Error) -> Diagnostic {

@@ -25,6 +25,7 @@ const LONGEST_SUMMARY: usize = 200;
 /// The most changed files that a snapshot lists by itself.
 const MOST_FILES: usize = 20;
 
+/// A note as it was given, before it is checked and masked.
 #[derive(Default)]
 pub struct Draft {
     pub r#type: NoteType,
@@ -78,7 +79,7 @@ pub fn remember(memory: &Memory, mut draft: Draft) -> Result<Remembered> {
     for old in replaced.iter().filter(|old| old.path != note.path) {
         mark(&writer, old, Mark::Stale(Some(&reason)))?;
     }
-    let rivals = notes.active().filter(|old| old.disagrees_with(&note) && old.at(memory) <= note.created);
+    let rivals = outdated_by(memory, &notes, &note).into_iter();
     let doubt = |old: &Note| {
         format!("note {} had this key as `{}`, and is now stale", old.id(), old.value.as_deref().unwrap_or_default())
     };
@@ -124,9 +125,23 @@ pub(super) fn keep(memory: &Memory, writer: &Writer, notes: &Notes, mut note: No
         // So is a finding whose key has had another value since.
         _ => notes.active().take_while(|old| !old.disagrees_with(&note)).find(is_same),
     };
-    if let Some(known) = known {
-        return Ok((known.clone(), false));
+    let (note, is_new) = match known {
+        Some(known) => (known.clone(), false),
+        None => (write_new(memory, writer, notes, note)?, true),
+    };
+    for old in outdated_by(memory, notes, &note) {
+        mark(writer, old, Mark::Stale(Some(&format!("replaced by note {}", note.id()))))?;
     }
+    Ok((note, is_new))
+}
+
+/// The active notes that give this one's key an older value.
+fn outdated_by<'n>(memory: &Memory, notes: &'n Notes, note: &Note) -> Vec<&'n Note> {
+    notes.active().filter(|old| old.disagrees_with(note) && old.at(memory) <= note.at(memory)).collect()
+}
+
+/// Returns the note with its path and its text.
+fn write_new(memory: &Memory, writer: &Writer, notes: &Notes, mut note: Note) -> Result<Note> {
     // Notes of the same second keep the order in which they were written.
     while note.created.is_some() && notes.all.iter().any(|old| old.created == note.created) {
         note.created = note.created.map(|at| at + TimeDelta::seconds(1));
@@ -144,10 +159,7 @@ pub(super) fn keep(memory: &Memory, writer: &Writer, notes: &Notes, mut note: No
         }
     }
     writer.write(&note.path, &note.text)?;
-    for old in notes.active().filter(|old| old.disagrees_with(&note) && old.at(memory) <= note.created) {
-        mark(writer, old, Mark::Stale(Some(&format!("replaced by note {}", note.id()))))?;
-    }
-    Ok((note, true))
+    Ok(note)
 }
 
 fn print(note: &Note) -> String {

@@ -28,7 +28,7 @@ pub struct Marked {
     pub changed: bool,
 }
 
-/// Nothing is marked unless every name is a note's, but a conversation's bullet is struck out at once.
+/// Nothing is marked unless every name is a note's or, for a stale one, that of a conversation's bullet.
 pub fn set_status(memory: &Memory, names: &[String], to: Mark) -> Result<Vec<Marked>> {
     let (names, struck) =
         if matches!(to, Mark::Active) { (names.to_vec(), Vec::new()) } else { strike(memory, names)? };
@@ -36,19 +36,25 @@ pub fn set_status(memory: &Memory, names: &[String], to: Mark) -> Result<Vec<Mar
     notes.find_all(&names)?.into_iter().map(|note| mark(&writer, note, to)).chain(struck.into_iter().map(Ok)).collect()
 }
 
-/// Strikes out the bullets that these name. Returns the other names, and the bullets.
+/// Strikes out the bullets that these name, unless a name fits nothing. Returns the notes' names, and the bullets.
 pub(super) fn strike(memory: &Memory, names: &[String]) -> Result<(Vec<String>, Vec<Marked>)> {
-    let (notes, mut others, mut struck) = (Notes::load(memory)?, Vec::new(), Vec::new());
+    let notes = Notes::load(memory)?;
+    let (mut of_notes, mut marks) = (Vec::new(), Vec::new());
     for name in names {
-        match if notes.find(name).is_ok() { None } else { block::strike(memory, name)? } {
-            Some(file) => {
-                let path = format!("{file}#^{}", name.rsplit('^').next().unwrap_or_default());
-                struck.push(Marked { path, status: NoteStatus::Stale, changed: true });
-            }
-            None => others.push(name.clone()),
+        let mark = name.rsplit('^').next().unwrap_or_default();
+        match notes.find(name) {
+            Ok(_) => of_notes.push(name.clone()),
+            Err(_) if !mark.is_empty() && block::has_bullet(memory, mark)? => marks.push(mark),
+            Err(unknown) => return Err(unknown),
         }
     }
-    Ok((others, struck))
+    let mut struck = Vec::new();
+    for mark in marks {
+        if let Some(file) = block::strike(memory, mark)? {
+            struck.push(Marked { path: format!("{file}#^{mark}"), status: NoteStatus::Stale, changed: true });
+        }
+    }
+    Ok((of_notes, struck))
 }
 
 /// Returns the notes' paths.

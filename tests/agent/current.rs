@@ -112,3 +112,46 @@ fn a_keys_new_value_keeps_its_pin() {
     remember(&studio, &["finding", "Render at 25 fps", "--key", "fps", "--value", "25"]);
     assert_has(&studio.ok(&["agent", "brief", "port"]), &["Standing rules and preferences\n- finding: Render at 25"]);
 }
+
+#[test]
+fn a_date_is_read_in_the_studios_order() {
+    let studio = memory();
+    studio.write("daybook.yaml", "timezone: America/New_York\n");
+    remember(studio.at("01 12:00"), &["context", "The licence review is due 5/12"]);
+    assert_has(&studio.at("29 12:00").ok(&["agent", "brief"]), &["Check: 2026-05-12 has passed"]);
+}
+
+#[test]
+fn a_value_retires_the_older_ones_of_its_own_key_also_when_it_is_said_again() {
+    let studio = memory();
+    let finding =
+        |key: &str, value: &str| remember(&studio, &["finding", "The version", "--key", key, "--value", value]);
+    let first = finding("C++ version", "20");
+    finding("C# version", "12");
+    assert_has(&studio.read(&first), &["status: active"]);
+
+    let merged = "agent-memory/merged.md";
+    studio.write(merged, "---\ntype: finding\nsummary: Old\ndate: 2020-01-01\nkey: c++.version\nvalue: '17'\n---\n");
+    assert_eq!(finding("C++ version", "20"), first);
+    assert_has(&studio.read(merged), &["status: stale"]);
+}
+
+#[test]
+fn a_mistyped_name_leaves_a_conversations_decision_standing() {
+    let (studio, day) = (memory(), "sessions/2026-05-13.md");
+    let block = "## 10:00 Codex\n\nProject: shop · ID: `codex:abcd`\n\n### Decisions\n\n- Use Postgres ^abc123\n";
+    studio.write(day, block);
+    studio.fails(&["agent", "remember", "decision", "Use SQLite", "--replaces", "abc123", "--replaces", "nosuch"]);
+    studio.fails(&["agent", "stale", "abc123", "nosuch"]);
+    assert_eq!(studio.read(day), block);
+}
+
+#[test]
+fn a_file_that_is_not_text_is_not_passed_over_in_silence() {
+    let studio = memory();
+    studio.write("sessions/2026-05-13.md", b"caf\xe9 zebra");
+    assert_has(&studio.ok(&["agent", "brief"]), &["not text: 1 file in sessions/"]);
+    for _ in 0..2 {
+        assert_has(&studio.run(&["search", "zebra"]).err, &["sessions/2026-05-13.md was not searched"]);
+    }
+}

@@ -20,7 +20,10 @@ use super::{
 use crate::{
     journal,
     markdown::{self, Document},
-    model::{Date, Reporter, add_days, words::shorten},
+    model::{
+        Reporter, add_days,
+        words::{count, shorten},
+    },
     pass::RunContext,
     source::secrets::mask,
     text::pattern,
@@ -53,7 +56,8 @@ pub fn brief(memory: &Memory, topic: &str, budget: usize) -> Result<Brief> {
     ensure!(budget >= LEAST_BUDGET, "a budget of {budget} bytes holds nothing; give at least {LEAST_BUDGET}");
     let warnings = Warnings::default();
     let (mirrors, outdated) = mirror::for_brief(memory)?;
-    let (own, (pages, faults)) = (Notes::load(memory)?, orientation::pages(memory));
+    let own = Notes::load(memory)?;
+    let (pages, faults) = orientation::pages(memory);
     faults.iter().chain(&own.faults).map(ToString::to_string).chain(outdated).for_each(|text| warnings.warn(&text));
     // A hook queues for the checkout in which it was set up, whichever worktree the conversation was in.
     let siblings = warnings.or_none(memory.vault.siblings());
@@ -64,7 +68,11 @@ pub fn brief(memory: &Memory, topic: &str, budget: usize) -> Result<Brief> {
     let elsewhere = warnings.or_none(memory.vault.elsewhere());
     let here = memory.workplace().ok().flatten().and_then(|(git, _)| git.name().ok()?);
 
-    let (sessions, _) = warnings.or_none(memory.vault.texts_in(SESSIONS));
+    let (sessions, unreadable) = warnings.or_none(memory.vault.texts_in(SESSIONS));
+    if !unreadable.is_empty() {
+        warnings
+            .warn(&format!("not read, being locked or not text: {} in {SESSIONS}/", count(unreadable.len(), "file")));
+    }
     let blocks = block::with_unmerged(&sessions, &elsewhere);
     let said = blocks.iter().flat_map(|block| work::said_in(memory, block, here.as_deref()));
     let all = notes::with_unmerged(memory, own.all.into_iter().chain(said).collect(), &elsewhere);
@@ -87,7 +95,7 @@ pub fn brief(memory: &Memory, topic: &str, budget: usize) -> Result<Brief> {
 
     let warnings = warnings.0.take();
     let mut sections = vec![section("Warnings", warnings.iter().map(|text| format!("- {text}")), 2, "daybook check")];
-    sections.extend(pages.iter().map(|page| orientation(page, memory.today())));
+    sections.extend(pages.iter().map(|page| orientation(memory, page)));
     sections.extend(standing.into_iter().chain(chosen).chain(plan).chain(jots));
     sections.extend(mirrors.into_iter().map(|mirror| section(&mirror.title(), mirror.lines, 3, &mirror.path)));
     let (text, left_out) = fit::fit(&sections, budget - top.len());
@@ -119,11 +127,11 @@ fn section(title: &str, items: impl IntoIterator<Item = String>, weight: usize, 
     BudgetedSection { title: printable(title), items, weight, rest: rest.to_owned() }
 }
 
-fn orientation(page: &Page, today: Date) -> BudgetedSection {
+fn orientation(memory: &Memory, page: &Page) -> BudgetedSection {
     let (statements, mut under) = (page.statements(), "");
     let item = |said: &Statement, is_first: bool| {
         let title = if is_first && !said.under.is_empty() { format!("{}:\n", said.under) } else { String::new() };
-        let doubt = passed_in_page(page, said, today).map_or(String::new(), |day| format!(" [{day} has passed]"));
+        let doubt = passed_in_page(memory, page, said).map_or(String::new(), |day| format!(" [{day} has passed]"));
         format!("{title}{}{doubt}", said.text)
     };
     let items = statements.iter().map(|said| item(said, std::mem::replace(&mut under, &said.under) != said.under));

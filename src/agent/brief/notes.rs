@@ -13,8 +13,10 @@ use crate::{
     vault::{BranchFile, MEMORY, NOTES, layout},
 };
 
-/// How many notes on the topic come with their bodies, and how much of each.
-const IN_FULL: (usize, usize) = (5, 400);
+/// How many notes on the topic come with their bodies.
+const IN_FULL: usize = 5;
+/// In characters.
+const LONGEST_BODY: usize = 400;
 /// How many paragraphs of the owner's pages compete with the notes.
 const PARAGRAPHS: usize = 30;
 const REST: &str = "daybook search WORDS";
@@ -56,13 +58,13 @@ pub fn sections(memory: &Memory, all: &[Note], topic: &str) -> Result<(Vec<Budge
             false => format!("Notes on “{}”{hint}", shorten(topic, 60)),
         };
     }
-    let in_full = IN_FULL.0.min(found.len());
+    let in_full = IN_FULL.min(found.len());
     let rules: Vec<usize> = (0..notes.len()).filter(|nth| notes[*nth].is_lasting() && !found.contains(nth)).collect();
     if found.is_empty() {
         // The newest of each type in turn, so that no type crowds out another.
         found.extend((0..without_pages).filter(|nth| !rules.contains(nth)));
         found.sort_by_cached_key(|&nth| notes[..nth].iter().filter(|it| it.r#type == notes[nth].r#type).count());
-        found.truncate(if topic.is_empty() { 200 } else { IN_FULL.0 });
+        found.truncate(if topic.is_empty() { 200 } else { IN_FULL });
     }
     let wordings: Vec<Wording> = notes.iter().map(Wording::of_note).collect();
     let item = |(place, &nth): (usize, &usize)| {
@@ -75,11 +77,11 @@ pub fn sections(memory: &Memory, all: &[Note], topic: &str) -> Result<(Vec<Budge
         let rival = notes[..nth].iter().find(|later| later.disagrees_with(note));
         let doubts = [
             rival.and_then(|it| Some(format!("a newer value is `{}` [{}]", it.value.as_ref()?, origin(it)))),
-            passed_in_note(note, memory.today()).map(|day| format!("{day} has passed")),
+            passed_in_note(memory, note).map(|day| format!("{day} has passed")),
             reverser.map(|at| format!("may be reversed by “{}” [{}]", notes[at].summary, origin(&notes[at]))),
         ];
         let doubts: String = doubts.iter().flatten().map(|doubt| format!("\n  Check: {doubt}")).collect();
-        let body = Some(shorten(&note.body, IN_FULL.1)).filter(|body| place < in_full && !body.is_empty());
+        let body = Some(shorten(&note.body, LONGEST_BODY)).filter(|body| place < in_full && !body.is_empty());
         format!("{}{doubts}{}", line(note), body.map_or(String::new(), |body| format!("\n  {body}")))
     };
     let sections = vec![

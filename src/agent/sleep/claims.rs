@@ -4,11 +4,12 @@ use super::{Change, Doubt, Trouble};
 use crate::{
     agent::{
         Note,
+        note::key_words,
         orientation::{Page, Statement},
         revision::Wording,
     },
     markdown,
-    model::words::{shorten, split},
+    model::words::shorten,
 };
 
 /// A line of an orientation file, or a note.
@@ -59,7 +60,7 @@ fn of_note(note: &Note) -> Claim<'_> {
 }
 
 fn pair(key: &str, value: &str) -> (String, String) {
-    (split(key).join(" "), value.trim().trim_end_matches('.').to_lowercase())
+    (key_words(key), value.trim().trim_end_matches('.').to_lowercase())
 }
 
 impl Claim<'_> {

@@ -27,20 +27,20 @@ const HABITS: [&str; 5] = ["every", "each", "always", "weekly", "monthly"];
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 pub fn passed(memory: &Memory, pages: &[Page], notes: &[&Note]) -> Vec<Doubt> {
-    let (today, mut doubts) = (memory.today(), Vec::new());
+    let mut doubts = Vec::new();
     let doubt = |place: (&str, usize), text: &str, day: Date, hint: &str| {
         Doubt::new(Trouble::PassedDate, place, &format!("{day} has passed: “{}”", shorten(text, 100)), hint)
     };
     for page in pages {
         for said in &page.statements() {
-            if let Some(day) = passed_in_page(page, said, today) {
+            if let Some(day) = passed_in_page(memory, page, said) {
                 let found = doubt((&page.path, said.line), &said.text, day, "update the line, or take it out");
                 doubts.push(found.offering(Change::retire(page, said.line)));
             }
         }
     }
     for note in notes {
-        if let Some(day) = passed_in_note(note, today) {
+        if let Some(day) = passed_in_note(memory, note) {
             let hint = format!("if it is over, run `daybook agent stale {}`", note.id());
             let stale = Change::stale(&[note], format!("{day} has passed"));
             doubts.push(doubt((&note.path, note.line_of("summary")), &note.summary, day, &hint).offering(stale));
@@ -49,24 +49,26 @@ pub fn passed(memory: &Memory, pages: &[Page], notes: &[&Note]) -> Vec<Doubt> {
     doubts
 }
 
-pub fn passed_in_page(page: &Page, said: &Statement, today: Date) -> Option<Date> {
-    let day = awaited(&said.text, None, today, page.topic.name == "now");
+pub fn passed_in_page(memory: &Memory, page: &Page, said: &Statement) -> Option<Date> {
+    let today = memory.today();
+    let day = awaited(&said.text, None, today, memory.config.day_first(), page.topic.name == "now");
     day.filter(|&day| day < today && !said.is_code && !page.is_lasting(said))
 }
 
-pub fn passed_in_note(note: &Note, today: Date) -> Option<Date> {
-    let day = awaited(&note.summary, note.date, today, false);
+pub fn passed_in_note(memory: &Memory, note: &Note) -> Option<Date> {
+    let today = memory.today();
+    let day = awaited(&note.summary, note.date, today, memory.config.day_first(), false);
     day.filter(|&day| day < today && Some(day) >= note.date && !note.is_lasting())
 }
 
 /// The last day that a line looks forward to. Without the day it was `written`, "Friday" names no day, and "3 May" is
 /// the one nearest to today. In a `plan`, any date does that is not told as past.
-fn awaited(text: &str, written: Option<Date>, today: Date, is_plan: bool) -> Option<Date> {
+fn awaited(text: &str, written: Option<Date>, today: Date, day_first: bool, is_plan: bool) -> Option<Date> {
     if has_any(text, &HABITS) {
         return None;
     }
     let is_ahead = has_any(text, &AHEAD) || (is_plan && !has_any(text, &BEHIND));
-    let found = mentions(text, written.unwrap_or(today).and_time(NaiveTime::MIN), true);
+    let found = mentions(text, written.unwrap_or(today).and_time(NaiveTime::MIN), day_first);
     let days = found.into_iter().filter_map(|mention| {
         let (before, words) = (split(&text[..mention.span.start]), split(&text[mention.span]));
         let is_limit = before.last().into_iter().chain(words.first()).any(|word| LIMITS.contains(&&**word));
@@ -102,7 +104,7 @@ mod tests {
             ("Timesheets are due every Friday", "05-11", false, ""),
             ("The backup runs on Friday", "05-11", false, ""),
         ] {
-            assert_eq!(awaited(text, day(written), day("05-29").unwrap(), is_plan), day(expected), "{text}");
+            assert_eq!(awaited(text, day(written), day("05-29").unwrap(), true, is_plan), day(expected), "{text}");
         }
     }
 }

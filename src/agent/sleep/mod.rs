@@ -62,7 +62,8 @@ impl Doubt {
 
 /// Changes nothing.
 pub fn review(memory: &Memory) -> Result<Vec<Doubt>> {
-    let (notes, (pages, faults)) = (Notes::load(memory)?, orientation::pages(memory));
+    let notes = Notes::load(memory)?;
+    let (pages, faults) = orientation::pages(memory);
     let is_all_read = faults.is_empty();
     let mut doubts: Vec<Doubt> = faults.into_iter().chain(notes.faults.iter().cloned()).map(broken).collect();
     let pages: Vec<Page> = pages.into_iter().filter(|page| page.fault().is_none()).collect();

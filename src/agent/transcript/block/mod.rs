@@ -12,6 +12,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use anyhow::Result;
 use chrono::NaiveTime;
+use regex::Regex;
 
 use super::{Conversation, Key, Tokens, UNKNOWN, Usage, grouped, likeness::Gist, summary::SummaryPart};
 use crate::{
@@ -53,6 +54,7 @@ pub struct Block {
     figures: Option<String>,
 }
 
+/// A bullet of a block or of a snapshot.
 #[derive(Clone)]
 pub struct Point {
     pub section: SummaryPart,
@@ -76,18 +78,33 @@ pub fn save(pass: &mut Pass, memory: &Memory, path: &str, text: String) -> Resul
     Ok(())
 }
 
+/// Whether any worktree has a bullet with this mark.
+pub fn has_bullet(memory: &Memory, mark: &str) -> Result<bool> {
+    let bullet = bullet_with(mark)?;
+    for memory in memory.with_siblings()? {
+        if memory.vault.texts_in(SESSIONS)?.0.values().any(|text| bullet.is_match(text)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// Strikes out the bullet with this mark, in whichever worktree has it. Returns its file's path, if there is one.
-pub fn strike(memory: &Memory, typed: &str) -> Result<Option<String>> {
-    let mark = regex::escape(typed.rsplit('^').next().unwrap_or_default());
-    let (bullet, mut found) =
-        (regex::Regex::new(&format!(r"(?m)^- (?:\[.\] )?(?:~~)?(.*?)(?:~~)? (\^{mark})\b"))?, None);
-    for memory in memory.with_siblings()?.iter().filter(|_| !mark.is_empty()) {
+pub fn strike(memory: &Memory, mark: &str) -> Result<Option<String>> {
+    let bullet = bullet_with(mark)?;
+    let mut found = None;
+    for memory in memory.with_siblings()? {
         for (path, _) in memory.vault.texts_in(SESSIONS)?.0.into_iter().filter(|(_, text)| bullet.is_match(text)) {
             memory.writer()?.edit(&path, |text| bullet.replace_all(text, "- ~~${1}~~ ${2}").into_owned())?;
             found = Some(path);
         }
     }
     Ok(found)
+}
+
+/// Captures the bullet's words and its mark.
+fn bullet_with(mark: &str) -> Result<Regex> {
+    Ok(Regex::new(&format!(r"(?m)^- (?:\[.\] )?(?:~~)?(.*?)(?:~~)? (\^{})\b", regex::escape(mark)))?)
 }
 
 /// Where a merge has left a conversation twice, its fuller block stands.
