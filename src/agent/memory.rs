@@ -120,6 +120,7 @@ impl Writer<'_> {
         const MARK: &str = "\u{feff}";
         let Memory { vault, .. } = self.memory;
         self.memory.refuse_links(path)?;
+        // This fails in a locked clone, where the file would be committed in the clear.
         self.memory.is_encrypted(path)?;
         let is_marked = atomic::read(&vault.path(path))?.is_some_and(|old| old.starts_with(MARK.as_bytes()));
         let text = format!("{}{text}", if is_marked { MARK } else { "" });

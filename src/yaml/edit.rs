@@ -54,7 +54,10 @@ impl Edit {
                     let found = members.iter().position(|member| id_of(member).as_ref() == Some(step));
                     match (found, &self.value) {
                         (None, None) => return Ok(()),
-                        (Some(index), None) if is_last => return Ok(_ = members.remove(index)),
+                        (Some(index), None) if is_last => {
+                            members.remove(index);
+                            return Ok(());
+                        }
                         (Some(index), _) => (&mut members[index], ""),
                         (None, Some(_)) => {
                             (members.push_mut(Mapping::from_iter([(ID.into(), step.as_str().into())]).into()), "")
@@ -63,7 +66,8 @@ impl Edit {
                 }
                 Value::Mapping(map) => {
                     if self.value.is_none() && (is_last || !map.contains_key(step)) {
-                        return Ok(_ = map.shift_remove(step));
+                        map.shift_remove(step);
+                        return Ok(());
                     }
                     (map.entry(step.as_str().into()).or_insert(Value::Null), step.as_str())
                 }
@@ -100,7 +104,9 @@ pub fn edit(source: &str, edits: &[Edit]) -> Result<String> {
     }
     let line_end = ["\r\n", "\r"].into_iter().find(|end| source.contains(end)).unwrap_or("\n");
     let mut text = source.replace(line_end, "\n");
-    text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
     let text = bring_to(text, &wanted, size(&old) + size(&wanted))
         .context("its layout cannot be kept through this change, as with anchors or tags; make the change by hand")?;
     Ok(text.replace('\n', line_end))

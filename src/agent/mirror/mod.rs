@@ -20,9 +20,10 @@ use crate::{
 use source::Source;
 
 /// How long a brief waits for a repository, and how long the user does.
-const PATIENCE: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(300)];
+const BRIEF_TIMEOUT: Duration = Duration::from_secs(5);
+const USER_TIMEOUT: Duration = Duration::from_secs(300);
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Mirror {
     pub name: String,
     pub path: String,
@@ -106,14 +107,13 @@ pub fn add(memory: &Memory, typed: &str, name: Option<&str>, owner: Option<&str>
     let owner = owner.map(one_line).or(old.map(|old| old.owner)).or(memory.config.owner.clone()).or(user);
     let owner = owner.or_else(|| std::env::var("USER").ok()).filter(|owner| !owner.is_empty());
     let owner = owner.context("a mirror needs someone who answers for it; name them with --owner")?;
-    let (revision, lines) = Default::default();
-    let mirror = Mirror { name: short, path, source: recorded, revision, owner, changed: false, error: None, lines };
-    mirror.refresh(memory, PATIENCE[1]).and_then(|mirror| trust(memory, &mirror).map(|()| mirror))
+    let mirror = Mirror { name: short, path, source: recorded, owner, ..Mirror::default() };
+    refresh_and_trust(memory, &mirror)
 }
 
 /// Refreshes every mirror because the user asked. Also returns a warning for each that could not be.
 pub fn refresh_all(memory: &Memory) -> Result<(Vec<Mirror>, Vec<String>)> {
-    each(memory, |mirror| mirror.refresh(memory, PATIENCE[1]).and_then(|fresh| trust(memory, mirror).map(|()| fresh)))
+    each(memory, |mirror| refresh_and_trust(memory, mirror))
 }
 
 pub(super) fn for_brief(memory: &Memory) -> Result<(Vec<Mirror>, Vec<String>)> {
@@ -124,7 +124,7 @@ pub(super) fn for_brief(memory: &Memory) -> Result<(Vec<Mirror>, Vec<String>)> {
             "this machine has not read {} before; if you trust it, run `daybook agent mirror`",
             mirror.source
         );
-        mirror.refresh(memory, PATIENCE[0])
+        mirror.refresh(memory, BRIEF_TIMEOUT)
     })
 }
 
@@ -143,8 +143,11 @@ fn each(memory: &Memory, refresh: impl Fn(&Mirror) -> Result<Mirror>) -> Result<
     Ok((mirrors, warnings))
 }
 
-fn trust(memory: &Memory, mirror: &Mirror) -> Result<()> {
+/// Once the user has had a source read on this machine, a brief may read it too.
+fn refresh_and_trust(memory: &Memory, mirror: &Mirror) -> Result<Mirror> {
+    let fresh = mirror.refresh(memory, USER_TIMEOUT)?;
     let mut trusted = State::<BTreeSet<String>>::hold(&memory.vault, Private::TrustedMirrors)?;
     trusted.insert(mirror.source.clone());
-    trusted.save()
+    trusted.save()?;
+    Ok(fresh)
 }

@@ -210,12 +210,17 @@ pub fn save(context: RunContext, span: Span) -> Result<(String, bool)> {
     memory.keep_secret(&block::path(span.first()), &path)?;
     let old = memory.read(&path)?;
     document.front = old.as_deref().map(|old| Document::parse(old).front).unwrap_or_default();
-    memory.owner().into_iter().for_each(|owner| document.front.set("owner", owner));
+    if let Some(owner) = memory.owner() {
+        document.front.set("owner", owner);
+    }
     document.front.set("as_of", span.last().min(memory.today()));
     document.mark_rendered();
     let new = Some(document.print()).filter(|new| old.as_ref() != Some(new));
     if !repository::may_commit(vault)? {
-        return new.map_or(Ok(()), |text| memory.writer()?.write(&path, &text)).map(|()| (path, false));
+        if let Some(text) = new {
+            memory.writer()?.write(&path, &text)?;
+        }
+        return Ok((path, false));
     }
     let outcome = pass::run(context, Scope::Change, "Write the agents' retro", |pass| {
         new.clone().map_or(Ok(()), |text| block::save(pass, &memory, &path, text))

@@ -148,7 +148,8 @@ fn capture(
 ) -> Result<Report> {
     let RunContext { vault, reporter, .. } = context;
     ensure!(std::env::var_os(ASKING).is_none(), "daybook is waiting for this program's answer, so it captures nothing");
-    let (config, index) = (vault.config()?, Index::hold(vault)?);
+    let config = vault.config()?;
+    let index = Index::hold(vault)?;
     files.sort_by(|a, b| a.path.cmp(&b.path));
     files.dedup_by(|a, b| a.path == b.path);
     reporter.progress("Reading", 0, 0);
@@ -167,11 +168,13 @@ fn capture(
     all.retain(|conversation| conversation.has_message);
     all.sort_by_key(|conversation| conversation.start);
 
-    let (before, mut due, is_quick) = (blocks(vault)?, Vec::new(), effort == Effort::Quick);
+    let before = blocks(vault)?;
+    let is_quick = effort == Effort::Quick;
     let mut summariser = if is_quick { Summariser::default() } else { Summariser::new(context, &config) };
     all.iter().try_for_each(|conversation| index.write_prose(conversation))?;
     let lacks =
         |blocks: &BTreeMap<Key, Block>, it: &Conversation| !blocks.get(&it.key).is_some_and(|b| b.has_all_of(it));
+    let mut due = Vec::new();
     for (nth, conversation) in all.iter().enumerate().filter(|(_, it)| effort == Effort::Again || lacks(&before, it)) {
         reporter.progress("Summarising", nth as u64, all.len() as u64);
         due.push((conversation, summariser.summarise(conversation, &index)?));

@@ -59,8 +59,8 @@ struct Read<'f> {
 impl<'a> Index<'a> {
     pub fn hold(vault: &'a Vault) -> Result<Index<'a>> {
         let lock = State::hold(vault, Private::CaptureTurn)?;
-        let (folder, incoming) =
-            (vault.private(Private::Transcripts), vault.private(Private::Transcripts).join("incoming"));
+        let folder = vault.private(Private::Transcripts);
+        let incoming = folder.join("incoming");
         atomic::remove(&incoming)?;
         std::fs::create_dir_all(incoming).with_context(|| format!("cannot write {}", folder.display()))?;
         let path = folder.join("index.sqlite");

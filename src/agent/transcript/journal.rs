@@ -59,7 +59,9 @@ pub fn enter(pass: &mut Pass, memory: &Memory, all: &[Told]) -> Result<()> {
             Err(cause) => kept_out = Some(cause),
         }
     }
-    kept_out.iter().for_each(|cause| pass.context().reporter.warn(&format!("nothing entered the journal: {cause}")));
+    if let Some(cause) = kept_out {
+        pass.context().reporter.warn(&format!("nothing entered the journal: {cause}"));
+    }
     Ok(())
 }
 

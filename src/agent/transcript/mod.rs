@@ -104,11 +104,21 @@ pub struct Conversation {
 
 impl Tool {
     pub fn id(self) -> &'static str {
-        ["claude-code", "codex", "gemini-cli", "antigravity"][self as usize]
+        match self {
+            Tool::ClaudeCode => "claude-code",
+            Tool::Codex => "codex",
+            Tool::GeminiCli => "gemini-cli",
+            Tool::Antigravity => "antigravity",
+        }
     }
 
     pub fn name(self) -> &'static str {
-        ["Claude Code", "Codex", "Gemini CLI", "Antigravity"][self as usize]
+        match self {
+            Tool::ClaudeCode => "Claude Code",
+            Tool::Codex => "Codex",
+            Tool::GeminiCli => "Gemini CLI",
+            Tool::Antigravity => "Antigravity",
+        }
     }
 }
 
@@ -132,7 +142,7 @@ impl std::fmt::Display for Key {
 
 impl Part {
     /// Notes a record's time. Times are not always in order.
-    fn pass(&mut self, at: Option<Time>) {
+    fn note_time(&mut self, at: Option<Time>) {
         let Some(at) = at else { return };
         self.opened.get_or_insert(at);
         self.span = Some(self.span.map_or((at, at), |(start, end)| (start.min(at), end.max(at))));

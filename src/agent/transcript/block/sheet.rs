@@ -26,11 +26,11 @@ impl Sheet {
     }
 
     pub fn without(mut self, key: &Key) -> String {
-        self.places()
-            .into_iter()
-            .rev()
-            .filter(|(own, _)| own == key)
-            .for_each(|(_, place)| _ = self.lines.drain(place));
+        for (own, place) in self.places().into_iter().rev() {
+            if own == *key {
+                self.lines.drain(place);
+            }
+        }
         self.print()
     }
 
@@ -55,7 +55,9 @@ impl Sheet {
                 heading = Some(index);
             } else if let Some(key) = NAME.captures(line).and_then(|found| Key::parse(&found[2])) {
                 let start = heading.take().unwrap_or(index);
-                places.last_mut().into_iter().for_each(|(_, before)| before.end = start);
+                if let Some((_, before)) = places.last_mut() {
+                    before.end = start;
+                }
                 places.push((key, start..self.lines.len()));
             }
         }
@@ -113,7 +115,9 @@ impl Sheet {
 
     /// Replaces a line that was written when less was known.
     fn fill_in(&mut self, is_bare: impl Fn(&str) -> bool, line: String) {
-        self.find_all(is_bare).first().into_iter().for_each(|&index| self.lines[index] = line.clone() + self.line_end);
+        if let Some(&index) = self.find_all(is_bare).first() {
+            self.lines[index] = line + self.line_end;
+        }
     }
 
     /// Puts new lines where the first of daybook's old ones is, else at `at`.

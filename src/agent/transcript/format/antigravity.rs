@@ -20,7 +20,7 @@ pub fn is_record(record: &Value) -> bool {
 impl Format for Antigravity {
     fn take(&mut self, record: &Value, part: &mut Part) -> bool {
         let Some(at) = time(&record["created_at"]).filter(|_| is_record(record)) else { return false };
-        part.pass(Some(at));
+        part.note_time(Some(at));
         let (step, content) = (number(&record["step_index"]), record["content"].as_str().unwrap_or_default());
         if record["type"] == "USER_INPUT" {
             self.said.push((at, step, false, within(content, "USER_REQUEST").unwrap_or(content).to_owned()));

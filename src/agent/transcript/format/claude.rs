@@ -36,7 +36,7 @@ fn message(record: &Value, part: &mut Part) {
     // A resumed conversation's file may start with the records of the one before.
     part.id = string(&record["sessionId"]).or(part.id.take());
     part.folder = part.folder.take().or(string(&record["cwd"]));
-    part.pass(at);
+    part.note_time(at);
     usage(record, part);
     let is_tools = ["isMeta", "isCompactSummary", "isApiErrorMessage"].iter().any(|flag| record[flag] == true);
     if is_sidechain || is_tools || record["message"]["model"] == "<synthetic>" {

@@ -32,7 +32,7 @@ fn is_old_header(record: &Value) -> bool {
 impl Format for Codex {
     fn take(&mut self, record: &Value, part: &mut Part) -> bool {
         let (at, payload) = (time(&record["timestamp"]), &record["payload"]);
-        part.pass(at);
+        part.note_time(at);
         match record["type"].as_str() {
             Some("session_meta") => self.header(payload, part),
             Some("turn_context") => {
@@ -56,7 +56,7 @@ impl Codex {
         if part.id.is_none() {
             (part.id, part.folder) = (string(&header["id"]), string(&header["cwd"]));
             part.subagent = header["source"].get("subagent").map(|_| "subagent".to_owned());
-            part.pass(time(&header["timestamp"]));
+            part.note_time(time(&header["timestamp"]));
         }
         let earlier = string(&header["id"]).filter(|id| part.id.as_ref() != Some(id));
         self.origin = string(&header["forked_from_id"]).or(earlier).or(self.origin.take());

@@ -74,7 +74,7 @@ impl Gemini {
         if header["kind"] == "subagent" {
             part.subagent = Some("subagent".to_owned());
         }
-        part.pass(time(&header["startTime"]));
+        part.note_time(time(&header["startTime"]));
         for message in list(&header["messages"]) {
             part.skipped.unknown += usize::from(!self.message(message, part));
         }
@@ -88,7 +88,7 @@ impl Gemini {
         };
         let id = string(&record["id"]).unwrap_or_else(|| digest(record.to_string(), 32));
         let at = time(&record["timestamp"]);
-        part.pass(at);
+        part.note_time(at);
         if let Some(counts) = record.get("tokens").filter(|counts| counts.is_object()) {
             let [input, cached, tool, output, thoughts] =
                 ["input", "cached", "tool", "output", "thoughts"].map(|field| number(&counts[field]));
