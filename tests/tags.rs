@@ -53,3 +53,21 @@ fn a_chat_in_another_language_is_reported_as_unread_and_its_tags_still_work() {
     assert_has(&studio.read("memory/2026-05-05.md"), &["Not read since", "knows only English", "language model"]);
     assert_eq!(keys(&studio.list(&["entries"])), ["3"]);
 }
+
+#[test]
+fn a_lone_backtick_hides_no_tag() {
+    let studio = Studio::new();
+    studio.import(&Log::parse("1 | 4 09:00 | team | tom | - | ? | well that`s that #blocker"));
+    assert_eq!(studio.entry("1")["by"], "tag");
+}
+
+#[test]
+fn a_date_that_no_journal_can_hold_is_left_out() {
+    let studio = Studio::new();
+    studio.import(&Log::parse(
+        "1 | 4 09:00 | client | jon | - | ? | #deadline Scene 040 9999-12-31
+         2 | 4 09:10 | client | jon | - | ? | I need Scene 050 by 9999-12-31",
+    ));
+    assert_eq!(studio.entry("1")["kinds"], json!(["deadline"]));
+    assert!(studio.list(&["entries"]).iter().all(|entry| entry["due"].is_null()));
+}

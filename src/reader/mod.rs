@@ -36,7 +36,8 @@ use crate::{
         assess::{Problem, Suspect},
     },
     model::{
-        By, Correction, Date, DayOpinions, Entry, Id, Kind, Labels, Message, Money, Revised, Side, WorkStage, words,
+        By, Correction, Date, DayOpinions, Entry, Id, Kind, Labels, Message, Money, Revised, Side, WorkStage,
+        is_writable, words,
     },
     vault::{Vault, archive::Archive, cache::Cache},
 };
@@ -321,6 +322,8 @@ impl<'a> ReaderPipeline<'a> {
         if entry.by.is_guess() {
             links::check(&mut entry, incoming, ledger);
         }
+        // No journal line can hold a date such as 9999-12-31, which systems write for "never".
+        entry.due = entry.due.filter(|&due| is_writable(due));
         entry.item_unsure = doubted.is_some() && entry.item == doubted;
         // An answer or a chase in a mixed chat belongs where its thread does.
         let linked = entry.closes.iter().chain(&entry.repeats).filter_map(|id| ledger.thread(id)?.project());

@@ -31,13 +31,14 @@ pub struct Tags {
 }
 
 impl Tags {
-    /// What is in code is no tag, and neither is the name of a chat.
+    /// What is between backticks is no tag, and neither is the name of a chat. A lone backtick hides nothing.
     pub fn find(message: &Message, studio: &Studio) -> Option<Tags> {
         pattern!(TAG, r"(?:^|[\s(*_])#([A-Za-z][\w-]*)");
+        pattern!(CODE, r"`[^`]*`");
         if !message.text.contains('#') {
             return None;
         }
-        let prose = message.text.replace("```", "`").split('`').step_by(2).collect::<Vec<_>>().join(" ");
+        let prose = CODE.replace_all(&message.text.replace("```", "`"), " ").into_owned();
         let (sent, day_first) = (message.at.naive_local(), studio.config.day_first());
         let due_in = |text: &str| dates::due(text, sent, day_first);
         let mut tags = Tags { kinds: Vec::new(), done: false, due: None };
