@@ -36,6 +36,13 @@ impl MessageInContext {
     }
 }
 
+/// Whether a text has `@name`, and not only a longer name that starts so.
+pub fn calls_on(text: &str, name: &str) -> bool {
+    let call = format!("@{name}");
+    !name.is_empty()
+        && text.match_indices(&call).any(|(at, _)| !text[at + call.len()..].starts_with(char::is_alphanumeric))
+}
+
 pub struct Conversations<'a> {
     archive: &'a Archive,
     studio: &'a Studio,
@@ -97,5 +104,17 @@ impl<'a> Conversations<'a> {
 
     fn named(&self, message: Message) -> Arc<Message> {
         Arc::new(Message { author: self.studio.author(&message), ..message })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_name_is_called_on() {
+        assert!(["@Ann", "@Anna and @Ann, please"].iter().all(|text| calls_on(text, "Ann")));
+        assert!(!calls_on("@Anna can you sign it off?", "Ann"));
+        assert!(!calls_on("meet @ 5", ""));
     }
 }

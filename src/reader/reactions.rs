@@ -1,7 +1,7 @@
 //! What a ✅ or 👍 means. By the person who was asked, it answers a yes-or-no question or signs work off. To a request
 //! for files or work it says only "seen", and it approves no money.
 
-use super::MessageInContext;
+use super::{MessageInContext, conversation::calls_on};
 use crate::{
     journal::Studio,
     ledger::Ledger,
@@ -20,8 +20,10 @@ enum Meaning {
 pub fn entry(incoming: &MessageInContext, asked: &Entry, ledger: &Ledger, studio: &Studio) -> Option<Entry> {
     let message = &*incoming.message;
     let is_thread = ledger.thread(&asked.id).is_some_and(|thread| thread.waits());
-    for reaction in message.reactions.iter().filter(|_| is_thread || asked.is(Kind::Delivery) || asked.is(Kind::Scope))
-    {
+    if !is_thread && !asked.is(Kind::Delivery) && !asked.is(Kind::Scope) {
+        return None;
+    }
+    for reaction in &message.reactions {
         let reply = message.reaction(&message.id.reaction_by(&reaction.account));
         let mut entry = Entry {
             id: reply.id.clone(),
@@ -36,7 +38,7 @@ pub fn entry(incoming: &MessageInContext, asked: &Entry, ledger: &Ledger, studio
             ..Entry::default()
         };
         studio.normalize(&mut entry);
-        let is_named = message.text.contains(&format!("@{}", reaction.author));
+        let is_named = calls_on(&message.text, &reaction.author);
         let is_their_turn =
             ledger.author_side(&entry) == Some(Side::Client) && ledger.author_side(asked) != Some(Side::Client);
         let was_asked = asked.to.as_ref().map_or(is_named || is_their_turn, |to| *to == entry.author);

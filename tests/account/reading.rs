@@ -132,3 +132,13 @@ fn a_task_quotes_the_promise_and_not_the_question_that_it_answered() {
     ));
     assert_has(&studio.section(4, 5), &["promised for Tue 5 May: “Nearly there, tomorrow”"]);
 }
+
+#[test]
+fn a_week_and_a_half_is_not_five_weeks() {
+    let studio = Studio::new();
+    studio.at("4 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | jon | - | deadline item=sc040 due=20 | Scene 040 is due on 20 May
+         2 | 4 09:10 | client | jon | - | ? | The deadline moves: Scene 040 is due 1.5 weeks later",
+    ));
+    assert!(studio.list(&["entries"]).iter().all(|entry| entry["due"] != "2026-06-24"));
+}

@@ -79,7 +79,12 @@ fn move_by_count(entry: &mut Entry, text: &str, ledger: &Ledger) {
         let is_linked = entry.closes.iter().chain(&entry.repeats).any(|id| *id == thread.first().id);
         thread.is(Kind::Deadline) && (is_linked || thread.first().shares_item(entry))
     };
-    let mut counts = COUNT.captures_iter(text).filter(|found| found.get(5).is_none());
+    // The 5 of "1.5 weeks" is no count.
+    let is_fraction = |found: &regex::Captures| {
+        let whole = text[..found.get_match().start()].strip_suffix(['.', ',', '/']);
+        whole.is_some_and(|whole| whole.ends_with(|c: char| c.is_ascii_digit()))
+    };
+    let mut counts = COUNT.captures_iter(text).filter(|found| found.get(5).is_none() && !is_fraction(found));
     let Some((found, way)) = counts.find_map(|found| found.get(4).or(found.get(1)).map(|way| (found, way))) else {
         return;
     };
@@ -94,9 +99,14 @@ fn move_by_count(entry: &mut Entry, text: &str, ledger: &Ledger) {
     let is_later = ["later", "back", "out"].contains(&&*way.as_str().to_lowercase());
     // Asking for another date does not set it.
     entry.sure &= entry.is(Kind::Deadline) && !text.trim_end().ends_with('?');
-    (entry.due, entry.repeats) = (Some(add_days(due, if is_later { days } else { -days })), None);
-    entry.kinds.extend((!entry.is(Kind::Deadline)).then_some(Kind::Deadline));
-    entry.closes.extend(Some(thread.first().id.clone()).filter(|id| !entry.closes.contains(id)));
+    entry.due = Some(add_days(due, if is_later { days } else { -days }));
+    entry.repeats = None;
+    if !entry.is(Kind::Deadline) {
+        entry.kinds.push(Kind::Deadline);
+    }
+    if !entry.closes.contains(&thread.first().id) {
+        entry.closes.push(thread.first().id.clone());
+    }
 }
 
 /// "It is now due on Friday" is about the deadline that was spoken of just before.

@@ -10,7 +10,7 @@ use crate::{
         Audience, By, ExtraState, Id, Kind, Labels, Message, Money,
         words::{sentences, shorten, topics},
     },
-    reader::{MessageInContext, ReadContext, Reading, estimate, links::DROPPED, tags::Tags},
+    reader::{MessageInContext, ReadContext, Reading, conversation::calls_on, estimate, links::DROPPED, tags::Tags},
 };
 
 /// In characters.
@@ -146,15 +146,20 @@ fn title(words: &str, message: &Message, reach: Reach, prompt: &Prompt, config: 
 /// A sum or a length of work that the message, or a document with it, gives in these very words.
 fn amount(words: &str, message: &Message) -> Option<Money> {
     let documents = message.attachments.iter().flat_map(|one| one.total.iter().chain([&one.text]));
-    let has_whole = |text: &String| {
-        let goes_on = |rest: &str| rest.trim_start_matches([',', '.']).starts_with(|c: char| c.is_ascii_digit());
-        text.match_indices(words).any(|(at, _)| {
-            let (before, after) = (&text[..at], &text[at + words.len()..]);
-            !before.ends_with(|c: char| c.is_ascii_digit()) && !goes_on(after) && !after.starts_with(['k', 'K'])
-        })
-    };
-    let is_said = [&message.text].into_iter().chain(documents).any(has_whole);
+    let is_said = [&message.text].into_iter().chain(documents).any(|text| has_whole_amount(text, words));
     Money::parse(words).or_else(|| estimate::find(&format!("about {words}"))).filter(|_| is_said)
+}
+
+/// Whether a text has these words other than as a part of a longer number.
+fn has_whole_amount(text: &str, words: &str) -> bool {
+    let is_digit = |c: char| c.is_ascii_digit();
+    text.match_indices(words).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + words.len()..]);
+        let before =
+            if words.starts_with(is_digit) { before.strip_suffix([',', '.']).unwrap_or(before) } else { before };
+        let goes_on = after.trim_start_matches([',', '.']).starts_with(is_digit) || after.starts_with(['k', 'K']);
+        !before.ends_with(is_digit) && !goes_on
+    })
 }
 
 /// The model's own words, on one line. A link in them could lead anywhere, so a line with one is dropped.
@@ -200,9 +205,8 @@ fn person(name: &str, message: &Message, prompt: &Prompt, config: &Config) -> Op
         prompt.speakers.iter().find(|known| known.to_lowercase() == lower).or(by_first_name).cloned()
     };
     let called_on = || {
-        let mut after = message.text.split('@').skip(1).filter_map(|rest| rest.strip_prefix(name));
-        let is_group = ["", "here", "channel", "everyone", "all", "room"].contains(&lower.as_str());
-        (!is_group && after.any(|rest| !rest.starts_with(char::is_alphanumeric))).then(|| name.to_owned())
+        let is_group = ["here", "channel", "everyone", "all", "room"].contains(&lower.as_str());
+        (!is_group && calls_on(&message.text, name)).then(|| name.to_owned())
     };
     let listed = config.person_called(name).map(|person| person.id.clone());
     listed.or_else(spoke).or_else(called_on).filter(|person| *person != message.author)
@@ -232,6 +236,15 @@ mod tests {
         assert_eq!(quotation("approved", text).as_deref(), Some("This is not approved yet."));
         assert_eq!(quotation("yet. Send", text).as_deref(), Some("This is not approved yet. Send a new cut."));
         assert_eq!(quotation("This is approved", text), None);
+    }
+
+    #[test]
+    fn a_part_of_a_number_is_no_amount() {
+        for (text, words) in [("1,200 euros", "200 euros"), ("1.5 days", "5 days"), ("€1.200", "€1.2"), ("€2k", "€2")]
+        {
+            assert!(!has_whole_amount(text, words), "{text}");
+        }
+        assert!(has_whole_amount("It is 1,200 euros.", "1,200 euros") && has_whole_amount("€100,€200", "€200"));
     }
 
     #[test]
