@@ -15,6 +15,7 @@ use rten_tensor::Tensor;
 /// A model's inputs for one text, by name.
 pub type Inputs = Vec<(&'static str, Value)>;
 
+/// A loaded model.
 pub struct Encoder {
     model: Model,
 }

@@ -10,14 +10,17 @@ use anyhow::Result;
 use super::language;
 use crate::{
     journal::Studio,
-    model::{Id, Message, Time},
+    model::{Date, Id, Message, Time},
     vault::archive::Archive,
 };
 
 /// How many earlier messages of its chat a message carries.
 const WINDOW: usize = 12;
 
-/// In a message, each message's `author` is the person's id in the settings, or else their name.
+/// A day and a chat's key.
+pub type ChatDay = (Date, String);
+
+/// The `author` of each message here is the person's id in the settings, or else their name.
 #[derive(Clone, Debug)]
 pub struct MessageInContext {
     pub message: Arc<Message>,
@@ -29,6 +32,10 @@ pub struct MessageInContext {
 }
 
 impl MessageInContext {
+    pub fn chat_day(&self) -> ChatDay {
+        (self.message.at.date_naive(), self.message.id.chat().to_owned())
+    }
+
     /// Whether it is in another language than English.
     pub fn is_foreign(&self) -> bool {
         let earlier = self.earlier.iter().map(|message| message.text.as_str());
@@ -43,6 +50,7 @@ pub fn calls_on(text: &str, name: &str) -> bool {
         && text.match_indices(&call).any(|(at, _)| !text[at + call.len()..].starts_with(char::is_alphanumeric))
 }
 
+/// The last few messages of each chat, and the archive behind them.
 pub struct Conversations<'a> {
     archive: &'a Archive,
     studio: &'a Studio,
@@ -55,7 +63,7 @@ impl<'a> Conversations<'a> {
         Conversations { archive, studio, windows: HashMap::new() }
     }
 
-    /// The turn of the next message in time.
+    /// Puts the next message in time into its context.
     pub fn next(&mut self, message: Message) -> Result<MessageInContext> {
         let mut window = match self.windows.remove(message.id.chat()) {
             Some(window) => window,
@@ -68,7 +76,7 @@ impl<'a> Conversations<'a> {
         Ok(incoming)
     }
 
-    /// An earlier message as its turn had it. A fresh clone has no archive, and so none.
+    /// An earlier message, with its author as in a [`MessageInContext`]. A fresh clone has no archive, and so none.
     pub fn message(&self, id: &Id) -> Result<Option<Arc<Message>>> {
         Ok(self.archive.get(id)?.map(|message| self.named(message)))
     }

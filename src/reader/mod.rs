@@ -20,7 +20,7 @@ pub mod upgrade;
 #[cfg(feature = "training")]
 pub use builtin::training::main as replay;
 pub use builtin::word_vector;
-pub use conversation::{Conversations, MessageInContext};
+pub use conversation::{ChatDay, Conversations, MessageInContext};
 pub use tags::typed_date;
 
 use std::collections::BTreeMap;
@@ -56,8 +56,9 @@ pub trait Reader {
         true
     }
 
-    /// Looks again at what would be alarms on the evening of `day`, whose ledger the context has. Each opinion is a
-    /// [`Opinion::SecondLook`](crate::model::Opinion::SecondLook), by its problem's ID. One that is left out is asked for again in the next pass.
+    /// Looks again at what would be alarms on the evening of `day`, whose ledger the context has. Each opinion is an
+    /// [`Opinion::SecondLook`](crate::model::Opinion::SecondLook), by its problem's ID. One that is left out is asked for
+    /// again in the next pass.
     fn second_look(&mut self, _day: Date, _alarms: &[&Problem], _context: &ReadContext) -> Result<DayOpinions> {
         Ok(DayOpinions::new())
     }
@@ -89,7 +90,7 @@ pub struct ReadContext<'a> {
     pub ledger: &'a Ledger<'a>,
     pub past: &'a Conversations<'a>,
     pub cache: &'a Cache,
-    /// All that the journals hold, later ones too.
+    /// All that stand in the journals, later ones too.
     pub corrections: &'a [Correction],
 }
 
@@ -111,6 +112,7 @@ pub struct Reading {
     pub more_items: Vec<String>,
 }
 
+/// What a journal says of one chat's day, beside its entries.
 #[derive(Clone, Debug, Default)]
 pub struct DayNote {
     pub summary: Option<String>,
@@ -118,9 +120,9 @@ pub struct DayNote {
     pub caveat: Option<String>,
 }
 
-/// By day and chat key.
-pub type DayNotes = BTreeMap<(Date, String), DayNote>;
+pub type DayNotes = BTreeMap<ChatDay, DayNote>;
 
+/// Turns messages into entries, in order, with the reader that the settings name.
 pub struct ReaderPipeline<'a> {
     /// All that the journals hold.
     pub corrections: &'a [Correction],
@@ -130,8 +132,14 @@ pub struct ReaderPipeline<'a> {
     archive: &'a Archive,
     reader: Box<dyn Reader>,
     judge: builtin::Judge,
-    /// For each chat's day, how many messages were read, and how many were in another language.
-    unread: BTreeMap<(Date, String), (usize, usize)>,
+    counts: BTreeMap<ChatDay, Counts>,
+}
+
+/// How many messages were read, and how many were passed over for being in another language.
+#[derive(Default)]
+struct Counts {
+    read: usize,
+    foreign: usize,
 }
 
 /// How a message gets its labels.
@@ -165,7 +173,7 @@ impl<'a> ReaderPipeline<'a> {
             past: Conversations::new(archive, studio),
             cache,
             reader,
-            unread: BTreeMap::new(),
+            counts: BTreeMap::new(),
         })
     }
 
@@ -201,10 +209,10 @@ impl<'a> ReaderPipeline<'a> {
     }
 
     fn count(&mut self, incoming: &MessageInContext, route: &Route) {
-        if matches!(route, Route::Reader | Route::Foreign) {
-            let key = (incoming.message.at.date_naive(), incoming.message.id.chat().to_owned());
-            let (read, foreign) = self.unread.entry(key).or_default();
-            *if matches!(route, Route::Foreign) { foreign } else { read } += 1;
+        match route {
+            Route::Reader => self.counts.entry(incoming.chat_day()).or_default().read += 1,
+            Route::Foreign => self.counts.entry(incoming.chat_day()).or_default().foreign += 1,
+            Route::Given(_) | Route::Tagged(_) | Route::Skipped => {}
         }
     }
 
@@ -243,7 +251,7 @@ impl<'a> ReaderPipeline<'a> {
 
     pub fn take_notes(&mut self) -> DayNotes {
         let mut notes = self.reader.take_notes();
-        for (key, (read, foreign)) in std::mem::take(&mut self.unread) {
+        for (key, Counts { read, foreign }) in std::mem::take(&mut self.counts) {
             let note = notes.entry(key).or_default();
             if foreign > read {
                 note.caveat = Some(NOT_ENGLISH.to_owned());
@@ -277,11 +285,11 @@ impl<'a> ReaderPipeline<'a> {
     }
 
     fn entry(&self, incoming: &MessageInContext, reading: Reading, ledger: &Ledger) -> Option<Entry> {
-        let (message, Labels { kinds, item, due, to, closes, repeats, title, stage, state, amount }) =
-            (&*incoming.message, reading.labels);
+        let message = &*incoming.message;
+        let Labels { kinds, item, due, to, closes, repeats, title, stage, state, amount } = reading.labels;
         let in_chat = self.studio.chat_settings(message.id.chat()).and_then(|chat| chat.project.clone());
         // What a language model leaves out is not there, and no English word list knows better.
-        let is_models = reading.by == By::Llm;
+        let is_by_model = reading.by == By::Llm;
         let mut entry = Entry {
             id: message.id.clone(),
             at: message.at,
@@ -295,7 +303,7 @@ impl<'a> ReaderPipeline<'a> {
             amount: amount
                 .as_deref()
                 .and_then(Money::parse)
-                .or_else(|| Money::find(&message.text).filter(|_| !is_models)),
+                .or_else(|| Money::find(&message.text).filter(|_| !is_by_model)),
             extras: reading.extras,
             declines: reading.declines,
             more_items: reading.more_items,
@@ -316,7 +324,7 @@ impl<'a> ReaderPipeline<'a> {
         if matches!(entry.by, By::Builtin | By::Tag) && !entry.is_remark() {
             entry.item = provisional::item(&entry, &message.text, ledger);
         }
-        if !is_models {
+        if !is_by_model {
             describe(&mut entry, &message.text, ledger);
         }
         if entry.by.is_guess() {

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::title;
+use super::title::{self, is_in};
 use crate::{
     config::{Item, Named, Project},
     ledger::{ItemLog, Ledger},
@@ -24,10 +24,6 @@ const SORTS: &str = "animation deck film logo loop model spot video";
 const FORMS: &str = "animated artwork complete corrected cut deliverables delivery edit finals finished masters full pass renders revised round set short \
     updated versions whole";
 const PAPERS: &str = "estimate invoice quote schedule";
-
-fn is_in(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
-}
 
 /// The entry's item, which may be the one that it has.
 pub fn item(entry: &Entry, text: &str, ledger: &Ledger) -> Option<String> {

@@ -24,6 +24,7 @@ const OTHER_NAMES: [(&str, Kind); 5] = [
     ("action", Kind::Commitment),
 ];
 
+/// What the tags in one message say.
 pub struct Tags {
     kinds: Vec<Kind>,
     done: bool,

@@ -30,7 +30,8 @@ const BARE: &str = "agreement approval copy cost extra feedback note figure file
 /// These begin a new clause.
 const VERBS: &str = "add ask confirm get give have let make put say see send take tell stay stays";
 
-fn is_in(list: &str, word: &str) -> bool {
+/// Whether a list that is written with spaces has the word.
+pub fn is_in(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
 }
 

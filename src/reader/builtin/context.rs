@@ -47,6 +47,7 @@ pub struct Context<'a> {
     shared: Features,
 }
 
+/// A message with its features, and with its entry if it made one.
 pub struct Said<'a> {
     pub message: &'a Message,
     pub message_features: Arc<MessageFeatures>,
@@ -66,15 +67,15 @@ impl<'a> Context<'a> {
         incoming: &'a MessageInContext,
         tagged: &[Kind],
         read_context: &ReadContext<'a>,
-        feature_cache: &'a MessageFeatureCache,
-        notes: &'a mut EntryFeatureCache,
+        message_cache: &'a MessageFeatureCache,
+        entry_cache: &'a mut EntryFeatureCache,
     ) -> Result<Self> {
-        let (message, names) = (&*incoming.message, feature_cache.names(read_context));
+        let (message, names) = (&*incoming.message, message_cache.names(read_context));
         let said = |message: &'a Message| -> Result<Said<'a>> {
             let (id, author) = (key(&message.id), key(&message.author));
             Ok(Said {
                 message,
-                message_features: feature_cache.of(message, read_context)?,
+                message_features: message_cache.of(message, read_context)?,
                 id,
                 author,
                 minute: minute(message.at),
@@ -87,8 +88,8 @@ impl<'a> Context<'a> {
         let (chat, chat_key) = (read_context.studio.chat_settings(message.id.chat()), key(message.id.chat()));
         let just_said = [&own].into_iter().chain(&parent).chain(earlier.iter().take(2));
         let reach = Reach::new(chat, just_said.map(|said| &*said.message_features), names);
-        let open = open::within_reach(message, &reach, notes, feature_cache, read_context)?;
-        let recent = notes.recent(&reach, feature_cache, read_context)?;
+        let open = open::within_reach(message, &reach, entry_cache, message_cache, read_context)?;
+        let recent = entry_cache.recent(&reach, message_cache, read_context)?;
         for prior in recent.iter().filter(|prior| prior.chat == chat_key) {
             let its_own = earlier.iter_mut().chain(&mut parent).filter(|said| said.id == prior.id);
             its_own.for_each(|said| said.entry = Some(prior));
@@ -162,8 +163,8 @@ impl<'a> Context<'a> {
         let own = self.message_features();
         shared
             .values("chances", self.chances)
-            .values("signs", self.message_features().signs())
-            .flag("encoded", self.message_features().encoded.is_some())
+            .values("signs", own.signs())
+            .flag("encoded", own.encoded.is_some())
             .flags("side", [self.side == Side::Client, self.side == Side::Vendor])
             .flags("audience", [self.audience == Audience::Client, self.audience == Audience::Vendor])
             .flag("chat has a project", self.project.is_some())
@@ -174,7 +175,7 @@ impl<'a> Context<'a> {
             .flag("question mark", message.text.contains('?'))
             .flag("at sign", message.text.contains('@'))
             .flag("date", self.due.is_some())
-            .count("words", self.message_features().phrases.pieces.len().min(150))
+            .count("words", own.phrases.pieces.len().min(150))
             .recency("previous", self.previous().map(|said| self.since(said.minute)))
             .flag("outsiders are listed", self.names.has_outsiders)
             .place("names who spoke", self.earlier.iter().position(|said| own.names_author_of(&said.message_features)))

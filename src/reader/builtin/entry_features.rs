@@ -62,10 +62,11 @@ impl EntryFeatures {
     }
 }
 
+/// Makes each entry's features once.
 #[derive(Default)]
 pub struct EntryFeatureCache {
     recent: Vec<Rc<EntryFeatures>>,
-    /// By the entry's address, which cannot be used again while its note holds it.
+    /// By the entry's address, which cannot be used again while its features hold it.
     known: HashMap<*const Entry, Rc<EntryFeatures>>,
     /// Those that have not been used since the cache was last full.
     idle: HashMap<*const Entry, Rc<EntryFeatures>>,
@@ -76,7 +77,7 @@ impl EntryFeatureCache {
     pub fn recent(
         &mut self,
         reach: &Reach,
-        feature_cache: &MessageFeatureCache,
+        message_cache: &MessageFeatureCache,
         read_context: &ReadContext,
     ) -> Result<&[Rc<EntryFeatures>]> {
         if self.known.len() > ROOM {
@@ -86,16 +87,16 @@ impl EntryFeatureCache {
         let is_new =
             |entry: &&EntryRef| ![&self.known, &self.idle].iter().any(|held| held.contains_key(&Arc::as_ptr(entry)));
         let new: Vec<&EntryRef> = recent.iter().copied().filter(is_new).collect();
-        feature_cache.prepare_entries(&new, read_context)?;
+        message_cache.prepare_entries(&new, read_context)?;
         self.recent =
-            recent.into_iter().map(|entry| self.of(entry, feature_cache, read_context)).collect::<Result<_>>()?;
+            recent.into_iter().map(|entry| self.of(entry, message_cache, read_context)).collect::<Result<_>>()?;
         Ok(&self.recent)
     }
 
     pub fn of(
         &mut self,
         entry: &EntryRef,
-        feature_cache: &MessageFeatureCache,
+        message_cache: &MessageFeatureCache,
         read_context: &ReadContext,
     ) -> Result<Rc<EntryFeatures>> {
         if let Some(prior) = self.known.get(&Arc::as_ptr(entry)) {
@@ -103,7 +104,7 @@ impl EntryFeatureCache {
         }
         let prior = match self.idle.remove(&Arc::as_ptr(entry)) {
             Some(prior) => prior,
-            None => Rc::new(EntryFeatures::new(entry, feature_cache.of_entry(entry, read_context)?)),
+            None => Rc::new(EntryFeatures::new(entry, message_cache.of_entry(entry, read_context)?)),
         };
         self.known.insert(Arc::as_ptr(entry), prior.clone());
         Ok(prior)

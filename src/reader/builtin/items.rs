@@ -131,7 +131,8 @@ fn candidates<'a>(context: &Context<'a>) -> Vec<Candidate<'a>> {
         in_name: topics.among(&item.name.words),
         in_entries: 0,
     };
-    let (mut all, mut counts): (Vec<Candidate>, _) = (likeliest(context).into_iter().map(candidate).collect(), [0; 3]);
+    let mut all: Vec<Candidate> = likeliest(context).into_iter().map(candidate).collect();
+    let mut counts = [0; 3];
     for prior in context.recent.iter().filter(|prior| prior.item.is_some()) {
         let Some(one) = all.iter_mut().find(|one| prior.item == Some(one.item.key)) else { continue };
         let is_seen = [true, context.is_here(prior), context.is_own(prior)];
@@ -177,8 +178,8 @@ fn is_in_question(items: &[ItemName], context: &Context) -> bool {
 
 impl Candidate<'_> {
     fn naming(&self, context: &Context, features: &mut Features) {
-        let (name, message_features) = (&self.item.name, context.message_features());
-        for text in [&message_features.phrases, &message_features.file_phrases] {
+        let (name, own) = (&self.item.name, context.message_features());
+        for text in [&own.phrases, &own.file_phrases] {
             let mention = name.find(text);
             let marks = self.item.marks.iter().filter_map(|mark| Some((mark.sort, text.find(mark.key)?)));
             let marks: Vec<(MarkSort, usize)> = marks.collect();
@@ -198,9 +199,8 @@ impl Candidate<'_> {
     }
 
     fn nature(&self, context: &Context, is_any_marked: bool, features: &mut Features) {
-        let (item, message_features) = (self.item, context.message_features());
-        let (named, is_marked) =
-            (context.names.project_in(&message_features.named), message_features.named.marks(item));
+        let (item, own) = (self.item, context.message_features());
+        let (named, is_marked) = (context.names.project_in(&own.named), own.named.marks(item));
         let is_its = |project: Option<&str>| [true, false].map(|is| project.map(|p| p == item.project) == Some(is));
         let is_like = |said: &Said| said.message_features.gist.likeness(&item.gist);
         features
@@ -209,7 +209,7 @@ impl Candidate<'_> {
             .flag("marked at all", is_marked)
             .flag("marked for the first time", is_marked && self.entries.iter().all(|one| !one.is_named))
             .flag("only others are marked", !is_marked && is_any_marked)
-            .flags("signs of its type", message_features.types.of(item.r#type))
+            .flags("signs of its type", own.types.of(item.r#type))
             .flags("type", [ItemType::Video, ItemType::Model, ItemType::Image].map(|one| one == item.r#type))
             .place("place in the list", Some(item.place))
             .value("like its name", is_like(&context.said))
@@ -282,37 +282,24 @@ impl Candidate<'_> {
     }
 
     fn likeness(&self, context: &Context, features: &mut Features) {
-        let (message_features, compared) =
-            (context.message_features(), &self.entries[..self.entries.len().min(COMPARED)]);
+        let own = context.message_features();
+        let compared = &self.entries[..self.entries.len().min(COMPARED)];
         let open: Vec<&Open> = context.open.iter().filter(|open| open.item == Some(self.item.key)).collect();
-        let alike: Vec<f32> =
-            compared.iter().map(|one| message_features.resembles(&one.prior.message_features)).collect();
+        let alike: Vec<f32> = compared.iter().map(|one| own.resembles(&one.prior.message_features)).collect();
         let named = self.entries.iter().enumerate().filter(|(_, one)| one.is_named).take(COMPARED / 2);
-        let like_named = named.map(|(at, one)| {
-            alike.get(at).copied().unwrap_or_else(|| message_features.resembles(&one.prior.message_features))
-        });
-        let files = compared
-            .iter()
-            .map(|one| message_features.file_topics.shared(&one.prior.message_features.file_topics) as f32);
+        let like_named =
+            named.map(|(at, one)| alike.get(at).copied().unwrap_or_else(|| own.resembles(&one.prior.message_features)));
+        let files = compared.iter().map(|one| own.file_topics.shared(&one.prior.message_features.file_topics) as f32);
         features
             .count("entries", self.entries.len())
             .flag("new", self.entries.is_empty())
-            .value(
-                "follows an entry",
-                most(compared.iter().map(|one| message_features.fit(&one.prior.message_features).closes)),
-            )
+            .value("follows an entry", most(compared.iter().map(|one| own.fit(&one.prior.message_features).closes)))
             .value("resembles an entry", most(alike.iter().copied()))
             .value("resembles its entries", alike.iter().sum::<f32>() / (alike.len() + 1) as f32)
             .value("resembles one that named it", most(like_named))
-            .value(
-                "resembles a thread",
-                most(open.iter().map(|open| message_features.resembles(&open.first().message_features))),
-            )
+            .value("resembles a thread", most(open.iter().map(|open| own.resembles(&open.first().message_features))))
             .value("files alike", damped(most(files)))
-            .value(
-                "follows a thread",
-                most(open.iter().map(|open| message_features.fit(&open.first().message_features).closes)),
-            )
+            .value("follows a thread", most(open.iter().map(|open| own.fit(&open.first().message_features).closes)))
             .flag("owed by the author", open.iter().any(|open| open.owner == Some(context.said.author)))
             .flag("due today", open.iter().any(|open| open.thread.due == Some(context.day)))
             .flag("due on its date", context.due.is_some() && open.iter().any(|open| open.thread.due == context.due))

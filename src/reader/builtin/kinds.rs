@@ -71,19 +71,19 @@ fn state(context: &Context, items: &ItemChances, features: &mut Features) {
     let item = items.best(0.3).map(|item| item.key);
     let views: [&dyn Fn(&EntryFeatures) -> bool; 2] =
         [&|prior| context.is_here(prior), &|prior| item.is_some() && prior.item == item];
-    let (entries, ago) =
-        (|| context.recent.iter().map(|prior| &**prior), |prior: &EntryFeatures| context.since(prior.minute));
+    let entries = || context.recent.iter().map(|prior| &**prior);
+    let ago = |prior: &EntryFeatures| context.since(prior.minute);
     for is_seen in views {
         let seen: Vec<&EntryFeatures> = entries().filter(|prior| is_seen(prior)).collect();
         let last = |kinds: &[Kind]| seen.iter().copied().find(|prior| kinds.iter().any(|&kind| prior.is(kind)));
-        let incoming = last(&[Kind::Delivery, Kind::Approval, Kind::Revision]);
+        let last_in_review = last(&[Kind::Delivery, Kind::Approval, Kind::Revision]);
         let is_open = |kind| context.open.iter().any(|open| open.is(kind) && is_seen(open.first()));
         features
             .flags("last entry", Kind::ALL.map(|kind| seen.first().is_some_and(|prior| prior.is(kind))))
             .recency("last entry", seen.first().copied().map(ago))
             .recency(
                 "shown and not judged",
-                incoming.filter(|one| one.is(Kind::Delivery) && !context.is_own(one)).map(ago),
+                last_in_review.filter(|one| one.is(Kind::Delivery) && !context.is_own(one)).map(ago),
             )
             .recency("an extra came up", last(&[Kind::Scope]).map(ago))
             .flags("open", OPENERS.map(is_open));

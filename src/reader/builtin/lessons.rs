@@ -58,7 +58,7 @@ impl Lessons {
     pub fn recall(&self, message: &Message, context: &ReadContext) -> Result<Recalled<'_>> {
         if self.0.get().is_none() {
             let latest = context.corrections.iter().rev().take(MOST);
-            let lessons: Vec<Vec<Lesson>> = latest.map(|one| Lesson::from(one, context)).collect::<Result<_>>()?;
+            let lessons: Vec<Vec<Lesson>> = latest.map(|one| Lesson::all_in(one, context)).collect::<Result<_>>()?;
             _ = self.0.set(lessons.into_iter().flatten().collect());
         }
         let lessons: Vec<&Lesson> = self.0.get().into_iter().flatten().filter(|one| one.at < message.at).collect();
@@ -68,7 +68,7 @@ impl Lessons {
 }
 
 impl Lesson {
-    fn from(correction: &Correction, context: &ReadContext) -> Result<Vec<Lesson>> {
+    fn all_in(correction: &Correction, context: &ReadContext) -> Result<Vec<Lesson>> {
         let entry = || context.ledger.entries.iter().rev().find(|entry| entry.id == correction.target);
         let project = || {
             let in_chat = || context.studio.chat_settings(correction.target.chat())?.project.clone();

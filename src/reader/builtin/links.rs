@@ -96,48 +96,45 @@ impl<'c> Threads<'c> {
 impl<'c> Rival<'c> {
     /// A thread of another chat must have something in common with the message: its project, a word or a person.
     fn new(open: &'c Open<'c>, context: &Context) -> Option<Rival<'c>> {
-        let (message_features, first, author) = (context.message_features(), open.first(), context.said.author);
-        let used = message_features.topics.among(first.message_features.topics.words())
-            | message_features.topics.among(open.latest().message_features.topics.words());
+        let (own, first, author) = (context.message_features(), open.first(), context.said.author);
+        let used = own.topics.among(first.message_features.topics.words())
+            | own.topics.among(open.latest().message_features.topics.words());
         let is_near = used != 0
             || open.chain.iter().any(|prior| context.is_here(prior))
-            || context.project.is_some_and(|own| open.thread.project() == Some(own))
+            || context.project.is_some_and(|project| open.thread.project() == Some(project))
             || first.author == author
             || open.to == Some(author);
         is_near.then(|| Rival {
             open,
             used,
-            resembles: message_features.resembles(&first.message_features),
-            fit: message_features.fit(&first.message_features),
+            resembles: own.resembles(&first.message_features),
+            fit: own.fit(&first.message_features),
         })
     }
 
     fn wording(&self, context: &Context, telling: &Telling, features: &mut Features) {
-        let (message_features, first, latest) =
-            (context.message_features(), &self.open.first().message_features, &self.open.latest().message_features);
-        let (topics, is_repeated) = (&message_features.topics, self.open.chain.len() > 1);
+        let own = context.message_features();
+        let (first, latest) = (&self.open.first().message_features, &self.open.latest().message_features);
+        let (topics, is_repeated) = (&own.topics, self.open.chain.len() > 1);
         let shared = topics.shared(&first.topics);
         features
             .values("fit", self.fit.values())
-            .values("fit to the latest", if is_repeated { message_features.fit(latest) } else { self.fit }.values())
-            .value("fit of a close", self.fit.closes * message_features.chances[CLOSES])
-            .value("fit of a repeat", self.fit.repeats * message_features.chances[REPEATS])
+            .values("fit to the latest", if is_repeated { own.fit(latest) } else { self.fit }.values())
+            .value("fit of a close", self.fit.closes * own.chances[CLOSES])
+            .value("fit of a repeat", self.fit.repeats * own.chances[REPEATS])
             .value(
                 "previous shares its topic",
                 context.previous().map_or(0.0, |said| said.message_features.shares_topic(first.encoded.as_ref())),
             )
             .values("its signs", first.signs())
             .value("resembles", self.resembles)
-            .value(
-                "resembles the latest",
-                if is_repeated { message_features.resembles(latest) } else { self.resembles },
-            )
+            .value("resembles the latest", if is_repeated { own.resembles(latest) } else { self.resembles })
             .value("previous resembles", context.previous().map_or(0.0, |said| said.message_features.resembles(first)))
             .count("shared words", shared)
             .value("share of its words", shared as f32 / (first.topics.words().all().len() + 1) as f32)
             .value("share of own words", shared as f32 / (topics.words().all().len() + 1) as f32)
             .value("telling words", telling.worth(self.used))
-            .count("words of files", message_features.file_topics.shared(&first.topics))
+            .count("words of files", own.file_topics.shared(&first.topics))
             .value("numbers", topics.numbers_agree(&first.topics))
             .count(
                 "previous shares",
@@ -196,8 +193,7 @@ impl Open<'_> {
     }
 
     fn people(&self, context: &Context, features: &mut Features) {
-        let (author, opener, named) =
-            (context.said.author, self.first().author, &context.message_features().named.people);
+        let (author, opener) = (context.said.author, self.first().author);
         let own = context.message_features();
         let answer = self.thread.last_word.as_deref();
         let owing = match self.to.and_then(|to| context.names.person(to)).filter(|_| self.thread.waits()) {
@@ -214,7 +210,7 @@ impl Open<'_> {
             .flag("author's side opened it", context.names.side(opener) == context.side)
             .flag("author's side owes it", owing == Some(context.side))
             .flag("names who opened it", own.names_author_of(&self.first().message_features))
-            .flag("names who owes it", self.to.is_some_and(|to| named.contains(&to)))
+            .flag("names who owes it", self.to.is_some_and(|to| own.named.people.contains(&to)))
             .flag("follows who opened it", context.previous().is_some_and(|said| said.author == opener));
     }
 

@@ -34,7 +34,7 @@ use crate::{
     vault::cache::Cache,
 };
 
-/// How many messages' senses are held before they are dropped, to be made again from the cache as needed.
+/// How many messages' features are held before they are dropped, to be made again from the cache as needed.
 const ROOM: usize = 2000;
 /// How many messages are encoded between writes to the cache.
 const STRIDE: usize = 256;
@@ -128,7 +128,7 @@ impl MessageFeatures {
     }
 }
 
-/// Makes each message's sense once.
+/// Makes each message's features once.
 pub struct MessageFeatureCache {
     uses_encoder: bool,
     /// Not loaded until the cache lacks something.
@@ -157,23 +157,25 @@ impl MessageFeatureCache {
     pub fn prepare<'m>(&self, messages: impl Iterator<Item = &'m Message>, read_context: &ReadContext) -> Result<()> {
         let (mut seen, mut new) = (HashSet::default(), Vec::new());
         for message in messages.filter(|message| seen.insert(&message.id)) {
-            new.extend((!self.known.borrow().contains_key(&message.id)).then_some(message));
+            if !self.known.borrow().contains_key(&message.id) {
+                new.push(message);
+            }
         }
         if self.known.borrow().len() > ROOM {
             self.known.borrow_mut().retain(|id, _| seen.contains(id));
         }
-        new.chunks(STRIDE).try_for_each(|some| self.learn(some, read_context))
+        new.chunks(STRIDE).try_for_each(|some| self.make(some, read_context))
     }
 
     pub fn of(&self, message: &Message, read_context: &ReadContext) -> Result<Arc<MessageFeatures>> {
         if let Some(message_features) = self.known.borrow().get(&message.id) {
             return Ok(message_features.clone());
         }
-        self.learn(&[message], read_context)?;
+        self.make(&[message], read_context)?;
         Ok(self.known.borrow()[&message.id].clone())
     }
 
-    /// Gets ready the senses of entries' messages, or of their quotations where the archive does not have them.
+    /// Gets ready the features of entries' messages, or of their quotations where the archive does not have them.
     pub fn prepare_entries(&self, entries: &[&EntryRef], read_context: &ReadContext) -> Result<()> {
         let mut messages = Vec::new();
         for entry in entries.iter().filter(|entry| !self.known.borrow().contains_key(&entry.id)) {
@@ -182,7 +184,7 @@ impl MessageFeatureCache {
                 Arc::new(Message { id, author, text, files, ..Message::default() })
             }));
         }
-        self.learn(&messages.iter().map(|message| &**message).collect::<Vec<_>>(), read_context)
+        self.make(&messages.iter().map(|message| &**message).collect::<Vec<_>>(), read_context)
     }
 
     pub fn of_entry(&self, entry: &EntryRef, read_context: &ReadContext) -> Result<Arc<MessageFeatures>> {
@@ -199,7 +201,7 @@ impl MessageFeatureCache {
         Ok(self.items.borrow().get(&item.key).cloned().flatten())
     }
 
-    fn learn(&self, messages: &[&Message], read_context: &ReadContext) -> Result<()> {
+    fn make(&self, messages: &[&Message], read_context: &ReadContext) -> Result<()> {
         if messages.is_empty() {
             return Ok(());
         }
@@ -208,18 +210,17 @@ impl MessageFeatureCache {
         let input = |(message, hints): (&&Message, Hints)| Input::new(&message.text, &message.files, hints);
         let inputs: Vec<Input> = messages.par_iter().zip(hints).with_min_len(SHARE).map(input).collect();
         let outputs = if self.uses_encoder { self.encode(&inputs, read_context.cache)? } else { Vec::new() };
-        let message_features = |(at, input): (usize, Input)| {
-            let message_features =
+        let describe = |(at, input): (usize, Input)| {
+            let features =
                 MessageFeatures::new(messages[at], &input, outputs.get(at).and_then(|one| Encoded::new(one)), names);
-            // Here it is shared out among the cores.
-            if messages.len() > SHARE && !message_features.is_chatter() {
-                message_features.due(messages[at], day_first);
+            // The date is found now and kept, since here the work is shared out among the cores.
+            if messages.len() > SHARE && !features.is_chatter() {
+                features.due(messages[at], day_first);
             }
-            (messages[at].id.clone(), Arc::new(message_features))
+            (messages[at].id.clone(), Arc::new(features))
         };
-        let feature_cache: Vec<_> =
-            inputs.into_par_iter().enumerate().with_min_len(SHARE).map(message_features).collect();
-        self.known.borrow_mut().extend(feature_cache);
+        let made: Vec<_> = inputs.into_par_iter().enumerate().with_min_len(SHARE).map(describe).collect();
+        self.known.borrow_mut().extend(made);
         Ok(())
     }
 

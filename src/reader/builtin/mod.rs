@@ -1,8 +1,8 @@
 //! The reader that works offline. docs/accuracy.md says how well, and `training/` makes its weights.
 //!
-//! Two text models give each message a [`sense`] of its own. Small [`scorer`]s then weigh that against its [`context`]
-//! to find its [`items`], [`links`], [`kinds`] and [`people`], and the [`verdict`] turns their chances into labels. Each
-//! evening, [`matters`] looks again at what those have left open.
+//! Two text models give each message its [`message_features`]. Small [`scorer`]s then weigh those against its
+//! [`context`] to find its [`items`], [`links`], [`kinds`] and [`people`], and the [`verdict`] turns their chances into
+//! labels. Each evening, [`matters`] looks again at what those have left open.
 
 mod chances;
 mod context;
@@ -37,11 +37,10 @@ mod types;
 mod verdict;
 mod weights;
 
+pub use gist::word_vector;
 pub use matters::Judge;
 
 use anyhow::Result;
-
-pub use gist::word_vector;
 
 use super::{MessageInContext, ReadContext, Reader, Reading};
 use crate::model::Kind;
@@ -60,39 +59,35 @@ pub fn is_english_word(word: &str) -> bool {
 }
 
 pub struct Builtin {
-    feature_cache: MessageFeatureCache,
-    notes: EntryFeatureCache,
+    message_cache: MessageFeatureCache,
+    entry_cache: EntryFeatureCache,
     lessons: Lessons,
 }
 
 impl Builtin {
     pub fn full() -> Builtin {
-        Builtin {
-            feature_cache: MessageFeatureCache::new(true),
-            notes: EntryFeatureCache::default(),
-            lessons: Lessons::default(),
-        }
+        Builtin::with(MessageFeatureCache::new(true))
     }
 
     /// With the n-gram model alone.
     pub fn fast() -> Builtin {
-        Builtin {
-            feature_cache: MessageFeatureCache::new(false),
-            notes: EntryFeatureCache::default(),
-            lessons: Lessons::default(),
-        }
+        Builtin::with(MessageFeatureCache::new(false))
+    }
+
+    fn with(message_cache: MessageFeatureCache) -> Builtin {
+        Builtin { message_cache, entry_cache: EntryFeatureCache::default(), lessons: Lessons::default() }
     }
 }
 
 impl Reader for Builtin {
     fn prepare(&mut self, batch: &[&MessageInContext], read_context: &ReadContext) -> Result<()> {
         let around = batch.iter().flat_map(|incoming| context::earlier(incoming).chain(incoming.parent.as_deref()));
-        self.feature_cache.prepare(batch.iter().map(|incoming| &*incoming.message).chain(around), read_context)
+        self.message_cache.prepare(batch.iter().map(|incoming| &*incoming.message).chain(around), read_context)
     }
 
     fn read(&mut self, incoming: &MessageInContext, tagged: &[Kind], read_context: &ReadContext) -> Result<Reading> {
         let lessons = self.lessons.recall(&incoming.message, read_context)?;
-        let is_chatter = self.feature_cache.of(&incoming.message, read_context)?.is_chatter();
+        let is_chatter = self.message_cache.of(&incoming.message, read_context)?.is_chatter();
         let answered = plain::promptly_answered(incoming);
         if is_chatter
             && answered.is_none()
@@ -102,12 +97,13 @@ impl Reader for Builtin {
         {
             return Ok(Reading::default());
         }
-        let context = Context::new(incoming, tagged, read_context, &self.feature_cache, &mut self.notes)?;
+        let context = Context::new(incoming, tagged, read_context, &self.message_cache, &mut self.entry_cache)?;
 
-        let item_topic = |item: &_| self.feature_cache.of_item(item, read_context);
+        let item_topic = |item: &_| self.message_cache.of_item(item, read_context);
 
         // The item, the threads and the kinds each point to the others, so the first two get a second look.
-        let (candidates, mut threads) = (Candidates::new(&context, &item_topic)?, Threads::new(&context));
+        let candidates = Candidates::new(&context, &item_topic)?;
+        let mut threads = Threads::new(&context);
         let items = candidates.at_first_sight()?;
         let links = threads.at_first_sight(&items)?;
         let items = candidates.weigh(&items, &links)?;

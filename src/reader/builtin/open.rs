@@ -31,11 +31,10 @@ impl Reach {
     pub fn new<'s>(chat: Option<&Chat>, said: impl Iterator<Item = &'s MessageFeatures>, names: &Names) -> Reach {
         let own = chat.and_then(|chat| chat.project.as_ref());
         let mut projects = Vec::from_iter(own);
-        for message_features in
-            said.filter(|_| own.is_some() && chat.is_some_and(|chat| chat.audience == Audience::Internal))
-        {
-            let of_items = message_features.named.items.iter().map(|&at| &names.items[at].project);
-            projects.extend(message_features.named.projects.iter().map(|&at| &names.projects[at].0));
+        let may_stray = own.is_some() && chat.is_some_and(|chat| chat.audience == Audience::Internal);
+        for MessageFeatures { named, .. } in said.filter(|_| may_stray) {
+            let of_items = named.items.iter().map(|&at| &names.items[at].project);
+            projects.extend(named.projects.iter().map(|&at| &names.projects[at].0));
             if of_items.clone().all(|project| Some(project) != own) {
                 projects.extend(of_items);
             }
@@ -56,6 +55,7 @@ impl Reach {
     }
 }
 
+/// An open thread, with the features of its entries.
 pub struct Open<'a> {
     pub thread: &'a Thread,
     /// Never empty.
@@ -95,8 +95,8 @@ impl<'a> Open<'a> {
 pub fn within_reach<'a>(
     message: &Message,
     reach: &Reach,
-    notes: &mut EntryFeatureCache,
-    feature_cache: &MessageFeatureCache,
+    entry_cache: &mut EntryFeatureCache,
+    message_cache: &MessageFeatureCache,
     read_context: &ReadContext<'a>,
 ) -> Result<Vec<Open<'a>>> {
     let (ledger, chat, day) = (read_context.ledger, message.id.chat(), message.at.date_naive());
@@ -104,14 +104,15 @@ pub fn within_reach<'a>(
         Some(projects) => ledger.live_near(day, chat, &projects),
         None => ledger.live_on(day).collect(),
     };
-    let (replied_to, mut counts) = (message.reply_to.as_ref().and_then(|id| ledger.thread(id)), [0, 0]);
+    let replied_to = message.reply_to.as_ref().and_then(|id| ledger.thread(id));
+    let (mut here, mut elsewhere) = (0, 0);
     let is_within = |thread: &&Thread| {
-        let count = &mut counts[usize::from(thread.first().id.chat() == chat)];
+        let count = if thread.first().id.chat() == chat { &mut here } else { &mut elsewhere };
         *count += 1;
         *count <= THREADS || replied_to.is_some_and(|replied_to| std::ptr::eq(replied_to, *thread))
     };
     let open = |thread: &'a Thread| {
-        let chain = thread.chain.iter().map(|entry| notes.of(entry, feature_cache, read_context));
+        let chain = thread.chain.iter().map(|entry| entry_cache.of(entry, message_cache, read_context));
         Ok(Open::new(thread, chain.collect::<Result<_>>()?))
     };
     live.into_iter().rev().filter(is_within).map(open).collect()

@@ -192,8 +192,8 @@ fn history(person: Key, context: &Context, views: &[View], features: &mut Featur
             .value("share of the asking", count(asked) as f32 / (asked.len() + 1) as f32);
     }
     let owed = context.open.iter().filter(|open| open.owner == Some(person)).map(|open| &open.first().message_features);
-    features.value("owes the like", most(owed.clone().map(|owed| context.message_features().resembles(owed)))).count(
-        "owes in these words",
-        owed.map(|owed| context.message_features().topics.shared(&owed.topics)).max().unwrap_or(0),
-    );
+    let own = context.message_features();
+    features
+        .value("owes the like", most(owed.clone().map(|owed| own.resembles(owed))))
+        .count("owes in these words", owed.map(|owed| own.topics.shared(&owed.topics)).max().unwrap_or(0));
 }

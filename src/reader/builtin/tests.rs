@@ -184,14 +184,14 @@ fn the_text_models_give_what_they_gave_in_training() {
         encoder: Outputs,
     }
     let is_near = |a: &[f32], b: &[f32], within: f32| a.iter().zip(b).all(|(a, b)| (a - b).abs() < within);
-    let feature_cache = MessageFeatureCache::new(true);
+    let message_cache = MessageFeatureCache::new(true);
     for line in include_str!("../../../weights/samples.jsonl").lines() {
         let sample: Sample = serde_json::from_str(line).unwrap();
         let input = Input::new(&sample.text, &sample.files, sample.hints);
         assert_eq!(input.tokens, sample.tokens, "{}", sample.text);
         assert!(is_near(&ngrams::logits(&input), &sample.ngrams, 0.002), "{}", sample.text);
         // The two runtimes round differently as they quantise.
-        let output = feature_cache.encode(&[input], &Cache::default()).unwrap().concat();
+        let output = message_cache.encode(&[input], &Cache::default()).unwrap().concat();
         assert!(is_near(&output, &sample.encoder, 0.6), "{}: {:?}", sample.text, &output[..12]);
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{
     matters,
-    recorder::{FOLDER, NOTES},
+    recorder::{FOLDER, RECORDING},
 };
 use crate::{
     config::Config,
@@ -68,8 +68,8 @@ pub fn main() -> Result<()> {
         weighed = matters::training::evenings(&own, guessed, given, &job.messages, &archive, &cache)?;
     }
 
-    let notes = NOTES.lock().ok().context("a scorer panicked")?;
-    let written = json!({"entries": entries, "questions": notes.questions, "matters": weighed});
+    let recording = RECORDING.lock().ok().context("a scorer panicked")?;
+    let written = json!({"entries": entries, "questions": recording.questions, "matters": weighed});
     fs::write(job.folder.join("questions.json"), written.to_string())?;
-    Ok(fs::write(job.folder.join("features.f32"), &notes.values)?)
+    Ok(fs::write(job.folder.join("features.f32"), &recording.values)?)
 }

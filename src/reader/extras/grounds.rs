@@ -28,9 +28,13 @@ pub fn check(entry: &mut Entry, text: &str, ledger: &Ledger) {
     let is_talk = is_ours && !has_price && (!has_any(text, &list(THE_DEAL)) || repeats_round(entry, text, ledger));
     if is_brief || is_talk {
         entry.kinds.retain(|&kind| kind != Kind::Scope);
-        entry.kinds.extend((is_brief && entry.kinds.is_empty()).then_some(Kind::Request));
+        if is_brief && entry.kinds.is_empty() {
+            entry.kinds.push(Kind::Request);
+        }
         entry.title = title::find(entry, text);
-        entry.amount.take_if(|_| is_talk);
+        if is_talk {
+            entry.amount = None;
+        }
     }
 }
 

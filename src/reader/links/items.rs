@@ -65,8 +65,10 @@ fn only<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
 
 /// Where a delivery does not name its item, the deadline that it meets tells more than the reader's guess at it.
 fn take_item_of_deadline(entry: &mut Entry, text: &str, ledger: &Ledger) {
-    let is_guessed = entry.is(Kind::Delivery);
-    let Some(item) = listed_item(entry, ledger).filter(|_| is_guessed) else { return };
+    if !entry.is(Kind::Delivery) {
+        return;
+    }
+    let Some(item) = listed_item(entry, ledger) else { return };
     let met = entry.closes.iter().filter_map(|id| ledger.thread(id)).filter(|thread| thread.is(Kind::Deadline));
     let items: Vec<&str> =
         met.filter(|thread| thread.project() == entry.project.as_deref()).filter_map(Thread::item).collect();
@@ -85,7 +87,9 @@ fn take_item_of_extra(entry: &mut Entry, text: &str, ledger: &Ledger) {
             !telling.is_empty() && telling.is_subset(&said)
         };
         let ask = ledger.undecided_in(&entry.project).map(|extra| extra.first()).find(is_named);
-        entry.item = ask.map_or(entry.item.clone(), |ask| ask.item.clone());
+        if let Some(ask) = ask {
+            entry.item = ask.item.clone();
+        }
     }
 }
 

@@ -56,7 +56,10 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
         !is_other_item(entry, thread, ledger) && deadline.is_none_or(|deadline| is_same_thing(entry, deadline))
     };
     let repeats = entry.repeats.clone().filter(|id| ledger.thread(id).is_none_or(is_same));
-    entry.repeats = repeats.or_else(|| Some(said_before(entry, ledger).filter(|_| goes_by_words)?.first().id.clone()));
+    entry.repeats = match repeats {
+        None if goes_by_words => said_before(entry, ledger).map(|thread| thread.first().id.clone()),
+        repeats => repeats,
+    };
 }
 
 /// "I have restarted it, eight hours to go" lifts nothing yet. Whoever was stopped knows best, though.

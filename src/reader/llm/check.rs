@@ -175,10 +175,13 @@ fn words(value: &Value) -> impl Iterator<Item = &str> {
 }
 
 fn distinct<T: PartialEq>(all: impl Iterator<Item = T>) -> Vec<T> {
-    all.fold(Vec::new(), |mut kept, one| {
-        kept.extend((!kept.contains(&one)).then_some(one));
-        kept
-    })
+    let mut kept = Vec::new();
+    for one in all {
+        if !kept.contains(&one) {
+            kept.push(one);
+        }
+    }
+    kept
 }
 
 fn kinds(value: &Value) -> Vec<Kind> {
@@ -219,7 +222,9 @@ pub fn quotation(words: &str, text: &str) -> Option<String> {
     let start = all.join(" ").find(&words)?;
     let (mut at, mut touched) = (0, Vec::new());
     for sentence in &all {
-        touched.extend((at < start + words.len() && start < at + sentence.len()).then_some(sentence.as_str()));
+        if at < start + words.len() && start < at + sentence.len() {
+            touched.push(sentence.as_str());
+        }
         at += sentence.len() + 1;
     }
     let whole = touched.join(" ");

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::{ChatDay, ask::Failure, chat_day};
+use super::ask::Failure;
 use crate::{
     journal::ONLY_ENGLISH,
     model::Kind,
-    reader::{MessageInContext, ReadContext, Reader, Reading, builtin::Builtin, tags::Tags},
+    reader::{ChatDay, MessageInContext, ReadContext, Reader, Reading, builtin::Builtin, tags::Tags},
 };
 
 const HINT: &str = "To give the model another go, run: daybook rebuild --reread";
@@ -30,7 +30,7 @@ impl Fallback {
         self.has_seen_batch = false;
     }
 
-    /// `rest` is what it will be asked about in this batch, from `turn` on.
+    /// `rest` is what it will be asked about in this batch, from `incoming` on.
     pub fn read<'t>(
         &mut self,
         incoming: &MessageInContext,
@@ -41,7 +41,7 @@ impl Fallback {
         let can_read = |incoming: &MessageInContext| {
             !incoming.is_foreign() || Tags::find(&incoming.message, context.studio).is_some()
         };
-        *self.unread.entry(chat_day(incoming)).or_default() += if can_read(incoming) { -1 } else { 1 };
+        *self.unread.entry(incoming.chat_day()).or_default() += if can_read(incoming) { -1 } else { 1 };
         if !can_read(incoming) {
             return Ok(Reading::default());
         }

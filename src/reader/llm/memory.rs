@@ -8,11 +8,11 @@ use std::collections::{BTreeSet, HashMap};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{ChatDay, check::Claim, prompt, reach::Reach};
+use super::{check::Claim, prompt, reach::Reach};
 use crate::{
     config::Config,
     model::Id,
-    reader::{MessageInContext, ReadContext},
+    reader::{ChatDay, MessageInContext, ReadContext},
     text,
 };
 
@@ -51,7 +51,8 @@ impl Memory {
         if !self.rereads && !self.fresh.contains_key(&key) {
             return Some(claim);
         }
-        let (known, reach): (BTreeSet<Id>, _) = (self.get(&known, context)?, Reach::of(incoming, context));
+        let known: BTreeSet<Id> = self.get(&known, context)?;
+        let reach = Reach::of(incoming, context);
         let mut open =
             context.ledger.live_on(incoming.message.at.date_naive()).filter(|thread| reach.has_thread(thread));
         open.all(|thread| known.contains(&thread.first().id)).then_some(claim)

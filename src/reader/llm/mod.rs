@@ -35,13 +35,11 @@ use second_look::SecondLook;
 /// More messages than this in one question, and models begin to skip some.
 const MOST_MESSAGES: usize = 40;
 
-/// A day and a chat's key.
-type ChatDay = (Date, String);
-
+/// The [`Reader`] for every type of language model.
 pub struct Llm {
     model: Model,
     memory: Memory,
-    /// What is left of the batch, from the turn that is being read.
+    /// What is left of the batch, from the message that is being read.
     ahead: VecDeque<MessageInContext>,
     /// The size of a question, in tokens and in messages. Both shrink if the model turns out to need that.
     context: usize,
@@ -50,10 +48,6 @@ pub struct Llm {
     /// Why alarms get no second look in this pass.
     look_failure: Option<Failure>,
     notes: DayNotes,
-}
-
-fn chat_day(incoming: &MessageInContext) -> ChatDay {
-    (incoming.message.at.date_naive(), incoming.message.id.chat().to_owned())
 }
 
 /// Puts a question like any other to the model, schema included, about a message that is from no chat.
@@ -80,7 +74,7 @@ impl Llm {
         }
     }
 
-    /// Gets answers for the first turn ahead and for as many after it as the model can take.
+    /// Gets answers for the first message ahead and for as many after it as the model can take.
     fn consult(&mut self, context: &ReadContext) -> Result<(), Failure> {
         loop {
             let prompt = Prompt::new(self.chunk(context), self.context, &self.memory, context);
@@ -146,8 +140,8 @@ impl Reader for Llm {
         }
         // What the model said before it failed is still its reading.
         claim = claim.or_else(|| self.memory.recall(incoming, context));
-        let summary = self.memory.summary(&chat_day(incoming), context);
-        self.notes.insert(chat_day(incoming), DayNote { summary, caveat: None });
+        let summary = self.memory.summary(&incoming.chat_day(), context);
+        self.notes.insert(incoming.chat_day(), DayNote { summary, caveat: None });
         match (claim, &mut self.fallback) {
             (None, Some(fallback)) => {
                 let unanswered = self.ahead.iter().filter(|ahead| self.memory.recall(ahead, context).is_none());

@@ -33,8 +33,9 @@ const DAYS: i64 = 60;
 const ENDS: usize = 80;
 const THANKS: &[&str] = &["thanks", "thank you", "thx", "ty", "cheers", "ta", "perfect", "got it", "great", "received"];
 
+/// The messages that follow the open matters, kept from one evening to the next.
 pub(super) struct Hearing {
-    feature_cache: MessageFeatureCache,
+    message_cache: MessageFeatureCache,
     heard: VecDeque<Heard>,
     /// The seconds from which and up to which `heard` is whole.
     span: Option<(i64, i64)>,
@@ -98,8 +99,8 @@ pub(super) struct Later<'h> {
 
 impl Hearing {
     pub(super) fn new(uses_encoder: bool) -> Hearing {
-        let feature_cache = MessageFeatureCache::new(uses_encoder);
-        Hearing { feature_cache, heard: VecDeque::new(), span: None, raising: HashMap::default() }
+        let message_cache = MessageFeatureCache::new(uses_encoder);
+        Hearing { message_cache, heard: VecDeque::new(), span: None, raising: HashMap::default() }
     }
 
     /// For each case. There is nothing where the archive no longer has the matter's first message.
@@ -156,9 +157,9 @@ impl Hearing {
                 None => new.extend(context.past.message(id)?),
             }
         }
-        self.feature_cache.prepare(new.iter().map(|message| &**message), context)?;
+        self.message_cache.prepare(new.iter().map(|message| &**message), context)?;
         for message in new {
-            let features = self.feature_cache.of(&message, context)?;
+            let features = self.message_cache.of(&message, context)?;
             self.raising.insert(message.id.clone(), (message, features));
         }
         Ok(())
@@ -176,10 +177,10 @@ impl Hearing {
                 new.push(heard);
             }
         }
-        self.feature_cache.prepare(new.iter().map(|heard| &*heard.message), context)?;
+        self.message_cache.prepare(new.iter().map(|heard| &*heard.message), context)?;
         for Heard { message, details, .. } in new {
             *details = Some(Details {
-                features: self.feature_cache.of(message, context)?,
+                features: self.message_cache.of(message, context)?,
                 entry: context.ledger.entry_of(message).cloned(),
                 side: context.studio.config.side(&message.author).unwrap_or_default(),
                 is_thanks: has_any(&message.text, THANKS),

@@ -34,7 +34,7 @@ use hearing::{Gathered, Hearing, Talk};
 /// Within how many minutes of a matter another thread is taken to be part of the same exchange.
 const EXCHANGE: i64 = 120;
 
-/// Is given the evenings in order.
+/// Gives each evening's suspects their chances. It must be given the evenings in order.
 pub struct Judge {
     hearing: Hearing,
 }
@@ -103,7 +103,7 @@ impl Judge {
             let done = ends::describe(case, &talk, &mut features);
             Some(done.map(|()| Described { suspect: case.suspect, features, bounds: bounds(case, &talk) }))
         };
-        // Training notes the scorer's questions in order.
+        // Training records the scorer's questions in order.
         let share = if cfg!(feature = "training") { usize::MAX } else { 1 };
         cases.par_iter().zip(gathered).with_min_len(share).filter_map(describe).collect()
     }
@@ -143,8 +143,8 @@ impl<'a> Case<'a> {
     }
 
     fn nearby_entries(&self) -> Vec<&'a Entry> {
-        let (View { ledger, coverage, today, .. }, from) =
-            (self.view, add_days(self.first.day(), -entries::DAYS_BEFORE));
+        let View { ledger, coverage, today, .. } = self.view;
+        let from = add_days(self.first.day(), -entries::DAYS_BEFORE);
         let project_of = |entry: &Entry| coverage.chats.get(entry.id.chat())?.project.as_deref();
         let is_near = |entry: &&Entry| entry.project.as_deref() == self.project || self.is_here(entry.id.chat());
         // A chat that has no project may have entries of any.

@@ -30,6 +30,7 @@ pub const ASKING: &str = "DAYBOOK_ASKING";
 /// A JSON Schema. A model writes fields in the order of its schema, which this type keeps and JSON's own does not.
 pub type Schema = serde_yaml::Value;
 
+/// The language model that the settings name.
 pub struct Model {
     settings: ReaderSettings,
     folder: PathBuf,

@@ -18,10 +18,9 @@ const TAUGHT: [Field; 8] =
 impl Prompt {
     /// The latest of those that were made before the messages were sent.
     pub(super) fn corrections(&self, room: &mut Room, context: &ReadContext) -> Vec<Value> {
-        let (all, start) = (context.corrections, self.asked.first().map(|incoming| incoming.message.at));
-        let is_undone = |one: &Correction| all.iter().any(|later| later.act == Act::Undo && later.target == one.id);
-        let standing = all.iter().rev().filter(|one| Some(one.at) <= start && !is_undone(one));
-        room.take(1, 8, standing.filter_map(|one| self.example(one, context)).take(MOST), 0)
+        let start = self.asked.first().map(|incoming| incoming.message.at);
+        let earlier = context.corrections.iter().rev().filter(|one| Some(one.at) <= start);
+        room.take(1, 8, earlier.filter_map(|one| self.example(one, context)).take(MOST), 0)
     }
 
     fn example(&self, correction: &Correction, context: &ReadContext) -> Option<Value> {

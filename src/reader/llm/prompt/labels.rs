@@ -1,8 +1,10 @@
+//! Short names for IDs, which are costly in tokens and easy to copy wrongly.
+
 use std::collections::HashMap;
 
 use crate::model::Id;
 
-/// Short names for IDs, which are costly in tokens and easy to copy wrongly.
+/// The labels of one question, such as `m1` and `t2`.
 #[derive(Default)]
 pub struct Labels(HashMap<Id, String>);
 

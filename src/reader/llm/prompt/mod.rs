@@ -1,4 +1,4 @@
-//! Writes the question about a chunk of turns, to fit the model's context.
+//! Writes the question about a chunk of messages, to fit the model's context.
 //!
 //! The input is one JSON value, so nothing that people wrote can pass for its structure. Where the threads, items or
 //! people do not all fit, those that the messages touch go first.
@@ -19,9 +19,7 @@ use std::{
 use serde_json::{Value, json};
 
 use super::{
-    ChatDay,
     ask::{estimate_tokens, input_room},
-    chat_day,
     memory::Memory,
     reach::Reach,
 };
@@ -31,7 +29,7 @@ use crate::{
         self, By, Date, Id, Revised,
         words::{shorten, topics},
     },
-    reader::{MessageInContext, ReadContext, tags::Tags},
+    reader::{ChatDay, MessageInContext, ReadContext, tags::Tags},
 };
 use describe::{item, lean, person, project, said, with};
 
@@ -46,7 +44,7 @@ const SHORT: usize = 260;
 /// How many of a chat's messages are shown before those that are asked about.
 const EARLIER: usize = 6;
 
-/// The turns of one day, from the one that is being read.
+/// The messages of one day, from the one that is being read.
 #[derive(Default)]
 pub struct Chunk {
     /// Never empty.
@@ -55,10 +53,11 @@ pub struct Chunk {
     pub answered: Vec<(MessageInContext, model::Labels)>,
 }
 
+/// A question's input, and what is needed to check the answer against it.
 #[derive(Default)]
 pub struct Prompt {
     pub input: String,
-    /// As many of the chunk's turns as fit.
+    /// As many of the chunk's messages as fit.
     pub asked: Vec<MessageInContext>,
     pub chats: Vec<ChatDay>,
     pub labels: Labels,
@@ -95,7 +94,10 @@ impl Prompt {
                 let words = topics(&format!("{} {}", message.text, message.files.join(" ")));
                 prompt.topics.entry(message.id.chat().to_owned()).or_default().extend(words);
             }
-            prompt.chats.extend(Some(chat_day(incoming)).filter(|chat| !prompt.chats.contains(chat)));
+            let chat = incoming.chat_day();
+            if !prompt.chats.contains(&chat) {
+                prompt.chats.push(chat);
+            }
         }
         let day = prompt.chats.first().map(|(day, _)| *day).unwrap_or_default();
         let text = prompt
