@@ -28,8 +28,15 @@ jobs:
     container: ${{ matrix.container }}
     env:
       NAME: daybook-${{ matrix.target }}
+      # Otherwise the program needs the Visual C++ runtime, which Windows does not come with.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
+      # The templates and prompts are built in as they are checked out, which on Windows would be with CRLF.
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
+      - name: Check that the tag names the version in Cargo.toml
+        if: github.ref_type == 'tag'
+        run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - uses: astral-sh/setup-uv@v7
       - run: rustup toolchain install 1.95 --profile minimal
       - name: Build the wheel
