@@ -31,9 +31,18 @@ fn the_vault() {
     for options in incidents {
         studio.ok(&[&["incident", "harbor"], options].concat());
     }
+    let mut written = Vec::new();
     for (path, text) in studio.files() {
         if let Some(name) = path.strip_prefix("memory/").and_then(|path| path.strip_suffix(".md")) {
-            assert_snapshot!(format!("vault-{}", name.replace('/', "-")), text);
+            let name = format!("vault-{}", name.replace('/', "-"));
+            written.push(format!("all__snapshots__{name}.snap"));
+            assert_snapshot!(name, text);
+        }
+    }
+    for found in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/snapshots")).unwrap() {
+        let file = found.unwrap().file_name().into_string().unwrap();
+        if file.starts_with("all__snapshots__vault-") && file.ends_with(".snap") {
+            assert!(written.contains(&file), "the vault no longer has the document in {file}");
         }
     }
 }
