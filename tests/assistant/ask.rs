@@ -1,12 +1,10 @@
-use std::{
-    io::{BufRead, BufReader, Write},
-    process::Stdio,
-};
-
 use serde_json::{Value, json};
 
 use super::{line, model, prompts, sentence, studio, studio_with};
-use crate::support::{Log, SETTINGS, assert_has, assert_lacks, key};
+use crate::{
+    mcp::Client,
+    support::{Log, SETTINGS, assert_has, assert_lacks, key},
+};
 
 fn sources(answer: &Value) -> Vec<&str> {
     answer["sources"].as_array().unwrap().iter().map(key).collect()
@@ -189,20 +187,8 @@ fn what_is_left_of_an_answer_does_not_pass_for_the_answer() {
 
 #[test]
 fn an_agent_can_ask() {
-    let client =
-        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
-    let call = json!({"name": "ask", "arguments": {"question": "who approved the boat?"}});
     let studio = studio();
-    let mut server = studio.command(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    for request in [
-        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client}),
-        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
-        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call}),
-    ] {
-        writeln!(server.stdin.as_ref().unwrap(), "{request}").unwrap();
-    }
-    let reply = BufReader::new(server.stdout.take().unwrap()).lines().nth(1).unwrap().unwrap();
-    server.wait().unwrap();
+    let reply = Client::start(&studio, "any").call("ask", json!({"question": "who approved the boat?"})).unwrap();
     assert_has(&reply, &["Jon Reyes approved Boat", "jsonl:client/5"]);
 }
 

@@ -53,6 +53,12 @@ impl Machine {
         Ran::of(self.studio.command(&[&["setup"], flags].concat()).stdin(keys))
     }
 
+    /// What it would propose with no model.
+    #[track_caller]
+    fn proposals(&self) -> String {
+        self.studio.ok(&["setup", "--model", "none", "--dry-run"])
+    }
+
     fn settings(&self) -> String {
         self.studio.read("daybook.yaml")
     }
@@ -254,7 +260,7 @@ fn a_short_form_is_no_second_item_and_an_outsider_in_no_clients_chat_is_no_clien
          6 | 6 10:00 | catchup | Sam Okoro | - | - | I will deliver the mix. My fee is 900 EUR",
     ));
     machine.studio.write("suggestions.yaml", "people:\n  - {id: Sam Okoro, side: client}\n");
-    let out = machine.setup(&["--model", "none", "--dry-run"], "").out;
+    let out = machine.proposals();
     assert_has(
         &out,
         &[
@@ -320,11 +326,11 @@ fn weak_or_contrary_signs_propose_no_client() {
         ("there is no other chat", BAKERY.replace("kitchen", "bakery")),
         ("its name says whose it is", BAKERY.replace("bakery", "bakery-team")),
     ] {
-        let out = after_importing(&log).setup(&["--model", "none", "--dry-run"], "").out;
+        let out = after_importing(&log).proposals();
         assert!(!out.contains("CLIENT") && !out.contains("a client."), "{why}: {out}");
     }
 
     let machine = after_importing(BAKERY);
     machine.studio.edit("daybook.yaml", "{id: raj, side: studio}", "{id: raj, side: vendor}");
-    assert_lacks(&machine.setup(&["--model", "none", "--dry-run"], "").out, &["CLIENT", "a client."]);
+    assert_lacks(&machine.proposals(), &["CLIENT", "a client."]);
 }

@@ -13,13 +13,13 @@ use crate::{
     support::{Ran, Studio, assert_has, assert_lacks, keys, provided},
 };
 
-struct Client {
+pub struct Client {
     server: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Client {
-    fn start(studio: &Studio, name: &str) -> Client {
+    pub fn start(studio: &Studio, name: &str) -> Client {
         let mut server = studio.command(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut client = Client { answers: BufReader::new(server.stdout.take().unwrap()), server };
         let hello =
@@ -40,7 +40,7 @@ impl Client {
         serde_json::from_str(&line).unwrap()
     }
 
-    fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
         let result = self.ask("tools/call", json!({"name": tool, "arguments": arguments}))["result"].take();
         let text = result["content"][0]["text"].as_str().unwrap().to_owned();
         if result["isError"] == true { Err(text) } else { Ok(text) }

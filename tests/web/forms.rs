@@ -4,6 +4,7 @@ use std::{
     fs,
     io::{Read, Write},
     net::TcpStream,
+    time::{Duration, Instant},
 };
 
 use super::{Server, between};
@@ -11,6 +12,9 @@ use crate::{
     passes::{month, northlight, week},
     support::{Log, Studio, assert_has, assert_lacks},
 };
+
+/// Far longer than any answer takes. It only turns a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 #[test]
 fn a_note_with_a_second_close_is_kept_once() {
@@ -167,6 +171,7 @@ fn an_upload_that_is_too_large_or_a_strangers_is_refused_before_it_is_sent() {
     let server = Server::start(&studio);
     for (token, status) in [(server.token(), "413"), ("guess", "401")] {
         let mut stream = TcpStream::connect(&server.host).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
         let kind = "Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 2000000000";
         write!(
             stream,
@@ -191,8 +196,10 @@ fn a_first_export_with_no_time_zone_takes_the_browsers() {
     let form =
         part("export; filename=\"WhatsApp Chat with Harbor.txt\"", chat) + &part("zone", "Europe/Madrid") + "--b--\r\n";
     assert_eq!(server.ask("/import", &["Content-Type: multipart/form-data; boundary=b"], Some(&form)).status, 303);
+    let started = Instant::now();
     while server.get("/import").contains("data-poll") {
-        std::thread::sleep(std::time::Duration::from_millis(200));
+        assert!(started.elapsed() < PATIENCE, "the import never ends");
+        std::thread::sleep(Duration::from_millis(200));
     }
     assert_has(&studio.read("daybook.yaml"), &["timezone: Europe/Madrid"]);
     assert_has(&studio.section(13, 2), &["- 00:10 **request**", "whatsapp:Harbor/"]);
