@@ -11,7 +11,7 @@ from torch import nn
 from chats import HERE
 from encoder import SIGNS, VECTOR, Encoder, Layer
 
-PATH = "070de0c:weights/encoder.onnx"
+PATH = "070de0ce77aeb0fbeaf10c4e63b6875968b6e58e:weights/encoder.onnx"
 
 
 def load() -> Encoder:

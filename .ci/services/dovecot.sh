@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
 # usage: dovecot.sh COMMAND...
 # Runs the command beside a Dovecot 2.3 that lets any user in with the password or OAuth token `secret`.
-# DAYBOOK_TEST_IMAP and
-# DAYBOOK_TEST_IMAPS name its two ports, and DAYBOOK_TEST_IMAP_CA the certificate that vouches for it.
-# It needs Debian 12 and root.
+# DAYBOOK_TEST_IMAP and DAYBOOK_TEST_IMAPS name its two ports, and DAYBOOK_TEST_IMAP_CA the certificate that vouches
+# for it. It needs Debian 12 and root.
 source "$(dirname "$0")/common.sh"
 
 if [ "$(id -u)" != 0 ]; then
