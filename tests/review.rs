@@ -79,6 +79,7 @@ fn a_review_can_be_cut_to_an_item_or_a_period() {
     };
     assert_eq!(keys(&chronology(&["--item", "sc40", "--until", "2026-05-06"])), ["1", "2", "4", "5"]);
     assert_eq!(keys(&chronology(&["--since", "2026-05-11"])), ["8", "9", "10"]);
+    assert_has(&studio.fails(&["incident", "harbor", "--since", "2026-06-01"]), &["2026-06-01 has not come yet"]);
     assert_has(&review(&studio, &["--until", "2026-05-07"]), &["**still open**"]);
     assert_has(&studio.fails(&["incident", "harbor", "--item", "sc04"]), &["did you mean `sc040`"]);
 }

@@ -44,6 +44,7 @@ fn an_update_says_what_was_delivered_approved_owed_and_next() {
     let lately = studio.json(&["update", "harbor", "--since", "2026-05-08"]);
     assert_lacks(lately["text"].as_str().unwrap(), &["Boat"]);
     assert_eq!(lately["sources"][0], "jsonl:client/5");
+    assert_has(&studio.fails(&["update", "harbor", "--since", "2026-06-01"]), &["2026-06-01 has not come yet"]);
     assert_has(&studio.at("20 09:00").ok(&["update", "harbor"]), &["our chats up to Thu 14 May"]);
 }
 

@@ -79,6 +79,15 @@ pub fn write(context: RunContext, request: &Request) -> Result<Outcome<Written>>
     })
 }
 
+/// An account of days that have not come would pass for one of a quiet time.
+pub(super) fn refuse_future(since: Option<Date>, now: Time) -> Result<()> {
+    let today = now.date_naive();
+    match since {
+        Some(day) if day > today => bail!("{day} has not come yet; start from {today} or an earlier day"),
+        _ => Ok(()),
+    }
+}
+
 /// Whatever was typed into a client's review goes to an internal file beside it.
 fn set_typed_aside(pass: &mut Pass, review: &Written, merged: &Document) {
     let is_rendered = |line: &&str| {
@@ -123,6 +132,7 @@ fn compose_from(
     let config = &studio.config;
     let project = find_project(config, &request.project)?;
     let item = request.item.as_deref().map(|name| find_item(config, journals, Some(&project.id), name)).transpose()?;
+    refuse_future(request.since, now)?;
     let moment = request.until.map_or(now, |until| config.zone.end_of(until).min(now));
     let parts = [
         Some(moment.date_naive().to_string()),

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::{
     OpenedVault,
     client_filter::{self, ClientFilter},
+    incident::refuse_future,
     prose::{Author, Genre, cited_line, with_opening},
 };
 use crate::{
@@ -45,6 +46,7 @@ pub(super) fn write_by(
     project: &Project,
     since: Option<Date>,
 ) -> Result<Written> {
+    refuse_future(since, opened.now)?;
     let journals = client_filter::with_edits_as_fixes(opened)?;
     let mut coverage = journals.coverage(&opened.studio);
     let filter = ClientFilter::new(&opened.studio, &journals, project, &mut coverage)?;
