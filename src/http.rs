@@ -181,11 +181,12 @@ pub fn download(url: &str, progress: &dyn Fn(u64, u64)) -> Result<Vec<u8>> {
     let response = build(url, Policy::limited(5), Duration::from_secs(120))?.get(url).send();
     let response = response.and_then(Response::error_for_status).map_err(reqwest::Error::without_url)?;
     let total = response.content_length().unwrap_or(0);
-    let mut body = response.take(LARGEST_REPLY);
+    let mut body = response.take(LARGEST_REPLY + 1);
     let mut bytes = Vec::new();
     while (&mut body).take(1 << 18).read_to_end(&mut bytes)? > 0 {
         progress(bytes.len() as u64, total);
     }
+    ensure!(bytes.len() as u64 <= LARGEST_REPLY, "it is larger than {} MB", LARGEST_REPLY >> 20);
     Ok(bytes)
 }
 

@@ -60,6 +60,15 @@ fn filters_narrow_by_project_kind_person_and_date() {
 }
 
 #[test]
+fn a_name_that_nobody_has_is_an_error_and_an_unlisted_speakers_is_not() {
+    let studio = Studio::new();
+    studio.import(&Log::parse("1 | 4 09:00 | floor | Ines | - | - | an otter in the canal"));
+    assert_has(&studio.fails(&["search", "otter", "--person", "Jan"]), &["nobody is called `Jan`"]);
+    assert_eq!(found(&studio, &["otter", "--person", "ines"]), ["1"]);
+    assert_eq!(found(&studio, &["walrus", "--person", "ines"]), [""; 0]);
+}
+
+#[test]
 fn any_query_is_valid_and_names_and_unspaced_scripts_match() {
     let studio = Studio::new();
     studio.import(&Log::parse(
@@ -104,6 +113,14 @@ fn a_download_with_the_wrong_checksum_is_not_kept() {
     studio.set_env("HF_ENDPOINT", &hub.url);
     assert_has(&studio.fails(&["search", "--download-model"]), &["checksum", "search_model"]);
     assert!(!studio.folder.path().join(".cache/daybook").exists());
+}
+
+#[test]
+fn a_download_that_is_too_large_says_so() {
+    let hub = Double::start(|_| Answer { status: 200, headers: Vec::new(), body: "x".repeat((64 << 20) + 1) });
+    let studio = Studio::new();
+    studio.set_env("HF_ENDPOINT", &hub.url);
+    assert_has(&studio.fails(&["search", "--download-model"]), &["larger than 64 MB"]);
 }
 
 /// Prints the figures that CONTRIBUTING.md gives, and keeps their sum from falling below 78%.

@@ -24,5 +24,5 @@ pub mod setup;
 pub mod update;
 pub mod week;
 
-pub use names::{find_chat, find_id, find_item, find_project};
+pub use names::{find_chat, find_id, find_item, find_person, find_project};
 pub use opened::{MessageJson, OpenedVault};

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail};
 
+use super::OpenedVault;
 use crate::{
     config::{Config, Named, Project, called},
     journal::{Journals, Studio},
@@ -36,6 +37,22 @@ pub fn find_project<'c>(config: &'c Config, name: &str) -> Result<&'c Project> {
     let ids = config.projects.iter().map(Named::id);
     called(&config.projects, name)
         .with_context(|| format!("there is no project `{name}`; {}", hint(name, ids, "projects")))
+}
+
+/// The id of someone who is listed, else the name of someone who has an entry or a message.
+pub fn find_person(opened: &OpenedVault, name: &str) -> Result<String> {
+    let studio = &opened.studio;
+    if let Some(person) = studio.config.person_called(name) {
+        return Ok(person.id.clone());
+    }
+    let mut named = opened.journals.entries.iter().flat_map(|entry| [&entry.author].into_iter().chain(&entry.to));
+    if let Some(known) = named.find(|known| known.eq_ignore_ascii_case(name)) {
+        return Ok(known.clone());
+    }
+    let messages = opened.archived(|archive| archive.between(i64::MIN, i64::MAX))?;
+    let author = messages.iter().map(|message| studio.author(message)).find(|known| known.eq_ignore_ascii_case(name));
+    let ids = studio.config.people.iter().map(Named::id);
+    author.with_context(|| format!("nobody is called `{name}`; {}", hint(name, ids, "people")))
 }
 
 /// The id of an item that the settings list or an entry names.

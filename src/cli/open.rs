@@ -1,9 +1,8 @@
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
 use super::{Context, Status, date, terminal::gist};
 use crate::{
-    action::{OpenedVault, find_project},
-    config::Named,
+    action::{find_person, find_project},
     ledger::Standing,
     model::{Date, Entry, words::count},
 };
@@ -53,18 +52,4 @@ impl Args {
             })
         })
     }
-}
-
-/// Someone who is listed, or who has an entry.
-fn find_person(opened: &OpenedVault, name: &str) -> Result<String> {
-    let config = &opened.studio.config;
-    let named = opened.journals.entries.iter().flat_map(|entry| [&entry.author].into_iter().chain(&entry.to));
-    let found = config
-        .person_called(name)
-        .map(|person| &person.id)
-        .into_iter()
-        .chain(named.filter(|known| known.eq_ignore_ascii_case(name)))
-        .next();
-    let listed = || config.people.iter().map(Named::id).collect::<Vec<_>>().join(", ");
-    found.cloned().with_context(|| format!("nobody is called `{name}`; daybook.yaml lists {}", listed()))
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Context, Period, Status, terminal::tame};
 use crate::{
-    action::find_project,
+    action::{find_person, find_project},
     model::{Kind, words::shorten},
     pass::Reporter,
     search::{Filter, Hit, Mode, Query, model, search},
@@ -63,6 +63,10 @@ impl Args {
         };
         let query = Query { text: self.query.join(" "), mode: self.mode, filter, limit: self.limit };
         let found = search(&context.vault, &config, &query, &|done, total| reporter.progress("Indexing", done, total))?;
+        // Only a search that finds nothing needs the journals, to tell a mistyped name from someone who said no such thing.
+        if let Some(name) = query.filter.person.as_ref().filter(|_| found.hits.is_empty()) {
+            find_person(&context.open()?, name)?;
+        }
         found.notes.iter().for_each(|note| reporter.warn(note));
         let line = |hit: &Hit| {
             let place = match (hit.line, &hit.id, &hit.date) {
