@@ -61,6 +61,12 @@ fn mail_with_a_client_on_it_has_that_clients_settings() {
 }
 
 #[test]
+fn daybooks_own_mail_is_not_read_back() {
+    let digest = format!("X-Daybook: digest\n{}", ASKED.replace("1_a$b", "daybook.1"));
+    assert_eq!(Studio::new().take("Inbox", mbox(&[&digest, ASKED])), (1, 1));
+}
+
+#[test]
 fn copies_of_a_mail_are_one_message() {
     let studio = Studio::new();
     let through_a_list = format!("List-Id: <crew.north.example>\n{ASKED}\nTo leave this list, write to us.\n");

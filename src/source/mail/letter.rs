@@ -16,11 +16,15 @@ use crate::{
 
 /// The chat and the message in a mail's bytes. Give the chat to the sink first; its key is the one in the message's ID.
 /// `received` dates a mail whose headers do not. An error says why this mail is damaged, for `Sink::damage`.
-pub fn parse(raw: &[u8], received: Option<Time>) -> Result<(Chat, Message)> {
+/// `None` for a mail that daybook sent, which only repeats the record.
+pub fn parse(raw: &[u8], received: Option<Time>) -> Result<Option<(Chat, Message)>> {
     let raw = body::flatten(raw);
     let mail = MessageParser::default().parse(&*raw).context("it is not a mail message")?;
     let has = |header: &'static str| mail.header_raw(header).is_some();
     ensure!(["From", "Message-ID", "Date", "Subject"].into_iter().any(has), "it has no mail headers");
+    if mail.header_raw("X-Daybook").is_some_and(|value| value.trim() == "digest") {
+        return Ok(None);
+    }
     let relayed = || mail.received_all().find_map(|hop| time(hop.date.as_ref()?));
     let at = mail.date().and_then(time).or_else(relayed).or(received).context("it has no `Date` that can be read")?;
 
@@ -63,7 +67,7 @@ pub fn parse(raw: &[u8], received: Option<Time>) -> Result<(Chat, Message)> {
         edition: Some(Edition { edited_at: 0, digest: 0 }),
         ..Message::default()
     };
-    Ok((Chat { platform: "mail", id: Some(name.clone()), name, ..Chat::default() }, message))
+    Ok(Some((Chat { platform: "mail", id: Some(name.clone()), name, ..Chat::default() }, message)))
 }
 
 /// A Message-ID without its brackets, or the spaces that folding left in it.
@@ -185,7 +189,10 @@ mod tests {
     use super::*;
 
     fn read(headers: &str, body: &str) -> Message {
-        parse(format!("Date: Wed, 13 May 2026 09:14:00 +0200\n{headers}\n\n{body}").as_bytes(), None).unwrap().1
+        parse(format!("Date: Wed, 13 May 2026 09:14:00 +0200\n{headers}\n\n{body}").as_bytes(), None)
+            .unwrap()
+            .unwrap()
+            .1
     }
 
     #[test]
@@ -231,7 +238,7 @@ mod tests {
     fn a_mail_without_an_id_gets_the_same_one_with_either_line_ending() {
         let raw = "From: a at x.example (Ana Ruiz)\nDate: 13 May 2026 09:14 +0000\n\none\ntwo\n";
         let [unix, wire] =
-            [raw.to_owned(), raw.replace('\n', "\r\n")].map(|raw| parse(raw.as_bytes(), None).unwrap().1);
+            [raw.to_owned(), raw.replace('\n', "\r\n")].map(|raw| parse(raw.as_bytes(), None).unwrap().unwrap().1);
         assert_eq!((&*unix.account, &*unix.author), ("a@x.example", "Ana Ruiz"));
         assert_eq!(unix, wire);
     }

@@ -64,7 +64,8 @@ fn arrival(separator: &[u8]) -> Option<Time> {
 
 pub fn deliver(raw: &[u8], received: Option<Time>, place: impl Fn() -> String, sink: &mut dyn Sink) -> Result<()> {
     match parse(raw.trim_ascii_start(), received) {
-        Ok((chat, message)) => sink.chat(chat).and_then(|_| sink.message(message))?,
+        Ok(Some((chat, message))) => sink.chat(chat).and_then(|_| sink.message(message))?,
+        Ok(None) => {}
         Err(cause) => sink.damage(place(), cause.to_string()),
     }
     Ok(())

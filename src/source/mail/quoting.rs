@@ -163,6 +163,9 @@ mod tests {
             ("Thanks!", "Thanks!"),
             ("Hi Mara,\n\nThanks!\n\nApproved.\n\nJon", "Hi Mara,\n\nThanks!\n\nApproved.\n\nJon"),
             ("Approved.\nThanks,\nJon.", "Approved."),
+            ("Hi,\nThanks!\nApproved\nJon", "Hi,\nThanks!\nApproved\nJon"),
+            ("Hi,\nThanks,\nYes.\nBest,\nJon", "Hi,\nThanks,\nYes."),
+            ("Approved\nThanks!\nFred\nTern Foods", "Approved"),
             (
                 "Ok.\n\nGesendet: 12. Mai 2026 um 09:30\nVon: Mara <m@n.example>\nAn: Jon\nBetreff: Cut\nGeht das?",
                 "Ok.",

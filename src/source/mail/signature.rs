@@ -51,11 +51,18 @@ fn is_postscript(line: &str) -> bool {
     POSTSCRIPT.is_match(line)
 }
 
-/// Whether a sentence of one word comes next, as in "Thanks!" and "Approved." After "Thanks," it is a name.
+/// Whether an answer of one word comes next: a usual one, or any that ends a sentence, unless it follows a comma as in
+/// "Thanks," and "Jon." A name that looks like one, such as Alfred, is kept, which costs less than a lost approval.
 fn is_followed_by_answer(mark: &str, below: &[&str]) -> bool {
-    pattern!(ANSWER, r"^\p{L}{2,}[.!]+$");
+    pattern!(
+        USUAL,
+        r"(?i)^(?:[a-z]{3,}ed|yes|yep|no|nope|ok|okay|sure|fine|good|great|perfect|correct|done|sent|paid|lgtm|",
+        r"ja|nein|nee|freigegeben|einverstanden|akkoord|oui|non|validé|d.accord|sí|vale|aprobad[oa]|",
+        r"да|нет|ок|принято|согласовано|утверждено)[,.!]*$"
+    );
+    pattern!(SENTENCE, r"^\p{L}{2,}[.!]+$");
     let next = below.iter().map(|line| line.trim()).find(|line| !line.is_empty());
-    !mark.ends_with(',') && next.is_some_and(|line| ANSWER.is_match(line))
+    next.is_some_and(|line| USUAL.is_match(line) || (SENTENCE.is_match(line) && !mark.ends_with(',')))
 }
 
 /// Whether these are a name and an address, with no sentence among them.

@@ -84,18 +84,10 @@ fn read_mailbox(
 }
 
 fn take(fetched: &Fetched, mailbox: &str, inbox: &mut dyn Inbox) -> Result<()> {
-    if is_digest(fetched.raw) {
-        return Ok(());
-    }
     match mail::parse(fetched.raw, fetched.received) {
-        Ok((chat, message)) => inbox.open(chat)?.map_or(Ok(()), |_| inbox.message(message))?,
+        Ok(Some((chat, message))) => inbox.open(chat)?.map_or(Ok(()), |_| inbox.message(message))?,
+        Ok(None) => {}
         Err(cause) => inbox.damage(format!("{mailbox}, UID {}", fetched.uid), cause.to_string()),
     }
     Ok(())
-}
-
-/// Whether daybook sent it.
-fn is_digest(raw: &[u8]) -> bool {
-    let headers = mail_parser::MessageParser::default().parse_headers(raw);
-    headers.is_some_and(|mail| mail.header_raw("X-Daybook").is_some_and(|value| value.trim() == "digest"))
 }
