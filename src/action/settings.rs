@@ -34,10 +34,10 @@ pub fn write(context: RunContext, edits: &[Edit], reread: bool) -> Result<Outcom
     replace(context, reread, |old| yaml::edit(old, edits).with_context(|| format!("{} was not changed", config::FILE)))
 }
 
-/// Puts the file back as it was, unless it has changed again.
+/// Puts the file back as it was, unless it has changed again. It may be back already, if the pass of an earlier try failed.
 pub fn take_back(context: RunContext, change: &Change) -> Result<Outcome<Change>> {
     replace(context, change.reread, |now| {
-        ensure!(now == change.new, Mistake::SettingsChanged);
+        ensure!(now == change.new || now == change.old, Mistake::SettingsChanged);
         Ok(change.old.clone())
     })
 }

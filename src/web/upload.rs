@@ -154,6 +154,7 @@ pub fn start(site: &Arc<Site>, request: &Request, upload: Result<Upload, Refusal
         with_private: request.field("private").is_some(),
         dates: request.field("dates").and_then(|order| DateOrder::from_str(order, true).ok()),
         zone: request.field("zone").map(Zone::named).transpose()?,
+        since: request.date("since")?,
         ..Choices::default()
     };
     let mut latest = locked(&site.import);

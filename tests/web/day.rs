@@ -5,7 +5,11 @@ use serde_json::{Value, json};
 use super::{Server, browser::Browser};
 use crate::{
     passes::{month, northlight},
-    support::{Log, Studio, assert_has, assert_lacks, provided},
+    support::{
+        Log, Studio, assert_has, assert_lacks,
+        double::{Answer, Double},
+        provided,
+    },
 };
 
 const CHAT: &str = "
@@ -171,6 +175,31 @@ fn a_double_click_acts_on_one_row_and_a_stale_form_on_none() {
     browser.visit("/unsure");
     browser.double_click("[formaction='/confirm']");
     assert_eq!(unsure(), 1);
+}
+
+#[test]
+fn asking_for_proposals_keeps_what_was_typed_and_a_failed_undo_can_be_tried_again() {
+    let Some(driver) = provided("DAYBOOK_TEST_WEBDRIVER") else { return };
+    let (studio, model) = (troubled(), Double::start(|_| Answer::json(401, json!({}))));
+    let before =
+        studio.read("daybook.yaml") + &format!("reader: {{type: openai, model: m, base_url: {}}}\n", model.url);
+    studio.write("daybook.yaml", &before);
+    let server = Server::start(&studio);
+    let browser = Browser::start(&driver, &server);
+    browser.visit("/settings");
+    browser.fill("[name='person.0.role']", "juggler");
+    browser.click("[form=propose]");
+    browser.find("[name=with_model]");
+    browser.click(".settings .primary");
+    let saved = studio.read("daybook.yaml");
+    assert_has(&saved, &["juggler"]);
+
+    studio.write("daybook.yaml", format!("# Ask Mara first.\n{saved}"));
+    browser.click("#toast button");
+    assert_has(&browser.text("#toast"), &["have changed since"]);
+    studio.write("daybook.yaml", saved);
+    browser.click("#toast button");
+    assert_eq!(studio.read("daybook.yaml"), before);
 }
 
 #[test]

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::{Server, between};
 use crate::{
     passes::week,
-    support::{Log, assert_has, assert_lacks, keys},
+    support::{Log, Studio, assert_has, assert_lacks, keys},
 };
 
 #[test]
@@ -183,4 +183,38 @@ fn wikilinks_aliases_and_backlinks_work_in_pages_and_in_check() {
     let faults = studio.run(&["check"]).out;
     assert_eq!(faults.lines().count(), 1);
     assert_has(&faults, &["notes/b.md:4: [[Nowhere]] leads nowhere"]);
+}
+
+#[test]
+fn a_failed_undo_of_the_settings_can_be_sent_again() {
+    let studio = week();
+    let (server, before) = (Server::start(&studio), studio.read("daybook.yaml"));
+    let seen = between(&server.get("/settings"), "name=\"seen\" value=\"", "\"").to_owned();
+    let page = server.post("/settings", &format!("seen={seen}&project.0.rounds=7"));
+    let undo = format!("undo={}", between(&page, "name=\"undo\" value=\"", "\""));
+    studio.edit("daybook.yaml", "people:", "# Ask Mara first.\npeople:");
+    assert_eq!(server.ask("/settings", &[], Some(&undo)).status, 400);
+    studio.edit("daybook.yaml", "# Ask Mara first.\n", "");
+    for _ in 0..2 {
+        assert_has(&server.post("/settings", &undo), &["Undone."]);
+        assert_eq!(studio.read("daybook.yaml"), before);
+    }
+}
+
+#[test]
+fn an_upload_is_read_from_the_day_given() {
+    let studio = Studio::new();
+    let server = Server::start(&studio);
+    assert_has(&server.get("/import"), &["name=\"since\""]);
+    let log = Log::parse("1 | 4 09:00 | team | tom | - | - | a walrus\n2 | 5 09:00 | team | tom | - | - | an otter");
+    let part =
+        |name: &str, value: &str| format!("--b\r\nContent-Disposition: form-data; name={name}\r\n\r\n{value}\r\n");
+    let form = part("export; filename=\"chat.jsonl\"", &log.jsonl()) + &part("since", "2026-05-05") + "--b--\r\n";
+    assert_eq!(server.ask("/import", &["Content-Type: multipart/form-data; boundary=b"], Some(&form)).status, 303);
+    while server.get("/import").contains("data-poll") {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+    }
+    let messages = studio.ok(&["messages"]);
+    assert_has(&messages, &["otter"]);
+    assert_lacks(&messages, &["walrus"]);
 }

@@ -34,6 +34,8 @@ const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 function tell(text, stays = true) {
   const box = Object.assign(document.createElement("div"), { className: "toast" });
   box.append(Object.assign(document.createElement("p"), { textContent: text, className: stays ? "stays" : "" }));
+  // An Undo that has failed can be tried again.
+  box.append(...all("[data-sent]", toast));
   toast.replaceChildren(box);
 }
 
@@ -122,6 +124,8 @@ async function openPanel(opener) {
 async function send(form, button) {
   const address = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
   const body = new URLSearchParams([...new FormData(form, button)].map(([name, value]) => [name, String(value)]));
+  const isUndo = toast.contains(form);
+  if (isUndo) form.dataset.sent = "";
   const response = await fetch(address, { method: "POST", body });
   const text = await response.text();
   const page = parse(text);
@@ -131,10 +135,10 @@ async function send(form, button) {
     return focusOn(panel);
   }
   if (!response.ok) return tell(page.getElementById("cause")?.textContent ?? text);
+  if (form.id === "propose") return showProposals(page);
 
   const arrived = new URL(response.url);
   arrived.searchParams.delete("done");
-  const isUndo = toast.contains(form);
   const row = around(form, ".row");
   actedOn = isUndo ? actedOn : row && rowKey(row);
   redraw(page, row);
@@ -144,6 +148,18 @@ async function send(form, button) {
     history.pushState(null, "", arrived);
     scrollTo(0, 0);
   }
+}
+
+/**
+ * Takes only the proposals from a newer copy of the settings, so that what was typed and ticked stays.
+ * @param {Document} page
+ */
+function showProposals(page) {
+  const ticked = all("#proposals :checked").map((box) => box.getAttribute("value"));
+  all("#proposals")[0].replaceChildren(...all("#proposals > *", page));
+  const boxes = all("[name=accept]");
+  boxes.forEach((box) => Object.assign(box, { checked: ticked.includes(box.getAttribute("value")) }));
+  boxes[0]?.focus();
 }
 
 async function refresh() {

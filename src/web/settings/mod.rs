@@ -132,8 +132,9 @@ pub fn save(site: &Site, request: &Request) -> Result<Response> {
 pub fn undo(site: &Site, request: &Request) -> Result<Response> {
     let _turn = locked(&site.writing);
     let log = Warnings::default();
-    let change = locked(&site.last_settings).take_if(|change| request.field("undo") == Some(&change.digest()));
-    settings::take_back(site.context(&log), &change.context(Mistake::SettingsChanged)?)?;
+    let last = locked(&site.last_settings);
+    let change = last.as_ref().filter(|change| request.field("undo") == Some(&change.digest()));
+    settings::take_back(site.context(&log), change.context(Mistake::SettingsChanged)?)?;
     let text = site.say(&site.language()?, "site.did.undo", ());
     Ok(site.go_back(request, "/settings", Flash { text, undo: None, warnings: log.all() }))
 }
