@@ -1,6 +1,6 @@
 //! The tools that only read.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
 use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
@@ -74,7 +74,7 @@ impl Verb for Search {
         };
         let lines = found.hits.iter().map(line).chain(found.hits.is_empty().then(|| "Nothing found.".to_owned()));
         let lines: Vec<String> = lines.chain(found.notes.iter().map(|note| format!("({note})"))).collect();
-        Ok(page(&lines.join("\n"), 1, |_| "narrow the search".to_owned()))
+        Ok(page(&lines.join("\n"), |_| "narrow the search".to_owned()))
     }
 }
 
@@ -86,6 +86,9 @@ pub struct Read {
     path: String,
     /// The line to start at, for the rest of a long document.
     from_line: Option<usize>,
+    /// How many bytes of that line to pass over, for the rest of a long line.
+    #[serde(default)]
+    skip_bytes: usize,
 }
 
 impl Verb for Read {
@@ -98,7 +101,7 @@ impl Verb for Read {
         let from = self.from_line.unwrap_or(1).max(linked.line);
         let rest: String = linked.text.split_inclusive('\n').skip(from - linked.line).collect();
         ensure!(!rest.is_empty() || from == linked.line, "{} ends before line {from}; start earlier", linked.path);
-        Ok(format!("{}:{from}\n\n{}", linked.path, page(&rest, from, |next| format!("go on with from_line {next}"))))
+        Ok(format!("{}:{from}\n\n{}", linked.path, page_from(&rest, from, self.skip_bytes)?))
     }
 }
 
@@ -169,7 +172,7 @@ impl Verb for Incident {
         let audience = if self.for_client { Audience::Client } else { Audience::Internal };
         let request = incident::Request { project: self.project, item: self.item, since, until, audience };
         let review = incident::compose(&opened, &request)?;
-        Ok(page(&markdown::with_ids(&review.document.body()), 1, |_| "narrow it with `item` or `since`".to_owned()))
+        Ok(page(&markdown::with_ids(&review.document.body()), |_| "narrow it with `item` or `since`".to_owned()))
     }
 }
 
@@ -196,12 +199,38 @@ fn day(typed: Option<String>) -> Result<Option<Date>> {
     typed.map(|typed| parse_date(&typed)).transpose()
 }
 
-/// As many lines as one answer holds. `rest` says how to get the others, given the number of the first.
-fn page(text: &str, first_line: usize, rest: impl Fn(usize) -> String) -> String {
+/// As many lines as one answer holds, or the start of a longer line. `rest` says how to get what follows that.
+fn page(text: &str, rest: impl Fn(&str) -> String) -> String {
     if text.len() <= PAGE {
         return text.to_owned();
     }
     let start = &text[..text.floor_char_boundary(PAGE)];
     let shown = start.rsplit_once('\n').map_or(start, |(lines, _)| lines);
-    format!("{shown}\n\n(cut here; {})", rest(first_line + shown.split('\n').count()))
+    format!("{shown}\n\n(cut here; {})", rest(shown))
+}
+
+/// A page of a document whose `text` starts at `line`, with the arguments for the next.
+fn page_from(text: &str, line: usize, skip_bytes: usize) -> Result<String> {
+    let text = text.get(skip_bytes..).context("no character starts at `skip_bytes`; give the last answer's")?;
+    Ok(page(text, |shown| {
+        if text[shown.len()..].starts_with('\n') {
+            format!("go on with from_line {}", line + shown.split('\n').count())
+        } else {
+            format!("go on with from_line {line} and skip_bytes {}", skip_bytes + shown.len())
+        }
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_longer_than_a_page_is_read_to_its_end() {
+        let text = format!("{} walrus\nend\n", "é".repeat(PAGE));
+        assert!(page_from(&text, 7, 0).unwrap().ends_with("from_line 7 and skip_bytes 30000)"));
+        assert!(page_from(&text, 7, 30_000).unwrap().ends_with("from_line 7 and skip_bytes 60000)"));
+        assert_eq!(page_from(&text, 7, 60_000).unwrap(), " walrus\nend\n");
+        assert!(page_from(&text, 7, 1).is_err());
+    }
 }
