@@ -198,12 +198,14 @@ fn codex_gets_the_server_unless_its_settings_would_then_declare_one_twice() {
         ("[mcp_servers]\ndaybook = { command = \"x\" }\n", false),
         ("mcp_servers.daybook.command = \"x\"\n", false),
         ("mcp_servers={other={command=\"x\"}}\n", false),
+        ("mcp_servers = { daybook = { command = \"x\" } }\n", false),
         ("# [mcp_servers.daybook]\n", true),
         ("[mcp_servers.daybook-old]\ncommand = \"x\"\n", true),
     ] {
         let studio = crate::agent::memory();
         studio.export(CONFIG, before);
-        studio.ok(&["agent", "setup", "codex", "--yes"]);
+        let told = studio.ok(&["agent", "setup", "codex", "--yes"]);
         assert_eq!(read(&studio, CONFIG) != before, is_added, "{before}");
+        assert_eq!(told.contains("server is not added"), !before.contains("daybook"), "{before}");
     }
 }

@@ -28,13 +28,14 @@ use edit::Settings;
 
 const BACKUP: &str = ".daybook-";
 
-// A line of TOML after which `[mcp_servers.daybook]` would be an error: it declares that server, by a table or by a key,
-// or it lists all the servers in braces.
+// TOML that declares daybook's server already, by a table or by a key.
 pattern!(
     TOML_SERVER,
-    r#"(?m)^\s*(?:\[\s*)?["']?mcp_servers["']?\s*(?:=|\.\s*["']?daybook["']?\s*[.=\]])"#,
-    r#"|^\s*["']?daybook["']?\s*[.=]"#
+    r#"(?m)^\s*(?:\[\s*)?["']?mcp_servers["']?\s*\.\s*["']?daybook["']?\s*[.=\]]"#,
+    r#"|^\s*["']?daybook["']?\s*[.=]|^[^#\n]*[{,]\s*["']?daybook["']?\s*=\s*\{"#
 );
+// TOML that lists all the servers in braces, after which `[mcp_servers.daybook]` would be an error.
+pattern!(TOML_INLINE_SERVERS, r#"(?m)^\s*["']?mcp_servers["']?\s*="#);
 
 /// The changes to one file of a tool's settings.
 #[derive(Serialize)]
@@ -71,6 +72,15 @@ impl Plan {
         let server = servers.map(|path| match tool {
             Tool::Codex => Plan::new(tool, path, |text| {
                 if TOML_SERVER.is_match(text) {
+                    return Ok((text.to_owned(), Vec::new(), Vec::new()));
+                }
+                if TOML_INLINE_SERVERS.is_match(text) {
+                    plan.notes.push(format!(
+                        "The MCP server is not added, since config.toml lists its servers in one inline table. \
+                         Add this to `mcp_servers` there: daybook = {{ command = {}, args = {} }}",
+                        json!(program),
+                        json!(arguments)
+                    ));
                     return Ok((text.to_owned(), Vec::new(), Vec::new()));
                 }
                 let change = Change::server("mcp_servers", program, arguments);
