@@ -37,7 +37,7 @@ pub struct Args {
     /// anthropic, openai, ollama or llama, each with or without :MODEL; claude, codex or gemini; or none
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
-    /// Accept every proposal, and agree to send to the model that --model or the settings name
+    /// Accept every proposal except a client guessed from the talk, and agree to send to the model that --model or the settings name
     #[arg(long)]
     yes: bool,
     /// Show the proposals, and write nothing
