@@ -3,6 +3,7 @@
 use super::{EntryRef, Extra, Ledger, Thread, index::item_of};
 use crate::model::{Audience, Date, Entry, Id, Kind, Side, WorkStage};
 
+/// All that is known of one item.
 #[derive(Clone, Debug)]
 pub struct ItemLog {
     /// The first entry about it.
@@ -67,6 +68,34 @@ pub(super) enum Step {
     Shown,
     Approved,
     SentBack,
+}
+
+/// What an entry means for its item, judged before the item's log changes.
+struct Effect {
+    /// Its author's.
+    side: Option<Side>,
+    /// A quote for an extra, or the answer to one, which says nothing about the item itself.
+    is_paperwork: bool,
+    /// Whether it passes between the studio and the client, and is no paperwork.
+    counts: bool,
+    /// Whether the studio shows work with it.
+    shows: bool,
+    /// Whether the client approves work with it, or sends work back.
+    judges: bool,
+    /// Whether it closes a deadline, or closes a request and names no version.
+    was_owed: bool,
+    /// The state that an item in progress takes from a deadline that was met with nothing shown to the client.
+    state_if_unshown: Option<ItemState>,
+}
+
+impl Effect {
+    fn step(&self, entry: &Entry) -> Option<Step> {
+        if self.judges {
+            Some(if entry.is(Kind::Revision) { Step::SentBack } else { Step::Approved })
+        } else {
+            self.shows.then_some(Step::Shown)
+        }
+    }
 }
 
 impl Rounds {
@@ -151,6 +180,36 @@ impl ItemLog {
         (self.state, self.state_since, self.ball) = (state, entry.clone(), None);
     }
 
+    fn see_brief(&mut self, entry: &EntryRef, side: Option<Side>) {
+        if std::mem::take(&mut self.is_misbriefed) {
+            self.briefed = entry.clone();
+        }
+        let is_first_in_chat = self.briefs.iter().all(|brief| brief.chat() != entry.id.chat());
+        let is_new_work = self.shown.is_none() || (entry.audience == Audience::Vendor && side == Some(Side::Studio));
+        if entry.is(Kind::Request) && entry.repeats.is_none() && is_first_in_chat && is_new_work {
+            self.briefs.push(entry.id.clone());
+        }
+    }
+
+    fn see_in_house(&mut self, entry: &EntryRef, effect: &Effect) {
+        let is_made = entry.is(Kind::Delivery) && effect.side != Some(Side::Client) && !effect.is_paperwork;
+        if is_made || [Kind::Approval, Kind::Revision, Kind::Blocker].iter().any(|&kind| entry.is(kind)) {
+            let is_done = (is_made || entry.is(Kind::Approval)) && entry.sure && !effect.counts && !entry.is_draft();
+            self.in_house = is_done.then(|| entry.clone());
+        }
+    }
+
+    /// For an entry in a client's chat. Returns which round of their notes it is, if it is one.
+    fn see_clients(&mut self, entry: &EntryRef, effect: &Effect) -> Option<usize> {
+        self.is_clients = true;
+        self.client_rounds.see(entry);
+        if effect.judges && entry.is(Kind::Revision) && self.client_rounds.notes.is_empty() {
+            self.stray_notes = Some(entry.clone());
+        }
+        let is_round = self.client_rounds.notes.last().is_some_and(|last| last.id == entry.id);
+        is_round.then(|| self.client_rounds.count())
+    }
+
     fn see_vendors(&mut self, entry: &EntryRef, side: Option<Side>) {
         match side {
             Some(Side::Studio) if entry.is(Kind::Revision) => self.enter(ItemState::ChangesAsked, entry),
@@ -161,6 +220,23 @@ impl ItemLog {
                 self.enter(ItemState::InProgress, entry)
             }
             _ => {}
+        }
+    }
+
+    fn see_date(&mut self, entry: &Entry) {
+        if let Some(due) = entry.due.filter(|_| entry.is(Kind::Deadline) && (entry.sure || self.dates.is_empty())) {
+            self.add_date(due);
+        }
+    }
+
+    /// Takes the state, the ball and the type that a person gave to the item itself.
+    fn see_by_hand(&mut self, entry: &EntryRef) {
+        if entry.id.is_hand() && !entry.opens() && !entry.is(Kind::Scope) && entry.closes.is_empty() {
+            if let Some(state) = &entry.state {
+                self.enter(ItemState::typed(state), entry);
+            }
+            self.ball = entry.to.clone().or(self.ball.take());
+            self.item_type = entry.item_type.clone().or(self.item_type.take());
         }
     }
 
@@ -189,98 +265,101 @@ impl Ledger<'_> {
         }
     }
 
+    /// Brings the entry's item, and the work that awaits review, up to date.
     pub(super) fn track_item(&mut self, entry: &EntryRef) -> Option<Step> {
         self.check_briefs(entry);
-        // A quote for an extra, or the answer to one, says nothing about the item itself.
-        let is_paperwork = entry.state.is_some() && !entry.id.is_hand();
+        let effect = self.effect_of(entry);
+        let step = effect.step(entry);
+        let mut awaits_review = effect.shows && !entry.files.is_empty();
+        let mut round = None;
+        if let Some(key) = item_of(entry).filter(|_| !entry.is_remark()) {
+            let log = self.items.entry(key).or_insert_with(|| ItemLog::new(entry));
+            log.see_brief(entry, effect.side);
+            log.rounds.see(entry);
+            log.see_in_house(entry, &effect);
+            if entry.audience == Audience::Client {
+                round = log.see_clients(entry, &effect);
+            } else if entry.audience == Audience::Vendor && !log.is_clients && !effect.is_paperwork {
+                log.see_vendors(entry, effect.side);
+            }
+            log.see_date(entry);
+            match (step, &effect.state_if_unshown) {
+                (Some(Step::SentBack), _) => log.enter(ItemState::ChangesAsked, entry),
+                (Some(Step::Approved), _) => log.enter(ItemState::Approved, entry),
+                (Some(Step::Shown), _) => {
+                    log.show(entry, effect.was_owed);
+                    awaits_review = log.state == ItemState::InReview;
+                }
+                (None, Some(state)) if log.state == ItemState::InProgress => log.enter(state.clone(), entry),
+                (None, _) => {}
+            }
+            log.see_by_hand(entry);
+        }
+        if let Some(round) = round {
+            self.add_round_if_extra(entry, round);
+        }
+        self.answer_showings(entry, &effect);
+        // What the client asked for and got, such as an answer or a schedule, needs no review unless it is an item.
+        let is_work = || entry.item.is_some() || entry.version().is_some() || entry.closes.is_empty();
+        if awaits_review && entry.audience == Audience::Client && is_work() {
+            self.showings.push(Showing { entry: entry.clone(), version: entry.version(), last_word: None });
+        }
+        step
+    }
+
+    fn effect_of(&self, entry: &Entry) -> Effect {
         let side = self.author_side(entry);
+        let is_paperwork = entry.state.is_some() && !entry.id.is_hand();
         let counts = !is_paperwork && self.passes_between_studio_and_client(entry);
-        let is_ours = side != Some(Side::Client) && side != Some(Side::Vendor);
+        let is_our_delivery = side != Some(Side::Client) && side != Some(Side::Vendor) && entry.is(Kind::Delivery);
         let is_theirs = entry.id.is_hand() || entry.audience != Audience::Client || side != Some(Side::Studio);
-        let shows = counts && is_ours && entry.is(Kind::Delivery) && !self.only_reports(entry);
-        let judges = counts && is_theirs && (entry.is(Kind::Approval) || entry.is(Kind::Revision));
+        let closed = || entry.closes.iter().filter_map(|id| self.thread(id));
         let is_owed =
             |thread: &Thread| thread.is(Kind::Deadline) || (thread.is(Kind::Request) && entry.version().is_none());
-        let was_owed = entry.closes.iter().filter_map(|id| self.thread(id)).any(is_owed);
-        // The finished work can go to a printer or a venue, and the client never sees it pass.
         let is_final = |thread: &Thread| {
             self.deadline_of(thread).is_some_and(|one| {
                 !one.is_for_draft() && one.first().entry.audience != Audience::Internal && one.end.is_some()
             })
         };
-        let goes_elsewhere =
-            is_ours && entry.is(Kind::Delivery) && entry.closes.iter().filter_map(|id| self.thread(id)).any(is_final);
         let is_met =
-            |thread: &Thread| thread.is(Kind::Deadline) && thread.end.as_ref().is_some_and(|end| !end.is_dropped);
-        let met_by_hand =
-            entry.closes.iter().filter_map(|id| self.thread(id)).find(|thread| entry.id.is_hand() && is_met(thread));
-        let met_by_hand = met_by_hand
-            .map(|thread| if thread.first().is_draft() { ItemState::InReview } else { ItemState::Delivered });
-        let mut awaits_review = shows && !entry.files.is_empty();
-
-        let included = entry.project.as_deref().and_then(|id| self.config.project(id)?.rounds_included);
-        let mut extra_round = None;
-        if let Some(item) = entry.item.as_ref().filter(|_| !entry.is_remark()) {
-            let log = self.items.entry((entry.project.clone(), item.clone())).or_insert_with(|| ItemLog::new(entry));
-            if std::mem::take(&mut log.is_misbriefed) {
-                log.briefed = entry.clone();
-            }
-            let is_first_in_chat = log.briefs.iter().all(|brief| brief.chat() != entry.id.chat());
-            let is_new_work = log.shown.is_none() || (entry.audience == Audience::Vendor && side == Some(Side::Studio));
-            if entry.is(Kind::Request) && entry.repeats.is_none() && is_first_in_chat && is_new_work {
-                log.briefs.push(entry.id.clone());
-            }
-            log.rounds.see(entry);
-            let is_made = entry.is(Kind::Delivery) && side != Some(Side::Client) && !is_paperwork;
-            if is_made || [Kind::Approval, Kind::Revision, Kind::Blocker].iter().any(|&kind| entry.is(kind)) {
-                let is_done = (is_made || entry.is(Kind::Approval)) && entry.sure && !counts && !entry.is_draft();
-                log.in_house = is_done.then(|| entry.clone());
-            }
-            if entry.audience == Audience::Client {
-                log.is_clients = true;
-                log.client_rounds.see(entry);
-                if judges && entry.is(Kind::Revision) && log.client_rounds.notes.is_empty() {
-                    log.stray_notes = Some(entry.clone());
-                }
-                let round = log.client_rounds.notes.last().filter(|last| last.id == entry.id);
-                extra_round = round
-                    .map(|_| log.client_rounds.count())
-                    .filter(|&nth| included.is_some_and(|most| nth > most as usize));
-            } else if entry.audience == Audience::Vendor && !log.is_clients && !is_paperwork {
-                log.see_vendors(entry, side);
-            }
-            if let Some(due) = entry.due.filter(|_| entry.is(Kind::Deadline) && (entry.sure || log.dates.is_empty())) {
-                log.add_date(due);
-            }
-            if judges && entry.is(Kind::Revision) {
-                log.enter(ItemState::ChangesAsked, entry);
-            } else if judges {
-                log.enter(ItemState::Approved, entry);
-            } else if shows {
-                log.show(entry, was_owed);
-                awaits_review = log.state == ItemState::InReview;
-            } else if goes_elsewhere && log.state == ItemState::InProgress {
-                log.enter(ItemState::Delivered, entry);
-            } else if let Some(state) = met_by_hand.filter(|_| log.state == ItemState::InProgress) {
-                log.enter(state, entry);
-            }
-            if entry.id.is_hand() && !entry.opens() && !entry.is(Kind::Scope) && entry.closes.is_empty() {
-                if let Some(state) = &entry.state {
-                    log.enter(ItemState::typed(state), entry);
-                }
-                log.ball = entry.to.clone().or(log.ball.take());
-                log.item_type = entry.item_type.clone().or(log.item_type.take());
-            }
+            |thread: &&Thread| thread.is(Kind::Deadline) && thread.end.as_ref().is_some_and(|end| !end.is_dropped);
+        // The finished work can go to a printer or a venue, and the client never sees it pass.
+        let state_if_unshown = if is_our_delivery && closed().any(is_final) {
+            Some(ItemState::Delivered)
+        } else if entry.id.is_hand() {
+            let met = closed().find(is_met);
+            met.map(|thread| if thread.first().is_draft() { ItemState::InReview } else { ItemState::Delivered })
+        } else {
+            None
+        };
+        Effect {
+            side,
+            is_paperwork,
+            counts,
+            shows: counts && is_our_delivery && !self.only_reports(entry),
+            judges: counts && is_theirs && (entry.is(Kind::Approval) || entry.is(Kind::Revision)),
+            was_owed: closed().any(is_owed),
+            state_if_unshown,
         }
+    }
 
-        if extra_round.is_some() && entry.sure && !self.extras_of.contains_key(&entry.id) {
-            self.add_extra(Extra::new(entry, extra_round));
+    /// A round of a client's notes beyond the allowance is an extra, unless it is part of one already.
+    fn add_round_if_extra(&mut self, notes: &EntryRef, round: usize) {
+        let included = notes.project.as_deref().and_then(|id| self.config.project(id)?.rounds_included);
+        if included.is_some_and(|most| round > most as usize) && notes.sure && !self.extras_of.contains_key(&notes.id) {
+            self.add_extra(Extra::new(notes, Some(round)));
         }
+    }
 
-        let settles = judges || shows || (entry.id.is_hand() && entry.state.is_some());
-        let is_client = side == Some(Side::Client);
+    /// Takes out the showings that an entry ends, and keeps it as the last word on those that it only replies to.
+    fn answer_showings(&mut self, entry: &EntryRef, effect: &Effect) {
+        let settles = effect.judges || effect.shows || (entry.id.is_hand() && entry.state.is_some());
+        let is_client = effect.side == Some(Side::Client);
         let may_answer = settles || is_client || !entry.answers.is_empty() || !entry.closes.is_empty();
-        let stays = |showing: &mut Showing| {
+        if !may_answer {
+            return;
+        }
+        self.showings.retain_mut(|showing| {
             let shown = &showing.entry;
             let is_answered = entry.answers.contains(&shown.id);
             if is_answered {
@@ -291,21 +370,8 @@ impl Ledger<'_> {
                 // With no item to go by, any word from the client in that chat may be the answer.
                 None => is_answered || (is_client && shown.id.chat() == entry.id.chat()),
             };
-            shown.id == entry.id || !is_over && !entry.closes.contains(&shown.id)
-        };
-        if may_answer {
-            self.showings.retain_mut(stays);
-        }
-        // What the client asked for and got, such as an answer or a schedule, needs no review unless it is an item.
-        let is_work = || entry.item.is_some() || entry.version().is_some() || entry.closes.is_empty();
-        if awaits_review && entry.audience == Audience::Client && is_work() {
-            self.showings.push(Showing { entry: entry.clone(), version: entry.version(), last_word: None });
-        }
-        if judges {
-            Some(if entry.is(Kind::Revision) { Step::SentBack } else { Step::Approved })
-        } else {
-            shows.then_some(Step::Shown)
-        }
+            shown.id == entry.id || (!is_over && !entry.closes.contains(&shown.id))
+        });
     }
 
     /// Once an item's deadlines are met, a word on it with no file, link or version shows nothing new.
