@@ -25,7 +25,8 @@ impl Checkpoint {
     /// The ledger has had all entries, and these corrections, up to the moment.
     pub fn keep(ledger: &Ledger, corrections: Vec<Correction>, moment: Time) {
         static NO_SETTINGS: LazyLock<Config> = LazyLock::new(Config::default);
-        let (settings, ledger) = (format!("{:?}", ledger.config), ledger.clone().under(&NO_SETTINGS));
+        let settings = format!("{:?}", ledger.config);
+        let ledger = Ledger { config: &NO_SETTINGS, ..ledger.clone() };
         if let Ok(mut latest) = LATEST.lock() {
             *latest = Some(Arc::new(Checkpoint { moment, corrections, settings, ledger }));
         }
@@ -43,39 +44,6 @@ impl Checkpoint {
     }
 
     pub fn ledger<'c>(&self, config: &'c Config) -> Ledger<'c> {
-        self.ledger.clone().under(config)
-    }
-}
-
-impl Ledger<'_> {
-    fn under(self, config: &Config) -> Ledger<'_> {
-        let Ledger {
-            entries,
-            threads,
-            deadlines,
-            items,
-            extras,
-            showings,
-            snoozes,
-            index,
-            thread_of,
-            extras_of,
-            names,
-            ..
-        } = self;
-        Ledger {
-            config,
-            entries,
-            threads,
-            deadlines,
-            items,
-            extras,
-            showings,
-            snoozes,
-            index,
-            thread_of,
-            extras_of,
-            names,
-        }
+        Ledger { config, ..self.ledger.clone() }
     }
 }
