@@ -51,6 +51,7 @@ pub type EntryRef = Arc<Entry>;
 /// A project and an item's id.
 pub type ItemKey = (Option<String>, String);
 
+/// The facts that the entries so far add up to.
 #[derive(Clone)]
 pub struct Ledger<'c> {
     pub config: &'c Config,
@@ -110,6 +111,7 @@ impl<'c> Ledger<'c> {
             self.weigh(&entry, step);
         }
         for about in entry.on_more_items().map(Arc::new) {
+            self.doubt_approvals(&about);
             if let Some(step) = self.track_item(&about) {
                 self.weigh(&about, step);
             }

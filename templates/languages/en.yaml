@@ -70,6 +70,7 @@ mark:
   in_part: in part
   unsure: " (unsure)"
   reworded: " (reworded)"
+  also: " (also {{ value | listed }})"
 
 kind:
   request: request

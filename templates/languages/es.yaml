@@ -60,6 +60,7 @@ mark:
   in_part: en parte
   unsure: " (dudoso)"
   reworded: " (reescrito)"
+  also: " (también {{ value | listed }})"
 
 kind:
   request: petición

@@ -61,6 +61,7 @@ mark:
   in_part: частично
   unsure: " (под вопросом)"
   reworded: " (в пересказе)"
+  also: " (также {{ value | listed }})"
 
 kind:
   request: запрос

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Log, Studio, assert_has, assert_lacks, line_with};
+use crate::support::{Log, Studio, assert_has, assert_lacks, keys, line_with};
 
 const CHAT: &str = "
     1 | 4 09:00  | client | mara | - | ? | #deadline The hero film first cut is due Wednesday 13 May
@@ -75,6 +75,49 @@ fn an_approval_counts_for_each_further_item_in_a_clone_too() {
         assert_lacks(needed, &["Boat", "Scene 040"]);
         assert_lacks(&update, &["cheap bit"]);
     }
+}
+
+/// Adds Scene 040 to the items of the entry with these words.
+fn add_scene(studio: &Studio, day: u32, entry: &str) {
+    studio.edit(&format!("memory/2026-05-{day:02}.md"), entry, &format!("{entry} · also sc40"));
+}
+
+#[test]
+fn a_further_item_has_the_same_verdicts_and_is_in_the_tracker_and_its_review() {
+    let studio = Studio::new();
+    studio.at("11 18:30").import(&Log::parse(
+        "1 | 4 09:00  | client | mara | - | deadline item=boat due=8  | Boat by Friday
+         2 | 4 09:01  | client | mara | - | deadline item=sc040 due=8 | Scene by Friday
+         3 | 5 09:00  | client | tom  | - | delivery item=boat        | The boat [file: boat_v1.fbx]
+         4 | 5 09:05  | client | tom  | - | delivery item=sc040       | The scene [file: sc040_v1.mp4]
+         5 | 5 10:00  | client | jon  | - | approval item=boat        | Both are approved
+         6 | 6 10:00  | client | jon  | - | revision item=boat        | Sorry, both are too dark
+         7 | 11 10:00 | client | mara | - | -                         | Good morning",
+    ));
+    add_scene(&studio, 5, "**approval** Boat · Jon Reyes: “Both are approved”");
+    add_scene(&studio, 6, "**revision** Boat · Jon Reyes: “Sorry, both are too dark”");
+    studio.ok(&["run", "update"]);
+
+    let (deadlines, approvals) = (studio.read("memory/harbor/deadlines.md"), studio.read("memory/harbor/approvals.md"));
+    for said in ["Boat by Friday", "Scene by Friday"] {
+        assert_has(line_with(&deadlines, said), &["missed by 3 days"]);
+    }
+    assert_has(line_with(&approvals, "Both are approved"), &["| Boat |", "(also Scene 040)"]);
+    let review = studio.json(&["incident", "harbor", "--item", "sc040"]);
+    assert_eq!(keys(review["chronology"].as_array().unwrap()), ["2", "4", "5", "6"]);
+    assert_has(&studio.read(review["path"].as_str().unwrap()), &["| approval | Boat (also Scene 040) |"]);
+}
+
+#[test]
+fn items_that_were_shown_together_share_a_row() {
+    let studio = Studio::new();
+    let log = Log::parse("1 | 4 09:00 | client | tom | - | delivery item=boat | Here are both [file: boat_v1.fbx]");
+    studio.at("4 18:30").import(&log);
+    add_scene(&studio, 4, "**delivery** Boat · Tom Novak: “Here are both”");
+    studio.ok(&["run", "update"]);
+    let approvals = studio.read("memory/harbor/approvals.md");
+    assert_eq!(approvals.matches("Here are both").count(), 1);
+    assert_has(line_with(&approvals, "Here are both"), &["Boat v1", "(also Scene 040)"]);
 }
 
 #[test]

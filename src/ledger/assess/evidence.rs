@@ -26,6 +26,7 @@ pub struct Source {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Sources(Vec<Source>);
 
+/// A value with the entries that it rests on.
 #[derive(Clone, Debug, Serialize)]
 pub struct Cited<T> {
     #[serde(flatten)]
@@ -180,6 +181,11 @@ impl View<'_> {
 
     pub fn item_name(&self, project: Option<&str>, item: Option<&str>) -> Option<String> {
         item.map(|item| self.config().item_name(project, item).to_owned())
+    }
+
+    /// The names of an entry's further items.
+    pub(super) fn more_item_names(&self, entry: &Entry) -> Vec<String> {
+        entry.more_items.iter().map(|item| self.config().item_name(entry.project.as_deref(), item).to_owned()).collect()
     }
 
     pub fn item_of(&self, thread: &Thread) -> Option<String> {

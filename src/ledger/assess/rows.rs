@@ -33,6 +33,8 @@ pub struct Row {
     pub chat: Option<String>,
     pub project: Option<String>,
     pub item: Option<String>,
+    /// An edit finds its row by the source, so a message about several items has one row, with the others here.
+    pub more_items: Vec<String>,
     pub work: Option<Work>,
     pub owner: Option<Party>,
     pub due: Option<Date>,
@@ -196,15 +198,19 @@ impl<'t> Selection<'t> {
     }
 
     pub fn entries(&self) -> Vec<Row> {
-        self.listed().filter(|entry| self.takes(&entry.kinds)).map(|entry| self.row(entry, [])).collect()
+        let row = |entry: &Entry| Row { more_items: self.view.more_item_names(entry), ..self.row(entry, []) };
+        self.listed().filter(|entry| self.takes(&entry.kinds)).map(row).collect()
     }
 
     /// Worst first, and then what awaits review.
     pub fn threads(&self) -> Vec<Row> {
         let mut open = self.view.open_where(|thread| self.covers(thread.project()) && self.takes(&thread.kinds));
         open.sort_by_key(|standing| (!self.view.believes(standing.thread), standing.state));
-        let threads = open.iter().map(|standing| self.thread(standing));
-        threads.chain(self.awaiting_review().filter(|_| self.kinds.is_empty())).collect()
+        let mut rows: Vec<Row> = open.iter().map(|standing| self.thread(standing)).collect();
+        if self.kinds.is_empty() {
+            rows.extend(self.awaiting_review());
+        }
+        rows
     }
 
     fn thread(&self, standing: &Standing) -> Row {
@@ -228,25 +234,35 @@ impl<'t> Selection<'t> {
         }
     }
 
-    fn awaiting_review(&self) -> impl Iterator<Item = Row> {
+    fn awaiting_review(&self) -> Vec<Row> {
         let view = &self.view;
-        view.awaiting_review_where(|shown| self.covers(shown.project.as_deref())).map(|(showing, days)| Row {
-            state: Some(RowState::InReview { unread_since: view.unread_since(&showing.entry) }),
-            work: Some(view.work(showing)),
-            owner: Some(view.side(Side::Client, showing.entry.project.as_deref())),
-            days: Some(days),
-            ..self.row(&showing.entry, [])
-        })
+        let all: Vec<_> = view.awaiting_review_where(|shown| self.covers(shown.project.as_deref())).collect();
+        let mut rows = Vec::new();
+        for shown_together in all.chunk_by(|(one, _), (next, _)| one.entry.id == next.entry.id) {
+            let (showing, days) = shown_together[0];
+            let project = showing.entry.project.as_deref();
+            let others = shown_together[1..].iter().map(|(other, _)| other.entry.item.as_deref());
+            rows.push(Row {
+                state: Some(RowState::InReview { unread_since: view.unread_since(&showing.entry) }),
+                work: Some(view.work(showing)),
+                more_items: others.filter_map(|item| view.item_name(project, item)).collect(),
+                owner: Some(view.side(Side::Client, project)),
+                days: Some(days),
+                ..self.row(&showing.entry, [])
+            });
+        }
+        rows
     }
 
+    /// What awaits review, and then the approvals, newest first.
     pub fn approvals(&self) -> Vec<Row> {
-        let approval = |entry: &Entry| {
+        let mut rows = self.awaiting_review();
+        for entry in self.view.ledger.approvals(self.project).rev() {
             let by = (!entry.id.is_hand()).then(|| self.view.ledger.author_side(entry).unwrap_or_default());
-            Row { state: Some(RowState::Approved { by }), ..self.row(entry, []) }
-        };
-        self.awaiting_review()
-            .chain(self.view.ledger.approvals(self.project).rev().map(|entry| approval(entry)))
-            .collect()
+            let more_items = self.view.more_item_names(entry);
+            rows.push(Row { state: Some(RowState::Approved { by }), more_items, ..self.row(entry, []) });
+        }
+        rows
     }
 
     /// Worst first, and those that are over by their date.

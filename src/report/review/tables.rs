@@ -7,7 +7,10 @@ use crate::{
     },
     markdown::{escape, table::SOURCE},
     model::{Audience, words::capital},
-    report::{Page, tracker::marks},
+    report::{
+        Page,
+        tracker::{marks, more_items},
+    },
 };
 
 pub fn extras(page: &Page, rows: &[Cited<ExtraRow>]) -> String {
@@ -105,7 +108,8 @@ pub fn chronology(page: &Page, rows: &[Cited<EventRow>]) -> String {
         }
         let kinds = page.kinds(&event.kinds) + &marks(page, false, event.is_unsure);
         let kinds = if event.is_released { "†".to_owned() } else { kinds };
-        vec![page.links(sources), kinds, escape(said.item.as_deref().unwrap_or_default()), escape(&said.who), what]
+        let items = escape(said.item.as_deref().unwrap_or_default()) + &more_items(page, &event.more_items);
+        vec![page.links(sources), kinds, items.trim_start().to_owned(), escape(&said.who), what]
     };
     page.table(&[SOURCE, "Kind", "Item", "Who", "What"], &Vec::from_iter(rows.iter().map(cells)))
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use chrono::{Datelike, Timelike, Weekday};
 
 use crate::{
-    ledger::assess::review::Review,
+    ledger::assess::review::{Review, is_about},
     model::{Date, Entry, Kind, Time, add_days, days_between, words::shorten},
     report::{Page, html::escape},
     text::escape_markup,
@@ -129,14 +129,16 @@ fn lane(canvas: &mut Canvas, page: &Page, review: &Review, item: Option<&str>, y
             canvas.path("move", (from, y - 11.0), &arc, &said(&new.entry));
         }
         for step in view.steps(deadline) {
-            let (class, title) = (
-                if step.is_missed { "date missed" } else { "date" },
-                page.say_plainly("review.timeline.due_on", step.date),
-            );
+            let class = if step.is_missed { "date missed" } else { "date" };
+            let title = page.say_plainly("review.timeline.due_on", step.date);
             canvas.path(class, (canvas.x(step.date, 1.0), y - 11.0), "v22", &title);
         }
     }
-    for entry in milestones.iter().filter(|entry| entry.item.as_deref() == item) {
+    let is_in_lane = |entry: &Entry| match item {
+        Some(item) => is_about(entry, item),
+        None => entry.item.is_none(),
+    };
+    for entry in milestones.iter().filter(|entry| is_in_lane(entry)) {
         // Each kind keeps to its own height, so that a delivery and its notes on one day do not hide each other.
         for ((kind, shape), lift) in MARKS.iter().zip([-5.0, 5.0, 5.0]).filter(|((kind, _), _)| entry.is(*kind)) {
             canvas.path(kind.name(), (canvas.x_at(entry.at), y + lift), shape, &said(entry));

@@ -26,7 +26,11 @@ pub fn cell(page: &Page, row: &Row, column: &str) -> Option<String> {
         DUE => row.due?.to_string(),
         AMOUNT => page.filter("amount", row.amount.as_ref()?),
         TITLE => page.title(said?, row.round),
-        SOURCE => page.links(&row.sources) + &marks(page, said?.is_reworded, row.is_unsure),
+        SOURCE => {
+            // What is typed into the Item cell becomes the entry's one item, so the others are not put there.
+            let also = more_items(page, &row.more_items);
+            page.links(&row.sources) + &also + &marks(page, said?.is_reworded, row.is_unsure)
+        }
         "Date" | "Asked" => said?.at.date_naive().to_string(),
         "Since" => row.since?.to_string(),
         "Days" => row.days?.to_string(),
@@ -44,6 +48,11 @@ pub fn cell(page: &Page, row: &Row, column: &str) -> Option<String> {
         "Last news" => page.links(&row.sources),
         _ => return None,
     })
+}
+
+/// Names the further items of a row's entry, if it has any.
+pub fn more_items(page: &Page, names: &[String]) -> String {
+    if names.is_empty() { String::new() } else { page.say("mark.also", names) }
 }
 
 /// What follows a row's sources.

@@ -2,7 +2,7 @@
 
 mod cells;
 
-pub use cells::marks;
+pub use cells::{marks, more_items};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};

@@ -263,6 +263,7 @@ site:
     stage: stage
     extras: extra
     declines: declines
+    also: also
     "on": "on"
   stage:
     draft: draft

@@ -257,6 +257,7 @@ site:
     stage: fase
     extras: extra
     declines: rechaza
+    also: también
     "on": el
   stage:
     draft: borrador

@@ -257,6 +257,7 @@ site:
     stage: этап
     extras: допработа
     declines: отклоняет
+    also: также
     "on": дата
   stage:
     draft: черновик

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::Review;
+use super::{Review, is_about};
 use crate::{
     config::Named,
     ledger::{
@@ -190,11 +190,13 @@ impl Review<'_> {
     }
 
     fn rounds_between(&self, deadline: &Deadline, old: &Dated, new: &Dated) -> Option<Cited<Finding>> {
-        let log = self.view.ledger.item(deadline.project(), deadline.item()?)?;
+        let item = deadline.item()?;
+        let log = self.view.ledger.item(deadline.project(), item)?;
         // Notes that an approval has settled are no longer in the way.
         let is_approval = |entry: &&EntryRef| {
             let is_clients = self.view.ledger.author_side(entry) == Some(Side::Client);
-            is_clients && entry.sure && entry.is(Kind::Approval) && entry.shares_item(&log.briefed)
+            let is_on_item = entry.project.as_deref() == deadline.project() && is_about(entry, item);
+            is_clients && entry.sure && entry.is(Kind::Approval) && is_on_item
         };
         let between = self.view.ledger.between(old.entry.day(), new.entry.day().max(old.entry.day())).iter();
         let approved = between.filter(is_approval).map(|entry| entry.at).rfind(|&at| at <= new.entry.at);
@@ -210,8 +212,8 @@ impl Review<'_> {
     fn waits_for(&self, deadline: &Deadline) -> impl Iterator<Item = &Thread> {
         let mut items = deadline.item().map_or(Vec::new(), |item| self.view.needs(deadline.project(), item));
         items.extend(deadline.item());
-        let (items, named): (Vec<String>, _) =
-            (items.into_iter().map(str::to_owned).collect(), topics(deadline.title().unwrap_or_default()));
+        let items: Vec<String> = items.into_iter().map(str::to_owned).collect();
+        let named = topics(deadline.title().unwrap_or_default());
         let listed = deadline.item().and_then(|item| self.view.config().item(deadline.project(), item));
         let names: Vec<String> = listed.iter().flat_map(|item| item.spellings()).map(str::to_lowercase).collect();
         let holds_it_up = move |thread: &Thread| {

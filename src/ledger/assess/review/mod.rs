@@ -13,6 +13,7 @@ use crate::{
     model::{Audience, Date, Entry, Id, Kind, Money},
 };
 
+/// What a review covers: a project or one of its items, a period and an audience.
 pub struct Review<'a> {
     /// On the review's last day. For a client it holds only what they may see.
     pub view: View<'a>,
@@ -28,6 +29,7 @@ pub struct Review<'a> {
     pub released: Vec<Entry>,
 }
 
+/// A review as `--json` prints it.
 #[derive(Serialize)]
 pub struct Json<'a> {
     project: &'a str,
@@ -61,6 +63,11 @@ struct ItemJson<'a> {
     misses: Vec<Date>,
 }
 
+/// Whether an item of an entry's project is its own, or one of its further items.
+pub fn is_about(entry: &Entry, item: &str) -> bool {
+    entry.item.iter().chain(&entry.more_items).any(|named| named == item)
+}
+
 impl<'a> Review<'a> {
     fn covers(&self, project: Option<&str>, item: Option<&str>) -> bool {
         project == Some(self.project.id()) && self.item.is_none_or(|wanted| item == Some(wanted))
@@ -78,14 +85,15 @@ impl<'a> Review<'a> {
         self.since.is_none_or(|since| day >= since)
     }
 
+    /// The entries of the period, oldest first.
     pub fn chronology(&self) -> Vec<&Entry> {
-        let all = self
-            .entries
-            .iter()
-            .chain(&self.released)
-            .filter(|entry| self.reaches(entry.day()) && entry.at <= self.view.now);
-        let mut entries: Vec<&Entry> =
-            all.filter(|entry| self.covers(entry.project.as_deref(), entry.item.as_deref())).collect();
+        let mut entries: Vec<&Entry> = self.entries.iter().chain(&self.released).collect();
+        entries.retain(|entry| {
+            self.reaches(entry.day())
+                && entry.at <= self.view.now
+                && entry.project.as_deref() == Some(self.project.id())
+                && self.item.is_none_or(|item| is_about(entry, item))
+        });
         entries.sort_by_key(|entry| entry.at);
         entries
     }

@@ -8,7 +8,7 @@ use super::Review;
 use crate::{
     config::Named,
     ledger::{
-        Deadline, Extra, ExtraState, ItemLog, ItemState, Matter, Thread,
+        Extra, ExtraState, ItemLog, ItemState, Matter, Thread,
         assess::{Amount, Cited, ExtraTotal, Fact, ItemStanding, Party, Said, Source, Sources, Step},
         is_same_stop,
     },
@@ -76,6 +76,7 @@ pub struct WaitingRow {
 #[derive(Serialize)]
 pub struct EventRow {
     pub said: Said,
+    pub more_items: Vec<String>,
     pub kinds: Vec<&'static str>,
     pub due: Option<Date>,
     pub owner: Option<Party>,
@@ -140,7 +141,10 @@ impl Review<'_> {
     pub fn item_rows(&self) -> Vec<ItemRow> {
         let view = self.view;
         let row = |(id, log): (&str, &ItemLog)| {
-            let is_its = |deadline: &&Deadline| deadline.item() == Some(id);
+            let dates = |is_more_work: bool| -> Vec<Vec<Step>> {
+                let its = self.deadlines().filter(|one| one.item() == Some(id) && one.is_more_work == is_more_work);
+                its.map(|one| view.steps(one)).collect()
+            };
             let in_house = log.in_house.as_deref().filter(|_| log.state == ItemState::InProgress);
             ItemRow {
                 item: view.config().item_name(Some(self.project.id()), id).to_owned(),
@@ -148,18 +152,8 @@ impl Review<'_> {
                 rounds: log.rounds.count(),
                 client_rounds: Sources::of(log.client_rounds.notes.iter().map(|note| &**note)),
                 rounds_included: self.project.rounds_included,
-                dates: self
-                    .deadlines()
-                    .filter(is_its)
-                    .filter(|one| !one.is_more_work)
-                    .map(|one| view.steps(one))
-                    .collect(),
-                further_dates: self
-                    .deadlines()
-                    .filter(is_its)
-                    .filter(|one| one.is_more_work)
-                    .map(|one| view.steps(one))
-                    .collect(),
+                dates: dates(false),
+                further_dates: dates(true),
                 stray_notes: Sources::of(log.stray_notes.as_deref().filter(|_| log.client_rounds.count() == 0)),
                 standing: Sources::of([in_house.unwrap_or(&log.state_since)]).cite(view.item_standing(log)),
                 is_unsure: log.state == ItemState::Approved && !log.state_since.sure,
@@ -218,6 +212,7 @@ impl Review<'_> {
             said.item.take_if(|_| self.doubts_item(entry));
             Sources::of([entry]).cite(EventRow {
                 said,
+                more_items: self.view.more_item_names(entry),
                 kinds: entry.labels(),
                 due: entry.due,
                 owner: entry.to.as_deref().filter(|_| entry.sure).map(|to| self.view.person(to)),
