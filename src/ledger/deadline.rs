@@ -29,12 +29,14 @@ pub struct Deadline {
     pub(super) thread: usize,
 }
 
+/// Work that met a deadline, and the notes that it came back with.
 #[derive(Clone, Debug)]
 pub struct SentBack {
     pub shown: EntryRef,
     pub notes: EntryRef,
 }
 
+/// A date, and the entry that set it.
 #[derive(Clone, Debug)]
 pub struct Dated {
     pub date: Date,
@@ -170,8 +172,9 @@ impl Ledger<'_> {
         index.stating.insert((deadline.thread, place));
         include(&mut index.sent_back, place, deadline.sent_back.is_some() && deadline.end.is_some());
         include(&mut index.approved, place, deadline.approved.is_some() && deadline.end.is_none());
-        item_key(deadline.project(), deadline.item())
-            .map(|key| index.deadlines_on.entry(key).or_default().insert(place));
+        if let Some(key) = item_key(deadline.project(), deadline.item()) {
+            index.deadlines_on.entry(key).or_default().insert(place);
+        }
     }
 
     /// The deadline that an entry set, restated or moved.

@@ -72,7 +72,7 @@ impl Extra {
         self.story.iter().filter(may_name).find(|entry| entry.title.is_some()).map(|entry| &**entry)
     }
 
-    /// Its quote, its latest price, and what put it in its state.
+    /// Its quote, its latest price, what put it in its state, and what names it.
     pub fn evidence(&self) -> impl Iterator<Item = &Entry> {
         let priced = self.story.iter().rev().find(|entry| entry.amount.is_some());
         self.quote
@@ -123,7 +123,9 @@ impl Ledger<'_> {
         let by_hand = entry.answers.iter().chain(&entry.closes).filter(|_| entry.id.is_hand());
         let mut about: Vec<usize> = Vec::new();
         for place in entry.extras.iter().chain(by_hand).filter_map(|id| self.extra_place(id)) {
-            about.extend((!about.contains(&place)).then_some(place));
+            if !about.contains(&place) {
+                about.push(place);
+            }
         }
         for &place in &about {
             self.extras[place].add(entry);
@@ -159,7 +161,9 @@ impl Ledger<'_> {
             }
             if let Some(state) = entry.state.as_deref().and_then(ExtraState::named) {
                 (extra.state, extra.since) = (state, entry.clone());
-                extra.quote = (state == ExtraState::Quoted).then(|| entry.clone()).or(extra.quote.take());
+                if state == ExtraState::Quoted {
+                    extra.quote = Some(entry.clone());
+                }
                 include(
                     self.index.undecided.entry(extra.first().project.clone()).or_default(),
                     place,

@@ -79,7 +79,9 @@ impl Ledger<'_> {
     /// Files a thread again after any change to it.
     pub(super) fn file_thread(&mut self, place: usize) {
         let (thread, index) = (&self.threads[place], &mut self.index);
-        index.lapsed.get_mut(thread.first().id.chat()).map(|lapsed| lapsed.remove(&place));
+        if let Some(lapsed) = index.lapsed.get_mut(thread.first().id.chat()) {
+            lapsed.remove(&place);
+        }
         for set in [&mut index.unclosed, &mut index.recent] {
             match thread.is_live() {
                 true => set.insert(place, thread.lapses_on(self.config.lapse_days)),
@@ -87,8 +89,11 @@ impl Ledger<'_> {
             };
         }
         index.group(thread, place, index.recent.get(&place).copied());
-        if thread.end.is_some() && thread.is(Kind::Blocker) {
-            item_key(thread.project(), thread.item()).map(|key| index.lifted.entry(key).or_default().insert(place));
+        if thread.end.is_some()
+            && thread.is(Kind::Blocker)
+            && let Some(key) = item_key(thread.project(), thread.item())
+        {
+            index.lifted.entry(key).or_default().insert(place);
         }
     }
 
@@ -142,8 +147,8 @@ impl Ledger<'_> {
 
     /// The open threads of a new entry's chat and of its project, oldest first.
     pub(super) fn owed_near(&self, entry: &Entry) -> impl DoubleEndedIterator<Item = usize> + use<'_> {
-        let (places, threads) =
-            (self.places_near(entry.day(), entry.id.chat(), &[entry.project.as_deref()]), &self.threads[..]);
+        let places = self.places_near(entry.day(), entry.id.chat(), &[entry.project.as_deref()]);
+        let threads = &self.threads[..];
         places.into_iter().filter(move |&place| threads[place].end.is_none())
     }
 

@@ -1,3 +1,5 @@
+//! Builds the ledger as it was at any moment.
+
 use std::collections::VecDeque;
 
 use chrono::TimeDelta;

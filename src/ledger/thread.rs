@@ -1,3 +1,5 @@
+//! Something that is owed, from the entry that opens it to its end.
+
 use super::EntryRef;
 use crate::model::{Audience, By, Date, Entry, Id, Kind, add_days};
 
@@ -33,6 +35,7 @@ pub struct Thread {
     pub(super) is_vouched_for: bool,
 }
 
+/// How and when a thread or a deadline ended.
 #[derive(Clone, Debug, Hash)]
 pub struct End {
     /// The evidence.

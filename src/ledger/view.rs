@@ -18,6 +18,7 @@ pub struct Coverage {
     pub opinions: Opinions,
 }
 
+/// How much is known of one chat.
 #[derive(Clone, Debug, Default)]
 pub struct ChatCoverage {
     pub name: String,
@@ -36,6 +37,7 @@ pub struct ChatCoverage {
     pub not_understood: Vec<(Date, usize)>,
 }
 
+/// A ledger at one moment, with how far its chats were read.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub ledger: &'a Ledger<'a>,
@@ -101,7 +103,7 @@ impl<'a> View<'a> {
         self.ledger.config
     }
 
-    /// Where reading stops for a chat that was not read up to today.
+    /// Whether a chat that was read to this moment was not read up to today.
     pub fn is_behind(&self, read_to: Time) -> bool {
         Coverage::known_day(read_to) < self.today
     }

@@ -1,3 +1,5 @@
+//! How long things waited, and on which side.
+
 use std::collections::BTreeSet;
 
 use serde::Serialize;

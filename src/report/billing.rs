@@ -12,6 +12,7 @@ use crate::{
     model::{Audience, ExtraState, Id, Money},
 };
 
+/// One thing that can be invoiced.
 #[derive(Serialize)]
 pub struct Bill {
     id: Id,

@@ -24,7 +24,9 @@ impl Brief {
     /// A section with no lines is left out.
     pub fn add(&mut self, heading: impl Into<String>, lines: impl IntoIterator<Item = String>) {
         let lines: Vec<String> = lines.into_iter().collect();
-        self.sections.extend((!lines.is_empty()).then(|| BriefSection { heading: heading.into(), lines }));
+        if !lines.is_empty() {
+            self.sections.push(BriefSection { heading: heading.into(), lines });
+        }
     }
 
     /// As Markdown, with no template, so that every line keeps its citations.

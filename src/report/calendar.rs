@@ -1,7 +1,6 @@
 //! Deadlines and open promises as an iCalendar file.
 
 use icalendar::{Calendar, Component, Event, EventLike, EventStatus};
-
 use serde_json::json;
 
 use super::Page;
@@ -11,8 +10,8 @@ use crate::{
     text::digest,
 };
 
-/// An all-day event for each sure deadline, and each open promise with a date. Its UID comes from the entry that first set it, so a moved date moves the
-/// event, and the same ledger always gives the same bytes.
+/// An all-day event for each sure deadline, and each open promise with a date. Its UID comes from the entry that first
+/// set it, so a moved date moves the event, and the same ledger always gives the same bytes.
 pub fn ics(page: &Page, project: Option<&str>) -> String {
     let (view, config) = (page.view, page.config());
     let line = |text: &str| shorten(&text.replace(char::is_control, " "), 300);

@@ -49,8 +49,11 @@ impl Page<'_> {
     /// Under their heading, if there are any.
     pub fn question_lines<'p>(&self, questions: impl IntoIterator<Item = &'p Problem>) -> Vec<String> {
         let lines = self.problem_lines(questions);
+        if lines.is_empty() {
+            return lines;
+        }
         let heading = [String::new(), format!("### {}", self.word("journal.questions")), String::new()];
-        heading.into_iter().filter(|_| !lines.is_empty()).collect::<Vec<_>>().into_iter().chain(lines).collect()
+        heading.into_iter().chain(lines).collect()
     }
 
     /// As many as fit, and a count of all else that is open.

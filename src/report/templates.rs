@@ -55,8 +55,10 @@ impl Templates {
     /// The vault's own, by name. Without settings it may be a code repository, whose templates are for something else.
     pub fn own(vault: &Vault) -> Result<Texts> {
         let mut own = Texts::new();
-        for found in std::fs::read_dir(vault.path(TEMPLATES)).into_iter().filter(|_| vault.exists()).flatten().flatten()
-        {
+        if !vault.exists() {
+            return Ok(own);
+        }
+        for found in std::fs::read_dir(vault.path(TEMPLATES)).into_iter().flatten().flatten() {
             let (name, path) = (found.file_name().to_string_lossy().into_owned(), found.path());
             if name.ends_with(".md") && !name.starts_with('.') && path.is_file() && !vault.holds_back(&path) {
                 own.insert(name, text::read(&path)?.replace("\r\n", "\n"));

@@ -182,12 +182,11 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn sent_back_problem(&self, deadline: &Deadline) -> Option<Problem> {
-        let late = days_between(deadline.current().date, self.today);
-        if !self.is_owed_again(deadline) || self.standing(self.ledger.deadline_thread(deadline)).snoozed_until.is_some()
-        {
+        let thread = self.ledger.deadline_thread(deadline);
+        if !self.is_owed_again(deadline) || self.standing(thread).snoozed_until.is_some() {
             return None;
         }
-        let thread = self.ledger.deadline_thread(deadline);
+        let late = days_between(deadline.current().date, self.today);
         let problem = self.thread_problem(ProblemKind::SentBack, -late, thread, self.sent_back(deadline)?);
         let rounds = self.log_of(thread).and_then(|log| self.rounds_beyond(log));
         Some(Problem { details: self.client_words(thread).into_iter().chain(rounds).collect(), ..problem })

@@ -104,10 +104,8 @@ impl<'a> View<'a> {
                 }));
             }
         }
-        let (news, asks) = (
-            |entry| self.news_of(entry),
-            ledger.extras.iter().filter(|extra| extra.round.is_none()).map(|extra| extra.first()),
-        );
+        let news = |entry| self.news_of(entry);
+        let asks = ledger.extras.iter().filter(|extra| extra.round.is_none()).map(|extra| extra.first());
         WeekSummary {
             delivered: of_kind(Kind::Delivery).filter(is_last_shown).map(news).collect(),
             approved: of_kind(Kind::Approval).map(news).collect(),

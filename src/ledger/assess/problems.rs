@@ -130,9 +130,11 @@ impl View<'_> {
 
     pub(super) fn matter_problem(&self, matter: &Matter) -> Option<Problem> {
         let thread = matter.lead.thread;
-        let due = thread.due.filter(|_| thread.is(Kind::Deadline));
-        let waiting = || (due.is_none() || thread.waits()).then(|| self.wait_problem(matter))?;
-        due.and_then(|due| self.deadline_problem(matter, due)).or_else(waiting)
+        let Some(due) = thread.due.filter(|_| thread.is(Kind::Deadline)) else { return self.wait_problem(matter) };
+        match self.deadline_problem(matter, due) {
+            None if thread.waits() => self.wait_problem(matter),
+            problem => problem,
+        }
     }
 
     /// The sure threads that lapsed after a day, so that each lapse is told once.

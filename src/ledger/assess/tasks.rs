@@ -248,12 +248,12 @@ impl Planner<'_> {
 
     fn sent_back(&self, deadline: &Deadline) -> Option<Task> {
         let (notes, due) = (&deadline.sent_back.as_ref()?.notes, deadline.current().date);
-        let (item, first) = (
-            self.view.item_name(deadline.project(), deadline.item()),
-            self.view.ledger.deadline_thread(deadline).first(),
-        );
-        let is_owed = self.view.is_owed_again(deadline) && self.view.ledger.snoozed(&first.id, self.day).is_none();
-        let mut task = is_owed.then(|| self.task(Urgency::Late, 0, first, Action::ShowAgain { item, due }))?;
+        let first = self.view.ledger.deadline_thread(deadline).first();
+        if !self.view.is_owed_again(deadline) || self.view.ledger.snoozed(&first.id, self.day).is_some() {
+            return None;
+        }
+        let item = self.view.item_name(deadline.project(), deadline.item());
+        let mut task = self.task(Urgency::Late, 0, first, Action::ShowAgain { item, due });
         task.action.sources.add(notes);
         Some(task)
     }

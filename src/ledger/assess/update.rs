@@ -188,8 +188,8 @@ impl Assessment<'_> {
                 let mut owed = self.owed_by_client(matters);
                 owed.retain(|(entry, _)| entry.item.as_deref().is_some_and(|item| items.contains(&item)));
                 let sources = Sources::of([thread.first()].into_iter().chain(owed.iter().map(|(entry, _)| *entry)));
-                let (days, waits) =
-                    (days_between(due, view.horizon(thread.first())), owed.into_iter().map(|(_, line)| line).collect());
+                let days = days_between(due, view.horizon(thread.first()));
+                let waits = owed.into_iter().map(|(_, line)| line).collect();
                 return sources.cite(Line::Late {
                     item: view.item_of(thread),
                     said: view.said_in(thread),
@@ -216,8 +216,8 @@ impl Assessment<'_> {
             })
         };
         let again = view.ledger.sent_back().filter(|deadline| view.is_owed_again(deadline)).filter_map(|deadline| {
-            let (notes, item) =
-                (&*deadline.sent_back.as_ref()?.notes, view.item_name(deadline.project(), deadline.item()));
+            let notes = &*deadline.sent_back.as_ref()?.notes;
+            let item = view.item_name(deadline.project(), deadline.item());
             Some(Sources::of([notes]).cite(Line::ShowAgain { item, notes_on: notes.day() }))
         });
         threads.into_iter().map(line).chain(again).collect()

@@ -9,6 +9,7 @@ use crate::{
     text::{digest, pattern},
 };
 
+/// A line that rests on a guess.
 #[derive(Serialize)]
 pub struct Guess {
     /// The same for as long as the line is.
