@@ -49,11 +49,26 @@ impl Money {
         [DAYS, HOURS].contains(&&*self.currency)
     }
 
-    /// [`Money::parse`] for a value that is nothing but an amount.
+    /// [`Money::parse`] for a value that is nothing but an amount. One that would be read only in part is refused.
     pub fn typed(text: &str) -> Result<Money> {
         let words = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
-        let amount = Money::parse(text).filter(|amount| words <= 1 || amount.is_time());
+        let amount = Money::parse(text).filter(|amount| (words <= 1 || amount.is_time()) && amount.is_all_of(text));
         amount.with_context(|| super::Mistake::NotAnAmount { typed: text.to_owned() })
+    }
+
+    /// Whether the text that it was read from has no other number, no minus and no "million".
+    fn is_all_of(&self, text: &str) -> bool {
+        static ONE_NUMBER: LazyLock<Regex> =
+            LazyLock::new(|| pattern(&format!("^(?:[^0-9−-]*[^0-9.,−-])?{NUMBER}([^0-9]*)$")));
+        static MAGNITUDE: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"(?i)\b(?:k|mm?|mil|mio|mln|bn?|thousand|million|billion|тыс|млн)\b"));
+        let Some(found) = ONE_NUMBER.captures(text) else { return !text.contains(|c: char| c.is_ascii_digit()) };
+        // The mark in "0.125" or "1.500 days" does not part thousands.
+        let whole = &found[1];
+        let has_three_decimals =
+            whole.contains(['.', ',']) && whole.starts_with('0') || whole.contains('.') && self.is_time();
+        let is_same_number = Money::read(&found, 1, "").is_some_and(|number| number.cents == self.cents);
+        is_same_number && !has_three_decimals && !MAGNITUDE.is_match(&found[4])
     }
 
     /// An amount that someone typed, where a bare number will do.
@@ -63,7 +78,7 @@ impl Money {
         if let Some(found) = TIME.captures(text) {
             return Money::read(&found, 1, &found[4]);
         }
-        let signed = || Money::read(&SIGN_FIRST.captures(text)?, 2, &SIGN_FIRST.captures(text)?[1]);
+        let signed = || SIGN_FIRST.captures(text).and_then(|found| Money::read(&found, 2, &found[1]));
         BARE.captures(text).and_then(|found| Money::read(&found, 1, "")).or_else(signed).or_else(|| Money::find(text))
     }
 
@@ -149,6 +164,18 @@ mod tests {
             [("3 days", "3 days"), ("1d", "1 day"), ("half a day", "0.5 days"), ("7.5h", "7.5 hours")]
         {
             assert_eq!(Money::typed(typed).unwrap().to_string(), amount);
+        }
+    }
+
+    #[test]
+    fn a_typed_amount_is_read_whole_or_not_at_all() {
+        for (typed, amount) in
+            [("$1.5k", "$1,500"), ("€1.200,50", "€1,200.50"), ("1 800 €", "€1,800"), ("1,200 hours", "1,200 hours")]
+        {
+            assert_eq!(Money::typed(typed).unwrap().to_string(), amount);
+        }
+        for typed in ["$1.5M", "$2 million", "$100-200", "$1,2345", "-$500", "0.125 days", "1.500 days"] {
+            assert!(Money::typed(typed).is_err(), "{typed}");
         }
     }
 }
