@@ -194,3 +194,11 @@ fn an_unsure_entry_raises_no_alarm_until_it_is_reviewed() {
     assert_has(&studio.section(29, 4), &["**Blocked**", "guess 3"]);
     assert_lacks(&studio.section(29, 4), &["guess 1"]);
 }
+
+#[test]
+fn words_that_only_look_like_a_project_are_kept() {
+    let studio = week();
+    studio.edit(MONDAY, " · waits on Jon", " · in progress · waits on Jon");
+    assert_has(&studio.at("11 09:00").run(&["run", "update"]).err, &["your line is kept", "none called `progress`"]);
+    assert_has(&studio.read(MONDAY), &[" · in progress · "]);
+}

@@ -199,3 +199,26 @@ fn a_new_tracker_is_a_new_file() {
     studio.write("memory/harbor/odd.md", "---\nowner: tom\nlists: wishes\n---\n");
     assert_has(&studio.run(&["run", "update"]).err, &["odd.md:3:", "wishes"]);
 }
+
+#[test]
+fn an_added_row_loses_no_cell() {
+    let (studio, path) = (week(), "memory/_all/mine.md");
+    studio.write(path, "---\nlists: threads\ncolumns: [Project, What, Owner, Checked by, Source]\n---\n");
+    pass(&studio);
+    add_row(&studio, path, "| Harbor | Order paper | Tom | Tom | |\n| Nonesuch | Order ink | | | |");
+    assert_has(&pass(&studio), &["adds no entry", "no such project"]);
+    assert_has(&studio.read(path), &["| Tom Novak | Tom |", "| Nonesuch | Order ink |"]);
+}
+
+#[test]
+fn an_entry_leaves_its_project_only_with_its_item() {
+    let (studio, path) = (week(), "memory/_all/open.md");
+    studio.edit("daybook.yaml", "projects:\n", "projects:\n  - {id: lamp, name: Lamp}\n");
+    assert_has(&studio.fails(&["fix", "team/3", "--project", "lamp"]), &["Boat is an item of Harbor"]);
+    studio.ok(&["fix", "team/3", "--project", "lamp", "--item", "none"]);
+    assert_eq!(studio.entry("3")["project"], "lamp");
+
+    studio.edit(path, "| Harbor | deadline |", "| Lamp | deadline |");
+    assert_has(&pass(&studio), &["your `Project` is kept", "Scene 040 is an item of Harbor"]);
+    assert_has(&studio.read(path), &["| Lamp | deadline |"]);
+}

@@ -67,6 +67,7 @@ pub struct Fields {
     pub state: Option<String>,
 }
 
+/// The corrections to one entry.
 #[derive(Clone, Default)]
 pub struct Fix {
     pub fields: Fields,
@@ -76,6 +77,7 @@ pub struct Fix {
     pub may_be_past: bool,
 }
 
+/// How something that a person closes has ended.
 #[derive(Clone, Copy, clap::ValueEnum, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Ending {
@@ -199,12 +201,15 @@ fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix,
         state: fields.state.take_if(|state| state != NONE && !corrects_message),
         ..Fields::default()
     };
-    let mut entry = fields.apply(pass, Entry::clone(pass.journals().entry(id).context("it is not an entry")?))?;
+    let old = pass.journals().entry(id).context("it is not an entry")?;
+    let mut entry = fields.apply(pass, Entry::clone(old))?;
     entry.text = text.clone().unwrap_or(entry.text);
+    let becomes_deadline = entry.is(Kind::Deadline) && !old.is(Kind::Deadline);
+    ensure!(entry.due.is_some() || !becomes_deadline, Mistake::UndatedDeadline);
     ensure!(!entry.closes.contains(id) && entry.repeats.as_ref() != Some(id), "an entry cannot close or repeat itself");
-    let was = pass.journals().entry(id).map_or(&[][..], |old| &old.closes);
-    let is_later =
-        |closed: &&Id| !was.contains(closed) && pass.journals().entry(closed).is_some_and(|other| other.at > entry.at);
+    let is_later = |closed: &&Id| {
+        !old.closes.contains(closed) && pass.journals().entry(closed).is_some_and(|other| other.at > entry.at)
+    };
     if let Some(later) = entry.closes.iter().find(is_later) {
         bail!("{later} came after {id}, which therefore cannot close it; use `daybook close {later}`");
     }
@@ -212,43 +217,43 @@ fn fix(pass: &mut Pass, id: &Id, Fix { fields, text, moved, may_be_past }: &Fix,
         Entry { project: entry.project.clone(), item: entry.item.clone(), text: why.to_owned(), ..Entry::default() };
     lines.push(pass.manual_edits().fix(id, why, |old| *old = entry)?);
     if news != Fields::default() {
-        let ledger = pass.manual_edits().ledger();
-        // Notes that are a billable round are about their item too.
-        let is_items = news.amount.is_none()
-            && news
-                .state
-                .as_deref()
-                .is_some_and(|state| ExtraState::named(state).is_none_or(|state| state == ExtraState::Approved));
-        let mut extras: Vec<Id> = ledger
-            .extras_with(id)
-            .filter(|extra| extra.round.is_none() || !is_items)
-            .map(|extra| extra.first().id.clone())
-            .collect();
-        let extra = ledger.extras_with(id).next().cloned();
-        if extras.contains(id) {
-            extras = vec![id.clone()];
-        }
-        let line = if extras.is_empty() {
-            ensure!(
-                news.amount.is_none() && about.item.is_some(),
-                "{id} is not an extra; make it one with --kinds scope"
-            );
-            let entry = news.apply(pass, about)?;
-            pass.manual_edits().add(entry)
-        } else {
-            let mut entry = news.apply(pass, Entry { item: None, answers: extras, ..about })?;
-            entry.state =
-                entry.state.map(|state| ExtraState::typed(&state).map(|state| state.name().to_owned())).transpose()?;
-            // A client's copy may not have the price that a bare number replaces, and so cannot take the unit from that.
-            if let Some((amount, extra)) = entry.amount.as_mut().filter(|amount| amount.currency.is_empty()).zip(extra)
-            {
-                amount.currency = extra.unit_for(amount).unwrap_or_default();
-            }
-            pass.manual_edits().update_extra(entry)
-        };
-        lines.push(Some(line?));
+        lines.push(Some(add_news(pass, id, &news, about)?));
     }
     Ok(lines.into_iter().flatten().next_back())
+}
+
+/// Records a new state or amount of the extras that an entry belongs to, or else a new state of its item. `about` has the
+/// entry's project and item, and the person's words.
+fn add_news(pass: &mut Pass, id: &Id, news: &Fields, about: Entry) -> Result<Id> {
+    let ledger = pass.manual_edits().ledger();
+    // Notes that are a billable round are about their item too.
+    let fits_item = |state: &str| ExtraState::named(state).is_none_or(|state| state == ExtraState::Approved);
+    let is_for_item = news.amount.is_none() && news.state.as_deref().is_some_and(fits_item);
+    let mut extras: Vec<Id> = ledger
+        .extras_with(id)
+        .filter(|extra| extra.round.is_none() || !is_for_item)
+        .map(|extra| extra.first().id.clone())
+        .collect();
+    if extras.is_empty() {
+        ensure!(news.amount.is_none() && about.item.is_some(), "{id} is not an extra; make it one with --kinds scope");
+        let entry = news.apply(pass, about)?;
+        return pass.manual_edits().add(entry);
+    }
+    if extras.contains(id) {
+        extras = vec![id.clone()];
+    }
+    let extra = ledger.extras_with(id).next().cloned();
+    let mut entry = news.apply(pass, Entry { item: None, answers: extras, ..about })?;
+    if let Some(state) = &mut entry.state {
+        *state = ExtraState::typed(state)?.name().to_owned();
+    }
+    // A client's copy may not have the price that a bare number replaces, and so cannot take the unit from that.
+    if let (Some(amount), Some(extra)) = (&mut entry.amount, extra)
+        && amount.currency.is_empty()
+    {
+        amount.currency = extra.unit_for(amount).unwrap_or_default();
+    }
+    pass.manual_edits().update_extra(entry)
 }
 
 /// Whether a state or an amount is what a later message about an extra said: its quote, the answer to that, or a sum that was
@@ -334,6 +339,9 @@ impl Fields {
     fn apply(&self, pass: &Pass, mut entry: Entry) -> Result<Entry> {
         let (config, journals) = (&pass.studio().config, pass.journals());
         let id = |ending: &str| find_id(ending, journals, pass.archive());
+        let ids = |endings: &[String]| -> Result<Vec<Id>> {
+            endings.iter().filter(|ending| *ending != NONE).map(|ending| id(ending)).collect()
+        };
         let had_kinds = !entry.kinds.is_empty();
         if let Some(kinds) = &self.kinds {
             entry.kinds = Kind::list(if kinds == NONE { "" } else { kinds }).map_err(|cause| anyhow!(cause))?;
@@ -343,19 +351,20 @@ impl Fields {
             (entry.closes, entry.repeats) = (Vec::new(), None);
         }
         if let Some(closes) = &self.closes {
-            entry.closes =
-                closes.iter().filter(|ending| *ending != NONE).map(|ending| id(ending)).collect::<Result<_>>()?;
+            entry.closes = ids(closes)?;
         }
-        for added in self.add_closes.iter().map(|ending| id(ending)).collect::<Result<Vec<_>>>()? {
-            entry.closes.extend((!entry.closes.contains(&added)).then_some(added));
+        for ending in &self.add_closes {
+            let added = id(ending)?;
+            if !entry.closes.contains(&added) {
+                entry.closes.push(added);
+            }
         }
         for ending in &self.remove_closes {
             let removed = id(ending)?;
             entry.closes.retain(|closed| *closed != removed);
         }
         if let Some(extras) = &self.extras {
-            entry.extras =
-                extras.iter().filter(|ending| *ending != NONE).map(|ending| id(ending)).collect::<Result<_>>()?;
+            entry.extras = ids(extras)?;
         }
         if self.state.as_deref() == Some(NONE) || self.extras.is_some() {
             entry.declines.clear();
@@ -367,6 +376,9 @@ impl Fields {
         set(&mut entry.item, &self.item, |name| {
             find_item(config, journals, project, name).or_else(|_| find_item(config, journals, None, name))
         })?;
+        if self.project.is_some() && self.item.is_none() {
+            pass.studio().ensure_item_in_project(&entry)?;
+        }
         set(&mut entry.due, &self.due, |text| date(pass, text))?;
         set(&mut entry.to, &self.to, |name| {
             Ok(config.person_called(name).map_or(name, |person| &person.id).to_owned())

@@ -10,6 +10,7 @@ use crate::{
     model::{Act, By, Change, Correction, Date, Entry, Field, Id, Kind, Money, Revised, Time, WorkStage, is_writable},
 };
 
+/// What one line holds.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Record {
     Entry(Box<Entry>),
@@ -139,6 +140,13 @@ pub fn looks_like_entry(line: &str) -> bool {
 /// Whether a list item ends with an ID, as an entry does whose start is broken.
 pub fn ends_like_entry(line: &str) -> bool {
     list_item(line).and_then(|item| parse_source(item.rsplit_once(DOT)?.1)).is_some()
+}
+
+/// The name in an entry's `in PROJECT`. [`parse`] passes over one that the settings do not list, since they may have once.
+pub fn project_named(line: &str) -> Option<String> {
+    let is_quotation = |field: &str| field.contains(": “") || field.contains(": \"");
+    let fields = line.split(DOT).map(str::trim).skip_while(|field| !is_quotation(field)).skip(1);
+    fields.filter(|field| !field.starts_with("in short: ")).find_map(|field| field.strip_prefix("in ")).map(unescape)
 }
 
 /// Reads a line of the journal for `day`, whose times are in `zone`. A line with no ID takes `or_id`, if one is given.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Result, bail};
 use foldhash::{HashMap, HashMapExt};
 
 use super::{
@@ -14,6 +15,7 @@ use crate::{
     vault::shortcuts::Mark,
 };
 
+/// Turns the names that journals show into the ids of the settings, and back.
 pub struct Studio {
     pub config: Config,
     directory: Directory,
@@ -157,6 +159,22 @@ impl Studio {
             Some((project, item)) => (Some(project.id.clone()), Some(item.id.clone())),
             None => (project.map(str::to_owned), item.map(str::to_owned)),
         }
+    }
+
+    /// Fails if an entry's item would take it out of the project that a person gave it.
+    pub fn ensure_item_in_project(&self, entry: &Entry) -> Result<()> {
+        let mut placed = entry.clone();
+        self.normalize(&mut placed);
+        if let (Some(given), Some(own), Some(item)) = (&entry.project, &placed.project, &placed.item)
+            && given != own
+        {
+            bail!(
+                "{} is an item of {}; change the item too",
+                self.shown_item(Some(own), item),
+                self.shown_project(own)
+            );
+        }
+        Ok(())
     }
 
     /// Makes an entry's names what reading its line back would give, and fills in what follows from its chat.

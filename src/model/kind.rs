@@ -60,9 +60,16 @@ impl Kind {
         kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ")
     }
 
-    /// Reads kinds that are separated by commas or spaces.
+    /// Reads kinds that are separated by commas or spaces. One that is given twice counts once.
     pub fn list(text: &str) -> Result<Vec<Kind>, String> {
-        text.split([',', ' ', '+']).filter(|word| !word.is_empty()).map(str::parse).collect()
+        let mut kinds = Vec::new();
+        for word in text.split([',', ' ', '+']).filter(|word| !word.is_empty()) {
+            let kind = word.parse()?;
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
+            }
+        }
+        Ok(kinds)
     }
 }
 

@@ -23,6 +23,7 @@ pub struct ManualEdits<'a> {
     pub now: Time,
 }
 
+/// The refusal to move a date to a day that has passed, which the caller may ask about.
 #[derive(Debug, thiserror::Error)]
 #[error(
     "{1} has passed, so {0} would be late at once; if that is right, run `daybook fix {0} --due {1} --moved --yes`"
@@ -76,6 +77,7 @@ impl<'a> ManualEdits<'a> {
             "" => if entry.closes.is_empty() { "updated" } else { "settled" }.to_owned(),
             text => secrets::mask(text),
         };
+        entry.title = entry.title.map(|title| secrets::mask(&title));
         self.studio.normalize(&mut entry);
         let entry = as_written(entry, self.studio)?;
         let is_like = |other: &Entry| other.id.is_hand() && other.item == entry.item && other.answers == entry.answers;

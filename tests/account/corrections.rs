@@ -126,3 +126,20 @@ fn a_message_that_is_of_no_kind_after_all_closes_nothing() {
     studio.ok(&["fix", "client/2", "--kinds", "none"]);
     assert_eq!(keys(&studio.list(&["open"])), ["1"]);
 }
+
+#[test]
+fn a_fix_makes_no_deadline_without_a_date() {
+    let studio = stuck();
+    studio.ok(&["close", "client/2"]);
+    assert_has(&studio.fails(&["fix", "client/2", "--kinds", "deadline"]), &["a deadline needs a date"]);
+    assert_lacks(&studio.read("memory/harbor/videos.md"), &["delivered"]);
+    studio.ok(&["fix", "team/6", "--kinds", "deadline,deadline", "--due", "friday"]);
+    assert_eq!(studio.entry("6")["kinds"], json!(["deadline"]));
+}
+
+#[test]
+fn a_secret_in_a_notes_title_is_masked() {
+    let (studio, key) = (stuck(), format!("sk-ant-{}", "k3".repeat(20)));
+    studio.ok(&["note", "The new key", "--title", &key]);
+    assert_has(&studio.section(13, 2), &["title (masked)"]);
+}

@@ -1,6 +1,6 @@
 //! Edits to a journal: entries that were corrected, struck, deleted or added, and tasks that were ticked or deleted.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Typed, UnclearEdits};
 use crate::{
@@ -18,6 +18,7 @@ use crate::{
 const TICKED: &str = "ticked off";
 const CANCELLED: &str = "cancelled";
 
+/// One day's journal while its edits are taken in.
 struct Edited<'e, 'h> {
     manual_edits: &'e mut ManualEdits<'h>,
     day: Date,
@@ -83,6 +84,19 @@ impl Edited<'_, '_> {
         )
     }
 
+    /// The line that a person made of `was`. It may name only a project that its entry can be in.
+    fn parse_changed(&self, text: &str, was: &str, id: &Id) -> Result<Record> {
+        let record = self.parse(text, Some(id.clone()))?;
+        if let (Record::Entry(entry), Some(name)) = (&record, line::project_named(text))
+            && line::project_named(was).as_ref() != Some(&name)
+        {
+            let project = self.manual_edits.studio.project_shown_as(&name);
+            ensure!(project.is_some(), "`in` is for a project, and daybook.yaml lists none called `{name}`");
+            ensure!(project == entry.project, "its item is not one of {name}; change the item too");
+        }
+        Ok(record)
+    }
+
     /// A rendered line of "What happened" is gone, or is no longer the same.
     fn line_changed(&mut self, was: &str) -> Result<()> {
         let Ok(old) = self.parse(was, None) else { return Ok(()) };
@@ -126,7 +140,7 @@ impl Edited<'_, '_> {
         };
         // As in `due ~~2026-05-13~~ 2026-05-15`.
         pattern!(REPLACED, "~~.*?~~ ?");
-        match (self.parse(&REPLACED.replace_all(&self.now.lines[index].text, ""), Some(id.clone())), old.clone()) {
+        match (self.parse_changed(&REPLACED.replace_all(&self.now.lines[index].text, ""), was, id), old.clone()) {
             (Ok(Record::Entry(new)), Record::Entry(old))
                 if new.id == old.id && self.manual_edits.journals.entry(id).is_some() =>
             {

@@ -12,7 +12,7 @@ use crate::{
     ledger::{ExtraState, Thread},
     markdown::{
         Cells, Document, Edits, Line, RowEdit, citation, cited, plain,
-        table::{self, SOURCE},
+        table::{self, SOURCE, Table},
     },
     model::{Act, Entry, Id, Kind, Money, words::split},
     pass::ManualEdits,
@@ -33,7 +33,7 @@ pub fn absorb(
     manual_edits: &mut ManualEdits,
     language: &Language,
     now: &mut Document,
-    edits: Edits,
+    mut edits: Edits,
     tracker: impl Fn(bool) -> Tracker,
 ) -> Result<UnclearEdits> {
     let mut unclear = UnclearEdits::new();
@@ -41,6 +41,8 @@ pub fn absorb(
         unclear
             .push((None, "its table was deleted or renamed and is restored; to remove rows, leave its header".into()));
     }
+    // An entry can go to another project only once its item has.
+    edits.rows.sort_by_key(|edit| matches!(edit, RowEdit::Changed { column, .. } if column == PROJECT));
     for edit in &edits.rows {
         let (RowEdit::Changed { was: cells, .. } | RowEdit::Added { cells, .. } | RowEdit::Deleted { was: cells }) =
             edit;
@@ -53,7 +55,10 @@ pub fn absorb(
                 (Some(*line), taken.with_context(|| format!("your `{column}` is kept, but changes nothing else")))
             }
             RowEdit::Added { line, source, .. } => {
-                (Some(*line), row.add(&mut now.lines[*line], *source).context("your row is kept, but adds no entry"))
+                let table = Table::all(now).into_iter().find(|table| (table.start..table.end()).contains(line));
+                let header = table.map(|table| table.header).unwrap_or_default();
+                let taken = row.add(&mut now.lines[*line], &header, *source);
+                (Some(*line), taken.context("your row is kept, but adds no entry"))
             }
             RowEdit::Deleted { .. } => (None, row.delete().context("a deleted row is restored")),
         };
@@ -85,6 +90,10 @@ impl Row<'_, '_> {
 
     fn date(&self, text: &str) -> Result<crate::model::Date> {
         typed_date(&self.language.date_in_english(text), self.manual_edits.now, &self.manual_edits.studio.config)
+    }
+
+    fn project(&self, name: &str) -> Result<String> {
+        self.manual_edits.studio.project_shown_as(name).context("daybook.yaml lists no such project")
     }
 
     /// An entry in the row's project, about its item.
@@ -144,9 +153,10 @@ impl Row<'_, '_> {
             }
             (ITEM, _) => _ = self.manual_edits.fix(&id, "", |entry| entry.item = some)?,
             (PROJECT, _) => {
-                let project =
-                    self.manual_edits.studio.project_shown_as(value).context("daybook.yaml lists no such project")?;
-                self.manual_edits.fix(&id, "", |entry| entry.project = Some(project))?;
+                let known = self.manual_edits.journals.entry(&id).context("the entry is gone")?;
+                let moved = Entry { project: Some(self.project(value)?), ..Entry::clone(known) };
+                self.manual_edits.studio.ensure_item_in_project(&moved)?;
+                self.manual_edits.fix(&id, "", |entry| *entry = moved)?;
             }
             (WHAT, _) => {
                 _ = self
@@ -215,12 +225,16 @@ impl Row<'_, '_> {
     }
 
     /// Makes an entry of a typed row, and the row daybook's to render. Cells that the entry does not hold stay typed.
-    fn add(&mut self, line: &mut Line, source: Option<usize>) -> Result<()> {
+    fn add(&mut self, line: &mut Line, header: &[String], source: Option<usize>) -> Result<()> {
         if self.cells.iter().all(|(_, cell)| cell.is_empty()) {
             return Ok(());
         }
         let (list, mut cells) = (self.tracker.list, table::cells(&line.text));
         let mut entry = self.entry();
+        if let Some(name) = self.cell(PROJECT) {
+            entry.project = Some(self.project(&name)?);
+            self.manual_edits.studio.ensure_item_in_project(&entry)?;
+        }
         let mut held = vec![ITEM, TITLE, PROJECT, WHO, KIND, DUE, OWNER];
         if list == List::Items {
             ensure!(entry.item.is_some(), "it names no item");
@@ -246,10 +260,13 @@ impl Row<'_, '_> {
             entry.kinds = self.kinds()?;
             ensure!(list != List::Deadlines || entry.due.is_some(), "fill in Due");
             if list == List::Extras {
-                entry = self.cell(STATE).into_iter().try_fold(entry, |entry, state| self.with_state(entry, &state))?;
-                entry =
-                    self.cell(AMOUNT).into_iter().try_fold(entry, |entry, amount| self.with_amount(entry, &amount))?;
-                held.extend([AMOUNT]);
+                if let Some(state) = self.cell(STATE) {
+                    entry = self.with_state(entry, &state)?;
+                }
+                if let Some(amount) = self.cell(AMOUNT) {
+                    entry = self.with_amount(entry, &amount)?;
+                }
+                held.push(AMOUNT);
             }
             let id = self.manual_edits.add(entry)?;
             // A state that is not understood stays in its cell.
@@ -261,12 +278,13 @@ impl Row<'_, '_> {
             let journal = format!("../{}.md", self.manual_edits.now.date_naive());
             cells[source] = format!("{} {}", citation("by hand", &journal, &id), cells[source]).trim_end().to_owned();
         }
-        let is_held = |cell: &String| held.iter().any(|column| self.source(column) == Some(cell));
-        let typed = cells
-            .iter()
-            .enumerate()
-            .filter(|(index, cell)| Some(*index) != source && !cell.is_empty() && !is_held(cell));
-        line.typed_cells.extend(typed.map(|(index, _)| index));
+        for (index, cell) in cells.iter().enumerate() {
+            let column = header.get(index).and_then(|name| list.column(&plain(name)));
+            let is_held = column.is_some_and(|column| held.contains(&column) && self.source(column) == Some(cell));
+            if Some(index) != source && !cell.is_empty() && !is_held {
+                line.typed_cells.insert(index);
+            }
+        }
         (line.text, line.typed) = (table::row(&cells), false);
         Ok(())
     }
