@@ -27,12 +27,14 @@ use crate::{
 /// The journals as this process last parsed them, which spares the site their shortcut on every page.
 static KEPT: LazyLock<Mutex<HashMap<Mark, ParsedJournal>>> = LazyLock::new(Mutex::default);
 
+/// The files under `memory/` during one command.
 pub struct Files {
     pub snapshot: Snapshot,
     /// By path from the vault's root. One that holds no hand edit is parsed when it is first asked for.
     all: BTreeMap<String, OnceLock<File>>,
 }
 
+/// One of them, with what is needed to tell a person's edits from daybook's rendering.
 pub struct File {
     /// As it stands. One that was deleted stands as daybook last wrote it.
     pub now: Document,

@@ -109,6 +109,7 @@ struct EveryField {
     audience: Audience,
 }
 
+/// How finished a piece of work is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]

@@ -20,6 +20,7 @@ use crate::{
 
 const FORGOTTEN: &str = "(forgotten)";
 
+/// What a forgetting removed, and what it could not.
 pub struct Erased {
     pub messages: usize,
     /// The exports that were deleted, by path.
@@ -99,13 +100,15 @@ impl Pass<'_> {
         let titles: Vec<(Id, String)> =
             titles.filter(|(_, title)| !title.is_empty()).map(|(id, title)| (id.clone(), escape(title))).collect();
         self.manual_edits().remove(id, Act::Forget, "");
-        for line in self.files.all_mut().take_while(|_| !titles.is_empty()).flat_map(|(_, file)| &mut file.now.lines) {
-            for (_, title) in titles
-                .iter()
-                .filter(|(id, title)| line.text.contains(title) && cited(&line.text).contains(id))
-                .collect::<Vec<_>>()
-            {
-                line.text = line.text.replace(title, FORGOTTEN);
+        if !titles.is_empty() {
+            for line in self.files.all_mut().flat_map(|(_, file)| &mut file.now.lines) {
+                for (_, title) in titles
+                    .iter()
+                    .filter(|(id, title)| line.text.contains(title) && cited(&line.text).contains(id))
+                    .collect::<Vec<_>>()
+                {
+                    line.text = line.text.replace(title, FORGOTTEN);
+                }
             }
         }
         // What it ended stays ended.
@@ -166,7 +169,7 @@ fn scrub(file: &mut File, forgotten: &Targets) {
     }
 }
 
-/// Whether a line stays. A drawn one that cites the message goes; one that a person has touched loses its quotations.
+/// Whether a line stays. A rendered one that cites the message goes; one that a person has touched loses its quotations.
 fn scrub_line(line: &mut Line, forgotten: &Targets) -> bool {
     pattern!(QUOTED, "“.*”");
     let mut named = cited(&line.text).into_iter().chain(own_id(&line.text.replace("~~", "")));

@@ -73,6 +73,7 @@ pub enum Scope {
     Rebuild { reread: bool },
 }
 
+/// The vault in memory, locked, between taking in the hand edits and the commit.
 pub struct Pass<'a> {
     context: RunContext<'a>,
     /// In the studio's zone, in whole seconds.
@@ -93,6 +94,7 @@ pub struct Pass<'a> {
     beside: BTreeMap<String, String>,
 }
 
+/// What a pass has done so far, which decides what it renders and what its commit says.
 #[derive(Default)]
 struct Changes {
     /// The days whose lines or counts have changed.
@@ -120,6 +122,7 @@ impl Changes {
     }
 }
 
+/// What a command's work returned, and what its pass did.
 pub struct Outcome<T> {
     pub value: T,
     pub totals: Totals,
@@ -178,9 +181,11 @@ pub fn run<T>(
     }
     let (value, (totals, mut all_placed)) = result.map_err(archive::explain)?;
     for _ in 0..TRIES {
+        if all_placed {
+            break;
+        }
         let scope = if scope == Scope::Import { Scope::Change } else { scope };
-        all_placed = all_placed
-            || Pass::start(context, &store)?.finish(scope, "Take in an edit that was saved during a pass")?.1;
+        all_placed = Pass::start(context, &store)?.finish(scope, "Take in an edit that was saved during a pass")?.1;
     }
     if let Some(remote) = config.remote.as_ref().filter(|_| is_synced) {
         is_synced = sync(store.git.push(remote));
@@ -300,10 +305,9 @@ impl<'a> Pass<'a> {
 
     /// Writes a file of daybook's own beside `memory/`, in the pass's commit.
     pub fn put_beside(&mut self, path: &str, text: String) {
-        self.files
-            .snapshot
-            .disk
-            .extend(crate::text::read(&self.context.vault.path(path)).ok().map(|old| (path.to_owned(), old)));
+        if let Ok(old) = crate::text::read(&self.context.vault.path(path)) {
+            self.files.snapshot.disk.insert(path.to_owned(), old);
+        }
         self.beside.insert(path.to_owned(), text);
     }
 
@@ -324,10 +328,9 @@ impl<'a> Pass<'a> {
         }
 
         self.context.reporter.progress("Writing", 0, 0);
-        let rest: Vec<String> = self.files.to_write().map(|(path, _)| path.clone()).collect();
-        outgoing.take(&mut self.files, rest)?;
-        let (files_written, latest) =
-            (outgoing.paths.len(), outgoing.paths.iter().filter_map(|path| journal::day_of(path)).max());
+        outgoing.take_rest(&mut self.files)?;
+        let files_written = outgoing.paths.len();
+        let latest = outgoing.paths.iter().filter_map(|path| journal::day_of(path)).max();
         self.store.commit_theirs(self.now)?;
         let all_placed =
             self.store.commit(outgoing.paths, &self.message(subject), self.now, self.changes.has_joined)?;

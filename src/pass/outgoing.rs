@@ -32,6 +32,12 @@ impl<'a> Outgoing<'a> {
         self.add(&files.snapshot, texts)
     }
 
+    /// Takes every file that is still to be written.
+    pub fn take_rest(&mut self, files: &mut Files) -> Result<()> {
+        let rest: Vec<String> = files.to_write().map(|(path, _)| path.clone()).collect();
+        self.take(files, rest)
+    }
+
     pub fn add(
         &mut self,
         snapshot: &Snapshot,

@@ -33,10 +33,13 @@ impl Pass<'_> {
     /// With `again`, from the archive's first message. Reading twice in a pass reads nothing the second time.
     pub fn read(&mut self, again: bool) -> Result<()> {
         // A chat may have come back under another name.
-        let are_same = std::mem::replace(&mut self.chats_mark, self.studio.chats_mark()) == self.chats_mark;
-        for entry in self.journals.entries.iter_mut().take_while(|_| !are_same).filter(|entry| !entry.id.is_hand()) {
-            if entry.chat != self.studio.chat_name(entry.id.chat()) {
-                self.studio.normalize(Arc::make_mut(entry));
+        let chats_mark = self.studio.chats_mark();
+        if chats_mark != self.chats_mark {
+            self.chats_mark = chats_mark;
+            for entry in self.journals.entries.iter_mut().filter(|entry| !entry.id.is_hand()) {
+                if entry.chat != self.studio.chat_name(entry.id.chat()) {
+                    self.studio.normalize(Arc::make_mut(entry));
+                }
             }
         }
         let from = self.archive.first_from(i64::MIN, !again)?;

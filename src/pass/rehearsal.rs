@@ -22,8 +22,7 @@ pub fn rehearse(context: RunContext) -> Result<()> {
     let mut pass = Pass::load(context, &store)?;
     let mut outgoing = Outgoing::new(&store, &pass.files);
     pass.render(Scope::Run(Stage::Evening), &mut outgoing)?;
-    let rest: Vec<String> = pass.files.to_write().map(|(path, _)| path.clone()).collect();
-    outgoing.take(&mut pass.files, rest)?;
+    outgoing.take_rest(&mut pass.files)?;
 
     let paths = pass.files.snapshot.disk.keys().chain(&outgoing.paths);
     let folders: BTreeSet<&Path> = paths.filter_map(|path| Path::new(path).parent()).collect();

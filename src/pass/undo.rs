@@ -40,8 +40,10 @@ impl Pass<'_> {
             Some(_) => {}
         }
         let what = correction.map_or(String::new(), |undone| {
-            let dates = undone.was.zip(if let Act::Move(date) = undone.act { Some(date) } else { None });
-            let dates = dates.map_or(String::new(), |(was, date)| format!(", {date} back to {was}"));
+            let dates = match (&undone.act, undone.was) {
+                (Act::Move(date), Some(was)) => format!(", {date} back to {was}"),
+                _ => String::new(),
+            };
             format!("{} {}{dates}", undone.act.name(), undone.item.unwrap_or_else(|| undone.target.to_string()))
         });
         let line = self.manual_edits().remove(id, Act::Undo, &what);

@@ -1,6 +1,6 @@
 //! Gets each evening's opinions on the matters that rest on guesses. A journal keeps those that changed on its day.
 
-use std::{collections::BTreeSet, mem::take};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 
@@ -65,8 +65,7 @@ impl Pass<'_> {
             }
         }
         pipeline.warning().iter().for_each(|warning| self.context.reporter.warn(&secrets::mask(warning)));
-        self.journals.opinions =
-            take(&mut self.journals.opinions).into_iter().filter(|(_, of)| !of.is_empty()).collect();
+        self.journals.opinions.retain(|_, of_day| !of_day.is_empty());
         Ok(())
     }
 

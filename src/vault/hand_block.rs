@@ -23,8 +23,8 @@ impl Vault {
         let copy = match stored.filter(|copy| *copy == 0 || CLONES.contains(copy)) {
             Some(copy) => copy,
             None => {
-                let rendered = CLONES.start + RandomState::new().hash_one(&path) as u32 % CLONES.len() as u32;
-                let copy = if is_clone { rendered } else { 0 };
+                let by_lot = CLONES.start + RandomState::new().hash_one(&path) as u32 % CLONES.len() as u32;
+                let copy = if is_clone { by_lot } else { 0 };
                 atomic::replace(&path, copy.to_string().as_bytes(), &self.private(Private::Scratch))?;
                 copy
             }

@@ -15,6 +15,7 @@ use crate::{
 /// Git's names for the Markdown files under `memory/`, by path.
 pub type Blobs = BTreeMap<String, String>;
 
+/// What git says has happened to the files since the last pass.
 #[derive(Default)]
 pub struct History {
     /// The files as the last pass wrote them.
@@ -50,7 +51,7 @@ struct Commit {
 }
 
 impl History {
-    /// Every other version of a file that daybook drew.
+    /// Every other version of a file that daybook rendered.
     pub fn versions<'h>(&'h self, path: &'h str) -> impl Iterator<Item = &'h String> {
         let reverted = self.reverts.iter().flat_map(|revert| [&revert.before, &revert.after]);
         self.sides.iter().map(|side| &side.files).chain(reverted).filter_map(move |texts| texts.get(path))

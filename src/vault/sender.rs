@@ -10,6 +10,7 @@ use crate::{atomic, model::Time, text};
 
 const HEADING: &str = "# The copy of this vault that polls and sends. Change it with `daybook schedule take-over`.\n";
 
+/// What `sender.yaml` holds.
 #[derive(Serialize, Deserialize)]
 pub struct Sender {
     pub copy: String,

@@ -12,6 +12,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::{Private, Vault};
 use crate::atomic;
 
+/// The file's value, locked until this is dropped. Changes reach the disk only with [`State::save`].
 pub struct State<T> {
     value: T,
     /// As it is on disk.

@@ -98,7 +98,7 @@ fn visit(
     };
     match result {
         Ok(()) => session.report.bookmark.read_at = session.report.bookmark.read_at.max(Some(now)),
-        Err(cause) if is_archives(&cause) => return Err(cause),
+        Err(cause) if is_from_archive(&cause) => return Err(cause),
         Err(cause) => session.report.failure = Some(told(&cause, vault)),
     }
     // Only some services can say which chats there are.
@@ -145,14 +145,14 @@ fn read_folder(session: &mut SourceSession, vault: &Path, path: &str) -> Result<
                 stamps.insert(one.name, one.stamp);
                 session.save_place(serde_json::to_value(&stamps)?)?;
             }
-            Err(cause) if !is_archives(&cause) => session.fault(told(&cause, vault)),
+            Err(cause) if !is_from_archive(&cause) => session.fault(told(&cause, vault)),
             other => other?,
         }
     }
     Ok(())
 }
 
-fn is_archives(error: &anyhow::Error) -> bool {
+fn is_from_archive(error: &anyhow::Error) -> bool {
     error.chain().any(|cause| cause.is::<rusqlite::Error>())
 }
 

@@ -5,6 +5,7 @@ use crate::{
     text::digest,
 };
 
+/// What a message turned out to be when it was stored.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stored {
     New,
@@ -15,6 +16,7 @@ pub enum Stored {
     Known,
 }
 
+/// Where a version of a message came from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
     /// It may be older than what is stored, so a reaction that it lacks may have come since.
