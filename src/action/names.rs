@@ -60,8 +60,8 @@ pub fn find_item(config: &Config, journals: &Journals, project: Option<&str>, na
     let is_within = |of: Option<&str>| project.is_none() || of == project;
     let listed =
         config.item_called(project, name).filter(|(of, _)| is_within(Some(of.id()))).map(|(_, item)| item.id());
-    let within = journals.entries.iter().filter(|entry| is_within(entry.project.as_deref()));
-    let named = within.flat_map(|entry| entry.item.iter().chain(&entry.more_items)).any(|item| item == name);
+    let mut within = journals.entries.iter().filter(|entry| is_within(entry.project.as_deref()));
+    let named = within.any(|entry| entry.is_about(name));
     let ids = config.projects.iter().filter(|of| is_within(Some(of.id()))).flat_map(|of| &of.items).map(Named::id);
     let found = listed.or(named.then_some(name)).map(str::to_owned);
     found.with_context(|| format!("there is no item `{name}`; {}", hint(name, ids, "items")))

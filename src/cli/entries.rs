@@ -33,9 +33,8 @@ impl Args {
         let item = self.item.map(|name| find_item(config, &opened.journals, project.as_deref(), &name)).transpose()?;
         let mut entries = opened.journals.listing(&opened.studio);
         entries.retain(|entry| {
-            let is_about = |item: &String| entry.item.as_ref() == Some(item) || entry.more_items.contains(item);
             (project.is_none() || entry.project == project)
-                && item.as_ref().is_none_or(is_about)
+                && item.as_ref().is_none_or(|item| entry.is_about(item))
                 && self.period.has(entry.day())
                 && (self.kind.is_empty() || self.kind.iter().any(|&kind| entry.is(kind)))
         });

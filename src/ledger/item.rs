@@ -321,8 +321,11 @@ impl Ledger<'_> {
                 !one.is_for_draft() && one.first().entry.audience != Audience::Internal && one.end.is_some()
             })
         };
-        let is_met =
-            |thread: &&Thread| thread.is(Kind::Deadline) && thread.end.as_ref().is_some_and(|end| !end.is_dropped);
+        // What the client owed by a date is something that the item needs, and not the item.
+        let is_met = |thread: &&Thread| {
+            let is_clients = thread.to().and_then(|person| self.config.side(person)) == Some(Side::Client);
+            thread.is(Kind::Deadline) && !is_clients && thread.end.as_ref().is_some_and(|end| !end.is_dropped)
+        };
         // The finished work can go to a printer or a venue, and the client never sees it pass.
         let state_if_unshown = if is_our_delivery && closed().any(is_final) {
             Some(ItemState::Delivered)

@@ -185,6 +185,11 @@ impl Entry {
         self.author == person || self.to.as_deref() == Some(person)
     }
 
+    /// Whether an item of its project is its own, or one of its further items.
+    pub fn is_about(&self, item: &str) -> bool {
+        self.item.iter().chain(&self.more_items).any(|named| named == item)
+    }
+
     /// Whether both are about the same named item.
     pub fn shares_item(&self, other: &Entry) -> bool {
         self.item.is_some() && self.item == other.item && self.project == other.project

@@ -16,7 +16,7 @@ pub struct Money {
 const DAYS: &str = "days";
 const HOURS: &str = "hours";
 const CURRENCY: &str = r"(?:\b(?:US|CA|AU|NZ|HK|A|C|R|S))?\$|[€£¥₹₽₴₩]|\b(?:USD|EUR|GBP|CAD|AUD|NZD|CHF|SEK|NOK|DKK|PLN|CZK|JPY|INR|AED|ZAR|BRL|MXN|SGD)";
-const NUMBER: &str = r"([0-9]{1,3}(?:[,.' \u{a0}\u{202f}][0-9]{3}\b)+|[0-9]{1,12})(?:[.,]([0-9]{1,2}))?([kK])?";
+const NUMBER: &str = r"([0-9]{1,3}(?:[,.' \u{a0}\u{202f}][0-9]{3}\b)+|[0-9]{1,12})(?:[.,]([0-9]{1,2}))?([kK]|(?i:m| ?thousand| ?million)\b)?";
 
 static SIGN_FIRST: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"({CURRENCY}) ?{NUMBER}\b")));
 static SIGN_LAST: LazyLock<Regex> = LazyLock::new(|| {
@@ -40,8 +40,18 @@ impl Money {
         let text = &*NEXT_NUMBER.replace_all(text, "$1$3; $2$4");
         // "CAD 3" is far more often a drawing than three Canadian dollars, so a code needs a real sum beside it.
         let is_price = |money: &Money| money.cents >= 5000 || !money.currency.chars().all(char::is_alphabetic);
-        let first = SIGN_FIRST.captures_iter(text).filter_map(|found| Money::read(&found, 2, &found[1]));
-        let last = SIGN_LAST.captures_iter(text).filter_map(|found| Money::read(&found, 1, &found[4]));
+        // One end of a range is no price, and nor is the 1 of "$1.5bn".
+        let is_whole = |found: &regex::Captures| {
+            let (before, after) = (&text[..found.get_match().start()], &text[found.get_match().end()..]);
+            let is_digit = |c: char| c.is_ascii_digit();
+            !before.strip_suffix(['-', '–']).is_some_and(|rest| rest.trim_end_matches('k').ends_with(is_digit))
+                && !after
+                    .strip_prefix(['.', '-', '–'])
+                    .is_some_and(|rest| rest.trim_start_matches(['$', '€', '£']).starts_with(is_digit))
+        };
+        let first =
+            SIGN_FIRST.captures_iter(text).filter(is_whole).filter_map(|found| Money::read(&found, 2, &found[1]));
+        let last = SIGN_LAST.captures_iter(text).filter(is_whole).filter_map(|found| Money::read(&found, 1, &found[4]));
         first.chain(last).find(is_price)
     }
 
@@ -56,7 +66,7 @@ impl Money {
         amount.with_context(|| super::Mistake::NotAnAmount { typed: text.to_owned() })
     }
 
-    /// Whether the text that it was read from has no other number, no minus and no "million".
+    /// Whether the text that it was read from has no other number, no minus and no "billion".
     fn is_all_of(&self, text: &str) -> bool {
         static ONE_NUMBER: LazyLock<Regex> =
             LazyLock::new(|| pattern(&format!("^(?:[^0-9−-]*[^0-9.,−-])?{NUMBER}([^0-9]*)$")));
@@ -86,7 +96,11 @@ impl Money {
     fn read(found: &regex::Captures, number: usize, currency: &str) -> Option<Money> {
         let whole: u64 = found[number].replace(|c: char| !c.is_ascii_digit(), "").parse().ok()?;
         let part: u64 = found.get(number + 1).map_or(Ok(0), |part| format!("{:0<2}", part.as_str()).parse()).ok()?;
-        let scale = if found.get(number + 2).is_some() { 1000 } else { 1 };
+        let scale = match found.get(number + 2) {
+            Some(word) if word.as_str().trim_start().starts_with(['m', 'M']) => 1_000_000,
+            Some(_) => 1000,
+            None => 1,
+        };
         let currency = match currency.to_lowercase().trim_end_matches('s') {
             "usd" | "dollar" | "buck" => "$".to_owned(),
             "eur" | "euro" => "€".to_owned(),
@@ -149,6 +163,14 @@ mod tests {
             ("€500 100% upfront", Some("€500")),
             ("£200 150 frames each", Some("£200")),
             ("90 000 руб.", Some("₽90,000")),
+            ("a budget of $1.5M", Some("$1,500,000")),
+            ("2 million euros", Some("€2,000,000")),
+            ("$500 more", Some("$500")),
+            ("£350 - 2 days of work", Some("£350")),
+            ("about £1.5-2k", None),
+            ("$100-$200", None),
+            ("800–900 euros", None),
+            ("$1.5bn", None),
             ("pull a frame at 12k", None),
             ("the CAD 3 revision", None),
         ] {
@@ -174,7 +196,7 @@ mod tests {
         {
             assert_eq!(Money::typed(typed).unwrap().to_string(), amount);
         }
-        for typed in ["$1.5M", "$2 million", "$100-200", "$1,2345", "-$500", "0.125 days", "1.500 days"] {
+        for typed in ["$1.5bn", "$2 billion", "$100-200", "$1,2345", "-$500", "0.125 days", "1.500 days"] {
             assert!(Money::typed(typed).is_err(), "{typed}");
         }
     }

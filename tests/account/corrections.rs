@@ -38,9 +38,9 @@ fn a_close_claims_only_the_day_and_the_outcome_that_it_is_given() {
     let studio = stuck();
     for (options, state, late) in [
         (&[][..], "done, day not known", "Scene 040 was due Mon 11 May, and the day"),
-        (&["--on", "2026-05-08"], "| ✅ met |", "no date"),
+        (&["--on", "2026-05-08"], "| ✅ met |", "no deadline"),
         (&["--on", "tuesday", "--as", "met"], "met, 1 day late", "Scene 040 was delivered on Tue 12 May"),
-        (&["--as", "dropped"], "| dropped |", "no date"),
+        (&["--as", "dropped"], "| dropped |", "no deadline"),
     ] {
         studio.ok(&[&["close", "client/1"], options].concat());
         assert_has(&studio.read(DEADLINES), &[state]);
@@ -142,4 +142,14 @@ fn a_secret_in_a_notes_title_is_masked() {
     let (studio, key) = (stuck(), format!("sk-ant-{}", "k3".repeat(20)));
     studio.ok(&["note", "The new key", "--title", &key]);
     assert_has(&studio.section(13, 2), &["title (masked)"]);
+}
+
+#[test]
+fn closing_what_the_client_owed_by_a_date_delivers_no_item() {
+    let studio = Studio::new();
+    let ask =
+        "1 | 4 09:00 | client | mara | - | request deadline item=sc040 due=8 to=jon | We need your logo by Friday";
+    studio.at("5 18:30").import(&Log::parse(ask));
+    studio.ok(&["close", "client/1"]);
+    assert_eq!(studio.json(&["incident", "harbor"])["items"][0]["state"], "in progress");
 }

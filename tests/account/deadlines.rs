@@ -53,7 +53,7 @@ fn approved_work_was_delivered_and_its_thread_is_still_listed() {
     assert_eq!((keys(&open), &open[0]["state"]), (vec!["1"], &json!("settled")));
     studio.ok(&["close", "client/1", "it was delivered on 6 May"]);
     assert_has(&studio.read(DEADLINES), &["| ✅ met |"]);
-    assert_has(&review(&studio, "p", "client"), &["**Late or moved:** no date"]);
+    assert_has(&review(&studio, "p", "client"), &["**Late or moved:** no deadline"]);
     assert_eq!(studio.list(&["open"]).len(), 0);
 }
 

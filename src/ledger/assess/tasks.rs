@@ -233,7 +233,7 @@ impl Planner<'_> {
             // The request names the thing, but its words are not the promise.
             let said = match wait.said.title {
                 Some(_) => Said { who: view.config().person_name(author).to_owned(), ..wait.said },
-                None => view.said(promise.first()),
+                None => Said { title: None, ..view.said(promise.first()) },
             };
             let action = Action::KeepPromise { said, is_own: self.is_producer(author), due: self.day };
             let mut task = self.task(Urgency::Answer, days, first, action);

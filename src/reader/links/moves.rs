@@ -79,10 +79,11 @@ fn move_by_count(entry: &mut Entry, text: &str, ledger: &Ledger) {
         let is_linked = entry.closes.iter().chain(&entry.repeats).any(|id| *id == thread.first().id);
         thread.is(Kind::Deadline) && (is_linked || thread.first().shares_item(entry))
     };
-    // The 5 of "1.5 weeks" is no count.
+    // The 5 of "1.5 weeks" is no count, and nor is the "a" of "half a day".
     let is_fraction = |found: &regex::Captures| {
-        let whole = text[..found.get_match().start()].strip_suffix(['.', ',', '/']);
-        whole.is_some_and(|whole| whole.ends_with(|c: char| c.is_ascii_digit()))
+        let before = text[..found.get_match().start()].to_lowercase();
+        let whole = before.strip_suffix(['.', ',', '/']);
+        before.ends_with("half ") || whole.is_some_and(|whole| whole.ends_with(|c: char| c.is_ascii_digit()))
     };
     let mut counts = COUNT.captures_iter(text).filter(|found| found.get(5).is_none() && !is_fraction(found));
     let Some((found, way)) = counts.find_map(|found| found.get(4).or(found.get(1)).map(|way| (found, way))) else {

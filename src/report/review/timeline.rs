@@ -5,7 +5,7 @@ use std::fmt::Write;
 use chrono::{Datelike, Timelike, Weekday};
 
 use crate::{
-    ledger::assess::review::{Review, is_about},
+    ledger::assess::review::Review,
     model::{Date, Entry, Kind, Time, add_days, days_between, words::shorten},
     report::{Page, html::escape},
     text::escape_markup,
@@ -135,7 +135,7 @@ fn lane(canvas: &mut Canvas, page: &Page, review: &Review, item: Option<&str>, y
         }
     }
     let is_in_lane = |entry: &Entry| match item {
-        Some(item) => is_about(entry, item),
+        Some(item) => entry.is_about(item),
         None => entry.item.is_none(),
     };
     for entry in milestones.iter().filter(|entry| is_in_lane(entry)) {

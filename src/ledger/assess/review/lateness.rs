@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::{Review, is_about};
+use super::Review;
 use crate::{
     config::Named,
     ledger::{
@@ -195,7 +195,7 @@ impl Review<'_> {
         // Notes that an approval has settled are no longer in the way.
         let is_approval = |entry: &&EntryRef| {
             let is_clients = self.view.ledger.author_side(entry) == Some(Side::Client);
-            let is_on_item = entry.project.as_deref() == deadline.project() && is_about(entry, item);
+            let is_on_item = entry.project.as_deref() == deadline.project() && entry.is_about(item);
             is_clients && entry.sure && entry.is(Kind::Approval) && is_on_item
         };
         let between = self.view.ledger.between(old.entry.day(), new.entry.day().max(old.entry.day())).iter();

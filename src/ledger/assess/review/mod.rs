@@ -63,11 +63,6 @@ struct ItemJson<'a> {
     misses: Vec<Date>,
 }
 
-/// Whether an item of an entry's project is its own, or one of its further items.
-pub fn is_about(entry: &Entry, item: &str) -> bool {
-    entry.item.iter().chain(&entry.more_items).any(|named| named == item)
-}
-
 impl<'a> Review<'a> {
     fn covers(&self, project: Option<&str>, item: Option<&str>) -> bool {
         project == Some(self.project.id()) && self.item.is_none_or(|wanted| item == Some(wanted))
@@ -92,7 +87,7 @@ impl<'a> Review<'a> {
             self.reaches(entry.day())
                 && entry.at <= self.view.now
                 && entry.project.as_deref() == Some(self.project.id())
-                && self.item.is_none_or(|item| is_about(entry, item))
+                && self.item.is_none_or(|item| entry.is_about(item))
         });
         entries.sort_by_key(|entry| entry.at);
         entries
