@@ -105,6 +105,9 @@ pub struct Done {
     /// Every line that it took, in order: a guess that is moved is confirmed too.
     #[serde(skip)]
     pub lines: Vec<Id>,
+    /// The extra that it changed, which a reader may have only guessed the entry to be about.
+    #[serde(skip)]
+    pub news: Option<String>,
 }
 
 /// Each is the ending of an ID, a verdict and the person's own words. All are done in one commit, or none.
@@ -122,10 +125,20 @@ pub fn correct(
                 None => keep_words(pass, &id, words)?,
                 line => line,
             };
-            Ok(Done { id, line, lines: lines_since(&before, pass.journals()) })
+            let news = line.as_ref().and_then(|line| extra_news(pass, line));
+            Ok(Done { id, line, lines: lines_since(&before, pass.journals()), news })
         };
         verdicts.iter().map(one).collect()
     })
+}
+
+fn extra_news(pass: &mut Pass, line: &Id) -> Option<String> {
+    pass.journals().entry(line).filter(|entry| !entry.answers.is_empty())?;
+    let ledger = pass.manual_edits().ledger();
+    let extra = ledger.extras_with(line).next()?;
+    let name =
+        extra.titled().and_then(|entry| entry.title.clone()).unwrap_or_else(|| shorten(&extra.asking().text, 60));
+    Some(format!("the extra “{name}” is {}", extra.state.name()))
 }
 
 /// Words that came with a verdict that changed nothing become a note, unless the record has them already.
@@ -264,7 +277,7 @@ fn corrects_message(pass: &mut Pass, id: &Id, fields: &mut Fields) -> bool {
     }
     let Some(entry) = pass.journals().entry(id).map(|entry| Entry::clone(entry)) else { return false };
     let ledger = pass.manual_edits().ledger();
-    let mut extras = [id].into_iter().chain(&entry.answers).flat_map(|id| ledger.extras_with(id));
+    let mut extras = [id].into_iter().chain(&entry.answers).chain(&entry.closes).flat_map(|id| ledger.extras_with(id));
     let Some(extra) = extras.next().filter(|extra| extra.first().id != *id && extra.round.is_none()) else {
         return false;
     };
@@ -316,9 +329,14 @@ pub fn undo(context: RunContext, ending: Option<&str>) -> Result<Outcome<Done>> 
     record(context, "Undo a correction", |pass| {
         let named = ending.map(|ending| find_id(ending, pass.journals(), pass.archive())).transpose()?;
         let id = named.clone().filter(Id::is_hand).or_else(|| pass.last_by_hand(named.as_ref()));
+        // News of an extra answers its first entry, whichever of its entries was named.
+        let id = id.or_else(|| {
+            let first = pass.manual_edits().ledger().extras_with(named.as_ref()?).next()?.first().id.clone();
+            pass.last_by_hand(Some(&first))
+        });
         let id = id.context("nothing that was done by hand is left to undo")?;
         let line = pass.undo(&id)?;
-        Ok(Done { id, lines: Vec::from_iter(line.clone()), line })
+        Ok(Done { id, lines: Vec::from_iter(line.clone()), line, news: None })
     })
 }
 

@@ -13,7 +13,7 @@ use crate::{
     language::Language,
     ledger::{View, assess::review::Review},
     markdown::Document,
-    model::{Audience, By, Date, Time, words::slug},
+    model::{Audience, By, Date, Time, words::count, words::slug},
     pass::{self, Outcome, Pass, RunContext, Scope},
     report::{
         Page, Templates,
@@ -42,7 +42,7 @@ pub struct Written {
     pub path: String,
     pub json: serde_json::Value,
     pub document: Document,
-    /// For the producer alone: the chats that a client's review drew on.
+    /// For the producer alone: the chats that a client's review drew on, and what it left out.
     pub drew_on: Vec<String>,
     /// An SVG element, or empty.
     pub timeline: String,
@@ -150,6 +150,7 @@ fn compose_from(
         Audience::Internal => journals.ledger(studio, moment),
         Audience::Client => {
             let filter = ClientFilter::new(studio, journals, project, &mut coverage)?;
+            let unsure = entries.iter().filter(|entry| !entry.sure && entry.audience == Audience::Client).count();
             entries = entries
                 .into_iter()
                 .filter(|entry| !entry.id.is_hand())
@@ -162,6 +163,12 @@ fn compose_from(
                 .for_each(|entry| entry.due = journals.entry(&entry.id).and_then(|said| said.due));
             entries.retain(|entry| entry.sure && !entry.is_remark());
             (released, drew_on) = (filter.released(), filter.account());
+            if unsure > 0 {
+                let left_out = count(unsure, "unsure entry");
+                drew_on.push(format!(
+                    "It leaves out {left_out} of those chats; `daybook review` confirms or corrects each."
+                ));
+            }
             filter.ledger(moment)
         }
         Audience::Vendor => bail!("a review is internal or for the client"),

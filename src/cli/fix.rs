@@ -49,7 +49,7 @@ pub struct Args {
     #[arg(long, requires = "due")]
     moved: bool,
     /// Move it to a day that has passed without asking
-    #[arg(long, requires = "moved")]
+    #[arg(long)]
     yes: bool,
     /// Confirm an unsure entry; any change does so too
     #[arg(long)]
@@ -93,7 +93,10 @@ pub(super) fn carry_out(
     let outcome = correct(context.for_pass(), subject, &[verdict])?;
     let done = &outcome.value[0];
     context.finish(outcome.totals, done, || match &done.line {
-        Some(line) => tame(&format!("{verb} {}, as {line}", done.id)),
+        Some(line) => {
+            let news = done.news.as_ref().map(|news| format!(": {news}")).unwrap_or_default();
+            tame(&format!("{verb} {}, as {line}{news}", done.id))
+        }
         None => tame(&format!("Nothing to change: that is how {} stands", done.id)),
     })
 }

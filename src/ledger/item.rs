@@ -37,6 +37,8 @@ pub struct ItemLog {
 #[derive(Clone, Debug, Default)]
 pub struct Rounds {
     pub notes: Vec<EntryRef>,
+    /// In a narrowed ledger, whether one was left out as a doubtful guess.
+    pub may_have_more: bool,
     pub(super) shown: bool,
 }
 

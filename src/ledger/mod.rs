@@ -41,7 +41,7 @@ use std::{
 use foldhash::HashMap;
 
 use crate::{
-    config::{Config, Named},
+    config::{Config, Named, Person},
     model::{Act, Audience, By, Correction, Date, Entry, Id, Kind, Side, words::topics},
 };
 use index::Index;
@@ -184,14 +184,18 @@ impl<'c> Ledger<'c> {
         self.config.side(&entry.author).or((entry.audience == Audience::Internal).then_some(Side::Studio))
     }
 
+    /// The person whom the reader took a request to be for, if it does not name them.
+    pub fn guessed_addressee(&self, asked: &Entry) -> Option<&'c Person> {
+        let guess = asked.to.as_deref().filter(|_| asked.by == By::Builtin && asked.is(Kind::Request))?;
+        let is_named = |guess: &Person| guess.spellings().any(|name| !topics(name).is_disjoint(&topics(&asked.text)));
+        self.config.person(guess).filter(|guess| !is_named(guess))
+    }
+
     /// Whether a request that names nobody may be put to this person, and not to the colleague whom the reader guessed.
     pub fn may_be_meant(&self, thread: &Thread, person: &str) -> bool {
-        let asked = thread.first();
-        let guess = asked.to.as_deref().filter(|_| asked.by == By::Builtin && asked.is(Kind::Request));
-        let Some(guess) = guess.and_then(|id| self.config.person(id)) else { return false };
-        let is_named = || guess.spellings().any(|name| !topics(name).is_disjoint(&topics(&asked.text)));
-        let side = self.config.side(person);
-        person != guess.id && side == self.config.side(&guess.id) && side != self.author_side(asked) && !is_named()
+        let (asked, side) = (thread.first(), self.config.side(person));
+        let is_colleague = |guess: &Person| person != guess.id && side == self.config.side(&guess.id);
+        side != self.author_side(asked) && self.guessed_addressee(asked).is_some_and(is_colleague)
     }
 
     /// The side that must act on a thread, where that can be told.

@@ -138,6 +138,7 @@ impl Narrowing<'_, '_> {
             };
             let mut log = ItemLog::new(&entry);
             log.client_rounds.notes = whole.client_rounds.notes.iter().filter_map(|notes| self.sure(notes)).collect();
+            log.client_rounds.may_have_more = whole.client_rounds.notes.iter().any(|notes| !notes.sure);
             log.rounds = log.client_rounds.clone();
             log.stray_notes = whole.stray_notes.as_ref().and_then(|notes| self.sure(notes));
             log.shown = whole.shown.as_ref().and_then(|shown| self.sure(shown));

@@ -143,8 +143,10 @@ impl Thread {
         self.chain.iter().find_map(|entry| entry.project.as_deref())
     }
 
+    /// A doubtful guess at what a chase is about does not say what was first asked for.
     pub fn item(&self) -> Option<&str> {
-        self.chain.iter().find_map(|entry| entry.item.as_deref())
+        let later = self.chain[1..].iter().filter(|entry| !entry.item_unsure);
+        self.chain[..1].iter().chain(later).find_map(|entry| entry.item.as_deref())
     }
 
     /// A chase often asks for something else, such as a name to ring, so its title counts only if a person gave it.

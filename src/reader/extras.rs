@@ -75,6 +75,10 @@ pub fn fill(entry: &mut Entry, text: &str, ledger: &Ledger) {
             (state, message.extras_meant(state))
         }
     };
+    // Nor is there doubt that a price, in a message that names its extra, is the quote.
+    let is_quote_by_name =
+        state == Some(ExtraState::Quoted) && entry.kinds.is_empty() && !message.named_in(text).is_empty();
+    let is_sure = is_sure || (is_quote_by_name && entry.by == By::Builtin);
     let id = |place: usize| message.among[place].first().id.clone();
     let declined: Vec<usize> =
         with_state(ExtraState::Declined).filter(|place| is_sure && !meant.contains(place)).collect();
@@ -159,15 +163,28 @@ impl<'m> Message<'m> {
         [self.entry, self.among[place].first()].iter().any(|one| one.audience == Audience::Vendor)
     }
 
+    /// Whether it counts a round of notes, and the extra is other work.
+    fn is_beside_rounds(&self, place: usize) -> bool {
+        pattern!(
+            NTH_ROUND,
+            r"(?i)\b(?:(?:second|third|fourth|fifth|[2-9](?:nd|rd|th)) round|round (?:two|three|four|five|[2-9]))\b"
+        );
+        let extra = &self.among[place];
+        extra.round.is_none()
+            && NTH_ROUND.is_match(self.text)
+            && !extra.story.iter().any(|told| told.is(Kind::Revision) || NTH_ROUND.is_match(&told.text))
+    }
+
     /// Those that it replies to, or else those that were last spoken of in its chat, today or yesterday.
     fn in_question(&self, may_change_item: bool) -> Vec<usize> {
         let linked: Vec<usize> = self.all().filter(|&place| self.is_linked(place)).collect();
         let last_word = |place: usize| {
             let here = self.among[place].story.iter().rfind(|told| told.id.chat() == self.entry.id.chat());
-            here.filter(|told| {
-                days_between(told.day(), self.entry.day()) <= 1 && (may_change_item || self.may_be_about(place))
-            })
-            .map(|told| told.at)
+            here.filter(|_| !self.is_beside_rounds(place))
+                .filter(|told| {
+                    days_between(told.day(), self.entry.day()) <= 1 && (may_change_item || self.may_be_about(place))
+                })
+                .map(|told| told.at)
         };
         let latest = self.all().filter_map(last_word).max();
         if linked.is_empty() {
@@ -304,7 +321,7 @@ impl<'m> Message<'m> {
         let is_for_client =
             entry.audience == Audience::Client || (entry.audience == Audience::Internal && !has_client_chat);
         let is_about_price = entry.is(Kind::Scope)
-            || entry.is_remark()
+            || entry.kinds.is_empty()
             || has_any(self.text, &list(QUOTE))
             || has_any(self.text, &list(COST));
         let is_theirs = matches!(self.side, Some(Side::Client | Side::Vendor));

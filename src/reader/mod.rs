@@ -324,6 +324,7 @@ impl<'a> ReaderPipeline<'a> {
         if matches!(entry.by, By::Builtin | By::Tag) && !entry.is_remark() {
             entry.item = provisional::item(&entry, &message.text, ledger);
         }
+        entry.item_unsure = doubted.is_some() && entry.item == doubted;
         if !is_by_model {
             describe(&mut entry, &message.text, ledger);
         }
@@ -332,7 +333,7 @@ impl<'a> ReaderPipeline<'a> {
         }
         // No journal line can hold a date such as 9999-12-31, which systems write for "never".
         entry.due = entry.due.filter(|&due| is_writable(due));
-        entry.item_unsure = doubted.is_some() && entry.item == doubted;
+        entry.item_unsure &= entry.item == doubted;
         // An answer or a chase in a mixed chat belongs where its thread does.
         let linked = entry.closes.iter().chain(&entry.repeats).filter_map(|id| ledger.thread(id)?.project());
         entry.project = entry.project.take().or(linked.map(str::to_owned).next());

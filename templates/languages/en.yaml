@@ -297,11 +297,11 @@ fact:
     {% if owner and said.title %}
     {{ owner | party }} owes {{ said | wanted }}
     : {% if is_stop %}since{% elif is_asked %}asked{% else %}promised{% endif %} {{ said.at | short_day }}{% if said.days %} ({{ said.days | days }}){% endif %}
-    {% if due %}, due {{ due | day }}{% endif %}
+    {% if due %}, due {{ due | day }}{% endif %}{% if promised_for %}, promised for {{ promised_for | day }}{% endif %}
     {% else %}
     {% if owner %}from {{ owner | party }}{% else %}open{% endif %}{% if item %}, for {{ item }}{% endif %}
     ; {% if is_stop %}since{% elif is_asked %}asked{% else %}promised{% endif %} {{ said.at | short_day }}{% if said.days %} ({{ said.days | days }}){% endif %}
-    {% if due %}, due {{ due | day }}{% endif %}: {{ said | quote }}
+    {% if due %}, due {{ due | day }}{% endif %}{% if promised_for %}, promised for {{ promised_for | day }}{% endif %}: {{ said | quote }}
     {% endif %}
   in_review: |-
     {{ work | work }} has been awaiting review by {{ client | party }}
@@ -600,6 +600,7 @@ review:
     extras: Extras
     rounds: Rounds
     owed: Still owed
+    overdue: see the dates of what is still owed
     none:
       late: no deadline that was set in these chats
       owed: no open request or promise
@@ -616,9 +617,10 @@ review:
     {% if misses %}; {{ [day | short_day for day in misses] | listed }} {{ misses | length | plural(one='was', other='were') }} missed{% endif %}
     {% if client_days %}. It waited on {{ client | party }} for at least {{ client_days | days }}{% endif %}
   moved: |-
-    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Set by {{ by.who }} {{ by.at | on }}
+    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** {% if was_asked %}Agreed{% else %}Set{% endif %} by {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, after it was missed{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
   undated: "{{ value | subject }} was due {{ due | day }}, and the day of its delivery is not known"
+  unseen: "{{ value | subject }} was due {{ due | day }}, and no delivery has been seen{{ unread_since | unread }}"
   asked_for: "In answer to {{ said.who }}: {{ said | whole_quote }}"
   rounds_since: "{{ rounds | rounds }} of client notes since {{ since | short_day }}"
   open_then: |-
@@ -636,7 +638,7 @@ review:
       {% if decided and decided.text %}: {{ decided | whole_quote }}{% endif %}
     not_known: not known
     further: "{{ value | steps }} (further work)"
-    client_rounds: "{{ client_rounds | length }}{% if rounds_included is not none %} of {{ rounds_included }}{% endif %}"
+    client_rounds: "{% if may_have_more_rounds %}at least {% endif %}{{ client_rounds | length }}{% if rounds_included is not none %} of {{ rounds_included }}{% endif %}"
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"

@@ -280,11 +280,11 @@ fact:
     {% if owner and said.title %}
     pendiente {{ owner | of_party }}: {{ said | wanted }}
     ; se {% if is_stop %}avisó{% elif is_asked %}pidió{% else %}prometió{% endif %} el {{ said.at | short_day }} ({{ said.days | days }})
-    {% if due %}, con fecha del {{ due | day }}{% endif %}
+    {% if due %}, con fecha del {{ due | day }}{% endif %}{% if promised_for %}, prometido para el {{ promised_for | day }}{% endif %}
     {% else %}
     pendiente{% if owner %} {{ owner | of_party }}{% endif %}{% if item %}, para {{ item }}{% endif %}
     ; {% if is_stop %}avisado{% elif is_asked %}pedido{% else %}prometido{% endif %} el {{ said.at | short_day }} ({{ said.days | days }})
-    {% if due %}, con fecha del {{ due | day }}{% endif %}: {{ said | quote }}
+    {% if due %}, con fecha del {{ due | day }}{% endif %}{% if promised_for %}, prometido para el {{ promised_for | day }}{% endif %}: {{ said | quote }}
     {% endif %}
   in_review: |-
     {{ work | work }} espera la revisión {{ client | of_party }}
@@ -574,6 +574,7 @@ review:
     extras: Extras
     rounds: Rondas
     owed: Aún pendiente
+    overdue: véanse las fechas de lo que sigue pendiente
     none:
       late: ninguna de las fechas fijadas en estos chats
       owed: ninguna petición ni promesa
@@ -590,9 +591,10 @@ review:
     {% if misses %}; {{ misses | length | plural(one='se incumplió la del', other='se incumplieron las del') }} {{ [day | short_day for day in misses] | listed }}{% endif %}
     {% if client_days %}. Estuvo al menos {{ client_days | days }} a la espera {{ client | of_party }}{% endif %}
   moved: |-
-    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La cambió {{ by.who }} {{ by.at | on }}
+    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La {% if was_asked %}acordó{% else %}cambió{% endif %} {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, ya vencida{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
   undated: "{{ value | subject }} vencía el {{ due | day }} y no consta el día de su entrega"
+  unseen: "{{ value | subject }} vencía el {{ due | day }} y no se ha visto su entrega{{ unread_since | unread }}"
   asked_for: "En respuesta a {{ said.who }}: {{ said | whole_quote }}"
   rounds_since: "{{ rounds | rounds }} de comentarios del cliente desde el {{ since | short_day }}"
   open_then: |-
@@ -609,7 +611,7 @@ review:
       {% if decided and decided.text %}: {{ decided | whole_quote }}{% endif %}
     not_known: no consta
     further: "{{ value | steps }} (trabajo adicional)"
-    client_rounds: "{{ client_rounds | length }}{% if rounds_included is not none %} de {{ rounds_included }}{% endif %}"
+    client_rounds: "{% if may_have_more_rounds %}al menos {% endif %}{{ client_rounds | length }}{% if rounds_included is not none %} de {{ rounds_included }}{% endif %}"
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"

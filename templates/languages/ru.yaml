@@ -279,11 +279,11 @@ fact:
     {% if owner and said.title %}
     {{ owner | party }} — {{ said | wanted }}
     : {% if is_stop %}сообщено{% elif is_asked %}запрошено{% else %}обещано{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
-    {% if due %}, срок {{ due | day }}{% endif %}
+    {% if due %}, срок {{ due | day }}{% endif %}{% if promised_for %}, обещано к {{ promised_for | short_day }}{% endif %}
     {% else %}
     {% if owner %}{{ owner | party }}{% else %}открытый вопрос{% endif %}{% if item %}, {{ item }}{% endif %} —
     {% if is_stop %} сообщено{% elif is_asked %} запрошено{% else %} обещано{% endif %} {{ said.at | short_day }} ({{ said.days | days }})
-    {% if due %}, срок {{ due | day }}{% endif %}: {{ said | quote }}
+    {% if due %}, срок {{ due | day }}{% endif %}{% if promised_for %}, обещано к {{ promised_for | short_day }}{% endif %}: {{ said | quote }}
     {% endif %}
   in_review: |-
     {{ work | work }} на согласовании ({{ client | party }})
@@ -570,6 +570,7 @@ review:
     extras: Допработы
     rounds: Круги правок
     owed: Ещё не закрыто
+    overdue: см. сроки того, что ещё не получено
     none:
       late: ни один срок из названных в этих чатах
       owed: открытых просьб и обещаний нет
@@ -586,9 +587,10 @@ review:
     {% if misses %}; {% if misses | length == 1 %}сорван срок{% else %}сорваны сроки{% endif %} {{ [day | short_day for day in misses] | listed }}{% endif %}
     {% if client_days %}. Ожидание клиента заняло как минимум {{ client_days | days }}{% endif %}
   moved: |-
-    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Перенос {{ by.at | on }}
+    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Перенос{% if was_asked %} согласован{% endif %} {{ by.at | on }}
     {% if was_missed %}, уже после срыва{% endif %}, {{ by.who }}{% if by.text %}: {{ by | quote }}{% endif %}
   undated: "{{ value | subject }} — срок был {{ due | day }}, день сдачи неизвестен"
+  unseen: "{{ value | subject }} — срок был {{ due | day }}, сдачи не видно{{ unread_since | unread }}"
   asked_for: "В ответ на просьбу ({{ said.who }}): {{ said | whole_quote }}"
   rounds_since: "{{ rounds | rounds }} правок от клиента с {{ since | short_day }}"
   open_then: |-
@@ -605,7 +607,7 @@ review:
       {% if decided and decided.text %}: {{ decided | whole_quote }}{% endif %}
     not_known: неизвестно
     further: "{{ value | steps }} (дальнейшая работа)"
-    client_rounds: "{{ client_rounds | length }}{% if rounds_included is not none %} из {{ rounds_included }}{% endif %}"
+    client_rounds: "{% if may_have_more_rounds %}минимум {% endif %}{{ client_rounds | length }}{% if rounds_included is not none %} из {{ rounds_included }}{% endif %}"
     blocker: "{% if item %}{{ item }}: {% endif %}{{ said | whole_quote }}"
     asked: "{% if asked_on %}{{ asked_on | short_day }}{{ chases | chased }}{% endif %}"
     stopped: "{{ said.at | short_day }} {{ said.at | time }}"

@@ -153,3 +153,15 @@ fn closing_what_the_client_owed_by_a_date_delivers_no_item() {
     studio.ok(&["close", "client/1"]);
     assert_eq!(studio.json(&["incident", "harbor"])["items"][0]["state"], "in progress");
 }
+
+#[test]
+fn a_fix_names_the_extra_that_it_changes_and_is_undone_by_the_same_id() {
+    let studio = Studio::new();
+    studio.at("5 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | jon  | - | scope | Could you also make a poster?
+         2 | 4 09:10 | client | mara | 1 | scope | A poster is not in the quote",
+    ));
+    assert_has(&studio.ok(&["fix", "client/2", "--state", "absorbed"]), &["the extra “poster” is absorbed"]);
+    studio.ok(&["undo", "client/2"]);
+    assert_eq!(studio.json(&["incident", "harbor"])["extras"][0]["state"], "asked");
+}

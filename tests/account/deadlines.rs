@@ -186,3 +186,21 @@ fn an_approval_of_the_final_is_not_one_of_a_step() {
     let update = studio.ok(&["update", "harbor"]);
     assert_has(&update, &["by Jon Reyes: Boat\n"]);
 }
+
+#[test]
+fn a_review_never_reads_as_if_nothing_were_late_when_something_may_be() {
+    let promised = Studio::new();
+    promised.at("11 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | mara | - | request to=jon   | Could you send the logo?
+         2 | 4 09:10 | client | jon  | 1 | commitment due=6 | By Wednesday
+         3 | 11 09:00 | client | jon | - | - | Good morning",
+    ));
+    assert_has(&review(&promised, "harbor", "client"), &["moved:** see the dates", "promised for Wed 6 May"]);
+
+    let unread = Studio::new();
+    unread.at("7 09:00").import(&Log::parse(
+        "1 | 4 09:00 | client | jon | - | deadline item=sc040 due=6 | We need scene 040 on Wednesday
+         2 | 6 11:00 | client | jon | - | - | Good morning",
+    ));
+    assert_has(&review(&unread, "harbor", "client"), &["Scene 040 was due Wed 6 May, and no delivery has been seen"]);
+}

@@ -142,3 +142,43 @@ fn a_week_and_a_half_is_not_five_weeks() {
     ));
     assert!(studio.list(&["entries"]).iter().all(|entry| entry["due"] != "2026-06-24"));
 }
+
+#[test]
+fn a_move_that_names_both_dates_needs_no_earlier_deadline() {
+    let studio = Studio::new();
+    studio.at("7 18:30").import(&Log::parse(
+        "1 | 7 09:00 | client | mara | - | ? | Our animator is off until the 12th. Could we push scene 040 from 13 May to 19 May?
+         2 | 7 09:20 | client | jon  | - | ? | What a shame. The 19th works, we launch on the 28th",
+    ));
+    assert_eq!(keys(&studio.list(&["open"])), ["2"]);
+    assert_has(
+        &review(&studio, "harbor", "client"),
+        &["13 May → 19 May.** Agreed by Jon Reyes", "In answer to Mara Ilic"],
+    );
+}
+
+#[test]
+fn a_price_that_names_its_extra_is_its_quote() {
+    let studio = Studio::new();
+    studio.at("6 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | jon  | - | scope | Could you also make a French version?
+         2 | 4 09:10 | client | mara | 1 | commitment due=6 | I will send you a price by Wednesday
+         3 | 5 09:00 | client | mara | - | scope item=sc040 | That is a third round, but it is on the house
+         4 | 6 09:00 | client | mara | - | ? | The French version comes to €900 with the voice",
+    ));
+    let extras = &studio.json(&["incident", "harbor"])["extras"];
+    assert_eq!(
+        [&extras[0]["state"], &extras[0]["amount"], &extras[1]["state"]],
+        [&json!("quoted"), &json!(900), &json!("absorbed")]
+    );
+}
+
+#[test]
+fn a_stop_that_speaks_of_no_outsider_is_not_laid_at_the_clients_door() {
+    let studio = Studio::new();
+    studio.at("5 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | mara | - | request to=jon | Jon, could you send the price list?
+         2 | 5 09:00 | team   | tom  | - | ? | Scene 040 is stuck, the render licence ran out overnight",
+    ));
+    assert_ne!(studio.entry("2")["to"], "jon");
+}

@@ -150,7 +150,7 @@ impl View<'_> {
             id: entry.id.clone(),
             at: entry.at,
             who: self.config().person_name(&entry.author).to_owned(),
-            item: self.item_name(entry.project.as_deref(), entry.item.as_deref()),
+            item: self.item_name(entry.project.as_deref(), entry.item.as_deref().filter(|_| !entry.item_unsure)),
             title: entry.title.clone(),
             stage: entry.stage,
             is_more_work: false,

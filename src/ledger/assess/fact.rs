@@ -107,6 +107,8 @@ pub enum Fact {
         said: Said,
         owner: Option<Party>,
         due: Option<Date>,
+        /// The latest day that was promised in answer, if that is another.
+        promised_for: Option<Date>,
         is_asked: bool,
         /// Whether it began as word that work had stopped, which asks for nothing.
         is_stop: bool,

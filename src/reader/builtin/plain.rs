@@ -35,6 +35,8 @@ pub fn correct(context: &Context, items: &ItemChances, chances: &mut KindChances
         replace(Kind::Delivery, Kind::Unblocked);
     } else if is_brief(context, items) {
         replace(Kind::Delivery, Kind::Request);
+    } else if only_promises(text) {
+        replace(Kind::Request, Kind::Commitment);
     }
     let (approval, revision) = (Kind::Approval as usize, Kind::Revision as usize);
     if says_to_keep(text) {
@@ -80,6 +82,12 @@ fn says_arrived(context: &Context) -> bool {
             && topics.numbers_agree(awaited) >= 0.0
     };
     is_status_line(text) && ARRIVED.is_match(text) && !NOT_NOW.is_match(text) && context.open.iter().any(is_for_it)
+}
+
+/// One sentence that promises to hand something over, and asks for nothing.
+fn only_promises(text: &str) -> bool {
+    pattern!(PROMISE, r"(?i)^(?:I|we)(?:['’]ll| will) (?:get|send|give|email|forward) you [^.,;!?\n]*[.!]?$");
+    PROMISE.is_match(text) && !has_any(text, &["if", "once", "when", "as soon as", "please"])
 }
 
 /// Whether it has a question that a word can answer, as "are we on for Friday?" is and "can you send it?" is not.

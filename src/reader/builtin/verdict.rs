@@ -50,7 +50,7 @@ pub fn reach<'a>(
     let item = items.best(ITEM).filter(|item| !is_answer || is_answered(item));
     let confidence = if is_answer { most(closed.iter().map(|link| link.closes)) } else { any_of(&kinds, chances) };
 
-    let sure = confidence >= SURE && !is_announcement(context, &kinds);
+    let sure = confidence >= SURE && !is_announcement(context, &kinds) && !is_bare_promise(context, &kinds, item);
     let item_unsure = item.is_some_and(|item| is_guessed(item, context, items, &closed));
 
     let labels = Labels {
@@ -78,6 +78,14 @@ fn is_announcement(context: &Context, kinds: &[Kind]) -> bool {
     let is_to_all = context.parent.is_none() && context.message_features().named.people.is_empty();
     let asks = context.due.is_some() || context.said.message.text.contains('?');
     kinds == [Kind::Request] && context.audience == Audience::Internal && is_to_all && !asks
+}
+
+/// Words with a time in them pass for a promise. With no item, no "I" and no entry before them, they may be small talk.
+fn is_bare_promise(context: &Context, kinds: &[Kind], item: Option<&ItemName>) -> bool {
+    const UNDERTAKES: &[&str] = &["i", "ill", "im", "we", "well", "will", "youll", "you have", "on it"];
+    let follows_entry = context.parent.as_ref().or(context.previous()).is_some_and(|said| said.entry.is_some());
+    let is_bare = kinds == [Kind::Commitment] && item.is_none() && !follows_entry;
+    is_bare && !words::has_any(&context.said.message.text, UNDERTAKES)
 }
 
 /// An item that is not named is no surer than the one in the entry that the message follows on from.

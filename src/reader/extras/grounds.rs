@@ -25,7 +25,8 @@ pub fn check(entry: &mut Entry, text: &str, ledger: &Ledger) {
     let is_brief = ledger.author_side(entry) == Some(Side::Client) && is_brief(entry, text, ledger);
     let is_ours = ledger.author_side(entry) == Some(Side::Studio) && entry.audience != Audience::Vendor;
     let has_price = entry.amount.as_ref().is_some_and(|amount| !amount.is_time());
-    let is_talk = is_ours && !has_price && (!has_any(text, &list(THE_DEAL)) || repeats_round(entry, text, ledger));
+    let speaks_of_deal = has_any(text, &list(THE_DEAL)) || has_any(text, &list(super::FREE));
+    let is_talk = is_ours && !has_price && (!speaks_of_deal || repeats_round(entry, text, ledger));
     if is_brief || is_talk {
         entry.kinds.retain(|&kind| kind != Kind::Scope);
         if is_brief && entry.kinds.is_empty() {

@@ -60,6 +60,29 @@ pub fn check(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
         None if goes_by_words => said_before(entry, ledger).map(|thread| thread.first().id.clone()),
         repeats => repeats,
     };
+    drop_groundless_blame(entry, text, ledger);
+}
+
+/// A stop that is told in-house is laid at an outsider's door only if it speaks of them, or of something that they owe.
+fn drop_groundless_blame(entry: &mut Entry, text: &str, ledger: &Ledger) {
+    const OUTSIDERS: &[&str] =
+        &["client", "clients", "agency", "vendor", "they", "them", "their", "he", "him", "his", "she", "her"];
+    let is_guessed_stop = entry.by == By::Builtin && entry.kinds == [Kind::Blocker] && entry.repeats.is_none();
+    let Some(blamed) = entry.to.as_deref().and_then(|id| ledger.config.person(id)) else { return };
+    let side = ledger.config.side(&blamed.id);
+    if !is_guessed_stop || entry.audience != Audience::Internal || side == Some(Side::Studio) {
+        return;
+    }
+    let said = topics(text);
+    let client = entry.project.as_deref().and_then(|id| ledger.config.project(id)?.client.as_deref());
+    let is_named = blamed.spellings().chain(client).any(|name| !topics(name).is_disjoint(&said));
+    let is_owed = |thread: &Thread| {
+        let is_for_item = !entry.item_unsure && thread.first().shares_item(entry);
+        ledger.owing_side(thread) == side && (is_for_item || !ledger.own_topics(thread.first()).is_disjoint(&said))
+    };
+    if !is_named && !has_any(text, OUTSIDERS) && !ledger.open_near(entry).any(is_owed) {
+        entry.to = None;
+    }
 }
 
 /// "I have restarted it, eight hours to go" lifts nothing yet. Whoever was stopped knows best, though.
@@ -178,7 +201,10 @@ fn may_close(entry: &Entry, text: &str, thread: &Thread, ledger: &Ledger) -> boo
 /// The open wait that an entry says again: the same person, and the same item stopped or the same thing asked for.
 fn said_before<'l>(entry: &Entry, ledger: &'l Ledger) -> Option<&'l Thread> {
     let is_it = |thread: &&Thread| {
-        let is_same_stop = entry.is(Kind::Blocker) && thread.is(Kind::Blocker) && thread.first().shares_item(entry);
+        let is_same_stop = entry.is(Kind::Blocker)
+            && thread.is(Kind::Blocker)
+            && thread.first().shares_item(entry)
+            && !thread.first().item_unsure;
         let titles = entry.title.as_deref().zip(thread.title()).filter(|_| entry.is(Kind::Request));
         let is_same_ask = titles.is_some_and(|(one, other)| {
             let (one, other) = (topics(one), topics(other));

@@ -1,8 +1,10 @@
 //! Dates that move in a conversation, where no one message holds both the new date and what it is for.
 
+use chrono::Datelike;
+
 use crate::{
     ledger::{Ledger, Thread},
-    model::{Date, Entry, Kind, Message, add_days, words::has_any},
+    model::{Audience, Date, Entry, Kind, Message, Side, add_days, words::has_any},
     reader::{MessageInContext, dates},
     text::pattern,
 };
@@ -12,61 +14,94 @@ use super::items::{listed_item, names_item};
 pub fn link(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
     move_by_count(entry, &incoming.message.text, ledger);
     follow_pronoun(entry, incoming, ledger);
+    ask_to_move(entry, incoming, ledger);
     agree_to_move(entry, incoming, ledger);
 }
 
-/// A plain yes to "can the poster move to Friday?" sets that date, in place of the one that was set or promised.
+/// A question that asks to move something.
+struct Proposal {
+    from: Option<Date>,
+    to: Date,
+}
+
+impl Proposal {
+    fn find(ask: &Message, day_first: bool) -> Option<Proposal> {
+        pattern!(MOVE, r"(?i)\b(?:move|push|slip|shift|extend|have (?:until|till))\b[^.!?]*\?");
+        let question = MOVE.find(&ask.text)?.range();
+        let mentions = dates::mentions(&ask.text, ask.at.naive_local(), day_first);
+        let date_after = |words: &[&str]| {
+            let follows = |mention: &&dates::Mention| {
+                let before = ask.text[..mention.span.start].trim_end().trim_end_matches(" the");
+                question.contains(&mention.span.start) && words.iter().any(|word| before.ends_with(word))
+            };
+            mentions.iter().find(follows).map(|mention| mention.date).filter(|&date| date >= ask.at.date_naive())
+        };
+        Some(Proposal { from: date_after(&[" from"]), to: date_after(&[" to", " until", " till"])? })
+    }
+
+    /// Whether an answer is a yes with no condition, which begins with the yes or says that the day itself is fine.
+    fn is_granted_by(&self, answer: &Message, day_first: bool) -> bool {
+        pattern!(
+            YES,
+            r"(?i)^\W*(?:yes|yep|yeah|ok(?:ay)?|sure|fine|agreed|of course|no problem|that(?: works|['’]s fine| is fine))\b"
+        );
+        pattern!(SUITS, r"(?i)\b(\w+)(?:(?: is|['’]s) (?:fine|ok(?:ay)?|good|great)| works| it is)\b");
+        pattern!(HEDGE, r"(?i)\b(?:but|if|unless|check|ask|let me|maybe|probably|think|not sure)\b|\?");
+        pattern!(DENIAL, r"(?i)\bnot\b|n['’]t\b");
+        let text = &answer.text;
+        let is_the_day = |word: &str| {
+            let number = word.trim_end_matches(char::is_alphabetic);
+            number.parse() == Ok(self.to.day()) || word.parse() == Ok(self.to.weekday())
+        };
+        let is_only_yes = || {
+            let mentions = dates::mentions(text, answer.at.naive_local(), day_first);
+            YES.is_match(text) && !DENIAL.is_match(text) && mentions.iter().all(|mention| mention.date == self.to)
+        };
+        !HEDGE.is_match(text) && (SUITS.captures_iter(text).any(|found| is_the_day(&found[1])) || is_only_yes())
+    }
+}
+
+/// The studio's asking to move a date sets none, though it may tell the date that stands.
+fn ask_to_move(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
+    let is_to_client = entry.audience == Audience::Client && ledger.author_side(entry) == Some(Side::Studio);
+    if !is_to_client || !entry.is(Kind::Request) {
+        return;
+    }
+    let Some(proposal) = Proposal::find(&incoming.message, ledger.config.day_first()) else { return };
+    let is_known = ledger.open_near(entry).any(|thread| thread.due.is_some() && thread.first().shares_item(entry));
+    entry.due = proposal.from.filter(|_| entry.item.is_some() && !is_known);
+    entry.kinds.retain(|&kind| kind != Kind::Deadline);
+    entry.kinds.extend(entry.due.map(|_| Kind::Deadline));
+    entry.closes.retain(|id| ledger.thread(id).is_none_or(|thread| !thread.is(Kind::Deadline)));
+}
+
+/// A plain yes to "can the poster move to Friday?" sets that date, in place of any that was set or promised.
 fn agree_to_move(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
-    let (message, day_first) = (&incoming.message, ledger.config.day_first());
     let Some(before) = incoming.parent.as_ref().or(incoming.earlier.last()) else { return };
     let Some(ask) = ledger.thread(&before.id).filter(|ask| ask.is(Kind::Request) && ask.end.is_none()) else { return };
-    let is_theirs_to_grant = entry.author != before.author && ledger.author_side(entry) == ledger.owing_side(ask);
-    if !is_theirs_to_grant || !is_plain_yes(&message.text) {
+    if entry.author == before.author || ledger.author_side(entry) != ledger.owing_side(ask) {
         return;
     }
-    let Some(date) = proposed_date(before, day_first) else { return };
-    let mentioned = dates::mentions(&message.text, message.at.naive_local(), day_first);
-    if mentioned.iter().any(|mention| mention.date != date) {
-        return;
-    }
+    let day_first = ledger.config.day_first();
+    let Some(proposal) = Proposal::find(before, day_first) else { return };
     let is_moved = |thread: &&Thread| {
-        let is_askers_promise = thread.is_promise() && thread.first().id.chat() == entry.id.chat();
-        let is_owed = ledger.owing_side(thread) == ledger.author_side(ask.first());
-        let has_other_date = thread.due.is_some_and(|due| due != date);
-        (thread.is(Kind::Deadline) || is_askers_promise) && is_owed && has_other_date && thread.shares_item(ask)
+        let is_promised_here = thread.is_promise() && thread.first().id.chat() == entry.id.chat();
+        let is_askers =
+            thread.first().id == ask.first().id || ledger.owing_side(thread) == ledger.author_side(ask.first());
+        let has_other_date = thread.due.is_some_and(|due| due != proposal.to);
+        (thread.is(Kind::Deadline) || is_promised_here) && is_askers && has_other_date && thread.shares_item(ask)
     };
-    let Some(old) = ledger.open_near(ask.first()).filter(is_moved).max_by_key(|thread| thread.is(Kind::Deadline))
-    else {
-        return;
-    };
+    let old = ledger.open_near(ask.first()).filter(is_moved).max_by_key(|thread| thread.is(Kind::Deadline));
+    let Some(old) = old.filter(|_| proposal.is_granted_by(&incoming.message, day_first)) else { return };
     entry.kinds = vec![Kind::Deadline];
-    entry.due = Some(date);
+    entry.due = Some(proposal.to);
     entry.project = old.project().map(str::to_owned);
     entry.item = old.item().map(str::to_owned);
     entry.closes = vec![old.first().id.clone(), ask.first().id.clone()];
+    entry.closes.dedup();
     (entry.to, entry.repeats, entry.title) = (None, None, None);
-    entry.sure = ask.is_sure() && !ask.first().item_unsure;
-}
-
-fn is_plain_yes(text: &str) -> bool {
-    pattern!(
-        YES,
-        r"(?i)^\W*(?:yes|yep|yeah|ok(?:ay)?|sure|fine|agreed|of course|no problem|that(?: works|['’]s fine| is fine))\b"
-    );
-    pattern!(HEDGE, r"(?i)\b(?:but|if|unless|not|check|ask|let me|maybe|probably)\b|n['’]t\b|\?");
-    YES.is_match(text) && !HEDGE.is_match(text)
-}
-
-/// The date that a question asks to move something to.
-fn proposed_date(ask: &Message, day_first: bool) -> Option<Date> {
-    pattern!(MOVE, r"(?i)\b(?:move|push|slip|shift|extend|have (?:until|till))\b[^.!?]*\?");
-    let question = MOVE.find(&ask.text)?.range();
-    let is_target = |mention: &&dates::Mention| {
-        let lead_in = ask.text[..mention.span.start].trim_end().trim_end_matches(" the");
-        question.contains(&mention.span.start) && [" to", " until", " till"].iter().any(|word| lead_in.ends_with(word))
-    };
-    let mentions = dates::mentions(&ask.text, ask.at.naive_local(), day_first);
-    mentions.iter().find(is_target).map(|mention| mention.date).filter(|&date| date >= ask.at.date_naive())
+    entry.item_unsure = ask.first().item_unsure;
+    entry.sure = ask.is_sure() && !entry.item_unsure;
 }
 
 /// "One day sooner" counts from the date that the item has.

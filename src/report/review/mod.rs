@@ -90,6 +90,9 @@ fn summary(page: &Page, review: &Review, owed: &[String]) -> Vec<String> {
     let facts = |facts: Vec<_>| facts.iter().map(|fact| page.line(&page.sentence("fact", fact))).collect::<Vec<_>>();
     let mut late = facts(review.sent_back());
     late.extend(review.slipped().iter().map(|finding| page.line(&page.sentence("review", finding))));
+    if late.is_empty() && review.has_overdue() {
+        late.push(page.word("review.summary.overdue"));
+    }
     let (totals, sources) = review.extra_totals();
     let extras = Vec::from_iter((!totals.is_empty()).then(|| page.line(&sources.cite(page.filter("totals", &totals)))));
 

@@ -45,6 +45,13 @@ pub enum Finding {
         said: Said,
         due: Date,
     },
+    /// Its day has passed, but its chat was not read to the end of that day.
+    Unseen {
+        item: Option<String>,
+        said: Said,
+        due: Date,
+        unread_since: Option<Date>,
+    },
     Moved {
         item: Option<String>,
         said: Said,
@@ -52,6 +59,8 @@ pub enum Finding {
         to: Date,
         by: Said,
         was_missed: bool,
+        /// Whether someone else asked for it.
+        was_asked: bool,
     },
     /// The request that a move grants, which tends to give the reason.
     AskedFor {
@@ -154,7 +163,14 @@ impl Review<'_> {
                 due,
             })
         });
-        slipped.into_iter().map(finding).chain(undated).collect()
+        let is_unseen = |deadline: &&Deadline| view.marker(deadline) == Marker::NotRead && !has_slipped(deadline);
+        let unseen = self.sure_deadlines().filter(is_unseen).map(|deadline| {
+            let Dated { date, entry } = deadline.current();
+            let item = view.item_name(deadline.project(), deadline.item());
+            let (said, unread_since) = (view.said(entry), view.unread_since(entry));
+            Sources::of([&**entry]).cite(Finding::Unseen { item, said, due: *date, unread_since })
+        });
+        slipped.into_iter().map(finding).chain(undated).chain(unseen).collect()
     }
 
     pub fn moves(&self) -> Vec<Move> {
@@ -163,6 +179,7 @@ impl Review<'_> {
             let (first, item) = (&*deadline.first().entry, view.item_name(deadline.project(), deadline.item()));
             for (old, new) in deadline.moves().filter(|(_, new)| self.reaches(new.entry.day())) {
                 let sources = Sources::of([&*new.entry].into_iter().chain(item.is_none().then_some(first)));
+                let ask = self.ask_for(new);
                 let moved = sources.cite(Finding::Moved {
                     item: item.clone(),
                     said: view.said(first),
@@ -170,9 +187,10 @@ impl Review<'_> {
                     to: new.date,
                     by: view.said(&new.entry),
                     was_missed: new.entry.day() > old.date,
+                    was_asked: ask.is_some(),
                 });
                 let rounds = self.rounds_between(deadline, old, new);
-                let in_the_way = self.ask_for(new).into_iter().chain(rounds).chain(self.waits_at(deadline, new));
+                let in_the_way = ask.into_iter().chain(rounds).chain(self.waits_at(deadline, new));
                 moves.push(Move { moved, in_the_way: in_the_way.collect() });
             }
         }
@@ -183,7 +201,12 @@ impl Review<'_> {
         let closed = new.entry.closes.iter().filter_map(|id| self.view.ledger.thread(id));
         let is_ask = |thread: &&Thread| {
             let is_prompt = days_between(thread.first().day(), new.entry.day()) < 2;
-            thread.kinds == [Kind::Request] && thread.is_sure() && thread.first().shares_item(&new.entry) && is_prompt
+            thread.is(Kind::Request)
+                && !thread.is(Kind::Blocker)
+                && thread.first().author != new.entry.author
+                && thread.is_sure()
+                && thread.first().shares_item(&new.entry)
+                && is_prompt
         };
         let ask = closed.filter(is_ask).map(Thread::first).next_back().filter(|_| !new.entry.id.is_hand())?;
         Some(Sources::of([ask]).cite(Finding::AskedFor { said: self.view.said(ask) }))

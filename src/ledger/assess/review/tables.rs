@@ -35,6 +35,8 @@ pub struct ItemRow {
     pub briefed: Source,
     pub rounds: usize,
     pub client_rounds: Sources,
+    /// Whether a round was left out as a doubtful guess.
+    pub may_have_more_rounds: bool,
     pub rounds_included: Option<u32>,
     /// Each of its deadlines.
     pub dates: Vec<Vec<Step>>,
@@ -108,7 +110,7 @@ impl Review<'_> {
         let mut owed = Vec::new();
         for matter in &matters {
             let thread = matter.lead.thread;
-            let fact = if self.audience == Audience::Client { view.owed(thread) } else { view.wait(matter) };
+            let fact = if self.audience == Audience::Client { view.owed(matter) } else { view.wait(matter) };
             owed.push(((matter.blocker().is_none(), !thread.waits(), thread.first().at), fact));
         }
         let is_covered = |shown: &Entry| self.covers(shown.project.as_deref(), shown.item.as_deref());
@@ -117,6 +119,13 @@ impl Review<'_> {
         }
         owed.sort_by_key(|(order, _)| *order);
         owed.into_iter().map(|(_, fact)| fact).collect()
+    }
+
+    /// Whether a request or a promise is open after its day.
+    pub fn has_overdue(&self) -> bool {
+        let is_overdue =
+            |thread: &Thread| thread.due.is_some_and(|due| due < self.view.today) && self.is_held_by(thread);
+        self.view.matters().iter().flat_map(Matter::with_holds).flat_map(Matter::threads).any(is_overdue)
     }
 
     pub fn extra_rows(&self) -> Vec<Cited<ExtraRow>> {
@@ -151,6 +160,7 @@ impl Review<'_> {
                 briefed: Source::from(&*log.briefed),
                 rounds: log.rounds.count(),
                 client_rounds: Sources::of(log.client_rounds.notes.iter().map(|note| &**note)),
+                may_have_more_rounds: log.client_rounds.may_have_more,
                 rounds_included: self.project.rounds_included,
                 dates: dates(false),
                 further_dates: dates(true),
@@ -210,12 +220,13 @@ impl Review<'_> {
         let row = |entry: &Entry| {
             let mut said = self.view.said(entry);
             said.item.take_if(|_| self.doubts_item(entry));
+            let is_known = entry.sure && self.view.ledger.guessed_addressee(entry).is_none();
             Sources::of([entry]).cite(EventRow {
                 said,
                 more_items: self.view.more_item_names(entry),
                 kinds: entry.labels(),
                 due: entry.due,
-                owner: entry.to.as_deref().filter(|_| entry.sure).map(|to| self.view.person(to)),
+                owner: entry.to.as_deref().filter(|_| is_known).map(|to| self.view.person(to)),
                 is_released: self.released.contains(entry),
                 is_unsure: !entry.sure,
             })
