@@ -38,9 +38,9 @@ fn a_close_claims_only_the_day_and_the_outcome_that_it_is_given() {
     let studio = stuck();
     for (options, state, late) in [
         (&[][..], "done, day not known", "Scene 040 was due Mon 11 May, and the day"),
-        (&["--on", "2026-05-08"], "| ✅ met |", "no deadline"),
+        (&["--on", "2026-05-08"], "| ✅ met |", "see the dates"),
         (&["--on", "tuesday", "--as", "met"], "met, 1 day late", "Scene 040 was delivered on Tue 12 May"),
-        (&["--as", "dropped"], "| dropped |", "no deadline"),
+        (&["--as", "dropped"], "| dropped |", "see the dates"),
     ] {
         studio.ok(&[&["close", "client/1"], options].concat());
         assert_has(&studio.read(DEADLINES), &[state]);
