@@ -375,7 +375,7 @@ impl Ledger<'_> {
                 // With no item to go by, any word from the client in that chat may be the answer.
                 None => is_answered || (is_client && shown.id.chat() == entry.id.chat()),
             };
-            shown.id == entry.id || (!is_over && !entry.closes.contains(&shown.id))
+            (!is_over && !entry.closes.contains(&shown.id)) || shown.id == entry.id
         });
     }
 
