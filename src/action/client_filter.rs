@@ -133,14 +133,16 @@ impl<'s> ClientFilter<'s> {
         };
         let item = said.item.as_deref().filter(|item| self.knows_item(item));
         let item_name = item.map(|item| self.studio.config.item_name(Some(self.project), item));
+        let is_own_words = |title: &String| {
+            let is_found = said.title.as_ref() == Some(title) && said.by != By::Llm && said.by != By::Given;
+            is_found || item_name == Some(title) || said.says(title)
+        };
         Entry {
             text: said.text.clone(),
             files: said.files.clone(),
             url: said.url.clone(),
             reworded: false,
-            title: said.title.clone().filter(|title| {
-                said.by != By::Llm && said.by != By::Given || item_name == Some(title) || said.says(title)
-            }),
+            title: entry.title.filter(is_own_words),
             summary: None,
             more_items: entry.more_items.iter().filter(|item| self.knows_item(item)).cloned().collect(),
             item_type: None,

@@ -22,7 +22,7 @@ const NONE: &str = "none";
 /// An entry's fields as a person typed them. Those that are absent stay as they are.
 #[derive(Clone, Default, PartialEq, clap::Args)]
 pub struct Fields {
-    /// Its kinds, such as `request,blocker`, or `none`, which also takes back what it closed
+    /// Its kinds, such as `request,blocker`, `answer` for one that only closes something, or `none`
     #[arg(long, visible_alias = "kind", value_name = "KINDS")]
     pub kinds: Option<String>,
     /// Its project
@@ -276,15 +276,18 @@ fn corrects_message(pass: &mut Pass, id: &Id, fields: &mut Fields) -> bool {
         return false;
     }
     let Some(entry) = pass.journals().entry(id).map(|entry| Entry::clone(entry)) else { return false };
+    let typed =
+        fields.extras.iter().flatten().filter_map(|ending| find_id(ending, pass.journals(), pass.archive()).ok());
+    let linked: Vec<Id> = typed.chain([id.clone()]).chain(entry.answers.clone()).chain(entry.closes.clone()).collect();
     let ledger = pass.manual_edits().ledger();
-    let mut extras = [id].into_iter().chain(&entry.answers).chain(&entry.closes).flat_map(|id| ledger.extras_with(id));
+    let mut extras = linked.iter().flat_map(|id| ledger.extras_with(id));
     let Some(extra) = extras.next().filter(|extra| extra.first().id != *id && extra.round.is_none()) else {
         return false;
     };
     let is_said = match fields.state.as_deref().and_then(ExtraState::named) {
         Some(ExtraState::Invoiced | ExtraState::Paid) => false,
         Some(ExtraState::Quoted) => entry.at >= extra.since.at,
-        Some(_) => entry.at >= extra.since.at && entry.is(Kind::Decision),
+        Some(_) => entry.at >= extra.since.at && (entry.is(Kind::Decision) || fields.extras.is_some()),
         None => fields.state.is_none() && entry.amount.is_some() && entry.audience == Audience::Internal,
     };
     if is_said && entry.extras.is_empty() {
@@ -362,7 +365,8 @@ impl Fields {
         };
         let had_kinds = !entry.kinds.is_empty();
         if let Some(kinds) = &self.kinds {
-            entry.kinds = Kind::list(if kinds == NONE { "" } else { kinds }).map_err(|cause| anyhow!(cause))?;
+            entry.kinds = Kind::list(if kinds == NONE || kinds == "answer" { "" } else { kinds })
+                .map_err(|cause| anyhow!(cause))?;
         }
         // A message that was taken for something and is nothing ends and repeats nothing either, unless that is said too.
         if had_kinds && self.kinds.as_deref() == Some(NONE) {

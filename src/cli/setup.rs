@@ -103,7 +103,7 @@ impl Args {
         let keys: Vec<&String> = accepted.iter().map(|proposal| &proposal.key).collect();
         let has_questions = proposals.list.iter().any(|proposal| proposal.needs_answer);
         let mut text = match (accepted.len(), proposals.list.len()) {
-            (_, 0) => "There is nothing to propose. To say who is a client, or to list items, open Settings in `daybook serve`.".to_owned(),
+            (_, 0) => "There is nothing to propose. To say who is a client, or to list items, edit daybook.yaml or open Settings in `daybook serve`.".to_owned(),
             (0, _) if has_questions => "No proposal was written.".to_owned(),
             (0, _) => "No proposal was written; --yes accepts them all.".to_owned(),
             (some, _) => format!("Wrote {} to {path}.", count(some, "proposal")),

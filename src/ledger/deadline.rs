@@ -77,6 +77,11 @@ impl Deadline {
         self.stated.iter().find_map(|entry| entry.item.as_deref())
     }
 
+    /// Its item, unless each entry that states it is only a doubtful guess at that.
+    pub fn known_item(&self) -> Option<&str> {
+        self.item().filter(|_| self.stated.iter().any(|entry| entry.item.is_some() && !entry.item_unsure))
+    }
+
     pub(super) fn new(date: Date, entry: &EntryRef, thread: usize) -> Deadline {
         Deadline {
             dates: vec![Dated { date, entry: entry.clone() }],

@@ -22,7 +22,7 @@ const FREE: &str = "absorb, absorbing, absorbed, no charge, no extra charge, no 
     throw it in, our cost, our own cost, our treat";
 const NOT_FREE: &str = "cant, cannot, not absorb, not for free, not free, not on us";
 const YES: &str = "approved, approve, signed, go ahead, going ahead, going with, go for it, lets do, do it, do both, do all, add it, \
-    proceed, yes, green light, accepted, agreed, confirmed, well take, well pay, were doing, book it, book her, book him, book them, fine, on the invoice, \
+    proceed, yes, green light, accepted, agreed, fair enough, confirmed, well take, well pay, were doing, book it, book her, book him, book them, fine, on the invoice, \
     on the bill, to the bill, to the invoice";
 /// How the studio records a yes.
 const BILLED: &str = "billed as, will be billed, they pay, they will pay, theyll pay, theyre paying";

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use super::MessageInContext;
 use crate::{
-    ledger::{Ledger, Thread},
+    ledger::{EntryRef, Ledger, Thread},
     model::{Audience, Entry, Id, Kind, Side, days_between, words::topics},
 };
 
@@ -34,12 +34,17 @@ pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> V
     // One remark a day is enough to show that someone has not been silent.
     let is_news = |last: Option<&Entry>| !entry.is_remark() || last.is_none_or(|last| last.day() < entry.day());
 
+    let is_client = ledger.author_side(entry) == Some(Side::Client);
     let is_answered = |thread: &&Thread| {
         let is_ended =
             thread.chain.iter().any(|e| entry.closes.contains(&e.id) || entry.repeats.as_ref() == Some(&e.id));
         let is_reply = match thread.to() {
             _ if !thread.waits() => false,
             Some(to) if to == entry.author || ledger.may_be_meant(thread, &entry.author) => {
+                thread.chain.iter().any(|e| replies_to(e)) || follows(thread.latest())
+            }
+            // What is put to a client in general is answered by whichever of them speaks next.
+            None if is_client && ledger.owing_side(thread) == Some(Side::Client) => {
                 thread.chain.iter().any(|e| replies_to(e)) || follows(thread.latest())
             }
             _ => thread.chain.iter().all(|e| e.author != entry.author) && thread.chain.iter().any(|e| replies_to(e)),
@@ -66,12 +71,18 @@ pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> V
     let here = ledger.live_near(entry.day(), entry.id.chat(), &[]).into_iter().filter(|thread| thread.end.is_none());
     ids.extend(here.filter(is_named).map(|thread| thread.first().id.clone()));
 
-    let is_client = ledger.author_side(entry) == Some(Side::Client);
     let showings = ledger.showings.iter().filter(|showing| is_client && is_news(showing.last_word.as_deref()));
     ids.extend(showings.filter(|s| replies_to(&s.entry) || follows(&s.entry)).map(|s| s.entry.id.clone()));
     let extras = incoming.message.reply_to.iter().flat_map(|id| ledger.extras_with(id));
     let extras = extras.filter(|extra| extra.state.is_undecided() && extra.latest().author != entry.author);
     ids.extend(extras.map(|extra| extra.first().id.clone()));
+    let before =
+        incoming.earlier.last().filter(|_| is_client && entry.is_remark() && incoming.message.reply_to.is_none());
+    let priced = before.into_iter().flat_map(|before| {
+        let is_its_quote = move |quote: &EntryRef| quote.id == before.id && quote.day() == entry.day();
+        ledger.extras_with(&before.id).filter(move |extra| extra.quote.as_ref().is_some_and(is_its_quote))
+    });
+    ids.extend(priced.map(|extra| extra.first().id.clone()));
     ids.retain(|id| !entry.closes.contains(id));
     ids.sort();
     ids.dedup();

@@ -23,7 +23,7 @@ const STOPS: &str = "about above after again against already also am any anyway 
     you your a an our done sent fixed approved signed checked monday tuesday wednesday thursday friday saturday sunday";
 /// These name no thing.
 const VAGUE: &str = "answer bit call chance chat day days decision end favor favour go hand head heads-up help hour hours idea \
-    look lot minute minutes moment news no one ones opinion other others part point problem question reply rest same sec \
+    longer look lot minute minutes moment news no one ones opinion other others part point problem question reply rest same sec \
     second shout stuff thing things thought thoughts time try update view way week weeks word work yes";
 /// These name none by themselves.
 const BARE: &str = "agreement approval copy cost extra feedback note figure file final finished link name number plan price quote start version";

@@ -617,7 +617,7 @@ review:
     {% if misses %}; {{ [day | short_day for day in misses] | listed }} {{ misses | length | plural(one='was', other='were') }} missed{% endif %}
     {% if client_days %}. It waited on {{ client | party }} for at least {{ client_days | days }}{% endif %}
   moved: |-
-    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** {% if was_asked %}Agreed{% else %}Set{% endif %} by {{ by.who }} {{ by.at | on }}
+    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** {% if by.is_typed and not by.is_reworded %}Recorded{% elif was_asked %}Agreed{% else %}Set{% endif %} by {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, after it was missed{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
   undated: "{{ value | subject }} was due {{ due | day }}, and the day of its delivery is not known"
   unseen: "{{ value | subject }} was due {{ due | day }}, and no delivery has been seen{{ unread_since | unread }}"

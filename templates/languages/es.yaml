@@ -591,7 +591,7 @@ review:
     {% if misses %}; {{ misses | length | plural(one='se incumplió la del', other='se incumplieron las del') }} {{ [day | short_day for day in misses] | listed }}{% endif %}
     {% if client_days %}. Estuvo al menos {{ client_days | days }} a la espera {{ client | of_party }}{% endif %}
   moved: |-
-    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La {% if was_asked %}acordó{% else %}cambió{% endif %} {{ by.who }} {{ by.at | on }}
+    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** La {% if by.is_typed and not by.is_reworded %}anotó{% elif was_asked %}acordó{% else %}cambió{% endif %} {{ by.who }} {{ by.at | on }}
     {% if was_missed %}, ya vencida{% endif %}{% if by.text %}: {{ by | quote }}{% endif %}
   undated: "{{ value | subject }} vencía el {{ due | day }} y no consta el día de su entrega"
   unseen: "{{ value | subject }} vencía el {{ due | day }} y no se ha visto su entrega{{ unread_since | unread }}"

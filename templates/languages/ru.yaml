@@ -587,7 +587,7 @@ review:
     {% if misses %}; {% if misses | length == 1 %}сорван срок{% else %}сорваны сроки{% endif %} {{ [day | short_day for day in misses] | listed }}{% endif %}
     {% if client_days %}. Ожидание клиента заняло как минимум {{ client_days | days }}{% endif %}
   moved: |-
-    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Перенос{% if was_asked %} согласован{% endif %} {{ by.at | on }}
+    **{{ value | subject }}, {{ from | short_day }} → {{ to | short_day }}.** Перенос{% if by.is_typed and not by.is_reworded %} записан{% elif was_asked %} согласован{% endif %} {{ by.at | on }}
     {% if was_missed %}, уже после срыва{% endif %}, {{ by.who }}{% if by.text %}: {{ by | quote }}{% endif %}
   undated: "{{ value | subject }} — срок был {{ due | day }}, день сдачи неизвестен"
   unseen: "{{ value | subject }} — срок был {{ due | day }}, сдачи не видно{{ unread_since | unread }}"

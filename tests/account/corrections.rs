@@ -165,3 +165,25 @@ fn a_fix_names_the_extra_that_it_changes_and_is_undone_by_the_same_id() {
     studio.ok(&["undo", "client/2"]);
     assert_eq!(studio.json(&["incident", "harbor"])["extras"][0]["state"], "asked");
 }
+
+#[test]
+fn a_clients_copy_takes_a_new_title_only_from_the_messages_own_words() {
+    let studio = Studio::new();
+    let ask = "1 | 4 09:00 | client | mara | - | request to=jon | Could you send the folder with the price list?";
+    studio.at("5 18:30").import(&Log::parse(ask));
+    studio.ok(&["fix", "client/1", "--title", "price list"]);
+    assert_has(&review(&studio, "harbor", "client"), &["owes the price list"]);
+    studio.ok(&["fix", "client/1", "--title", "usual muddle"]);
+    assert_lacks(&review(&studio, "harbor", "client"), &["muddle", "owes the folder"]);
+}
+
+#[test]
+fn a_yes_that_is_linked_to_its_extra_by_hand_dates_from_the_message() {
+    let studio = Studio::new();
+    studio.at("8 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | mara | - | scope | A poster would be €300 on top
+         2 | 5 09:00 | client | jon  | - | -     | Grand",
+    ));
+    studio.ok(&["fix", "client/2", "--kinds", "decision", "--extras", "client/1", "--state", "approved"]);
+    assert_eq!(studio.json(&["incident", "harbor"])["extras"][0]["since"], "2026-05-05");
+}

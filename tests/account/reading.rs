@@ -182,3 +182,26 @@ fn a_stop_that_speaks_of_no_outsider_is_not_laid_at_the_clients_door() {
     ));
     assert_ne!(studio.entry("2")["to"], "jon");
 }
+
+#[test]
+fn a_yes_straight_after_a_price_approves_it() {
+    let studio = Studio::new();
+    studio.at("4 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | mara | - | scope | A poster would be €300 on top
+         2 | 4 09:05 | client | jon  | - | ?     | Yes",
+    ));
+    assert_eq!(studio.json(&["incident", "harbor"])["extras"][0]["state"], "approved");
+}
+
+#[test]
+fn a_day_that_is_offered_and_accepted_moves_the_promise_before_it() {
+    let studio = Studio::new();
+    studio.at("7 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | jon  | - | deadline item=sc040 due=29  | We need scene 040 finished by the 29th
+         2 | 4 09:10 | client | mara | - | commitment item=sc040 due=8 | You will see a rough cut of scene 040 on Friday
+         3 | 7 09:00 | client | mara | - | request item=sc040 to=jon   | We are behind on scene 040. Would Tuesday work for you?
+         4 | 7 09:20 | client | jon  | - | ? | Of course",
+    ));
+    let due: Vec<_> = studio.list(&["open"]).iter().map(|thread| thread["due"].clone()).collect();
+    assert!(due.len() == 2 && due.contains(&json!("2026-05-12")) && due.contains(&json!("2026-05-29")), "{due:?}");
+}

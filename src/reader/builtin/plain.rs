@@ -9,7 +9,6 @@ use crate::{
 
 /// The chance of a kind that is plainly said.
 const PLAIN: f32 = 0.97;
-const DOUBTFUL: f32 = 0.5;
 /// Within how many minutes the next words after a question are most likely its answer, whatever they are.
 const PROMPTLY: i64 = 10;
 /// The same for a yes or a no.
@@ -44,7 +43,7 @@ pub fn correct(context: &Context, items: &ItemChances, chances: &mut KindChances
         chances[revision] = 0.0;
     }
     if holds_back(text) {
-        chances[approval] = chances[approval].min(DOUBTFUL);
+        chances[approval] = 0.0;
     }
     pattern!(SOUND_CHECK, r"(?i)\bcan (?:you|everyone|you all) (?:hear me|see (?:me|my screen))\b");
     if text.split_whitespace().count() <= 12 && SOUND_CHECK.is_match(text) {
@@ -116,13 +115,15 @@ fn is_status_line(text: &str) -> bool {
     text.split_whitespace().count() <= 12 && !text.contains('?')
 }
 
-/// Whether a yes is left to someone else, or comes from someone who has not seen the work.
+/// Whether a yes is denied, is left to someone else, or comes from someone who has not seen the work.
 fn holds_back(text: &str) -> bool {
     pattern!(
         HELD_BACK,
         r"(?i)(?:\bnot|n['’]?t) (?:yet )?(?:looked|seen|watched|opened|read|listened)\b[^.!?,]*\byet\b|\b(?:if|once|provided|as long as) \w+(?: is|['’]s| are)? (?:happy|ok(?:ay)?|agrees|approves|signs)\b"
     );
-    HELD_BACK.is_match(text)
+    pattern!(DENIED, r"(?i)(?:\bnot|n['’]t)\b[^.!?,]{0,30}\b(?:approv|sign(?:ed)?[ -]off)");
+    pattern!(PENDING, r"(?i)\b(?:subject to|pending|until|till) [^.!?,]{0,40}\b(?:seen|sees|approv\w+|signs?|happy)\b");
+    [&HELD_BACK, &DENIED, &PENDING].iter().any(|pattern| pattern.is_match(text))
 }
 
 /// "Leave the edit just like this" asks for no change.
@@ -161,6 +162,15 @@ mod tests {
         {
             assert!(!says_blocked(text), "{text}");
         }
+    }
+
+    #[test]
+    fn a_yes_that_is_denied_or_waits_on_someone_is_held_back() {
+        for text in ["Lovely, but this isn't a sign-off", "Good, pending legal's approval", "Fine until Jo has seen it"]
+        {
+            assert!(holds_back(text), "{text}");
+        }
+        assert!(!holds_back("I can't fault it. Approved"));
     }
 
     #[test]

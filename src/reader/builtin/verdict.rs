@@ -50,8 +50,9 @@ pub fn reach<'a>(
     let item = items.best(ITEM).filter(|item| !is_answer || is_answered(item));
     let confidence = if is_answer { most(closed.iter().map(|link| link.closes)) } else { any_of(&kinds, chances) };
 
-    let sure = confidence >= SURE && !is_announcement(context, &kinds) && !is_bare_promise(context, &kinds, item);
     let item_unsure = item.is_some_and(|item| is_guessed(item, context, items, &closed));
+    let has_item = item.is_some() && !item_unsure;
+    let sure = confidence >= SURE && !is_announcement(context, &kinds) && !is_bare_promise(context, &kinds, has_item);
 
     let labels = Labels {
         item: item.map(|item| item.id.clone()),
@@ -81,10 +82,10 @@ fn is_announcement(context: &Context, kinds: &[Kind]) -> bool {
 }
 
 /// Words with a time in them pass for a promise. With no item, no "I" and no entry before them, they may be small talk.
-fn is_bare_promise(context: &Context, kinds: &[Kind], item: Option<&ItemName>) -> bool {
+fn is_bare_promise(context: &Context, kinds: &[Kind], has_item: bool) -> bool {
     const UNDERTAKES: &[&str] = &["i", "ill", "im", "we", "well", "will", "youll", "you have", "on it"];
     let follows_entry = context.parent.as_ref().or(context.previous()).is_some_and(|said| said.entry.is_some());
-    let is_bare = kinds == [Kind::Commitment] && item.is_none() && !follows_entry;
+    let is_bare = kinds == [Kind::Commitment] && !has_item && !follows_entry;
     is_bare && !words::has_any(&context.said.message.text, UNDERTAKES)
 }
 

@@ -14,6 +14,7 @@ use super::items::{listed_item, names_item};
 pub fn link(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
     move_by_count(entry, &incoming.message.text, ledger);
     follow_pronoun(entry, incoming, ledger);
+    keep_to_the_date_replaced(entry, &incoming.message, ledger);
     ask_to_move(entry, incoming, ledger);
     agree_to_move(entry, incoming, ledger);
 }
@@ -27,16 +28,19 @@ struct Proposal {
 impl Proposal {
     fn find(ask: &Message, day_first: bool) -> Option<Proposal> {
         pattern!(MOVE, r"(?i)\b(?:move|push|slip|shift|extend|have (?:until|till))\b[^.!?]*\?");
-        let question = MOVE.find(&ask.text)?.range();
-        let mentions = dates::mentions(&ask.text, ask.at.naive_local(), day_first);
-        let date_after = |words: &[&str]| {
-            let follows = |mention: &&dates::Mention| {
-                let before = ask.text[..mention.span.start].trim_end().trim_end_matches(" the");
-                question.contains(&mention.span.start) && words.iter().any(|word| before.ends_with(word))
-            };
-            mentions.iter().find(follows).map(|mention| mention.date).filter(|&date| date >= ask.at.date_naive())
+        pattern!(SUITS, r"(?i)\b(?:is|would|does) [^.!?,]{3,30} (?:ok(?:ay)?|alright|work|suit)\b[^.!?]*\?");
+        let (question, cues): (_, &[&str]) = match MOVE.find(&ask.text) {
+            Some(question) => (question, &["to", "until", "till"]),
+            None => (SUITS.find(&ask.text)?, &["is", "would", "does"]),
         };
-        Some(Proposal { from: date_after(&[" from"]), to: date_after(&[" to", " until", " till"])? })
+        let mentions = dates::mentions(&ask.text, ask.at.naive_local(), day_first);
+        let date_after = |cues: &[&str]| {
+            let is_meant = |mention: &&dates::Mention| {
+                question.range().contains(&mention.span.start) && follows(&ask.text, mention, cues)
+            };
+            mentions.iter().find(is_meant).map(|mention| mention.date).filter(|&date| date >= ask.at.date_naive())
+        };
+        Some(Proposal { from: date_after(&["from"]), to: date_after(cues)? })
     }
 
     /// Whether an answer is a yes with no condition, which begins with the yes or says that the day itself is fine.
@@ -59,6 +63,27 @@ impl Proposal {
         };
         !HEDGE.is_match(text) && (SUITS.captures_iter(text).any(|found| is_the_day(&found[1])) || is_only_yes())
     }
+}
+
+/// Whether the last word before a date is one of these.
+fn follows(text: &str, date: &dates::Mention, cues: &[&str]) -> bool {
+    let word = text[..date.span.start].split_whitespace().rfind(|word| *word != "the");
+    word.is_some_and(|word| cues.iter().any(|cue| word.eq_ignore_ascii_case(cue)))
+}
+
+/// A message that tells which date it replaces moves no deadline that has another.
+fn keep_to_the_date_replaced(entry: &mut Entry, message: &Message, ledger: &Ledger) {
+    pattern!(CUE, r"(?i)\b(?:rather than|instead of|(?:moved?|pushed) from)\b");
+    if !entry.is(Kind::Deadline) || entry.closes.is_empty() || !CUE.is_match(&message.text) {
+        return;
+    }
+    let mentions = dates::mentions(&message.text, message.at.naive_local(), ledger.config.day_first());
+    let Some(old) = mentions.iter().find(|date| follows(&message.text, date, &["than", "of", "from"])) else { return };
+    // A bare weekday or day may have been placed in the wrong week or month.
+    let is_other = |due: Date| due.day() != old.date.day() && due.weekday() != old.date.weekday();
+    entry
+        .closes
+        .retain(|id| !ledger.thread(id).is_some_and(|one| one.is(Kind::Deadline) && one.due.is_some_and(is_other)));
 }
 
 /// The studio's asking to move a date sets none, though it may tell the date that stands.
@@ -88,10 +113,11 @@ fn agree_to_move(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger
         let is_promised_here = thread.is_promise() && thread.first().id.chat() == entry.id.chat();
         let is_askers =
             thread.first().id == ask.first().id || ledger.owing_side(thread) == ledger.author_side(ask.first());
-        let has_other_date = thread.due.is_some_and(|due| due != proposal.to);
-        (thread.is(Kind::Deadline) || is_promised_here) && is_askers && has_other_date && thread.shares_item(ask)
+        let is_sooner = thread.due.is_some_and(|due| due < proposal.to);
+        (thread.is(Kind::Deadline) || is_promised_here) && is_askers && is_sooner && thread.shares_item(ask)
     };
-    let old = ledger.open_near(ask.first()).filter(is_moved).max_by_key(|thread| thread.is(Kind::Deadline));
+    let old =
+        ledger.open_near(ask.first()).filter(is_moved).max_by_key(|thread| (thread.is(Kind::Deadline), thread.due));
     let Some(old) = old.filter(|_| proposal.is_granted_by(&incoming.message, day_first)) else { return };
     entry.kinds = vec![Kind::Deadline];
     entry.due = Some(proposal.to);
@@ -99,6 +125,7 @@ fn agree_to_move(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger
     entry.item = old.item().map(str::to_owned);
     entry.closes = vec![old.first().id.clone(), ask.first().id.clone()];
     entry.closes.dedup();
+    entry.stage = old.first().stage;
     (entry.to, entry.repeats, entry.title) = (None, None, None);
     entry.item_unsure = ask.first().item_unsure;
     entry.sure = ask.is_sure() && !entry.item_unsure;

@@ -139,7 +139,7 @@ impl Review<'_> {
                     .and_then(|item| view.ledger.item(deadline.project(), item))
                     .is_some_and(|log| log.shown.is_some()),
                 client: view.side(Side::Client, deadline.project()),
-                item: view.item_name(deadline.project(), deadline.item()),
+                item: view.item_name(deadline.project(), deadline.known_item()),
                 said: Said { stage: deadline.stage(), ..view.said(&first.entry) },
                 first_due: first.date,
                 due: current.date,
@@ -156,7 +156,7 @@ impl Review<'_> {
         };
         let undated = self.sure_deadlines().filter(is_undated).map(|deadline| {
             let (first, due) = (&*deadline.first().entry, deadline.current().date);
-            let item = view.item_name(deadline.project(), deadline.item());
+            let item = view.item_name(deadline.project(), deadline.known_item());
             Sources::of([first]).cite(Finding::Undated {
                 item,
                 said: Said { stage: deadline.stage(), ..view.said(first) },
@@ -166,7 +166,7 @@ impl Review<'_> {
         let is_unseen = |deadline: &&Deadline| view.marker(deadline) == Marker::NotRead && !has_slipped(deadline);
         let unseen = self.sure_deadlines().filter(is_unseen).map(|deadline| {
             let Dated { date, entry } = deadline.current();
-            let item = view.item_name(deadline.project(), deadline.item());
+            let item = view.item_name(deadline.project(), deadline.known_item());
             let (said, unread_since) = (view.said(entry), view.unread_since(entry));
             Sources::of([&**entry]).cite(Finding::Unseen { item, said, due: *date, unread_since })
         });
@@ -176,7 +176,7 @@ impl Review<'_> {
     pub fn moves(&self) -> Vec<Move> {
         let (view, mut moves) = (self.view, Vec::new());
         for deadline in self.sure_deadlines() {
-            let (first, item) = (&*deadline.first().entry, view.item_name(deadline.project(), deadline.item()));
+            let (first, item) = (&*deadline.first().entry, view.item_name(deadline.project(), deadline.known_item()));
             for (old, new) in deadline.moves().filter(|(_, new)| self.reaches(new.entry.day())) {
                 let sources = Sources::of([&*new.entry].into_iter().chain(item.is_none().then_some(first)));
                 let ask = self.ask_for(new);

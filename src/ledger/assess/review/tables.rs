@@ -151,7 +151,8 @@ impl Review<'_> {
         let view = self.view;
         let row = |(id, log): (&str, &ItemLog)| {
             let dates = |is_more_work: bool| -> Vec<Vec<Step>> {
-                let its = self.deadlines().filter(|one| one.item() == Some(id) && one.is_more_work == is_more_work);
+                let its =
+                    self.deadlines().filter(|one| one.known_item() == Some(id) && one.is_more_work == is_more_work);
                 its.map(|one| view.steps(one)).collect()
             };
             let in_house = log.in_house.as_deref().filter(|_| log.state == ItemState::InProgress);
