@@ -237,9 +237,12 @@ fn a_yes_to_a_draft_is_not_told_as_the_items_approval() {
 
 #[test]
 fn a_doubtful_approval_is_not_given_as_an_items_state() {
-    let log = "
-        1 | 4 09:00 | client | mara | - | delivery item=sc040 | Here it is [file: sc040_v001.mov]
-        2 | 5 10:00 | client | jon  | - | ? | Scene 040 is approved, as long as Bea is happy";
-    let studio = read_to(15, log);
-    assert_has(line_with(&review(&studio, &["--audience", "client"]), "| 0 of 2 |"), &["| not known ("]);
+    for (answer, state) in [
+        ("Scene 040 is approved, as long as Bea is happy", "| in review ("),
+        ("Scene 040 is fine I suppose", "| not known ("),
+    ] {
+        let shown = "1 | 4 09:00 | client | mara | - | delivery item=sc040 | Here it is [file: sc040_v001.mov]";
+        let studio = read_to(15, &format!("{shown}\n2 | 5 10:00 | client | jon | - | ? | {answer}"));
+        assert_has(line_with(&review(&studio, &["--audience", "client"]), "| 0 of 2 |"), &[state]);
+    }
 }

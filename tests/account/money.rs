@@ -126,7 +126,7 @@ fn typed_words_and_titles_stay_out_of_the_clients_copy() {
     let theirs = studio.ok(&["update", "p"])
         + &review(&studio, "p", "client")
         + &studio.ok(&["incident", "p", "--audience", "client", "--json"]);
-    assert_has(&theirs, &["Tower map", "Winter skin"]);
+    assert_has(&theirs, &["please send the Tower map", "winter skin"]);
     assert_lacks(&theirs, &["silly", "slowpoke"]);
 }
 
