@@ -255,9 +255,10 @@ impl Ledger<'_> {
     }
 
     pub(super) fn move_deadline(&mut self, thread: usize, date: Date, by: &Correction) {
-        // A promise has no history of dates until one is moved.
+        // A promise has no history of dates until one is moved. What a client promises is never the item itself.
         let promise = &self.threads[thread];
-        if let Some(first) = promise.due.filter(|_| promise.is_promise() && self.stated_by(thread).next().is_none()) {
+        let is_makers = promise.is_promise() && self.author_side(promise.first()) != Some(Side::Client);
+        if let Some(first) = promise.due.filter(|_| is_makers && self.stated_by(thread).next().is_none()) {
             self.add_deadline(Deadline::new(first, &promise.chain[0], thread));
         }
         let Some(place) = self.stated_by(thread).next() else { return };

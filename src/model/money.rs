@@ -41,17 +41,17 @@ impl Money {
         // "CAD 3" is far more often a drawing than three Canadian dollars, so a code needs a real sum beside it.
         let is_price = |money: &Money| money.cents >= 5000 || !money.currency.chars().all(char::is_alphabetic);
         // One end of a range is no price, and nor is the 1 of "$1.5bn".
-        let is_whole = |found: &regex::Captures| {
-            let (before, after) = (&text[..found.get_match().start()], &text[found.get_match().end()..]);
-            let is_digit = |c: char| c.is_ascii_digit();
-            !before.strip_suffix(['-', '–']).is_some_and(|rest| rest.trim_end_matches('k').ends_with(is_digit))
-                && !after
-                    .strip_prefix(['.', '-', '–'])
-                    .is_some_and(|rest| rest.trim_start_matches(['$', '€', '£']).starts_with(is_digit))
+        static GOES_ON: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[.–-][$€£]?[0-9]"));
+        static AFTER_PRICE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[$€£][0-9][0-9,.k]*[–-]$"));
+        static AFTER_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]k?[–-]$"));
+        let is_whole = |found: &regex::Captures, lower_end: &Regex| {
+            let place = found.get_match();
+            !lower_end.is_match(&text[..place.start()]) && !GOES_ON.is_match(&text[place.end()..])
         };
-        let first =
-            SIGN_FIRST.captures_iter(text).filter(is_whole).filter_map(|found| Money::read(&found, 2, &found[1]));
-        let last = SIGN_LAST.captures_iter(text).filter(is_whole).filter_map(|found| Money::read(&found, 1, &found[4]));
+        let first = SIGN_FIRST.captures_iter(text).filter(|found| is_whole(found, &AFTER_PRICE));
+        let last = SIGN_LAST.captures_iter(text).filter(|found| is_whole(found, &AFTER_NUMBER));
+        let first = first.filter_map(|found| Money::read(&found, 2, &found[1]));
+        let last = last.filter_map(|found| Money::read(&found, 1, &found[4]));
         first.chain(last).find(is_price)
     }
 
@@ -89,7 +89,9 @@ impl Money {
             return Money::read(&found, 1, &found[4]);
         }
         let signed = || SIGN_FIRST.captures(text).and_then(|found| Money::read(&found, 2, &found[1]));
-        BARE.captures(text).and_then(|found| Money::read(&found, 1, "")).or_else(signed).or_else(|| Money::find(text))
+        // A bare "30m" may be minutes.
+        let bare = BARE.captures(text).filter(|_| !text.ends_with(['m', 'M']));
+        bare.and_then(|found| Money::read(&found, 1, "")).or_else(signed).or_else(|| Money::find(text))
     }
 
     /// `number` is the index of the first of the three groups in [`NUMBER`].
@@ -171,6 +173,7 @@ mod tests {
             ("$100-$200", None),
             ("800–900 euros", None),
             ("$1.5bn", None),
+            ("option 1-€300", Some("€300")),
             ("pull a frame at 12k", None),
             ("the CAD 3 revision", None),
         ] {
@@ -196,7 +199,7 @@ mod tests {
         {
             assert_eq!(Money::typed(typed).unwrap().to_string(), amount);
         }
-        for typed in ["$1.5bn", "$2 billion", "$100-200", "$1,2345", "-$500", "0.125 days", "1.500 days"] {
+        for typed in ["30m", "$1.5bn", "$2 billion", "$100-200", "$1,2345", "-$500", "0.125 days", "1.500 days"] {
             assert!(Money::typed(typed).is_err(), "{typed}");
         }
     }

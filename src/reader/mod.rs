@@ -1,5 +1,6 @@
 //! Message to entry. A [`ReaderPipeline`] takes given labels and tags as they are, and puts the rest before a [`Reader`].
 
+mod assent;
 mod builtin;
 mod conversation;
 pub mod dates;

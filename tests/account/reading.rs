@@ -102,9 +102,14 @@ fn a_yes_to_a_new_date_moves_what_was_promised() {
 
 #[test]
 fn less_than_a_yes_from_whoever_was_asked_moves_no_date() {
-    for (author, answer) in
-        [("jon", "Ok, let me ask my boss"), ("jon", "Sure, if nothing else slips"), ("tom", "Yes please")]
-    {
+    for (author, answer) in [
+        ("jon", "Ok, let me ask my boss"),
+        ("jon", "Sure, if nothing else slips"),
+        ("tom", "Yes please"),
+        ("jon", "No, I do not believe the 13th works"),
+        ("jon", "Yeah, no"),
+        ("jon", "Ok, I will get back to you"),
+    ] {
         let studio = Studio::new();
         let log = format!("{PROMISE_AND_ASK} 3 | 7 09:20 | client | {author} | - | ? | {answer}");
         studio.at("7 18:30").import(&Log::parse(&log));
@@ -117,7 +122,7 @@ fn notes_that_name_a_part_are_a_round_on_the_work_that_was_shown() {
     let studio = Studio::new();
     studio.at("6 18:30").import(&Log::parse(
         "1 | 4 09:00 | client | mara | - | delivery item=sc040 | Scene 040 v1 is up https://example.com/v1
-         2 | 5 09:00 | client | jon  | - | ? | Two notes from us: please make the boat bigger, and lose the gulls
+         2 | 5 09:00 | client | jon  | - | ? | Two notes from us: please make the boat bigger, and lose the gulls in v1
          3 | 6 09:00 | client | mara | - | ? | Here is v2, with a bigger boat https://example.com/v2",
     ));
     assert_eq!([&studio.entry("2")["item"], &studio.entry("3")["item"]], ["sc040"; 2]);
@@ -185,12 +190,13 @@ fn a_stop_that_speaks_of_no_outsider_is_not_laid_at_the_clients_door() {
 
 #[test]
 fn a_yes_straight_after_a_price_approves_it() {
-    let studio = Studio::new();
-    studio.at("4 18:30").import(&Log::parse(
-        "1 | 4 09:00 | client | mara | - | scope | A poster would be €300 on top
-         2 | 4 09:05 | client | jon  | - | ?     | Yes",
-    ));
-    assert_eq!(studio.json(&["incident", "harbor"])["extras"][0]["state"], "approved");
+    for (answer, state) in [("Yes", "approved"), ("That is not fine", "quoted"), ("I need to get a PO first", "quoted")]
+    {
+        let studio = Studio::new();
+        let price = "1 | 4 09:00 | client | mara | - | scope | A poster would be €300 on top";
+        studio.at("4 18:30").import(&Log::parse(&format!("{price}\n2 | 4 09:05 | client | jon | - | ? | {answer}")));
+        assert_eq!(studio.json(&["incident", "harbor"])["extras"][0]["state"], state, "{answer}");
+    }
 }
 
 #[test]
@@ -204,4 +210,19 @@ fn a_day_that_is_offered_and_accepted_moves_the_promise_before_it() {
     ));
     let due: Vec<_> = studio.list(&["open"]).iter().map(|thread| thread["due"].clone()).collect();
     assert!(due.len() == 2 && due.contains(&json!("2026-05-12")) && due.contains(&json!("2026-05-29")), "{due:?}");
+}
+
+#[test]
+fn a_yes_to_a_call_or_to_a_later_draft_leaves_the_deadline() {
+    for ask in
+        ["Scene 040 is coming along. Would Tuesday work for a call?", "Can the draft of scene 040 move to 12 May?"]
+    {
+        let studio = Studio::new();
+        studio.at("7 18:30").import(&Log::parse(&format!(
+            "1 | 4 09:00 | client | jon  | - | deadline item=sc040 due=8 | We need scene 040 on Friday
+             2 | 7 09:00 | client | mara | - | request item=sc040 to=jon | {ask}
+             3 | 7 09:20 | client | jon  | - | ? | Yes"
+        )));
+        assert_eq!(studio.json(&["incident", "harbor"])["items"][0]["deadlines"], json!(["2026-05-08"]), "{ask}");
+    }
 }

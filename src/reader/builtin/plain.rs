@@ -2,13 +2,17 @@
 
 use super::{chances::KindChances, context::Context, items::ItemChances, open::Open};
 use crate::{
-    model::{Audience, Id, Kind, Side, words::has_any},
+    model::{
+        Audience, Id, Kind, Side,
+        words::{has_any, sentences},
+    },
     reader::MessageInContext,
     text::pattern,
 };
 
 /// The chance of a kind that is plainly said.
 const PLAIN: f32 = 0.97;
+const DOUBTFUL: f32 = 0.5;
 /// Within how many minutes the next words after a question are most likely its answer, whatever they are.
 const PROMPTLY: i64 = 10;
 /// The same for a yes or a no.
@@ -43,7 +47,9 @@ pub fn correct(context: &Context, items: &ItemChances, chances: &mut KindChances
         chances[revision] = 0.0;
     }
     if holds_back(text) {
-        chances[approval] = 0.0;
+        // Another sentence may approve something else outright.
+        let approves = |sentence: &&str| has_any(sentence, &["approved", "signed off"]) && !holds_back(sentence);
+        chances[approval] = if sentences(text).iter().any(approves) { chances[approval].min(DOUBTFUL) } else { 0.0 };
     }
     pattern!(SOUND_CHECK, r"(?i)\bcan (?:you|everyone|you all) (?:hear me|see (?:me|my screen))\b");
     if text.split_whitespace().count() <= 12 && SOUND_CHECK.is_match(text) {
@@ -121,9 +127,9 @@ fn holds_back(text: &str) -> bool {
         HELD_BACK,
         r"(?i)(?:\bnot|n['’]?t) (?:yet )?(?:looked|seen|watched|opened|read|listened)\b[^.!?,]*\byet\b|\b(?:if|once|provided|as long as) \w+(?: is|['’]s| are)? (?:happy|ok(?:ay)?|agrees|approves|signs)\b"
     );
-    pattern!(DENIED, r"(?i)(?:\bnot|n['’]t)\b[^.!?,]{0,30}\b(?:approv|sign(?:ed)?[ -]off)");
+    pattern!(DENIED, r"(?i)(?:\bnot|n['’]t) (?:\w+ ){0,3}(?:approv|sign(?:ed)?[ -]off)");
     pattern!(PENDING, r"(?i)\b(?:subject to|pending|until|till) [^.!?,]{0,40}\b(?:seen|sees|approv\w+|signs?|happy)\b");
-    [&HELD_BACK, &DENIED, &PENDING].iter().any(|pattern| pattern.is_match(text))
+    HELD_BACK.is_match(text) || DENIED.is_match(text) || (PENDING.is_match(text) && !has_any(text, &["cant wait"]))
 }
 
 /// "Leave the edit just like this" asks for no change.
@@ -170,7 +176,9 @@ mod tests {
         {
             assert!(holds_back(text), "{text}");
         }
-        assert!(!holds_back("I can't fault it. Approved"));
+        for text in ["Can't fault it - approved", "Approved. Can't wait until the team sees it"] {
+            assert!(!holds_back(text), "{text}");
+        }
     }
 
     #[test]

@@ -20,7 +20,7 @@ pub fn follow_links(entry: &mut Entry, text: &str, ledger: &Ledger) {
 pub fn follow_rounds(entry: &mut Entry, text: &str, ledger: &Ledger) {
     if entry.by == By::Builtin && entry.audience == Audience::Client && entry.closes.is_empty() {
         entry.item =
-            item_in_review(entry, ledger).or_else(|| item_of_version(entry, text, ledger)).or(entry.item.take());
+            item_in_review(entry, text, ledger).or_else(|| item_of_version(entry, text, ledger)).or(entry.item.take());
     }
 }
 
@@ -28,10 +28,15 @@ fn log_of<'l>(entry: &Entry, ledger: &'l Ledger) -> Option<&'l ItemLog> {
     ledger.item(entry.project.as_deref(), entry.item.as_deref()?)
 }
 
-/// A client's notes name parts of the work that they were shown. A part that has never come up is no work of its own.
-fn item_in_review(entry: &Entry, ledger: &Ledger) -> Option<String> {
+/// A client's notes name parts of the work that they were shown. A part that has never come up is no work of its own, unless
+/// they name nothing else.
+fn item_in_review(entry: &Entry, text: &str, ledger: &Ledger) -> Option<String> {
     let are_notes = entry.kinds == [Kind::Revision] && ledger.author_side(entry) == Some(Side::Client);
     if !are_notes || log_of(entry, ledger).is_some() {
+        return None;
+    }
+    let items = &ledger.config.project(entry.project.as_deref()?)?.items;
+    if items.iter().filter(|item| names_item(entry, text, item)).count() == 1 && version(text).is_none() {
         return None;
     }
     let is_awaited = |shown: &&Entry| {
@@ -46,6 +51,10 @@ fn item_in_review(entry: &Entry, ledger: &Ledger) -> Option<String> {
 fn item_of_version(entry: &Entry, text: &str, ledger: &Ledger) -> Option<String> {
     let is_shown = entry.kinds == [Kind::Delivery] && ledger.author_side(entry) == Some(Side::Studio);
     if !is_shown || !entry.files.is_empty() || log_of(entry, ledger).is_some_and(|log| log.rounds.has_begun()) {
+        return None;
+    }
+    let clause = text.split([',', ';', '!', '\n']).find(|clause| version(clause).is_some())?;
+    if listed_item(entry, ledger).is_some_and(|item| names_item(entry, clause, item)) {
         return None;
     }
     let number = |version: &str| version.trim_start_matches(char::is_alphabetic).parse::<u32>().ok();

@@ -5,7 +5,7 @@ use chrono::Datelike;
 use crate::{
     ledger::{Ledger, Thread},
     model::{Audience, Date, Entry, Kind, Message, Side, add_days, words::has_any},
-    reader::{MessageInContext, dates},
+    reader::{MessageInContext, assent, dates},
     text::pattern,
 };
 
@@ -33,6 +33,9 @@ impl Proposal {
             Some(question) => (question, &["to", "until", "till"]),
             None => (SUITS.find(&ask.text)?, &["is", "would", "does"]),
         };
+        if has_any(question.as_str(), &["call", "meeting", "meet", "chat", "catch up", "visit", "session"]) {
+            return None;
+        }
         let mentions = dates::mentions(&ask.text, ask.at.naive_local(), day_first);
         let date_after = |cues: &[&str]| {
             let is_meant = |mention: &&dates::Mention| {
@@ -50,8 +53,6 @@ impl Proposal {
             r"(?i)^\W*(?:yes|yep|yeah|ok(?:ay)?|sure|fine|agreed|of course|no problem|that(?: works|['’]s fine| is fine))\b"
         );
         pattern!(SUITS, r"(?i)\b(\w+)(?:(?: is|['’]s) (?:fine|ok(?:ay)?|good|great)| works| it is)\b");
-        pattern!(HEDGE, r"(?i)\b(?:but|if|unless|check|ask|let me|maybe|probably|think|not sure)\b|\?");
-        pattern!(DENIAL, r"(?i)\bnot\b|n['’]t\b");
         let text = &answer.text;
         let is_the_day = |word: &str| {
             let number = word.trim_end_matches(char::is_alphabetic);
@@ -59,9 +60,11 @@ impl Proposal {
         };
         let is_only_yes = || {
             let mentions = dates::mentions(text, answer.at.naive_local(), day_first);
-            YES.is_match(text) && !DENIAL.is_match(text) && mentions.iter().all(|mention| mention.date == self.to)
+            YES.is_match(text) && !assent::has_denial(text) && mentions.iter().all(|mention| mention.date == self.to)
         };
-        !HEDGE.is_match(text) && (SUITS.captures_iter(text).any(|found| is_the_day(&found[1])) || is_only_yes())
+        let suits =
+            |found: regex::Captures| is_the_day(&found[1]) && !assent::has_denial(&text[..found.get_match().start()]);
+        !assent::is_hedged(text) && (SUITS.captures_iter(text).any(suits) || is_only_yes())
     }
 }
 
@@ -109,12 +112,19 @@ fn agree_to_move(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger
     }
     let day_first = ledger.config.day_first();
     let Some(proposal) = Proposal::find(before, day_first) else { return };
+    let is_draft = ask.first().is_draft() || has_any(&before.text, &["draft", "rough"]);
     let is_moved = |thread: &&Thread| {
         let is_promised_here = thread.is_promise() && thread.first().id.chat() == entry.id.chat();
         let is_askers =
             thread.first().id == ask.first().id || ledger.owing_side(thread) == ledger.author_side(ask.first());
         let is_sooner = thread.due.is_some_and(|due| due < proposal.to);
-        (thread.is(Kind::Deadline) || is_promised_here) && is_askers && is_sooner && thread.shares_item(ask)
+        let is_for_more =
+            is_draft && thread.is(Kind::Deadline) && thread.first().id != ask.first().id && !thread.first().is_draft();
+        (thread.is(Kind::Deadline) || is_promised_here)
+            && !is_for_more
+            && is_askers
+            && is_sooner
+            && thread.shares_item(ask)
     };
     let old =
         ledger.open_near(ask.first()).filter(is_moved).max_by_key(|thread| (thread.is(Kind::Deadline), thread.due));
