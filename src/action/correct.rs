@@ -284,10 +284,12 @@ fn corrects_message(pass: &mut Pass, id: &Id, fields: &mut Fields) -> bool {
     let Some(extra) = extras.next().filter(|extra| extra.first().id != *id && extra.round.is_none()) else {
         return false;
     };
+    let is_last_word = extra.story.iter().all(|told| told.at <= entry.at || told.id.is_hand() || told.state.is_none());
+    let is_answer = entry.is(Kind::Decision) || entry.is(Kind::Approval) || fields.extras.is_some();
     let is_said = match fields.state.as_deref().and_then(ExtraState::named) {
         Some(ExtraState::Invoiced | ExtraState::Paid) => false,
-        Some(ExtraState::Quoted) => entry.at >= extra.since.at,
-        Some(_) => entry.at >= extra.since.at && (entry.is(Kind::Decision) || fields.extras.is_some()),
+        Some(ExtraState::Quoted) => is_last_word,
+        Some(_) => is_last_word && is_answer,
         None => fields.state.is_none() && entry.amount.is_some() && entry.audience == Audience::Internal,
     };
     if is_said && entry.extras.is_empty() {

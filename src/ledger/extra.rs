@@ -101,7 +101,7 @@ impl Extra {
     /// It was surely raised, or a person has given it a state.
     pub fn is_sure(&self) -> bool {
         self.story.iter().any(|entry| entry.sure && entry.is(Kind::Scope))
-            || self.since.id.is_hand()
+            || self.story.iter().any(|entry| entry.id.is_hand() && entry.state.is_some())
             || self.round.is_some()
     }
 }
@@ -160,7 +160,11 @@ impl Ledger<'_> {
                 (extra.amount, extra.shares_price) = (amount.filter(|_| nth == 0), nth > 0);
             }
             if let Some(state) = entry.state.as_deref().and_then(ExtraState::named) {
-                (extra.state, extra.since) = (state, entry.clone());
+                // A person who records what the client has already said does not change the day on which they said it.
+                let was_said = extra.state == state && extra.since.sure && extra.since.audience == Audience::Client;
+                if !(was_said && entry.id.is_hand() && !state.is_undecided()) {
+                    (extra.state, extra.since) = (state, entry.clone());
+                }
                 if state == ExtraState::Quoted {
                     extra.quote = Some(entry.clone());
                 }

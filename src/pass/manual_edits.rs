@@ -10,7 +10,7 @@ use crate::{
         Journals, Studio,
         line::{self, Record},
     },
-    ledger::{Coverage, End, Extra, Ledger, Matter, View},
+    ledger::{Coverage, End, Extra, Ledger, Matter, Thread, View},
     model::{Act, By, Change, Correction, Date, Entry, ExtraState, Id, Kind, Mistake, Time},
     source::secrets,
 };
@@ -215,7 +215,14 @@ impl<'a> ManualEdits<'a> {
         let is_led_by_it =
             |matter: &&Matter| matter.threads().any(|part| part.first().id == first.id && !part.is_promise());
         let parts = matters.iter().flat_map(Matter::with_holds).filter(is_led_by_it).flat_map(Matter::threads);
-        let others = parts.map(|part| &part.first().id).filter(|id| **id != first.id);
+        // The answer to a mere question may be a promise of something else, whose day is still to come.
+        let is_question = first.title.is_none() && item.is_none();
+        let stands = |part: &&Thread| {
+            let words = ledger.own_topics(part.first());
+            let has_own_subject = words.len() > 1 && words.is_disjoint(&ledger.own_topics(first));
+            is_question && part.is_promise() && part.due > Some(self.now.date_naive()) && has_own_subject
+        };
+        let others = parts.filter(|part| !stands(part)).map(|part| &part.first().id).filter(|id| **id != first.id);
         let closes = [&first.id].into_iter().chain(others).cloned().collect();
         let (project, item) = (project.map(str::to_owned), item.map(str::to_owned));
         self.add(Entry { closes, project, item, ..outcome }).map(Some)

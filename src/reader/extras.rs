@@ -328,7 +328,9 @@ impl<'m> Message<'m> {
             || has_any(self.text, &list(QUOTE))
             || has_any(self.text, &list(COST));
         let is_theirs = matches!(self.side, Some(Side::Client | Side::Vendor));
-        is_for_client && !is_theirs && (is_quote || (entry.amount.is_some() && is_about_price))
+        // A bill for the job itself prices no extra.
+        let is_bill = has_any(self.text, &["invoice"]) && !entry.is(Kind::Scope) && self.named_in(self.text).is_empty();
+        is_for_client && !is_theirs && !is_bill && (is_quote || (entry.amount.is_some() && is_about_price))
     }
 
     fn extras_meant(&self, state: Option<ExtraState>) -> Vec<usize> {

@@ -184,6 +184,18 @@ fn a_yes_that_is_linked_to_its_extra_by_hand_dates_from_the_message() {
         "1 | 4 09:00 | client | mara | - | scope | A poster would be €300 on top
          2 | 5 09:00 | client | jon  | - | -     | Grand",
     ));
+    studio.ok(&["fix", "client/1", "--state", "approved"]);
     studio.ok(&["fix", "client/2", "--kinds", "decision", "--extras", "client/1", "--state", "approved"]);
     assert_eq!(studio.json(&["incident", "harbor"])["extras"][0]["since"], "2026-05-05");
+}
+
+#[test]
+fn closing_a_question_leaves_the_promise_that_answered_it() {
+    let studio = Studio::new();
+    studio.at("5 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | jon  | - | request to=mara   | Are we all right for the launch?
+         2 | 4 09:10 | client | mara | 1 | commitment due=20 | Yes, the printed banners reach you on the 20th",
+    ));
+    studio.ok(&["close", "client/1"]);
+    assert_eq!(keys(&studio.list(&["open"])), ["2"]);
 }

@@ -220,3 +220,14 @@ fn a_cost_is_no_price_even_where_the_client_was_given_none() {
     );
     assert_eq!(extras(&studio, "harbor"), json!([["approved", null]]));
 }
+
+#[test]
+fn an_invoice_for_the_job_is_no_price_of_an_extra() {
+    let studio = read_to(
+        8,
+        "1 | 4 09:00 | client | jon  | - | scope    | Could you add a fisherman?
+         2 | 4 10:00 | client | mara | 1 | -        | The fisherman would be €1,200
+         3 | 5 09:00 | client | mara | - | delivery | Our invoice for May, €9,000, is with your accounts",
+    );
+    assert_eq!(extras(&studio, "harbor"), json!([["quoted", 1200]]));
+}

@@ -226,3 +226,13 @@ fn a_yes_to_a_call_or_to_a_later_draft_leaves_the_deadline() {
         assert_eq!(studio.json(&["incident", "harbor"])["items"][0]["deadlines"], json!(["2026-05-08"]), "{ask}");
     }
 }
+
+#[test]
+fn a_message_that_names_the_old_date_moves_that_deadline() {
+    let studio = Studio::new();
+    studio.at("6 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | jon | - | deadline item=sc040 due=8 | We need scene 040 by Friday 8 May
+         2 | 6 09:00 | client | jon | - | ? | Can we move scene 040 from Friday 8 May to Monday 11 May?",
+    ));
+    assert_eq!(keys(&studio.list(&["open"])), ["2"]);
+}

@@ -14,7 +14,7 @@ use super::items::{listed_item, names_item};
 pub fn link(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
     move_by_count(entry, &incoming.message.text, ledger);
     follow_pronoun(entry, incoming, ledger);
-    keep_to_the_date_replaced(entry, &incoming.message, ledger);
+    link_date_replaced(entry, &incoming.message, ledger);
     ask_to_move(entry, incoming, ledger);
     agree_to_move(entry, incoming, ledger);
 }
@@ -74,19 +74,27 @@ fn follows(text: &str, date: &dates::Mention, cues: &[&str]) -> bool {
     word.is_some_and(|word| cues.iter().any(|cue| word.eq_ignore_ascii_case(cue)))
 }
 
-/// A message that tells which date it replaces moves no deadline that has another.
-fn keep_to_the_date_replaced(entry: &mut Entry, message: &Message, ledger: &Ledger) {
-    pattern!(CUE, r"(?i)\b(?:rather than|instead of|(?:moved?|pushed) from)\b");
-    if !entry.is(Kind::Deadline) || entry.closes.is_empty() || !CUE.is_match(&message.text) {
+/// A message that tells which date it replaces moves its item's deadline on that date, and none on another.
+fn link_date_replaced(entry: &mut Entry, message: &Message, ledger: &Ledger) {
+    pattern!(CUE, r"(?i)\b(?:rather than|instead of|(?:moved?|push(?:ed)?)\b[^.!?]*\bfrom)\b");
+    if !entry.is(Kind::Deadline) || entry.is(Kind::Request) || !CUE.is_match(&message.text) {
         return;
     }
     let mentions = dates::mentions(&message.text, message.at.naive_local(), ledger.config.day_first());
     let Some(old) = mentions.iter().find(|date| follows(&message.text, date, &["than", "of", "from"])) else { return };
     // A bare weekday or day may have been placed in the wrong week or month.
     let is_other = |due: Date| due.day() != old.date.day() && due.weekday() != old.date.weekday();
-    entry
-        .closes
-        .retain(|id| !ledger.thread(id).is_some_and(|one| one.is(Kind::Deadline) && one.due.is_some_and(is_other)));
+    let has_other_date = |thread: &Thread| thread.is(Kind::Deadline) && thread.due.is_some_and(is_other);
+    entry.closes.retain(|id| !ledger.thread(id).is_some_and(has_other_date));
+
+    let is_replaced = |thread: &&Thread| {
+        thread.is(Kind::Deadline) && thread.due == Some(old.date) && thread.first().shares_item(entry)
+    };
+    let replaced = ledger.open_near(entry).find(is_replaced).filter(|_| entry.due.is_some_and(|new| new != old.date));
+    if let Some(id) = replaced.map(|thread| &thread.first().id).filter(|id| !entry.closes.contains(id)) {
+        entry.closes.push(id.clone());
+        entry.repeats = None;
+    }
 }
 
 /// The studio's asking to move a date sets none, though it may tell the date that stands.
