@@ -236,3 +236,13 @@ fn a_message_that_names_the_old_date_moves_that_deadline() {
     ));
     assert_eq!(keys(&studio.list(&["open"])), ["2"]);
 }
+
+#[test]
+fn the_teams_own_chat_beside_a_jobs_is_no_project() {
+    let studio = Studio::bare();
+    studio.at("4 18:30").import(&Log::parse(
+        "1 | 4 09:00 | Pier posters    | mara | - | - | Good morning
+         2 | 4 09:05 | Northlight crew | tom  | - | - | Good morning",
+    ));
+    assert_has(&studio.read("daybook.yaml"), &["project: pier-posters", "{id: Northlight crew, project: null"]);
+}

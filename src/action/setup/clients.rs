@@ -20,7 +20,7 @@ use crate::{
 const LEAST_VERDICTS: usize = 3;
 const LEAST_DELIVERIES: usize = 2;
 const LEAST_FOR_A_FIRM: usize = 2;
-const FOR_A_FIRM: [&str; 3] = ["us", "our", "ours"];
+const FOR_A_FIRM: [&str; 4] = ["we", "us", "our", "ours"];
 /// How many times as often as the other side the clients must judge, and the studio deliver.
 const LEAD: usize = 3;
 

@@ -128,7 +128,8 @@ impl Survey {
         named.or_else(by_offsets).or_else(Zone::system).unwrap_or_default()
     }
 
-    /// Chats whose names start alike are one project. Where none do, each chat with a name of its own is a project.
+    /// Chats whose names start alike are one project. Where none do, each chat with a name of its own is a project,
+    /// but for the team's.
     pub(super) fn chats(&self) -> Vec<GuessedChat<'_>> {
         let mut groups: BTreeMap<String, Vec<Vec<String>>> = BTreeMap::new();
         let named = self.chats.iter().filter(|(key, chat)| !chat.senders.is_empty() && parties(key).is_none());
@@ -138,7 +139,13 @@ impl Survey {
         }
         groups.remove("");
         let has_families = groups.values().any(|group| group.len() > 1);
+        let has_plain_name =
+            self.chats.values().any(|chat| chat.sounds == Sounds::Plain && !stem(&chat.name).is_empty());
         let project = |chat: &Seen| {
+            // "Northlight team", beside a chat that is named after a job, is the studio's own.
+            if chat.sounds == Sounds::Ours && has_plain_name && !has_families {
+                return None;
+            }
             let has_guests = chat.senders.keys().any(|id| self.is_guest(id));
             let is_marked = [&CLIENT[..], &VENDOR, &SORTS[..6]].iter().any(|marks| has_word(&chat.name, marks));
             let group = groups
