@@ -234,7 +234,7 @@ impl Ledger<'_> {
     fn promise_moved_by(&self, deadline: &Entry, place: usize) -> Option<Dated> {
         let (thread, promise) = (&self.threads[place], &self.threads[place].chain[0]);
         let is_to_client = promise.audience == Audience::Client && self.author_side(promise) == Some(Side::Studio);
-        let is_same_work = promise.shares_item(deadline) && promise.is_draft() == deadline.is_draft();
+        let is_same_work = promise.shares_item(deadline) && (deadline.is_draft() || !promise.is_draft());
         let is_moved = thread.is_promise() && promise.sure && deadline.sure && is_to_client && is_same_work;
         let date = promise.due.filter(|_| is_moved && promise.due != deadline.due)?;
         Some(Dated { date, entry: promise.clone() })

@@ -210,6 +210,7 @@ fn a_day_that_is_offered_and_accepted_moves_the_promise_before_it() {
     ));
     let due: Vec<_> = studio.list(&["open"]).iter().map(|thread| thread["due"].clone()).collect();
     assert!(due.len() == 2 && due.contains(&json!("2026-05-12")) && due.contains(&json!("2026-05-29")), "{due:?}");
+    assert_eq!(studio.entry("4")["stage"], "draft");
 }
 
 #[test]

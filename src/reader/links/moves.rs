@@ -4,7 +4,7 @@ use chrono::Datelike;
 
 use crate::{
     ledger::{Ledger, Thread},
-    model::{Audience, Date, Entry, Kind, Message, Side, add_days, words::has_any},
+    model::{Audience, Date, Entry, Kind, Message, Side, WorkStage, add_days, words::has_any},
     reader::{MessageInContext, assent, dates},
     text::pattern,
 };
@@ -120,14 +120,14 @@ fn agree_to_move(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger
     }
     let day_first = ledger.config.day_first();
     let Some(proposal) = Proposal::find(before, day_first) else { return };
-    let is_draft = ask.first().is_draft() || has_any(&before.text, &["draft", "rough"]);
+    let is_for_draft =
+        |thread: &Thread| thread.first().is_draft() || has_any(&thread.first().text, &["draft", "rough"]);
     let is_moved = |thread: &&Thread| {
         let is_promised_here = thread.is_promise() && thread.first().id.chat() == entry.id.chat();
         let is_askers =
             thread.first().id == ask.first().id || ledger.owing_side(thread) == ledger.author_side(ask.first());
         let is_sooner = thread.due.is_some_and(|due| due < proposal.to);
-        let is_for_more =
-            is_draft && thread.is(Kind::Deadline) && thread.first().id != ask.first().id && !thread.first().is_draft();
+        let is_for_more = is_for_draft(ask) && !is_for_draft(thread);
         (thread.is(Kind::Deadline) || is_promised_here)
             && !is_for_more
             && is_askers
@@ -143,7 +143,7 @@ fn agree_to_move(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger
     entry.item = old.item().map(str::to_owned);
     entry.closes = vec![old.first().id.clone(), ask.first().id.clone()];
     entry.closes.dedup();
-    entry.stage = old.first().stage;
+    entry.stage = if is_for_draft(old) { Some(WorkStage::Draft) } else { old.first().stage };
     (entry.to, entry.repeats, entry.title) = (None, None, None);
     entry.item_unsure = ask.first().item_unsure;
     entry.sure = ask.is_sure() && !entry.item_unsure;

@@ -182,7 +182,7 @@ impl Review<'_> {
                 let ask = self.ask_for(new);
                 let moved = sources.cite(Finding::Moved {
                     item: item.clone(),
-                    said: view.said(first),
+                    said: Said { stage: deadline.stage(), ..view.said(first) },
                     from: old.date,
                     to: new.date,
                     by: view.said(&new.entry),
