@@ -247,3 +247,13 @@ fn the_teams_own_chat_beside_a_jobs_is_no_project() {
     ));
     assert_has(&studio.read("daybook.yaml"), &["project: pier-posters", "{id: Northlight crew, project: null"]);
 }
+
+#[test]
+fn a_request_whose_item_is_only_guessed_hides_no_work_in_review() {
+    let studio = Studio::new();
+    studio.at("6 18:30").import(&Log::parse(
+        "1 | 4 09:00 | client | mara | - | delivery item=sc040 | Here is scene 040 [file: sc040_v1.mov]
+         2 | 6 09:00 | client | mara | - | ? | One more thing, could you send us your logo as a vector?",
+    ));
+    assert_has(&review(&studio, "harbor", "client"), &["Scene 040 v1 has been awaiting review"]);
+}

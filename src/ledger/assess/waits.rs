@@ -129,8 +129,8 @@ impl<'a> View<'a> {
         let is_on_client = |thread: &&Thread| thread.waits() && self.ledger.owing_side(thread) == Some(Side::Client);
         let threads = matters.into_iter().map(|matter| matter.lead.thread);
         let asks: Vec<&Entry> = threads.filter(is_on_client).map(Thread::first).collect();
-        let is_asked =
-            |shown: &Entry| asks.iter().any(|ask| ask.id == shown.id || (ask.shares_item(shown) && ask.at >= shown.at));
+        let is_about = |ask: &Entry, shown: &Entry| ask.shares_item(shown) && !ask.item_unsure && ask.at >= shown.at;
+        let is_asked = |shown: &Entry| asks.iter().any(|ask| ask.id == shown.id || is_about(ask, shown));
         let is_snoozed = |shown: &Entry| self.ledger.snoozed(&shown.id, self.today).is_some();
         let awaiting = self.awaiting_review_where(is_wanted);
         awaiting.filter(|(showing, _)| !is_asked(&showing.entry) && !is_snoozed(&showing.entry)).collect()
