@@ -13,7 +13,10 @@ use crate::{
     language::Language,
     ledger::{View, assess::review::Review},
     markdown::Document,
-    model::{Audience, By, Date, Time, words::count, words::slug},
+    model::{
+        Audience, By, Date, Time,
+        words::{count, slug},
+    },
     pass::{self, Outcome, Pass, RunContext, Scope},
     report::{
         Page, Templates,

@@ -39,6 +39,11 @@ impl<'a> Matter<'a> {
             .map(|part| part.thread)
     }
 
+    /// The promise with the latest date.
+    pub fn last_promise(&self) -> Option<&'a Thread> {
+        self.promises.iter().map(|promise| promise.thread).max_by_key(|promise| promise.due)
+    }
+
     /// A promise that falls after the lead is due.
     pub fn late_promise(&self) -> Option<&'a Thread> {
         let due = self.lead.thread.due?;

@@ -294,8 +294,8 @@ impl<'m> Message<'m> {
         let is_quoted = |place: usize| self.among[place].quote.is_some() && self.is_linked(place);
         let answers_quote = is_client && entry.kinds.is_empty() && self.is_short() && self.all().any(is_quoted);
         let is_plain =
-            !assent::is_hedged(self.text) && (!assent::has_denial(self.text) || says("no thanks, no thank you"));
-        let decides = entry.is(Kind::Decision) || (answers_quote && is_plain);
+            || !assent::is_hedged(self.text) && (!assent::has_denial(self.text) || says("no thanks, no thank you"));
+        let decides = entry.is(Kind::Decision) || (answers_quote && is_plain());
         let is_about_money = says(QUOTE) || says(PAYING);
         let is_no = says(NO) || WILL_NOT.is_match(&NO_TROUBLE.replace_all(sentence, ""));
 

@@ -184,7 +184,7 @@ impl Message<'_> {
     }
 }
 
-fn only(found: BTreeSet<String>) -> Option<String> {
+pub fn only<T>(found: BTreeSet<T>) -> Option<T> {
     if found.len() == 1 { found.into_iter().next() } else { None }
 }
 

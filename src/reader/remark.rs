@@ -38,16 +38,18 @@ pub fn answers(entry: &Entry, incoming: &MessageInContext, ledger: &Ledger) -> V
     let is_answered = |thread: &&Thread| {
         let is_ended =
             thread.chain.iter().any(|e| entry.closes.contains(&e.id) || entry.repeats.as_ref() == Some(&e.id));
-        let is_reply = match thread.to() {
-            _ if !thread.waits() => false,
-            Some(to) if to == entry.author || ledger.may_be_meant(thread, &entry.author) => {
-                thread.chain.iter().any(|e| replies_to(e)) || follows(thread.latest())
-            }
+        let is_addressed = || match thread.to() {
+            Some(to) => to == entry.author || ledger.may_be_meant(thread, &entry.author),
             // What is put to a client in general is answered by whichever of them speaks next.
-            None if is_client && ledger.owing_side(thread) == Some(Side::Client) => {
-                thread.chain.iter().any(|e| replies_to(e)) || follows(thread.latest())
-            }
-            _ => thread.chain.iter().all(|e| e.author != entry.author) && thread.chain.iter().any(|e| replies_to(e)),
+            None => is_client && ledger.owing_side(thread) == Some(Side::Client),
+        };
+        let has_link = thread.chain.iter().any(|e| replies_to(e));
+        let is_reply = if !thread.waits() {
+            false
+        } else if is_addressed() {
+            has_link || follows(thread.latest())
+        } else {
+            has_link && thread.chain.iter().all(|e| e.author != entry.author)
         };
         let last = thread.last_word.as_deref().filter(|last| last.at >= thread.latest().at);
         is_reply && !is_ended && is_news(last) && (thread.is_sure() || !entry.is_remark())

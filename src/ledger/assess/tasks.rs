@@ -224,7 +224,7 @@ impl Planner<'_> {
 
         let is_ours = view.ledger.owing_side(thread) == Some(Side::Studio);
         let we_owe = is_ours && view.ledger.author_side(first) != Some(Side::Studio);
-        let kept = matter.promises.iter().map(|promise| promise.thread).max_by_key(|promise| promise.due);
+        let kept = matter.last_promise();
         let expected = kept.and_then(|promise| promise.due).or(thread.due);
         if !expected.map_or(we_owe || self.is_stale(first), |due| due <= self.day) {
             None

@@ -95,8 +95,7 @@ impl<'a> View<'a> {
 
     pub(super) fn owed(&self, matter: &Matter) -> Cited<Fact> {
         let thread = matter.lead.thread;
-        let promises = matter.promises.iter().map(|promise| promise.thread);
-        let promise = promises.max_by_key(|promise| promise.due).filter(|last| last.due > thread.due);
+        let promise = matter.last_promise().filter(|last| last.due > thread.due);
         Sources::of([thread.first(), thread.latest()].into_iter().chain(promise.map(Thread::first))).cite(Fact::Owed {
             promised_for: promise.and_then(|promise| promise.due),
             item: self.told_item(thread),

@@ -9,6 +9,7 @@ use crate::{
         Audience, By, Entry, Kind, Side, days_between,
         words::{topics, version},
     },
+    reader::provisional::only,
 };
 
 pub fn follow_links(entry: &mut Entry, text: &str, ledger: &Ledger) {
@@ -44,7 +45,7 @@ fn item_in_review(entry: &Entry, text: &str, ledger: &Ledger) -> Option<String> 
         is_recent && shown.id.chat() == entry.id.chat() && shown.project == entry.project
     };
     let shown = ledger.showings.iter().map(|showing| &*showing.entry).filter(is_awaited);
-    only(shown.map(|shown| shown.item.clone()))?
+    only(shown.map(|shown| shown.item.clone()).collect())?
 }
 
 /// A third version of something that was never shown is the next of the item whose second was sent back.
@@ -64,12 +65,7 @@ fn item_of_version(entry: &Entry, text: &str, ledger: &Ledger) -> Option<String>
     };
     let project = ledger.config.project(entry.project.as_deref()?)?;
     let logs = project.items.iter().filter_map(|item| ledger.item(Some(&project.id), &item.id));
-    only(logs.filter(is_next).map(|log| log.state_since.item.clone()))?
-}
-
-/// The value that all have.
-fn only<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
-    values.next().filter(|first| values.all(|other| other == *first))
+    only(logs.filter(is_next).map(|log| log.state_since.item.clone()).collect())?
 }
 
 /// Where a delivery does not name its item, the deadline that it meets tells more than the reader's guess at it.

@@ -68,6 +68,15 @@ impl Proposal {
     }
 }
 
+/// What a message replies to, or else the one before it.
+fn replied_to(incoming: &MessageInContext) -> Option<&Message> {
+    incoming.parent.as_ref().or(incoming.earlier.last()).map(|message| &**message)
+}
+
+fn unlink_deadlines(entry: &mut Entry, ledger: &Ledger) {
+    entry.closes.retain(|id| ledger.thread(id).is_none_or(|thread| !thread.is(Kind::Deadline)));
+}
+
 /// Whether the last word before a date is one of these.
 fn follows(text: &str, date: &dates::Mention, cues: &[&str]) -> bool {
     let word = text[..date.span.start].split_whitespace().rfind(|word| *word != "the");
@@ -108,12 +117,12 @@ fn ask_to_move(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) 
     entry.due = proposal.from.filter(|_| entry.item.is_some() && !is_known);
     entry.kinds.retain(|&kind| kind != Kind::Deadline);
     entry.kinds.extend(entry.due.map(|_| Kind::Deadline));
-    entry.closes.retain(|id| ledger.thread(id).is_none_or(|thread| !thread.is(Kind::Deadline)));
+    unlink_deadlines(entry, ledger);
 }
 
 /// A plain yes to "can the poster move to Friday?" sets that date, in place of any that was set or promised.
 fn agree_to_move(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledger) {
-    let Some(before) = incoming.parent.as_ref().or(incoming.earlier.last()) else { return };
+    let Some(before) = replied_to(incoming) else { return };
     let Some(ask) = ledger.thread(&before.id).filter(|ask| ask.is(Kind::Request) && ask.end.is_none()) else { return };
     if entry.author == before.author || ledger.author_side(entry) != ledger.owing_side(ask) {
         return;
@@ -199,10 +208,10 @@ fn follow_pronoun(entry: &mut Entry, incoming: &MessageInContext, ledger: &Ledge
         None => entry.item.as_deref().is_some_and(|item| has_any(text, &[item])),
     };
     let is_bare = entry.is(Kind::Deadline) && entry.due.is_some() && entry.title.is_none() && !has_own_item;
-    let before = incoming.parent.as_ref().or(incoming.earlier.last()).and_then(|message| ledger.thread(&message.id));
+    let before = replied_to(incoming).and_then(|message| ledger.thread(&message.id));
     let before = before.filter(|thread| thread.is(Kind::Deadline) && thread.end.is_none());
     if let Some(thread) = before.filter(|_| is_bare && IT.is_match(text)) {
-        entry.closes.retain(|id| ledger.thread(id).is_none_or(|other| !other.is(Kind::Deadline)));
+        unlink_deadlines(entry, ledger);
         entry.closes.push(thread.first().id.clone());
         (entry.repeats, entry.item) = (None, thread.item().map(str::to_owned));
     }

@@ -103,6 +103,15 @@ impl Review<'_> {
         })
     }
 
+    fn item_name(&self, deadline: &Deadline) -> Option<String> {
+        self.view.item_name(deadline.project(), deadline.known_item())
+    }
+
+    /// The entry that set its first date, with the stage of the whole.
+    fn first_said(&self, deadline: &Deadline) -> Said {
+        Said { stage: deadline.stage(), ..self.view.said(&deadline.first().entry) }
+    }
+
     pub fn sent_back(&self) -> Vec<Cited<Fact>> {
         self.sure_deadlines().filter_map(|deadline| self.view.sent_back(deadline)).collect()
     }
@@ -139,8 +148,8 @@ impl Review<'_> {
                     .and_then(|item| view.ledger.item(deadline.project(), item))
                     .is_some_and(|log| log.shown.is_some()),
                 client: view.side(Side::Client, deadline.project()),
-                item: view.item_name(deadline.project(), deadline.known_item()),
-                said: Said { stage: deadline.stage(), ..view.said(&first.entry) },
+                item: self.item_name(deadline),
+                said: self.first_said(deadline),
                 first_due: first.date,
                 due: current.date,
                 met_on: deadline.met_on(),
@@ -156,17 +165,13 @@ impl Review<'_> {
         };
         let undated = self.sure_deadlines().filter(is_undated).map(|deadline| {
             let (first, due) = (&*deadline.first().entry, deadline.current().date);
-            let item = view.item_name(deadline.project(), deadline.known_item());
-            Sources::of([first]).cite(Finding::Undated {
-                item,
-                said: Said { stage: deadline.stage(), ..view.said(first) },
-                due,
-            })
+            let item = self.item_name(deadline);
+            Sources::of([first]).cite(Finding::Undated { item, said: self.first_said(deadline), due })
         });
         let is_unseen = |deadline: &&Deadline| view.marker(deadline) == Marker::NotRead && !has_slipped(deadline);
         let unseen = self.sure_deadlines().filter(is_unseen).map(|deadline| {
             let Dated { date, entry } = deadline.current();
-            let item = view.item_name(deadline.project(), deadline.known_item());
+            let item = self.item_name(deadline);
             let (said, unread_since) = (view.said(entry), view.unread_since(entry));
             Sources::of([&**entry]).cite(Finding::Unseen { item, said, due: *date, unread_since })
         });
@@ -176,13 +181,13 @@ impl Review<'_> {
     pub fn moves(&self) -> Vec<Move> {
         let (view, mut moves) = (self.view, Vec::new());
         for deadline in self.sure_deadlines() {
-            let (first, item) = (&*deadline.first().entry, view.item_name(deadline.project(), deadline.known_item()));
+            let (first, item) = (&*deadline.first().entry, self.item_name(deadline));
             for (old, new) in deadline.moves().filter(|(_, new)| self.reaches(new.entry.day())) {
                 let sources = Sources::of([&*new.entry].into_iter().chain(item.is_none().then_some(first)));
                 let ask = self.ask_for(new);
                 let moved = sources.cite(Finding::Moved {
                     item: item.clone(),
-                    said: Said { stage: deadline.stage(), ..view.said(first) },
+                    said: self.first_said(deadline),
                     from: old.date,
                     to: new.date,
                     by: view.said(&new.entry),

@@ -235,13 +235,13 @@ impl Review<'_> {
         self.chronology().into_iter().map(row).collect()
     }
 
-    /// Whether the reader was unsure of an entry's item, or what ended the exchange was surely about another.
+    /// Whether what ended the exchange was surely about another item than the reader gave an entry.
     fn doubts_item(&self, entry: &Entry) -> bool {
         let ledger = self.view.ledger;
         let replies = ledger.between(entry.day(), entry.day()).iter().filter(|one| one.answers.contains(&entry.id));
         let threads = [&entry.id].into_iter().chain(replies.map(|one| &one.id)).filter_map(|id| ledger.thread(id));
         let mut ends = threads.filter_map(|thread| thread.closed_by.as_ref());
-        entry.item_unsure || (entry.by == By::Builtin && ends.any(|end| end.has_other_item(entry)))
+        entry.by == By::Builtin && ends.any(|end| end.has_other_item(entry))
     }
 
     /// The first and last day that it covers.
